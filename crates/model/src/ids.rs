@@ -1,0 +1,92 @@
+//! Dense ids, and the small values built from them.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+macro_rules! id {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+        #[repr(transparent)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// Stands for "none" in stored rows, which cannot hold an `Option`.
+            pub const NONE: Self = Self(u32::MAX);
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            pub fn get(self) -> Option<Self> {
+                (self != Self::NONE).then_some(self)
+            }
+        }
+    )*};
+}
+
+id! {
+    /// A file of one view of a project.
+    FileId,
+    /// A definition within its file, in source order.
+    DefId,
+    /// A scope within its file. A parent comes before its children.
+    ScopeId,
+    /// An expression within its file. Operands come before the expression that uses them.
+    ExprId,
+    /// A reference within its file.
+    RefId,
+    /// A string within its file. `NONE` reads as the empty string.
+    Str,
+}
+
+impl ScopeId {
+    pub const FILE: Self = Self(0);
+}
+
+/// A definition anywhere in a project. With [`DefId::NONE`] it is the file itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct DefRef {
+    pub file: FileId,
+    pub def: DefId,
+}
+
+/// A run of rows in one of a file's side tables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct List {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl List {
+    pub(crate) fn of<T>(self, table: &[T]) -> &[T] {
+        table.get(self.start as usize..self.start as usize + self.len as usize).unwrap_or_default()
+    }
+
+    pub(crate) fn append<T: Copy>(table: &mut Vec<T>, rows: &[T]) -> Self {
+        let start = table.len() as u32;
+        table.extend_from_slice(rows);
+        Self { start, len: rows.len() as u32 }
+    }
+}
+
+/// A name with its hash, so that files need no shared interner to compare names quickly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Name<'a> {
+    pub hash: u32,
+    pub text: &'a str,
+}
+
+impl<'a> Name<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { hash: xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32, text }
+    }
+}
+
+impl std::hash::Hash for Name<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u32(self.hash);
+    }
+}

@@ -1,0 +1,126 @@
+//! The small closed sets that rows store as one byte.
+
+macro_rules! byte_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name that users see.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+
+            /// The inverse of `as u8`. A byte out of range reads as the first variant.
+            pub fn from_byte(byte: u8) -> Self {
+                Self::ALL.get(usize::from(byte)).copied().unwrap_or(Self::ALL[0])
+            }
+        }
+    };
+}
+
+byte_enum! {
+    /// What a definition is.
+    Kind {
+        Function = "function",
+        Method = "method",
+        Constructor = "constructor",
+        Macro = "macro",
+        Class = "class",
+        Struct = "struct",
+        Enum = "enum",
+        Interface = "interface",
+        Trait = "trait",
+        TypeAlias = "type",
+        Module = "module",
+        Variant = "variant",
+        Field = "field",
+        /// A getter or setter: read like a field, with a body like a method.
+        Property = "property",
+        Variable = "variable",
+        Constant = "constant",
+    }
+}
+
+impl Kind {
+    pub fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method | Self::Constructor | Self::Macro)
+    }
+
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Interface | Self::Trait | Self::TypeAlias)
+    }
+
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Variant | Self::Field | Self::Property | Self::Variable | Self::Constant)
+    }
+}
+
+byte_enum! {
+    /// What kind of thing holds a set of names. Blocks are not scopes: a binding has its own extent.
+    ScopeKind {
+        /// A file, or a module written inside one. Its members are all in that file.
+        Module = "module",
+        /// A package or namespace, to which any number of files add members.
+        Namespace = "namespace",
+        /// A class or its kin, named or not, and an object literal.
+        Type = "type",
+        /// Members added to a type from outside it: `impl T`, `func (t T) f()`, `void T::f()`.
+        Extension = "extension",
+        /// A function, a closure, or the type of one.
+        Function = "function",
+    }
+}
+
+byte_enum! {
+    /// How a reference uses its name.
+    Role {
+        /// Read, written or passed on, but not called here.
+        Value = "value",
+        Call = "call",
+        Type = "type",
+        Import = "import",
+        /// Named as a supertype.
+        Inherit = "inherit",
+    }
+}
+
+byte_enum! {
+    /// Why part of a file gave no facts.
+    GapKind {
+        Unexpected = "unexpected text",
+        Missing = "missing token",
+        TooDeep = "nested too deeply",
+        Unparsed = "not parsed",
+    }
+}
+
+byte_enum! {
+    /// What proves an edge.
+    Evidence {
+        Scope = "scope",
+        Import = "import",
+        Type = "type",
+        /// A compiler's own index said so.
+        Compiler = "compiler",
+    }
+}
+
+byte_enum! {
+    /// An edge between two definitions that has no site of its own.
+    RelationKind {
+        Inherits = "inherits",
+        Implements = "implements",
+        Overrides = "overrides",
+        /// From a prototype or an overload signature to the definition that has the body.
+        Declares = "declares",
+    }
+}

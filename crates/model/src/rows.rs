@@ -1,0 +1,259 @@
+//! The fixed-size rows of a file's facts. Lines count from 1; offsets are bytes of the decoded text.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::{DefId, ExprId, GapKind, Kind, List, Role, ScopeId, ScopeKind, Str};
+
+macro_rules! flags {
+    ($(#[$doc:meta])* $name:ident: $bits:ty { $($body:tt)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, FromBytes, IntoBytes, Immutable, KnownLayout)]
+        #[repr(transparent)]
+        pub struct $name($bits);
+
+        bitflags::bitflags! {
+            impl $name: $bits { $($body)* }
+        }
+    };
+}
+
+/// A symbol: something that a person would name and look for. Locals are only [`Binding`]s.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Def {
+    pub name: Str,
+    /// The owner as written on a member defined outside its type: `T` in `impl T` or `void T::f()`.
+    pub qualifier: Str,
+    /// The header on one line, without the body.
+    pub signature: Str,
+    /// The first paragraph of its documentation, without comment marks.
+    pub doc: Str,
+    /// The definition whose text encloses this one.
+    pub parent: DefId,
+    /// The scope of its parameters or members, if it has any.
+    pub scope: ScopeId,
+    /// The line of its name.
+    pub line: u32,
+    /// The first line, decorators and attributes included but not the comment above them.
+    pub start_line: u32,
+    pub end_line: u32,
+    pub start: u32,
+    pub end: u32,
+    /// A hash of its tokens other than its own name: blind to layout, comments, a rename and a move.
+    pub shape: u32,
+    pub flags: DefFlags,
+    pub(crate) kind: u16,
+}
+
+impl Def {
+    pub fn new(kind: Kind, name: Str) -> Self {
+        Self {
+            name,
+            qualifier: Str::NONE,
+            signature: Str::NONE,
+            doc: Str::NONE,
+            parent: DefId::NONE,
+            scope: ScopeId::NONE,
+            line: 0,
+            start_line: 0,
+            end_line: 0,
+            start: 0,
+            end: 0,
+            shape: 0,
+            flags: DefFlags::empty(),
+            kind: kind as u16,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::from_byte(self.kind as u8)
+    }
+}
+
+flags! {
+    DefFlags: u16 {
+        /// Code outside its module or package may use it.
+        const PUBLIC = 1;
+        /// Only its own type may use it or, outside a type, its own file (C's `static`).
+        const PRIVATE = 1 << 1;
+        /// A member of the type and not of its instances.
+        const STATIC = 1 << 2;
+        /// A prototype or overload signature, whose body is elsewhere.
+        const DECLARATION = 1 << 3;
+        /// It has no body because subtypes supply one.
+        const ABSTRACT = 1 << 4;
+        /// Marked as overriding, perhaps something outside the project.
+        const OVERRIDE = 1 << 5;
+        /// A test, or inside a test module.
+        const TEST = 1 << 6;
+        /// Defined inside a function.
+        const LOCAL = 1 << 7;
+        /// A free function that is called as a method of its first parameter.
+        const EXTENSION = 1 << 8;
+        /// One of several parts of a type: a partial class, or one that the language lets code reopen.
+        const PARTIAL = 1 << 9;
+        /// It has a decorator or annotation, through which a framework may call it.
+        const DECORATED = 1 << 10;
+        /// A C++ method that leaves its receiver unchanged, and may overload one that does not.
+        const CONST = 1 << 11;
+        /// Compiled only under some condition (`cfg`, `#if`), so that it may have a twin.
+        const CONDITIONAL = 1 << 12;
+    }
+}
+
+/// A set of names, with the signature of the function or type that holds them.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Scope {
+    pub parent: ScopeId,
+    /// The definition that it belongs to. A closure or an anonymous type has none.
+    pub def: DefId,
+    /// A namespace's full path, joined by dots.
+    pub path: Str,
+    /// For an extension, the type that it extends. For a closure, where it goes: the call that
+    /// takes it as an argument, or a value of the type that it must have.
+    pub subject: ExprId,
+    /// The value that a function returns, declared or inferred.
+    pub result: ExprId,
+    /// A function's parameters, or those of a type's primary constructor.
+    pub params: List,
+    /// The type parameters in order, as [`Expr::Name`](crate::Expr::Name)s.
+    pub generics: List,
+    /// The supertypes in order; for an extension, the trait that it implements.
+    pub supers: List,
+    pub(crate) kind: u32,
+}
+
+impl Scope {
+    pub fn new(kind: ScopeKind, parent: ScopeId) -> Self {
+        Self {
+            parent,
+            def: DefId::NONE,
+            path: Str::NONE,
+            subject: ExprId::NONE,
+            result: ExprId::NONE,
+            params: List::default(),
+            generics: List::default(),
+            supers: List::default(),
+            kind: kind as u32,
+        }
+    }
+
+    pub fn kind(&self) -> ScopeKind {
+        ScopeKind::from_byte(self.kind as u8)
+    }
+}
+
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Param {
+    pub name: Str,
+    /// A value of its declared type. For a variadic parameter, that of one argument.
+    pub value: ExprId,
+    pub flags: ParamFlags,
+}
+
+flags! {
+    ParamFlags: u32 {
+        const OPTIONAL = 1;
+        /// Takes any number of positional arguments.
+        const VARIADIC = 1 << 1;
+        /// Takes any number of named arguments.
+        const KEYWORDS = 1 << 2;
+        const KEYWORD_ONLY = 1 << 3;
+        /// Filled by the receiver in a method call: `self`, `cls`, an extension's `this`.
+        const RECEIVER = 1 << 4;
+    }
+}
+
+/// One meaning of a name in a scope: a definition, an import, a parameter or an assignment.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Binding {
+    /// The hash of `name`. Bindings are sorted by it, then by `scope`, then by `from`.
+    pub hash: u32,
+    /// [`Binding::WILDCARD`] brings in every member of `value`.
+    pub name: Str,
+    pub scope: ScopeId,
+    /// It certainly holds for offsets in `from..until`, unless a later binding hides it.
+    pub from: u32,
+    /// The end of its block, or `u32::MAX` for the rest of the scope.
+    pub until: u32,
+    pub def: DefId,
+    /// A variable's value, what an import names, an alias's type, or a type parameter's bound.
+    pub value: ExprId,
+    pub flags: BindingFlags,
+}
+
+impl Binding {
+    pub const WILDCARD: &str = "*";
+}
+
+flags! {
+    BindingFlags: u32 {
+        /// Found where a value is expected.
+        const VALUE = 1;
+        /// Found where a type, module or namespace is expected.
+        const TYPE = 1 << 1;
+        /// Another name for whatever `value` names: an import or a re-export.
+        const ALIAS = 1 << 2;
+        /// Other modules see it, in languages where that must be said.
+        const EXPORTED = 1 << 3;
+        /// Only other modules see it: `export { a as b }`.
+        const EXPORT_ONLY = 1 << 4;
+        /// It may still hold after its block ends, like an assignment in one arm of an `if`.
+        const ESCAPES = 1 << 5;
+        /// `value` comes from a written type, which outranks values inferred from assignments.
+        const DECLARED = 1 << 6;
+        const TYPE_PARAMETER = 1 << 7;
+        /// A narrower type for a variable that is bound elsewhere.
+        const NARROWED = 1 << 8;
+    }
+}
+
+/// One use of a name.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Ref {
+    /// The token as written: `send` in `pool.get().send(x)`.
+    pub name: Str,
+    /// The whole call for a call; otherwise the expression that ends in `name`.
+    pub expr: ExprId,
+    /// The innermost definition around it.
+    pub within: DefId,
+    pub line: u32,
+    /// The byte offset of the token in its line, saturating.
+    pub column: u16,
+    pub(crate) role: u16,
+}
+
+impl Ref {
+    pub fn new(role: Role, name: Str, expr: ExprId) -> Self {
+        Self { name, expr, within: DefId::NONE, line: 0, column: 0, role: role as u16 }
+    }
+
+    pub fn role(&self) -> Role {
+        Role::from_byte(self.role as u8)
+    }
+}
+
+/// Lines that the parser could not make sense of.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Gap {
+    pub start_line: u32,
+    pub end_line: u32,
+    /// The grammar's view of the fault, free of the file's own names, so that like faults group.
+    pub cause: Str,
+    pub(crate) kind: u32,
+}
+
+impl Gap {
+    pub fn new(kind: GapKind, start_line: u32, end_line: u32, cause: Str) -> Self {
+        Self { start_line, end_line, cause, kind: kind as u32 }
+    }
+
+    pub fn kind(&self) -> GapKind {
+        GapKind::from_byte(self.kind as u8)
+    }
+}
