@@ -1,0 +1,25 @@
+//! A project's files: which folder may be a [`Root`], which files in it count ([`Walker`]), and their text.
+//!
+//! This crate must know no language. It starts no process, and reads no file outside a root but git's own settings.
+
+#![allow(clippy::disallowed_methods, reason = "this crate is the one that confines file access")]
+
+mod git;
+mod path;
+mod places;
+mod policy;
+mod reason;
+mod root;
+mod stamp;
+mod text;
+mod walk;
+
+pub use git::Git;
+pub use path::{PathError, RepoPath};
+pub use places::{Places, user_cache_dir, user_config_dir, user_data_dir};
+pub use policy::RootError;
+pub use reason::{Reason, Rule};
+pub use root::{MAX_FILE_BYTES, Root, Source};
+pub use stamp::Stamp;
+pub use text::decode;
+pub use walk::{Entry, Input, Patterns, Skipped, Visitor, Walk, Walker, affects_rules};
