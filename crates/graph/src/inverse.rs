@@ -1,0 +1,174 @@
+//! The tables that turn what files say inside out. A snapshot stores them; an overlay builds its own on demand.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+use rutter_model::{DefId, DefRef, FileId, Key, Outcome, RefId};
+use xxhash_rust::xxh3::xxh3_64;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::View;
+use crate::bytes::{self, Plain, Region};
+use crate::file::Part;
+use crate::table::{self, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Inverse {
+    /// Resolved references, by target.
+    References,
+    /// Files, by each question that resolving them asked.
+    Dependents,
+    /// Definitions, by name in lower case.
+    Definitions,
+    /// Not a table: each distinct name, followed by a zero byte.
+    Names,
+    /// References of which nothing is proven, by name.
+    Unresolved,
+    /// References with a few candidates, by candidate.
+    Choices,
+    RelationsFrom,
+    RelationsTo,
+    /// Files, by each key that they publish.
+    Providers,
+}
+
+pub(crate) type Inverses = [OnceLock<Region>; Inverse::ALL.len()];
+
+/// A definition, reference or relation, by its place in its file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Item {
+    pub(crate) file: FileId,
+    pub(crate) index: u32,
+}
+
+/// Sorts by file first, so that all edges into a file are one range.
+pub(crate) fn def_key(symbol: DefRef) -> u64 {
+    u64::from(symbol.file.0) << 32 | u64::from(symbol.def.0)
+}
+
+pub(crate) fn key_def(key: u64) -> DefRef {
+    DefRef { file: FileId((key >> 32) as u32), def: DefId(key as u32) }
+}
+
+pub(crate) fn folded_key(name: &str) -> u64 {
+    if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        xxh3_64(name.as_bytes())
+    } else {
+        xxh3_64(name.to_lowercase().as_bytes())
+    }
+}
+
+impl Inverse {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::References,
+        Self::Dependents,
+        Self::Definitions,
+        Self::Names,
+        Self::Unresolved,
+        Self::Choices,
+        Self::RelationsFrom,
+        Self::RelationsTo,
+        Self::Providers,
+    ];
+
+    /// The part of a file that its rows come from. They are void once an overlay replaces that part.
+    pub(crate) fn source(self) -> Part {
+        match self {
+            Self::Definitions | Self::Names => Part::Facts,
+            Self::Providers => Part::Keys,
+            _ => Part::Links,
+        }
+    }
+
+    pub(crate) fn build(self, view: &View, files: impl Iterator<Item = FileId>) -> Region {
+        let files = files.filter(|&file| view.kind(file).has_facts());
+        match self {
+            Self::Names => names(view, files),
+            Self::Providers => {
+                by_file(files, |file| bytes::rows::<Key>(view.part(file, Part::Keys)).iter().map(|key| key.0))
+            }
+            Self::Dependents => by_file(files, |file| view.links(file).lookups.iter().map(|lookup| lookup.0)),
+            Self::Definitions => by_item(files, |file| {
+                let facts = view.facts(file);
+                (0..).zip(facts.defs).map(move |(index, def)| (folded_key(facts.str(def.name)), index))
+            }),
+            Self::References => by_item(files, |file| {
+                view.links(file).outcomes().filter_map(|(index, outcome)| match outcome {
+                    Outcome::Resolved(target, _) => Some((def_key(target), index)),
+                    _ => None,
+                })
+            }),
+            Self::Choices => by_item(files, |file| {
+                view.links(file).outcomes().flat_map(|(index, outcome)| {
+                    let targets = if let Outcome::OneOf(targets) = outcome { targets } else { Box::default() };
+                    targets.into_iter().map(move |target| (def_key(target), index))
+                })
+            }),
+            Self::Unresolved => by_item(files, |file| {
+                let (facts, links) = (view.facts(file), view.links(file));
+                let unknown = move |&(index, _): &(u32, _)| links.outcome(RefId(index)) == Outcome::Unknown;
+                (0..).zip(facts.refs).filter(unknown).map(move |(index, site)| (facts.name(site.name).hash, index))
+            }),
+            Self::RelationsFrom => {
+                by_item(files, |file| view.links(file).relations().map(|(index, edge)| (def_key(edge.from), index)))
+            }
+            Self::RelationsTo => {
+                by_item(files, |file| view.links(file).relations().map(|(index, edge)| (def_key(edge.to), index)))
+            }
+        }
+    }
+}
+
+fn by_file<K: Ord + Copy + Into<u64>, I: Iterator<Item = K>>(
+    files: impl Iterator<Item = FileId>,
+    keys: impl Fn(FileId) -> I,
+) -> Region {
+    table::build(files.flat_map(|file| keys(file).map(move |key| (key, file))).collect())
+}
+
+fn by_item<K: Ord + Copy + Into<u64>, I: Iterator<Item = (K, u32)>>(
+    files: impl Iterator<Item = FileId>,
+    items: impl Fn(FileId) -> I,
+) -> Region {
+    table::build(files.flat_map(|file| items(file).map(move |(key, index)| (key, Item { file, index }))).collect())
+}
+
+fn names(view: &View, files: impl Iterator<Item = FileId>) -> Region {
+    // Hashes rather than the names themselves, which would be read back from all over the snapshot.
+    let mut seen = FxHashSet::default();
+    let mut list = Vec::new();
+    for facts in files.map(|file| view.facts(file)) {
+        for name in facts.defs.iter().map(|def| facts.str(def.name).as_bytes()) {
+            if !name.is_empty() && seen.insert(xxh3_64(name)) {
+                list.extend_from_slice(name);
+                list.push(0);
+            }
+        }
+    }
+    Region::copy_of(&[&list])
+}
+
+impl View {
+    pub(crate) fn overlay_inverse(&self, inverse: Inverse) -> &Region {
+        self.overlay.inverses[inverse as usize]
+            .get_or_init(|| inverse.build(self, self.overlay.replacing(inverse.source()).into_iter()))
+    }
+
+    pub(crate) fn overlay_table<V: Plain>(&self, inverse: Inverse) -> Table<'_, V> {
+        Table::new(self.overlay_inverse(inverse))
+    }
+
+    /// The snapshot's files in order. It lets go of the pages behind it, since a snapshot can be larger than memory.
+    pub(crate) fn sweep(&self) -> impl Iterator<Item = FileId> + '_ {
+        const RELEASE_AFTER: u64 = 32 << 20;
+        let mut passed = 0;
+        (0..self.base.len() as u32).map(FileId).inspect(move |&file| {
+            passed += self.base.row(file).map_or(0, |row| row.parts.iter().map(|span| span.len).sum());
+            if passed > RELEASE_AFTER {
+                self.release_pages();
+                passed = 0;
+            }
+        })
+    }
+}

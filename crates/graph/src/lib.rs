@@ -1,0 +1,32 @@
+//! A project's graph as readers see it: one immutable [`View`], made of a mapped snapshot and the
+//! edits laid over it.
+//!
+//! This crate must know nothing of parsing, resolving or ranking. It stores what it is given.
+//!
+//! Stored bytes are checked block by block, when first read. No reader returns an error for that:
+//! a bad block unwinds to the nearest [`Damaged::catch`], whose caller rebuilds and asks again.
+
+mod bytes;
+mod container;
+mod edit;
+mod file;
+mod inverse;
+mod links;
+mod overlay;
+mod queries;
+mod snapshot;
+mod table;
+#[cfg(test)]
+mod tests;
+mod validate;
+mod view;
+mod writer;
+
+pub use bytes::Damaged;
+pub use container::{Identity, OpenError};
+pub use edit::Edit;
+pub use file::{Content, FileInfo, FileKind, Totals};
+pub use queries::Site;
+pub use validate::{Fault, Stage};
+pub use view::View;
+pub use writer::SnapshotWriter;

@@ -1,0 +1,188 @@
+//! Lookups across files. Every answer is ordered by path and then by position, whatever was edited.
+
+use rutter_model::{DefFlags, DefId, DefRef, FileId, Key, Lookup, Name, Outcome, RefId, Relation};
+
+use crate::inverse::{Inverse, Item, def_key, folded_key, key_def};
+use crate::{View, bytes};
+
+/// A reference anywhere in a project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    pub file: FileId,
+    pub reference: RefId,
+}
+
+impl From<Item> for Site {
+    fn from(item: Item) -> Self {
+        Self { file: item.file, reference: RefId(item.index) }
+    }
+}
+
+impl View {
+    /// The definitions with exactly this name.
+    pub fn definitions(&self, name: &str) -> Vec<DefRef> {
+        let mut found = self.definitions_in_any_case(name);
+        found.retain(|&symbol| self.name(symbol) == name);
+        found
+    }
+
+    pub fn definitions_in_any_case(&self, name: &str) -> Vec<DefRef> {
+        let items = self.items_by_key(Inverse::Definitions, folded_key(name));
+        items.into_iter().map(|item| DefRef { file: item.file, def: DefId(item.index) }).collect()
+    }
+
+    /// A definition's own name; for a whole file, its path.
+    pub fn name(&self, symbol: DefRef) -> &str {
+        let facts = self.facts(symbol.file);
+        symbol.def.get().map_or_else(|| self.path(symbol.file), |def| facts.str(facts.def(def).name))
+    }
+
+    /// The name of every definition, in no order, for prefix and fuzzy search.
+    ///
+    /// After edits a name may come twice, or have no [`View::definitions`] left.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let lists = [self.base.inverse(Inverse::Names), self.overlay_inverse(Inverse::Names)];
+        lists.into_iter().flat_map(|list| bytes::text(list.all()).split_terminator('\0'))
+    }
+
+    /// The references proven to mean `target`. With `DefId::NONE`, the imports of the file itself.
+    pub fn references(&self, target: DefRef) -> Vec<Site> {
+        self.items_by_def(Inverse::References, target).into_iter().map(Site::from).collect()
+    }
+
+    /// The length of [`View::references`], without listing them.
+    pub fn reference_count(&self, target: DefRef) -> usize {
+        let stored_key = self.overlay.renumbered.backward(target).map(def_key);
+        self.gather::<Item>(Inverse::References, stored_key, def_key(target), |item| item.file).count()
+    }
+
+    /// The proven references to a file or to anything in it, its own included, each with its target.
+    pub fn references_into(&self, file: FileId) -> Vec<(Site, DefRef)> {
+        self.sites_into(Inverse::References, file)
+    }
+
+    /// The references proven to mean one of a few definitions, with each of those that lies in `file`.
+    pub fn choices_into(&self, file: FileId) -> Vec<(Site, DefRef)> {
+        self.sites_into(Inverse::Choices, file)
+    }
+
+    /// The references that may mean `target`: the inverse of [`View::candidates`].
+    pub fn possible_references(&self, target: DefRef) -> Vec<Site> {
+        let mut sites: Vec<Site> = self.items_by_def(Inverse::Choices, target).into_iter().map(Site::from).collect();
+        if target.def != DefId::NONE && !self.def(target).flags.contains(DefFlags::LOCAL) {
+            let family = self.facts(target.file).family();
+            let unresolved = self.unresolved(self.name(target));
+            sites.extend(unresolved.into_iter().filter(|site| self.facts(site.file).family() == family));
+            sites.sort_by(|a, b| self.path_order(a.file, b.file).then(a.reference.cmp(&b.reference)));
+        }
+        sites
+    }
+
+    /// What a reference may mean. Empty when it is resolved or external.
+    pub fn candidates(&self, site: Site) -> Vec<DefRef> {
+        match self.outcome(site) {
+            Outcome::Resolved(..) | Outcome::External => Vec::new(),
+            Outcome::OneOf(targets) => targets.into(),
+            Outcome::Unknown => {
+                let facts = self.facts(site.file);
+                let mut namesakes = self.definitions(facts.str(facts.reference(site.reference).name));
+                namesakes.retain(|&symbol| {
+                    !self.def(symbol).flags.contains(DefFlags::LOCAL)
+                        && self.facts(symbol.file).family() == facts.family()
+                });
+                namesakes
+            }
+        }
+    }
+
+    /// The references by this name, in any language, of which nothing is proven. It need not be defined anywhere.
+    pub fn unresolved(&self, name: &str) -> Vec<Site> {
+        let sites = self.items_by_key(Inverse::Unresolved, Name::new(name).hash.into()).into_iter().map(Site::from);
+        sites.filter(|&site| self.facts(site.file).str(self.reference(site).name) == name).collect()
+    }
+
+    /// What `symbol` inherits, implements, overrides or declares.
+    pub fn relations_from(&self, symbol: DefRef) -> Vec<Relation> {
+        self.related(Inverse::RelationsFrom, symbol)
+    }
+
+    /// What inherits, implements, overrides or declares `symbol`.
+    pub fn relations_to(&self, symbol: DefRef) -> Vec<Relation> {
+        self.related(Inverse::RelationsTo, symbol)
+    }
+
+    /// The files that publish `key`.
+    pub fn providers(&self, key: Key) -> Vec<FileId> {
+        let mut files: Vec<_> = self.gather::<FileId>(Inverse::Providers, Some(key.0), key.0, |&file| file).collect();
+        files.sort_unstable_by(|&a, &b| self.path_order(a, b));
+        files
+    }
+
+    /// The files whose resolution asked any of these questions, in the order of their ids.
+    pub fn dependents(&self, questions: &[Lookup]) -> Vec<FileId> {
+        let table = self.base.table::<FileId>(Inverse::Dependents);
+        let stored = questions.iter().flat_map(|question| table.get(question.0.into()));
+        let part = Inverse::Dependents.source();
+        let mut files: Vec<FileId> = stored.copied().filter(|&file| !self.overlay.replaces(file, part)).collect();
+        // Each overlay is asked this only once, so a table for it would not pay.
+        files.extend(self.overlay.replacing(part).into_iter().filter(|&file| {
+            let asked = self.links(file).lookups;
+            questions.iter().any(|question| asked.binary_search(question).is_ok())
+        }));
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+
+    fn related(&self, inverse: Inverse, symbol: DefRef) -> Vec<Relation> {
+        let items = self.items_by_def(inverse, symbol);
+        let mut found: Vec<_> = items.iter().filter_map(|item| self.links(item.file).relation(item.index)).collect();
+        let order = |a: DefRef, b: DefRef| self.path_order(a.file, b.file).then(a.def.cmp(&b.def));
+        found.sort_by(|a, b| order(a.from, b.from).then_with(|| order(a.to, b.to)).then(a.kind.cmp(&b.kind)));
+        // Two files may state the same relation.
+        found.dedup();
+        found
+    }
+
+    fn sites_into(&self, inverse: Inverse, file: FileId) -> Vec<(Site, DefRef)> {
+        let keys = def_key(DefRef { file, def: DefId(0) })..=def_key(DefRef { file, def: DefId::NONE });
+        let mut found = Vec::new();
+        for (key, items) in self.base.table::<Item>(inverse).range(keys.clone()) {
+            let Some(target) = self.overlay.renumbered.forward(key_def(key)) else { continue };
+            let live = items.iter().filter(|item| !self.overlay.replaces(item.file, inverse.source()));
+            found.extend(live.map(|&item| (Site::from(item), target)));
+        }
+        for (key, items) in self.overlay_table::<Item>(inverse).range(keys) {
+            found.extend(items.iter().map(|&item| (Site::from(item), key_def(key))));
+        }
+        found.sort_unstable_by(|a, b| self.path_order(a.0.file, b.0.file).then(a.cmp(b)));
+        found
+    }
+
+    fn items_by_key(&self, inverse: Inverse, key: u64) -> Vec<Item> {
+        self.items(inverse, Some(key), key)
+    }
+
+    fn items_by_def(&self, inverse: Inverse, symbol: DefRef) -> Vec<Item> {
+        self.items(inverse, self.overlay.renumbered.backward(symbol).map(def_key), def_key(symbol))
+    }
+
+    fn items(&self, inverse: Inverse, stored_key: Option<u64>, key: u64) -> Vec<Item> {
+        let mut items: Vec<_> = self.gather::<Item>(inverse, stored_key, key, |item| item.file).collect();
+        items.sort_by(|a, b| self.path_order(a.file, b.file).then(a.index.cmp(&b.index)));
+        items
+    }
+
+    /// The snapshot's rows that still hold, and then the overlay's.
+    fn gather<V: bytes::Plain>(
+        &self,
+        inverse: Inverse,
+        stored_key: Option<u64>,
+        key: u64,
+        file: impl Fn(&V) -> FileId,
+    ) -> impl Iterator<Item = V> {
+        let stored = stored_key.map_or(&[][..], |key| self.base.table::<V>(inverse).get(key));
+        let live = stored.iter().filter(move |row| !self.overlay.replaces(file(row), inverse.source()));
+        live.chain(self.overlay_table::<V>(inverse).get(key)).copied()
+    }
+}

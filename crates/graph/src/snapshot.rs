@@ -1,0 +1,126 @@
+//! A whole project as flat arrays, used where they lie.
+
+use std::fs::File;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use rutter_model::FileId;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::bytes::{Damaged, Memory, Plain, Region, Span};
+use crate::container::{self, Container};
+use crate::file::{Part, Row};
+use crate::inverse::{Inverse, Inverses};
+use crate::table::{Table, partition_point};
+use crate::view::next_generation;
+use crate::{Identity, OpenError, Totals, View};
+
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Directory {
+    pub(crate) rows: Span,
+    pub(crate) labels: Span,
+    pub(crate) postings: Span,
+    pub(crate) inverses: [Span; Inverse::ALL.len()],
+}
+
+pub(crate) struct Snapshot {
+    pub(crate) body: Region,
+    /// A [`Row`] for each file, sorted by path. A file's place here is its id.
+    pub(crate) rows: Region,
+    /// Paths and labels, side by side so that listing files reads little.
+    pub(crate) labels: Region,
+    pub(crate) postings: Region,
+    /// Filled from the start in a finished snapshot, and on demand in a draft.
+    inverses: Inverses,
+    /// A draft has none.
+    pub(crate) seal: Option<Seal>,
+    pub(crate) generation: u64,
+    totals: OnceLock<Totals>,
+}
+
+/// What ties a saved overlay to its snapshot.
+#[derive(Clone, Copy)]
+pub(crate) struct Seal {
+    pub(crate) identity: Identity,
+    pub(crate) digest: u64,
+}
+
+impl Snapshot {
+    pub(crate) fn open(file: &File, identity: Identity) -> Result<Self, OpenError> {
+        if file.metadata()?.len() == 0 {
+            return Err(OpenError::Truncated);
+        }
+        Self::read(container::map(file)?, identity)
+    }
+
+    pub(crate) fn read(memory: Memory, identity: Identity) -> Result<Self, OpenError> {
+        let Container { body, directory, digest } = Container::read(memory, identity)?;
+        Ok(Damaged::catch(|| {
+            let at = directory.rows::<Directory>(0, 0, 1)[0];
+            Self {
+                inverses: at.inverses.map(|span| body.narrow(span).into()),
+                seal: Some(Seal { identity, digest }),
+                ..Self::draft(body.clone(), body.narrow(at.rows), body.narrow(at.labels), body.narrow(at.postings))
+            }
+        })?)
+    }
+
+    pub(crate) fn draft(body: Region, rows: Region, labels: Region, postings: Region) -> Self {
+        let (inverses, totals) = Default::default();
+        Self { body, rows, labels, postings, inverses, seal: None, generation: next_generation(), totals }
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.seal.is_some()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len() / size_of::<Row>()
+    }
+
+    pub(crate) fn row(&self, file: FileId) -> Option<&Row> {
+        (file.index() < self.len()).then(|| &self.rows.rows(0, file.index(), 1)[0])
+    }
+
+    pub(crate) fn part(&self, file: FileId, part: Part) -> &[u8] {
+        let region = if matches!(part, Part::Path | Part::Label) { &self.labels } else { &self.body };
+        self.row(file).map_or(&[], |row| region.get(row.parts[part as usize]))
+    }
+
+    pub(crate) fn find(&self, path: &str) -> Option<FileId> {
+        let index = partition_point(self.len(), |index| self.path(index) < path.as_bytes());
+        (index < self.len() && self.path(index) == path.as_bytes()).then_some(FileId(index as u32))
+    }
+
+    pub(crate) fn with_prefix(&self, prefix: &str) -> Range<u32> {
+        let prefix = prefix.as_bytes();
+        let start = partition_point(self.len(), |index| self.path(index) < prefix);
+        let len = partition_point(self.len() - start, |index| self.path(start + index).starts_with(prefix));
+        start as u32..(start + len) as u32
+    }
+
+    pub(crate) fn totals(&self) -> Totals {
+        *self.totals.get_or_init(|| {
+            let rows = self.rows.rows::<Row>(0, 0, self.len()).iter();
+            rows.fold(Totals::default(), |sum, row| sum.combine(row.head.totals(), u64::wrapping_add))
+        })
+    }
+
+    pub(crate) fn inverse(self: &Arc<Self>, inverse: Inverse) -> &Region {
+        self.inverses[inverse as usize].get_or_init(|| self.invert(inverse))
+    }
+
+    pub(crate) fn invert(self: &Arc<Self>, inverse: Inverse) -> Region {
+        let view = View::of(self.clone());
+        inverse.build(&view, view.sweep())
+    }
+
+    pub(crate) fn table<'a, V: Plain>(self: &'a Arc<Self>, inverse: Inverse) -> Table<'a, V> {
+        Table::new(self.inverse(inverse))
+    }
+
+    fn path(&self, index: usize) -> &[u8] {
+        self.part(FileId(index as u32), Part::Path)
+    }
+}
