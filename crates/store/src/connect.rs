@@ -1,0 +1,87 @@
+//! Creating and opening the file, with the settings that make a commit durable.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io, thread};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+/// SQLite's own wait backs off to 100 ms, in which busier writers take every turn. Short naps are fairer.
+const NAP: Duration = Duration::from_millis(2);
+const NAPS: i32 = 10_000;
+
+/// Tells a file from another that has taken its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Identity(u64, u64);
+
+impl Identity {
+    #[cfg(unix)]
+    pub(crate) fn of(path: &Path) -> io::Result<Self> {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).map(|metadata| Self(metadata.dev(), metadata.ino()))
+    }
+
+    /// Windows lets nobody remove or replace a database that is open.
+    #[cfg(not(unix))]
+    pub(crate) fn of(path: &Path) -> io::Result<Self> {
+        fs::metadata(path).map(|_| Self(0, 0))
+    }
+}
+
+/// Makes an empty file that only its owner can read. SQLite gives the log the same mode.
+pub(crate) fn create(path: &Path) -> io::Result<()> {
+    // Closing any descriptor of a file drops the process's POSIX locks on it, so no other thread
+    // may have SQLite open this one before ours is closed.
+    let _alone = OPENING.lock();
+    let mut folder = fs::DirBuilder::new();
+    let mut file = fs::File::options();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+        folder.mode(0o700);
+        file.mode(0o600);
+    }
+    if let Some(parent) = path.parent() {
+        folder.recursive(true).create(parent)?;
+    }
+    match file.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+static OPENING: std::sync::Mutex<()> = std::sync::Mutex::new(());
+
+/// Opens a file without changing it.
+pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
+    let mut connection = {
+        let _alone = OPENING.lock();
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?
+    };
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.busy_handler(Some(nap))?;
+    connection.set_prepared_statement_cache_capacity(64);
+    // `fullfsync` is what reaches the platter on macOS; elsewhere it does nothing.
+    connection.execute_batch(
+        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF;
+         PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8388608;",
+    )?;
+    Ok(connection)
+}
+
+/// The mode is kept in the file. SQLite does not always wait for the lock that changing it needs.
+pub(crate) fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
+    let mut naps = 0;
+    loop {
+        match connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && nap(naps) => naps += 20,
+            result => return result,
+        }
+    }
+}
+
+fn nap(so_far: i32) -> bool {
+    thread::sleep(NAP);
+    so_far < NAPS
+}
