@@ -1,0 +1,89 @@
+use super::*;
+
+/// Made up. Tokens are put together at run time so that scanners do not take this file for a leak.
+const NOISE: &str = "q7Zr2LmX9vKd4TpB8wYc1NhG6sFj3AeU5oRi0MkV7xQz2Lb9";
+
+#[test]
+fn issued_tokens_are_masked_by_kind() {
+    let upper = NOISE.to_uppercase();
+    for (token, kind) in [
+        (format!("AKIA{}", &upper[..16]), "aws-key"),
+        (format!("ghp_{}", &NOISE[..36]), "github-token"),
+        (format!("github_pat_{NOISE}"), "github-token"),
+        (format!("glpat-{}", &NOISE[..20]), "gitlab-token"),
+        (format!("xoxb-1234567-{NOISE}"), "slack-token"),
+        (format!("sk_live_{NOISE}"), "stripe-key"),
+        (format!("AIza{}", &NOISE[..35]), "google-key"),
+        (format!("npm_{NOISE}"), "npm-token"),
+        (format!("pypi-AgE{NOISE}"), "pypi-token"),
+        (format!("hf_{NOISE}"), "huggingface-token"),
+        (format!("SG.{}.{NOISE}", &NOISE[..22]), "sendgrid-key"),
+        (format!("eyJ{NOISE}.eyJ{NOISE}.{NOISE}"), "jwt"),
+        (format!("sk-proj-{NOISE}"), "api-key"),
+    ] {
+        assert_eq!(mask(&format!("clé «{token}» ok")), format!("clé «[masked:{kind}]» ok"));
+        assert_eq!(mask(&format!("token = '{token}'")), format!("token = '[masked:{kind}]'"));
+    }
+}
+
+#[test]
+fn values_are_masked_where_they_stand() {
+    for (template, value, kind) in [
+        ("postgres://app:§@db.internal/shop", "tiger", "password"),
+        ("redis://:§@localhost", "p@ss", "password"),
+        ("DB_PASSWORD=§", "hunter2", "password"),
+        ("{\"password\": \"§\"}", "Tr0ub4dor&3", "password"),
+        ("let password: &str = \"§\";", "winter2031", "password"),
+        ("The staging password is §, ask before use", "winter2031", "password"),
+        ("Server=db;Pwd=§;Database=shop", "W1nter!x", "password"),
+        ("mysql --password=§ shop", "s3cr3t99", "password"),
+        ("Authorization: Bearer §", NOISE, "token"),
+        ("https://hooks.slack.com/services/§", NOISE, "slack-webhook"),
+        ("aws_secret_access_key = §", NOISE, "secret"),
+        ("config['apiKey'] = '§'", "9f86d081884c7d659a2feaa0c55ad015", "secret"),
+        ("GET /v1?token=§&page=2", NOISE, "secret"),
+        ("the API key is §.", NOISE, "secret"),
+    ] {
+        let masked = template.replace('§', &format!("[masked:{kind}]"));
+        assert_eq!(mask(&template.replace('§', value)), masked);
+        assert_eq!(mask(&masked), masked);
+    }
+}
+
+#[test]
+fn ordinary_code_and_prose_stay_verbatim() {
+    for text in [
+        "password = request.POST['password1']",
+        "login(user, password=password2)",
+        "login(password=self.cleaned.new1)",
+        "password = hash_sha256(raw)",
+        "if password == other1 {",
+        "password: Option<Sha256>,",
+        "The password is hashed with argon2 before it is stored",
+        "PASSWORD=${DB_PASSWORD_2}",
+        "password: \"<your password 1>\"",
+        "token = \"end_of_file\"",
+        "token = nextTokenAfterUtf8Bom",
+        "secret_key = os.environ.get('SECRET_KEY')",
+        "api_key: \"xxxxxxxxxxxxxxxxxxxxxxxx\"",
+        "postgres://user:password@localhost/db and https://example.org:8080/a@b",
+        "task-runner-with-a-very-long-name and sk-learn-compatible-estimators",
+        "Fixed in commit 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b",
+        "Basic authentication/authorization",
+        "if line == \"-----BEGIN RSA PRIVATE KEY-----\" {",
+    ] {
+        assert_eq!(find(text), [], "{text}");
+    }
+}
+
+#[test]
+fn a_private_key_keeps_its_lines() {
+    let (begin, end) = (["-----BEGIN", "PRIVATE KEY-----"].join(" "), "-----END PRIVATE KEY-----");
+    for eol in ["\n", "\r\n"] {
+        let text = [&begin, NOISE, NOISE, "Ab3=", end, "next"].join(eol);
+        assert_eq!(mask(&text), [&begin, "[masked:private-key]", "", "", end, "next"].join(eol));
+    }
+    let in_json = [&begin, NOISE, "Ab3=", end].join("\\n");
+    assert_eq!(mask(&in_json), [&begin, "[masked:private-key]", end].join("\\n"));
+    assert_eq!(mask(&format!("{begin} {NOISE} {NOISE}")), format!("{begin} [masked:private-key]"));
+}
