@@ -18,6 +18,10 @@ impl From<Item> for Site {
     }
 }
 
+fn keys_in(file: FileId) -> std::ops::RangeInclusive<u64> {
+    def_key(DefRef { file, def: DefId(0) })..=def_key(DefRef { file, def: DefId::NONE })
+}
+
 impl View {
     /// The definitions with exactly this name.
     pub fn definitions(&self, name: &str) -> Vec<DefRef> {
@@ -54,6 +58,11 @@ impl View {
     pub fn reference_count(&self, target: DefRef) -> usize {
         let stored_key = self.overlay.renumbered.backward(target).map(def_key);
         self.gather::<Item>(Inverse::References, stored_key, def_key(target), |item| item.file).count()
+    }
+
+    /// How many proven references led into a file as of the snapshot: a cheap measure of how central it is.
+    pub fn popularity(&self, file: FileId) -> usize {
+        self.base.table::<Item>(Inverse::References).count(keys_in(file))
     }
 
     /// The proven references to a file or to anything in it, its own included, each with its target.
@@ -145,7 +154,7 @@ impl View {
     }
 
     fn sites_into(&self, inverse: Inverse, file: FileId) -> Vec<(Site, DefRef)> {
-        let keys = def_key(DefRef { file, def: DefId(0) })..=def_key(DefRef { file, def: DefId::NONE });
+        let keys = keys_in(file);
         let mut found = Vec::new();
         for (key, items) in self.base.table::<Item>(inverse).range(keys.clone()) {
             let Some(target) = self.overlay.renumbered.forward(key_def(key)) else { continue };

@@ -47,6 +47,13 @@ impl<'a, V: Plain> Table<'a, V> {
         rest.take_while(move |(_, key)| key <= keys.end()).map(move |(index, key)| (key, self.rows(index)))
     }
 
+    /// The number of rows of these keys, none of which is read.
+    pub(crate) fn count(self, keys: RangeInclusive<u64>) -> usize {
+        let start = |index| self.region.rows::<u32>(8 + 8 * self.len, index, 1)[0] as usize;
+        let first = partition_point(self.len, |index| self.key(index) < *keys.start());
+        start(partition_point(self.len, |index| self.key(index) <= *keys.end())) - start(first)
+    }
+
     fn key(self, index: usize) -> u64 {
         self.region.rows(8, index, 1)[0]
     }

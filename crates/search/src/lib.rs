@@ -1,10 +1,19 @@
-//! Finds the files and symbols that a few words mean.
+//! Finds the files and symbols that a name, a pattern or a few words mean.
 //!
 //! This crate must not know embedding models, HTTP or parsers.
 
-#[expect(dead_code, reason = "read by the ranking, which builds on the graph")]
+mod area;
 mod lexical;
+mod lines;
+mod names;
+mod question;
+mod rank;
 mod words;
 
+pub use area::Area;
 pub use lexical::{FORMAT, file_terms, write_postings};
+pub use lines::{Pattern, Syntax};
+pub use names::{NameMatch, named, nearest_names, search_names};
+pub use question::{Mention, Question};
+pub use rank::{Passage, RankedFile, Ranking, Scope, rank};
 pub use words::{Term, for_each_term};

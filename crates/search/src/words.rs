@@ -58,6 +58,12 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
     CACHE.set(cache);
 }
 
+/// The term that `word` gives wherever it stands alone, if it is one word and gives any.
+pub(crate) fn sole_term(word: &str) -> Option<Term> {
+    let is_one_word = word.chars().all(|c| Class::of(c) == Class::Word);
+    (is_one_word && word.len() <= LONGEST_WORD && word.trim_matches('_').len() > 1).then(|| Term::whole(word))
+}
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Analysis {
@@ -116,10 +122,8 @@ impl Class {
         match c {
             '\0'..='\x7f' => Self::ASCII[c as usize],
             _ if is_unspaced(c) => Self::Unspaced,
-            // Alphabets from Latin to Sinhala, with their combining marks: spares the Unicode tables.
-            '×' | '÷' | '،' | '؛' | '؟' | '۔' | '।' | '॥' => Self::Gap,
-            'À'..='\u{dff}' => Self::Word,
-            _ if c.is_alphanumeric() => Self::Word,
+            // The `\w` of regular expressions, so that the index can rule files out of a whole-word search.
+            _ if regex_syntax::is_word_character(c) => Self::Word,
             _ => Self::Gap,
         }
     }

@@ -2,8 +2,9 @@
 
 use rutter_model::{Def, DefId, Facts};
 
-use super::terms::{FileUse, SymbolUse, TermsWriter};
-use crate::{Term, for_each_term};
+use super::terms::{FileRow, FileUse, SymbolRow, SymbolUse, TermsWriter};
+use crate::words::parts;
+use crate::{Area, Term, for_each_term};
 
 /// The bytes to store for a file, so that it and its symbols can be found by words.
 pub fn file_terms(path: &str, text: &str, facts: Option<Facts<'_>>) -> Vec<u8> {
@@ -16,27 +17,29 @@ pub fn file_terms(path: &str, text: &str, facts: Option<Facts<'_>>) -> Vec<u8> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     add(folder, DefId::NONE, Field::Folder);
     add(name, DefId::NONE, Field::FileName);
+    let mut symbols = Vec::with_capacity(defs.len());
     if let Some(facts) = facts {
         for (id, def) in facts.def_ids().zip(defs) {
+            symbols.push(SymbolRow::new(def, parts(facts.str(def.name)).count()));
             add(facts.str(def.name), id, Field::Name);
             add(facts.owner_name(id), id, Field::Owner);
             add(facts.str(def.doc), id, Field::Doc);
         }
     }
 
-    let (mut length, mut symbol_lengths) = (0, vec![0u16; defs.len()]);
+    let mut length = 0;
     let mut enclosing = Enclosing::new(defs);
     for_each_term(text, |at, term| {
         let def = enclosing.at(at as u32);
         found.push(Occurrence::new(term, def, Field::Body));
         length += 1;
-        if let Some(length) = symbol_lengths.get_mut(def.index()) {
-            *length = length.saturating_add(1);
+        if let Some(symbol) = symbols.get_mut(def.index()) {
+            symbol.length.set(symbol.length.get().saturating_add(1));
         }
     });
 
     found.sort_unstable();
-    tally(&found).finish(length, &symbol_lengths)
+    tally(&found).finish(FileRow::new(length, Area::of(path)), &symbols)
 }
 
 fn tally(sorted: &[Occurrence]) -> TermsWriter {

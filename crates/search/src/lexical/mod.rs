@@ -5,12 +5,15 @@
 //! best few to rank their symbols. So symbols' rows are stored once, and an edit replaces one file's terms.
 
 mod extract;
+mod lexicon;
 mod postings;
 mod terms;
 mod varint;
 
 pub use extract::file_terms;
+pub(crate) use lexicon::{Lexicon, Sizes};
 pub use postings::write_postings;
+pub(crate) use terms::{FileUse, SymbolRow, SymbolUse, Terms};
 
 /// Changes whenever the same input would give other bytes, so that stored ones are rebuilt.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;

@@ -1,7 +1,7 @@
 //! For each term, the files that have it.
 //!
-//! The section is a run of partitions, each with the terms that share their top byte, then the length
-//! of each file, then a [`Footer`]. A partition is its terms, the end of each one's rows, and the rows.
+//! The section is a run of partitions, each with the terms that share their top byte, then a
+//! [`FileRow`] for each file, then a [`Footer`]. A partition is its terms, the end of each one's rows, and the rows.
 
 use std::io::{self, Write};
 
@@ -9,7 +9,7 @@ use rutter_model::FileId;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use super::terms::{Entry, FileUse, SymbolUse, Terms};
+use super::terms::{Entry, FileRow, FileUse, SymbolUse, Terms};
 use super::varint;
 use crate::Term;
 
@@ -110,14 +110,14 @@ pub fn write_postings(files: &[&[u8]], out: &mut dyn Write) -> io::Result<()> {
         rows.clear();
     }
 
-    let lengths: Vec<U32> = files.iter().map(|terms| terms.length.into()).collect();
+    let file_rows: Vec<FileRow> = files.iter().map(|terms| terms.file).collect();
     footer.files = U32::new(files.len() as u32);
     for terms in &files {
-        footer.total_length += u64::from(terms.length);
-        footer.symbols += terms.symbol_lengths.len() as u64;
-        footer.total_symbol_length += terms.symbol_lengths.iter().map(|length| u64::from(length.get())).sum::<u64>();
+        footer.total_length += u64::from(terms.file.length.get());
+        footer.symbols += terms.symbols.len() as u64;
+        footer.total_symbol_length += terms.total_symbol_length();
     }
-    out.write_all(lengths.as_bytes())?;
+    out.write_all(file_rows.as_bytes())?;
     out.write_all(footer.as_bytes())
 }
 
@@ -126,7 +126,7 @@ pub fn write_postings(files: &[&[u8]], out: &mut dyn Write) -> io::Result<()> {
 pub(crate) struct Postings<'a> {
     partitions: &'a [Partition],
     bytes: &'a [u8],
-    lengths: &'a [U32],
+    pub(crate) files: &'a [FileRow],
     pub(crate) total_length: u64,
     pub(crate) symbols: u64,
     pub(crate) total_symbol_length: u64,
@@ -136,25 +136,17 @@ impl<'a> Postings<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
         let parse = || {
             let (rest, footer) = Footer::ref_from_suffix(bytes).ok()?;
-            let (bytes, lengths) = <[U32]>::ref_from_suffix_with_elems(rest, footer.files.get() as usize).ok()?;
+            let (bytes, files) = <[FileRow]>::ref_from_suffix_with_elems(rest, footer.files.get() as usize).ok()?;
             Some(Self {
                 partitions: &footer.partitions,
                 bytes,
-                lengths,
+                files,
                 total_length: footer.total_length.get(),
                 symbols: footer.symbols.get(),
                 total_symbol_length: footer.total_symbol_length.get(),
             })
         };
         parse().unwrap_or_default()
-    }
-
-    pub(crate) fn files(&self) -> usize {
-        self.lengths.len()
-    }
-
-    pub(crate) fn length(&self, file: FileId) -> u32 {
-        self.lengths.get(file.index()).map_or(0, |length| length.get())
     }
 
     /// In the order of the files.
@@ -196,6 +188,6 @@ mod tests {
             assert!(!expected.is_empty());
             assert_eq!(postings.of(term).collect::<Vec<_>>(), expected);
         }
-        assert_eq!((postings.files(), postings.length(FileId(7))), (200, 0));
+        assert_eq!((postings.files.len(), postings.files[7].length.get()), (200, 0));
     }
 }

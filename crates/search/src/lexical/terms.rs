@@ -1,11 +1,11 @@
 //! The stored form of one file's terms.
 
-use rutter_model::DefId;
+use rutter_model::{Def, DefFlags, DefId, Kind};
 use zerocopy::little_endian::{U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::varint;
-use crate::Term;
+use crate::{Area, Term};
 
 /// Entries vary in length, so the offset of every so many is stored.
 const STRIDE: usize = 16;
@@ -15,8 +15,51 @@ const STRIDE: usize = 16;
 struct Header {
     terms: U32,
     symbols: U32,
+    file: FileRow,
+}
+
+/// What ranking needs of a file whatever the term.
+#[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct FileRow {
     /// The number of terms in the text, repeats included.
-    length: U32,
+    pub(crate) length: U32,
+    area: u8,
+}
+
+impl FileRow {
+    pub(super) fn new(length: u32, area: Area) -> Self {
+        Self { length: length.into(), area: area as u8 }
+    }
+
+    pub(crate) fn area(self) -> Area {
+        Area::ALL.get(usize::from(self.area)).copied().unwrap_or_default()
+    }
+}
+
+/// What ranking needs of a symbol, kept here so that it need not open the facts of every candidate.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct SymbolRow {
+    /// The number of terms in its own text, which leaves out that of its members.
+    pub(crate) length: U16,
+    pub(crate) name_parts: u8,
+    kind_and_test: u8,
+}
+
+impl SymbolRow {
+    pub(super) fn new(def: &Def, name_parts: usize) -> Self {
+        let kind_and_test = (def.kind() as u8) << 1 | u8::from(def.flags.contains(DefFlags::TEST));
+        Self { length: U16::ZERO, name_parts: name_parts.min(255) as u8, kind_and_test }
+    }
+
+    pub(crate) fn kind(self) -> Kind {
+        Kind::from_byte(self.kind_and_test >> 1)
+    }
+
+    pub(crate) fn is_test(self) -> bool {
+        self.kind_and_test & 1 != 0
+    }
 }
 
 /// How a file uses a term.
@@ -69,9 +112,8 @@ impl SymbolUse {
 /// One file's terms, read in place. Damaged bytes read as fewer terms.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Terms<'a> {
-    pub(crate) length: u32,
-    /// The length of each symbol's own text, in terms.
-    pub(super) symbol_lengths: &'a [U16],
+    pub(crate) file: FileRow,
+    pub(crate) symbols: &'a [SymbolRow],
     sorted: &'a [U32],
     offsets: &'a [U32],
     entries: &'a [u8],
@@ -89,10 +131,10 @@ impl<'a> Terms<'a> {
         let parse = || {
             let (header, rest) = Header::ref_from_prefix(bytes).ok()?;
             let (terms, symbols) = (header.terms.get() as usize, header.symbols.get() as usize);
-            let (symbol_lengths, rest) = <[U16]>::ref_from_prefix_with_elems(rest, symbols).ok()?;
+            let (symbols, rest) = <[SymbolRow]>::ref_from_prefix_with_elems(rest, symbols).ok()?;
             let (sorted, rest) = <[U32]>::ref_from_prefix_with_elems(rest, terms).ok()?;
             let (offsets, entries) = <[U32]>::ref_from_prefix_with_elems(rest, terms.div_ceil(STRIDE)).ok()?;
-            Some(Self { length: header.length.get(), symbol_lengths, sorted, offsets, entries })
+            Some(Self { file: header.file, symbols, sorted, offsets, entries })
         };
         parse().unwrap_or_default()
     }
@@ -101,6 +143,10 @@ impl<'a> Terms<'a> {
         let index = self.sorted.binary_search_by_key(&term.0, |stored| stored.get()).ok()?;
         let mut rest = self.entries.get(self.offsets[index / STRIDE].get() as usize..)?;
         std::iter::from_fn(|| Entry::read(&mut rest)).nth(index % STRIDE)
+    }
+
+    pub(super) fn total_symbol_length(&self) -> u64 {
+        self.symbols.iter().map(|row| u64::from(row.length.get())).sum()
     }
 
     /// In the order of the terms.
@@ -155,11 +201,9 @@ impl TermsWriter {
         self.entries.append(&mut self.scratch);
     }
 
-    pub(super) fn finish(self, length: u32, symbol_lengths: &[u16]) -> Vec<u8> {
-        let count = |len: usize| U32::new(len as u32);
+    pub(super) fn finish(self, file: FileRow, symbols: &[SymbolRow]) -> Vec<u8> {
         let header =
-            Header { terms: count(self.sorted.len()), symbols: count(symbol_lengths.len()), length: length.into() };
-        let lengths: Vec<U16> = symbol_lengths.iter().map(|&length| length.into()).collect();
-        [header.as_bytes(), lengths.as_bytes(), self.sorted.as_bytes(), self.offsets.as_bytes(), &self.entries].concat()
+            Header { terms: U32::new(self.sorted.len() as u32), symbols: U32::new(symbols.len() as u32), file };
+        [header.as_bytes(), symbols.as_bytes(), self.sorted.as_bytes(), self.offsets.as_bytes(), &self.entries].concat()
     }
 }

@@ -1,0 +1,33 @@
+//! Symbols and files by name: exactly, by a part of the name, or despite a typo.
+
+mod exact;
+mod loose;
+
+use std::cmp::Reverse;
+
+pub use exact::named;
+pub use loose::{NameMatch, nearest_names, search_names};
+use rutter_graph::View;
+use rutter_model::{DefFlags, DefRef};
+
+use crate::Area;
+
+/// `shop::Cart.total` as its qualifiers and its last name.
+fn split_qualified(text: &str) -> (Vec<&str>, &str) {
+    let mut segments: Vec<&str> = text
+        .split(['.', ':', '#', '\\', '/'])
+        .flat_map(|part| part.split("->"))
+        .filter(|part| !part.is_empty())
+        .collect();
+    let name = segments.pop().unwrap_or(text);
+    (segments, name)
+}
+
+/// Sorts first the namesake that a person most likely means.
+fn prominence(view: &View, symbol: DefRef) -> impl Ord + use<> {
+    let area = Area::of(view.path(symbol.file));
+    let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return (area, false, false, Reverse(0)) };
+    let area = if def.flags.contains(DefFlags::TEST) { area.max(Area::Test) } else { area };
+    let is_minor = def.flags.intersects(DefFlags::LOCAL | DefFlags::DECLARATION);
+    (area, is_minor, def.kind().is_data(), Reverse(view.reference_count(symbol)))
+}

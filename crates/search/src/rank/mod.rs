@@ -1,0 +1,233 @@
+//! Ranks files and symbols for a question.
+//!
+//! The postings pick a pool of files. Each file in it is then scored as a whole, by its best symbols, by
+//! the names that the question gives, and by the graph around it.
+
+mod bm25;
+mod passage;
+mod votes;
+
+use bm25::Scorer;
+pub use passage::Passage;
+use rutter_graph::View;
+use rutter_model::{DefId, DefRef, FileId, Kind};
+
+use crate::lexical::{Lexicon, SymbolRow};
+use crate::{Area, Question, Term};
+
+// What each signal adds to a file's score at most, beside 1 for its best symbol.
+const TEXT: f32 = 1.0;
+const PATH: f32 = 0.1;
+const RUNNERS_UP: f32 = 0.2;
+const MENTION: f32 = 0.3;
+const VOTES: f32 = 0.15;
+const CENTRALITY: f32 = 0.15;
+
+/// A field or constant is less often the answer than the code that uses it.
+const DATA_PRIOR: f32 = 0.8;
+const TEST_PRIOR: f32 = 0.5;
+const DOCS_PRIOR: f32 = 0.5;
+const PLAIN_MENTION: f32 = 0.5;
+
+/// What to rank, and how much of it.
+pub struct Scope<'a> {
+    pub file: &'a dyn Fn(FileId) -> bool,
+    /// Empty for every kind.
+    pub kinds: &'a [Kind],
+    /// How many files to score in full. The rest are only counted.
+    pub pool: usize,
+}
+
+pub struct Ranking {
+    /// Best first.
+    pub files: Vec<RankedFile>,
+    /// How many files have any of the words, in the pool or not.
+    pub matching_files: usize,
+    weights: Vec<(Term, f32)>,
+}
+
+pub struct RankedFile {
+    pub file: FileId,
+    pub area: Area,
+    /// Comparable within one ranking.
+    pub score: f32,
+    /// Those that match, in source order, with scores that compare across files.
+    pub symbols: Vec<(DefId, f32)>,
+}
+
+/// A file of the pool. Its signals are raw until [`combine`] scales them.
+struct Candidate {
+    file: FileId,
+    area: Area,
+    /// By definition.
+    symbols: Vec<f32>,
+    best: f32,
+    runners_up: f32,
+    mention: f32,
+    votes: f32,
+}
+
+pub fn rank(view: &View, question: &Question, scope: &Scope<'_>) -> Ranking {
+    let lexicon = Lexicon::new(view);
+    let mut scorer = Scorer::new(&lexicon, &question.terms, view.file_bound());
+    scorer.matched.retain(|&file| (scope.file)(file));
+    let priors = Priors::new(question);
+
+    let mut files = pool(&lexicon, &scorer, &priors, scope.pool);
+    let mentioned = question.mentions.iter().flat_map(|mention| {
+        mention.targets.iter().map(|target| target.file).filter(|&file| (scope.file)(file)).take(20)
+    });
+    files.extend(mentioned);
+    files.sort_unstable();
+    files.dedup();
+
+    let mut pool: Vec<Candidate> =
+        files.into_iter().map(|file| Candidate::new(&lexicon, &scorer, &priors, file, scope)).collect();
+    credit_mentions(question, &mut pool);
+    votes::cast(view, &mut pool);
+    let mut files = combine(view, &scorer, &priors, pool);
+    files.retain(|file| scope.kinds.is_empty() || !file.symbols.is_empty());
+    files.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| view.path_order(a.file, b.file)));
+    Ranking { matching_files: scorer.matched.len().max(files.len()), files, weights: scorer.weights() }
+}
+
+/// The files that look best from the postings.
+fn pool(lexicon: &Lexicon<'_>, scorer: &Scorer, priors: &Priors, size: usize) -> Vec<FileId> {
+    let sketches = || scorer.matched.iter().map(|&file| (file, scorer.sketches[file.index()]));
+    let text = scale(sketches().map(|(_, sketch)| sketch.text));
+    let symbol = scale(sketches().map(|(_, sketch)| sketch.symbol_bound));
+    let promise = |(file, sketch): (FileId, bm25::Sketch)| {
+        // Tests get an easier entry than their prior gives, since they vote for the source that they exercise.
+        (priors.of(lexicon.file(file).area()).sqrt() * (sketch.text * text + sketch.symbol_bound * symbol), file)
+    };
+    let mut files: Vec<(f32, FileId)> = sketches().map(promise).collect();
+    if files.len() > size {
+        files.select_nth_unstable_by(size, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        files.truncate(size);
+    }
+    files.into_iter().map(|(_, file)| file).collect()
+}
+
+impl Candidate {
+    fn new(lexicon: &Lexicon<'_>, scorer: &Scorer, priors: &Priors, file: FileId, scope: &Scope<'_>) -> Self {
+        let terms = lexicon.terms(file);
+        let area = terms.file.area();
+        let mut symbols = scorer.symbols(&terms);
+        let mut top = [0.0f32; 4];
+        for (score, &row) in symbols.iter_mut().zip(terms.symbols).filter(|(score, _)| **score > 0.0) {
+            *score *= if scope.kinds.is_empty() || scope.kinds.contains(&row.kind()) {
+                priors.of_symbol(row, area)
+            } else {
+                0.0
+            };
+            top.iter_mut()
+                .fold(*score, |score, kept| if score > *kept { std::mem::replace(kept, score) } else { score });
+        }
+        let best = top[0].max(scorer.as_symbol(&terms));
+        Self { file, area, symbols, best, runners_up: top[1..].iter().sum(), mention: 0.0, votes: 0.0 }
+    }
+}
+
+/// A name counts for the files that define it, and for less the more of them there are.
+fn credit_mentions(question: &Question, pool: &mut [Candidate]) {
+    for mention in &question.mentions {
+        let index = |target: &DefRef| pool.binary_search_by_key(&target.file, |candidate| candidate.file).ok();
+        let mut defining: Vec<usize> = mention.targets.iter().filter_map(index).collect();
+        defining.sort_unstable();
+        defining.dedup();
+        let rivals = defining.iter().filter(|&&index| pool[index].area == Area::Source).count().max(1);
+        let is_file = mention.targets.first().is_some_and(|target| target.def == DefId::NONE);
+        let strength = if mention.is_plain {
+            PLAIN_MENTION
+        } else if is_file {
+            3.0
+        } else {
+            1.0
+        };
+        for index in defining {
+            pool[index].mention += strength / (rivals as f32).sqrt();
+        }
+    }
+}
+
+fn combine(view: &View, scorer: &Scorer, priors: &Priors, pool: Vec<Candidate>) -> Vec<RankedFile> {
+    let sketch = |candidate: &Candidate| scorer.sketches[candidate.file.index()];
+    let scale_of = |signal: &dyn Fn(&Candidate) -> f32| {
+        scale(pool.iter().map(|candidate| signal(candidate) * priors.of(candidate.area)))
+    };
+    let (text, path) = (scale_of(&|candidate| sketch(candidate).text), scale_of(&|candidate| sketch(candidate).path));
+    let (best, votes) = (scale_of(&|candidate| candidate.best), scale_of(&|candidate| candidate.votes));
+    let uses: Vec<f32> = pool.iter().map(|candidate| (view.popularity(candidate.file) as f32).ln_1p()).collect();
+    let centrality = scale(uses.iter().copied());
+
+    let ranked = pool.into_iter().zip(uses).map(|(candidate, uses)| {
+        let words = best * (candidate.best + RUNNERS_UP * candidate.runners_up / 3.0)
+            + TEXT * text * sketch(&candidate).text
+            + PATH * path * sketch(&candidate).path;
+        let evidence = words + MENTION * candidate.mention + VOTES * votes * candidate.votes;
+        let score = priors.of(candidate.area) * evidence * (1.0 + CENTRALITY * centrality * uses);
+        // A symbol is as good as its file, times how near it comes to the best in the file.
+        let matching = (0..).map(DefId).zip(&candidate.symbols).filter(|&(_, &own)| own > 0.0);
+        let symbols = matching.map(|(def, own)| (def, score * own / candidate.best)).collect();
+        RankedFile { file: candidate.file, area: candidate.area, score, symbols }
+    });
+    ranked.collect()
+}
+
+/// The factor that brings the largest of `values` to 1.
+fn scale(values: impl Iterator<Item = f32>) -> f32 {
+    let largest = values.fold(0.0, f32::max);
+    if largest > 0.0 { largest.recip() } else { 0.0 }
+}
+
+/// How likely each kind of file is to be the answer, before its words are looked at.
+struct Priors {
+    tests: f32,
+    docs: f32,
+}
+
+impl Priors {
+    fn new(question: &Question) -> Self {
+        let prior = |words: &[&str], usual: f32| {
+            let is_asked_for = words.iter().any(|word| question.terms.contains(&(Term::whole(word), 1.0)));
+            if is_asked_for { usual.sqrt() } else { usual }
+        };
+        Self {
+            tests: prior(&["test", "spec"], TEST_PRIOR),
+            docs: prior(&["docs", "documentation", "readme"], DOCS_PRIOR),
+        }
+    }
+
+    fn of(&self, area: Area) -> f32 {
+        match area {
+            Area::Source => 1.0,
+            Area::Config => 0.8,
+            Area::Peripheral => 0.7,
+            Area::Test => self.tests,
+            Area::Docs => self.docs,
+            Area::Translation => 0.3,
+        }
+    }
+
+    fn of_symbol(&self, row: SymbolRow, area: Area) -> f32 {
+        let inline_test = if row.is_test() && area != Area::Test { self.tests } else { 1.0 };
+        inline_test * if row.kind().is_data() && row.kind() != Kind::Property { DATA_PRIOR } else { 1.0 }
+    }
+}
+
+impl Ranking {
+    /// Every matching symbol of the ranked files, best first.
+    pub fn symbols(&self) -> Vec<(DefRef, f32)> {
+        let of_file = |ranked: &RankedFile| {
+            ranked.symbols.iter().map(|&(def, score)| (DefRef { file: ranked.file, def }, score)).collect::<Vec<_>>()
+        };
+        let mut symbols: Vec<_> = self.files.iter().flat_map(of_file).collect();
+        symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
+        symbols
+    }
+
+    /// The `height` lines of `text` in a row that best fit the question.
+    pub fn passage(&self, text: &str, height: u32) -> Option<Passage> {
+        passage::best(&self.weights, text, height)
+    }
+}
