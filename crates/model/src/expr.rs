@@ -69,6 +69,11 @@ pub enum Expr {
     Union(List),
     /// All of these at once: an intersection type, or several bounds.
     All(List),
+    /// `base`, known not to be like the value `excluded`.
+    Without {
+        base: ExprId,
+        excluded: ExprId,
+    },
     /// A closure, or a function type.
     Function(ScopeId),
     /// A closure's parameter, whose type comes from where the closure goes.
@@ -142,6 +147,7 @@ impl From<Expr> for Packed {
             Expr::Named { name, value } => [25, name.0, value.0, 0],
             Expr::Spread(value) => [26, value.0, 0, 0],
             Expr::Text(text) => [27, text.0, 0, 0],
+            Expr::Without { base, excluded } => [28, base.0, excluded.0, 0],
         })
     }
 }
@@ -177,6 +183,7 @@ impl From<Packed> for Expr {
             25 => Self::Named { name: Str(a), value: ExprId(b) },
             26 => Self::Spread(ExprId(a)),
             27 => Self::Text(Str(a)),
+            28 => Self::Without { base: ExprId(a), excluded: ExprId(b) },
             _ => Self::Unknown,
         }
     }
@@ -188,7 +195,7 @@ mod tests {
 
     #[test]
     fn every_tag_survives_packing() {
-        for tag in 1..=27 {
+        for tag in 1..=28 {
             let expr = Expr::from(Packed([tag, 5, 6, 7]));
             assert_ne!(expr, Expr::Unknown);
             assert_eq!(Packed::from(expr).0[0], tag);

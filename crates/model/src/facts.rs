@@ -111,6 +111,11 @@ impl<'a> Facts<'a> {
         self.exprs.get(id.index()).map_or(Expr::Unknown, |&packed| packed.into())
     }
 
+    /// Every expression, in the order of their ids.
+    pub fn exprs(&self) -> impl Iterator<Item = Expr> + use<'a> {
+        self.exprs.iter().map(|&packed| packed.into())
+    }
+
     pub fn list(&self, list: List) -> &'a [ExprId] {
         list.of(self.lists)
     }
@@ -119,12 +124,19 @@ impl<'a> Facts<'a> {
         scope.params.of(self.params)
     }
 
-    /// The bindings of `name` in `scope`, in source order.
-    pub fn bindings_of(&self, scope: ScopeId, name: Name<'_>) -> impl DoubleEndedIterator<Item = &'a Binding> {
-        let key = (name.hash, scope);
-        let rest = &self.bindings[self.bindings.partition_point(|row| (row.hash, row.scope) < key)..];
-        let len = rest.iter().take_while(|row| (row.hash, row.scope) == key).count();
-        rest[..len].iter().filter(move |row| self.str(row.name) == name.text)
+    /// The bindings of `name`, ordered by scope and then by position.
+    pub fn bindings_of(&self, name: Name<'_>) -> &'a [Binding] {
+        let rest = &self.bindings[self.bindings.partition_point(|row| row.hash < name.hash)..];
+        if rest.first().is_none_or(|row| row.hash != name.hash) {
+            return &[];
+        }
+        let rows = &rest[..rest.partition_point(|row| row.hash == name.hash)];
+        let is_wanted = |run: &&[Binding]| self.str(run[0].name) == name.text;
+        if rows[0].name == rows[rows.len() - 1].name {
+            return Some(rows).filter(is_wanted).unwrap_or_default();
+        }
+        // Two names share this hash.
+        rows.chunk_by(|a, b| a.name == b.name).find(is_wanted).unwrap_or_default()
     }
 
     /// A scope, then each scope around it.

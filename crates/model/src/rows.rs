@@ -108,7 +108,7 @@ pub struct Scope {
     pub parent: ScopeId,
     /// The definition that it belongs to. A closure or an anonymous type has none.
     pub def: DefId,
-    /// A namespace's full path, joined by dots.
+    /// A namespace's full path, joined by dots; or the name of the type that an extension extends.
     pub path: Str,
     /// For an extension, the type that it extends. For a closure, where it goes: the call that
     /// takes it as an argument, or a value of the type that it must have.
@@ -170,7 +170,7 @@ flags! {
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct Binding {
-    /// The hash of `name`. Bindings are sorted by it, then by `scope`, then by `from`.
+    /// The hash of `name`. Bindings are sorted by it, then by `name`, `scope` and `from`.
     pub hash: u32,
     /// [`Binding::WILDCARD`] brings in every member of `value`.
     pub name: Str,
@@ -187,6 +187,8 @@ pub struct Binding {
 
 impl Binding {
     pub const WILDCARD: &str = "*";
+    /// The name under which a type's constructors are bound.
+    pub const CONSTRUCTOR: &str = "<new>";
 }
 
 flags! {
@@ -234,6 +236,10 @@ impl Ref {
 
     pub fn role(&self) -> Role {
         Role::from_byte(self.role as u8)
+    }
+
+    pub fn set_role(&mut self, role: Role) {
+        self.role = role as u16;
     }
 }
 

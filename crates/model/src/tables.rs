@@ -40,7 +40,7 @@ impl Default for Tables {
 }
 
 impl Tables {
-    /// Stores a string. Sharing equal ones is up to the caller.
+    /// Stores a string. The caller must give all bindings of one name the same id.
     pub fn add_str(&mut self, text: &str) -> Str {
         if text.is_empty() {
             return Str::NONE;
@@ -78,7 +78,7 @@ impl Tables {
     }
 
     pub fn finish(mut self, language: &str, family: &str) -> FactsBuf {
-        self.bindings.sort_by_key(|row| (row.hash, row.scope, row.from));
+        self.bindings.sort_by_key(|row| (row.hash, row.name, row.scope, row.from));
         self.refs.sort_by_key(|row| (row.line, row.column));
         let (language, family) = (self.add_str(language), self.add_str(family));
         let tables = [

@@ -1,0 +1,206 @@
+//! Recording definitions.
+
+use rutter_model::{BindingFlags, Def, DefFlags, DefId, ExprId, Kind, ScopeId, ScopeKind, Str};
+
+use super::{Builder, Extent, UNKNOWN, describe};
+use crate::text;
+use crate::tree::Node;
+
+/// A definition as a language sees it, for [`Builder::define`].
+pub(crate) struct Decl<'t> {
+    kind: Kind,
+    node: Node<'t>,
+    name: &'t str,
+    name_at: u32,
+    start: u32,
+    header_end: u32,
+    doc: &'t str,
+    qualifier: &'t str,
+    flags: DefFlags,
+    extent: Option<Extent>,
+    binding: BindingFlags,
+}
+
+impl<'t> Decl<'t> {
+    /// `node` is the whole definition. Its name is bound throughout the current block.
+    pub(crate) fn new(kind: Kind, node: Node<'t>, name: Node<'t>) -> Self {
+        let binding = match kind {
+            Kind::Variant => BindingFlags::VALUE | BindingFlags::TYPE,
+            Kind::Interface | Kind::Trait | Kind::TypeAlias => BindingFlags::TYPE,
+            Kind::Class | Kind::Struct | Kind::Enum | Kind::Module => BindingFlags::VALUE | BindingFlags::TYPE,
+            _ => BindingFlags::VALUE,
+        };
+        Self {
+            kind,
+            node,
+            name: name.text(),
+            name_at: name.or(node).start(),
+            start: node.start(),
+            header_end: node.end(),
+            doc: "",
+            qualifier: "",
+            flags: DefFlags::empty(),
+            extent: Some(Extent::Block),
+            binding,
+        }
+    }
+
+    /// A name that differs from the text of its node.
+    pub(crate) fn named(self, name: &'t str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Ends the signature where `body` starts.
+    pub(crate) fn body(self, body: Node<'t>) -> Self {
+        Self { header_end: if body.exists() { body.start() } else { self.header_end }, ..self }
+    }
+
+    /// Starts the definition at a decorator or attribute that stands before its node.
+    pub(crate) fn starting_at(self, first: Node<'t>) -> Self {
+        Self { start: first.or(self.node).start(), ..self }
+    }
+
+    /// Documentation that is not the comment above it.
+    pub(crate) fn doc(self, doc: &'t str) -> Self {
+        Self { doc, ..self }
+    }
+
+    /// The owner to show, where no enclosing definition or extension gives it.
+    pub(crate) fn qualifier(self, qualifier: &'t str) -> Self {
+        Self { qualifier, ..self }
+    }
+
+    pub(crate) fn flags(self, flags: DefFlags) -> Self {
+        Self { flags: self.flags | flags, ..self }
+    }
+
+    pub(crate) fn flag_if(self, flag: DefFlags, condition: bool) -> Self {
+        if condition { self.flags(flag) } else { self }
+    }
+
+    pub(crate) fn extent(self, extent: Extent) -> Self {
+        Self { extent: Some(extent), ..self }
+    }
+
+    /// Adds to the flags of the binding of its name.
+    pub(crate) fn binding(self, flags: BindingFlags) -> Self {
+        Self { binding: self.binding | flags, ..self }
+    }
+
+    /// Leaves its name unbound, for [`Builder::bind_def`].
+    pub(crate) fn unbound(self) -> Self {
+        Self { extent: None, ..self }
+    }
+}
+
+impl<'t> Builder<'t> {
+    /// Records a definition and binds its name. One with no name, in broken code, gives [`DefId::NONE`].
+    ///
+    /// A constructor is bound as [`Binding::CONSTRUCTOR`](rutter_model::Binding::CONSTRUCTOR), and by
+    /// its own name unless that is its type's.
+    pub(crate) fn define(&mut self, decl: Decl<'t>) -> DefId {
+        self.define_with(decl, |_| UNKNOWN)
+    }
+
+    /// Records a variable, field or type alias, and binds its name to what `value` gives.
+    pub(crate) fn define_with(&mut self, decl: Decl<'t>, value: impl FnOnce(&mut Self) -> ExprId) -> DefId {
+        let id = self.add_def(&decl, self.within);
+        let value = self.inside(id, value);
+        if let (Some(extent), Some(def)) = (decl.extent, self.tables.defs.get(id.index())) {
+            let (name, scope) = (def.name, self.scope());
+            let owner = self.tables.defs.get(self.within.index()).map_or(Str::NONE, |owner| owner.name);
+            if decl.kind == Kind::Constructor {
+                let constructor = self.str(rutter_model::Binding::CONSTRUCTOR);
+                self.bind_in(scope, constructor, id, value, extent.clone(), decl.binding);
+            }
+            if decl.kind != Kind::Constructor || name != self.frame.qualifier.get().unwrap_or(owner) {
+                self.bind_in(scope, name, id, value, extent, decl.binding);
+            }
+        }
+        id
+    }
+
+    /// Records a type alias. `target` declares its type parameters, if any, and gives the type.
+    pub(crate) fn type_alias(&mut self, decl: Decl<'t>, target: impl FnOnce(&mut Self) -> ExprId) -> DefId {
+        let (def, mut ty) = (DefId(self.tables.defs.len() as u32), UNKNOWN);
+        self.define_with(decl, |b| {
+            // An extension of nothing is a scope that holds type parameters and means nothing else.
+            b.enter(ScopeKind::Extension, if b.within == def { def } else { DefId::NONE }, |b| ty = target(b));
+            ty
+        })
+    }
+
+    /// Binds `name` to a definition that is already recorded.
+    pub(crate) fn bind_def(&mut self, name: &'t str, def: DefId, value: ExprId, extent: Extent, flags: BindingFlags) {
+        let name = self.str(name);
+        self.bind_in(self.scope(), name, def, value, extent, flags);
+    }
+
+    /// A variable: inside a function a local, and elsewhere a definition the first time it is bound.
+    pub(crate) fn variable(&mut self, decl: Decl<'t>, value: impl FnOnce(&mut Self) -> ExprId) {
+        let name = self.str(decl.name);
+        let known = self.bound.get(&(self.scope(), name)).and_then(|&(def, _)| def.get());
+        let known = known.filter(|def| self.tables.defs[def.index()].kind().is_data());
+        if self.in_function() || known.is_some() {
+            let value = value(self);
+            let def = if self.in_function() { DefId::NONE } else { known.unwrap_or(DefId::NONE) };
+            self.bind_in(self.scope(), name, def, value, decl.extent.unwrap_or(Extent::Block), decl.binding);
+        } else {
+            self.define_with(decl, value);
+        }
+    }
+
+    /// A field that a method assigns through its receiver, or that a constructor's parameter declares.
+    pub(crate) fn assign_field(&mut self, decl: Decl<'t>, value: ExprId) {
+        let Some(class) = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Type) else { return };
+        let name = self.str(decl.name);
+        let def = match self.bound.get(&(class, name)).and_then(|&(def, _)| def.get()) {
+            Some(def) if self.tables.defs[def.index()].kind() == Kind::Field => def,
+            // A method or property of that name stays what the name means.
+            Some(_) => return,
+            None => self.add_def(&decl, self.tables.scopes[class.index()].def),
+        };
+        let at = decl.name_at;
+        self.bind_in(class, name, def, value, Extent::Within(at..at), decl.binding | BindingFlags::ESCAPES);
+    }
+
+    fn add_def(&mut self, decl: &Decl<'t>, parent: DefId) -> DefId {
+        if decl.name.is_empty() {
+            return DefId::NONE;
+        }
+        let kind = match decl.kind {
+            Kind::Function if self.in_type() => Kind::Method,
+            Kind::Variable if self.in_type() => Kind::Field,
+            kind => kind,
+        };
+        let tree = self.tree;
+        let doc = if decl.doc.is_empty() { describe::comment_above(tree, decl.start) } else { decl.doc };
+        let mut def = Def::new(kind, self.str(decl.name));
+        def.qualifier = self.str(decl.qualifier).get().unwrap_or(self.frame.qualifier);
+        def.signature = self.tables.add_str(&describe::signature(tree, decl.node, decl.header_end, kind));
+        def.doc = self.tables.add_str(&text::summary(doc));
+        def.parent = parent;
+        def.line = tree.position(decl.name_at).0;
+        (def.start, def.end) = (decl.start, decl.node.end());
+        (def.start_line, def.end_line) = (tree.position(def.start).0, tree.last_line(def.start..def.end));
+        def.shape = describe::shape(decl.node, decl.name);
+        def.flags = decl.flags;
+        if let Some(parent) = self.tables.defs.get(parent.index()) {
+            def.flags |= parent.flags & (DefFlags::TEST | DefFlags::LOCAL | DefFlags::CONDITIONAL);
+        }
+        if kind != Kind::Field && self.is_in_any_function(self.scope()) {
+            def.flags |= DefFlags::LOCAL;
+        }
+        self.tables.defs.push(def);
+        DefId(self.tables.defs.len() as u32 - 1)
+    }
+
+    fn is_in_any_function(&self, scope: ScopeId) -> bool {
+        self.enclosing(scope).any(|id| self.kind_of(id) == ScopeKind::Function)
+    }
+
+    /// The innermost definition around the walk.
+    pub(crate) fn owner(&self) -> Option<&Def> {
+        self.tables.defs.get(self.within.index())
+    }
+}

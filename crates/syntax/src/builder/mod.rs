@@ -1,0 +1,112 @@
+//! What a language's walk calls to record facts. It keeps track of the scope, block and definition
+//! that the walk is in, so that a language says only what its syntax means.
+
+mod define;
+mod describe;
+mod exprs;
+mod names;
+mod scopes;
+
+pub(crate) use define::Decl;
+pub(crate) use names::{Extent, settings};
+use rustc_hash::FxHashMap;
+use rutter_model::{DefId, Expr, ExprId, Gap, Role, ScopeId, ScopeKind, Str, Tables};
+use scopes::Frame;
+use smallvec::SmallVec;
+
+use crate::language::Visit;
+use crate::tree::{Node, Tree};
+
+/// The value of a statement, or of an expression that cannot be followed.
+pub(crate) const UNKNOWN: ExprId = ExprId::NONE;
+
+pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
+
+pub(crate) struct Builder<'t> {
+    tree: &'t Tree<'t>,
+    visit: Visit,
+    tables: Tables,
+    strings: FxHashMap<&'t str, Str>,
+    /// The value of each kind of literal, made once.
+    literals: FxHashMap<&'static str, ExprId>,
+    /// The expression that each reference was made with, in rising order.
+    named: Vec<ExprId>,
+    /// For each name bound in a scope: a definition that it stands for, and whether it is only ever a local.
+    bound: FxHashMap<(ScopeId, Str), (DefId, bool)>,
+    frame: Frame,
+    within: DefId,
+}
+
+impl<'t> Builder<'t> {
+    pub(crate) fn walk(tree: &'t Tree<'t>, visit: Visit) -> Tables {
+        let mut builder = Self {
+            tree,
+            visit,
+            tables: Tables::default(),
+            strings: FxHashMap::default(),
+            literals: FxHashMap::default(),
+            named: Vec::new(),
+            bound: FxHashMap::default(),
+            frame: Frame::new(ScopeId::FILE),
+            within: DefId::NONE,
+        };
+        builder.file_doc(describe::opening_comment(tree));
+        builder.visit(tree.root());
+        builder.drop_local_refs();
+        for fault in &tree.faults {
+            let (start, end) = (tree.position(fault.bytes.start).0, tree.last_line(fault.bytes.clone()));
+            let cause = builder.tables.add_str(&fault.cause);
+            builder.tables.gaps.push(Gap::new(fault.kind, start, end, cause));
+        }
+        builder.tables
+    }
+
+    /// Hands a node to the language, and gives its value.
+    pub(crate) fn visit(&mut self, node: Node<'t>) -> ExprId {
+        if node.exists() { (self.visit)(self, node) } else { UNKNOWN }
+    }
+
+    /// Visits the children of a node that means nothing by itself.
+    pub(crate) fn visit_children(&mut self, node: Node<'t>) -> ExprId {
+        self.visit_last(node);
+        UNKNOWN
+    }
+
+    /// Visits the children, and gives the value of the last.
+    pub(crate) fn visit_last(&mut self, node: Node<'t>) -> ExprId {
+        node.children().fold(UNKNOWN, |_, child| self.visit(child))
+    }
+
+    /// Visits the children, and gives their values.
+    pub(crate) fn visit_each(&mut self, node: Node<'t>) -> Exprs {
+        node.children().map(|child| self.visit(child)).collect()
+    }
+
+    pub(crate) fn file_doc(&mut self, comment: &str) {
+        if !comment.is_empty() {
+            self.tables.doc = self.tables.add_str(&crate::text::summary(comment));
+        }
+    }
+
+    pub(crate) fn str(&mut self, text: &'t str) -> Str {
+        *self.strings.entry(text).or_insert_with(|| self.tables.add_str(text))
+    }
+
+    /// A string that the source does not spell in one piece. Not for the name of a binding.
+    pub(crate) fn string(&mut self, text: &str) -> Str {
+        self.strings.get(text).copied().unwrap_or_else(|| self.tables.add_str(text))
+    }
+
+    /// Most names are parameters and locals, whose uses are no edges.
+    fn drop_local_refs(&mut self) {
+        let mut refs = std::mem::take(&mut self.tables.refs);
+        refs.retain(|reference| match self.tables.expr(reference.expr) {
+            Expr::Name { name, scope, .. } if reference.role() != Role::Import => {
+                let functions = self.enclosing(scope).take_while(|&id| self.kind_of(id) == ScopeKind::Function);
+                !functions.into_iter().find_map(|id| self.bound.get(&(id, name))).is_some_and(|&(_, local)| local)
+            }
+            _ => true,
+        });
+        self.tables.refs = refs;
+    }
+}

@@ -1,0 +1,127 @@
+//! Binding names: locals, imports, narrowed types and settings.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Role, ScopeId, Str, Tables};
+
+use super::{Builder, UNKNOWN};
+use crate::tree::Node;
+
+/// Where in the current scope a binding holds.
+#[derive(Clone)]
+pub(crate) enum Extent {
+    /// Throughout the current block, even before it is written.
+    Block,
+    /// From this offset to the end of the current block, like `let`.
+    After(u32),
+    /// The same, and perhaps beyond the block, like an assignment where blocks are not scopes.
+    Assigned(u32),
+    Within(Range<u32>),
+}
+
+impl<'t> Builder<'t> {
+    pub(crate) fn bind(&mut self, name: &'t str, value: ExprId, extent: Extent, flags: BindingFlags) {
+        let name = self.str(name);
+        self.bind_in(self.scope(), name, DefId::NONE, value, extent, flags);
+    }
+
+    pub(super) fn bind_in(
+        &mut self,
+        scope: ScopeId,
+        name: Str,
+        def: DefId,
+        value: ExprId,
+        extent: Extent,
+        mut flags: BindingFlags,
+    ) {
+        if name == Str::NONE {
+            return;
+        }
+        let block = self.frame.block.clone();
+        let Range { start: from, end: until } = match extent {
+            Extent::Block => block,
+            Extent::After(at) => at..block.end,
+            Extent::Assigned(at) => {
+                flags |= BindingFlags::ESCAPES;
+                at..block.end
+            }
+            Extent::Within(range) => range,
+        };
+        let hash = self.tables.name(name).hash;
+        self.tables.bindings.push(Binding { hash, name, scope, from, until, def, value, flags });
+        if !flags.contains(BindingFlags::NARROWED) {
+            // A block's local says nothing of that name outside the block.
+            let throughout = from == 0 && until == u32::MAX || flags.contains(BindingFlags::ESCAPES);
+            let local = def == DefId::NONE && !flags.contains(BindingFlags::ALIAS);
+            let known = self.bound.entry((scope, name)).or_insert((def, throughout));
+            *known = (known.0.get().unwrap_or(def), known.1 && local);
+        }
+    }
+
+    /// A local variable that holds `value` from the offset `at` on.
+    pub(crate) fn local(&mut self, name: &'t str, value: ExprId, at: u32) {
+        self.bind(name, value, Extent::After(at), BindingFlags::VALUE);
+    }
+
+    /// The value of a variable that is declared as `ty`, if anything, and starts as `value`.
+    pub(crate) fn typed(&mut self, ty: ExprId, value: ExprId) -> (ExprId, BindingFlags) {
+        if ty == UNKNOWN {
+            return (value, BindingFlags::VALUE);
+        }
+        let declared = self.of(ty);
+        self.expect(value, declared);
+        (declared, BindingFlags::VALUE | BindingFlags::DECLARED)
+    }
+
+    /// Says that within `range` the variable `name` is known to be like `value`.
+    pub(crate) fn narrow(&mut self, name: &'t str, value: ExprId, range: Range<u32>) {
+        self.bind(name, value, Extent::Within(range), BindingFlags::VALUE | BindingFlags::NARROWED);
+    }
+
+    /// Says that within `range` the variable `name` is known not to be like `excluded`.
+    pub(crate) fn exclude(&mut self, name: Node<'t>, excluded: ExprId, range: Range<u32>) {
+        let base = self.lookup(name.text(), name.start());
+        let base = self.expr(base);
+        let value = self.expr(Expr::Without { base, excluded });
+        self.narrow(name.text(), value, range);
+    }
+
+    /// From `at` to the end of the current block.
+    pub(crate) fn rest_of_block(&self, at: u32) -> Range<u32> {
+        at..self.frame.block.end
+    }
+
+    /// Makes `name` another name for `target`. [`Binding::WILDCARD`] brings in all its members.
+    pub(crate) fn import(&mut self, name: &'t str, target: ExprId, extent: Extent, flags: BindingFlags) {
+        self.mark(target, Role::Import);
+        self.bind(name, target, extent, flags | BindingFlags::ALIAS | BindingFlags::VALUE | BindingFlags::TYPE);
+    }
+
+    /// Whether the walk has bound `name` in the current scope.
+    pub(crate) fn is_bound(&mut self, name: &'t str) -> bool {
+        let name = self.str(name);
+        self.bound.contains_key(&(self.scope(), name))
+    }
+}
+
+/// The facts of a manifest: each setting is a binding of the file's scope.
+pub(crate) fn settings(entries: &[(String, String)]) -> Tables {
+    let mut tables = Tables::default();
+    let mut keys = FxHashMap::default();
+    for (position, (key, value)) in entries.iter().enumerate() {
+        let (name, text) = (*keys.entry(key).or_insert_with(|| tables.add_str(key)), tables.add_str(value));
+        let binding = Binding {
+            hash: tables.name(name).hash,
+            name,
+            scope: ScopeId::FILE,
+            from: position as u32,
+            until: u32::MAX,
+            def: DefId::NONE,
+            value: tables.add_expr(Expr::Text(text)),
+            flags: BindingFlags::VALUE,
+        };
+        tables.bindings.push(binding);
+    }
+    tables
+}

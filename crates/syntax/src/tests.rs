@@ -1,0 +1,51 @@
+//! What must hold for every language. Each language's own cases are in `rutter-resolve`'s tests.
+
+use rutter_model::{DefId, GapKind};
+
+use crate::{detect, extract, language_named, languages, prelude};
+
+#[test]
+fn every_prelude_parses_cleanly() {
+    let preludes: Vec<_> = languages().iter().filter_map(|language| prelude(language.family)).collect();
+    assert!(!preludes.is_empty());
+    for facts in preludes {
+        let gaps: Vec<_> = facts.gaps.iter().map(|gap| (gap.start_line, facts.str(gap.cause))).collect();
+        assert_eq!(gaps, [], "{}", facts.language());
+    }
+}
+
+#[test]
+fn a_script_is_told_by_its_shebang() {
+    assert_eq!(detect("bin/tool", "#!/usr/bin/env python3\n").map(|language| language.name), Some("python"));
+    assert!(detect("bin/tool", "plain text").is_none());
+}
+
+#[test]
+fn deep_nesting_is_reported_and_the_rest_is_read() {
+    let text = format!("x = {}1{}\ndef after(): pass\n", "[".repeat(100_000), "]".repeat(100_000));
+    let buf = extract(language_named("python").unwrap(), &text);
+    let facts = buf.facts();
+    assert_eq!(facts.gaps.iter().map(|gap| gap.kind()).collect::<Vec<_>>(), [GapKind::TooDeep]);
+    assert_eq!(facts.qualified_name(DefId(1)), "after");
+}
+
+#[test]
+fn a_definition_keeps_its_signature_doc_and_range() {
+    let text = "class Cart:\n    @audited\n    def total(\n        self,  # mine\n        tax=0,\n    ) -> int:\n        \
+                \"\"\"Adds it up.\n\n        More.\"\"\"\n        return 1\n\n";
+    let buf = extract(language_named("python").unwrap(), text);
+    let (facts, def) = (buf.facts(), buf.facts().def(DefId(1)));
+    assert_eq!(facts.qualified_name(DefId(1)), "Cart.total");
+    assert_eq!(facts.str(def.signature), "def total(self, tax=0) -> int");
+    assert_eq!(facts.str(def.doc), "Adds it up.");
+    assert_eq!((def.start_line, def.line, def.end_line), (2, 3, 10));
+}
+
+#[test]
+fn a_shape_ignores_layout_and_the_name_but_not_the_logic() {
+    let shape = |text: &str| extract(language_named("python").unwrap(), text).facts().defs[0].shape;
+    let original = shape("def f(a, b):\n    if a:\n        g('x')\n    return f(b)\n");
+    assert_eq!(original, shape("def h(\n  a,\n  b,\n):\n  # why\n  if (a): g(\"x\")\n  return h( b )"));
+    assert_ne!(original, shape("def f(a, b):\n    if a:\n        g('y')\n    return f(b)\n"));
+    assert_ne!(original, shape("def f(a, b):\n    if a:\n        g('x')\n        return f(b)\n"));
+}
