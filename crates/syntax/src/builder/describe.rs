@@ -1,9 +1,7 @@
 //! What is kept of a definition's text: its signature, its documentation and a hash of its tokens.
 
-use std::hash::Hasher;
 use std::ops::Range;
 
-use rustc_hash::FxHasher;
 use rutter_model::Kind;
 
 use crate::text;
@@ -72,9 +70,10 @@ pub(super) fn opening_comment<'t>(tree: &Tree<'t>) -> &'t str {
     runs.into_iter().map(|run| tree.slice(run)).find(|comment| !is_boilerplate(comment)).unwrap_or_default()
 }
 
-/// A hash of what a formatter leaves alone, apart from the definition's own name.
+/// A hash of what a formatter leaves alone, apart from the definition's own name. Users' notes store it,
+/// so it must be the same on every platform and in every release.
 pub(super) fn shape(node: Node<'_>, name: &str) -> u32 {
-    let mut hasher = FxHasher::default();
+    let mut tokens = Vec::new();
     let mut hashed_to = 0;
     for part in node.descendants() {
         let (kind, text) = (part.kind(), part.text());
@@ -84,16 +83,16 @@ pub(super) fn shape(node: Node<'_>, name: &str) -> u32 {
         if part.is_leaf() {
             let is_grouping = matches!(text, "(" | ")") && part.parent().kind().starts_with("parenthesized");
             if text != name && !matches!(text, "," | ";" | "\n") && !is_grouping {
-                hasher.write(text.as_bytes());
+                tokens.extend(text.bytes().chain([0]));
             }
         } else if text.ends_with(['"', '\'', '`']) && (kind.ends_with("string") || kind.ends_with("_literal")) {
             // Some grammars give a string's content no node. Formatters change its quotes, and re-indent docstrings.
-            text.trim_matches(['"', '\'']).lines().for_each(|line| hasher.write(line.trim_start().as_bytes()));
+            text.trim_matches(['"', '\'']).lines().for_each(|line| tokens.extend(line.trim().bytes().chain([0])));
             hashed_to = part.end();
         } else if kind == "block" {
             // Where blocks are made by indentation, no token says where one ends.
-            hasher.write_usize(part.children().count());
+            tokens.push(part.children().count() as u8);
         }
     }
-    hasher.finish() as u32
+    xxhash_rust::xxh3::xxh3_64(&tokens) as u32
 }

@@ -1,0 +1,270 @@
+//! Calls: which function runs, what it returns, and what it hands to the closures that it is given.
+
+use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, Name, Param, ParamFlags};
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::generics::{Inferred, has_parameters};
+use crate::rules::Overloading;
+use crate::ty::{File, Meaning, Overload, Place, SELF, Symbol, Target, Ty, Want};
+
+/// An argument as written. Its type is worked out only if something turns on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Argument<'a> {
+    pub(super) file: File<'a>,
+    pub(super) value: ExprId,
+    pub(super) name: Option<&'a str>,
+    pub(super) is_spread: bool,
+}
+
+type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
+
+impl<'a> Engine<'a> {
+    /// The callee and arguments of a call or a construction.
+    fn parts(&mut self, file: File<'a>, id: ExprId) -> Option<(Meaning<'a>, Arguments<'a>)> {
+        let (callee, args) = match file.expr(id) {
+            Expr::Call { callee, args } => (self.meaning(file, callee, Want::Call), args),
+            Expr::New { ty, args } => match self.meaning(file, ty, Want::Type) {
+                // The class may be held in a variable.
+                Meaning { ty: Ty::Unknown | Ty::External { .. }, .. } if self.traits.dynamic => {
+                    (self.qualifier(file, ty), args)
+                }
+                named => (named, args),
+            },
+            _ => return None,
+        };
+        let argument = |&value: &ExprId| match file.expr(value) {
+            Expr::Named { name, value } => Argument { file, value, name: Some(file.str(name)), is_spread: false },
+            expr => Argument { file, value, name: None, is_spread: matches!(expr, Expr::Spread(_)) },
+        };
+        Some((callee, file.list(args).iter().map(argument).collect()))
+    }
+
+    pub(super) fn call(&mut self, file: File<'a>, id: ExprId) -> Meaning<'a> {
+        let Some((callee, args)) = self.parts(file, id) else { return Meaning::UNKNOWN };
+        let constructs = matches!(file.expr(id), Expr::New { .. });
+        let mut results = SmallVec::<[Meaning<'a>; 2]>::new();
+        for &ty in callee.ty.alternatives() {
+            let called = match ty {
+                Ty::External { .. } if constructs => Meaning::outside(ty.instantiated()),
+                _ => self.call_value(ty, &args),
+            };
+            results.push(called);
+        }
+        let called = self.merge(&results).unwrap_or(Meaning::UNKNOWN);
+        // Through a variable or an alias, the call uses that, whatever it turns out to hold.
+        let is_direct = |symbol: &Symbol<'a>| {
+            symbol.place().is_some()
+                && symbol.row().is_some_and(|def| !matches!(def.kind(), Kind::Property | Kind::TypeAlias))
+        };
+        let target = match (callee.target, called.target) {
+            (Target::Symbols(named, evidence), Target::Symbols(chosen, _)) if named.iter().all(is_direct) => {
+                Target::Symbols(chosen, evidence)
+            }
+            (Target::Symbols(named, _), Target::Outside) if named.iter().all(is_direct) => Target::Outside,
+            // `super(…)` and `Self(…)` name no definition themselves.
+            (Target::Unknown, chosen) if matches!(callee.ty, Ty::Type(_)) => chosen,
+            (named, _) => named,
+        };
+        Meaning { ty: called.ty, target }
+    }
+
+    fn call_value(&mut self, callee: Ty<'a>, args: &[Argument<'a>]) -> Meaning<'a> {
+        match callee {
+            Ty::Function(overloads) => self.call_function(overloads, args),
+            Ty::Type(&instance) => self.construct(instance, args),
+            Ty::Unknown | Ty::Never => Meaning::unnamed(callee),
+            _ => match self.overloads_of(callee) {
+                [] => Meaning::UNKNOWN,
+                overloads => Meaning::unnamed(self.call_function(overloads, args).ty),
+            },
+        }
+    }
+
+    /// The functions among which a call of `callee` chooses.
+    fn overloads_of(&mut self, callee: Ty<'a>) -> &'a [Overload<'a>] {
+        let method = Some(self.traits.call).filter(|call| !call.is_empty());
+        match callee {
+            Ty::Function(overloads) => overloads,
+            Ty::Type(&instance) => self.constructors(instance),
+            _ => match method.and_then(|call| self.declared_member(callee, Name::new(call), Want::Call)) {
+                Some(Meaning { ty: Ty::Function(overloads), .. }) => overloads,
+                _ => self.as_function(callee).map_or(&[], |only| self.slice(&[only])),
+            },
+        }
+    }
+
+    fn call_function(&mut self, overloads: &'a [Overload<'a>], args: &[Argument<'a>]) -> Meaning<'a> {
+        let chosen = self.choose(overloads, args);
+        if chosen.is_empty() {
+            return Meaning::outside(Ty::Unknown);
+        }
+        let results: SmallVec<[Ty<'a>; 2]> =
+            chosen.iter().map(|&overload| self.result_of(overload, args, &[])).collect();
+        let ty = self.union(&results);
+        let bodies = self.bodies(&chosen, overloads);
+        Meaning {
+            ty,
+            target: if bodies.is_empty() { Target::Unknown } else { Target::Symbols(bodies, Evidence::Scope) },
+        }
+    }
+
+    fn constructors(&mut self, instance: Ty<'a>) -> &'a [Overload<'a>] {
+        let ty @ Ty::Instance(place, args) = self.concrete(instance) else { return &[] };
+        // Its type arguments are to be inferred, so they start as themselves.
+        let generic = if args.is_empty() { self.generic_instance(place) } else { ty };
+        let lineage = if self.traits.overloading == Overloading::Signatures {
+            self.lineage(generic)
+        } else {
+            [generic][..].into()
+        };
+        let mut overloads = SmallVec::<[Overload<'a>; 4]>::new();
+        if self.signature(place).params.len > 0 {
+            overloads.push(Overload { place, env: self.env_of(place, generic.arguments(), ty), bound: true });
+        }
+        if let Some(Ty::Function(written)) =
+            self.member_along(&lineage, generic, Name::new(Binding::CONSTRUCTOR), Want::Call).map(|found| found.ty)
+        {
+            overloads.extend_from_slice(written);
+        }
+        self.slice(&overloads)
+    }
+
+    fn construct(&mut self, instance: Ty<'a>, args: &[Argument<'a>]) -> Meaning<'a> {
+        let Ty::Instance(place, given) = self.concrete(instance) else { return Meaning::unnamed(instance) };
+        let overloads = self.constructors(instance);
+        let chosen = self.choose(overloads, args);
+        let mut ty = instance;
+        if let (Ty::Instance(..), [], Some(&constructor)) = (instance, given, chosen.first())
+            && self.signature(place).generics.len > 0
+        {
+            let mut env = Inferred::new();
+            for (argument, param) in self.paired(constructor, args) {
+                let (pattern, actual) =
+                    (self.parameter_type(constructor, param), self.value(argument.file, argument.value));
+                self.unify(pattern, actual, &mut env, 0);
+            }
+            let learnt = |name| env.iter().find(|entry| entry.0 == name).map_or(Ty::Unknown, |entry| entry.1);
+            let learnt: SmallVec<[Ty<'a>; 2]> = self.generic_names(place).map(learnt).collect();
+            ty =
+                Ty::Instance(place, if learnt.iter().all(|&ty| ty == Ty::Unknown) { &[] } else { self.slice(&learnt) });
+        }
+        // An inherited constructor would hide which class is made, and among several the class is what is sure.
+        let is_own = |symbol: Symbol<'a>| symbol.file.owner_name(symbol.def) == place.name().text;
+        let symbol = match self.bodies(&chosen, overloads) {
+            &[constructor] if is_own(constructor) => Some(constructor),
+            _ => place.symbol(),
+        };
+        symbol.map_or(Meaning::unnamed(ty), |symbol| self.naming(ty, symbol, Evidence::Scope))
+    }
+
+    pub(super) fn parameter_type(&mut self, overload: Overload<'a>, param: &Param) -> Ty<'a> {
+        let ty = self.value(overload.place.file, param.value);
+        // A type argument that is not known yet stays a parameter, for the arguments to say.
+        let known: Inferred<'a> = overload.env.iter().copied().filter(|entry| entry.1 != Ty::Unknown).collect();
+        self.substitute(ty, &known)
+    }
+
+    /// Each argument with the parameter that takes it.
+    pub(super) fn paired(
+        &mut self,
+        overload: Overload<'a>,
+        args: &[Argument<'a>],
+    ) -> SmallVec<[(Argument<'a>, &'a Param); 4]> {
+        let (params, file) = (self.open_params(overload), overload.place.file);
+        let mut positional = params
+            .iter()
+            .filter(|param| !param.flags.intersects(ParamFlags::KEYWORD_ONLY | ParamFlags::KEYWORDS))
+            .peekable();
+        let mut pairs = SmallVec::new();
+        for &argument in args.iter().take_while(|argument| !argument.is_spread) {
+            let param = match argument.name {
+                Some(name) => params.iter().find(|param| file.str(param.name) == name),
+                None => positional
+                    .next_if(|param| !param.flags.contains(ParamFlags::VARIADIC))
+                    .or(positional.peek().copied()),
+            };
+            pairs.extend(param.map(|param| (argument, param)));
+        }
+        pairs
+    }
+
+    /// What a function's type parameters stand for in a call, leaving aside the arguments in `pending`.
+    fn infer(&mut self, overload: Overload<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> Inferred<'a> {
+        let mut env: Inferred<'a> = overload.env.into();
+        let mut pairs = self.paired(overload, args);
+        pairs.retain(|(argument, _)| !pending.contains(&argument.value));
+        // A closure's result may turn on what the other arguments say.
+        pairs.sort_by_key(|(argument, _)| matches!(argument.file.expr(argument.value), Expr::Function(_)));
+        for (argument, param) in pairs {
+            let pattern = match param.value.get() {
+                None if param.flags.contains(ParamFlags::RECEIVER) => Ty::Param(overload.place, Name::new(SELF)),
+                _ => self.value(overload.place.file, param.value),
+            };
+            if has_parameters(pattern) {
+                let actual = self.value(argument.file, argument.value);
+                self.unify(pattern, actual, &mut env, 0);
+            }
+        }
+        env
+    }
+
+    /// What a function returns for these arguments.
+    pub(super) fn result_of(&mut self, overload: Overload<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> Ty<'a> {
+        let result = self.signature(overload.place).result;
+        let result = self.value(overload.place.file, result);
+        self.specialise(result, overload, args, pending)
+    }
+
+    /// A type from a function's signature, as it is in one call.
+    fn specialise(&mut self, ty: Ty<'a>, overload: Overload<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> Ty<'a> {
+        if !has_parameters(ty) {
+            return ty;
+        }
+        let mut env = self.infer(overload, args, pending);
+        let given = self.paired(overload, args);
+        for param in self.open_params(overload).iter().filter(|param| param.flags.contains(ParamFlags::OPTIONAL)) {
+            // `default: D = None`, left out, adds nothing to `V | D`.
+            let is_given = given.iter().any(|(_, other)| std::ptr::eq(*other, param));
+            if let (false, Ty::Param(_, name)) = (is_given, self.value(overload.place.file, param.value)) {
+                env.push((name, Ty::Never));
+            }
+        }
+        env.extend(self.generic_names(overload.place).map(|name| (name, Ty::Unknown)));
+        self.substitute(ty, &env)
+    }
+
+    /// The type of a closure's parameter, from where the closure goes.
+    pub(super) fn closure_parameter(&mut self, closure: Place<'a>, index: usize) -> Ty<'a> {
+        let expected = self.expected_of(closure);
+        let Some(function) = self.as_function(expected) else { return Ty::Unknown };
+        let params = self.open_params(Overload { bound: true, ..function });
+        let param = params.get(index).or(params.last().filter(|last| last.flags.contains(ParamFlags::VARIADIC)));
+        let ty = param.map_or(Ty::Unknown, |param| self.value(function.place.file, param.value));
+        self.substitute(ty, function.env)
+    }
+
+    fn expected_of(&mut self, closure: Place<'a>) -> Ty<'a> {
+        let (file, context) = (closure.file, self.signature(closure).subject);
+        let Some((callee, args)) = self.parts(file, context) else { return self.value(file, context) };
+        let overloads =
+            callee.ty.alternatives().iter().map(|&ty| self.overloads_of(ty)).find(|found| !found.is_empty());
+        let is_closure = |argument: &Argument<'a>| file.expr(argument.value) == Expr::Function(closure.scope);
+        let later = args.iter().skip_while(|argument| !is_closure(argument)).map(|argument| argument.value);
+        let pending: SmallVec<[ExprId; 2]> =
+            later.filter(|&value| matches!(file.expr(value), Expr::Function(_))).collect();
+        for overload in self.choose(overloads.unwrap_or_default(), &args) {
+            let Some((_, param)) = self.paired(overload, &args).into_iter().find(|(argument, _)| is_closure(argument))
+            else {
+                continue;
+            };
+            let declared = self.value(overload.place.file, param.value);
+            let declared = self.concrete(declared);
+            let expected = self.specialise(declared, overload, &args, &pending);
+            if self.as_function(expected).is_some() {
+                return expected;
+            }
+        }
+        Ty::Unknown
+    }
+}

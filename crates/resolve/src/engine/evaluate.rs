@@ -1,0 +1,299 @@
+//! One case for each kind of expression, as a value and as a type.
+
+use rutter_model::{DefFlags, Expr, ExprId, Kind, List, Name, ParamFlags, ScopeKind};
+use smallvec::SmallVec;
+
+use super::hierarchy::same_type;
+use super::{Answer, Engine, Question};
+use crate::ty::{File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
+
+type Types<'a> = SmallVec<[Ty<'a>; 4]>;
+
+impl<'a> Engine<'a> {
+    pub(crate) fn meaning(&mut self, file: File<'a>, id: ExprId, want: Want) -> Meaning<'a> {
+        if id.get().is_none() {
+            return Meaning::UNKNOWN;
+        }
+        let work = |engine: &mut Self| Answer::Meaning(Some(engine.evaluate(file, id, want)));
+        match self.ask(Question::Expr(file, id, want), work) {
+            Answer::Meaning(Some(meaning)) => meaning,
+            Answer::Cycle => Meaning::NEVER,
+            _ => Meaning::UNKNOWN,
+        }
+    }
+
+    pub(crate) fn value(&mut self, file: File<'a>, id: ExprId) -> Ty<'a> {
+        self.meaning(file, id, Want::Value).ty
+    }
+
+    /// A value of the type that `id` spells.
+    pub(crate) fn instance(&mut self, file: File<'a>, id: ExprId) -> Ty<'a> {
+        self.meaning(file, id, Want::Type).ty.instantiated()
+    }
+
+    /// What stands before a dot or in an import: a value if there is one, else a type or module.
+    pub(super) fn qualifier(&mut self, file: File<'a>, id: ExprId) -> Meaning<'a> {
+        let value = self.meaning(file, id, Want::Value);
+        let is_name =
+            matches!(file.expr(id), Expr::Name { .. } | Expr::Member { .. } | Expr::Path { .. } | Expr::Apply { .. });
+        let may_be_type = value.target == Target::Unknown || matches!(value.ty, Ty::External { .. });
+        if is_name && may_be_type && matches!(value.ty, Ty::Unknown | Ty::External { .. }) {
+            let ty = self.meaning(file, id, Want::Type);
+            if !matches!(ty.ty, Ty::Unknown | Ty::Never | Ty::External { .. }) {
+                return ty;
+            }
+        }
+        value
+    }
+
+    fn evaluate(&mut self, file: File<'a>, id: ExprId, want: Want) -> Meaning<'a> {
+        match file.expr(id) {
+            Expr::Name { name, scope, at } => self.lookup(file.at(scope), file.name(name), at, want),
+            Expr::Member { base, name } => match file.expr(base) {
+                Expr::Super(scope) => self.super_member(file.at(scope), file.name(name), want),
+                _ => {
+                    let base = self.qualifier(file, base).ty;
+                    self.member(file, base, file.name(name), want)
+                }
+            },
+            Expr::Path { base, name } => {
+                let base = self.meaning(file, base, Want::Type).ty;
+                self.member(file, base, file.name(name), want)
+            }
+            Expr::Module { specifier, scope } => self.rules.module(self, file.at(scope), file.str(specifier)),
+            Expr::Namespace(path) => Meaning::outside(Ty::Namespace(file.str(path))),
+            Expr::Builtin(name) => {
+                let instance = self.builtin(file.str(name), &[]);
+                Meaning::outside(self.type_of(instance))
+            }
+            Expr::Apply { base, args } => self.applied(file, base, args, want),
+            Expr::Call { .. } | Expr::New { .. } if want == Want::Value => self.call(file, id),
+            Expr::Named { value, .. } => self.meaning(file, value, want),
+            expr if want == Want::Type => {
+                let instance = self.spelled_type(file, id, expr);
+                Meaning::unnamed(self.type_of(instance))
+            }
+            _ if want == Want::Call => Meaning::unnamed(self.value(file, id)),
+            expr => Meaning::unnamed(self.computed(file, expr)),
+        }
+    }
+
+    fn each(&mut self, file: File<'a>, list: List, evaluate: fn(&mut Self, File<'a>, ExprId) -> Ty<'a>) -> Types<'a> {
+        file.list(list).iter().map(|&item| evaluate(self, file, item)).collect()
+    }
+
+    /// A value of a type that is written out rather than named.
+    fn spelled_type(&mut self, file: File<'a>, id: ExprId, expr: Expr) -> Ty<'a> {
+        match expr {
+            Expr::Union(items) | Expr::All(items) | Expr::Tuple(items) => {
+                self.compound(file, expr, items, Self::instance)
+            }
+            Expr::TypeOf(value) => self.value(file, value),
+            Expr::This(scope) => self.this_at(file.at(scope)),
+            Expr::Function(_) | Expr::Record(_) | Expr::Super(_) => self.value(file, id),
+            _ => self.value(file, id).instantiated(),
+        }
+    }
+
+    fn compound(
+        &mut self,
+        file: File<'a>,
+        expr: Expr,
+        items: List,
+        evaluate: fn(&mut Self, File<'a>, ExprId) -> Ty<'a>,
+    ) -> Ty<'a> {
+        let items = self.each(file, items, evaluate);
+        match expr {
+            Expr::Union(_) => self.union(&items),
+            Expr::Tuple(_) => Ty::Tuple(self.slice(&items)),
+            _ => Ty::All(self.slice(&items)),
+        }
+    }
+
+    fn computed(&mut self, file: File<'a>, expr: Expr) -> Ty<'a> {
+        match expr {
+            Expr::Union(items) | Expr::All(items) | Expr::Tuple(items) => self.compound(file, expr, items, Self::value),
+            Expr::Of(ty) => self.instance(file, ty),
+            Expr::TypeOf(value) => {
+                let instance = self.value(file, value);
+                self.type_of(instance)
+            }
+            Expr::Function(scope) => {
+                Ty::Function(self.slice(&[Overload { place: file.at(scope), env: &[], bound: false }]))
+            }
+            Expr::Record(scope) => Ty::Instance(file.at(scope), &[]),
+            Expr::Parameter { closure, index } => self.closure_parameter(file.at(closure), index as usize),
+            Expr::This(scope) => self.receiver_at(file.at(scope)),
+            Expr::Super(scope) => self.supertypes_at(file.at(scope)).first().copied().unwrap_or(Ty::Unknown),
+            Expr::Index { base, args } => match self.value(file, base) {
+                Ty::Type(_) => self.applied(file, base, args, Want::Value).ty,
+                base => self.indexed(base),
+            },
+            Expr::Unwrap { base, method } => {
+                let base = self.value(file, base);
+                let unwrap = |&ty: &Ty<'a>| self.call_method(ty, file.str(method)).unwrap_or(ty);
+                let each: Types<'a> = base.alternatives().iter().map(unwrap).collect();
+                self.union(&each)
+            }
+            Expr::Element(base) => {
+                let base = self.value(file, base);
+                self.element(base)
+            }
+            Expr::Item { base, index } => {
+                let base = self.value(file, base);
+                let each: Types<'a> = base.alternatives().iter().map(|&ty| self.item(ty, index as usize)).collect();
+                self.union(&each)
+            }
+            Expr::Unpack { base, variant, field } => {
+                let (base, variant) = (self.value(file, base), self.qualifier(file, variant).ty);
+                self.unpack(base, variant, file.name(field))
+            }
+            Expr::Without { base, excluded } => {
+                let (base, excluded) = (self.value(file, base), self.value(file, excluded));
+                let mut left: Types<'a> = base.alternatives().into();
+                left.retain(|ty| !excluded.alternatives().iter().any(|&class| self.is_a(*ty, class)));
+                if left.is_empty() { base } else { self.union(&left) }
+            }
+            _ => Ty::Unknown,
+        }
+    }
+
+    pub(crate) fn is_a(&mut self, ty: Ty<'a>, class: Ty<'a>) -> bool {
+        class != Ty::Unknown && self.lineage(ty).into_iter().any(|ancestor| same_type(ancestor, class))
+    }
+
+    /// `base<args>`, which names what `base` does.
+    fn applied(&mut self, file: File<'a>, base: ExprId, args: List, want: Want) -> Meaning<'a> {
+        let generic = self.meaning(file, base, want);
+        let args = self.each(file, args, Self::instance);
+        let is_alias = |symbol: &&Symbol<'a>| symbol.row().is_some_and(|def| def.kind() == Kind::TypeAlias);
+        let alias = generic.symbols().first().filter(is_alias).and_then(|symbol| symbol.place());
+        let ty = match (generic.ty, alias) {
+            (ty, Some(alias)) if self.signature(alias).generics.len > 0 => {
+                let env: SmallVec<[_; 4]> = self.generic_names(alias).zip(args).collect();
+                self.substitute(ty, &env)
+            }
+            (Ty::Type(&Ty::Instance(place, [])), _) => self.type_of(Ty::Instance(place, self.slice(&args))),
+            (Ty::External { name, .. } | Ty::Type(&Ty::Foreign(name, _)), _) => {
+                self.type_of(Ty::Foreign(name, self.slice(&args)))
+            }
+            (Ty::Function(overloads), _) => {
+                let given = |overload: &Overload<'a>| {
+                    let explicit = self.generic_names(overload.place).zip(args.iter().copied());
+                    let env: SmallVec<[_; 4]> = explicit.chain(overload.env.iter().copied()).collect();
+                    Overload { env: self.slice(&env), ..*overload }
+                };
+                let overloads: SmallVec<[_; 2]> = overloads.iter().map(given).collect();
+                Ty::Function(self.slice(&overloads))
+            }
+            (ty, _) => ty,
+        };
+        Meaning { ty, ..generic }
+    }
+
+    /// A value of the type whose code `place` is in.
+    pub(crate) fn this_at(&mut self, place: Place<'a>) -> Ty<'a> {
+        place.chain().find_map(|outer| self.this_of(outer)).unwrap_or(Ty::Unknown)
+    }
+
+    /// `this`, which is the type itself in a static method with no receiver of its own.
+    fn receiver_at(&mut self, place: Place<'a>) -> Ty<'a> {
+        let this = self.this_at(place);
+        let method = place.chain().take_while(|outer| outer.kind() == ScopeKind::Function).last();
+        let has_receiver = |engine: &mut Self, method: Place<'a>| {
+            method.file.params(engine.signature(method)).iter().any(|param| param.flags.contains(ParamFlags::RECEIVER))
+        };
+        if method.is_some_and(|method| method.has(DefFlags::STATIC) && !has_receiver(self, method)) {
+            self.type_of(this)
+        } else {
+            this
+        }
+    }
+
+    fn supertypes_at(&mut self, place: Place<'a>) -> SmallVec<[Ty<'a>; 8]> {
+        let this = self.this_at(place);
+        let this = self.concrete(this);
+        let mut lineage = self.lineage(this);
+        lineage.remove(0);
+        lineage
+    }
+
+    fn super_member(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        let (supertypes, receiver) = (self.supertypes_at(place), self.receiver_at(place));
+        self.member_along(&supertypes, receiver, name, want).unwrap_or_else(|| {
+            // A mixin's `super` is whatever follows it in the class that uses it.
+            let is_mixin = self.traits.dynamic && !supertypes.iter().any(|ty| matches!(ty, Ty::Foreign(..)));
+            if is_mixin || supertypes.contains(&Ty::Unknown) { Meaning::UNKNOWN } else { Meaning::outside(Ty::Unknown) }
+        })
+    }
+
+    /// The first of `base` and the values that it derefs to for which `step` gives a result.
+    fn through_derefs(
+        &mut self,
+        mut base: Ty<'a>,
+        step: impl Fn(&mut Self, Ty<'a>) -> Option<Ty<'a>>,
+    ) -> Option<Ty<'a>> {
+        for _ in 0..4 {
+            if let Some(result) = step(self, base) {
+                return Some(result);
+            }
+            base = self.call_method(base, self.traits.deref)?;
+        }
+        None
+    }
+
+    fn indexed(&mut self, base: Ty<'a>) -> Ty<'a> {
+        let absent = if base == Ty::Never { base } else { Ty::Unknown };
+        self.through_derefs(base, |engine, ty| engine.call_method(ty, engine.traits.index)).unwrap_or(absent)
+    }
+
+    pub(crate) fn element(&mut self, base: Ty<'a>) -> Ty<'a> {
+        let chains = self.traits.iterate;
+        let iterate = |engine: &mut Self, ty: Ty<'a>| {
+            let follow =
+                |chain: &&[&'static str]| chain.iter().try_fold(ty, |ty, method| engine.call_method(ty, method));
+            chains.iter().find_map(follow)
+        };
+        self.through_derefs(base, iterate).unwrap_or(if base == Ty::Never { base } else { Ty::Unknown })
+    }
+
+    /// One part of a tuple, of a sequence, or of a record that is taken apart field by field.
+    fn item(&mut self, base: Ty<'a>, index: usize) -> Ty<'a> {
+        match (base, self.indexed(base)) {
+            (Ty::Tuple(items), _) => items.get(index).copied().unwrap_or(Ty::Unknown),
+            (Ty::Instance(place, _), Ty::Unknown) => {
+                let is_field = |symbol: &Symbol<'a>| {
+                    symbol.row().is_some_and(|def| def.kind() == Kind::Field && !def.flags.contains(DefFlags::STATIC))
+                };
+                match self.members(place).into_iter().filter(is_field).nth(index) {
+                    Some(field) if self.element(base) == Ty::Unknown => {
+                        self.member(place.file, base, field.name(), Want::Value).ty
+                    }
+                    _ => self.element(base),
+                }
+            }
+            (_, element) => element,
+        }
+    }
+
+    /// A field of `base`, given that it matches a variant or a type.
+    fn unpack(&mut self, base: Ty<'a>, variant: Ty<'a>, field: Name<'a>) -> Ty<'a> {
+        let Ty::Function(&[Overload { place, .. }, ..]) = variant else {
+            let named = variant.instantiated();
+            let matched = if same_type(base, named) { base } else { named };
+            return match (self.member(self.home, matched, field, Want::Value).ty, field.text.parse()) {
+                (Ty::Unknown, Ok(index)) => self.item(matched, index),
+                (ty, _) => ty,
+            };
+        };
+        let params = place.file.params(self.signature(place));
+        let Some(param) = params.iter().find(|param| place.file.str(param.name) == field.text) else {
+            return Ty::Unknown;
+        };
+        let ty = self.value(place.file, param.value);
+        let Some(owner) = place.parent() else { return ty };
+        let args = if same_type(base, Ty::Instance(owner, &[])) { base.arguments() } else { &[] };
+        let env = self.env_of(owner, args, Ty::Instance(owner, args));
+        self.substitute(ty, env)
+    }
+}

@@ -1,0 +1,239 @@
+//! `base.name`
+
+use rutter_model::{BindingFlags, DefFlags, Evidence, Name, ParamFlags, ScopeKind};
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::bindings::{Bound, Bounds, prefer};
+use super::overloads::Fit;
+use crate::keys;
+use crate::rules::Overloading;
+use crate::ty::{File, Meaning, Place, SELF, Target, Ty, Want};
+
+/// Wrappers nest a few deep, as in `Arc<Box<T>>`; a type that derefs to itself never ends.
+const MAX_DEREFS: usize = 6;
+
+impl<'a> Engine<'a> {
+    /// A member of anything, as code in `from` sees it.
+    pub(crate) fn member(&mut self, from: File<'a>, base: Ty<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        match base {
+            Ty::Unknown | Ty::Never => Meaning::unnamed(base),
+            Ty::External { standard, .. } => {
+                let described = if standard { self.in_prelude(name, want) } else { None };
+                let extended =
+                    described.or_else(|| self.declared_member(self.type_of(base.instantiated()), name, want));
+                extended.unwrap_or(Meaning::outside(Ty::External { name, standard }))
+            }
+            Ty::Module(module) => self.module_member(module, name, want).unwrap_or(Meaning::UNKNOWN),
+            Ty::Namespace(path) => self.namespace_member(from, path, name, want).unwrap_or_else(|| {
+                let root = if path.is_empty() { name.text } else { path.split('.').next().unwrap_or(path) };
+                let standard = self.traits.standard_roots.contains(&root);
+                let described = if standard || path.is_empty() { self.in_prelude(name, want) } else { None };
+                described.unwrap_or(Meaning::outside(Ty::External { name, standard }))
+            }),
+            Ty::Union(each) => {
+                // The code is taken to be right, so an alternative that lacks the member was ruled out.
+                let mut found: SmallVec<[Meaning<'a>; 4]> =
+                    each.iter().map(|&ty| self.member(from, ty, name, want)).collect();
+                prefer(&mut found, |meaning| matches!(meaning.target, Target::Symbols(..)));
+                self.merge(&found).unwrap_or(Meaning::UNKNOWN)
+            }
+            _ => self.member_of_value(from, base, name, want),
+        }
+    }
+
+    fn member_of_value(&mut self, from: File<'a>, mut base: Ty<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        if let (Ty::Tuple(items), Ok(index)) = (base, name.text.parse::<usize>()) {
+            return Meaning::outside(items.get(index).copied().unwrap_or(Ty::Unknown));
+        }
+        let written = base;
+        for _ in 0..MAX_DEREFS {
+            if let Some(found) = self.declared_member(base, name, want).or_else(|| self.top_member(base, name, want)) {
+                return found;
+            }
+            match self.call_method(base, self.traits.deref) {
+                Some(Ty::Unknown) => return Meaning::UNKNOWN,
+                Some(inner) => base = inner,
+                None => break,
+            }
+        }
+        self.open_method(from, written, name, want).unwrap_or_else(|| self.missing_member(base))
+    }
+
+    /// Whether a member that was not found must belong to a library.
+    fn missing_member(&mut self, base: Ty<'a>) -> Meaning<'a> {
+        let instance = self.concrete(if let Ty::Type(&instance) = base { instance } else { base });
+        let is_outside = |ty: &Ty<'a>| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..));
+        let outside = match instance {
+            // A library's wrapper may hand the call on to the type that it wraps.
+            Ty::Foreign(_, args) => self.traits.deref.is_empty() || args.iter().all(is_outside),
+            Ty::Instance(place, _) if place.file.is_prelude() => {
+                !self.traits.dynamic || place.name().text != self.traits.top
+            }
+            Ty::Instance(..) if !self.traits.dynamic => {
+                let lineage = self.lineage(instance);
+                lineage.iter().any(is_outside) && !lineage.contains(&Ty::Unknown)
+            }
+            Ty::Tuple(_) => true,
+            Ty::Function(_) => !self.traits.dynamic,
+            _ => false,
+        };
+        if outside { Meaning::outside(Ty::Unknown) } else { Meaning::UNKNOWN }
+    }
+
+    fn top_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        self.prelude.filter(|prelude| !self.traits.top.is_empty() && !prelude.bindings_of(name).is_empty())?;
+        let top = self.builtin(self.traits.top, &[]);
+        self.member_along(&[top], receiver, name, want)
+    }
+
+    /// A member that the type of a value, or a type itself, declares or inherits.
+    pub(crate) fn declared_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let instance = if let Ty::Type(&instance) = receiver { instance } else { receiver };
+        let lineage = match self.concrete(instance) {
+            Ty::All(each) => each.iter().flat_map(|&ty| self.lineage(ty)).collect(),
+            Ty::Union(each) => {
+                let found: Vec<_> = each.iter().filter_map(|&ty| self.member_along(&[ty], ty, name, want)).collect();
+                return self.merge(&found);
+            }
+            Ty::Tuple(items) if !self.traits.tuple.is_empty() => {
+                let item = self.union(items);
+                let sequence = self.builtin(self.traits.tuple, &[item]);
+                self.lineage(sequence)
+            }
+            // A member type is sought where it is declared before the supertypes are needed, which may name it.
+            ty if want == Want::Type => match self.member_along(&[ty], receiver, name, want) {
+                None => self.lineage(ty),
+                found => return found,
+            },
+            ty => self.lineage(ty),
+        };
+        self.member_along(&lineage, receiver, name, want)
+    }
+
+    /// The first member called `name` in a list of types, with the overloads that it does not hide.
+    pub(super) fn member_along(
+        &mut self,
+        lineage: &[Ty<'a>],
+        receiver: Ty<'a>,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        let this = if let Ty::Type(&instance) = receiver { instance } else { receiver };
+        let mut found = Bounds::new();
+        let mut rest = lineage.iter();
+        for &ty in rest.by_ref() {
+            let own = self.own_bindings(ty, this, name, want);
+            let gathers = self.traits.overloading == Overloading::Inherited && want == Want::Call;
+            found.extend(own);
+            if found.first().is_some_and(|first| !(gathers && first.is_function())) {
+                break;
+            }
+        }
+        if found.len() > 1 {
+            if self.traits.overloading == Overloading::Signatures {
+                prefer(&mut found, |bound| bound.has(DefFlags::STATIC) == matches!(receiver, Ty::Type(_)));
+            }
+            if !found.iter().any(|bound| bound.is_function()) {
+                prefer(&mut found, |bound| bound.row.flags.contains(BindingFlags::DECLARED));
+            }
+        }
+        let meaning = self.meaning_of(&mut found, want, Some(receiver))?;
+        if self.traits.dynamic && matches!(meaning.ty, Ty::Unknown | Ty::Never) {
+            // A subclass that only assigns a field leaves its type to the class that declares it.
+            let declares = |bound: &Bound<'a>| bound.row.flags.contains(BindingFlags::DECLARED);
+            if let Some(bound) = rest.flat_map(|&ty| self.own_bindings(ty, this, name, want)).find(declares) {
+                let ty = self.value(bound.file, bound.row.value);
+                return Some(Meaning { ty: self.substitute(ty, bound.env), ..meaning });
+            }
+        }
+        Some(meaning)
+    }
+
+    /// The bindings of a member in one type and its extensions, without its supertypes.
+    pub(crate) fn own_bindings(&mut self, ty: Ty<'a>, this: Ty<'a>, name: Name<'a>, want: Want) -> Bounds<'a> {
+        let mut found = Bounds::new();
+        if let Ty::Instance(place, args) = ty {
+            found = self.member_bindings(place, name, want);
+            if !found.is_empty() {
+                let env = self.env_of(place, args, this);
+                found.iter_mut().for_each(|bound| bound.env = env);
+                // Only a prototype or a part of a type leaves more to find, and a field may share a method's name.
+                let is_whole = |bound: &Bound<'a>| {
+                    !bound.has(DefFlags::DECLARATION) && (want != Want::Call || bound.is_function())
+                };
+                if !place.has(DefFlags::PARTIAL) && found.iter().all(is_whole) {
+                    return found;
+                }
+            }
+        }
+        let mut from_traits = Bounds::new();
+        for &extension in self.extensions(ty) {
+            let added = self.member_bindings(extension, name, want);
+            if let Some(env) = added.first().and_then(|_| self.extension_env(extension, ty, this)) {
+                let implements = extension.kind() == ScopeKind::Extension && self.signature(extension).supers.len > 0;
+                let list = if implements { &mut from_traits } else { &mut found };
+                list.extend(added.into_iter().map(|bound| Bound { env, ..bound }));
+            }
+        }
+        if !found.iter().any(|bound| bound.is_function()) {
+            found.extend(from_traits);
+        }
+        found
+    }
+
+    fn member_bindings(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Bounds<'a> {
+        let rows = self.bindings(place, name).iter().filter(|row| keys::is_member(row));
+        rows.map(|row| Bound::new(place.file, row)).filter(|&bound| self.serves(bound, want)).collect()
+    }
+
+    /// An extension function, or a method of a blanket implementation, whose receiver `base` fits.
+    fn open_method(&mut self, from: File<'a>, base: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let files = self.providers(keys::open_method(self.family, name.text));
+        let mut fitting: Vec<(Fit, Bound<'a>)> = Vec::new();
+        for file in files.iter().copied().chain(self.prelude) {
+            for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_open_method(*file, row)) {
+                let bound = Bound::new(file, row);
+                let Some(accepted) = self.receiver_of(bound) else { continue };
+                let limit = self.concrete(accepted);
+                let fit = if limit == Ty::Unknown && accepted != limit { Fit::Generic } else { self.fit(base, limit) };
+                if fit != Fit::No {
+                    let mut env = SmallVec::from_elem((Name::new(SELF), base), 1);
+                    self.unify(accepted, base, &mut env, 0);
+                    fitting.push((fit, Bound { env: self.slice(&env), ..bound }));
+                }
+            }
+        }
+        let best = fitting.iter().map(|&(fit, _)| fit).min()?;
+        let mut found: Vec<_> = fitting.into_iter().filter(|&(fit, _)| fit == best).map(|(_, bound)| bound).collect();
+        self.rules.visible(self, from, &mut found);
+        let meaning = self.meaning_of(&mut found.into(), want, Some(base))?.by(Evidence::Type);
+        // That it may fit proves nothing, but does show that the project has a candidate.
+        Some(if best == Fit::Unsure { Meaning::UNKNOWN } else { meaning })
+    }
+
+    fn receiver_of(&mut self, bound: Bound<'a>) -> Option<Ty<'a>> {
+        if !bound.has(DefFlags::EXTENSION) {
+            return self.this_of(bound.file.at(bound.row.scope));
+        }
+        let signature = self.signature(bound.symbol()?.place()?);
+        let receiver =
+            bound.file.params(signature).first().filter(|param| param.flags.contains(ParamFlags::RECEIVER))?;
+        Some(self.value(bound.file, receiver.value))
+    }
+
+    /// The result of calling a method with no arguments, if the value has that method.
+    pub(crate) fn call_method(&mut self, base: Ty<'a>, method: &'a str) -> Option<Ty<'a>> {
+        if method.is_empty() || matches!(base, Ty::Type(_)) {
+            return None;
+        }
+        if let Ty::Union(each) = base {
+            let results: SmallVec<[Ty<'a>; 4]> = each.iter().filter_map(|&ty| self.call_method(ty, method)).collect();
+            return (!results.is_empty()).then(|| self.union(&results));
+        }
+        match self.declared_member(base, Name::new(method), Want::Call)?.ty {
+            Ty::Function(overloads) => Some(self.result_of(*overloads.first()?, &[], &[])),
+            property => Some(property),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! The evaluator. It works on demand: a reference pulls in only the bindings and types that it needs.
+//!
+//! This file has its state, and the only ways to read other files, each of which records a lookup.
+
+mod bindings;
+mod calls;
+mod evaluate;
+mod generics;
+mod hierarchy;
+mod members;
+mod names;
+mod outcomes;
+mod overloads;
+
+use std::borrow::Cow;
+
+pub(crate) use bindings::Bound;
+use bumpalo::Bump;
+use hierarchy::Lineage;
+pub(crate) use overloads::Fit;
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_model::{Binding, DefId, Evidence, Expr, ExprId, FileId, Key, Lookup, Name, Scope};
+
+use crate::rules::{Rules, Traits};
+use crate::ty::{File, Meaning, Place, Source, Symbol, Target, Ty, Want};
+use crate::{Project, keys, languages, surface};
+
+/// How many questions may be open at once, and how many one reference may ask. Real code stays far
+/// below both; beyond them the reference is left as possible.
+const MAX_DEPTH: u32 = 256;
+const MAX_STEPS: u32 = 20_000;
+
+pub(crate) struct Engine<'a> {
+    project: &'a dyn Project,
+    arena: &'a Bump,
+    rules: &'static dyn Rules,
+    traits: &'static Traits,
+    family: &'a str,
+    /// The file that is being resolved.
+    home: File<'a>,
+    prelude: Option<File<'a>>,
+    files: FxHashMap<FileId, File<'a>>,
+    providers: FxHashMap<Key, &'a [File<'a>]>,
+    lookups: FxHashSet<Lookup>,
+    memo: FxHashMap<Question<'a>, Memo<'a>>,
+    depth: u32,
+    steps: u32,
+    /// The depth of the outermost open question that the current one has run into.
+    cycle: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Question<'a> {
+    Expr(File<'a>, ExprId, Want),
+    ModuleMember(Place<'a>, Name<'a>, Want),
+    NamespaceMember(File<'a>, &'a str, Name<'a>, Want),
+    Lineage(Place<'a>),
+    Extensions(Option<Place<'a>>, Name<'a>),
+}
+
+#[derive(Clone, Copy)]
+enum Memo<'a> {
+    Open { depth: u32 },
+    Done(Answer<'a>),
+}
+
+#[derive(Clone, Copy)]
+enum Answer<'a> {
+    Meaning(Option<Meaning<'a>>),
+    Lineage(Lineage<'a>),
+    Places(&'a [Place<'a>]),
+    /// The question depends on itself.
+    Cycle,
+    /// It went past the limits.
+    Exhausted,
+}
+
+impl<'a> Engine<'a> {
+    pub(crate) fn new(project: &'a dyn Project, arena: &'a Bump, id: FileId) -> Self {
+        let open = |id, path, facts| File(arena.alloc(Source { id, path, path_hash: keys::hash(path), facts }));
+        let home = open(id, project.path(id), project.facts(id));
+        let (family, rules) = (home.family(), languages::rules(home.family()));
+        Self {
+            project,
+            arena,
+            rules,
+            traits: rules.traits(),
+            family,
+            home,
+            prelude: project.prelude(family).map(|facts| open(FileId::NONE, "", facts)),
+            files: FxHashMap::from_iter([(id, home)]),
+            providers: FxHashMap::default(),
+            lookups: FxHashSet::default(),
+            memo: FxHashMap::with_capacity_and_hasher(home.refs.len() * 2, Default::default()),
+            depth: 0,
+            steps: 0,
+            cycle: u32::MAX,
+        }
+    }
+
+    /// Answers a question once. An answer that leaned on an open question is not kept, as it is partial.
+    fn ask(&mut self, question: Question<'a>, work: impl FnOnce(&mut Self) -> Answer<'a>) -> Answer<'a> {
+        match self.memo.get(&question) {
+            Some(&Memo::Done(answer)) => return answer,
+            Some(&Memo::Open { depth }) => {
+                self.cycle = self.cycle.min(depth);
+                return Answer::Cycle;
+            }
+            None if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS => return Answer::Exhausted,
+            None => {}
+        }
+        let (depth, outer_cycle) = (self.depth, std::mem::replace(&mut self.cycle, u32::MAX));
+        self.memo.insert(question, Memo::Open { depth });
+        (self.depth, self.steps) = (depth + 1, self.steps + 1);
+        let answer = stacker::maybe_grow(256 << 10, 4 << 20, || work(self));
+        self.depth = depth;
+        if self.cycle >= depth {
+            self.memo.insert(question, Memo::Done(answer));
+            self.cycle = outer_cycle;
+        } else {
+            self.memo.remove(&question);
+            self.cycle = self.cycle.min(outer_cycle);
+        }
+        answer
+    }
+
+    /// Asks for a member that may be absent.
+    fn ask_member(
+        &mut self,
+        question: Question<'a>,
+        work: impl FnOnce(&mut Self) -> Option<Meaning<'a>>,
+    ) -> Option<Meaning<'a>> {
+        match self.ask(question, |engine| Answer::Meaning(work(engine))) {
+            Answer::Meaning(meaning) => meaning,
+            Answer::Cycle => Some(Meaning::NEVER),
+            _ => Some(Meaning::UNKNOWN),
+        }
+    }
+
+    fn open(&mut self, id: FileId) -> File<'a> {
+        let (project, arena) = (self.project, self.arena);
+        *self.files.entry(id).or_insert_with(|| {
+            let path = project.path(id);
+            File(arena.alloc(Source { id, path, path_hash: keys::hash(path), facts: project.facts(id) }))
+        })
+    }
+
+    pub(crate) fn file(&mut self, path: &str) -> Option<File<'a>> {
+        self.lookups.insert(keys::asked_path(path));
+        self.project.file(path).map(|id| self.open(id))
+    }
+
+    /// The files that publish `key`, in the order of their paths.
+    pub(crate) fn providers(&mut self, key: Key) -> &'a [File<'a>] {
+        if let Some(files) = self.providers.get(&key) {
+            return files;
+        }
+        self.lookups.insert(keys::asked_providers(key));
+        let arena = self.arena;
+        let files = arena.alloc_slice_fill_iter(self.project.providers(key).into_iter().map(|id| self.open(id)));
+        files.sort_unstable_by_key(|file| file.path());
+        self.providers.insert(key, files);
+        files
+    }
+
+    /// Whether any file publishes `key`. It opens none of them, as there may be thousands.
+    pub(crate) fn is_published(&mut self, key: Key) -> bool {
+        self.lookups.insert(keys::asked_providers(key));
+        !self.project.providers(key).is_empty()
+    }
+
+    fn depend(&mut self, file: File<'a>, name_hash: impl FnOnce() -> u32) {
+        if file != self.home && !file.is_prelude() {
+            self.lookups.insert(keys::asked_name(file.0.path_hash, name_hash()));
+        }
+    }
+
+    /// The bindings of a name in any scope of a file.
+    pub(crate) fn bindings_anywhere(&mut self, file: File<'a>, name: Name<'_>) -> &'a [Binding] {
+        self.depend(file, || name.hash);
+        file.bindings_of(name)
+    }
+
+    pub(crate) fn bindings(&mut self, place: Place<'a>, name: Name<'_>) -> &'a [Binding] {
+        surface::in_scope(self.bindings_anywhere(place.file, name), place.scope)
+    }
+
+    /// A scope's parameters, result, type parameters, supertypes and subject.
+    pub(crate) fn signature(&mut self, place: Place<'a>) -> &'a Scope {
+        self.depend(place.file, || surface::signature_name(*place.file, place.scope));
+        place.file.scope(place.scope)
+    }
+
+    /// The definitions that a type or extension binds, in source order.
+    pub(crate) fn members(&mut self, place: Place<'a>) -> Vec<Symbol<'a>> {
+        self.depend(place.file, || surface::members_name(*place.file, place.scope));
+        let own = place.file.bindings.iter().filter(|binding| binding.scope == place.scope);
+        let mut defs: Vec<DefId> = own.filter_map(|binding| binding.def.get()).collect();
+        defs.sort_unstable();
+        defs.dedup();
+        defs.into_iter().map(|def| Symbol { file: place.file, def }).collect()
+    }
+
+    /// The values of a manifest's setting, in order.
+    pub(crate) fn settings(&mut self, manifest: File<'a>, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.bindings(manifest.top(), Name::new(key)).iter().filter_map(move |row| match manifest.expr(row.value) {
+            Expr::Text(text) => Some(manifest.str(text)),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+
+    pub(crate) fn text(&self, text: Cow<'a, str>) -> &'a str {
+        match text {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.arena.alloc_str(&text),
+        }
+    }
+
+    /// The type whose instances are like `instance`.
+    pub(crate) fn type_of(&self, instance: Ty<'a>) -> Ty<'a> {
+        if matches!(instance, Ty::Unknown | Ty::Never) { instance } else { Ty::Type(self.arena.alloc(instance)) }
+    }
+
+    pub(crate) fn naming(&self, ty: Ty<'a>, symbol: Symbol<'a>, evidence: Evidence) -> Meaning<'a> {
+        Meaning { ty, target: Target::Symbols(self.slice(&[symbol]), evidence) }
+    }
+
+    /// A whole file as a module.
+    pub(crate) fn file_module(&self, file: File<'a>) -> Meaning<'a> {
+        self.naming(Ty::Module(file.top()), Symbol { file, def: DefId::NONE }, Evidence::Import)
+    }
+
+    /// A root module, or any other name, from outside the project.
+    pub(crate) fn external(&self, name: Name<'a>) -> Meaning<'a> {
+        Meaning::outside(Ty::External { name, standard: self.traits.standard_roots.contains(&name.text) })
+    }
+
+    pub(crate) fn in_prelude(&mut self, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let prelude = self.prelude?;
+        let ask = |engine: &mut Self| engine.bound_at(prelude.top(), name, bindings::END, want);
+        if prelude.bindings_of(name).is_empty() {
+            return None;
+        }
+        self.ask_member(Question::ModuleMember(prelude.top(), name, want), ask)
+    }
+
+    /// A value of the prelude's type `name`.
+    pub(crate) fn builtin(&mut self, name: &'a str, args: &[Ty<'a>]) -> Ty<'a> {
+        match self.in_prelude(Name::new(name), Want::Type).map(|found| found.ty.instantiated()) {
+            Some(Ty::Instance(place, _)) if !args.is_empty() => Ty::Instance(place, self.slice(args)),
+            Some(ty) => ty,
+            None => Ty::Foreign(Name::new(name), self.slice(args)),
+        }
+    }
+}

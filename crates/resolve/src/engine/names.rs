@@ -1,0 +1,222 @@
+//! Looking a name up through the scopes around it, and in modules and namespaces.
+
+use rutter_model::{Binding, BindingFlags, Evidence, Name, ScopeKind};
+
+use super::bindings::{Bound, Bounds, END};
+use super::{Engine, Question};
+use crate::keys;
+use crate::ty::{File, Meaning, Place, Target, Ty, Want};
+
+impl<'a> Engine<'a> {
+    pub(crate) fn lookup(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Meaning<'a> {
+        let found = self.in_scopes(from, name, at, want);
+        let found =
+            found.or_else(|| self.in_global_namespace(from, name, want)).or_else(|| self.in_prelude(name, want));
+        found.unwrap_or_else(|| self.rules.unbound(self, from, name, want))
+    }
+
+    fn in_global_namespace(&mut self, from: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let applies = self.traits.global_namespace && !from.file.is_prelude();
+        if applies { self.namespace_member(from.file, "", name, want) } else { None }
+    }
+
+    fn in_scopes(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
+        // Once the search has left a function, the code runs later than where it is written.
+        let mut deferred = false;
+        for place in from.chain() {
+            let rows = self.bindings(place, name);
+            if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
+                return Some(Meaning::outside(self.type_of(Ty::Param(from, name))));
+            }
+            let found = match place.kind() {
+                ScopeKind::Function | ScopeKind::Module => self.in_code(place, rows, name, at, deferred, want),
+                ScopeKind::Namespace => self.in_namespace(place, rows, name, at, want),
+                _ if self.traits.implicit_this => self.in_type(place, from, name, at, want),
+                _ if self.traits.class_body_is_code && !deferred => {
+                    self.reaching(place, rows, at, want, |row| row.from != row.until)
+                }
+                _ => None,
+            };
+            let found = found.or_else(|| self.through_wildcards(place, name, want, BindingFlags::empty()));
+            if found.is_some() || (place.kind() == ScopeKind::Module && self.traits.closed_modules) {
+                return found;
+            }
+            deferred |= place.kind() == ScopeKind::Function;
+        }
+        None
+    }
+
+    fn in_code(
+        &mut self,
+        place: Place<'a>,
+        rows: &'a [Binding],
+        name: Name<'a>,
+        at: u32,
+        deferred: bool,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        if rows.is_empty() {
+            return None;
+        }
+        let is_function = place.kind() == ScopeKind::Function;
+        let in_a_block = || rows.iter().any(|row| (row.from..row.until).contains(&at) && row.until != u32::MAX);
+        let now = if deferred && !is_function && !in_a_block() { END } else { at };
+        let found = self.bound_at(place, name, now, want);
+        // Where assignments make variables, one that comes later still does, and a loop may carry it back.
+        let may_come_later = is_function || deferred || want == Want::Type;
+        if may_come_later && found.is_none_or(|meaning| meaning.ty == Ty::Never) {
+            let assigned = rows.iter().filter(|row| row.from > at && row.flags.contains(BindingFlags::ESCAPES));
+            let mut later: Bounds<'a> = assigned.map(|row| Bound::new(place.file, row)).collect();
+            later.retain(|bound| self.serves(*bound, want));
+            return self.meaning_of(&mut later, want, None).or(found);
+        }
+        found
+    }
+
+    fn in_namespace(
+        &mut self,
+        place: Place<'a>,
+        rows: &'a [Binding],
+        name: Name<'a>,
+        at: u32,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        if let Some(imported) = self.reaching(place, rows, at, want, |row| !keys::is_member(row)) {
+            return Some(imported);
+        }
+        let path = self.namespace_path(place);
+        let nested = self.traits.nested_namespaces;
+        let outer = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.').filter(|_| nested)?.0));
+        outer.into_iter().find_map(|path| self.namespace_member(place.file, path, name, want))
+    }
+
+    /// A bare name as a member of the type around it.
+    fn in_type(
+        &mut self,
+        place: Place<'a>,
+        from: Place<'a>,
+        name: Name<'a>,
+        at: u32,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        if let Some(imported) = self.bindings(place, name).first().filter(|row| !keys::is_member(row)) {
+            return self.reaching(place, std::slice::from_ref(imported), at, want, |_| true);
+        }
+        let this = self.this_of(place)?;
+        let member = match this {
+            Ty::Namespace(path) => self.namespace_member(from.file, path, name, want),
+            _ => self.declared_member(this, name, want),
+        };
+        // The body of `void a::B::f()` also sees what surrounds `B`.
+        match this {
+            Ty::Instance(owner, _) if member.is_none() && place.kind() == ScopeKind::Extension => {
+                let around = owner.chain().skip(1).filter(|outer| outer.kind() != ScopeKind::Module);
+                around.into_iter().find_map(|outer| match outer.kind() {
+                    ScopeKind::Namespace => self.in_namespace_of(from.file, outer, name, want),
+                    _ => self.declared_member(Ty::Instance(outer, &[]), name, want),
+                })
+            }
+            _ => member,
+        }
+    }
+
+    fn in_namespace_of(&mut self, from: File<'a>, place: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let path = self.namespace_path(place);
+        self.namespace_member(from, path, name, want)
+    }
+
+    fn through_wildcards(
+        &mut self,
+        place: Place<'a>,
+        name: Name<'a>,
+        want: Want,
+        required: BindingFlags,
+    ) -> Option<Meaning<'a>> {
+        let rows = self.bindings(place, Name::new(Binding::WILDCARD));
+        let mut fallback = None;
+        for row in rows.iter().rev().filter(|row| row.flags.contains(required)) {
+            let source = self.qualifier(place.file, row.value).ty;
+            let found = match source {
+                Ty::Module(module) => self.module_member(module, name, want),
+                Ty::Namespace(path) => self.namespace_member(place.file, path, name, want),
+                Ty::Unknown | Ty::Never | Ty::External { .. } => None,
+                _ => self.declared_member(source, name, want),
+            };
+            match found.filter(|meaning| *meaning != Meaning::NEVER) {
+                Some(meaning) if meaning.target == Target::Unknown => fallback = found,
+                Some(meaning) => return Some(meaning.by(Evidence::Import)),
+                None => {}
+            }
+        }
+        fallback
+    }
+
+    /// A member of a module, as other modules see it.
+    pub(crate) fn module_member(&mut self, module: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        self.ask_member(Question::ModuleMember(module, name, want), |engine| {
+            let required = if engine.traits.explicit_exports { BindingFlags::EXPORTED } else { BindingFlags::empty() };
+            let rows = engine.bindings(module, name);
+            if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
+                return Some(Meaning::outside(engine.type_of(Ty::Param(module, name))));
+            }
+            let is_offered =
+                |row: &Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
+            let own = engine.reaching(module, rows, END, want, is_offered);
+            // `from . import cart` in a package binds the name to the very member that is being sought.
+            let own = own.filter(|meaning| *meaning != Meaning::NEVER);
+            own.or_else(|| engine.through_wildcards(module, name, want, required))
+                .or_else(|| engine.rules.implicit_member(engine, Ty::Module(module), name))
+                .map(|meaning| meaning.by(Evidence::Import))
+        })
+    }
+
+    pub(crate) fn namespace_path(&self, place: Place<'a>) -> &'a str {
+        self.text(self.rules.namespace(place.file.path(), place.file.str(place.file.scope(place.scope).path)))
+    }
+
+    /// The bindings that any file gives to a member of a namespace.
+    pub(crate) fn namespace_bindings(&mut self, path: &'a str, name: Name<'a>) -> Vec<Bound<'a>> {
+        let mut found = Vec::new();
+        for &file in self.providers(keys::member(self.family, path, name.text)) {
+            for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_member(row)) {
+                let place = file.at(row.scope);
+                if place.kind() == ScopeKind::Namespace && self.namespace_path(place) == path {
+                    found.push(Bound::new(file, row));
+                }
+            }
+        }
+        found
+    }
+
+    /// A member of a namespace, as code in `from` sees it.
+    pub(crate) fn namespace_member(
+        &mut self,
+        from: File<'a>,
+        path: &'a str,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        self.ask_member(Question::NamespaceMember(from, path, name, want), |engine| {
+            let mut found = engine.namespace_bindings(path, name);
+            found.retain(|&bound| engine.serves(bound, want));
+            if !found.is_empty() {
+                engine.rules.visible(engine, from, &mut found);
+            }
+            let evidence =
+                if found.iter().all(|bound| bound.file == from) { Evidence::Scope } else { Evidence::Import };
+            if let Some(meaning) = engine.meaning_of(&mut found.into(), want, None) {
+                return Some(meaning.by(evidence));
+            }
+            let inner = if path.is_empty() { name.text.into() } else { format!("{path}.{}", name.text).into() };
+            let inner = engine.text(inner);
+            if want != Want::Call && engine.has_namespace(inner) {
+                return Some(Meaning::outside(Ty::Namespace(inner)));
+            }
+            engine.rules.implicit_member(engine, Ty::Namespace(path), name)
+        })
+    }
+
+    pub(crate) fn has_namespace(&mut self, path: &str) -> bool {
+        self.is_published(keys::namespace(self.family, path))
+    }
+}

@@ -1,0 +1,144 @@
+//! The engine's results for its own file: an outcome for each reference, and the relations.
+
+use rutter_model::{
+    Binding, DefFlags, DefRef, Expr, Kind, Outcome, Ref, Relation, RelationKind, Resolution, Role, ScopeId, ScopeKind,
+};
+
+use super::Engine;
+use super::bindings::{Bound, END};
+use crate::rules::Overloading;
+use crate::ty::{Meaning, Overload, Place, Symbol, Target, Ty, Want};
+
+impl<'a> Engine<'a> {
+    pub(crate) fn resolve(mut self) -> Resolution {
+        let home = self.home;
+        let outcomes = home.refs.iter().map(|reference| self.outcome(reference)).collect();
+        let mut relations = Vec::new();
+        for scope in 0..home.scopes.len() as u32 {
+            self.steps = 0;
+            self.relate_type(home.at(ScopeId(scope)), &mut relations);
+        }
+        for row in home.bindings {
+            self.steps = 0;
+            self.relate_function(Bound::new(home, row), &mut relations);
+        }
+        self.rules.relate(&mut self, home, &mut relations);
+        relations.sort_unstable();
+        relations.dedup();
+        let mut lookups: Vec<_> = self.lookups.into_iter().collect();
+        lookups.sort_unstable();
+        Resolution { outcomes, relations, lookups }
+    }
+
+    fn outcome(&mut self, reference: &Ref) -> Outcome {
+        self.steps = 0;
+        let (file, expr) = (self.home, reference.expr);
+        let meaning = match reference.role() {
+            Role::Call => self.meaning(file, expr, Want::Value),
+            Role::Type | Role::Inherit => match self.meaning(file, expr, Want::Type) {
+                named @ Meaning { target: Target::Symbols(..), .. } => named,
+                other if matches!(other.ty, Ty::Type(_)) => other,
+                _ => self.qualifier(file, expr),
+            },
+            Role::Value | Role::Import => self.qualifier(file, expr),
+        };
+        let Target::Symbols(mut symbols, evidence) = meaning.target else {
+            // `self` and `super` are never any definition's name.
+            let is_keyword = matches!(file.expr(expr), Expr::This(_) | Expr::Super(_));
+            return if meaning.target == Target::Outside || is_keyword { Outcome::External } else { Outcome::Unknown };
+        };
+        if let (Ty::Function(overloads), [_, _, ..], false) = (meaning.ty, symbols, reference.role() == Role::Call) {
+            symbols = Some(self.bodies(overloads, overloads)).filter(|bodies| !bodies.is_empty()).unwrap_or(symbols);
+        }
+        let targets: Vec<DefRef> = symbols.iter().filter_map(|&symbol| self.def_ref(symbol)).collect();
+        match targets[..] {
+            [] => Outcome::External,
+            [only] => Outcome::Resolved(only, evidence),
+            _ => Outcome::OneOf(targets.into()),
+        }
+    }
+
+    /// A symbol as results name it. The prelude's are not the project's.
+    pub(crate) fn def_ref(&mut self, symbol: Symbol<'a>) -> Option<DefRef> {
+        self.depend(symbol.file, || symbol.name().hash);
+        (!symbol.file.is_prelude()).then_some(DefRef { file: symbol.file.0.id, def: symbol.def })
+    }
+
+    pub(crate) fn relation(&mut self, kind: RelationKind, from: Symbol<'a>, to: Symbol<'a>) -> Option<Relation> {
+        Some(Relation { kind, from: self.def_ref(from)?, to: self.def_ref(to)? }).filter(|_| from != to)
+    }
+
+    fn relate_type(&mut self, place: Place<'a>, relations: &mut Vec<Relation>) -> Option<()> {
+        place.file.list(self.signature(place).supers).first()?;
+        let this = self.this_of(place)?;
+        let Ty::Instance(own, _) = self.concrete(this) else { return None };
+        let is_contract =
+            |symbol: Symbol<'a>| symbol.row().is_some_and(|def| matches!(def.kind(), Kind::Interface | Kind::Trait));
+        let from = own.symbol()?;
+        for parent in self.written_supertypes(place) {
+            let Ty::Instance(parent, _) = parent else { continue };
+            let Some(to) = parent.symbol() else { continue };
+            let kind =
+                if is_contract(to) && !is_contract(from) { RelationKind::Implements } else { RelationKind::Inherits };
+            relations.extend(self.relation(kind, from, to));
+        }
+        Some(())
+    }
+
+    fn relate_function(&mut self, bound: Bound<'a>, relations: &mut Vec<Relation>) -> Option<()> {
+        let (symbol, name) = (bound.symbol()?, bound.file.name(bound.row.name));
+        let (place, around) = (symbol.place()?, bound.file.at(bound.row.scope));
+        let kind = symbol.row()?.kind();
+        if !kind.is_callable() && kind != Kind::Property {
+            return None;
+        }
+        let own = Overload { place, env: &[], bound: true };
+        let owner = self.this_of(around).map(|this| self.concrete(this));
+        let mut bodies = self.slice(&[symbol]);
+        if symbol.has(DefFlags::DECLARATION) {
+            let peers = match (owner, around.kind()) {
+                (Some(owner), _) => self.member_along(&[owner], owner, name, Want::Call),
+                (_, ScopeKind::Namespace) => {
+                    self.namespace_member(bound.file, self.namespace_path(around), name, Want::Call)
+                }
+                _ => self.bound_at(around, name, END, Want::Call),
+            };
+            if let Some(Ty::Function(peers)) = peers.map(|meaning| meaning.ty) {
+                bodies = self.bodies(&[own], peers);
+                relations.extend(bodies.iter().filter_map(|&body| self.relation(RelationKind::Declares, symbol, body)));
+            }
+        }
+        if kind == Kind::Constructor || name.text == Binding::CONSTRUCTOR || symbol.has(DefFlags::PRIVATE) {
+            return None;
+        }
+        // A method in an extension implements only that extension's trait.
+        let parents = match around.kind() {
+            ScopeKind::Type | ScopeKind::Extension => self.written_supertypes(around),
+            _ => return None,
+        };
+        for parent in parents {
+            for &overridden in self.overridden(own, parent, name) {
+                relations
+                    .extend(bodies.iter().filter_map(|&body| self.relation(RelationKind::Overrides, body, overridden)));
+            }
+        }
+        Some(())
+    }
+
+    fn overridden(&mut self, own: Overload<'a>, parent: Ty<'a>, name: rutter_model::Name<'a>) -> &'a [Symbol<'a>] {
+        let Some(inherited) = self.declared_member(parent, name, Want::Call) else { return &[] };
+        let Ty::Function(all) = inherited.ty else { return inherited.symbols() };
+        if self.traits.overloading == Overloading::Signatures {
+            return self.bodies(all, all);
+        }
+        let count = self.open_params(own).len();
+        let mut matching: Vec<_> =
+            all.iter().copied().filter(|&other| self.open_params(other).len() == count).collect();
+        match matching.iter().position(|&other| self.same_parameters(own, other)) {
+            Some(nearest) => matching = vec![matching[nearest]],
+            None if own.place.has(DefFlags::OVERRIDE) => matching.truncate(1),
+            None => matching.clear(),
+        }
+        self.bodies(&matching, all)
+    }
+}

@@ -1,0 +1,21 @@
+//! What differs between languages, one module for each family.
+
+mod python;
+
+use crate::rules::{Rules, Traits};
+
+pub(crate) fn rules(family: &str) -> &'static dyn Rules {
+    match family {
+        "python" => &python::Python,
+        _ => &Plain,
+    }
+}
+
+/// Lexical scopes and nothing else.
+struct Plain;
+
+impl Rules for Plain {
+    fn traits(&self) -> &Traits {
+        &Traits::DEFAULT
+    }
+}

@@ -1,0 +1,141 @@
+//! Python: a module is a file or a folder under some source root.
+
+use rutter_model::{Facts, Key, Name};
+
+use crate::engine::Engine;
+use crate::rules::{Rules, Traits};
+use crate::ty::{File, Meaning, Place, Ty};
+use crate::{keys, paths};
+
+pub(super) struct Python;
+
+impl Rules for Python {
+    fn traits(&self) -> &Traits {
+        &Traits {
+            class_body_is_code: true,
+            dynamic: true,
+            standard_roots: &[
+                "abc",
+                "builtins",
+                "collections",
+                "contextlib",
+                "copy",
+                "dataclasses",
+                "itertools",
+                "queue",
+                "typing",
+                "typing_extensions",
+            ],
+            iterate: &[&["__iter__", "__next__"], &["__aiter__", "__anext__"], &["__next__"]],
+            index: "__getitem__",
+            call: "__call__",
+            tuple: "tuple",
+            top: "object",
+            sealed: &["str", "bytes", "int", "float", "bool"],
+            ..Traits::DEFAULT
+        }
+    }
+
+    fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
+        let dotted = specifier.trim_start_matches('.');
+        let relative = dotted.replace('.', "/");
+        if let Some(up) = (specifier.len() - dotted.len()).checked_sub(1) {
+            let folder = paths::folders(from.file.path()).nth(up);
+            return folder.and_then(|folder| module_at(engine, folder, &relative)).unwrap_or(Meaning::UNKNOWN);
+        }
+        let top = dotted.split('.').next().unwrap_or(dotted);
+        let roots = source_roots(engine, from.file, top);
+        let mut found = roots.iter().filter_map(|root| module_at(engine, root, &relative));
+        match (found.next(), found.next()) {
+            (Some(only), None) => only,
+            // A library may share a namespace package with the project, or a name with a mere folder.
+            (None, _) if !roots.iter().any(|root| module_file(engine, &format!("{root}/{top}")).is_some()) => {
+                engine.external(Name::new(top))
+            }
+            _ => Meaning::UNKNOWN,
+        }
+    }
+
+    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+        match of {
+            Ty::Module(module) if is_package(module.file.path()) => {
+                module_at(engine, paths::folder(module.file.path()), name.text)
+            }
+            Ty::Namespace(folder) => module_at(engine, folder, name.text),
+            _ => None,
+        }
+    }
+
+    fn publish(&self, path: &str, _facts: Facts<'_>, keys: &mut Vec<Key>) {
+        let module = if is_package(path) { paths::folder(path) } else { paths::without_extension(path) };
+        if is_package(path) || !path.contains('/') || paths::file_name(paths::folder(path)) == "src" {
+            keys.push(top_level_key(paths::file_name(module)));
+        }
+        // A folder with no `__init__.py` is a package too. Only the two above a file say so, to keep the lists short.
+        keys.extend(paths::folders(path).take(2).map(folder_key));
+    }
+}
+
+/// Files that may be what `import name` means from anywhere in the project.
+fn top_level_key(name: &str) -> Key {
+    keys::key("python top level", &[name])
+}
+
+fn folder_key(folder: &str) -> Key {
+    keys::key("python folder", &[folder])
+}
+
+fn is_package(path: &str) -> bool {
+    paths::file_name(paths::without_extension(path)) == "__init__"
+}
+
+fn module_file<'a>(engine: &mut Engine<'a>, stem: &str) -> Option<File<'a>> {
+    let paths = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].map(|ending| format!("{stem}{ending}"));
+    paths.iter().find_map(|path| engine.file(path.trim_start_matches('/')))
+}
+
+fn module_at<'a>(engine: &mut Engine<'a>, folder: &str, relative: &str) -> Option<Meaning<'a>> {
+    let stem = paths::join(folder, relative)?;
+    if let Some(file) = module_file(engine, &stem) {
+        return Some(engine.file_module(file));
+    }
+    engine.is_published(folder_key(&stem)).then(|| Meaning::outside(Ty::Namespace(engine.text(stem.into()))))
+}
+
+fn is_in_package(engine: &mut Engine<'_>, folder: &str) -> bool {
+    engine.file(format!("{folder}/__init__.py").trim_start_matches('/')).is_some()
+}
+
+/// The folders that `import top` may be looking in. A package's own folder is not one, which keeps
+/// `import json` inside a package from meaning its `json.py`.
+fn source_roots<'a>(engine: &mut Engine<'a>, from: File<'a>, top: &str) -> Vec<String> {
+    let mut plain_folder = None;
+    for folder in paths::folders(from.path()) {
+        if !folder.is_empty() && is_in_package(engine, folder) {
+            continue;
+        }
+        for root in [folder.to_owned(), paths::join(folder, "src").unwrap_or_default()] {
+            let stem = paths::join(&root, top).unwrap_or_default();
+            // A script called `yaml.py` that imports `yaml` means the library.
+            if module_file(engine, &stem).is_some_and(|file| file != from || is_package(file.path())) {
+                return vec![root];
+            }
+            if plain_folder.is_none() && engine.is_published(folder_key(&stem)) {
+                plain_folder = Some(root);
+            }
+        }
+    }
+    // Another package of a monorepo.
+    let mut roots: Vec<String> = Vec::new();
+    for file in engine.providers(top_level_key(top)).iter().filter(|&&file| file != from) {
+        let root = paths::folders(file.path()).nth(usize::from(is_package(file.path()))).unwrap_or_default();
+        if !is_in_package(engine, root) && !roots.iter().any(|known| known == root) {
+            roots.push(root.to_owned());
+        }
+    }
+    // The standard library comes before a folder that merely has its name.
+    if roots.is_empty() && !Python.traits().standard_roots.contains(&top) {
+        roots.extend(plain_folder);
+    }
+    roots
+}

@@ -1,0 +1,38 @@
+//! Facts in, edges out: what each reference means, by module, scope and type.
+//!
+//! This crate must not know tree-sitter or the file system. One engine evaluates every language's
+//! expressions; `languages` holds what really differs between them. Each file is resolved from
+//! scratch with its own memo tables, so the answer cannot depend on the order of files or on what
+//! was resolved before an edit.
+
+#![allow(dead_code)] // Parts of the engine wait for the languages that use them.
+
+mod engine;
+mod keys;
+mod languages;
+mod paths;
+mod rules;
+mod surface;
+mod ty;
+
+pub use keys::published;
+use rutter_model::{Facts, FileId, Key, Resolution};
+pub use surface::changed;
+
+/// The files of one project at one moment.
+pub trait Project: Sync {
+    /// The file at a root-relative path with `/`, if it has facts.
+    fn file(&self, path: &str) -> Option<FileId>;
+    fn path(&self, file: FileId) -> &str;
+    fn facts(&self, file: FileId) -> Facts<'_>;
+    /// The files for which [`published`] gives `key`, in any order.
+    fn providers(&self, key: Key) -> Vec<FileId>;
+    /// The standard-library stubs of a language family.
+    fn prelude(&self, family: &str) -> Option<Facts<'_>>;
+}
+
+/// Resolves one file. The result holds until [`changed`] names one of its lookups.
+pub fn resolve(project: &dyn Project, file: FileId) -> Resolution {
+    let arena = bumpalo::Bump::new();
+    engine::Engine::new(project, &arena, file).resolve()
+}

@@ -1,0 +1,118 @@
+//! What a language must tell the engine. The engine itself never asks which language it is resolving.
+
+use std::borrow::Cow;
+
+use rutter_model::{Facts, Key, Name, Relation};
+
+use crate::engine::{Bound, Engine, Fit};
+use crate::ty::{File, Meaning, Place, Ty, Want};
+
+/// The choices that are plain data. Type and method names are those of the language's prelude.
+pub(crate) struct Traits {
+    /// A method's body sees the members of its type by their bare names.
+    pub(crate) implicit_this: bool,
+    /// A class body is code, which sees what it has bound so far.
+    pub(crate) class_body_is_code: bool,
+    /// Objects gain members at run time, so a member that is not found may still be the project's.
+    pub(crate) dynamic: bool,
+    pub(crate) overloading: Overloading,
+    /// A variable never hides a function of the same name.
+    pub(crate) separate_functions: bool,
+    /// Other modules see only the bindings that are marked as exported.
+    pub(crate) explicit_exports: bool,
+    /// A module written inside another does not see the names of that one.
+    pub(crate) closed_modules: bool,
+    /// Code in the namespace `a.b` sees the members of `a`.
+    pub(crate) nested_namespaces: bool,
+    /// Every file sees the members of the global namespace.
+    pub(crate) global_namespace: bool,
+    /// The root modules or namespaces that the prelude describes.
+    pub(crate) standard_roots: &'static [&'static str],
+    /// Chains of methods that lead from a collection to one element; the first that exists applies.
+    pub(crate) iterate: &'static [&'static [&'static str]],
+    /// The method behind `value[index]`.
+    pub(crate) index: &'static str,
+    /// The method behind `value(arguments)`.
+    pub(crate) call: &'static str,
+    /// The method whose result supplies the members that a type lacks.
+    pub(crate) deref: &'static str,
+    /// The type whose members a tuple has.
+    pub(crate) tuple: &'static str,
+    /// The type that every other one inherits from.
+    pub(crate) top: &'static str,
+    /// The prelude's types that have no subtypes, so that a library's type is never one of them.
+    pub(crate) sealed: &'static [&'static str],
+}
+
+impl Traits {
+    pub(crate) const DEFAULT: Self = Self {
+        implicit_this: false,
+        class_body_is_code: false,
+        dynamic: false,
+        overloading: Overloading::Signatures,
+        separate_functions: false,
+        explicit_exports: false,
+        closed_modules: false,
+        nested_namespaces: false,
+        global_namespace: false,
+        standard_roots: &[],
+        iterate: &[],
+        index: "",
+        call: "",
+        deref: "",
+        tuple: "",
+        top: "",
+        sealed: &[],
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overloading {
+    /// A function has one body, and perhaps several signatures, of which the first that fits applies.
+    Signatures,
+    /// The best fit among the functions of the nearest scope that has the name.
+    Hiding,
+    /// The best fit among those of a type and all its supertypes.
+    Inherited,
+}
+
+/// The choices that take code. A hook must reach other files only through the engine's methods.
+pub(crate) trait Rules: Sync {
+    fn traits(&self) -> &Traits;
+
+    /// The module that an import at `from` spells as `specifier`.
+    fn module<'a>(&self, _engine: &mut Engine<'a>, _from: Place<'a>, _specifier: &'a str) -> Meaning<'a> {
+        Meaning::UNKNOWN
+    }
+
+    /// A member that a module or namespace has without binding it, such as a package's submodule.
+    fn implicit_member<'a>(&self, _engine: &mut Engine<'a>, _of: Ty<'a>, _name: Name<'a>) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// A name that neither a scope nor the prelude has.
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, _from: Place<'a>, name: Name<'a>, _want: Want) -> Meaning<'a> {
+        engine.external(name)
+    }
+
+    /// The full path of the namespace that the file at `path` writes as `written`.
+    fn namespace<'s>(&self, _path: &'s str, written: &'s str) -> Cow<'s, str> {
+        Cow::Borrowed(written)
+    }
+
+    /// Drops the members of a namespace that code in `from` cannot mean.
+    fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
+        candidates.retain(|bound| bound.file == from || !bound.is_private());
+    }
+
+    /// How well an argument fits a parameter, where the language has conversions of its own.
+    fn fit<'a>(&self, _engine: &mut Engine<'a>, _argument: Ty<'a>, _parameter: Ty<'a>) -> Option<Fit> {
+        None
+    }
+
+    /// Adds the keys by which this language's hooks find a file.
+    fn publish(&self, _path: &str, _facts: Facts<'_>, _keys: &mut Vec<Key>) {}
+
+    /// Adds the relations that no declaration spells.
+    fn relate<'a>(&self, _engine: &mut Engine<'a>, _file: File<'a>, _relations: &mut Vec<Relation>) {}
+}

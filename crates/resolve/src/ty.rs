@@ -1,0 +1,244 @@
+//! What expressions evaluate to. All of it lives in the arena of one file's resolution, and is `Copy`.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use rutter_model::{Def, DefFlags, DefId, Evidence, Facts, FileId, Name, ScopeId, ScopeKind};
+
+pub(crate) struct Source<'a> {
+    /// [`FileId::NONE`] for the prelude.
+    pub(crate) id: FileId,
+    pub(crate) path: &'a str,
+    pub(crate) path_hash: u64,
+    pub(crate) facts: Facts<'a>,
+}
+
+/// A file with its facts.
+///
+/// Expressions, definitions and the nesting of scopes may be read freely. Bindings and signatures
+/// must be read through the engine, which records that the answer depends on them.
+#[derive(Clone, Copy)]
+pub(crate) struct File<'a>(pub(crate) &'a Source<'a>);
+
+impl<'a> File<'a> {
+    pub(crate) fn path(self) -> &'a str {
+        self.0.path
+    }
+
+    pub(crate) fn is_prelude(self) -> bool {
+        self.0.id == FileId::NONE
+    }
+
+    pub(crate) fn at(self, scope: ScopeId) -> Place<'a> {
+        Place { file: self, scope }
+    }
+
+    pub(crate) fn top(self) -> Place<'a> {
+        self.at(ScopeId::FILE)
+    }
+}
+
+impl<'a> Deref for File<'a> {
+    type Target = Facts<'a>;
+
+    fn deref(&self) -> &Facts<'a> {
+        &self.0.facts
+    }
+}
+
+impl PartialEq for File<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl Eq for File<'_> {}
+
+impl Hash for File<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.id.hash(state);
+    }
+}
+
+/// A scope of some file. It is also the identity of the module, type or function that has that scope.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Place<'a> {
+    pub(crate) file: File<'a>,
+    pub(crate) scope: ScopeId,
+}
+
+impl<'a> Place<'a> {
+    pub(crate) fn kind(self) -> ScopeKind {
+        self.file.scope(self.scope).kind()
+    }
+
+    /// Itself, then each scope around it.
+    pub(crate) fn chain(self) -> impl Iterator<Item = Self> + use<'a> {
+        self.file.scope_chain(self.scope).map(move |scope| self.file.at(scope))
+    }
+
+    pub(crate) fn parent(self) -> Option<Self> {
+        self.chain().nth(1)
+    }
+
+    pub(crate) fn symbol(self) -> Option<Symbol<'a>> {
+        Some(Symbol { file: self.file, def: self.file.scope(self.scope).def.get()? })
+    }
+
+    /// Empty if it is anonymous.
+    pub(crate) fn name(self) -> Name<'a> {
+        self.symbol().map_or_else(|| Name::new(""), Symbol::name)
+    }
+
+    pub(crate) fn has(self, flag: DefFlags) -> bool {
+        self.symbol().is_some_and(|symbol| symbol.has(flag))
+    }
+}
+
+/// A definition of some file. With [`DefId::NONE`], which only a [`Target`] holds, it is the file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Symbol<'a> {
+    pub(crate) file: File<'a>,
+    pub(crate) def: DefId,
+}
+
+impl<'a> Symbol<'a> {
+    pub(crate) fn row(self) -> Option<&'a Def> {
+        self.file.defs.get(self.def.index())
+    }
+
+    pub(crate) fn name(self) -> Name<'a> {
+        self.row().map_or_else(|| Name::new(""), |def| self.file.name(def.name))
+    }
+
+    pub(crate) fn has(self, flag: DefFlags) -> bool {
+        self.row().is_some_and(|def| def.flags.intersects(flag))
+    }
+
+    pub(crate) fn place(self) -> Option<Place<'a>> {
+        Some(self.file.at(self.row()?.scope.get()?))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ty<'a> {
+    Unknown,
+    /// Null, or the value of a recursion that has not ended: it adds nothing to a union.
+    Never,
+    /// A module, type or function from outside the project, by its last name.
+    External {
+        name: Name<'a>,
+        standard: bool,
+    },
+    /// A value of a type from outside the project that the prelude does not describe.
+    Foreign(Name<'a>, &'a [Ty<'a>]),
+    Module(Place<'a>),
+    Namespace(&'a str),
+    /// A type used as a value or as a qualifier. It holds what its instances are.
+    Type(&'a Ty<'a>),
+    /// A value of a type of the project or the prelude, with that type's arguments.
+    Instance(Place<'a>, &'a [Ty<'a>]),
+    /// One function, or several that a call must choose among.
+    Function(&'a [Overload<'a>]),
+    Tuple(&'a [Ty<'a>]),
+    Union(&'a [Ty<'a>]),
+    All(&'a [Ty<'a>]),
+    /// A value of the type parameter that has this name at that place. [`SELF`] is the receiver's type.
+    Param(Place<'a>, Name<'a>),
+}
+
+pub(crate) const SELF: &str = "Self";
+
+impl<'a> Ty<'a> {
+    /// A value of this type, if this is a type.
+    pub(crate) fn instantiated(self) -> Self {
+        match self {
+            Self::Type(&instance) => instance,
+            Self::External { name, .. } => Self::Foreign(name, &[]),
+            Self::Never => self,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The name of its type, if the prelude describes that.
+    pub(crate) fn builtin(self) -> Option<&'a str> {
+        match self {
+            Self::Instance(place, _) if place.file.is_prelude() => Some(place.name().text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn arguments(self) -> &'a [Self] {
+        match self {
+            Self::Instance(_, args) | Self::Foreign(_, args) => args,
+            _ => &[],
+        }
+    }
+
+    /// The members of a union, or itself.
+    pub(crate) fn alternatives(&self) -> &[Self] {
+        if let Self::Union(each) = self { each } else { std::slice::from_ref(self) }
+    }
+}
+
+/// What type parameters stand for. An earlier entry hides a later one.
+pub(crate) type Env<'a> = &'a [(Name<'a>, Ty<'a>)];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Overload<'a> {
+    pub(crate) place: Place<'a>,
+    pub(crate) env: Env<'a>,
+    /// Its receiver parameter is already filled.
+    pub(crate) bound: bool,
+}
+
+/// What an expression evaluates to, and which definition it names.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Meaning<'a> {
+    pub(crate) ty: Ty<'a>,
+    pub(crate) target: Target<'a>,
+}
+
+impl<'a> Meaning<'a> {
+    pub(crate) const UNKNOWN: Self = Self { ty: Ty::Unknown, target: Target::Unknown };
+
+    /// What a question gets that depends on itself.
+    pub(crate) const NEVER: Self = Self { ty: Ty::Never, target: Target::Unknown };
+
+    /// Something that is no definition of the project.
+    pub(crate) fn outside(ty: Ty<'a>) -> Self {
+        Self { ty, target: Target::Outside }
+    }
+
+    /// A value that the code does not name.
+    pub(crate) fn unnamed(ty: Ty<'a>) -> Self {
+        Self { ty, target: Target::Unknown }
+    }
+
+    pub(crate) fn by(self, evidence: Evidence) -> Self {
+        match self.target {
+            Target::Symbols(symbols, _) => Self { target: Target::Symbols(symbols, evidence), ..self },
+            _ => self,
+        }
+    }
+
+    pub(crate) fn symbols(self) -> &'a [Symbol<'a>] {
+        if let Target::Symbols(symbols, _) = self.target { symbols } else { &[] }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Target<'a> {
+    Unknown,
+    Outside,
+    /// One of these. It is never empty.
+    Symbols(&'a [Symbol<'a>], Evidence),
+}
+
+/// Where a name stands, which in many languages decides what it can mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Want {
+    Value,
+    Call,
+    Type,
+}
