@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rutter_model::{FileId, Resolution};
+use rutter_model::{DefId, DefRef, FileId, Resolution};
 
 use crate::bytes::Region;
 use crate::file::{Calls, Head, Part};
@@ -56,12 +56,22 @@ impl Edit<'_> {
         self.changes_graph = true;
     }
 
+    /// The files with a proven edge to a definition that this edit takes away.
+    pub fn files_left_dangling(&self) -> Vec<FileId> {
+        let before = self
+            .renumbered
+            .files()
+            .flat_map(|file| self.view.facts(file).def_ids().chain([DefId::NONE]).map(move |def| DefRef { file, def }));
+        let lost = before.filter(|&symbol| self.renumbered.forward(symbol).is_none());
+        lost.flat_map(|symbol| self.view.references(symbol)).map(|site| site.file).collect()
+    }
+
     pub fn finish(mut self) -> View {
         if !self.renumbered.is_empty() {
             self.follow_renumbering();
         }
         let generation = if self.changes_graph { next_generation() } else { self.view.generation };
-        View { base: self.view.base.clone(), overlay: Arc::new(self.overlay), generation }
+        View { overlay: Arc::new(self.overlay), generation, ..self.view.clone() }
     }
 
     /// Rewrites the overlay's links into the files just replaced. The snapshot's are translated as they are read.

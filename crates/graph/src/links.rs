@@ -164,6 +164,10 @@ impl Renumbered {
         self.0.is_empty()
     }
 
+    pub(crate) fn files(&self) -> impl Iterator<Item = FileId> {
+        self.0.keys().copied()
+    }
+
     pub(crate) fn forward(&self, old: DefRef) -> Option<DefRef> {
         self.translate(old, |pairing| &pairing.forward)
     }

@@ -116,6 +116,6 @@ impl View {
             })
         })?;
         let overlay = Arc::new(overlay.ok_or(OpenError::Superseded)?);
-        Ok(Self { base: self.base.clone(), overlay, generation: next_generation() })
+        Ok(Self { overlay, generation: next_generation(), ..self.clone() })
     }
 }

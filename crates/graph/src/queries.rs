@@ -1,5 +1,7 @@
 //! Lookups across files. Every answer is ordered by path and then by position, whatever was edited.
 
+use std::cmp::Ordering;
+
 use rutter_model::{DefFlags, DefId, DefRef, FileId, Key, Lookup, Name, Outcome, RefId, Relation};
 
 use crate::inverse::{Inverse, Item, def_key, folded_key, key_def};
@@ -91,7 +93,10 @@ impl View {
     pub fn candidates(&self, site: Site) -> Vec<DefRef> {
         match self.outcome(site) {
             Outcome::Resolved(..) | Outcome::External => Vec::new(),
-            Outcome::OneOf(targets) => targets.into(),
+            Outcome::OneOf(mut targets) => {
+                targets.sort_by(|&a, &b| self.symbol_order(a, b));
+                targets.into()
+            }
             Outcome::Unknown => {
                 let facts = self.facts(site.file);
                 let mut namesakes = self.definitions(facts.str(facts.reference(site.reference).name));
@@ -143,10 +148,14 @@ impl View {
         files
     }
 
+    fn symbol_order(&self, a: DefRef, b: DefRef) -> Ordering {
+        self.path_order(a.file, b.file).then(a.def.cmp(&b.def))
+    }
+
     fn related(&self, inverse: Inverse, symbol: DefRef) -> Vec<Relation> {
         let items = self.items_by_def(inverse, symbol);
         let mut found: Vec<_> = items.iter().filter_map(|item| self.links(item.file).relation(item.index)).collect();
-        let order = |a: DefRef, b: DefRef| self.path_order(a.file, b.file).then(a.def.cmp(&b.def));
+        let order = |a, b| self.symbol_order(a, b);
         found.sort_by(|a, b| order(a.from, b.from).then_with(|| order(a.to, b.to)).then(a.kind.cmp(&b.kind)));
         // Two files may state the same relation.
         found.dedup();

@@ -71,10 +71,6 @@ impl Snapshot {
         Self { body, rows, labels, postings, inverses, seal: None, generation: next_generation(), totals }
     }
 
-    pub(crate) fn is_complete(&self) -> bool {
-        self.seal.is_some()
-    }
-
     pub(crate) fn len(&self) -> usize {
         self.rows.len() / size_of::<Row>()
     }

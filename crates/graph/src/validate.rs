@@ -15,6 +15,8 @@ pub enum Stage {
     Edges,
     /// The lookup tables and search postings.
     Tables,
+    /// The edits saved since the snapshot.
+    Overlay,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -22,6 +22,7 @@ pub struct View {
     pub(crate) base: Arc<Snapshot>,
     pub(crate) overlay: Arc<Overlay>,
     pub(crate) generation: u64,
+    pub(crate) is_complete: bool,
 }
 
 pub(crate) fn next_generation() -> u64 {
@@ -36,7 +37,7 @@ impl View {
     }
 
     pub(crate) fn of(base: Arc<Snapshot>) -> Self {
-        Self { generation: base.generation, base, overlay: Arc::default() }
+        Self { generation: base.generation, is_complete: base.seal.is_some(), base, overlay: Arc::default() }
     }
 
     /// The key for anything derived from this view: views of one process that share it have the same graph.
@@ -51,7 +52,12 @@ impl View {
 
     /// False while files or edges are still missing, when no absence may be claimed.
     pub fn is_complete(&self) -> bool {
-        self.base.is_complete()
+        self.is_complete
+    }
+
+    /// The same graph, marked as incomplete because the disk is known to have moved on.
+    pub fn outdated(&self) -> Self {
+        Self { is_complete: false, ..self.clone() }
     }
 
     /// Whether a read has met bytes that fail their checksum.

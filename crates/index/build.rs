@@ -1,0 +1,45 @@
+//! Digests the code that decides what an index holds, so that no build ever trusts another build's cache.
+
+#![allow(clippy::disallowed_methods, reason = "it reads Rutter's own sources")]
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+/// Search has a format number of its own, so that tuning the ranking needs no new index.
+const SOURCES: &[&str] = &[
+    "../graph/src",
+    "../model/src",
+    "../repo/src/text.rs",
+    "../resolve/src",
+    "../search/src/area.rs",
+    "../syntax/src",
+    "src/parse.rs",
+];
+
+fn main() {
+    // A published package has no siblings to read, and its version stands for them.
+    let mut hasher = DefaultHasher::new();
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
+    for source in SOURCES.iter().map(Path::new).filter(|source| source.exists()) {
+        println!("cargo::rerun-if-changed={}", source.display());
+        digest(source, &mut hasher);
+    }
+    if let Ok(lockfile) = fs::read_to_string("../../Cargo.lock") {
+        println!("cargo::rerun-if-changed=../../Cargo.lock");
+        let is_grammar = |package: &&str| ["tree-sitter", "arborium"].iter().any(|name| package.starts_with(name));
+        lockfile.split("name = \"").filter(is_grammar).for_each(|package| package.hash(&mut hasher));
+    }
+    println!("cargo::rustc-env=RUTTER_SOURCE_DIGEST={:016x}", hasher.finish());
+}
+
+fn digest(path: &Path, hasher: &mut DefaultHasher) {
+    match fs::read_dir(path) {
+        Ok(entries) => {
+            let mut children: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+            children.sort();
+            children.iter().for_each(|child| digest(child, hasher));
+        }
+        Err(_) => fs::read(path).unwrap_or_default().hash(hasher),
+    }
+}

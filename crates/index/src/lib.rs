@@ -1,0 +1,87 @@
+//! Builds a project's graph and keeps it current: every [`Index::view`] reflects each write that finished before it.
+//!
+//! This crate must know nothing of tools or of the database. Any number of processes may index one
+//! project, and any of them may be killed at any moment: files are only ever replaced by renaming,
+//! and whatever is loaded is compared with the disk before it is used.
+
+mod activity;
+mod build;
+mod engine;
+mod handle;
+mod parse;
+mod resolve;
+mod scan;
+mod scip;
+mod storage;
+mod update;
+mod watch;
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub use activity::{Freshness, Phase, Progress, Status};
+pub use handle::Index;
+use rutter_repo::Patterns;
+pub use scip::ScipReport;
+pub use storage::{Stored, Validation};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Where to keep the index, in place of `.rutter` in the root.
+    pub data_dir: Option<PathBuf>,
+    pub patterns: Patterns,
+    /// Pairs of an extension and the name of the language to read it as.
+    pub extensions: Vec<(String, String)>,
+    /// Whether to watch for changes, which pays in a process that answers more than one call.
+    pub watch: bool,
+}
+
+/// How a caller waits for work that takes a while.
+#[derive(Clone, Copy)]
+pub struct Wait<'a> {
+    /// After this long, the caller gets what is ready, as a view that is not complete.
+    pub timeout: Option<Duration>,
+    /// Polled while waiting. The work itself goes on, for the next caller.
+    pub cancelled: &'a dyn Fn() -> bool,
+    pub progress: &'a dyn Fn(Progress),
+}
+
+impl Wait<'_> {
+    pub const FOREVER: Wait<'static> = Wait { timeout: None, cancelled: &|| false, progress: &|_| {} };
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum IndexError {
+    #[error("the call was cancelled")]
+    Cancelled,
+    #[error("the index is still being built; try again when it is done")]
+    Busy,
+    #[error("the index cannot be written: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("the stored index was damaged again right after it was rebuilt; check the disk")]
+    Damaged(#[from] rutter_graph::Damaged),
+    #[error("cannot use {} as a SCIP index: {cause}", path.display())]
+    Scip { path: PathBuf, cause: String },
+    #[error("indexing failed on a bug in Rutter; see server.log")]
+    Panicked,
+}
+
+type Result<T, E = IndexError> = std::result::Result<T, E>;
+
+/// Everything behind a lock here is replaced whole, or is thrown away after a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs the work on one file so that a bug costs that file alone. Damage still unwinds, since it concerns them all.
+fn contain<T>(path: &str, work: impl FnOnce() -> T) -> Option<T> {
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
+        Ok(result) => Some(result),
+        Err(payload) if payload.is::<rutter_graph::Damaged>() => std::panic::resume_unwind(payload),
+        Err(_) => {
+            log::error!("indexing {path} met a bug in Rutter");
+            None
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! From a path to all that can be worked out from that file alone.
+
+use std::borrow::Cow;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
+
+use rustc_hash::FxHashMap;
+use rutter_graph::{Content, Damaged, FileInfo, FileKind, View};
+use rutter_model::{Facts, FactsBuf, FileId, Key};
+use rutter_repo::{Reason, RepoPath, Root, Stamp};
+use rutter_search::Area;
+use rutter_syntax::{Language, Level};
+use xxhash_rust::xxh3::xxh3_64;
+use zerocopy::IntoBytes;
+
+use crate::activity::Activity;
+use crate::contain;
+use crate::scan::Found;
+
+/// Stored for a file that could change again without a new stamp. It matches none, so the file is read next time too.
+pub(crate) const UNSETTLED: u64 = 0;
+
+pub(crate) fn digest(stamp: &Stamp) -> u64 {
+    xxh3_64(stamp.as_bytes()).max(UNSETTLED + 1)
+}
+
+pub(crate) struct Parsed<'a> {
+    path: &'a str,
+    label: Cow<'a, str>,
+    /// Complete but for its path and label.
+    info: FileInfo<'static>,
+    facts: Option<Held<'a>>,
+    terms: Cow<'a, [u8]>,
+    keys: Cow<'a, [Key]>,
+}
+
+enum Held<'a> {
+    New(FactsBuf),
+    Reused(&'a [u8]),
+}
+
+impl<'a> Parsed<'a> {
+    pub(crate) fn info(&self) -> FileInfo<'_> {
+        FileInfo { path: self.path, label: &self.label, ..self.info }
+    }
+
+    pub(crate) fn content(&self) -> Content<'_> {
+        let facts = match &self.facts {
+            Some(Held::New(facts)) => facts.as_bytes(),
+            Some(Held::Reused(bytes)) => bytes,
+            None => &[],
+        };
+        Content { facts, terms: &self.terms, keys: &self.keys }
+    }
+
+    pub(crate) fn facts(&self) -> Option<Facts<'_>> {
+        Facts::from_bytes(self.content().facts)
+    }
+
+    fn new(path: &'a str, kind: FileKind, label: impl Into<Cow<'a, str>>, stamp: u64) -> Self {
+        let is_test = Area::of(path) == Area::Test;
+        let info = FileInfo { path: "", kind, label: "", is_test, size: 0, lines: 0, hash: 0, stamp };
+        Self { path, label: label.into(), info, facts: None, terms: Cow::default(), keys: Cow::default() }
+    }
+
+    fn skipped(path: &'a str, reason: &dyn ToString, stamp: u64) -> Self {
+        Self::new(path, FileKind::Skipped, reason.to_string(), stamp)
+    }
+
+    fn stored(view: &'a View, file: FileId, stamp: u64) -> Self {
+        let (info, content) = (view.info(file), view.content(file));
+        Self {
+            path: info.path,
+            label: info.label.into(),
+            info: FileInfo { path: "", label: "", stamp, ..info },
+            facts: info.kind.has_facts().then_some(Held::Reused(content.facts)),
+            terms: content.terms.into(),
+            keys: content.keys.into(),
+        }
+    }
+}
+
+/// Earlier views, whose work on the same text need not be done again. Their damaged parts are passed over.
+#[derive(Default)]
+pub(crate) struct Cache {
+    views: Vec<View>,
+    by_hash: OnceLock<FxHashMap<u64, (usize, FileId)>>,
+}
+
+impl Cache {
+    pub(crate) fn of<'v>(views: impl IntoIterator<Item = &'v View>) -> Self {
+        Self { views: views.into_iter().cloned().collect(), by_hash: OnceLock::new() }
+    }
+
+    pub(crate) fn release_pages(&self) {
+        self.views.iter().for_each(View::release_pages);
+    }
+
+    fn same_path(&self, path: &str, stamp: u64, matches: impl Fn(FileInfo<'_>) -> bool) -> Option<Parsed<'_>> {
+        self.views.iter().find_map(|view| {
+            let file = || view.file(path).filter(|&file| matches(view.info(file)));
+            Damaged::catch(|| Some(Parsed::stored(view, file()?, stamp))).ok()?
+        })
+    }
+
+    /// The facts of a file that was moved or copied. Only a path that is new is worth the table that this takes.
+    fn same_text(&self, path: &str, hash: u64, language: &Language) -> Option<&[u8]> {
+        let lookup = || {
+            if self.views.iter().all(|view| view.file(path).is_some()) {
+                return None;
+            }
+            let by_hash = self.by_hash.get_or_init(|| {
+                let files = self.views.iter().enumerate().flat_map(|(n, view)| view.files().map(move |id| (n, id)));
+                files.map(|(n, file)| (self.views[n].info(file).hash, (n, file))).collect()
+            });
+            let (view, file) = by_hash.get(&hash).map(|&(n, file)| (&self.views[n], file))?;
+            (view.info(file).language() == Some(language.name)).then(|| view.content(file).facts)
+        };
+        Damaged::catch(lookup).ok()?
+    }
+}
+
+pub(crate) struct Parser {
+    root: Arc<Root>,
+    /// Each extension has its dot.
+    mapped: Vec<(String, &'static Language)>,
+    activity: Arc<Activity>,
+}
+
+impl Parser {
+    pub(crate) fn new(root: Arc<Root>, extensions: &[(String, String)], activity: Arc<Activity>) -> Self {
+        let pair = |(extension, language): &(String, String)| {
+            Some((format!(".{}", extension.trim_start_matches(['*', '.'])), rutter_syntax::language_named(language)?))
+        };
+        Self { root, mapped: extensions.iter().filter_map(pair).collect(), activity }
+    }
+
+    /// A digest of everything but a file itself that decides what is stored for it.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mapped: Vec<_> = self.mapped.iter().map(|(extension, language)| (extension, language.name)).collect();
+        let languages: Vec<_> = rutter_syntax::languages().iter().map(|language| language.name).collect();
+        let sources = env!("RUTTER_SOURCE_DIGEST");
+        xxh3_64(format!("{sources} {} {languages:?} {mapped:?}", rutter_search::FORMAT).as_bytes())
+    }
+
+    /// None if the file has gone since it was found.
+    pub(crate) fn file<'a>(&self, found: &'a Found, cache: &'a Cache) -> Option<Parsed<'a>> {
+        let path = found.path.as_str();
+        let listed = match &found.stamp {
+            Ok(stamp) => digest(stamp),
+            Err(reason) => return Some(Parsed::skipped(path, reason, UNSETTLED)),
+        };
+        cache.same_path(path, listed, |stored| stored.stamp == listed).or_else(|| self.read(&found.path, cache))
+    }
+
+    fn read<'a>(&self, path: &'a RepoPath, cache: &'a Cache) -> Option<Parsed<'a>> {
+        let now = SystemTime::now();
+        let settled = |stamp: Stamp| if stamp.is_settled(now) { digest(&stamp) } else { UNSETTLED };
+        match self.root.read(path) {
+            Ok(source) => Some(self.text(path.as_str(), &source.text, settled(source.stamp), cache)),
+            Err(Reason::Missing) => None,
+            // The cause may pass and leave the stamp as it is.
+            Err(reason @ Reason::Unreadable(_)) => Some(Parsed::skipped(path.as_str(), &reason, UNSETTLED)),
+            // A write since `now` makes this stamp an unsettled one.
+            Err(reason) => Some(Parsed::skipped(path.as_str(), &reason, settled(self.root.stamp(path)?))),
+        }
+    }
+
+    pub(crate) fn text<'a>(&self, path: &'a str, text: &str, stamp: u64, cache: &'a Cache) -> Parsed<'a> {
+        let hash = xxh3_64(text.as_bytes());
+        let unchanged = cache.same_path(path, stamp, |stored| stored.hash == hash && stored.kind != FileKind::Skipped);
+        unchanged
+            .or_else(|| contain(path, || self.parse(path, text, hash, stamp, cache)))
+            .unwrap_or_else(|| Parsed::skipped(path, &"not parsed, because of a bug in Rutter", stamp))
+    }
+
+    fn parse<'a>(&self, path: &'a str, text: &str, hash: u64, stamp: u64, cache: &'a Cache) -> Parsed<'a> {
+        let mapped = self.mapped.iter().find(|(extension, _)| path.ends_with(extension)).map(|pair| pair.1);
+        let mut parsed = match mapped.or_else(|| rutter_syntax::detect(path, text)) {
+            None => Parsed::new(path, FileKind::Text, "", stamp),
+            Some(language) => {
+                let kind = if language.level == Level::Manifest { FileKind::Manifest } else { FileKind::Source };
+                let facts = cache.same_text(path, hash, language).map(Held::Reused).unwrap_or_else(|| {
+                    self.activity.files_parsed.fetch_add(1, Ordering::Relaxed);
+                    Held::New(rutter_syntax::extract(language, text))
+                });
+                Parsed { facts: Some(facts), ..Parsed::new(path, kind, language.name, stamp) }
+            }
+        };
+        let unended = !text.is_empty() && !text.ends_with('\n');
+        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(unended);
+        parsed.info = FileInfo { size: text.len() as u64, lines, hash, ..parsed.info };
+        parsed.keys = parsed.facts().map(|facts| rutter_resolve::published(path, facts)).unwrap_or_default().into();
+        parsed.terms = rutter_search::file_terms(path, text, parsed.facts()).into();
+        parsed
+    }
+}

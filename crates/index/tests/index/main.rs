@@ -1,0 +1,10 @@
+//! The index against real folders.
+
+#![allow(clippy::disallowed_methods, reason = "the tests make and damage their own files")]
+
+mod damage;
+mod edits;
+mod freshness;
+mod project;
+mod scip;
+mod sharing;
