@@ -45,6 +45,12 @@ impl Root {
         &self.path
     }
 
+    /// False once the folder has been removed, or another has taken its path.
+    pub fn is_in_place(&self) -> bool {
+        let held = self.dir.dir_metadata().map(|metadata| Stamp::of(&metadata).inode);
+        Stamp::of_path(&self.path).is_some_and(|found| held.is_ok_and(|inode| inode == found.inode))
+    }
+
     /// The repository that this root lies in, as of now.
     pub fn git(&self) -> Option<Git> {
         Git::around(&self.path)

@@ -1,0 +1,108 @@
+//! How definitions belong together: members, prototypes, supertypes and overrides.
+
+use rustc_hash::FxHashSet;
+use rutter_graph::View;
+use rutter_model::{DefFlags, DefId, DefRef, Kind, RelationKind};
+
+/// A supertype or subtype, or an overridden or overriding method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relative {
+    pub symbol: DefRef,
+    /// The relative one step nearer to where the walk began.
+    pub through: DefRef,
+    pub kind: RelationKind,
+    pub depth: u32,
+}
+
+/// What `symbol` inherits, implements or overrides, at any distance, nearest first.
+pub fn ancestors(view: &View, symbol: DefRef) -> Vec<Relative> {
+    relatives(symbol, |symbol| supers(view, symbol))
+}
+
+/// What inherits, implements or overrides `symbol`, at any distance, nearest first.
+pub fn descendants(view: &View, symbol: DefRef) -> Vec<Relative> {
+    relatives(symbol, |symbol| subs(view, symbol))
+}
+
+fn supers(view: &View, symbol: DefRef) -> Vec<(DefRef, RelationKind)> {
+    let relations = with_prototypes(view, symbol).into_iter().flat_map(|part| view.relations_from(part));
+    let relations = relations.filter(|relation| relation.kind != RelationKind::Declares);
+    relations.map(|relation| (with_body(view, relation.to), relation.kind)).collect()
+}
+
+pub(crate) fn subs(view: &View, symbol: DefRef) -> Vec<(DefRef, RelationKind)> {
+    let relations = with_prototypes(view, symbol).into_iter().flat_map(|part| view.relations_to(part));
+    let relations = relations.filter(|relation| relation.kind != RelationKind::Declares);
+    relations.map(|relation| (with_body(view, relation.from), relation.kind)).collect()
+}
+
+fn relatives(start: DefRef, next: impl Fn(DefRef) -> Vec<(DefRef, RelationKind)>) -> Vec<Relative> {
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut found: Vec<Relative> = Vec::new();
+    let (mut through, mut depth) = (start, 1);
+    for expanded in 0.. {
+        let new = next(through).into_iter().filter(|&(symbol, _)| seen.insert(symbol));
+        found.extend(new.map(|(symbol, kind)| Relative { symbol, through, kind, depth }));
+        let Some(relative) = found.get(expanded) else { break };
+        (through, depth) = (relative.symbol, relative.depth + 1);
+    }
+    found
+}
+
+/// The definition that a prototype or overload signature stands for; anything else is its own.
+pub fn with_body(view: &View, symbol: DefRef) -> DefRef {
+    if !has_flag(view, symbol, DefFlags::DECLARATION) {
+        return symbol;
+    }
+    let mut bodies = view.relations_from(symbol).into_iter().filter(|relation| relation.kind == RelationKind::Declares);
+    // With several, as for one header and a file for each platform, the prototype speaks for them all.
+    bodies.next().filter(|_| bodies.next().is_none()).map_or(symbol, |relation| relation.to)
+}
+
+/// `symbol` first.
+pub(crate) fn with_prototypes(view: &View, symbol: DefRef) -> Vec<DefRef> {
+    let declares = view.relations_to(symbol).into_iter().filter(|relation| relation.kind == RelationKind::Declares);
+    [symbol].into_iter().chain(declares.map(|relation| relation.from)).collect()
+}
+
+/// The definitions in a file, or in a type or module, with those that the same file adds to a type from outside it.
+pub fn members(view: &View, symbol: DefRef) -> Vec<DefRef> {
+    if kind_of(view, symbol).is_some_and(|kind| !kind.is_type() && kind != Kind::Module) {
+        return Vec::new();
+    }
+    let (facts, name) = (view.facts(symbol.file), view.name(symbol));
+    let is_inside = |id: DefId| {
+        symbol.def == DefId::NONE
+            || facts.def_chain(id).any(|outer| outer == symbol.def)
+            || facts.str(facts.def(id).qualifier) == name
+    };
+    let is_member = |&id: &DefId| id != symbol.def && !facts.def(id).flags.contains(DefFlags::LOCAL) && is_inside(id);
+    facts.def_ids().filter(is_member).map(|def| DefRef { def, ..symbol }).collect()
+}
+
+pub(crate) fn constructors(view: &View, ty: DefRef) -> Vec<DefRef> {
+    if !kind_of(view, ty).is_some_and(Kind::is_type) {
+        return Vec::new();
+    }
+    let facts = view.facts(ty.file);
+    let is_own = |&id: &DefId| facts.def(id).parent == ty.def && facts.def(id).kind() == Kind::Constructor;
+    facts.def_ids().filter(is_own).map(|def| with_body(view, DefRef { def, ..ty })).collect()
+}
+
+/// The type whose text holds a definition.
+pub(crate) fn enclosing_type(view: &View, symbol: DefRef) -> Option<DefRef> {
+    let facts = view.facts(symbol.file);
+    facts.def_chain(symbol.def).find(|&id| facts.def(id).kind().is_type()).map(|def| DefRef { def, ..symbol })
+}
+
+pub fn is_test(view: &View, symbol: DefRef) -> bool {
+    view.is_test(symbol.file) || has_flag(view, symbol, DefFlags::TEST)
+}
+
+pub(crate) fn kind_of(view: &View, symbol: DefRef) -> Option<Kind> {
+    symbol.def.get().map(|_| view.def(symbol).kind())
+}
+
+pub(crate) fn has_flag(view: &View, symbol: DefRef, flag: DefFlags) -> bool {
+    symbol.def != DefId::NONE && view.def(symbol).flags.contains(flag)
+}

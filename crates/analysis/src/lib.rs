@@ -1,0 +1,18 @@
+//! What follows from the graph's edges: who uses a symbol, what a change reaches, how two symbols connect.
+//!
+//! This crate must know nothing of transport, text or languages. A [`DefRef`](rutter_model::DefRef) whose
+//! `def` is `NONE` stands for a whole file, or for the code at its top level.
+
+mod dependencies;
+mod family;
+mod impact;
+mod path;
+mod related;
+mod uses;
+
+pub use dependencies::{Dependency, dependencies, dependents};
+pub use family::{Relative, ancestors, descendants, is_test, members, with_body};
+pub use impact::{Link, Reached, impact, is_test_entry};
+pub use path::paths;
+pub use related::related;
+pub use uses::{Callees, Use, Wanted, callees, possible_users, user_of, users};

@@ -1,0 +1,184 @@
+//! One hop: the uses of a symbol, and the uses in it.
+
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+use rutter_graph::{Site, View};
+use rutter_model::{DefFlags, DefId, DefRef, Expr, Kind, Outcome, RefId, Role};
+
+use crate::family::{
+    ancestors, constructors, descendants, enclosing_type, has_flag, kind_of, subs, with_body, with_prototypes,
+};
+
+/// One place where `user` uses `used`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub site: Site,
+    pub role: Role,
+    pub user: DefRef,
+    pub used: DefRef,
+    /// The overridden method that the site names, if it reaches `used` only by dispatch.
+    pub via: Option<DefRef>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Calls, and places where a function is passed as a value or a variable is read.
+    Calls,
+    Everything,
+}
+
+impl Wanted {
+    fn admits(self, role: Role, used: Option<Kind>) -> bool {
+        let is_value = used.is_some_and(|kind| kind.is_callable() || kind.is_data());
+        self == Self::Everything || role == Role::Call || role == Role::Value && is_value
+    }
+}
+
+/// The function that a site runs in, or else the definition or file around it.
+pub fn user_of(view: &View, site: Site) -> DefRef {
+    let facts = view.facts(site.file);
+    DefRef { file: site.file, def: facts.caller(facts.reference(site.reference)).unwrap_or(DefId::NONE) }
+}
+
+/// The proven uses of a symbol: by its own name, then through the methods that it overrides.
+pub fn users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
+    gather(view, used, wanted, |name| view.references(name))
+}
+
+/// The sites that may use a symbol, of which nothing more is proven.
+pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
+    let mut seen = FxHashSet::default();
+    let mut found = gather(view, used, wanted, |name| view.possible_references(name));
+    found.retain(|found| seen.insert(found.site));
+    found
+}
+
+fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> Vec<Site>) -> Vec<Use> {
+    let kind = kind_of(view, used);
+    let uses_of = |symbol: DefRef, via: Option<DefRef>| {
+        let sites = with_prototypes(view, symbol).into_iter().flat_map(&sites);
+        let all = sites.map(move |site| Use {
+            site,
+            role: view.reference(site).role(),
+            user: user_of(view, site),
+            used,
+            via,
+        });
+        all.filter(move |found| wanted.admits(found.role, kind))
+    };
+    let mut found: Vec<Use> = uses_of(used, None).collect();
+    // Languages differ on whether making an object names its type or its constructor. Either runs the other.
+    let twins = if kind == Some(Kind::Constructor) { types_made_by(view, used) } else { constructors(view, used) };
+    let makes = |found: &Use| found.role == Role::Call;
+    found.extend(twins.into_iter().flat_map(|twin| uses_of(twin, None)).filter(makes));
+    if is_virtual(view, used) {
+        let receivers = LazyCell::new(|| receivers(view, used));
+        let may_dispatch = |found: &Use| match receiver(view, found.site) {
+            Expr::Super(_) => false,
+            Expr::This(_) => {
+                let within = enclosing_type(view, found.user);
+                within.zip(receivers.as_ref()).is_none_or(|(within, receivers)| receivers.contains(&within))
+            }
+            _ => true,
+        };
+        let through = ancestors(view, used).into_iter().flat_map(|base| uses_of(base.symbol, Some(base.symbol)));
+        found.extend(through.filter(may_dispatch));
+    }
+    found
+}
+
+pub(crate) fn is_virtual(view: &View, symbol: DefRef) -> bool {
+    kind_of(view, symbol).is_some_and(|kind| !kind.is_type() && kind != Kind::Constructor)
+        && !has_flag(view, symbol, DefFlags::LOCAL)
+}
+
+/// A constructor's type, and the subtypes that inherit it for want of their own.
+fn types_made_by(view: &View, constructor: DefRef) -> Vec<DefRef> {
+    let mut types = Vec::from_iter(enclosing_type(view, constructor));
+    // With overloads, a call that names only the type does not say which one runs.
+    types.retain(|&ty| {
+        constructors(view, ty).iter().all(|&other| other == constructor || view.name(other) != view.name(constructor))
+    });
+    let mut seen: FxHashSet<DefRef> = types.iter().copied().collect();
+    for at in 0.. {
+        let Some(&ty) = types.get(at) else { break };
+        let heirs = subs(view, ty).into_iter().map(|(heir, _)| heir);
+        types.extend(heirs.filter(|&heir| seen.insert(heir) && constructors(view, heir).is_empty()));
+    }
+    types
+}
+
+/// The types in whose methods `self` can be an object that has this method. None if its owner is not known.
+fn receivers(view: &View, method: DefRef) -> Option<FxHashSet<DefRef>> {
+    let owner = enclosing_type(view, method)?;
+    let objects = descendants(view, owner).into_iter().map(|relative| relative.symbol).chain([owner]);
+    Some(objects.flat_map(|ty| ancestors(view, ty).into_iter().map(|base| base.symbol).chain([ty])).collect())
+}
+
+/// What stands before the dot.
+fn receiver(view: &View, site: Site) -> Expr {
+    let facts = view.facts(site.file);
+    let mut expr = facts.expr(facts.reference(site.reference).expr);
+    if let Expr::Call { callee, .. } = expr {
+        expr = facts.expr(callee);
+    }
+    match expr {
+        Expr::Member { base, .. } => facts.expr(base),
+        _ => Expr::Unknown,
+    }
+}
+
+/// What a definition's text uses, in source order.
+#[derive(Debug, Default)]
+pub struct Callees {
+    pub proven: Vec<Use>,
+    /// The sites of which nothing is proven. `View::candidates` has what each may mean.
+    pub possible: Vec<Site>,
+    /// The sites that name something outside the project.
+    pub external: Vec<Site>,
+}
+
+impl Use {
+    /// The overrides that may run in the place of `used`.
+    pub fn overrides(&self, view: &View) -> Vec<DefRef> {
+        if !is_virtual(view, self.used) {
+            return Vec::new();
+        }
+        let mut overrides: Vec<DefRef> = descendants(view, self.used).iter().map(|heir| heir.symbol).collect();
+        match (receiver(view, self.site), enclosing_type(view, self.user)) {
+            (Expr::Super(_), _) => overrides.clear(),
+            (Expr::This(_), Some(within))
+                if !overrides.is_empty() && enclosing_type(view, self.used) != Some(within) =>
+            {
+                overrides.retain(|&method| receivers(view, method).is_none_or(|types| types.contains(&within)));
+            }
+            _ => {}
+        }
+        overrides
+    }
+}
+
+pub fn callees(view: &View, user: DefRef, wanted: Wanted) -> Callees {
+    let facts = view.facts(user.file);
+    let lines = user.def.get().map_or(0..=u32::MAX, |def| facts.def(def).start_line..=facts.def(def).end_line);
+    let first = facts.refs.partition_point(|reference| reference.line < *lines.start());
+    let mut found = Callees::default();
+    for (index, reference) in facts.refs.iter().enumerate().skip(first).take_while(|(_, at)| lines.contains(&at.line)) {
+        if user.def != DefId::NONE && !facts.def_chain(reference.within).any(|outer| outer == user.def) {
+            continue;
+        }
+        let (site, role) = (Site { file: user.file, reference: RefId(index as u32) }, reference.role());
+        let runs = |used| kind_of(view, used).is_some_and(|kind| kind.is_callable() || kind == Kind::Property);
+        let counts = wanted == Wanted::Everything || role == Role::Call;
+        match view.outcome(site) {
+            Outcome::Resolved(used, _) if counts || role == Role::Value && runs(used) => {
+                found.proven.push(Use { site, role, user, used: with_body(view, used), via: None });
+            }
+            Outcome::OneOf(_) | Outcome::Unknown if counts => found.possible.push(site),
+            Outcome::External if counts => found.external.push(site),
+            _ => {}
+        }
+    }
+    found
+}

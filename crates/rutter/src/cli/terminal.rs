@@ -1,0 +1,88 @@
+//! Results to standard output; progress and warnings to standard error.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rutter_tools::{Caller, Progress, Result, Workspace};
+
+/// Work that is over sooner needs no bar.
+const BAR_DELAY: Duration = Duration::from_millis(150);
+
+pub(super) struct Terminal {
+    started: Instant,
+    /// It draws only on a terminal.
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Terminal {
+    pub(super) fn open() -> Self {
+        if log::set_logger(&Warnings).is_ok() {
+            log::set_max_level(log::LevelFilter::Warn);
+        }
+        Self { started: Instant::now(), bar: OnceLock::new() }
+    }
+
+    pub(super) fn print(&self, result: &str) -> Result<()> {
+        self.clear();
+        writeln!(io::stdout().lock(), "{result}").or_else(unless_closed)
+    }
+
+    /// For a command that then writes to standard output by itself.
+    pub(super) fn build_index(&self, workspace: &Workspace) -> Result<()> {
+        workspace.build_index(self).map(|_| self.clear())
+    }
+
+    fn clear(&self) {
+        self.bar.get().inspect(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Caller for Terminal {
+    fn progress(&self, Progress { stage, done, total }: Progress<'_>) {
+        if self.started.elapsed() < BAR_DELAY {
+            return;
+        }
+        let bar = self.bar.get_or_init(|| {
+            let style = ProgressStyle::with_template("{msg:12} [{bar:40}] {human_pos}/{human_len}");
+            ProgressBar::no_length().with_style(style.expect("the template is valid").progress_chars("=> "))
+        });
+        bar.set_message(stage.to_owned());
+        bar.set_length(total.max(done));
+        bar.set_position(done);
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+/// A reader that has had enough, such as `head`, is no failure.
+pub(super) fn unless_closed(error: io::Error) -> Result<()> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) }
+}
+
+/// Unlike `eprintln!`, it does not panic when standard error is closed.
+pub(super) fn report(message: fmt::Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+struct Warnings;
+
+impl log::Log for Warnings {
+    fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+        metadata.target().starts_with("rutter")
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        if self.enabled(record.metadata()) {
+            report(format_args!("warning: {}", record.args()));
+        }
+    }
+
+    fn flush(&self) {}
+}

@@ -1,0 +1,74 @@
+//! The table of crates in ARCHITECTURE.md, held against `cargo metadata`.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+/// Each crate, and all of ours that it may depend on.
+const MAY_USE: &[(&str, &[&str])] = &[
+    ("model", &[]),
+    ("repo", &[]),
+    ("secrets", &[]),
+    ("store", &[]),
+    ("syntax", &["model"]),
+    ("resolve", &["model"]),
+    ("graph", &["model"]),
+    ("search", &["model", "graph"]),
+    ("analysis", &["model", "graph"]),
+    ("embed", &["secrets"]),
+    ("index", &["model", "repo", "syntax", "resolve", "graph", "search"]),
+    ("memory", &["model", "graph", "search", "embed", "secrets", "store"]),
+    (
+        "tools",
+        &["model", "repo", "syntax", "graph", "search", "analysis", "embed", "index", "secrets", "store", "memory"],
+    ),
+    ("rutter", &["syntax", "tools"]),
+];
+
+/// The start of a library's name, and the only crates that may depend on it.
+const KNOWN_ONLY_TO: &[(&str, &[&str])] = &[
+    ("tree-sitter", &["syntax"]),
+    ("rmcp", &["rutter"]),
+    ("tokio", &["rutter"]),
+    ("clap", &["rutter"]),
+    ("rusqlite", &["store", "memory"]),
+    ("ureq", &["embed"]),
+    ("rten", &["embed"]),
+    ("git2", &["repo"]),
+    ("memmap2", &["graph"]),
+];
+
+/// Each crate with what it depends on outside its tests.
+fn crates() -> Vec<(String, Vec<String>)> {
+    let words = ["metadata", "--no-deps", "--offline", "--format-version=1"];
+    let output = Command::new(env!("CARGO")).args(words).output().unwrap();
+    let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let name = |of: &Value| of["name"].as_str().unwrap().to_owned();
+    let described = |package: &Value| {
+        let shipped = package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev");
+        (name(package).trim_start_matches("rutter-").to_owned(), shipped.map(name).collect())
+    };
+    metadata["packages"].as_array().unwrap().iter().map(described).collect()
+}
+
+#[test]
+fn a_crate_depends_only_on_what_it_may_know() {
+    let mut breaches = Vec::new();
+    for (name, dependencies) in crates() {
+        let (_, may_use) = MAY_USE.iter().find(|row| row.0 == name).unwrap_or_else(|| panic!("add {name} to MAY_USE"));
+        let is_allowed = |dependency: &str| match dependency.strip_prefix("rutter-") {
+            Some(ours) => may_use.contains(&ours),
+            None => KNOWN_ONLY_TO.iter().all(|(it, owners)| !dependency.starts_with(it) || owners.contains(&&*name)),
+        };
+        breaches.extend(dependencies.iter().filter(|it| !is_allowed(it)).map(|it| format!("{name} -> {it}")));
+    }
+    assert_eq!(breaches, [""; 0]);
+}
+
+#[test]
+fn the_architecture_page_has_a_row_for_every_crate() {
+    let page = include_str!("../../../../ARCHITECTURE.md");
+    for (name, _) in crates() {
+        assert!(page.contains(&format!("\n| `{name}` |")), "ARCHITECTURE.md lacks {name}");
+    }
+}

@@ -1,0 +1,329 @@
+//! What each view finds.
+
+use rustc_hash::FxHashSet;
+use rutter_analysis::{self as analysis, Link, Reached, Use, Wanted, is_test};
+use rutter_graph::{Site, View};
+use rutter_model::{DefId, DefRef, RelationKind, Role};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::TraceView;
+
+const MOST_RELATED: usize = 30;
+
+/// How a result stands to the symbol that was asked about. Results are grouped in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Relation {
+    Callee,
+    /// It may run in the place of a callee.
+    Implementation,
+    Caller,
+    Reference,
+    Import,
+    Supertype,
+    Overridden,
+    Subtype,
+    Override,
+    /// A change reaches it.
+    Affected,
+    Step,
+    Dependency,
+    Dependent,
+    Related,
+    Test,
+}
+
+/// One result, before its text is read.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub(super) relation: Relation,
+    pub(super) symbol: DefRef,
+    pub(super) depth: u32,
+    /// The symbol one hop nearer to the one asked about.
+    pub(super) from: DefRef,
+    pub(super) site: Option<Site>,
+    /// The overridden method that the site names.
+    pub(super) via: Option<DefRef>,
+    /// How many sites or candidates it stands for.
+    pub(super) count: u32,
+    pub(super) is_test: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) proven: Vec<Hit>,
+    pub(super) possible: Vec<Hit>,
+    /// The names outside the project that it calls or inherits.
+    pub(super) external: Vec<Site>,
+}
+
+impl Findings {
+    /// Returns how many were left out.
+    pub(super) fn retain(&mut self, keep: impl Fn(&Hit) -> bool) -> usize {
+        let before = self.proven.len() + self.possible.len();
+        self.proven.retain(&keep);
+        self.possible.retain(&keep);
+        before - self.proven.len() - self.possible.len()
+    }
+}
+
+pub(super) struct Question<'a> {
+    pub(super) view: &'a View,
+    pub(super) kind: TraceView,
+    pub(super) depth: Option<u32>,
+    pub(super) to: &'a [DefRef],
+    pub(super) goes_on: &'a dyn Fn() -> bool,
+}
+
+impl Question<'_> {
+    pub(super) fn depth(&self) -> u32 {
+        self.depth.unwrap_or(match self.kind {
+            TraceView::Impact | TraceView::Tests => 3,
+            TraceView::Hierarchy | TraceView::Path => u32::MAX,
+            _ => 1,
+        })
+    }
+
+    pub(super) fn ask(&self, symbol: DefRef) -> Findings {
+        let mut found = Findings::default();
+        match self.kind {
+            TraceView::Callers => self.users(symbol, Wanted::Calls, &mut found),
+            TraceView::Callees => self.callees(symbol, &mut found),
+            TraceView::Both => {
+                self.callees(symbol, &mut found);
+                self.users(symbol, Wanted::Calls, &mut found);
+            }
+            TraceView::References => self.users(symbol, Wanted::Everything, &mut found),
+            TraceView::Impact | TraceView::Tests => self.impact(symbol, &mut found),
+            TraceView::Hierarchy => self.hierarchy(symbol, &mut found),
+            TraceView::Path => self.path(symbol, &mut found),
+            TraceView::Deps => self.deps(symbol, &mut found),
+            TraceView::Related => {
+                let related = analysis::related(self.view, &[symbol]).into_iter().take(MOST_RELATED);
+                found.proven.extend(related.map(|(other, _)| self.hit(Relation::Related, other, 1, symbol)));
+            }
+        }
+        if self.kind != TraceView::Path {
+            self.sort(&mut found.proven);
+        }
+        self.sort(&mut found.possible);
+        found
+    }
+
+    fn hit(&self, relation: Relation, symbol: DefRef, depth: u32, from: DefRef) -> Hit {
+        Hit { relation, symbol, depth, from, site: None, via: None, count: 1, is_test: is_test(self.view, symbol) }
+    }
+
+    fn user_hit(&self, relation: Relation, found: &Use, depth: u32) -> Hit {
+        Hit { site: Some(found.site), via: found.via, ..self.hit(relation, found.user, depth, found.used) }
+    }
+
+    /// Source before tests, near before far, and then by place. Rankings keep their order.
+    fn sort(&self, hits: &mut [Hit]) {
+        let line = |hit: &Hit| match hit.site {
+            Some(site) => (hit.symbol.file != site.file, site.reference.0),
+            None => (false, hit.symbol.def.0),
+        };
+        let group = |hit: &Hit| {
+            // Callees are few, and would otherwise stand behind every caller.
+            let is_incoming = hit.relation >= Relation::Caller;
+            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.via.is_some())
+        };
+        hits.sort_by(|a, b| {
+            group(a).cmp(&group(b)).then_with(|| match a.relation {
+                Relation::Related | Relation::Callee | Relation::Supertype | Relation::Overridden => {
+                    std::cmp::Ordering::Equal
+                }
+                _ => self.view.path_order(a.symbol.file, b.symbol.file).then(line(a).cmp(&line(b))),
+            })
+        });
+    }
+
+    /// Calls `expand` on each symbol at each depth once; it returns the symbols one hop further.
+    fn breadth_first(&self, start: Vec<DefRef>, mut expand: impl FnMut(DefRef, u32) -> Vec<DefRef>) {
+        let mut seen: FxHashSet<DefRef> = start.iter().copied().collect();
+        let mut level = start;
+        for depth in 1..=self.depth() {
+            let next = level.iter().take_while(|_| (self.goes_on)()).flat_map(|&symbol| expand(symbol, depth));
+            level = next.filter(|&symbol| seen.insert(symbol)).collect();
+            if level.is_empty() {
+                break;
+            }
+        }
+    }
+
+    /// A file stands for everything in it, as used from outside it.
+    fn users(&self, symbol: DefRef, wanted: Wanted, found: &mut Findings) {
+        let is_file = symbol.def == DefId::NONE;
+        let start = if is_file { self.with_members(symbol) } else { vec![symbol] };
+        let relation = |found: &Use| match (wanted, found.role) {
+            (Wanted::Calls, _) => Relation::Caller,
+            (_, Role::Import) => Relation::Import,
+            _ => Relation::Reference,
+        };
+        let mut lines = FxHashSet::default();
+        let mut is_new = |found: &Use, is_possible: bool| {
+            let line = self.view.reference(found.site).line;
+            !(is_file && found.site.file == symbol.file) && lines.insert((found.user, line, is_possible))
+        };
+        self.breadth_first(start, |used, depth| {
+            let mut users = analysis::users(self.view, used, wanted);
+            users.retain(|user| is_new(user, false));
+            found.proven.extend(users.iter().map(|user| self.user_hit(relation(user), user, depth)));
+            if depth == 1 {
+                let possible =
+                    analysis::possible_users(self.view, used, wanted).into_iter().filter(|user| is_new(user, true));
+                found.possible.extend(possible.map(|user| self.user_hit(relation(&user), &user, depth)));
+            }
+            users.iter().map(|found| found.user).filter(|user| user.def != DefId::NONE).collect()
+        });
+    }
+
+    fn callees(&self, symbol: DefRef, found: &mut Findings) {
+        let mut listed = FxHashSet::default();
+        self.breadth_first(vec![symbol], |user, depth| {
+            let callees = analysis::callees(self.view, user, Wanted::Calls);
+            let start = found.proven.len();
+            for call in &callees.proven {
+                let hit = Hit { site: Some(call.site), ..self.hit(Relation::Callee, call.used, depth, user) };
+                if listed.insert(call.used) {
+                    found.proven.push(hit);
+                } else if let Some(first) = found.proven[start..].iter_mut().find(|first| first.symbol == call.used) {
+                    first.count += 1;
+                }
+            }
+            let mut asked = FxHashSet::default();
+            for call in callees.proven.iter().filter(|call| asked.insert(call.used)) {
+                let overrides = call.overrides(self.view).into_iter().filter(|&method| listed.insert(method));
+                found
+                    .proven
+                    .extend(overrides.map(|method| self.hit(Relation::Implementation, method, depth, call.used)));
+            }
+            if depth == 1 {
+                self.unproven_in(user, Relation::Callee, &callees.possible, found);
+                found.external.extend(callees.external);
+            }
+            // Making an object does not run every method of its type.
+            let runs = |symbol: &DefRef| symbol.def != DefId::NONE && !self.view.def(*symbol).kind().is_type();
+            found.proven[start..].iter().map(|hit| hit.symbol).filter(runs).collect()
+        });
+    }
+
+    /// One hit for each site, naming its first candidate. A site with none means nothing in the project.
+    fn unproven_in(&self, user: DefRef, relation: Relation, sites: &[Site], found: &mut Findings) {
+        for &site in sites {
+            let candidates = self.view.candidates(site);
+            match candidates
+                .iter()
+                .min_by_key(|candidate| (candidate.file != user.file, is_test(self.view, **candidate)))
+            {
+                Some(&first) => {
+                    let (site, count) = (Some(site), candidates.len() as u32);
+                    found.possible.push(Hit {
+                        site,
+                        count,
+                        is_test: is_test(self.view, user),
+                        ..self.hit(relation, first, 1, user)
+                    });
+                }
+                None => found.external.push(site),
+            }
+        }
+    }
+
+    fn impact(&self, symbol: DefRef, found: &mut Findings) {
+        let only_tests = self.kind == TraceView::Tests;
+        let relation = |link| match link {
+            _ if only_tests => Relation::Test,
+            Link::Relation(RelationKind::Overrides) => Relation::Override,
+            Link::Relation(_) => Relation::Subtype,
+            Link::Use(_) => Relation::Affected,
+        };
+        let mut reached = analysis::impact(self.view, &[symbol], self.depth(), self.goes_on);
+        let mut seen: FxHashSet<DefRef> = reached.iter().map(|reached| reached.symbol).collect();
+        reached.retain(|reached| !only_tests || analysis::is_test_entry(self.view, reached.symbol));
+        found.proven.extend(reached.iter().map(|reached| self.reached_hit(relation(reached.link), reached)));
+
+        let changed = self.with_members(symbol);
+        seen.extend(&changed);
+        let possible = changed.iter().flat_map(|&used| analysis::possible_users(self.view, used, Wanted::Everything));
+        let possible =
+            possible.filter(|found| (!only_tests || is_test(self.view, found.user)) && seen.insert(found.user));
+        found.possible.extend(possible.map(|user| self.user_hit(relation(Link::Use(user)), &user, 1)));
+    }
+
+    fn reached_hit(&self, relation: Relation, reached: &Reached) -> Hit {
+        let via = if let Link::Use(found) = reached.link { found.via } else { None };
+        Hit { site: reached.link.site(), via, ..self.hit(relation, reached.symbol, reached.depth, reached.from) }
+    }
+
+    fn hierarchy(&self, symbol: DefRef, found: &mut Findings) {
+        let up = analysis::ancestors(self.view, symbol)
+            .into_iter()
+            .map(|it| (it, Relation::Supertype, Relation::Overridden));
+        let down =
+            analysis::descendants(self.view, symbol).into_iter().map(|it| (it, Relation::Subtype, Relation::Override));
+        for (relative, of_type, of_method) in up.chain(down).filter(|(relative, ..)| relative.depth <= self.depth()) {
+            let relation = if relative.kind == RelationKind::Overrides { of_method } else { of_type };
+            found.proven.push(self.hit(relation, relative.symbol, relative.depth, relative.through));
+        }
+        let possible = analysis::possible_users(self.view, symbol, Wanted::Everything).into_iter();
+        let heirs = possible.filter(|found| found.role == Role::Inherit);
+        found.possible.extend(heirs.map(|heir| self.user_hit(Relation::Subtype, &heir, 1)));
+
+        let is_own_base = |&site: &Site| {
+            let reference = self.view.reference(site);
+            reference.role() == Role::Inherit && reference.within == symbol.def
+        };
+        let named = analysis::callees(self.view, symbol, Wanted::Everything);
+        found.external.extend(named.external.into_iter().filter(is_own_base));
+        let unproven: Vec<Site> = named.possible.into_iter().filter(is_own_base).collect();
+        self.unproven_in(symbol, Relation::Supertype, &unproven, found);
+    }
+
+    /// With no chain from the symbol, one in the other direction is the next best answer.
+    fn path(&self, symbol: DefRef, found: &mut Findings) {
+        let forward = analysis::paths(self.view, symbol, self.to, self.depth()).into_iter().next();
+        let backward = || {
+            let starts = self.to.iter().take(super::MOST_ANSWERED_APART);
+            starts.flat_map(|&start| analysis::paths(self.view, start, &[symbol], self.depth())).min_by_key(Vec::len)
+        };
+        let steps = forward.or_else(backward).unwrap_or_default();
+        found.proven.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
+        if steps.is_empty() {
+            let possible = self.to.iter().flat_map(|&end| analysis::possible_users(self.view, end, Wanted::Calls));
+            found.possible.extend(possible.map(|user| self.user_hit(Relation::Caller, &user, 1)));
+        }
+    }
+
+    fn deps(&self, symbol: DefRef, found: &mut Findings) {
+        let outward = (Relation::Dependency, analysis::dependencies as fn(&View, _) -> _);
+        for (relation, neighbours) in [outward, (Relation::Dependent, analysis::dependents)] {
+            let mut listed = FxHashSet::from_iter([symbol.file]);
+            self.breadth_first(vec![symbol], |from, depth| {
+                let start = found.proven.len();
+                for other in neighbours(self.view, from.file).into_iter().filter(|other| listed.insert(other.file)) {
+                    let hit = self.hit(relation, DefRef { file: other.file, def: DefId::NONE }, depth, from);
+                    found.proven.push(Hit { site: Some(other.first), count: other.count, ..hit });
+                }
+                found.proven[start..].iter().map(|hit| hit.symbol).collect()
+            });
+        }
+        let mut listed: FxHashSet<_> =
+            found.proven.iter().filter(|hit| hit.relation == Relation::Dependent).map(|hit| hit.symbol.file).collect();
+        listed.insert(symbol.file);
+        // A namesake of some method is no sign of a dependency, but one of a top-level name is.
+        let top_level = self
+            .with_members(symbol)
+            .into_iter()
+            .filter(|it| it.def == DefId::NONE || self.view.facts(it.file).owner_name(it.def).is_empty());
+        let possible = top_level.flat_map(|used| analysis::possible_users(self.view, used, Wanted::Everything));
+        let possible = possible.filter(|found| listed.insert(found.site.file));
+        found.possible.extend(possible.map(|user| self.user_hit(Relation::Dependent, &user, 1)));
+    }
+
+    fn with_members(&self, symbol: DefRef) -> Vec<DefRef> {
+        [symbol].into_iter().chain(analysis::members(self.view, symbol)).collect()
+    }
+}

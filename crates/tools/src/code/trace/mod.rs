@@ -1,0 +1,256 @@
+//! `code_trace`: the graph around one symbol.
+//!
+//! `find` turns a view into light [`Hit`](find::Hit)s; only those on the page become rows, in `rows`.
+
+mod find;
+mod remarks;
+mod rows;
+
+use rutter_graph::View;
+use rutter_model::DefRef;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::find::{Findings, Hit, Question};
+use self::rows::{Row, RowMaker};
+use super::{PathFilter, Symbol, find_symbols};
+use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
+use crate::text::{Budget, Text, say};
+
+/// More namesakes than this are listed for the caller to choose from.
+const MOST_ANSWERED_APART: usize = 4;
+const POSSIBLE_PREVIEW: usize = 5;
+
+pub(crate) struct Trace;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    /// name, Owner.member, path#name, path:line, or a file's path.
+    symbol: String,
+    #[serde(default)]
+    view: TraceView,
+    /// For view=path: where the chain of calls ends.
+    to: Option<String>,
+    /// Hops to follow. Default 1; impact and tests 3; hierarchy and path any.
+    #[schemars(range(min = 1))]
+    depth: Option<u32>,
+    /// Only results in this folder or glob.
+    path: Option<String>,
+    /// Most results.
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
+    /// Also results in tests, which come last.
+    #[serde(default = "yes")]
+    include_tests: bool,
+    /// List the possible (unproven) sites in place of the proven ones.
+    #[serde(default)]
+    possible: bool,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum TraceView {
+    #[default]
+    Callers,
+    Callees,
+    Both,
+    References,
+    Impact,
+    Hierarchy,
+    Path,
+    Deps,
+    Related,
+    Tests,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Output {
+    view: TraceView,
+    /// What the argument names. Each row gives the index of the one that it is about.
+    symbols: Vec<Subject>,
+    /// Too many symbols have the name, so they are listed and none is traced.
+    ambiguous: bool,
+    results: Vec<Row>,
+    possible: Vec<Row>,
+    possible_total: usize,
+    #[serde(flatten)]
+    page: Page,
+    #[serde(skip)]
+    pages_possible: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Subject {
+    #[serde(flatten)]
+    symbol: Symbol,
+    /// The counts of what was found, and what they leave unsaid.
+    summary: String,
+}
+
+impl Tool for Trace {
+    type Args = Args;
+    type Output = Output;
+
+    const SPEC: Spec = Spec {
+        budget: Some(2000),
+        paged: true,
+        every_root: true,
+        commands: &[
+            Command { name: "trace", about: "Follow the graph around a symbol", positional: &["symbol"], preset: &[] },
+            Command {
+                name: "callers",
+                about: "List what calls a symbol",
+                positional: &["symbol"],
+                preset: &[("view", "callers")],
+            },
+            Command {
+                name: "callees",
+                about: "List what a symbol calls",
+                positional: &["symbol"],
+                preset: &[("view", "callees")],
+            },
+        ],
+        ..Spec::new(
+            Toolset::Code,
+            "code_trace",
+            "Trace a symbol",
+            "Follow the resolved graph from a symbol or file. Use it in place of grepping a name, and before changing \
+             or deleting code: it tells namesakes apart, follows aliases and overrides, and lists unproven sites apart \
+             as possible. Views: callers, callees, both, references (every use and import), impact (what a change \
+             reaches), hierarchy (supertypes, subtypes, overrides), path (calls from symbol to `to`), deps (a file's \
+             dependencies both ways), related, tests (those that reach it).",
+        )
+    };
+
+    fn run(call: &Call<'_>, args: Args) -> Result<Output> {
+        match (args.view, &args.to) {
+            (TraceView::Path, None) => {
+                Err(Error::usage("view=path needs `to`: the symbol where the chain of calls ends"))
+            }
+            (view, Some(_)) if view != TraceView::Path => {
+                Err(Error::usage("`to` belongs to view=path; set that, or leave `to` out"))
+            }
+            _ => call.read(|view| trace(call, view, &args)),
+        }
+    }
+
+    fn render(output: &Output, text: &mut Text) {
+        if output.ambiguous {
+            render_ambiguity(text, output.page.total);
+            output.symbols.iter().for_each(|subject| subject.render(text));
+            return output.page.render(text);
+        }
+        output.symbols.iter().for_each(|subject| subject.render(text));
+        rows::render_all(text, if output.pages_possible { &output.possible } else { &output.results });
+        output.page.render(text);
+        if !output.pages_possible {
+            render_preview(text, &output.possible, output.possible_total);
+        }
+    }
+}
+
+fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
+    let filter = PathFilter::new(call, view, args.path.as_deref())?;
+    let mut symbols = find_symbols(call, view, &args.symbol)?;
+    if args.view == TraceView::Deps {
+        symbols.iter_mut().for_each(|symbol| symbol.def = rutter_model::DefId::NONE);
+        symbols.dedup();
+    }
+    if symbols.len() > MOST_ANSWERED_APART {
+        return Ok(list_namesakes(call, view, args, &symbols));
+    }
+    let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose()?.unwrap_or_default();
+    let question = Question { view, kind: args.view, depth: args.depth, to: &to, goes_on: &|| !call.is_cancelled() };
+    let wants_tests = args.include_tests || args.view == TraceView::Tests;
+    let is_wanted = |hit: &Hit| (wants_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
+
+    let (mut subjects, mut proven, mut possible) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, &symbol) in symbols.iter().enumerate() {
+        let mut found: Findings = question.ask(symbol);
+        call.check_cancelled()?;
+        // A path with a step left out would be no path.
+        let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
+        subjects.push(Subject {
+            symbol: Symbol::of(view, symbol),
+            summary: remarks::summary(&question, symbol, &found, left_out),
+        });
+        proven.extend(found.proven.into_iter().map(|hit| (index, hit)));
+        possible.extend(found.possible.into_iter().map(|hit| (index, hit)));
+    }
+    call.check_health(view, proven.iter().map(|(_, hit)| hit.symbol.file));
+
+    let maker = RowMaker::new(call, view, args.view, &subjects);
+    let mut budget = call.budget();
+    budget.spend(|text| subjects.iter().for_each(|subject| subject.render(text)));
+    let mut preview = Vec::new();
+    if !args.possible && call.is_first_page() {
+        // The proven sites have first claim on the budget.
+        let share = budget.left() / if proven.is_empty() { 1 } else { 3 };
+        preview.extend(possible.iter().take(POSSIBLE_PREVIEW).map(|hit| maker.row(hit, true)));
+        while !preview.is_empty() && Budget::cost(|text| render_preview(text, &preview, possible.len())) > share {
+            preview.pop();
+        }
+        budget.spend(|text| render_preview(text, &preview, possible.len()));
+    }
+    let listed = if args.possible { &possible } else { &proven };
+    let row = |index: usize| maker.row(&listed[index], args.possible);
+    let (rows, page) = call.page(&mut budget, listed.len(), args.limit.unwrap_or(usize::MAX), row, rows::render);
+    let possible_total = possible.len();
+    let (results, possible) = if args.possible { (Vec::new(), rows) } else { (rows, preview) };
+    Ok(Output {
+        view: args.view,
+        symbols: subjects,
+        ambiguous: false,
+        results,
+        possible,
+        possible_total,
+        page,
+        pages_possible: args.possible,
+    })
+}
+
+fn list_namesakes(call: &Call<'_>, view: &View, args: &Args, symbols: &[DefRef]) -> Output {
+    const MOST_LISTED: usize = 25;
+    let mut budget = call.budget();
+    budget.spend(|text| render_ambiguity(text, symbols.len()));
+    let subject = |index: usize| Subject {
+        symbol: Symbol::of(view, symbols[index]),
+        summary: crate::text::counted(view.reference_count(symbols[index]), "proven reference"),
+    };
+    let limit = args.limit.unwrap_or(MOST_LISTED);
+    let (symbols, page) =
+        call.page(&mut budget, symbols.len(), limit, subject, |text, subject, _| subject.render(text));
+    let (results, possible) = Default::default();
+    Output {
+        view: args.view,
+        symbols,
+        ambiguous: true,
+        results,
+        possible,
+        possible_total: 0,
+        page,
+        pages_possible: false,
+    }
+}
+
+fn render_ambiguity(text: &mut Text, count: usize) {
+    say!(text, "{count} symbols have that name, so none was traced. Ask again with Owner.member or path:line.");
+}
+
+fn render_preview(text: &mut Text, preview: &[Row], total: usize) {
+    rows::render_all(text, preview);
+    if !preview.is_empty() && preview.len() < total {
+        say!(text, "[{} of {total} possible; for all, possible=true]", preview.len());
+    }
+}
+
+impl Subject {
+    fn render(&self, text: &mut Text) {
+        say!(text, "{} {}: {}", self.symbol.kind, self.symbol, self.summary);
+    }
+}

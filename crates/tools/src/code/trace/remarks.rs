@@ -1,0 +1,122 @@
+//! The line that sums up a trace, and says what an empty one does not prove.
+
+use std::collections::BTreeMap;
+
+use rutter_analysis::{self as analysis, Wanted};
+use rutter_model::{DefFlags, DefRef};
+
+use super::TraceView;
+use super::find::{Findings, Question, Relation};
+use crate::code::Symbol;
+use crate::text::counted;
+
+const MOST_EXTERNAL_NAMES: usize = 12;
+
+pub(super) fn summary(question: &Question<'_>, symbol: DefRef, found: &Findings, left_out: usize) -> String {
+    let mut parts =
+        vec![if found.proven.is_empty() { absence(question, left_out) } else { counts(question, symbol, found) }];
+    if !found.possible.is_empty() {
+        parts.push(format!("{} possible", found.possible.len()));
+    }
+    if left_out > 0 {
+        parts.push(format!("{left_out} left out by path or include_tests"));
+    }
+    parts.extend(external(question, found));
+    let is_unused = !found.proven.iter().any(|hit| hit.relation >= Relation::Caller);
+    if is_unused
+        && matches!(question.kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
+    {
+        parts.extend(unseen_uses(question, symbol, left_out));
+    }
+    parts.join("; ")
+}
+
+fn counts(question: &Question<'_>, symbol: DefRef, found: &Findings) -> String {
+    let view = question.view;
+    if let (TraceView::Path, [first, ..], [.., last]) = (question.kind, &found.proven[..], &found.proven[..]) {
+        let calls = counted(found.proven.len(), "call");
+        return if first.from == symbol {
+            format!("reaches {} in {calls}", Symbol::of(view, last.symbol))
+        } else {
+            format!("no proven path that way, but {} reaches it in {calls}", Symbol::of(view, first.from))
+        };
+    }
+    let mut by_relation: BTreeMap<Relation, (usize, usize)> = BTreeMap::new();
+    for hit in &found.proven {
+        let (all, in_tests) = by_relation.entry(hit.relation).or_default();
+        *all += 1;
+        *in_tests += usize::from(hit.is_test && hit.relation != Relation::Test);
+    }
+    let counts = by_relation.into_iter().map(|(relation, (all, in_tests))| {
+        let (one, many) = relation.noun();
+        let in_tests = if in_tests > 0 { format!(" ({in_tests} in tests)") } else { String::new() };
+        format!("{all} {}{in_tests}", if all == 1 { one } else { many })
+    });
+    counts.collect::<Vec<_>>().join(", ") + &within(question)
+}
+
+fn within(question: &Question<'_>) -> String {
+    match question.depth() {
+        1 | u32::MAX => String::new(),
+        depth => format!(" within {depth} hops"),
+    }
+}
+
+fn absence(question: &Question<'_>, left_out: usize) -> String {
+    if !question.view.is_complete() {
+        return "nothing found so far".into();
+    }
+    if left_out > 0 {
+        return "nothing matches".into();
+    }
+    match question.kind {
+        TraceView::Callers => "no proven callers".into(),
+        TraceView::Callees => "no proven callees in the project".into(),
+        TraceView::Both => "no proven callers or callees".into(),
+        TraceView::References => "no proven references".into(),
+        TraceView::Impact => "no proven users, subtypes or overrides".into(),
+        TraceView::Hierarchy => "no proven supertypes, subtypes or overrides in the project".into(),
+        TraceView::Path => format!("no proven path either way{}", within(question)),
+        TraceView::Deps => "no proven dependencies or dependents".into(),
+        TraceView::Related => "nothing is related to it".into(),
+        TraceView::Tests => format!("no test is proven to reach it{}", within(question)),
+    }
+}
+
+fn external(question: &Question<'_>, found: &Findings) -> Option<String> {
+    let mut names: Vec<&str> = Vec::new();
+    for &site in &found.external {
+        let name = question.view.facts(site.file).str(question.view.reference(site).name);
+        if names.len() <= MOST_EXTERNAL_NAMES && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    if let Some(one_too_many) = names.get_mut(MOST_EXTERNAL_NAMES) {
+        *one_too_many = "…";
+    }
+    let verb = if question.kind == TraceView::Hierarchy { "inherits" } else { "calls" };
+    (!names.is_empty()).then(|| format!("outside the graph it {verb} {}", names.join(", ")))
+}
+
+/// Reasons not to delete a symbol that seems unused.
+fn unseen_uses(question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<String> {
+    let (view, mut reasons) = (question.view, Vec::new());
+    if matches!(question.kind, TraceView::Callers | TraceView::Both) && left_out == 0 {
+        let others = analysis::users(view, symbol, Wanted::Everything).len();
+        let possible = |wanted| analysis::possible_users(view, symbol, wanted).len();
+        let others = others + possible(Wanted::Everything) - possible(Wanted::Calls);
+        reasons.extend((others > 0).then(|| format!("view=references has {}", counted(others, "other use"))));
+    }
+    let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return reasons };
+    if def.flags.contains(DefFlags::DECORATED) {
+        reasons.push("it is decorated, so a framework may call it".into());
+    }
+    if let Some(base) = analysis::ancestors(view, symbol).first().filter(|_| !def.kind().is_type()) {
+        reasons.push(format!("it overrides {}", Symbol::of(view, base.symbol)));
+    } else if def.flags.contains(DefFlags::OVERRIDE) {
+        reasons.push("it overrides a method outside the project, through which it may be called".into());
+    }
+    let broken = view.totals().files_with_gaps as usize;
+    reasons.extend((broken > 0).then(|| format!("{} parsed only in part (see index_status)", counted(broken, "file"))));
+    reasons
+}

@@ -1,0 +1,239 @@
+//! Results as rows, and rows as text.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+
+use rutter_graph::{Site, View};
+use rutter_model::{FileId, Role};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::find::{Hit, Relation};
+use super::{Subject, TraceView};
+use crate::code::Symbol;
+use crate::frame::Call;
+use crate::text::{Source, Text, counted, say, shorten};
+
+const LONGEST_SITE_TEXT: usize = 140;
+
+/// `line` is that of the use where the row's symbol is the user, and else that of its definition.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Row {
+    #[serde(flatten)]
+    symbol: Symbol,
+    depth: u32,
+    relation: Relation,
+    /// An index into `symbols`.
+    subject: usize,
+    /// The symbol one hop nearer to the subject.
+    from: String,
+    /// The overridden method that the site names, so that it gets here by dispatch.
+    via: Option<String>,
+    site: Option<SiteRow>,
+    /// The sites that a callee or file stands for, or the candidates of a possible callee.
+    count: u32,
+    is_test: bool,
+    #[serde(skip)]
+    heading: String,
+    #[serde(skip)]
+    layout: Layout,
+    /// Whether `from` says more than the heading does.
+    #[serde(skip)]
+    shows_from: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SiteRow {
+    file: String,
+    line: u32,
+    role: &'static str,
+    text: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    /// Under its file: the line of the use, the user, and perhaps the line's text.
+    Listed,
+    /// Under the file of the site: its line, where it leads, and its text.
+    Outgoing,
+    Unproven,
+    /// On a line of its own.
+    Ranked,
+    File,
+}
+
+pub(super) struct RowMaker<'a> {
+    call: &'a Call<'a>,
+    view: &'a View,
+    kind: TraceView,
+    subjects: &'a [Subject],
+    /// Rows come file by file.
+    last_read: RefCell<Option<(FileId, Option<Source>)>>,
+}
+
+impl<'a> RowMaker<'a> {
+    pub(super) fn new(call: &'a Call<'a>, view: &'a View, kind: TraceView, subjects: &'a [Subject]) -> Self {
+        Self { call, view, kind, subjects, last_read: RefCell::default() }
+    }
+
+    pub(super) fn row(&self, &(subject, hit): &(usize, Hit), is_possible: bool) -> Row {
+        let layout = match hit.relation {
+            Relation::Callee | Relation::Supertype if is_possible => Layout::Unproven,
+            Relation::Callee | Relation::Step => Layout::Outgoing,
+            Relation::Related | Relation::Supertype | Relation::Overridden => Layout::Ranked,
+            Relation::Dependency | Relation::Dependent if !is_possible => Layout::File,
+            _ => Layout::Listed,
+        };
+        let quotes =
+            is_possible || layout != Layout::File && !matches!(self.kind, TraceView::Impact | TraceView::Tests);
+        let site = hit.site.map(|site| self.site(site, quotes));
+        let mut symbol = Symbol::of(self.view, hit.symbol);
+        if let Some(site) = site.as_ref().filter(|_| layout == Layout::Listed || hit.relation == Relation::Dependent) {
+            symbol.line = site.line;
+        }
+        let from = Symbol::of(self.view, hit.from).qualified_name;
+        let is_about_subject = from == self.subjects[subject].symbol.qualified_name;
+        Row {
+            heading: self.heading(subject, &hit, is_possible),
+            shows_from: !is_about_subject || hit.relation == Relation::Step,
+            via: hit.via.map(|via| Symbol::of(self.view, via).qualified_name),
+            depth: hit.depth,
+            relation: hit.relation,
+            count: hit.count,
+            is_test: hit.is_test,
+            symbol,
+            subject,
+            from,
+            site,
+            layout,
+        }
+    }
+
+    fn site(&self, site: Site, quotes: bool) -> SiteRow {
+        let reference = self.view.reference(site);
+        let text = quotes.then(|| {
+            let mut last_read = self.last_read.borrow_mut();
+            last_read.take_if(|(file, _)| *file != site.file);
+            let (_, source) = last_read.get_or_insert_with(|| (site.file, self.call.source(self.view, site.file)));
+            Some(around(source.as_ref()?.line(reference.line), reference.column.into()))
+        });
+        SiteRow {
+            file: self.view.path(site.file).into(),
+            line: reference.line,
+            role: reference.role().as_str(),
+            text: text.flatten(),
+        }
+    }
+
+    fn heading(&self, subject: usize, hit: &Hit, is_possible: bool) -> String {
+        let mut heading = format!("{}{}", if is_possible { "possible " } else { "" }, hit.relation.plural());
+        if hit.relation != Relation::Step {
+            if hit.via.is_some() && self.kind != TraceView::Impact && self.kind != TraceView::Tests {
+                heading += " by dispatch";
+            }
+            if hit.is_test && hit.relation != Relation::Test {
+                heading += " in tests";
+            }
+            if hit.depth > 1 {
+                let _ = write!(heading, ", depth {}", hit.depth);
+            }
+        }
+        if self.subjects.len() > 1 {
+            let _ = write!(heading, " of {}", self.subjects[subject].symbol);
+        }
+        heading
+    }
+}
+
+/// A line without its indentation; of a long one, the part around the column.
+fn around(line: &str, column: usize) -> String {
+    if line.trim().len() <= LONGEST_SITE_TEXT
+        || line[..line.floor_char_boundary(column)].trim_start().len() < LONGEST_SITE_TEXT / 2
+    {
+        return shorten(line.trim(), LONGEST_SITE_TEXT).into_owned();
+    }
+    let start = line.floor_char_boundary(column.saturating_sub(LONGEST_SITE_TEXT / 3));
+    format!("…{}", shorten(line[start..].trim_end(), LONGEST_SITE_TEXT))
+}
+
+impl Relation {
+    pub(super) fn noun(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Callee => ("callee", "callees"),
+            Self::Implementation => ("override of a callee", "overrides of callees"),
+            Self::Caller => ("call site", "call sites"),
+            Self::Reference => ("reference", "references"),
+            Self::Import => ("import", "imports"),
+            Self::Supertype => ("supertype", "supertypes"),
+            Self::Overridden => ("overridden method", "overridden methods"),
+            Self::Subtype => ("subtype", "subtypes"),
+            Self::Override => ("override", "overrides"),
+            Self::Affected => ("user", "users"),
+            Self::Step => ("call", "calls"),
+            Self::Dependency => ("dependency", "dependencies"),
+            Self::Dependent => ("dependent", "dependents"),
+            Self::Related => ("related symbol", "related symbols"),
+            Self::Test => ("test", "tests"),
+        }
+    }
+
+    fn plural(self) -> &'static str {
+        self.noun().1
+    }
+}
+
+pub(super) fn render_all(text: &mut Text, rows: &[Row]) {
+    rows.iter().enumerate().for_each(|(index, row)| render(text, row, rows[..index].last()));
+}
+
+pub(super) fn render(text: &mut Text, row: &Row, previous: Option<&Row>) {
+    let previous = previous.filter(|previous| previous.heading == row.heading);
+    if previous.is_none() {
+        say!(text, "# {}", row.heading);
+    }
+    if let Some(file) = row.listed_under().filter(|&file| previous.and_then(Row::listed_under) != Some(file)) {
+        say!(text, "{file}");
+    }
+    let Row { symbol, from, count, .. } = row;
+    let quoted =
+        row.site.as_ref().and_then(|site| site.text.as_ref()).map(|text| format!(": {text}")).unwrap_or_default();
+    let site_line = row.site.as_ref().map_or(symbol.line, |site| site.line);
+    let remarks = row.remarks();
+    match row.layout {
+        Layout::Listed => {
+            let name = if symbol.kind == Symbol::FILE { "(top level)" } else { &symbol.qualified_name };
+            say!(text, "{site_line}\t{name}{remarks}{quoted}");
+        }
+        Layout::Outgoing if row.shows_from => say!(text, "{site_line}\t{from} -> {symbol}{remarks}{quoted}"),
+        Layout::Outgoing => say!(text, "{site_line}\t{symbol}{remarks}{quoted}"),
+        Layout::Unproven if *count == 1 => say!(text, "{site_line}\t{symbol}{quoted}"),
+        Layout::Unproven => say!(text, "{site_line}\t{} ({count} candidates){quoted}", symbol.name),
+        Layout::Ranked => say!(text, "{} {symbol}", symbol.kind),
+        Layout::File => say!(text, "{} ({}){remarks}", symbol.file, counted(*count as usize, "use")),
+    }
+}
+
+impl Row {
+    fn listed_under(&self) -> Option<&str> {
+        match self.layout {
+            Layout::Listed => Some(&self.symbol.file),
+            Layout::Outgoing | Layout::Unproven => self.site.as_ref().map(|site| site.file.as_str()),
+            Layout::Ranked | Layout::File => None,
+        }
+    }
+
+    fn remarks(&self) -> String {
+        let is_quoted = self.site.as_ref().is_some_and(|site| site.text.is_some());
+        let is_value = self.site.as_ref().is_some_and(|site| site.role == Role::Value.as_str());
+        let is_call_view = matches!(self.relation, Relation::Caller | Relation::Callee | Relation::Step);
+        let remarks = [
+            (self.shows_from && self.layout != Layout::Outgoing && !is_quoted && self.via.is_none())
+                .then(|| format!("of {}", self.from)),
+            self.via.as_ref().map(|via| format!("via {via}")),
+            (is_value && is_call_view).then(|| "as a value".into()),
+            (self.layout == Layout::Outgoing && self.count > 1).then(|| format!("{} sites", self.count)),
+        ];
+        remarks.into_iter().flatten().map(|remark| format!(" [{remark}]")).collect()
+    }
+}

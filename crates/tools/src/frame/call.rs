@@ -1,0 +1,239 @@
+//! What a handler is given.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Mutex;
+
+use rutter_graph::View;
+use rutter_index::Wait;
+use rutter_model::FileId;
+use rutter_repo::{Reason, RepoPath};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::health::Envelope;
+use super::{Error, Project, Result, Workspace, lock};
+use crate::text::{Budget, Source, Text, say};
+
+/// Whoever waits for a call. `()` never cancels and hears nothing.
+pub trait Caller: Sync {
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    fn progress(&self, _progress: Progress<'_>) {}
+}
+
+impl Caller for () {}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// What is being done, such as "parsing". The counts start again with each stage.
+    pub stage: &'a str,
+    pub done: u64,
+    /// Zero while it is unknown.
+    pub total: u64,
+}
+
+/// One call of one tool on one project.
+pub(crate) struct Call<'a> {
+    workspace: &'a Workspace,
+    project: &'a Project,
+    caller: &'a dyn Caller,
+    token_budget: usize,
+    cursor: Cursor,
+    envelope: Mutex<Envelope>,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn new(workspace: &'a Workspace, project: &'a Project, caller: &'a dyn Caller) -> Self {
+        let envelope = Mutex::new(Envelope::new(project.name()));
+        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope }
+    }
+
+    pub(super) fn with_limits(self, token_budget: usize, cursor: Cursor) -> Self {
+        Self { token_budget, cursor, ..self }
+    }
+
+    pub(crate) fn workspace(&self) -> &'a Workspace {
+        self.workspace
+    }
+
+    pub(crate) fn project(&self) -> &'a Project {
+        self.project
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.caller.is_cancelled() || self.workspace.is_closed()
+    }
+
+    /// For long loops.
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    pub(crate) fn progress(&self, progress: Progress<'_>) {
+        self.caller.progress(progress);
+    }
+
+    /// Gives `reader` a view that holds every write made before this call.
+    ///
+    /// If the stored index proves damaged, it is rebuilt and `reader` runs again.
+    pub(crate) fn read<T>(&self, mut reader: impl FnMut(&View) -> Result<T>) -> Result<T> {
+        let index = self.project.index()?;
+        let result = self.waiting(|wait| {
+            index.read(wait, |view| {
+                lock(&self.envelope).note_view(self.project, view);
+                reader(view)
+            })
+        });
+        self.check_cancelled()?;
+        result?
+    }
+
+    /// Gives `work` the terms on which this call waits for the index.
+    pub(crate) fn waiting<T>(&self, work: impl FnOnce(&Wait<'_>) -> T) -> T {
+        let progress = |at: rutter_index::Progress| {
+            self.progress(Progress { stage: at.phase.as_str(), done: at.done, total: at.total });
+        };
+        let cancelled = || self.is_cancelled();
+        work(&Wait { timeout: self.workspace.options().patience, cancelled: &cancelled, progress: &progress })
+    }
+
+    /// A file's text, if it can still be read. All source that an answer quotes comes from here.
+    pub(crate) fn source(&self, view: &View, file: FileId) -> Option<Source> {
+        let text = match view.buffer(file) {
+            Some(buffer) => buffer.to_string(),
+            None => rutter_repo::decode(self.project.root().read_bytes(&RepoPath::new(view.path(file)).ok()?).ok()?.0)
+                .ok()?,
+        };
+        Some(Source::new(text))
+    }
+
+    /// Makes the answer say so if one of these files, on which it rests, failed to parse.
+    pub(crate) fn check_health(&self, view: &View, files: impl IntoIterator<Item = FileId>) {
+        lock(&self.envelope).note_gaps(view, files);
+    }
+
+    /// The error for a path that exists but that a rule keeps out of the index.
+    pub(crate) fn not_indexed(&self, path: &RepoPath) -> Option<Error> {
+        let skipped = self.project.walker().check(path).err()?;
+        let next = match skipped.reason {
+            Reason::Missing | Reason::Special => return None,
+            Reason::Ignored(_) | Reason::Cache(_) => "; to index it, add it to `index.include` in rutter.toml",
+            _ => "",
+        };
+        Some(Error::failed(format!("{path} is not indexed: {} is {}{next}", skipped.path, skipped.reason)))
+    }
+
+    pub(super) fn token_budget(&self) -> usize {
+        self.token_budget
+    }
+
+    /// The tokens left for the tool's own text. Take it after [`Call::check_health`].
+    pub(crate) fn budget(&self) -> Budget {
+        let mut budget = Budget::new(self.token_budget);
+        budget.spend(|text| self.render_envelope(text));
+        budget
+    }
+
+    pub(crate) fn render_envelope(&self, text: &mut Text) {
+        lock(&self.envelope).render(text);
+    }
+
+    pub(crate) fn is_first_page(&self) -> bool {
+        self.cursor.skip == 0
+    }
+
+    /// The rows of a list of `total` from the cursor on, as many as `limit` and the budget allow but at least one.
+    ///
+    /// `render` is the function that will show a row, given the one before it.
+    pub(crate) fn page<R>(
+        &self,
+        budget: &mut Budget,
+        total: usize,
+        limit: usize,
+        mut row: impl FnMut(usize) -> R,
+        render: impl Fn(&mut Text, &R, Option<&R>),
+    ) -> (Vec<R>, Page) {
+        let start = self.cursor.skip.min(total);
+        let page_to = |end| {
+            let cursor = (end < total).then(|| Cursor { skip: end, ..self.cursor }.to_string());
+            Page { total, cursor, start, end }
+        };
+        budget.spend(|text| page_to(total.saturating_sub(1)).render(text));
+        let mut rows: Vec<R> = Vec::new();
+        for index in (start..total).take(limit) {
+            let next = row(index);
+            if !budget.try_spend(|text| render(text, &next, rows.last())) && !rows.is_empty() {
+                break;
+            }
+            rows.push(next);
+        }
+        let page = page_to(start + rows.len());
+        (rows, page)
+    }
+
+    pub(super) fn envelope(&self) -> Envelope {
+        lock(&self.envelope).clone()
+    }
+
+    /// A failure may be due to the state of the index, and then must say so.
+    pub(super) fn explain(&self, error: Error) -> Error {
+        self.envelope().warnings().fold(error, |error, warning| error.with_line(&warning))
+    }
+}
+
+/// Where a list was cut. Flatten it into the result.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub(crate) struct Page {
+    /// The length of the whole list.
+    pub(crate) total: usize,
+    /// Present if the list goes on.
+    pub(crate) cursor: Option<String>,
+    #[serde(skip)]
+    start: usize,
+    #[serde(skip)]
+    end: usize,
+}
+
+impl Page {
+    pub(crate) fn render(&self, text: &mut Text) {
+        match &self.cursor {
+            Some(cursor) => {
+                say!(text, "[{}-{} of {}; for more, cursor=\"{cursor}\"]", self.start + 1, self.end, self.total)
+            }
+            None if self.start == self.total && self.total > 0 => say!(text, "[the list ends at {}]", self.total),
+            None => {}
+        }
+    }
+}
+
+/// A place in a list: how many rows to skip and, with several roots, in which.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pub(super) root: usize,
+    pub(super) skip: usize,
+}
+
+impl Cursor {
+    pub(super) fn foreign() -> Error {
+        Error::usage("argument `cursor` is not one that this tool gave; leave it out to start from the top")
+    }
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.root == 0 { write!(f, "{}", self.skip) } else { write!(f, "{}@{}", self.skip, self.root) }
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim_matches([' ', '"']);
+        let (skip, root) = text.split_once('@').unwrap_or((text, "0"));
+        skip.parse().ok().zip(root.parse().ok()).map(|(skip, root)| Self { root, skip }).ok_or_else(Self::foreign)
+    }
+}

@@ -1,0 +1,134 @@
+//! The one way into a tool.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::Instant;
+
+use serde_json::Value;
+
+use super::call::Cursor;
+use super::{Call, Caller, Declaration, Error, ErrorKind, Object, Project, Result, Workspace, arguments, merge};
+use crate::text::Text;
+
+/// The forms in which a result is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forms {
+    Text,
+    TextAndJson,
+}
+
+/// A tool's result. Each form is complete by itself.
+#[derive(Debug)]
+pub struct Answer {
+    pub text: String,
+    pub json: Option<Object>,
+}
+
+impl Workspace {
+    /// Runs a tool, blocking until it has answered. A panic in it is an error like any other.
+    pub fn call(&self, name: &str, arguments: Object, forms: Forms, caller: &dyn Caller) -> Result<Answer> {
+        let started = Instant::now();
+        let result = contain(name, || self.dispatch(self.tool(name)?, arguments, forms, caller));
+        match &result {
+            Ok(_) => log::debug!("{name} answered in {:.1?}", started.elapsed()),
+            Err(error) => log::debug!("{name} failed in {:.1?}: {error}", started.elapsed()),
+        }
+        result
+    }
+
+    fn dispatch(&self, tool: &Declaration, arguments: Object, forms: Forms, caller: &dyn Caller) -> Result<Answer> {
+        let mut arguments = arguments::normalise(tool.input_schema(), arguments)?;
+        let mut take = |name| arguments.shift_remove(name).unwrap_or_default();
+        let (root, budget, cursor) = (take("root"), take("token_budget"), take("cursor"));
+        let budget = budget.as_u64().map(|tokens| tokens as usize).or(tool.spec.budget).unwrap_or(usize::MAX);
+        let cursor = cursor.as_str().map(str::parse::<Cursor>).transpose()?;
+
+        let run = |project: &Project, budget, cursor| {
+            let call = Call::new(self, project, caller).with_limits(budget, cursor);
+            answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))
+        };
+        let mut projects = self.projects(root.as_str())?;
+        if !tool.spec.every_root {
+            projects.truncate(1);
+        }
+        match (&projects[..], cursor) {
+            (_, Some(cursor)) => {
+                let project = projects.get(cursor.root).ok_or_else(Cursor::foreign)?;
+                run(project, budget, cursor)
+            }
+            ([project], None) => run(project, budget, Cursor::default()),
+            (several, None) => {
+                let share = budget / several.len();
+                let each =
+                    several.iter().enumerate().map(|(root, project)| run(project, share, Cursor { root, skip: 0 }));
+                combine(several.iter().map(|project| project.name()).zip(each))
+            }
+        }
+    }
+}
+
+fn answer(tool: &Declaration, call: &Call<'_>, arguments: Object, forms: Forms) -> Result<Answer> {
+    call.check_cancelled()?;
+    let output = (tool.run)(call, arguments)?;
+    let envelope = call.envelope();
+    let mut text = Text::within(call.token_budget());
+    envelope.render(&mut text);
+    output.render(&mut text);
+    let json = match forms {
+        Forms::Text => None,
+        Forms::TextAndJson => {
+            let mut json = Object::new();
+            for mut part in [serde_json::to_value(&envelope)?, output.to_json()?] {
+                drop_nulls(&mut part);
+                json.append(part.as_object_mut().ok_or_else(|| Error::failed("a result must be an object"))?);
+            }
+            Some(json)
+        }
+    };
+    Ok(Answer { text: text.finish(), json })
+}
+
+/// The schemas allow no null: a field with no value is absent.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, value| !value.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}
+
+/// One root's failure, such as not having the symbol, is only a remark while another root answers.
+fn combine(results: impl Iterator<Item = (String, Result<Answer>)>) -> Result<Answer> {
+    let (mut answers, mut failures) = (Vec::new(), Vec::new());
+    for (root, result) in results {
+        match result {
+            Ok(answer) => answers.push(answer),
+            Err(error) if error.kind() == ErrorKind::Failed => failures.push(format!("in {root}: {error}")),
+            Err(error) => return Err(error),
+        }
+    }
+    if answers.is_empty() { Err(Error::failed(failures.join("\n"))) } else { Ok(merge::merge(answers, failures)) }
+}
+
+pub(crate) fn contain<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let cause = cause.unwrap_or("no message");
+        Err(Error::failed(format!(
+            "{name} met a bug in Rutter ({cause}). Other calls are unaffected; please report it, with server.log"
+        )))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error_with_its_cause() {
+        let error = contain::<()>("code_trace", || panic!("index {} is out of range", 7)).unwrap_err();
+        assert!(error.to_string().starts_with("code_trace met a bug in Rutter (index 7 is out of range)"));
+    }
+}

@@ -1,0 +1,95 @@
+//! What every answer says of its root and of the index behind it.
+
+use rutter_graph::View;
+use rutter_model::FileId;
+use rutter_repo::RepoPath;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Project;
+use crate::text::{Text, say};
+
+const MOST_NAMED: usize = 3;
+
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Envelope {
+    root: String,
+    /// False while the index is unfinished, when the answer claims no absence.
+    complete: bool,
+    /// Files near the answer that did not parse cleanly.
+    index_health: Vec<Unparsed>,
+    notices: Vec<String>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+struct Unparsed {
+    file: String,
+    line: u32,
+    problem: &'static str,
+}
+
+impl Envelope {
+    pub(super) fn new(root: String) -> Self {
+        Self { root, complete: true, index_health: Vec::new(), notices: Vec::new() }
+    }
+
+    pub(super) fn note_view(&mut self, project: &Project, view: &View) {
+        self.complete = view.is_complete();
+        self.notices.clear();
+        if self.complete && view.totals().source_files == 0 {
+            self.notices.push(why_no_source(project, view));
+        }
+    }
+
+    pub(super) fn note_gaps(&mut self, view: &View, files: impl IntoIterator<Item = FileId>) {
+        for file in files.into_iter().filter(|&file| view.file_totals(file).files_with_gaps > 0) {
+            let path = view.path(file);
+            if self.index_health.len() < MOST_NAMED
+                && self.index_health.iter().all(|known| known.file != path)
+                && let Some(gap) = view.facts(file).gaps.first()
+            {
+                self.index_health.push(Unparsed {
+                    file: path.into(),
+                    line: gap.start_line,
+                    problem: gap.kind().as_str(),
+                });
+            }
+        }
+    }
+
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        let unfinished = "The index is still being built (complete: false), so more may exist. Ask again shortly.";
+        let gaps = self.index_health.iter().map(|gap| format!("{}:{} ({})", gap.file, gap.line, gap.problem));
+        let gaps = gaps.collect::<Vec<_>>().join(", ");
+        let gaps = (!gaps.is_empty()).then(|| format!("Parsed only in part: {gaps}"));
+        (!self.complete).then(|| unfinished.to_owned()).into_iter().chain(self.notices.clone()).chain(gaps)
+    }
+
+    pub(super) fn render(&self, text: &mut Text) {
+        say!(text, "root: {}", self.root);
+        self.warnings().for_each(|warning| say!(text, "{warning}"));
+    }
+}
+
+/// Walks again, which is cheap where next to nothing counts.
+fn why_no_source(project: &Project, view: &View) -> String {
+    const MOST_CAUSES: usize = 5;
+    let is_code = |path: &str| rutter_syntax::detect(path, "").is_some();
+    let walk = project.walker().walk(&RepoPath::root(), &());
+    let by_rule = walk.skipped.iter().filter(|skipped| skipped.is_folder || is_code(skipped.path.as_str()));
+    let by_rule = by_rule.map(|skipped| format!("{} is {}", skipped.path, skipped.reason));
+    let unread = view.files().map(|file| view.info(file)).filter(|info| is_code(info.path));
+    let unread = unread.filter_map(|info| Some(format!("{} is {}", info.path, info.skip_reason()?)));
+    let mut causes: Vec<String> = Vec::new();
+    for cause in by_rule.chain(unread) {
+        if causes.len() < MOST_CAUSES && !causes.contains(&cause) {
+            causes.push(cause);
+        }
+    }
+    if causes.is_empty() {
+        "No source files: nothing here is in a language that Rutter reads. Is this the right root?".into()
+    } else {
+        format!("No source files: {}. `index.include` in rutter.toml brings ignored paths back.", causes.join("; "))
+    }
+}

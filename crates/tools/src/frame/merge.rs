@@ -1,0 +1,40 @@
+//! One answer from those of several roots, so that no tool need know that there can be more than one.
+
+use serde_json::Value;
+
+use super::{Answer, Object};
+
+pub(super) fn merge(answers: Vec<Answer>, failures: Vec<String>) -> Answer {
+    let sections = answers.iter().map(|answer| answer.text.as_str()).chain(failures.iter().map(String::as_str));
+    let text = sections.collect::<Vec<_>>().join("\n");
+    let mut json = answers.into_iter().filter_map(|answer| answer.json).map(name_root_in_rows).reduce(add);
+    if let Some(Value::Array(notices)) = json.as_mut().and_then(|json| json.get_mut("notices")) {
+        notices.extend(failures.into_iter().map(Value::from));
+    }
+    Answer { text, json }
+}
+
+fn name_root_in_rows(mut result: Object) -> Object {
+    let root = result.get("root").cloned().unwrap_or_default();
+    for row in result.values_mut().filter_map(Value::as_array_mut).flatten().filter_map(Value::as_object_mut) {
+        row.insert("root".into(), root.clone());
+    }
+    result
+}
+
+/// Lists join, counts add up, and of anything else the first root's stands.
+fn add(mut sum: Object, next: Object) -> Object {
+    for (key, value) in next {
+        match (sum.get_mut(&key), value) {
+            (None, value) => drop(sum.insert(key, value)),
+            (Some(Value::Array(rows)), Value::Array(more)) => rows.extend(more),
+            (Some(Value::Bool(all)), Value::Bool(this)) if key == "complete" => *all &= this,
+            (Some(count), more) => {
+                if let Some((a, b)) = count.as_u64().zip(more.as_u64()) {
+                    *count = (a + b).into();
+                }
+            }
+        }
+    }
+    sum
+}

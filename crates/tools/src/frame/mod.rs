@@ -1,0 +1,31 @@
+//! What every tool stands in: its declaration, the dispatcher, and the context of a call.
+
+mod arguments;
+mod call;
+mod dispatch;
+mod error;
+mod health;
+mod merge;
+mod project;
+mod schema;
+mod tool;
+mod workspace;
+
+pub(crate) use call::{Call, Page};
+pub use call::{Caller, Progress};
+pub(crate) use dispatch::contain;
+pub use dispatch::{Answer, Forms};
+pub(crate) use error::nearest;
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use project::Project;
+pub(crate) use tool::Tool;
+pub use tool::{Command, Declaration, Effect, Spec, Toolset};
+pub use workspace::{Options, Workspace};
+
+/// A JSON object.
+pub type Object = serde_json::Map<String, serde_json::Value>;
+
+/// A panic fails its own call only, so the data behind a poisoned lock stays in use.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

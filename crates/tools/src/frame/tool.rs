@@ -1,0 +1,171 @@
+//! How a tool is declared.
+
+use std::sync::{Arc, OnceLock};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Call, Error, Object, Result, schema};
+use crate::text::Text;
+
+/// One tool. Its schemas, command line and reference page all derive from this.
+pub(crate) trait Tool {
+    /// Each field's doc comment is its description. The frame adds `root`, `token_budget` and `cursor`.
+    type Args: DeserializeOwned + JsonSchema;
+    /// A struct with camelCase keys. The frame adds `root`, `complete`, `indexHealth` and `notices`.
+    type Output: Serialize + JsonSchema;
+
+    const SPEC: Spec;
+
+    fn run(call: &Call<'_>, args: Self::Args) -> Result<Self::Output>;
+
+    fn render(output: &Self::Output, text: &mut Text);
+}
+
+/// What is said of a tool. Start from [`Spec::new`], which gives a tool that only reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// For the model: when to use the tool, and in place of what. Hosts cut it near 2 KB.
+    pub description: &'static str,
+    pub toolset: Toolset,
+    pub effect: Effect,
+    /// Repeating a call that writes changes nothing more.
+    pub idempotent: bool,
+    /// The default `token_budget` of a tool that quotes source or notes. Such a tool sends text alone.
+    pub budget: Option<usize>,
+    /// It cuts a list with `Call::page`, and so takes a `cursor`.
+    pub paged: bool,
+    /// It is hidden when the index is off.
+    pub needs_index: bool,
+    /// With several roots and none named it runs on each, and not on the first alone.
+    pub every_root: bool,
+    /// Hosts that load tools on demand should load this one at once.
+    pub always_load: bool,
+    pub commands: &'static [Command],
+}
+
+impl Spec {
+    pub(crate) const fn new(
+        toolset: Toolset,
+        name: &'static str,
+        title: &'static str,
+        description: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            title,
+            description,
+            toolset,
+            effect: Effect::Reads,
+            idempotent: false,
+            budget: None,
+            paged: false,
+            needs_index: matches!(toolset, Toolset::Code),
+            every_root: false,
+            always_load: false,
+            commands: &[],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// It adds to Rutter's own data.
+    Writes,
+    /// It may delete or overwrite, and so takes `dry_run`.
+    Destroys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Toolset {
+    Code,
+    Memory,
+}
+
+impl Toolset {
+    pub const ALL: &[Self] = &[Self::Code, Self::Memory];
+    pub const DEFAULT: &[Self] = Self::ALL;
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Code => "code",
+            Self::Memory => "memory",
+        }
+    }
+}
+
+/// A subcommand that runs a tool. Arguments that are neither positional nor preset become flags.
+#[derive(Clone, Copy, Debug)]
+pub struct Command {
+    /// One word, or a group and a word: `memory store`.
+    pub name: &'static str,
+    pub about: &'static str,
+    pub positional: &'static [&'static str],
+    pub preset: &'static [(&'static str, &'static str)],
+}
+
+/// A tool with its types erased, as front ends see it.
+pub struct Declaration {
+    pub spec: Spec,
+    input: Schema,
+    output: Schema,
+    pub(super) run: fn(&Call<'_>, Object) -> Result<Box<dyn Output>>,
+}
+
+struct Schema {
+    build: fn(&Spec) -> Object,
+    built: OnceLock<Arc<Object>>,
+}
+
+pub(super) trait Output {
+    fn render(&self, text: &mut Text);
+    fn to_json(&self) -> Result<Value>;
+}
+
+struct OutputOf<T: Tool>(T::Output);
+
+impl<T: Tool> Output for OutputOf<T> {
+    fn render(&self, text: &mut Text) {
+        T::render(&self.0, text);
+    }
+
+    fn to_json(&self) -> Result<Value> {
+        Ok(serde_json::to_value(&self.0)?)
+    }
+}
+
+impl Declaration {
+    pub(crate) fn of<T: Tool + 'static>() -> Self {
+        Self {
+            spec: T::SPEC,
+            input: Schema { build: schema::input::<T::Args>, built: OnceLock::new() },
+            output: Schema { build: schema::output::<T::Output>, built: OnceLock::new() },
+            run: |call, arguments| {
+                let args = serde_path_to_error::deserialize(Value::Object(arguments))
+                    .map_err(|error| Error::usage(format!("argument `{}`: {}", error.path(), error.inner())))?;
+                Ok(Box::new(OutputOf::<T>(T::run(call, args)?)))
+            },
+        }
+    }
+
+    /// Flat JSON Schema that every host accepts: no references, no unions, one type a property.
+    pub fn input_schema(&self) -> &Arc<Object> {
+        self.input.get(&self.spec)
+    }
+
+    pub fn output_schema(&self) -> &Arc<Object> {
+        self.output.get(&self.spec)
+    }
+}
+
+impl Schema {
+    fn get(&self, spec: &Spec) -> &Arc<Object> {
+        self.built.get_or_init(|| Arc::new((self.build)(spec)))
+    }
+}

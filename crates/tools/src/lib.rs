@@ -1,0 +1,26 @@
+//! Every tool, declared once: its arguments, handler, result and text. Front ends list them from a
+//! [`Workspace`] and run them through [`Workspace::call`].
+//!
+//! This crate must know nothing of MCP, HTTP or async. To add a tool, implement `Tool` in a file of
+//! its own and add a row to `registry.rs`.
+
+#![expect(dead_code, reason = "parts of the frame await the search and memory tools")]
+
+mod code;
+mod export;
+mod frame;
+mod instructions;
+mod prompts;
+mod registry;
+mod resources;
+mod settings;
+mod text;
+
+pub use export::Export;
+pub use frame::{
+    Answer, Caller, Command, Declaration, Effect, Error, ErrorKind, Forms, Object, Options, Progress, Result, Spec,
+    Toolset, Workspace,
+};
+pub use prompts::{Prompt, PromptArgument};
+pub use registry::declarations;
+pub use resources::Resource;

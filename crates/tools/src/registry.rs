@@ -1,0 +1,16 @@
+//! The one list of tools.
+
+use std::sync::LazyLock;
+
+use crate::frame::Declaration;
+
+/// Every tool, in the order in which hosts list them.
+pub fn declarations() -> &'static [Declaration] {
+    static ALL: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+        vec![
+            // One row a tool.
+            Declaration::of::<crate::code::Trace>(),
+        ]
+    });
+    &ALL
+}

@@ -1,0 +1,31 @@
+//! Resources: texts that a host can attach without the model calling a tool.
+
+use crate::frame::{Call, Caller, Error, Result, Toolset, Workspace, contain, nearest};
+
+pub struct Resource {
+    pub uri: &'static str,
+    pub name: &'static str,
+    pub description: &'static str,
+    pub mime_type: &'static str,
+    pub(crate) toolset: Toolset,
+    /// Reads it for the first root.
+    pub(crate) read: fn(&Call<'_>) -> Result<String>,
+}
+
+const RESOURCES: &[&[Resource]] = &[
+    // One row a toolset.
+];
+
+impl Workspace {
+    pub fn resources(&self) -> impl Iterator<Item = &'static Resource> {
+        RESOURCES.iter().copied().flatten().filter(|resource| self.has_toolset(resource.toolset))
+    }
+
+    pub fn read_resource(&self, uri: &str, caller: &dyn Caller) -> Result<(&'static Resource, String)> {
+        let Some(resource) = self.resources().find(|resource| resource.uri == uri) else {
+            let meant = nearest(uri, self.resources().map(|resource| resource.uri)).unwrap_or("none is on");
+            return Err(Error::unknown(format!("no resource {uri:?}; nearest: {meant}")));
+        };
+        contain(uri, || Ok((resource, (resource.read)(&Call::new(self, &self.projects(None)?[0], caller))?)))
+    }
+}

@@ -1,0 +1,222 @@
+//! Settings: the environment, over the user's file, over the defaults.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use rutter_repo::{Reason, RepoPath, Root};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::frame::{Error, Result};
+
+const FILE_NAME: &str = "rutter.toml";
+
+/// All that a project's own file may set, since it comes with a checkout.
+const PROJECT_KEYS: &[&str] = &["ignore", "include", "extensions"];
+
+const PATH_KEYS: &[(&str, &str)] = &[("storage", "data_dir"), ("storage", "sqlite_file"), ("review", "profiles")];
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub(crate) index: IndexSettings,
+    pub(crate) storage: Storage,
+    pub(crate) review: Review,
+    pub(crate) embedding: Embedding,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct IndexSettings {
+    pub(crate) enabled: bool,
+    pub(crate) ignore: Vec<String>,
+    pub(crate) include: Vec<String>,
+    /// From an extension, without its dot, to a language's name.
+    pub(crate) extensions: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Storage {
+    pub(crate) data_dir: Option<PathBuf>,
+    pub(crate) sqlite_file: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Review {
+    pub(crate) profiles: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Embedding {
+    pub(crate) provider: Provider,
+    pub(crate) model: Option<String>,
+    pub(crate) batch_size: Option<std::num::NonZeroUsize>,
+    pub(crate) lazy: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Provider {
+    #[default]
+    Local,
+    Ollama,
+    OpenAi,
+    None,
+}
+
+impl Default for IndexSettings {
+    fn default() -> Self {
+        Self { enabled: true, ignore: Vec::new(), include: Vec::new(), extensions: BTreeMap::new() }
+    }
+}
+
+impl Default for Embedding {
+    fn default() -> Self {
+        Self { provider: Provider::default(), model: None, batch_size: None, lazy: true }
+    }
+}
+
+impl Settings {
+    #[expect(clippy::disallowed_methods, reason = "the user's own file lies in no root")]
+    pub(crate) fn load() -> Result<Self> {
+        let mut settings = Self::default();
+        if let Some(path) = user_file() {
+            let unreadable = |error| Error::failed(format!("cannot read the settings in {}: {error}", path.display()));
+            let layer = parse(&path, std::fs::read(&path).map_err(unreadable)?)?;
+            settings = settings.with(layer, &path.display().to_string())?;
+        }
+        settings.with_environment()
+    }
+
+    pub(crate) fn for_project(&self, root: &Root) -> Result<Self> {
+        let path = root.path().join(FILE_NAME);
+        let bytes = match root.read_bytes(&RepoPath::new(FILE_NAME)?) {
+            Ok((bytes, _)) if user_file().as_ref() != Some(&path) => bytes,
+            Ok(_) | Err(Reason::Missing) => return Ok(self.clone()),
+            Err(reason) => return Err(Error::failed(format!("{} is {reason}; mend or remove it", path.display()))),
+        };
+        let mut layer = parse(&path, bytes)?;
+        if !variable("RUTTER_ALLOW_PROJECT_CONFIG").is_some_and(|value| switch(&value) == Some(true)) {
+            let mut index = layer["index"].as_object().cloned().unwrap_or_default();
+            index.retain(|key, _| PROJECT_KEYS.contains(&key.as_str()));
+            // Even a key that will not count must be a real one.
+            Self::default().with(layer.clone(), &path.display().to_string())?;
+            let allowed = json!({"index": index});
+            if allowed != layer && layer != json!({}) {
+                let keys = PROJECT_KEYS.join(", index.");
+                log::warn!("{}: only index.{keys} count here, unless RUTTER_ALLOW_PROJECT_CONFIG=1", path.display());
+            }
+            layer = allowed;
+        }
+        self.with(layer, &path.display().to_string())?.with_environment()
+    }
+
+    fn with_environment(mut self) -> Result<Self> {
+        type Layer = fn(String, &Settings) -> Value;
+        fn model_for(provider: Provider, model: String, settings: &Settings) -> Value {
+            if settings.embedding.provider == provider { json!({"embedding": {"model": model}}) } else { json!({}) }
+        }
+        let variables: [(&str, Layer); 7] = [
+            (
+                "RUTTER_CODE_INDEX",
+                |text, _| json!({"index": {"enabled": switch(&text).map_or(json!(text), Value::from)}}),
+            ),
+            ("RUTTER_DATA_DIR", |path, _| json!({"storage": {"data_dir": path}})),
+            ("RUTTER_REVIEW_PROFILES", |path, _| json!({"review": {"profiles": path}})),
+            ("RUTTER_EMBED_PROVIDER", |name, _| json!({"embedding": {"provider": name.to_lowercase()}})),
+            ("OLLAMA_EMBED_MODEL", |model, settings| model_for(Provider::Ollama, model, settings)),
+            ("OPENAI_EMBED_MODEL", |model, settings| model_for(Provider::OpenAi, model, settings)),
+            (
+                "RUTTER_EMBED_BATCH_SIZE",
+                |text, _| json!({"embedding": {"batch_size": text.parse::<u64>().map_or(json!(text), Value::from)}}),
+            ),
+        ];
+        for (name, layer) in variables {
+            if let Some(value) = variable(name) {
+                let mut layer = layer(value, &self);
+                anchor_paths(&mut layer, &env::current_dir().unwrap_or_default());
+                self = self.with(layer, name)?;
+            }
+        }
+        Ok(self)
+    }
+
+    fn with(&self, layer: Value, source: &str) -> Result<Self> {
+        let mut all = serde_json::to_value(self)?;
+        overlay(&mut all, layer);
+        let mut settings: Self = serde_path_to_error::deserialize(all)
+            .map_err(|error| Error::failed(format!("{source}: `{}`: {}", error.path(), error.inner())))?;
+        for (extension, language) in std::mem::take(&mut settings.index.extensions) {
+            let language = language.to_lowercase();
+            if rutter_syntax::language_named(&language).is_none() {
+                let problem = format!("no language {language:?}; `rutter languages` lists them");
+                return Err(Error::failed(format!("{source}: `index.extensions.{extension}`: {problem}")));
+            }
+            settings.index.extensions.insert(extension.trim_start_matches(['*', '.']).into(), language);
+        }
+        Ok(settings)
+    }
+}
+
+fn user_file() -> Option<PathBuf> {
+    let named_by = |name| variable(name).and_then(|path| std::path::absolute(expand_home(path.as_ref())).ok());
+    named_by("RUTTER_CONFIG").or_else(|| {
+        let beside_binary = env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
+        let data_dir = named_by("RUTTER_DATA_DIR").or_else(rutter_repo::user_data_dir);
+        let folders = [data_dir, rutter_repo::user_config_dir(), beside_binary];
+        folders.into_iter().flatten().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())
+    })
+}
+
+fn parse(path: &Path, bytes: Vec<u8>) -> Result<Value> {
+    let invalid = |problem: String| Error::failed(format!("{}: {}", path.display(), problem.trim_end()));
+    let text = rutter_repo::decode(bytes).map_err(|reason| invalid(format!("it is {reason}")))?;
+    let mut layer = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?
+    } else {
+        toml::from_str(&text).map_err(|error| invalid(error.to_string()))?
+    };
+    anchor_paths(&mut layer, path.parent().unwrap_or(path));
+    Ok(layer)
+}
+
+fn anchor_paths(layer: &mut Value, folder: &Path) {
+    for (table, key) in PATH_KEYS {
+        if let Some(Value::String(path)) = layer.get_mut(table).and_then(|table| table.get_mut(key)) {
+            *path = folder.join(expand_home(path.as_ref())).to_string_lossy().into_owned();
+        }
+    }
+}
+
+/// Tables merge, lists add up, and anything else is replaced.
+fn overlay(base: &mut Value, layer: Value) {
+    match (base, layer) {
+        (Value::Object(base), Value::Object(layer)) => {
+            layer.into_iter().for_each(|(key, value)| overlay(base.entry(key).or_insert(Value::Null), value));
+        }
+        (Value::Array(base), Value::Array(layer)) => base.extend(layer),
+        (base, layer) => *base = layer,
+    }
+}
+
+/// Hosts write an empty string for a variable that the user left unset.
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn switch(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "1" | "on" | "true" | "yes" => Some(true),
+        "0" | "off" | "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+/// Hosts start a server with no shell, so nothing else expands a `~`.
+pub(crate) fn expand_home(path: &Path) -> PathBuf {
+    path.strip_prefix("~").ok().and_then(|inner| Some(env::home_dir()?.join(inner))).unwrap_or_else(|| path.into())
+}

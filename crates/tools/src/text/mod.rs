@@ -1,0 +1,157 @@
+//! The text of an answer. Everything that a repository wrote leaves through [`Text`].
+
+mod source;
+mod tokens;
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+pub(crate) use source::Source;
+pub(crate) use tokens::estimate;
+
+/// Adds one line to a [`Text`], as `format!` would write it.
+macro_rules! say {
+    ($text:expr, $($format:tt)*) => { $text.line(format_args!($($format)*)) };
+}
+pub(crate) use say;
+
+const CUT: &str = "[cut here to fit token_budget]";
+
+/// Beyond this a line is data, not code to read.
+const LONGEST_SOURCE_LINE: usize = 600;
+
+/// Lines within a token budget.
+///
+/// A tool chooses what to show with a [`Budget`]; the limit here only makes the promise hold whatever it chose.
+/// Each quoted line starts with a mark of ours, so a repository's text cannot pose as Rutter's own.
+pub(crate) struct Text {
+    out: String,
+    tokens: usize,
+    limit: usize,
+    /// The length at which the mark of a cut still fits.
+    safe_len: usize,
+    is_cut: bool,
+}
+
+impl Text {
+    pub(crate) fn within(limit: usize) -> Self {
+        Self { out: String::new(), tokens: 0, limit, safe_len: 0, is_cut: false }
+    }
+
+    /// One line, whatever the names in it hold. See [`say!`].
+    pub(crate) fn line(&mut self, line: fmt::Arguments<'_>) {
+        if self.is_cut {
+            return;
+        }
+        let start = self.out.len();
+        let _ = self.out.write_fmt(line);
+        if let Cow::Owned(escaped) = visible(&self.out[start..]) {
+            self.out.replace_range(start.., &escaped);
+        }
+        self.out.push('\n');
+        self.tokens += estimate(&self.out[start..]);
+        if self.tokens > self.limit {
+            self.is_cut = true;
+            self.out.replace_range(self.safe_len.., CUT);
+        } else if self.limit - self.tokens >= CUT.len() / 2 {
+            self.safe_len = self.out.len();
+        }
+    }
+
+    pub(crate) fn blank(&mut self) {
+        say!(self, "");
+    }
+
+    /// Verbatim source, each line after its number and a tab.
+    pub(crate) fn source(&mut self, first_line: u32, source: &str) {
+        for (number, line) in (first_line..).zip(source.lines()) {
+            say!(self, "{number}\t{}", shorten(line, LONGEST_SOURCE_LINE));
+        }
+    }
+
+    /// Text that has no line numbers, such as a note.
+    pub(crate) fn quote(&mut self, quoted: &str) {
+        quoted.lines().for_each(|line| say!(self, "> {line}"));
+    }
+
+    pub(crate) fn finish(mut self) -> String {
+        self.out.truncate(self.out.trim_end_matches('\n').len());
+        self.out
+    }
+}
+
+/// The tokens that a tool may still use. The cost of something is found by rendering it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    left: usize,
+}
+
+impl Budget {
+    pub(crate) fn new(tokens: usize) -> Self {
+        Self { left: tokens }
+    }
+
+    pub(crate) fn left(&self) -> usize {
+        self.left
+    }
+
+    pub(crate) fn cost(render: impl FnOnce(&mut Text)) -> usize {
+        let mut text = Text::within(usize::MAX);
+        render(&mut text);
+        text.tokens
+    }
+
+    /// For what is shown in any case.
+    pub(crate) fn spend(&mut self, render: impl FnOnce(&mut Text)) {
+        self.left = self.left.saturating_sub(Self::cost(render));
+    }
+
+    /// Spends nothing, and returns false, if it does not fit.
+    pub(crate) fn try_spend(&mut self, render: impl FnOnce(&mut Text)) -> bool {
+        self.left.checked_sub(Self::cost(render)).map(|left| self.left = left).is_some()
+    }
+}
+
+/// Spells out what would break a line, drive a terminal or reorder what a reader sees.
+pub(crate) fn visible(line: &str) -> Cow<'_, str> {
+    let is_hidden = |c: char| {
+        c.is_control() && c != '\t'
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+    };
+    if line.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) || !line.contains(is_hidden) {
+        return line.into();
+    }
+    line.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// The first `most` bytes or so, with a mark if there was more.
+pub(crate) fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(most)]).into() }
+}
+
+/// "1 file", "2 files".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repository_text_cannot_start_a_line_or_drive_a_terminal() {
+        let mut text = Text::within(1000);
+        say!(text, "in {}", "a\nb.py");
+        text.source(9, "\tx = 'é'\n\u{1b}[2J\u{202e}");
+        assert_eq!(text.finish(), "in a\\nb.py\n9\t\tx = 'é'\n10\t\\u{1b}[2J\\u{202e}");
+    }
+
+    #[test]
+    fn text_over_the_limit_is_cut_and_says_so() {
+        let mut text = Text::within(100);
+        text.source(1, &"let total = price * count;\n".repeat(50));
+        let text = text.finish();
+        assert!(text.starts_with("1\tlet total") && text.ends_with(&format!("count;\n{CUT}")), "{text}");
+        assert!(estimate(&text) <= 100);
+    }
+}

@@ -1,0 +1,44 @@
+//! A file's text, by line.
+
+/// Lines count from 1, and one that the file does not have is empty.
+pub(crate) struct Source {
+    text: String,
+    /// The offset after each line's end.
+    ends: Vec<u32>,
+}
+
+impl Source {
+    pub(crate) fn new(text: String) -> Self {
+        let mut ends: Vec<u32> = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1).collect();
+        if !text.is_empty() && !text.ends_with('\n') {
+            ends.push(text.len() as u32);
+        }
+        Self { text, ends }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn line(&self, number: u32) -> &str {
+        self.lines(number, number).trim_end_matches('\n')
+    }
+
+    /// From `first` to `last`, both included, with their line ends.
+    pub(crate) fn lines(&self, first: u32, last: u32) -> &str {
+        let end_of = |line: u32| self.ends[..self.ends.len().min(line as usize)].last().map_or(0, |&end| end as usize);
+        self.text.get(end_of(first.saturating_sub(1))..end_of(last)).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_count_from_one_and_stop_at_the_end() {
+        let source = Source::new("a\n\nc".into());
+        assert_eq!([0, 1, 2, 3, 4].map(|number| source.line(number)), ["", "a", "", "c", ""]);
+        assert_eq!((source.lines(2, 9), source.lines(3, 1)), ("\nc", ""));
+    }
+}
