@@ -24,15 +24,18 @@ pub(crate) struct Directory {
     pub(crate) inverses: [Span; Inverse::ALL.len()],
 }
 
+pub(crate) type MakePostings = fn(&View) -> Vec<u8>;
+
 pub(crate) struct Snapshot {
     pub(crate) body: Region,
     /// A [`Row`] for each file, sorted by path. A file's place here is its id.
     pub(crate) rows: Region,
     /// Paths and labels, side by side so that listing files reads little.
     pub(crate) labels: Region,
-    pub(crate) postings: Region,
-    /// Filled from the start in a finished snapshot, and on demand in a draft.
+    /// These two are filled from the start in a finished snapshot, and on demand in a draft.
+    postings: OnceLock<Region>,
     inverses: Inverses,
+    make_postings: MakePostings,
     /// A draft has none.
     pub(crate) seal: Option<Seal>,
     pub(crate) generation: u64,
@@ -60,15 +63,16 @@ impl Snapshot {
             let at = directory.rows::<Directory>(0, 0, 1)[0];
             Self {
                 inverses: at.inverses.map(|span| body.narrow(span).into()),
+                postings: body.narrow(at.postings).into(),
                 seal: Some(Seal { identity, digest }),
-                ..Self::draft(body.clone(), body.narrow(at.rows), body.narrow(at.labels), body.narrow(at.postings))
+                ..Self::draft(body.clone(), body.narrow(at.rows), body.narrow(at.labels), |_| Vec::new())
             }
         })?)
     }
 
-    pub(crate) fn draft(body: Region, rows: Region, labels: Region, postings: Region) -> Self {
-        let (inverses, totals) = Default::default();
-        Self { body, rows, labels, postings, inverses, seal: None, generation: next_generation(), totals }
+    pub(crate) fn draft(body: Region, rows: Region, labels: Region, make_postings: MakePostings) -> Self {
+        let (postings, inverses, totals) = Default::default();
+        Self { body, rows, labels, postings, inverses, make_postings, seal: None, generation: next_generation(), totals }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -101,6 +105,10 @@ impl Snapshot {
             let rows = self.rows.rows::<Row>(0, 0, self.len()).iter();
             rows.fold(Totals::default(), |sum, row| sum.combine(row.head.totals(), u64::wrapping_add))
         })
+    }
+
+    pub(crate) fn postings(self: &Arc<Self>) -> &[u8] {
+        self.postings.get_or_init(|| Region::copy_of(&[&(self.make_postings)(&View::of(self.clone()))])).all()
     }
 
     pub(crate) fn inverse(self: &Arc<Self>, inverse: Inverse) -> &Region {

@@ -42,15 +42,15 @@ fn calling(target: DefRef) -> Resolution {
 
 /// `main.py` calls `pay` of `shop.py`, and something unknown named `Refund`. `run` overrides `pay`.
 fn shop(file: Option<std::fs::File>) -> View {
-    let writer = SnapshotWriter::new(file);
+    let writer = SnapshotWriter::new(file, |_| vec![5; 200_000]);
     writer.add(info("shop.py"), content(&facts(&["pay", "Refund"], &[]))).unwrap();
     writer.add(info("main.py"), content(&facts(&["run"], &["pay", "Refund"]))).unwrap();
     let draft = writer.draft().unwrap();
-    assert!(!draft.is_complete());
+    assert_eq!((draft.is_complete(), draft.postings().len()), (false, 200_000));
     let (run, pay) = (symbol(&draft, "run"), symbol(&draft, "pay"));
     let relations = vec![Relation { kind: RelationKind::Overrides, from: run, to: pay }];
     writer.resolve(run.file, draft.facts(run.file), &Resolution { relations, ..calling(pay) }).unwrap();
-    writer.finish(IDENTITY, |_| vec![5; 200_000]).unwrap()
+    writer.finish(IDENTITY).unwrap()
 }
 
 /// Adds `app.py`, which calls `pay`, and then moves `pay` down its file.
@@ -86,9 +86,9 @@ fn a_snapshot_answers_in_both_directions() {
 fn edges_follow_a_moved_definition_through_edits_saving_and_compaction() {
     let edited = edited_shop();
     let reloaded = edited.with_saved_overlay(&edited.save_overlay().unwrap()).unwrap();
-    let writer = SnapshotWriter::new(None);
+    let writer = SnapshotWriter::new(None, |_| Vec::new());
     writer.copy(&edited).unwrap();
-    for view in [edited, reloaded, writer.finish(IDENTITY, |_| Vec::new()).unwrap()] {
+    for view in [edited, reloaded, writer.finish(IDENTITY).unwrap()] {
         let pay = symbol(&view, "pay");
         assert_eq!(pay.def, DefId(2));
         assert_eq!(view.files().map(|file| view.path(file)).collect::<Vec<_>>(), ["app.py", "main.py", "shop.py"]);
@@ -122,7 +122,7 @@ fn a_file_that_does_not_belong_is_refused() {
     let view = shop(Some(file.try_clone().unwrap()));
     assert!(matches!(View::open(&file, Identity { build: 0, ..IDENTITY }), Err(OpenError::Outdated)));
     assert!(matches!(View::open(&file, Identity { folder: 0, ..IDENTITY }), Err(OpenError::Foreign)));
-    let other = SnapshotWriter::new(None).finish(IDENTITY, |_| Vec::new()).unwrap();
+    let other = SnapshotWriter::new(None, |_| Vec::new()).finish(IDENTITY).unwrap();
     assert!(matches!(other.with_saved_overlay(&view.save_overlay().unwrap()), Err(OpenError::Superseded)));
 }
 

@@ -180,7 +180,7 @@ impl View {
 
     /// What search built from the terms of the snapshot's files, which it numbers by their ids. Aligned to 8.
     pub fn postings(&self) -> &[u8] {
-        self.base.postings.all()
+        self.base.postings()
     }
 
     /// Whether the file was edited, added or removed since the snapshot, so that its postings are void.

@@ -12,11 +12,14 @@ use crate::bytes::{Region, Span};
 use crate::container::Sink;
 use crate::file::{Calls, Head, Part, Row};
 use crate::inverse::Inverse;
-use crate::snapshot::{Directory, Snapshot};
+use crate::snapshot::{Directory, MakePostings, Snapshot};
 use crate::{Content, FileInfo, Identity, View, links};
 
 /// Takes every file, then every file's resolution, from any number of threads and in any order.
-pub struct SnapshotWriter(Mutex<State>);
+pub struct SnapshotWriter {
+    state: Mutex<State>,
+    make_postings: MakePostings,
+}
 
 struct State {
     sink: Sink,
@@ -26,8 +29,10 @@ struct State {
 
 impl SnapshotWriter {
     /// Writes to an empty file that is open for reading too or, with none, to memory.
-    pub fn new(file: Option<File>) -> Self {
-        Self(Mutex::new(State { sink: Sink::new(file), rows: Vec::new(), labels: Vec::new() }))
+    ///
+    /// `make_postings` turns the terms of a draft's files into [`View::postings`].
+    pub fn new(file: Option<File>, make_postings: fn(&View) -> Vec<u8>) -> Self {
+        Self { state: State { sink: Sink::new(file), rows: Vec::new(), labels: Vec::new() }.into(), make_postings }
     }
 
     /// Each path may be added once.
@@ -45,15 +50,15 @@ impl SnapshotWriter {
         Ok(())
     }
 
-    /// An incomplete view of what has been written, with no postings. Once all files are added, its ids are final.
+    /// An incomplete view of what has been written. Once all files are added, its ids are final.
     pub fn draft(&self) -> io::Result<View> {
         let State { sink, rows, labels } = &mut *self.state();
         rows.sort_by_key(|row| {
             let Span { start, len } = row.parts[Part::Path as usize];
             &labels[start as usize..][..len as usize]
         });
-        let [rows, labels, postings] = [rows.as_bytes(), labels, &[]].map(|bytes| Region::copy_of(&[bytes]));
-        Ok(View::of(Arc::new(Snapshot::draft(sink.written()?, rows, labels, postings))))
+        let [rows, labels] = [rows.as_bytes(), labels].map(|bytes| Region::copy_of(&[bytes]));
+        Ok(View::of(Arc::new(Snapshot::draft(sink.written()?, rows, labels, self.make_postings))))
     }
 
     /// Records what the references in `facts` mean. Ids are those of a draft taken after the last file was added.
@@ -97,13 +102,11 @@ impl SnapshotWriter {
     }
 
     /// Builds the tables and ends the file, which is then ready to be renamed into place. Write nothing after it.
-    ///
-    /// `postings` is given a draft, and runs beside the building of the tables.
-    pub fn finish(&self, identity: Identity, postings: impl FnOnce(&View) -> Vec<u8> + Send) -> io::Result<View> {
+    pub fn finish(&self, identity: Identity) -> io::Result<View> {
         let draft = self.draft()?;
         let append = |bytes: &[u8]| self.state().sink.append(bytes);
         let (postings, inverses) = rayon::join(
-            || append(&postings(&draft)),
+            || append(&(self.make_postings)(&draft)),
             || Inverse::ALL.par_iter().map(|&inverse| append(draft.base.invert(inverse).all())).collect::<Vec<_>>(),
         );
         let mut directory = Directory {
@@ -121,14 +124,6 @@ impl SnapshotWriter {
 
     fn state(&self) -> MutexGuard<'_, State> {
         // A panic elsewhere abandons the whole snapshot, so a half-made step does no harm.
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl View {
-    /// This draft with postings, so that it can be searched.
-    pub fn with_postings(&self, postings: &[u8]) -> Self {
-        let Snapshot { body, rows, labels, .. } = &*self.base;
-        Self::of(Arc::new(Snapshot::draft(body.clone(), rows.clone(), labels.clone(), Region::copy_of(&[postings]))))
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -32,13 +32,13 @@ pub(crate) struct Build<'a> {
 
 impl Build<'_> {
     pub(crate) fn write(&self, target: Option<File>, identity: Identity) -> Result<View> {
-        let writer = Arc::new(SnapshotWriter::new(target));
+        let writer = Arc::new(SnapshotWriter::new(target, postings));
         *lock(&self.activity.writer) = Some(writer.clone());
         in_own_pool(|| {
             self.parse(&writer)?;
             self.resolve(&writer)?;
             self.activity.begin(Phase::Writing, 0);
-            Ok(writer.finish(identity, postings)?)
+            Ok(writer.finish(identity)?)
         })
     }
 
@@ -73,9 +73,9 @@ impl Build<'_> {
 
 /// The same graph with no overlay. Nothing is parsed or resolved.
 pub(crate) fn compact(view: &View, target: Option<File>, identity: Identity) -> Result<View> {
-    let writer = SnapshotWriter::new(target);
+    let writer = SnapshotWriter::new(target, postings);
     writer.copy(view)?;
-    in_own_pool(|| Ok(writer.finish(identity, postings)?))
+    in_own_pool(|| Ok(writer.finish(identity)?))
 }
 
 pub(crate) fn postings(draft: &View) -> Vec<u8> {

@@ -163,8 +163,7 @@ impl Index {
         if let (None, Some(latest)) = (&writer, &*lock(&self.activity.latest)) {
             return Ok(latest.outdated());
         }
-        let draft = writer.unwrap_or_else(|| SnapshotWriter::new(None).into()).draft()?;
-        Ok(draft.with_postings(&build::postings(&draft)))
+        Ok(writer.unwrap_or_else(|| SnapshotWriter::new(None, build::postings).into()).draft()?)
     }
 
     fn run<T: Send + 'static>(
