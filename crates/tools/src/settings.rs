@@ -100,7 +100,7 @@ impl Settings {
             Err(reason) => return Err(Error::failed(format!("{} is {reason}; mend or remove it", path.display()))),
         };
         let mut layer = parse(&path, bytes)?;
-        if !variable("RUTTER_ALLOW_PROJECT_CONFIG").is_some_and(|value| switch(&value) == Some(true)) {
+        if variable("RUTTER_ALLOW_PROJECT_CONFIG").and_then(|value| switch(&value)) != Some(true) {
             let mut index = layer["index"].as_object().cloned().unwrap_or_default();
             index.retain(|key, _| PROJECT_KEYS.contains(&key.as_str()));
             // Even a key that will not count must be a real one.
