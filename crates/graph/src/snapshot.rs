@@ -72,7 +72,17 @@ impl Snapshot {
 
     pub(crate) fn draft(body: Region, rows: Region, labels: Region, make_postings: MakePostings) -> Self {
         let (postings, inverses, totals) = Default::default();
-        Self { body, rows, labels, postings, inverses, make_postings, seal: None, generation: next_generation(), totals }
+        Self {
+            body,
+            rows,
+            labels,
+            postings,
+            inverses,
+            make_postings,
+            seal: None,
+            generation: next_generation(),
+            totals,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -112,7 +112,7 @@ impl Engine {
         };
         match copied {
             Some(result) => result?,
-            None => self.build(&lock, &Cache::of(stored.iter().filter(|_| stage > Stage::Facts).map(|it| &it.view)))?,
+            None => self.build(&lock, &Cache::of(stored.filter(|_| stage > Stage::Facts).map(|it| it.view)))?,
         }
         drop(lock);
         self.refresh()
@@ -201,11 +201,12 @@ impl Engine {
             // The process that held the lock has probably done the work.
             let has_news = self.follow_storage();
             if !(has_news && self.update_overlay(true)?) {
-                let previous = self.disk.take();
-                if previous.as_ref().is_some_and(|it| it.view.is_damaged()) {
+                let previous = self.disk.take().map(|disk| disk.view);
+                if previous.as_ref().is_some_and(View::is_damaged) {
                     self.activity.note_damage("snapshot: its content does not match its checksums".to_owned());
                 }
-                self.build(&lock, &Cache::of(previous.iter().map(|it| &it.view)))?;
+                let previous = previous.or_else(|| self.storage.of_another_worktree(&self.root));
+                self.build(&lock, &Cache::of(previous))?;
                 // A build takes long enough for files to change under it.
                 if self.is_server {
                     self.update_overlay(true)?;
@@ -284,7 +285,7 @@ impl Engine {
             return Ok(laid.clone());
         }
         let sources: Vec<Source> = sources.iter().map(|(source, _)| source.clone()).collect();
-        let buffered = update::lay_over(&view, &sources, &Cache::of([&view]), &self.parser, &self.activity)?;
+        let buffered = update::lay_over(&view, &sources, &self.parser, &self.activity)?;
         Ok(laid.insert((buffered, view.generation())).0.clone())
     }
 }

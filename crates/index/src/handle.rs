@@ -7,12 +7,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use rutter_graph::{Damaged, Identity, SnapshotWriter, Stage, View};
-use rutter_repo::{Places, RepoPath, Root, Walker};
+use rutter_graph::{Damaged, SnapshotWriter, Stage, View};
+use rutter_repo::{RepoPath, Root, Walker};
 
 use crate::activity::Activity;
 use crate::engine::Engine;
-use crate::parse::{Cache, Parser};
+use crate::parse::Parser;
 use crate::scan::Scanner;
 use crate::scip::{ScipIndex, ScipReport};
 use crate::storage::Storage;
@@ -49,10 +49,7 @@ impl Index {
         let inner_data_dir = options.data_dir.as_ref().and_then(|folder| root.relative(folder.to_str()?).ok());
         patterns.ignore.extend(inner_data_dir.filter(|folder| !folder.is_root()).map(|folder| format!("/{folder}/")));
         let walker = Walker::new(root.clone(), patterns);
-        // Not the path, so that a project can be moved, or mounted elsewhere, with its index.
-        let folder = root.stamp(&RepoPath::root()).unwrap_or_default().inode;
-        let places = Places::new(&root, options.data_dir.as_deref());
-        let storage = Storage::new(places, Identity { build: parser.fingerprint(), folder });
+        let storage = Storage::new(&root, options.data_dir.as_deref(), parser.fingerprint());
         let scanner = Scanner::new(root.clone(), walker, activity.clone());
         let engine =
             Engine::new(root.clone(), parser.clone(), scanner, storage.clone(), activity.clone(), options.watch);
@@ -119,7 +116,7 @@ impl Index {
     ///
     /// Each path may be given once. The index itself is not changed.
     pub fn with_sources(&self, view: &View, sources: &[(RepoPath, Option<Arc<str>>)]) -> Result<View> {
-        update::lay_over(view, sources, &Cache::of([view]), &self.parser, &Activity::default())
+        update::lay_over(view, sources, &self.parser, &Activity::default())
     }
 
     /// Lays a compiler's SCIP index over this one, for the files that have not changed since it was written.

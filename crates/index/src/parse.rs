@@ -81,43 +81,36 @@ impl<'a> Parsed<'a> {
     }
 }
 
-/// Earlier views, whose work on the same text need not be done again. Their damaged parts are passed over.
-#[derive(Default)]
+/// An earlier view, whose work on the same text need not be done again. Its damaged parts are passed over.
 pub(crate) struct Cache {
-    views: Vec<View>,
-    by_hash: OnceLock<FxHashMap<u64, (usize, FileId)>>,
+    view: Option<View>,
+    by_hash: OnceLock<FxHashMap<u64, FileId>>,
 }
 
 impl Cache {
-    pub(crate) fn of<'v>(views: impl IntoIterator<Item = &'v View>) -> Self {
-        Self { views: views.into_iter().cloned().collect(), by_hash: OnceLock::new() }
+    pub(crate) fn of(view: Option<View>) -> Self {
+        Self { view, by_hash: OnceLock::new() }
     }
 
     pub(crate) fn release_pages(&self) {
-        self.views.iter().for_each(View::release_pages);
+        self.view.iter().for_each(View::release_pages);
     }
 
     fn same_path(&self, path: &str, stamp: u64, matches: impl Fn(FileInfo<'_>) -> bool) -> Option<Parsed<'_>> {
-        self.views.iter().find_map(|view| {
-            let file = || view.file(path).filter(|&file| matches(view.info(file)));
-            Damaged::catch(|| Some(Parsed::stored(view, file()?, stamp))).ok()?
-        })
+        self.find(|view| Some(Parsed::stored(view, view.file(path).filter(|&file| matches(view.info(file)))?, stamp)))
     }
 
     /// The facts of a file that was moved or copied. Only a path that is new is worth the table that this takes.
     fn same_text(&self, path: &str, hash: u64, language: &Language) -> Option<&[u8]> {
-        let lookup = || {
-            if self.views.iter().all(|view| view.file(path).is_some()) {
-                return None;
-            }
-            let by_hash = self.by_hash.get_or_init(|| {
-                let files = self.views.iter().enumerate().flat_map(|(n, view)| view.files().map(move |id| (n, id)));
-                files.map(|(n, file)| (self.views[n].info(file).hash, (n, file))).collect()
-            });
-            let (view, file) = by_hash.get(&hash).map(|&(n, file)| (&self.views[n], file))?;
+        self.find(|view| {
+            let by_hash = || view.files().map(|file| (view.info(file).hash, file)).collect();
+            let &file = view.file(path).is_none().then(|| self.by_hash.get_or_init(by_hash))?.get(&hash)?;
             (view.info(file).language() == Some(language.name)).then(|| view.content(file).facts)
-        };
-        Damaged::catch(lookup).ok()?
+        })
+    }
+
+    fn find<'a, T>(&'a self, lookup: impl FnOnce(&'a View) -> Option<T>) -> Option<T> {
+        Damaged::catch(|| lookup(self.view.as_ref()?)).ok()?
     }
 }
 

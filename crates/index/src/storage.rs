@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rutter_graph::{Fault, Identity, OpenError, Stage, View};
-use rutter_repo::Places;
+use rutter_repo::{Places, RepoPath, Root};
 use tempfile::NamedTempFile;
 
 use crate::activity::{Activity, Phase};
@@ -98,8 +98,20 @@ pub(crate) struct BuildLock {
 }
 
 impl Storage {
-    pub(crate) fn new(places: Places, identity: Identity) -> Self {
-        Self { places, identity }
+    /// `build` is a digest of the code and settings that decide what is stored.
+    pub(crate) fn new(root: &Root, data_dir: Option<&Path>, build: u64) -> Self {
+        // Not the path, so that a project can be moved, or mounted elsewhere, with its index.
+        let folder = root.stamp(&RepoPath::root()).unwrap_or_default().inode;
+        Self { places: Places::new(root, data_dir), identity: Identity { build, folder } }
+    }
+
+    /// The latest index in another worktree of the same repository, where most files have the same text.
+    pub(crate) fn of_another_worktree(&self, root: &Root) -> Option<View> {
+        let others = root.worktrees().into_iter().filter(|path| path != root.path());
+        let indexed =
+            others.filter_map(|path| Some((version(path.join(".rutter").join(SNAPSHOT).metadata())?.1, path)));
+        let other = Self::new(&Root::open(&indexed.max()?.1).ok()?, None, self.identity.build);
+        Some(other.load(&Activity::default())?.view)
     }
 
     /// Made afresh if it has been deleted. None if no place at all can be written.

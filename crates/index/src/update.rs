@@ -25,7 +25,7 @@ pub(crate) type Source = (RepoPath, Option<Arc<str>>);
 /// `view` brought up to date with the disk. None if that changes nothing.
 pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Parser, activity: &Activity) -> Result<Option<View>> {
     activity.begin(Phase::Parsing, drift.suspects.len());
-    let cache = Cache::of([view]);
+    let cache = Cache::of(Some(view.clone()));
     let changes = drift.suspects.par_iter().map(|found| {
         activity.step()?;
         let put = parser.file(found, &cache).map(|parsed| Change::Put(parsed, None));
@@ -36,15 +36,10 @@ pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Parser, activity: &A
 }
 
 /// `view` as it would be if the files held these texts.
-pub(crate) fn lay_over(
-    view: &View,
-    sources: &[Source],
-    cache: &Cache,
-    parser: &Parser,
-    activity: &Activity,
-) -> Result<View> {
+pub(crate) fn lay_over(view: &View, sources: &[Source], parser: &Parser, activity: &Activity) -> Result<View> {
+    let cache = Cache::of(Some(view.clone()));
     let changes = sources.par_iter().filter_map(|(path, text)| match text {
-        Some(text) => Some(Change::Put(parser.text(path.as_str(), text, UNSETTLED, cache), Some(text.clone()))),
+        Some(text) => Some(Change::Put(parser.text(path.as_str(), text, UNSETTLED, &cache), Some(text.clone()))),
         None => view.file(path.as_str()).map(Change::Remove),
     });
     Ok(apply(view, changes.collect::<Vec<_>>().into_iter(), activity)?.unwrap_or_else(|| view.clone()))

@@ -101,3 +101,44 @@ fn a_long_overlay_is_folded_into_a_new_snapshot() {
         assert_same(&dump(&view(&index)), &project.fresh(), "compacted");
     }
 }
+
+#[test]
+fn a_new_worktree_parses_only_what_differs_from_an_indexed_one() {
+    let main = Project::new(SHOP);
+    let git = git2::Repository::init(main.path("")).unwrap();
+    let mut staged = git.index().unwrap();
+    staged.add_all(["*"], git2::IndexAddOption::DEFAULT, None).unwrap();
+    let tree = git.find_tree(staged.write_tree().unwrap()).unwrap();
+    let author = git2::Signature::now("test", "test@example.invalid").unwrap();
+    git.commit(Some("HEAD"), &author, &author, "Open the shop", &tree, &[]).unwrap();
+    view(&main.index(false));
+
+    let other = Project::new(&SHOP[..0]);
+    fs::remove_dir(other.path("")).unwrap();
+    git.worktree("other", &other.path(""), None).unwrap();
+    other.write("tools/clock.py", "def later(): pass\n");
+    let index = other.index(false);
+    assert_eq!((homes(&index, "later").len(), homes(&index, "pay").len(), index.status().files_parsed), (1, 1, 1));
+}
+
+#[test]
+fn each_of_several_writers_sees_its_own_write_while_others_rebuild() {
+    let project = Project::new(SHOP);
+    let indexes = [true, false].map(|watch| project.index(watch));
+    std::thread::scope(|scope| {
+        for writer in 0..4 {
+            let (project, index) = (&project, &indexes[writer % 2]);
+            scope.spawn(move || {
+                for step in 0..30 {
+                    let (path, name) = (format!("w{writer}/d{}/m.py", step / 4), format!("f{writer}_{step}"));
+                    project.write(&path, format!("from shop.pay import pay\ndef {name}(): pay()\n"));
+                    if step % 7 == writer {
+                        index.rebuild([Stage::Edges, Stage::Tables][step % 2], &Wait::FOREVER).unwrap();
+                    }
+                    assert_eq!(homes(index, &name), [path]);
+                }
+            });
+        }
+    });
+    indexes.iter().for_each(|index| assert_same(&dump(&view(index)), &project.fresh(), "after all writes"));
+}
