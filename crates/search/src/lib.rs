@@ -3,6 +3,7 @@
 //! This crate must not know embedding models, HTTP or parsers.
 
 mod area;
+mod dense;
 mod lexical;
 mod lines;
 mod names;
@@ -11,9 +12,10 @@ mod rank;
 mod words;
 
 pub use area::Area;
+pub use dense::{Nearness, Plan, Summary, Vectors};
 pub use lexical::{FORMAT, file_terms, write_postings};
 pub use lines::{Pattern, Syntax};
 pub use names::{NameMatch, named, nearest_names, search_names};
 pub use question::{Mention, Question};
-pub use rank::{Passage, RankedFile, Ranking, Scope, rank};
+pub use rank::{Passage, RankedFile, Ranking, Scope, rank, rank_by_meaning};
 pub use words::{Term, for_each_term};

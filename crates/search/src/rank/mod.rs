@@ -4,16 +4,21 @@
 //! the names that the question gives, and by the graph around it.
 
 mod bm25;
+mod meaning;
 mod passage;
 mod votes;
 
 use bm25::Scorer;
+pub use meaning::rank_by_meaning;
 pub use passage::Passage;
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId, Kind};
 
 use crate::lexical::{Lexicon, SymbolRow};
-use crate::{Area, Question, Term};
+use crate::{Area, Nearness, Question, Term};
+
+/// How many files are scored in full. The rest are only counted.
+const POOL: usize = 160;
 
 // What each signal adds to a file's score at most, beside 1 for its best symbol.
 const TEXT: f32 = 1.0;
@@ -29,13 +34,17 @@ const TEST_PRIOR: f32 = 0.5;
 const DOCS_PRIOR: f32 = 0.5;
 const PLAIN_MENTION: f32 = 0.5;
 
-/// What to rank, and how much of it.
+/// What to rank.
 pub struct Scope<'a> {
     pub file: &'a dyn Fn(FileId) -> bool,
     /// Empty for every kind.
     pub kinds: &'a [Kind],
-    /// How many files to score in full. The rest are only counted.
-    pub pool: usize,
+}
+
+impl Scope<'_> {
+    fn admits(&self, kind: Kind) -> bool {
+        self.kinds.is_empty() || self.kinds.contains(&kind)
+    }
 }
 
 pub struct Ranking {
@@ -67,17 +76,23 @@ struct Candidate {
     votes: f32,
 }
 
-pub fn rank(view: &View, question: &Question, scope: &Scope<'_>) -> Ranking {
+/// Ranks by words, and by meaning too if `nearness` is given.
+pub fn rank(view: &View, question: &Question, nearness: Option<&Nearness>, scope: &Scope<'_>) -> Ranking {
     let lexicon = Lexicon::new(view);
     let mut scorer = Scorer::new(&lexicon, &question.terms, view.file_bound());
     scorer.matched.retain(|&file| (scope.file)(file));
     let priors = Priors::new(question);
 
-    let mut files = pool(&lexicon, &scorer, &priors, scope.pool);
+    let mut files = pool(&lexicon, &scorer, &priors);
     let mentioned = question.mentions.iter().flat_map(|mention| {
         mention.targets.iter().map(|target| target.file).filter(|&file| (scope.file)(file)).take(20)
     });
     files.extend(mentioned);
+    files.extend(
+        nearness
+            .into_iter()
+            .flat_map(|nearness| meaning::nearest_files(&lexicon, nearness, &priors, scope, POOL / 5)),
+    );
     files.sort_unstable();
     files.dedup();
 
@@ -86,13 +101,16 @@ pub fn rank(view: &View, question: &Question, scope: &Scope<'_>) -> Ranking {
     credit_mentions(question, &mut pool);
     votes::cast(view, &mut pool);
     let mut files = combine(view, &scorer, &priors, pool);
+    if let Some(nearness) = nearness {
+        meaning::fuse(&lexicon, nearness, &priors, scope, &mut files);
+    }
     files.retain(|file| scope.kinds.is_empty() || !file.symbols.is_empty());
     files.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| view.path_order(a.file, b.file)));
     Ranking { matching_files: scorer.matched.len().max(files.len()), files, weights: scorer.weights() }
 }
 
 /// The files that look best from the postings.
-fn pool(lexicon: &Lexicon<'_>, scorer: &Scorer, priors: &Priors, size: usize) -> Vec<FileId> {
+fn pool(lexicon: &Lexicon<'_>, scorer: &Scorer, priors: &Priors) -> Vec<FileId> {
     let sketches = || scorer.matched.iter().map(|&file| (file, scorer.sketches[file.index()]));
     let text = scale(sketches().map(|(_, sketch)| sketch.text));
     let symbol = scale(sketches().map(|(_, sketch)| sketch.symbol_bound));
@@ -101,9 +119,9 @@ fn pool(lexicon: &Lexicon<'_>, scorer: &Scorer, priors: &Priors, size: usize) ->
         (priors.of(lexicon.file(file).area()).sqrt() * (sketch.text * text + sketch.symbol_bound * symbol), file)
     };
     let mut files: Vec<(f32, FileId)> = sketches().map(promise).collect();
-    if files.len() > size {
-        files.select_nth_unstable_by(size, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        files.truncate(size);
+    if files.len() > POOL {
+        files.select_nth_unstable_by(POOL, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        files.truncate(POOL);
     }
     files.into_iter().map(|(_, file)| file).collect()
 }
@@ -115,11 +133,7 @@ impl Candidate {
         let mut symbols = scorer.symbols(&terms);
         let mut top = [0.0f32; 4];
         for (score, &row) in symbols.iter_mut().zip(terms.symbols).filter(|(score, _)| **score > 0.0) {
-            *score *= if scope.kinds.is_empty() || scope.kinds.contains(&row.kind()) {
-                priors.of_symbol(row, area)
-            } else {
-                0.0
-            };
+            *score *= if scope.admits(row.kind()) { priors.of_symbol(row, area) } else { 0.0 };
             top.iter_mut()
                 .fold(*score, |score, kept| if score > *kept { std::mem::replace(kept, score) } else { score });
         }
@@ -216,14 +230,31 @@ impl Priors {
 }
 
 impl Ranking {
-    /// Every matching symbol of the ranked files, best first.
-    pub fn symbols(&self) -> Vec<(DefRef, f32)> {
-        let of_file = |ranked: &RankedFile| {
-            ranked.symbols.iter().map(|&(def, score)| (DefRef { file: ranked.file, def }, score)).collect::<Vec<_>>()
-        };
-        let mut symbols: Vec<_> = self.files.iter().flat_map(of_file).collect();
-        symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
-        symbols
+    /// The matching symbols, best first. With `files`, a file that fits far better than any symbol in it is one too.
+    pub fn hits(&self, files: bool) -> Vec<(DefRef, f32)> {
+        /// Each further symbol of one file counts this much less, so that the first few hits come from several.
+        const REPEAT: f32 = 0.95;
+        let mut hits = Vec::new();
+        for ranked in &self.files {
+            let mut symbols = ranked.symbols.clone();
+            if files && symbols.iter().all(|&(_, score)| score < 0.7 * ranked.score) {
+                symbols.push((DefId::NONE, ranked.score));
+            }
+            symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let weights = std::iter::successors(Some(1.0), |weight| Some(f32::max(weight * REPEAT, 0.5)));
+            hits.extend(symbols.into_iter().zip(weights).map(|((def, score), weight)| (DefRef { file: ranked.file, def }, score * weight)));
+        }
+        let floor = self.files.first().map_or(0.0, |best| best.score / 4.0);
+        hits.retain(|&(_, score)| score >= floor);
+        hits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        hits
+    }
+
+    /// Zero for one that does not match.
+    pub fn score(&self, symbol: DefRef) -> f32 {
+        let Some(ranked) = self.files.iter().find(|ranked| ranked.file == symbol.file) else { return 0.0 };
+        let own = ranked.symbols.binary_search_by_key(&symbol.def, |&(def, _)| def).map(|index| ranked.symbols[index].1);
+        if symbol.def == DefId::NONE { ranked.score } else { own.unwrap_or(0.0) }
     }
 
     /// The `height` lines of `text` in a row that best fit the question.

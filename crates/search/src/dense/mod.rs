@@ -1,0 +1,67 @@
+//! Ranking by meaning: which summaries to embed, their stored vectors, and how near each is to a question.
+//!
+//! Making the vectors is the caller's business.
+
+mod plan;
+mod vectors;
+
+pub use plan::{Plan, Summary};
+use rutter_model::{DefId, DefRef, FileId};
+pub use vectors::Vectors;
+
+/// How near each embedded symbol and file is to one question, in standard deviations above the mean.
+pub struct Nearness {
+    /// Each file's lie together, and the file's own summary has [`DefId::NONE`].
+    symbols: Vec<(DefRef, f32)>,
+    /// In the order of their ids.
+    files: Vec<NearFile>,
+}
+
+struct NearFile {
+    file: FileId,
+    best: f32,
+    symbols: std::ops::Range<usize>,
+}
+
+impl Nearness {
+    /// `None` while nothing in the plan has a vector that compares with `question`.
+    pub fn new(plan: &Plan, vectors: &Vectors, question: &[f32]) -> Option<Self> {
+        let probe = vectors.probe(question)?;
+        let mut symbols: Vec<(DefRef, f32)> =
+            plan.summaries().iter().filter_map(|summary| Some((summary.symbol, probe(summary.key)?))).collect();
+        // Models differ in the range of their cosines, but not in what it means to stand out.
+        let count = symbols.len() as f32;
+        let mean = symbols.iter().map(|(_, cosine)| cosine).sum::<f32>() / count;
+        let deviation = (symbols.iter().map(|(_, cosine)| (cosine - mean).powi(2)).sum::<f32>() / count).sqrt();
+        symbols.iter_mut().for_each(|(_, cosine)| *cosine = (*cosine - mean) / deviation.max(1e-6));
+
+        let mut files = Vec::new();
+        let mut start = 0;
+        for run in symbols.chunk_by(|a, b| a.0.file == b.0.file) {
+            let best = run.iter().map(|&(_, nearness)| nearness).fold(f32::MIN, f32::max);
+            files.push(NearFile { file: run[0].0.file, best, symbols: start..start + run.len() });
+            start += run.len();
+        }
+        files.sort_unstable_by_key(|near| near.file);
+        (!files.is_empty()).then_some(Self { symbols, files })
+    }
+
+    /// Each file that has any vector, with the nearness of its nearest summary.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (FileId, f32)> {
+        self.files.iter().map(|near| (near.file, near.best))
+    }
+
+    pub(crate) fn of_file(&self, file: FileId) -> Option<f32> {
+        self.find(file).map(|near| near.best)
+    }
+
+    /// In source order.
+    pub(crate) fn of_symbols(&self, file: FileId) -> impl Iterator<Item = (DefId, f32)> {
+        let symbols = self.find(file).map_or(&[][..], |near| &self.symbols[near.symbols.clone()]);
+        symbols.iter().filter_map(|&(symbol, nearness)| Some((symbol.def.get()?, nearness)))
+    }
+
+    fn find(&self, file: FileId) -> Option<&NearFile> {
+        self.files.binary_search_by_key(&file, |near| near.file).ok().map(|index| &self.files[index])
+    }
+}

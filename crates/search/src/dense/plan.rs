@@ -1,0 +1,98 @@
+//! What is worth embedding, and in what order.
+
+use std::cmp::Reverse;
+
+use rutter_graph::{FileKind, View};
+use rutter_model::{Def, DefFlags, DefId, DefRef};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Area;
+use crate::words::{parts, words};
+
+/// Bounds memory and the time of a search on the largest projects, whose least used files go without.
+const MOST_SUMMARIES: usize = 200_000;
+/// Changes whenever the same symbol would get another text.
+const WORDING: u64 = 1;
+/// A model's time grows with the length of its input, and the first sentence says most.
+const LONGEST_DOC: usize = 160;
+
+/// The summaries of one view: source before tests, and the most used files first.
+pub struct Plan {
+    generation: u64,
+    summaries: Vec<Summary>,
+}
+
+/// A short text about a symbol, or about a whole file.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub(super) symbol: DefRef,
+    /// A hash of all that the text is made from. An edit to a body leaves it alone.
+    pub key: u64,
+}
+
+impl Plan {
+    pub fn new(view: &View) -> Self {
+        let files = view.files().filter(|&file| view.kind(file) != FileKind::Skipped);
+        let mut files: Vec<_> = files
+            .map(|file| (Area::of(view.path(file)), file))
+            .filter(|&(area, _)| area != Area::Translation)
+            .collect();
+        files.sort_by_cached_key(|&(area, file)| (area, Reverse(view.popularity(file))));
+
+        let mut summaries = Vec::new();
+        for (area, file) in files {
+            let facts = view.facts(file);
+            let defs = facts.def_ids().filter(|&def| has_meaning(facts.def(def)));
+            // A path is all that a file with no symbols offers, which is worth a vector for templates and pages only.
+            let itself = (area != Area::Test && area != Area::Config).then_some(DefId::NONE);
+            for symbol in itself.into_iter().chain(defs).map(|def| DefRef { file, def }) {
+                let key = ingredients(view, symbol)
+                    .iter()
+                    .fold(WORDING, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
+                summaries.push(Summary { symbol, key });
+            }
+            if summaries.len() >= MOST_SUMMARIES {
+                break;
+            }
+        }
+        Self { generation: view.generation(), summaries }
+    }
+
+    pub fn is_of(&self, view: &View) -> bool {
+        self.generation == view.generation()
+    }
+
+    pub fn summaries(&self) -> &[Summary] {
+        &self.summaries
+    }
+}
+
+impl Summary {
+    /// `shop cart: Cart add item. Puts an item in the cart.` `view` must be the one that the plan was made of.
+    pub fn text(&self, view: &View) -> String {
+        let [path, owner, name, doc] = ingredients(view, self.symbol);
+        let folders = path.rmatch_indices('/').nth(3).map_or(path, |(at, _)| &path[at..]);
+        let place = if name.is_empty() { folders } else { folders.rsplit_once('.').map_or(folders, |(stem, _)| stem) };
+        let sentence = doc.split_inclusive(". ").next().unwrap_or("");
+        let sentence = &sentence[..sentence.floor_char_boundary(LONGEST_DOC)];
+        format!("{}: {}. {sentence}", spell_out(place), spell_out(&format!("{owner} {name}"))).trim_end().to_owned()
+    }
+}
+
+fn has_meaning(def: &Def) -> bool {
+    let is_documented = def.doc.get().is_some();
+    is_documented || !(def.kind().is_data() || def.flags.contains(DefFlags::DECLARATION))
+}
+
+fn ingredients(view: &View, symbol: DefRef) -> [&str; 4] {
+    let (path, facts) = (view.path(symbol.file), view.facts(symbol.file));
+    match symbol.def.get() {
+        Some(def) => [path, facts.owner_name(def), facts.str(facts.def(def).name), facts.str(facts.def(def).doc)],
+        None => [path, "", "", facts.doc()],
+    }
+}
+
+/// Identifiers as the words that a model of prose knows.
+fn spell_out(text: &str) -> String {
+    words(text).flat_map(|(_, word)| parts(word)).collect::<Vec<_>>().join(" ")
+}
