@@ -4,6 +4,7 @@
 
 mod area;
 mod dense;
+mod focus;
 mod lexical;
 mod lines;
 mod names;
@@ -13,9 +14,10 @@ mod words;
 
 pub use area::Area;
 pub use dense::{Nearness, Plan, Summary, Vectors};
+pub use focus::{Focus, Pick, subsystems};
 pub use lexical::{FORMAT, file_terms, write_postings};
 pub use lines::{Pattern, Syntax};
-pub use names::{NameMatch, named, nearest_names, search_names};
+pub use names::{NameMatch, named, nearest_names, search_names, search_paths};
 pub use question::{Mention, Question};
 pub use rank::{Passage, RankedFile, Ranking, Scope, rank, rank_by_meaning};
 pub use words::{Term, for_each_term};

@@ -55,14 +55,16 @@ impl Pattern {
         files
     }
 
-    /// Calls `visit` with the number and the text of each matching line.
-    pub fn for_each_line(&mut self, text: &str, mut visit: impl FnMut(u32, &str)) {
-        let sink = sinks::UTF8(|number, line| {
-            visit(number as u32, line.trim_end_matches('\n'));
+    /// The numbers of the lines that match.
+    pub fn matching_lines(&mut self, text: &str) -> Vec<u32> {
+        let mut lines = Vec::new();
+        let sink = sinks::Bytes(|number, _| {
+            lines.push(number as u32);
             Ok(true)
         });
-        // Nothing here can fail: the text is in memory and valid, and so is each of its lines.
+        // Nothing here can fail: the text is in memory.
         let _ = self.searcher.search_slice(&self.matcher, text.as_bytes(), sink);
+        lines
     }
 
     /// The byte offset of the first match in a line.

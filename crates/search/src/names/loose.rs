@@ -61,6 +61,30 @@ pub fn search_names(view: &View, text: &str, wanted: &dyn Fn(DefRef) -> bool) ->
     found
 }
 
+/// The files that `wanted` lets through and whose name or path is, holds or resembles `text`, best first.
+pub fn search_paths(view: &View, text: &str, wanted: &dyn Fn(DefRef) -> bool) -> Vec<(DefRef, NameMatch)> {
+    let text = text.trim().trim_start_matches("./");
+    let pattern = format!("*{text}{}", if text.contains('*') { "" } else { "*" });
+    let glob = Glob::new(&pattern);
+    let how = |path: &str| {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        if path.strip_suffix(text).is_some_and(|folder| folder.is_empty() || folder.ends_with('/')) {
+            Some(NameMatch::Exact)
+        } else if starts_with(name, text) {
+            Some(NameMatch::Prefix)
+        } else {
+            glob.matches(path).then_some(NameMatch::Part)
+        }
+    };
+    let files = view.files().filter_map(|file| Some((DefRef { file, def: DefId::NONE }, how(view.path(file))?)));
+    let mut found: Vec<_> = files.filter(|&(file, _)| wanted(file)).collect();
+    found.sort_by_cached_key(|&(file, how)| (how, prominence(view, file)));
+    if found.is_empty() {
+        found.extend(misspelt_files(view, text).into_iter().filter(|&file| wanted(file)).map(|file| (file, NameMatch::Typo)));
+    }
+    found
+}
+
 /// Up to `limit` symbols or files, each with another name, that `text` may have been meant to name.
 pub fn nearest_names(view: &View, text: &str, limit: usize) -> Vec<DefRef> {
     let text = text.trim().trim_end_matches("()");

@@ -6,7 +6,7 @@ mod loose;
 use std::cmp::Reverse;
 
 pub use exact::named;
-pub use loose::{NameMatch, nearest_names, search_names};
+pub use loose::{NameMatch, nearest_names, search_names, search_paths};
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef};
 
