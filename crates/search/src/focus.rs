@@ -55,15 +55,22 @@ impl Focus {
             targets.sort_by(|&a, &b| ranking.score(b).total_cmp(&ranking.score(a)));
         }
         let Some(&first) = targets.first() else { return };
-        if mention.is_plain && !question.is_names_only && !self.files.iter().take(MOST_FILES_SHOWN).any(|&file| file == first.file) {
+        if mention.is_plain
+            && !question.is_names_only
+            && !self.files.iter().take(MOST_FILES_SHOWN).any(|&file| file == first.file)
+        {
             return;
         }
         let standing = |symbol: DefRef| {
             let def = symbol.def.get().map(|_| view.def(symbol));
-            (Area::of(view.path(symbol.file)), def.map(|def| (def.kind().is_data(), def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST))))
+            (
+                Area::of(view.path(symbol.file)),
+                def.map(|def| (def.kind().is_data(), def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST))),
+            )
         };
         for (index, symbol) in targets.into_iter().enumerate() {
-            let is_rival = standing(symbol) <= standing(first) && (is_alone || ranking.score(symbol) >= 0.9 * ranking.score(first));
+            let is_rival = standing(symbol) <= standing(first)
+                && (is_alone || ranking.score(symbol) >= 0.9 * ranking.score(first));
             if index < MOST_NAMESAKES && is_rival && self.admit(symbol.file, max_files) {
                 self.pick(symbol, true);
             } else if question.is_names_only {
@@ -76,7 +83,12 @@ impl Focus {
     fn admit(&mut self, file: FileId, max_files: usize) -> bool {
         if !self.files.contains(&file) {
             if self.files.len() >= max_files {
-                let Some(spare) = self.files.iter().rposition(|&known| self.picks.iter().all(|pick| pick.symbol.file != known)).filter(|&spare| spare > 0) else {
+                let Some(spare) = self
+                    .files
+                    .iter()
+                    .rposition(|&known| self.picks.iter().all(|pick| pick.symbol.file != known))
+                    .filter(|&spare| spare > 0)
+                else {
                     return false;
                 };
                 self.files.remove(spare);
@@ -93,9 +105,13 @@ impl Focus {
         for (symbol, _) in hits.into_iter().take_while(|&(_, score)| score >= floor) {
             let in_file = self.picks.iter().filter(|pick| pick.symbol.file == symbol.file && !pick.is_named).count();
             let place = self.files.iter().position(|&file| file == symbol.file);
-            let is_redundant = symbol.def != DefId::NONE && view.def(symbol).flags.contains(DefFlags::DECLARATION) && self.picks.iter().any(|pick| view.name(pick.symbol) == view.name(symbol));
+            let is_redundant = symbol.def != DefId::NONE
+                && view.def(symbol).flags.contains(DefFlags::DECLARATION)
+                && self.picks.iter().any(|pick| view.name(pick.symbol) == view.name(symbol));
             // The best file deserves one more.
-            let has_room = place.is_some_and(|place| place < MOST_FILES_SHOWN && in_file < MOST_MATCHES_A_FILE + usize::from(place == 0));
+            let has_room = place.is_some_and(|place| {
+                place < MOST_FILES_SHOWN && in_file < MOST_MATCHES_A_FILE + usize::from(place == 0)
+            });
             if has_room && !is_redundant && self.picks.len() < limit {
                 self.pick(symbol, false);
             }
@@ -114,7 +130,8 @@ pub fn subsystems<'a>(view: &'a View, ranking: &Ranking) -> Vec<(&'a str, usize)
     const FEWEST: usize = 3;
     const MOST: usize = 6;
     let floor = ranking.files.first().map_or(0.0, |best| best.score * 0.6);
-    let good = ranking.files.iter().take_while(|ranked| ranked.score >= floor).filter(|ranked| ranked.area == Area::Source);
+    let good =
+        ranking.files.iter().take_while(|ranked| ranked.score >= floor).filter(|ranked| ranked.area == Area::Source);
     let mut folders: Vec<(&str, usize, f32)> = Vec::new();
     for ranked in good {
         let folder = view.path(ranked.file).rsplit_once('/').map_or(".", |(folder, _)| folder);

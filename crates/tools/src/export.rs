@@ -46,6 +46,9 @@ impl Workspace {
             say!(text, "{} source files, {} symbols", totals.source_files, totals.symbols);
             let (resolved, possible) = (totals.resolved_calls, totals.possible_calls);
             say!(text, "calls: {resolved} resolved, {possible} possible, {} external", totals.external_calls);
+            if let Some(coverage) = call.read(|view| crate::code::meaning::complete(&call, view))? {
+                say!(text, "{coverage}");
+            }
         }
         Ok(text.finish())
     }

@@ -4,8 +4,6 @@
 //! This crate must know nothing of MCP, HTTP or async. To add a tool, implement `Tool` in a file of
 //! its own and add a row to `registry.rs`.
 
-#![expect(dead_code, reason = "parts of the frame await the search and memory tools")]
-
 mod code;
 mod export;
 mod frame;

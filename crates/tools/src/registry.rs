@@ -9,6 +9,9 @@ pub fn declarations() -> &'static [Declaration] {
     static ALL: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         vec![
             // One row a tool.
+            Declaration::of::<crate::code::Explore>(),
+            Declaration::of::<crate::code::SearchCode>(),
+            Declaration::of::<crate::code::Outline>(),
             Declaration::of::<crate::code::Trace>(),
         ]
     });

@@ -49,7 +49,7 @@ pub(crate) struct Review {
     pub(crate) profiles: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Embedding {
     pub(crate) provider: Provider,
@@ -204,7 +204,7 @@ fn overlay(base: &mut Value, layer: Value) {
 }
 
 /// Hosts write an empty string for a variable that the user left unset.
-fn variable(name: &str) -> Option<String> {
+pub(crate) fn variable(name: &str) -> Option<String> {
     env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 

@@ -1,5 +1,7 @@
 //! Getting the model's files into their folder. A file has its final name only once its hash is right.
 
+#![allow(clippy::disallowed_methods, reason = "the model lies in no root")]
+
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::path::Path;

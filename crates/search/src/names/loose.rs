@@ -80,7 +80,9 @@ pub fn search_paths(view: &View, text: &str, wanted: &dyn Fn(DefRef) -> bool) ->
     let mut found: Vec<_> = files.filter(|&(file, _)| wanted(file)).collect();
     found.sort_by_cached_key(|&(file, how)| (how, prominence(view, file)));
     if found.is_empty() {
-        found.extend(misspelt_files(view, text).into_iter().filter(|&file| wanted(file)).map(|file| (file, NameMatch::Typo)));
+        found.extend(
+            misspelt_files(view, text).into_iter().filter(|&file| wanted(file)).map(|file| (file, NameMatch::Typo)),
+        );
     }
     found
 }

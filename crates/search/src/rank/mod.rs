@@ -89,9 +89,7 @@ pub fn rank(view: &View, question: &Question, nearness: Option<&Nearness>, scope
     });
     files.extend(mentioned);
     files.extend(
-        nearness
-            .into_iter()
-            .flat_map(|nearness| meaning::nearest_files(&lexicon, nearness, &priors, scope, POOL / 5)),
+        nearness.into_iter().flat_map(|nearness| meaning::nearest_files(&lexicon, nearness, &priors, scope, POOL / 5)),
     );
     files.sort_unstable();
     files.dedup();
@@ -242,7 +240,12 @@ impl Ranking {
             }
             symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
             let weights = std::iter::successors(Some(1.0), |weight| Some(f32::max(weight * REPEAT, 0.5)));
-            hits.extend(symbols.into_iter().zip(weights).map(|((def, score), weight)| (DefRef { file: ranked.file, def }, score * weight)));
+            hits.extend(
+                symbols
+                    .into_iter()
+                    .zip(weights)
+                    .map(|((def, score), weight)| (DefRef { file: ranked.file, def }, score * weight)),
+            );
         }
         let floor = self.files.first().map_or(0.0, |best| best.score / 4.0);
         hits.retain(|&(_, score)| score >= floor);
@@ -253,7 +256,8 @@ impl Ranking {
     /// Zero for one that does not match.
     pub fn score(&self, symbol: DefRef) -> f32 {
         let Some(ranked) = self.files.iter().find(|ranked| ranked.file == symbol.file) else { return 0.0 };
-        let own = ranked.symbols.binary_search_by_key(&symbol.def, |&(def, _)| def).map(|index| ranked.symbols[index].1);
+        let own =
+            ranked.symbols.binary_search_by_key(&symbol.def, |&(def, _)| def).map(|index| ranked.symbols[index].1);
         if symbol.def == DefId::NONE { ranked.score } else { own.unwrap_or(0.0) }
     }
 

@@ -102,12 +102,16 @@ impl<'a> Call<'a> {
 
     /// A file's text, if it can still be read. All source that an answer quotes comes from here.
     pub(crate) fn source(&self, view: &View, file: FileId) -> Option<Source> {
-        let text = match view.buffer(file) {
-            Some(buffer) => buffer.to_string(),
-            None => rutter_repo::decode(self.project.root().read_bytes(&RepoPath::new(view.path(file)).ok()?).ok()?.0)
-                .ok()?,
-        };
-        Some(Source::new(text))
+        self.text(view, file).map(Source::new)
+    }
+
+    /// The same text without its table of lines, to search and not to quote.
+    pub(crate) fn text(&self, view: &View, file: FileId) -> Option<String> {
+        if let Some(buffer) = view.buffer(file) {
+            return Some(buffer.to_string());
+        }
+        let (bytes, _) = self.project.root().read_bytes(&RepoPath::new(view.path(file)).ok()?).ok()?;
+        rutter_repo::decode(bytes).ok()
     }
 
     /// Makes the answer say so if one of these files, on which it rests, failed to parse.

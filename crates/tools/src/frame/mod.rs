@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod dispatch;
+mod embedder;
 mod error;
 mod health;
 mod merge;

@@ -120,6 +120,9 @@ impl Workspace {
         match self.projects(None) {
             Ok(projects) if self.tools().any(|tool| tool.spec.needs_index) => {
                 projects.iter().flat_map(|project| project.index()).for_each(Index::warm);
+                for project in projects.iter().filter(|project| !project.settings().embedding.lazy) {
+                    crate::code::meaning::start(&super::Call::new(self, project, &()));
+                }
             }
             Ok(_) => {}
             Err(error) => log::warn!("{error}"),

@@ -1,0 +1,61 @@
+//! What an answer says around its source. Each kind of it is a field here, and all draw on one budget.
+
+use rutter_graph::View;
+use rutter_model::{DefId, DefRef};
+use rutter_search::Focus;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::neighbours::Neighbours;
+use super::routes::{self, Route};
+use crate::frame::Call;
+use crate::text::{Budget, Text};
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Context {
+    call_paths: Vec<Route>,
+    neighbours: Vec<Neighbours>,
+}
+
+impl Context {
+    /// Gathers in order of worth, since what comes first is paid for first.
+    pub(super) fn gather(call: &Call<'_>, view: &View, focus: &Focus, budget: &mut Budget) -> Self {
+        let mut call_paths = routes::between(view, &focus.picks);
+        call_paths.retain(|route| budget.try_spend(|text| route.render(text)));
+
+        let (central, rows) = central(view, focus);
+        let fitting = |symbol| {
+            let mut sizes = [rows, 1].into_iter().map(|rows| Neighbours::of(call, view, symbol, rows));
+            sizes.find(|neighbours| budget.try_spend(|text| neighbours.render(text)))
+        };
+        Self { call_paths, neighbours: central.into_iter().filter_map(fitting).collect() }
+    }
+
+    /// The functions that lie on the call paths.
+    pub(super) fn links(&self) -> impl Iterator<Item = DefRef> {
+        self.call_paths.iter().flat_map(|route| route.through.iter().copied())
+    }
+
+    /// What is best known before reading the source.
+    pub(super) fn render_before(&self, text: &mut Text) {
+        self.call_paths.iter().for_each(|route| route.render(text));
+    }
+
+    pub(super) fn render_after(&self, text: &mut Text) {
+        self.neighbours.iter().for_each(|neighbours| neighbours.render(text));
+    }
+}
+
+/// The symbols whose neighbours are worth giving, and how many rows each gets.
+fn central(view: &View, focus: &Focus) -> (Vec<DefRef>, usize) {
+    let symbols = |is_named| {
+        let picks = focus.picks.iter().filter(move |pick| pick.is_named == is_named && pick.symbol.def != DefId::NONE);
+        picks.map(|pick| pick.symbol)
+    };
+    match symbols(true).take(4).collect::<Vec<_>>() {
+        named if named.len() == 1 => (named, 6),
+        named if named.len() > 1 => (named, 3),
+        _ => (symbols(false).filter(|&symbol| !view.def(symbol).kind().is_data()).take(2).collect(), 3),
+    }
+}

@@ -1,0 +1,232 @@
+//! What uses a symbol, what it calls, and how far a change to it reaches.
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+
+use rutter_analysis::{Use, Wanted, callees, descendants, impact, is_test, possible_users, users};
+use rutter_graph::View;
+use rutter_model::{DefId, DefRef, FileId, Role};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::frame::Call;
+use crate::text::{Text, counted, say, shorten};
+
+const IMPACT_HOPS: u32 = 3;
+/// How many symbols the impact walk expands before it settles for "at least".
+const IMPACT_EFFORT: usize = 400;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Neighbours {
+    name: String,
+    /// The first few of `callerCount`, source before tests. For a type or a variable, any use counts.
+    callers: Vec<Site>,
+    caller_count: usize,
+    callers_in_tests: usize,
+    /// Sites with the same name, of which nothing is proven.
+    possible_callers: usize,
+    callees: Vec<Place>,
+    callee_count: usize,
+    /// Its direct subtypes or overrides.
+    heirs: Vec<Place>,
+    heir_count: usize,
+    impact: Option<Impact>,
+    #[serde(skip)]
+    wording: Wording,
+}
+
+#[derive(Clone, Copy)]
+struct Wording {
+    is_called: bool,
+    is_type: bool,
+    may_claim_absence: bool,
+    file: FileId,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Place {
+    name: String,
+    file: String,
+    line: u32,
+    #[serde(skip)]
+    id: FileId,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Site {
+    #[serde(flatten)]
+    place: Place,
+    text: String,
+}
+
+/// What a change reaches within three hops.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Impact {
+    symbols: usize,
+    files: usize,
+    test_files: usize,
+    /// The source files with the most of those symbols.
+    most_affected: Vec<String>,
+    /// False if the walk stopped early, so that there are at least this many.
+    is_whole: bool,
+}
+
+impl Neighbours {
+    /// Each list gets about `rows` rows.
+    pub(super) fn of(call: &Call<'_>, view: &View, symbol: DefRef, rows: usize) -> Self {
+        let kind = view.def(symbol).kind();
+        let wanted = if kind.is_callable() { Wanted::Calls } else { Wanted::Everything };
+        let mut uses = users(view, symbol, wanted);
+        uses.retain(|found| found.role != Role::Import);
+        let callers_in_tests = uses.iter().filter(|found| is_test(view, found.user)).count();
+
+        let mut called: Vec<DefRef> = Vec::new();
+        if !kind.is_type() {
+            let mut seen = HashSet::from([symbol]);
+            called.extend(
+                callees(view, symbol, Wanted::Calls)
+                    .proven
+                    .iter()
+                    .map(|call| call.used)
+                    .filter(|&used| used.def != DefId::NONE && seen.insert(used)),
+            );
+        }
+        let mut heirs: Vec<DefRef> =
+            descendants(view, symbol).iter().filter(|heir| heir.depth == 1).map(|heir| heir.symbol).collect();
+        heirs.sort_by_key(|&heir| is_test(view, heir));
+        let places = |symbols: &[DefRef], most| {
+            symbols.iter().take(most).map(|&symbol| Place::new(view, symbol, view.def(symbol).line)).collect()
+        };
+
+        Self {
+            name: view.facts(symbol.file).qualified_name(symbol.def),
+            callers: sample(view, &uses, rows).into_iter().map(|found| Site::new(call, view, found)).collect(),
+            caller_count: uses.len(),
+            callers_in_tests,
+            possible_callers: possible_users(view, symbol, wanted).len(),
+            callees: places(&called, 2 * rows),
+            callee_count: called.len(),
+            heirs: places(&heirs, rows),
+            heir_count: heirs.len(),
+            impact: Impact::of(view, symbol),
+            wording: Wording {
+                is_called: kind.is_callable(),
+                is_type: kind.is_type(),
+                may_claim_absence: view.is_complete(),
+                file: symbol.file,
+            },
+        }
+    }
+
+    pub(super) fn render(&self, text: &mut Text) {
+        let Wording { is_called, is_type, may_claim_absence, file } = self.wording;
+        let noun = if is_called { "call" } else { "use" };
+        let mut counts = match self.caller_count {
+            0 if !may_claim_absence => format!("no {noun}s found so far"),
+            0 if self.possible_callers > 0 => format!("no proven {noun}s"),
+            0 => format!("no {noun}s in the project"),
+            count => counted(count, noun),
+        };
+        if self.callers_in_tests > 0 {
+            counts += &format!(" ({} in tests)", self.callers_in_tests);
+        }
+        if self.possible_callers > 0 {
+            counts += &format!(", {} possible", self.possible_callers);
+        }
+        let is_cut = self.callers.len() < self.caller_count || self.possible_callers > 0;
+        text.blank();
+        say!(text, "{}: {counts}{}", self.name, if is_cut { "; code_trace lists them" } else { "" });
+        for Site { place, text: line } in &self.callers {
+            say!(text, " {}:{} in {}: {line}", place.file, place.line, place.name);
+        }
+
+        let heirs = if is_type { "subtypes" } else { "overridden by" };
+        for (label, places, count) in
+            [("it calls", &self.callees, self.callee_count), (heirs, &self.heirs, self.heir_count)]
+        {
+            let listed = places.iter().map(|place| {
+                format!("{} ({}:{})", place.name, if place.id == file { "" } else { &place.file }, place.line)
+            });
+            let more = (count > places.len()).then(|| format!("and {} more", count - places.len()));
+            if count > 0 {
+                say!(text, " {label}: {}", listed.chain(more).collect::<Vec<_>>().join(", "));
+            }
+        }
+        if let Some(impact) = &self.impact {
+            impact.render(text);
+        }
+    }
+}
+
+/// Source before tests, and one site from each file before a second from any.
+fn sample(view: &View, uses: &[Use], most: usize) -> Vec<Use> {
+    let mut seen: HashMap<FileId, usize> = HashMap::new();
+    let mut turn = |file| *seen.entry(file).and_modify(|count| *count += 1).or_default();
+    let mut ordered: Vec<_> =
+        uses.iter().map(|&found| (is_test(view, found.user), turn(found.site.file), found)).collect();
+    ordered.sort_by_key(|&(in_test, turn, _)| (in_test, turn));
+    // Beside real callers, one test is enough to show where the tests are.
+    let in_source = ordered.iter().filter(|&&(in_test, ..)| !in_test).count();
+    ordered.truncate(most.min((in_source + 1).max(2)));
+    ordered.sort_by(|a, b| {
+        a.0.cmp(&b.0).then(view.path_order(a.2.site.file, b.2.site.file)).then(a.2.site.cmp(&b.2.site))
+    });
+    ordered.into_iter().map(|(.., found)| found).collect()
+}
+
+impl Place {
+    fn new(view: &View, symbol: DefRef, line: u32) -> Self {
+        let name =
+            symbol.def.get().map_or_else(|| "the top level".into(), |def| view.facts(symbol.file).qualified_name(def));
+        Self { name, file: view.path(symbol.file).into(), line, id: symbol.file }
+    }
+}
+
+impl Site {
+    fn new(call: &Call<'_>, view: &View, found: Use) -> Self {
+        let line = view.reference(found.site).line;
+        let text = call.source(view, found.site.file).map(|source| shorten(source.line(line).trim(), 120).into());
+        Self { place: Place::new(view, found.user, line), text: text.unwrap_or_default() }
+    }
+}
+
+impl Impact {
+    /// None if nothing lies beyond the direct users.
+    fn of(view: &View, symbol: DefRef) -> Option<Self> {
+        let effort = Cell::new(0);
+        let reached = impact(view, &[symbol], IMPACT_HOPS, &|| effort.replace(effort.get() + 1) < IMPACT_EFFORT);
+        let mut files: Vec<(FileId, usize)> = Vec::new();
+        let mut ids: Vec<FileId> = reached.iter().map(|found| found.symbol.file).collect();
+        ids.sort_unstable_by(|&a, &b| view.path_order(a, b));
+        files.extend(ids.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())));
+        files.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let (tests, source): (Vec<FileId>, Vec<FileId>) =
+            files.iter().map(|&(file, _)| file).partition(|&file| view.is_test(file));
+        let is_whole = effort.get() <= IMPACT_EFFORT;
+        (!is_whole || reached.iter().any(|found| found.depth > 1)).then(|| Self {
+            symbols: reached.len(),
+            files: files.len(),
+            test_files: tests.len(),
+            most_affected: source.iter().take(3).map(|&file| view.path(file).into()).collect(),
+            is_whole,
+        })
+    }
+
+    fn render(&self, text: &mut Text) {
+        let at_least = if self.is_whole { "" } else { "at least " };
+        let tests = if self.test_files > 0 { format!(" ({} of tests)", self.test_files) } else { String::new() };
+        let most = if self.most_affected.is_empty() {
+            String::new()
+        } else {
+            format!(", most in {}", self.most_affected.join(", "))
+        };
+        say!(
+            text,
+            " impact within {IMPACT_HOPS} hops: {at_least}{} in {}{tests}{most}",
+            counted(self.symbols, "symbol"),
+            counted(self.files, "file")
+        );
+    }
+}

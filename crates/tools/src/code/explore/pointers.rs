@@ -1,0 +1,82 @@
+//! What an answer names without showing: other files, namesakes, subsystems, and names that do not exist.
+
+use rutter_graph::View;
+use rutter_model::{DefId, DefRef, FileId};
+use rutter_search::{Mention, Ranking, nearest_names};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::code::describe::Lines;
+use crate::text::{Text, say, shorten};
+
+const MOST_NAMESAKES: usize = 8;
+
+/// A file that matches and whose source is not shown.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Lead {
+    file: String,
+    /// Its best symbols, each with its range.
+    symbols: Vec<String>,
+}
+
+impl Lead {
+    pub(super) fn new(view: &View, ranking: &Ranking, file: FileId) -> Self {
+        let mut best = ranking
+            .files
+            .iter()
+            .find(|ranked| ranked.file == file)
+            .map(|ranked| ranked.symbols.clone())
+            .unwrap_or_default();
+        best.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let facts = view.facts(file);
+        let close = best.iter().take(2).filter(|&&(_, score)| score >= 0.8 * best[0].1);
+        let symbols = close.map(|&(id, _)| {
+            format!("{} {}", facts.qualified_name(id), Lines(facts.def(id).start_line, facts.def(id).end_line))
+        });
+        Self { file: view.path(file).into(), symbols: symbols.collect() }
+    }
+
+    pub(super) fn render_all(text: &mut Text, leads: &[Self]) {
+        if !leads.is_empty() {
+            text.blank();
+            say!(text, "Also matching:");
+        }
+        for lead in leads {
+            say!(text, " {}{}{}", lead.file, if lead.symbols.is_empty() { "" } else { ": " }, lead.symbols.join(", "));
+        }
+    }
+}
+
+/// `Cart.total (shop/cart.py:12)`, or a file's path.
+fn locate(view: &View, symbol: DefRef) -> String {
+    let path = view.path(symbol.file);
+    symbol.def.get().map_or_else(
+        || path.into(),
+        |def| format!("{} ({path}:{})", view.facts(symbol.file).qualified_name(def), view.def(symbol).line),
+    )
+}
+
+pub(super) fn namesakes(view: &View, others: &[DefRef]) -> Option<String> {
+    let listed = others.iter().take(MOST_NAMESAKES).map(|&symbol| locate(view, symbol));
+    let is_file = others.first()?.def == DefId::NONE;
+    let more = (others.len() > MOST_NAMESAKES).then(|| {
+        format!("and {} more (code_search{})", others.len() - MOST_NAMESAKES, if is_file { " target=file" } else { "" })
+    });
+    Some(format!("Same name, not shown: {}", listed.chain(more).collect::<Vec<_>>().join(", ")))
+}
+
+pub(super) fn subsystems(view: &View, ranking: &Ranking) -> Vec<String> {
+    rutter_search::subsystems(view, ranking).into_iter().map(|(folder, files)| format!("{folder}/ ({files})")).collect()
+}
+
+/// What to say of a mention that names nothing and occurs nowhere.
+pub(super) fn unknown(view: &View, mention: &Mention) -> String {
+    let nearest: Vec<String> =
+        nearest_names(view, &mention.text, 4).into_iter().map(|symbol| locate(view, symbol)).collect();
+    let next = if nearest.is_empty() { String::new() } else { format!("; nearest: {}", nearest.join(", ")) };
+    format!(
+        "no symbol or file {:?}{}{next}",
+        shorten(&mention.text, 80),
+        if view.is_complete() { "" } else { " so far" }
+    )
+}

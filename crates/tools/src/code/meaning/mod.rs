@@ -1,0 +1,151 @@
+//! The vectors of a project's code. They are optional, and no answer waits for them to be made.
+
+mod builder;
+mod cache;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use rutter_graph::View;
+use rutter_index::Wait;
+use rutter_search::Nearness;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use self::builder::Builder;
+use self::cache::Cache;
+use crate::frame::{Call, Error, Progress, Result, lock};
+
+/// How often one who waits looks at the work of another process.
+const POLL: Duration = Duration::from_millis(200);
+
+/// What vectors add to one question.
+#[derive(Default)]
+pub(crate) struct Meaning {
+    pub(crate) nearness: Option<Nearness>,
+    /// Why there is none, or not all.
+    pub(crate) note: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Coverage {
+    /// `provider:model`
+    provider: String,
+    /// How many summaries of symbols and files have a vector.
+    embedded: usize,
+    total: usize,
+    /// Bytes of the cache that fail their checksum. What they held is embedded again.
+    pub(crate) damaged_bytes: usize,
+}
+
+/// Stops the work in the background when its project closes.
+struct Owner(Arc<Builder>);
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        self.0.closed.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Fails with the reason why this project has no vectors.
+fn builder(call: &Call<'_>) -> Result<Arc<Builder>> {
+    let project = call.project();
+    let embedder = call.embedder().ok_or_else(|| Error::failed("embeddings are off (`embedding.provider`)"))?;
+    if !embedder.is_available() {
+        return Err(Error::failed("no embedding model is installed; run `rutter model install`"));
+    }
+    if cache::is_core(project.places()) {
+        return Err(Error::failed("the index is in core mode; run `rutter index --mode full`"));
+    }
+    let make =
+        || Ok(Owner(Arc::new(Builder::new(embedder.clone(), Cache::new(project.places().clone(), embedder.id())))));
+    Ok(project.kept().get_or_make(make)?.0.clone())
+}
+
+/// How near the code is to `query`, as far as it is embedded. A server goes on to embed the rest.
+///
+/// A failure is always noted; that vectors are off or unfinished, only if they were `asked_for`.
+pub(crate) fn of(call: &Call<'_>, view: &View, query: &str, asked_for: bool) -> Meaning {
+    let without = |error: Error| Some(format!("Ranked by words alone: {error}"));
+    match builder(call) {
+        Ok(builder) => compare(call, &builder, view, query, asked_for)
+            .unwrap_or_else(|error| Meaning { nearness: None, note: without(error) }),
+        Err(off) => Meaning { nearness: None, note: without(off).filter(|_| asked_for) },
+    }
+}
+
+fn compare(call: &Call<'_>, builder: &Arc<Builder>, view: &View, query: &str, asked_for: bool) -> Result<Meaning> {
+    let plan = builder.plan(view);
+    let (missing, total) = (builder.missing(&plan)?.len(), plan.summaries().len());
+    let is_server = call.workspace().options().watch;
+    if missing > 0 && is_server && view.is_complete() {
+        builder.start(view, &plan);
+    }
+    let mut nearness = None;
+    if missing < total {
+        let question = builder.embedder.embed_query(query)?;
+        nearness = Nearness::new(&plan, &lock(&builder.cache).vectors, &question);
+        if nearness.is_none() {
+            return Err(Error::failed(
+                "the model's vectors have changed in length; run `rutter call index_update '{\"action\":\"delete\"}'`",
+            ));
+        }
+    }
+    let how = if nearness.is_some() { "Ranked in part by words" } else { "Ranked by words alone" };
+    let next = if is_server { "the rest is under way" } else { "run `rutter index` for the rest" };
+    let note = match builder.failure().filter(|_| missing > 0) {
+        Some(failure) => Some(format!("{how}: {failure}")),
+        None => (asked_for && missing > 0)
+            .then(|| format!("Only {} of {total} summaries are embedded; {next}.", total - missing)),
+    };
+    Ok(Meaning { nearness, note })
+}
+
+/// Starts embedding in the background as soon as there is an index, ahead of any question.
+pub(crate) fn start(call: &Call<'_>) {
+    if let (Ok(builder), Ok(index)) = (builder(call), call.project().index()) {
+        let begin = |view: &View| builder.start(view, &builder.plan(view));
+        // If the index fails, the first call says why.
+        let _ = call.waiting(|wait| index.read(&Wait { timeout: None, ..*wait }, begin));
+    }
+}
+
+/// Embeds whatever is missing, with progress. Does nothing where vectors are off.
+pub(crate) fn complete(call: &Call<'_>, view: &View) -> Result<Option<Coverage>> {
+    let Ok(builder) = builder(call) else { return Ok(None) };
+    let plan = builder.plan(view);
+    let go_on = |done: usize, total: usize| {
+        call.progress(Progress { stage: "embedding", done: done as u64, total: total as u64 });
+        !call.is_cancelled()
+    };
+    let is_local = builder.embedder.address().is_none();
+    let threads = if is_local { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    builder.stop();
+    while !builder.fill(view, &plan, threads, &go_on)? {
+        let (missing, total) = (builder.missing(&plan)?.len(), plan.summaries().len());
+        if missing == 0 || !go_on(total - missing, total) {
+            break;
+        }
+        std::thread::sleep(POLL);
+    }
+    call.check_cancelled()?;
+    coverage(call, view).map(Some)
+}
+
+/// Fails with the reason why this project has no vectors.
+pub(crate) fn coverage(call: &Call<'_>, view: &View) -> Result<Coverage> {
+    let builder = builder(call)?;
+    let plan = builder.plan(view);
+    let (missing, total) = (builder.missing(&plan)?.len(), plan.summaries().len());
+    let damaged_bytes = lock(&builder.cache).vectors.damaged_bytes();
+    Ok(Coverage { provider: builder.embedder.id().into(), embedded: total - missing, total, damaged_bytes })
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} summaries embedded by {}", self.embedded, self.total, self.provider)
+    }
+}

@@ -1,0 +1,96 @@
+//! `code_outline`: a folder as a tree, or a file without its bodies.
+
+mod imports;
+mod skeleton;
+mod tree;
+
+use rutter_model::FileId;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::skeleton::{Heading, Signature};
+use self::tree::Entry;
+use super::PathFilter;
+use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
+use crate::text::{Text, say};
+
+pub(crate) struct Outline;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    /// A folder or glob for a tree, or a file for its skeleton. The whole project if left out.
+    path: Option<String>,
+    /// How many levels of folders, or of nested definitions, to show.
+    #[schemars(range(min = 1))]
+    depth: Option<usize>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Output {
+    /// What is outlined, and what was left out to fit.
+    summary: String,
+    /// A folder's files and folders, depth first.
+    entries: Vec<Entry>,
+    #[serde(flatten)]
+    heading: Heading,
+    /// A file's definitions, in source order.
+    symbols: Vec<Signature>,
+    #[serde(flatten)]
+    page: Page,
+}
+
+const fn command(name: &'static str, about: &'static str) -> Command {
+    Command { name, about, positional: &["path"], preset: &[] }
+}
+
+impl Tool for Outline {
+    type Args = Args;
+    type Output = Output;
+
+    const SPEC: Spec = Spec {
+        budget: Some(2000),
+        paged: true,
+        commands: &[
+            command("outline", "Outline a folder or a file"),
+            command("tree", "Show a folder's files and their symbols"),
+            command("skeleton", "Show a file's imports, exports and signatures"),
+        ],
+        ..Spec::new(
+            Toolset::Code,
+            "code_outline",
+            "Outline a folder or file",
+            "Use in place of listing folders or reading a whole file. A folder gives its tree, with each file's purpose \
+             and symbols as far as the budget allows. A file gives its imports, exports and signatures with line ranges, \
+             without bodies, so that you can read only the lines you need.",
+        )
+    };
+
+    fn run(call: &Call<'_>, args: Args) -> Result<Output> {
+        let depth = args.depth.unwrap_or(usize::MAX);
+        call.read(|view| {
+            let filter = PathFilter::new(call, view, args.path.as_deref())?;
+            let folder = match &filter {
+                PathFilter::Under(path) => path.as_str(),
+                PathFilter::Glob(_) => "",
+            };
+            if let Some(file) = view.file(folder) {
+                if let Some(reason) = view.info(file).skip_reason() {
+                    return Err(Error::failed(format!("{folder} has no outline: it is {reason}")));
+                }
+                return Ok(skeleton::of(call, view, file, depth));
+            }
+            let files: Vec<FileId> =
+                view.files_with_prefix(folder).filter(|&file| filter.matches(view.path(file))).collect();
+            Ok(tree::of(call, view, folder, &files, depth))
+        })
+    }
+
+    fn render(output: &Output, text: &mut Text) {
+        say!(text, "{}", output.summary);
+        output.entries.iter().for_each(|entry| entry.render(text));
+        output.heading.render(text);
+        let before = std::iter::once(None).chain(output.symbols.iter().map(Some));
+        output.symbols.iter().zip(before).for_each(|(symbol, before)| Signature::render(text, symbol, before));
+        output.page.render(text);
+    }
+}

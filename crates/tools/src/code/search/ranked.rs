@@ -1,0 +1,74 @@
+//! The modes that rank: symbol, keyword and semantic.
+
+use rutter_model::{DefId, DefRef};
+use rutter_search::{NameMatch, Question, Scope, rank, rank_by_meaning, search_names, search_paths};
+
+use super::row::{Detail, Found, Hit};
+use super::{Mode, Search, Target};
+use crate::code::meaning::{self, Meaning};
+use crate::text::counted;
+
+impl Search<'_> {
+    /// Symbols or files by name, with how well the first one matches.
+    pub(super) fn names(&self) -> (Found, Option<NameMatch>) {
+        let Self { view, filter, args, .. } = self;
+        let wanted = |symbol: DefRef| filter.admits_file(view, symbol.file) && filter.admits_kind(view, symbol);
+        let mut found = if args.target == Target::File { Vec::new() } else { search_names(view, &args.query, &wanted) };
+        let mut noun = "symbol";
+        let best = |found: &[(DefRef, NameMatch)]| found.first().map(|&(_, how)| how);
+        if args.target != Target::Symbol && best(&found).is_none_or(|how| how == NameMatch::Typo) {
+            let files = search_paths(view, &args.query, &wanted);
+            if args.target == Target::File || best(&files).is_some_and(|how| found.is_empty() || how != NameMatch::Typo)
+            {
+                (found, noun) = (files, "file");
+            }
+        }
+
+        let exact = found.iter().take_while(|&&(_, how)| how == NameMatch::Exact).count();
+        let yet = if view.is_complete() { "" } else { " so far" };
+        let summary = match best(&found) {
+            None => format!("No {noun} has that name or one like it{yet}. To find uses or text, try mode=word."),
+            Some(NameMatch::Typo) => format!("No {noun} has that name{yet}. The nearest:"),
+            Some(_) if exact == found.len() => format!("{} of that name", counted(exact, noun)),
+            Some(_) if exact == 0 => format!("{} with a name like that", counted(found.len(), noun)),
+            Some(_) => {
+                format!("{} of that name, then {} with a name like it", counted(exact, noun), found.len() - exact)
+            }
+        };
+        let hits = found.iter().map(|&(symbol, _)| symbol.into()).collect();
+        (Found { mode: Mode::Symbol, summary, notes: Vec::new(), hits, detail: Detail::Signature }, best(&found))
+    }
+
+    pub(super) fn topic(&self, mode: Mode) -> Found {
+        let Self { call, view, filter, args } = self;
+        let question = Question::new(view, &args.query);
+        let scope = Scope { file: &|file| filter.admits_file(view, file), kinds: &filter.kinds };
+        let Meaning { nearness, note } = match mode {
+            Mode::Keyword => Meaning::default(),
+            _ => meaning::of(call, view, &args.query, mode == Mode::Semantic),
+        };
+        let (mode, by, ranking) = match (mode, &nearness) {
+            (Mode::Semantic, Some(nearness)) => (mode, "meaning", rank_by_meaning(view, &question, nearness, &scope)),
+            (_, Some(nearness)) => (mode, "words and meaning", rank(view, &question, Some(nearness), &scope)),
+            (_, None) => (Mode::Keyword, "words", rank(view, &question, None, &scope)),
+        };
+        let hits: Vec<Hit> = match args.target {
+            Target::File => {
+                ranking.files.iter().map(|ranked| DefRef { file: ranked.file, def: DefId::NONE }.into()).collect()
+            }
+            target => {
+                let with_files = target == Target::Mixed && filter.kinds.is_empty();
+                ranking.hits(with_files).into_iter().map(|(symbol, _)| symbol.into()).collect()
+            }
+        };
+        let summary = if hits.is_empty() {
+            format!(
+                "Nothing matches those words{}. Try others, or mode=text.",
+                if view.is_complete() { "" } else { " so far" }
+            )
+        } else {
+            format!("Best first, by {by}, from {} with any match", counted(ranking.matching_files, "file"))
+        };
+        Found { mode, summary, notes: note.into_iter().collect(), hits, detail: Detail::Topic(ranking) }
+    }
+}
