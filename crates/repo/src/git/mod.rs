@@ -1,9 +1,11 @@
 //! Where a repository keeps things, found by reading its files.
 
+mod history;
 mod tracked;
 
 use std::path::{Path, PathBuf};
 
+pub use history::History;
 pub(crate) use tracked::Tracked;
 
 use crate::policy;
