@@ -8,6 +8,8 @@ mod code;
 mod export;
 mod frame;
 mod instructions;
+mod memory;
+mod model;
 mod prompts;
 mod registry;
 mod resources;
@@ -19,6 +21,7 @@ pub use frame::{
     Answer, Caller, Command, Declaration, Effect, Error, ErrorKind, Forms, Object, Options, Progress, Result, Spec,
     Toolset, Workspace,
 };
+pub use model::install_model;
 pub use prompts::{Prompt, PromptArgument};
 pub use registry::declarations;
 pub use resources::Resource;

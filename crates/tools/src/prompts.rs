@@ -20,6 +20,7 @@ pub struct PromptArgument {
 const PROMPTS: &[&[Prompt]] = &[
     // One row a toolset.
     &[EXPLORE_CODEBASE],
+    crate::memory::PROMPTS,
 ];
 
 const EXPLORE_CODEBASE: Prompt = Prompt {

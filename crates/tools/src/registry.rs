@@ -13,6 +13,12 @@ pub fn declarations() -> &'static [Declaration] {
             Declaration::of::<crate::code::SearchCode>(),
             Declaration::of::<crate::code::Outline>(),
             Declaration::of::<crate::code::Trace>(),
+            Declaration::of::<crate::memory::Start>(),
+            Declaration::of::<crate::memory::Store>(),
+            Declaration::of::<crate::memory::Retrieve>(),
+            Declaration::of::<crate::memory::Compress>(),
+            Declaration::of::<crate::memory::Forget>(),
+            Declaration::of::<crate::memory::Status>(),
         ]
     });
     &ALL

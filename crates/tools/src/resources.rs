@@ -14,6 +14,7 @@ pub struct Resource {
 
 const RESOURCES: &[&[Resource]] = &[
     // One row a toolset.
+    crate::memory::RESOURCES,
 ];
 
 impl Workspace {

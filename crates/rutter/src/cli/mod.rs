@@ -5,6 +5,7 @@ mod derived;
 mod export;
 mod index;
 mod languages;
+mod memory;
 mod serve;
 mod terminal;
 
@@ -29,6 +30,10 @@ const BUILTINS: &[Builtin] = &[
     index::COMMAND,
     export::CALLS,
     export::REFERENCES,
+    memory::EXPORT,
+    memory::IMPORT,
+    memory::PURGE,
+    memory::INSTALL_MODEL,
     call::COMMAND,
     languages::COMMAND,
     serve::COMMAND,

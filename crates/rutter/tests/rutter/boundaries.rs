@@ -17,7 +17,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("analysis", &["model", "graph"]),
     ("embed", &["secrets"]),
     ("index", &["model", "repo", "syntax", "resolve", "graph", "search"]),
-    ("memory", &["model", "graph", "search", "embed", "secrets", "store"]),
+    ("memory", &["model", "repo", "graph", "search", "embed", "secrets", "store"]),
     (
         "tools",
         &["model", "repo", "syntax", "graph", "search", "analysis", "embed", "index", "secrets", "store", "memory"],

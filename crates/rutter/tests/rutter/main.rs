@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "tests make files and start the binary")]
 
 mod boundaries;
+mod memory;
 mod server;
 #[expect(dead_code, reason = "parts of it await the search and memory tools")]
 mod support;

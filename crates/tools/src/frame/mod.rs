@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod database;
 mod dispatch;
 mod embedder;
 mod error;
@@ -14,6 +15,7 @@ mod workspace;
 
 pub(crate) use call::{Call, Page};
 pub use call::{Caller, Progress};
+pub(crate) use database::Access;
 pub(crate) use dispatch::contain;
 pub use dispatch::{Answer, Forms};
 pub(crate) use error::nearest;

@@ -15,11 +15,14 @@ use self::find::{Findings, Hit, Question};
 use self::rows::{Row, RowMaker};
 use super::{PathFilter, Symbol, find_symbols};
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
+use crate::memory::NotesBeside;
 use crate::text::{Budget, Text, say};
 
 /// More namesakes than this are listed for the caller to choose from.
 const MOST_ANSWERED_APART: usize = 4;
 const POSSIBLE_PREVIEW: usize = 5;
+/// How many of the results, after the symbol itself, are shown with their notes.
+const MOST_WITH_NOTES: usize = 20;
 
 pub(crate) struct Trace;
 
@@ -80,6 +83,8 @@ pub(crate) struct Output {
     possible_total: usize,
     #[serde(flatten)]
     page: Page,
+    #[serde(flatten)]
+    notes: NotesBeside,
     #[serde(skip)]
     pages_possible: bool,
 }
@@ -146,6 +151,7 @@ impl Tool for Trace {
             return output.page.render(text);
         }
         output.symbols.iter().for_each(|subject| subject.render(text));
+        output.notes.render(text);
         rows::render_all(text, if output.pages_possible { &output.possible } else { &output.results });
         output.page.render(text);
         if !output.pages_possible {
@@ -187,6 +193,9 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let maker = RowMaker::new(call, view, args.view, &subjects);
     let mut budget = call.budget();
     budget.spend(|text| subjects.iter().for_each(|subject| subject.render(text)));
+    let nearest = proven.iter().take(MOST_WITH_NOTES).map(|(_, hit)| hit.symbol);
+    let noted: Vec<DefRef> = symbols.iter().copied().chain(nearest).filter(|_| call.is_first_page()).collect();
+    let notes = NotesBeside::find(call, view, &noted, &mut budget);
     let mut preview = Vec::new();
     if !args.possible && call.is_first_page() {
         // The proven sites have first claim on the budget.
@@ -210,6 +219,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         possible,
         possible_total,
         page,
+        notes,
         pages_possible: args.possible,
     })
 }
@@ -234,6 +244,7 @@ fn list_namesakes(call: &Call<'_>, view: &View, args: &Args, symbols: &[DefRef])
         possible,
         possible_total: 0,
         page,
+        notes: NotesBeside::default(),
         pages_possible: false,
     }
 }

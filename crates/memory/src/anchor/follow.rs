@@ -1,0 +1,242 @@
+//! Finding an anchor's code again, through edits, renames and moves.
+
+use rutter_graph::FileKind;
+use rutter_model::{DefFlags, DefId, DefRef, FileId};
+use rutter_repo::RepoPath;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::portrait::{are_akin, overlap};
+use super::{Anchor, Code, FILE, FOLDER, Sighting, State, Target};
+
+const MOST_LOOKALIKES: usize = 24;
+/// The share of their words from which two bodies are versions of one.
+const REWORKED: f32 = 0.6;
+
+/// How something resembles an anchor, from the strongest evidence to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Likeness {
+    /// The same qualified name and body.
+    Moved,
+    /// The same name and body, under another owner.
+    Reowned,
+    /// The same body, in the same file.
+    Renamed,
+    /// The same body, which is more than a line or two of boilerplate.
+    RenamedAndMoved,
+    /// The same qualified name.
+    MovedAndEdited,
+    /// Mostly the same words, and the same name or file.
+    Reworked,
+}
+
+impl Code<'_> {
+    pub fn locate(&self, anchor: &Anchor) -> Sighting {
+        let Some(path) = self.checkout.path_from_root(anchor) else { return anchor.unchecked() };
+        let file = self.view.file(path);
+        if anchor.kind == FOLDER && self.view.files_with_prefix(&format!("{path}/")).next().is_some() {
+            let found = RepoPath::new(path).ok().map(Target::Folder);
+            return Sighting { found, ..anchor.unseen(path, State::Current) };
+        }
+        if file.is_some_and(|file| self.view.kind(file) == FileKind::Skipped) {
+            return anchor.unseen(path, State::Unknown);
+        }
+        let in_place = file.and_then(|file| self.in_place(anchor, file));
+        // A prototype or a re-export may stay behind when the code itself moves.
+        let is_whole = |&symbol: &DefRef| are_akin(&anchor.kind, self.kind(symbol)) && !self.is_declaration(symbol);
+        if let Some(symbol) = in_place.filter(|symbol| is_whole(symbol) || self.shape(*symbol) == anchor.shape) {
+            return self.seen(anchor, path, symbol);
+        }
+        match (&self.successors(anchor, file)[..], in_place) {
+            (&[symbol], _) | (_, Some(symbol)) => self.seen(anchor, path, symbol),
+            ([], _) if self.is_surely_absent(path, file) => {
+                anchor.unseen(path, if self.checkout.awaits(anchor) { State::Unmerged } else { State::Gone })
+            }
+            _ => anchor.unseen(path, State::Unknown),
+        }
+    }
+
+    fn is_surely_absent(&self, path: &str, file: Option<FileId>) -> bool {
+        self.view.is_complete()
+            && match file {
+                Some(file) => self.view.facts(file).gaps.is_empty(),
+                // A file may be there and newly ignored.
+                None => {
+                    RepoPath::new(path).is_ok_and(|path| self.root.is_folder(&path) || self.root.stamp(&path).is_none())
+                }
+            }
+    }
+
+    fn seen(&self, anchor: &Anchor, old_path: &str, symbol: DefRef) -> Sighting {
+        let is_same = self.shape(symbol) == anchor.shape || self.text_hash(symbol) == Some(anchor.traits.text);
+        let (file, name) = (self.view.path(symbol.file), self.qualified(symbol));
+        let was = || if anchor.kind == FILE { old_path.to_owned() } else { format!("{old_path}#{}", anchor.symbol) };
+        Sighting {
+            state: if is_same { State::Current } else { State::Changed },
+            was: (file != old_path || name != anchor.symbol).then(was),
+            file: file.to_owned(),
+            name: symbol.def.get().map(|_| self.name(symbol).to_owned()),
+            qualified_name: symbol.def.get().map(|_| name),
+            line: symbol.def.get().map(|_| self.view.def(symbol).line),
+            branch: None,
+            found: Some(Target::Code(symbol)),
+        }
+    }
+
+    /// What has the anchor's path and name. Of overloads, the one most like it that is not one of its old neighbours.
+    fn in_place(&self, anchor: &Anchor, file: FileId) -> Option<DefRef> {
+        if anchor.symbol.is_empty() {
+            return (anchor.kind == FILE).then_some(DefRef { file, def: DefId::NONE });
+        }
+        let namesakes = self.symbols_of(file).filter(|&symbol| self.name(symbol) == anchor.name);
+        let mut overloads: Vec<_> = namesakes.filter(|&symbol| self.qualified(symbol) == anchor.symbol).collect();
+        if let Some(&same) = overloads.iter().find(|&&symbol| self.shape(symbol) == anchor.shape) {
+            return Some(same);
+        }
+        overloads.retain(|&symbol| !anchor.traits.lookalikes.contains(&self.badge(anchor, symbol)));
+        let score =
+            |symbol| overlap(&anchor.traits.words, &self.words(symbol)) - f32::from(self.is_declaration(symbol));
+        overloads.into_iter().max_by(|&a, &b| score(a).total_cmp(&score(b)))
+    }
+
+    /// The newcomers that resemble the anchor most. Several mean that it cannot be told which it has become.
+    fn successors(&self, anchor: &Anchor, old_file: Option<FileId>) -> Vec<DefRef> {
+        let newcomers = |candidates| {
+            let mut found = self.resembling(anchor, old_file, candidates);
+            found.retain(|&(likeness, symbol)| {
+                anchor.traits.crowded_from.is_none_or(|crowded| likeness < crowded)
+                    && !anchor.traits.lookalikes.contains(&self.badge(anchor, symbol))
+            });
+            found
+        };
+        let mut found = newcomers(self.nearby(anchor, old_file));
+        if found.first().is_none_or(|&(likeness, _)| likeness > Likeness::RenamedAndMoved) {
+            found.extend(newcomers(self.far(anchor)));
+        }
+        // When a folder moves, its twins move too, and each keeps the end of its path.
+        let shared_end = |symbol: DefRef| {
+            let parts = self.view.path(symbol.file).rsplit('/').zip(anchor.path.rsplit('/'));
+            parts.take_while(|(new, old)| new == old).count()
+        };
+        let rank = |&(likeness, symbol): &(Likeness, DefRef)| {
+            (likeness, self.is_declaration(symbol), std::cmp::Reverse(shared_end(symbol)))
+        };
+        let best = found.iter().map(rank).min();
+        let mut best: Vec<_> =
+            found.iter().filter(|each| Some(rank(each)) == best).map(|&(_, symbol)| symbol).collect();
+        best.sort_unstable();
+        best.dedup();
+        best
+    }
+
+    pub(super) fn list_lookalikes(&self, anchor: &mut Anchor, own: DefRef) {
+        let candidates = [self.nearby(anchor, Some(own.file)), self.far(anchor)].concat();
+        let mut others = self.resembling(anchor, Some(own.file), candidates);
+        others.retain(|&(_, symbol)| symbol != own);
+        anchor.traits.crowded_from = others.get(MOST_LOOKALIKES).map(|&(likeness, _)| likeness);
+        // Overloads are listed even in a crowd, since they share the anchor's very place.
+        others.retain(|&(likeness, symbol)| {
+            anchor.traits.crowded_from.is_none_or(|crowded| likeness < crowded) || self.is_at(anchor, symbol)
+        });
+        let mut badges: Vec<_> = others.into_iter().map(|(_, symbol)| self.badge(anchor, symbol)).collect();
+        badges.sort_unstable();
+        badges.dedup();
+        anchor.traits.lookalikes = badges;
+    }
+
+    /// The least that tells a lookalike from the anchor's own code, so that it is still known after a move or an edit.
+    fn badge(&self, anchor: &Anchor, symbol: DefRef) -> u32 {
+        let badge = if self.is_at(anchor, symbol) {
+            self.view.facts(symbol.file).str(self.view.def(symbol).signature).to_owned()
+        } else if self.qualified(symbol) == anchor.symbol {
+            self.checkout.path_from_top(self.view.path(symbol.file))
+        } else {
+            self.qualified(symbol)
+        };
+        xxh3_64(badge.as_bytes()) as u32
+    }
+
+    fn is_at(&self, anchor: &Anchor, symbol: DefRef) -> bool {
+        symbol.def != DefId::NONE
+            && self.checkout.path_from_top(self.view.path(symbol.file)) == anchor.path
+            && self.qualified(symbol) == anchor.symbol
+    }
+
+    /// The candidates that are quick to list: namesakes, and the rest of the old file.
+    fn nearby(&self, anchor: &Anchor, old_file: Option<FileId>) -> Vec<DefRef> {
+        if anchor.symbol.is_empty() {
+            return Vec::new();
+        }
+        let neighbours = old_file.into_iter().flat_map(|file| self.symbols_of(file));
+        neighbours.chain(self.view.definitions(&anchor.name)).collect()
+    }
+
+    /// The candidates that take a pass over the project.
+    fn far(&self, anchor: &Anchor) -> Vec<DefRef> {
+        if anchor.kind == FILE {
+            return self.view.files().map(|file| DefRef { file, def: DefId::NONE }).collect();
+        }
+        if !is_distinctive(anchor) {
+            return Vec::new();
+        }
+        let shapes = self.shapes.get_or_init(|| {
+            let of_file = |file| {
+                (0..).zip(self.view.facts(file).defs).map(move |(at, def)| (def.shape, DefRef { file, def: DefId(at) }))
+            };
+            let mut shapes: Vec<_> = self.view.files().flat_map(of_file).collect();
+            shapes.sort_unstable_by_key(|&(shape, _)| shape);
+            shapes
+        });
+        let same = shapes[shapes.partition_point(|&(shape, _)| shape < anchor.shape)..].iter();
+        same.take_while(|&&(shape, _)| shape == anchor.shape).map(|&(_, symbol)| symbol).collect()
+    }
+
+    fn resembling(
+        &self,
+        anchor: &Anchor,
+        old_file: Option<FileId>,
+        candidates: Vec<DefRef>,
+    ) -> Vec<(Likeness, DefRef)> {
+        let judge = |symbol: DefRef| Some((self.likeness(anchor, symbol, Some(symbol.file) == old_file)?, symbol));
+        let mut found: Vec<_> = candidates.into_iter().filter_map(judge).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    pub(super) fn likeness(&self, anchor: &Anchor, symbol: DefRef, is_same_file: bool) -> Option<Likeness> {
+        if !are_akin(&anchor.kind, self.kind(symbol)) {
+            return None;
+        }
+        let is_file = symbol.def == DefId::NONE;
+        let same_name = self.name(symbol) == anchor.name;
+        let same_qualified = same_name && self.qualified(symbol) == anchor.symbol;
+        let is_reworked = || overlap(&anchor.traits.words, &self.words(symbol)) >= REWORKED;
+        let same_extension = || self.name(symbol).rsplit('.').next() == anchor.name.rsplit('.').next();
+        Some(match self.shape(symbol) == anchor.shape {
+            true if same_qualified => Likeness::Moved,
+            true if same_name => Likeness::Reowned,
+            true if is_same_file => Likeness::Renamed,
+            true if is_distinctive(anchor) || (is_file && self.view.info(symbol.file).size > 0) => {
+                Likeness::RenamedAndMoved
+            }
+            _ if same_qualified => Likeness::MovedAndEdited,
+            _ if (same_name || is_same_file || (is_file && same_extension())) && is_reworked() => Likeness::Reworked,
+            _ => return None,
+        })
+    }
+
+    fn symbols_of(&self, file: FileId) -> impl Iterator<Item = DefRef> {
+        self.view.facts(file).def_ids().map(move |def| DefRef { file, def })
+    }
+
+    pub(super) fn is_declaration(&self, symbol: DefRef) -> bool {
+        symbol.def != DefId::NONE && self.view.def(symbol).flags.contains(DefFlags::DECLARATION)
+    }
+}
+
+/// Whether its body alone identifies it, which that of `x = 0` or `def f(self): pass` does not.
+fn is_distinctive(anchor: &Anchor) -> bool {
+    anchor.traits.words.len() >= 2
+}

@@ -1,0 +1,192 @@
+//! Binding notes to code, and finding that code again.
+//!
+//! An anchor describes the code as it was when its note was last confirmed, and is never rewritten by
+//! a reader. So each worktree, and each teammate, works out its own answer from the same record.
+
+mod follow;
+mod layout;
+mod margin;
+mod mention;
+mod origin;
+mod portrait;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+pub use margin::{Margin, MarginNote};
+pub(crate) use mention::looks_like_code;
+pub use mention::mentions;
+pub use origin::Origin;
+use rutter_graph::View;
+use rutter_model::{DefRef, FileId};
+use rutter_repo::{RepoPath, Root};
+use serde::{Deserialize, Serialize};
+
+use self::origin::Checkout;
+
+const FILE: &str = "file";
+const FOLDER: &str = "folder";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    /// From the top of the worktree, which a root need not be.
+    pub(crate) path: String,
+    /// Qualified. Empty for a file or folder.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) symbol: String,
+    /// The last part of the symbol, or else of the path.
+    pub(crate) name: String,
+    pub(crate) kind: String,
+    /// A symbol's `Def::shape`, or a hash of a file's exact text.
+    pub(crate) shape: u32,
+    #[serde(flatten)]
+    pub(crate) traits: Traits,
+    #[serde(flatten)]
+    pub(crate) origin: Origin,
+}
+
+/// What else helps to know the code again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Traits {
+    /// A hash of the text without its layout. Unlike the shape, it does not depend on a grammar's version.
+    text: u32,
+    /// The lowest hashes of the names that a symbol uses, or that a file defines.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    words: Vec<u16>,
+    /// What resembled it already, and so cannot be what it has become.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lookalikes: Vec<u32>,
+    /// Too much resembled it this closely, or less, to list. Such a likeness proves nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crowded_from: Option<follow::Likeness>,
+}
+
+/// What a note can be bound to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A symbol, or a whole file.
+    Code(DefRef),
+    Folder(RepoPath),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum State {
+    // As it was, though perhaps renamed, moved or reformatted.
+    Current,
+    // The index is off or unfinished, the file does not parse, or the note is about another project.
+    Unknown,
+    // It is on a branch or in a worktree that this one has not merged.
+    Unmerged,
+    Changed,
+    Gone,
+}
+
+impl State {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Current => "current",
+            Self::Unknown => "unknown",
+            Self::Unmerged => "unmerged",
+            Self::Changed => "changed",
+            Self::Gone => "gone",
+        }
+    }
+
+    /// Whether the note needs another look.
+    pub fn is_stale(self) -> bool {
+        matches!(self, Self::Changed | Self::Gone)
+    }
+}
+
+/// Where an anchor's code is now or, if it was not found, where it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sighting {
+    pub state: State,
+    pub file: String,
+    /// A file or folder has none.
+    pub name: Option<String>,
+    pub qualified_name: Option<String>,
+    pub line: Option<u32>,
+    /// `path#name` as it was bound, if it has moved or been renamed since.
+    pub was: Option<String>,
+    /// Set when it is [`State::Unmerged`], unless its head was detached.
+    pub branch: Option<String>,
+    pub found: Option<Target>,
+}
+
+impl Anchor {
+    /// All that can be said without an index.
+    pub fn unchecked(&self) -> Sighting {
+        self.unseen(&self.path, State::Unknown)
+    }
+
+    fn unseen(&self, file: &str, state: State) -> Sighting {
+        let given = |text: &String| (!text.is_empty()).then(|| text.clone());
+        let branch = given(&self.origin.branch).filter(|_| state == State::Unmerged);
+        let qualified_name = given(&self.symbol);
+        let name = qualified_name.as_ref().map(|_| self.name.clone());
+        Sighting { state, file: file.to_owned(), name, qualified_name, line: None, was: None, branch, found: None }
+    }
+}
+
+/// One view of one worktree, against which anchors are made and followed.
+pub struct Code<'a> {
+    view: &'a View,
+    root: &'a Root,
+    checkout: Checkout<'a>,
+    /// Every symbol, sorted by shape. Made only to bind an anchor, or for one that is not near its place.
+    shapes: OnceCell<Vec<(u32, DefRef)>>,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(view: &'a View, root: &'a Root) -> Self {
+        Self { view, root, checkout: Checkout::of(root), shapes: OnceCell::new() }
+    }
+
+    pub fn bind(&self, target: &Target) -> Anchor {
+        let mut anchor = match target {
+            Target::Code(symbol) => self.portray(*symbol),
+            Target::Folder(path) => Anchor {
+                path: self.checkout.path_from_top(path.as_str()),
+                name: path.name().to_owned(),
+                kind: FOLDER.into(),
+                ..Anchor::default()
+            },
+        };
+        anchor.origin = self.checkout.origin().clone();
+        if let Target::Code(symbol) = *target {
+            self.list_lookalikes(&mut anchor, symbol);
+        }
+        anchor
+    }
+
+    /// A note's anchors once its writer has vouched for it again, with `more` added.
+    ///
+    /// Each is bound to its code as that is now. What is gone is let go, and what cannot be seen from here stays.
+    pub fn confirm(&self, anchors: &[Anchor], more: &[Target]) -> Vec<Anchor> {
+        let (mut targets, mut unseen) = (Vec::new(), Vec::new());
+        for anchor in anchors {
+            match self.locate(anchor) {
+                Sighting { found: Some(target), .. } => targets.push(target),
+                Sighting { state: State::Gone, .. } => {}
+                _ => unseen.push(anchor.clone()),
+            }
+        }
+        targets.extend_from_slice(more);
+        let distinct = targets.iter().enumerate().filter(|(at, target)| !targets[..*at].contains(target));
+        distinct.map(|(_, target)| self.bind(target)).chain(unseen).collect()
+    }
+
+    /// The text that the view's facts were made from, unless the file has changed since.
+    fn text(&self, file: FileId) -> Option<Cow<'a, str>> {
+        if let Some(buffer) = self.view.buffer(file) {
+            return Some(Cow::Borrowed(buffer));
+        }
+        let text = self.root.read(&RepoPath::new(self.view.path(file)).ok()?).ok()?.text;
+        (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) == self.view.info(file).hash).then_some(Cow::Owned(text))
+    }
+}

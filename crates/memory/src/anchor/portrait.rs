@@ -1,0 +1,92 @@
+//! The features by which a symbol or file is recognised. They are stored, so their hashes must not change.
+
+use rutter_model::{DefRef, Kind};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::layout::without_layout;
+use super::{Anchor, Code, FILE, Traits};
+
+const MOST_WORDS: usize = 16;
+
+impl Code<'_> {
+    pub(super) fn portray(&self, symbol: DefRef) -> Anchor {
+        Anchor {
+            path: self.checkout.path_from_top(self.view.path(symbol.file)),
+            symbol: self.qualified(symbol),
+            name: self.name(symbol).to_owned(),
+            kind: self.kind(symbol).to_owned(),
+            shape: self.shape(symbol),
+            traits: Traits {
+                text: self.text_hash(symbol).unwrap_or(0),
+                words: self.words(symbol),
+                ..Traits::default()
+            },
+            ..Anchor::default()
+        }
+    }
+
+    /// Empty for a file.
+    pub(super) fn qualified(&self, symbol: DefRef) -> String {
+        self.view.facts(symbol.file).qualified_name(symbol.def)
+    }
+
+    pub(super) fn name(&self, symbol: DefRef) -> &str {
+        let name = self.view.name(symbol);
+        if symbol.def.get().is_some() { name } else { name.rsplit('/').next().unwrap_or(name) }
+    }
+
+    pub(super) fn kind(&self, symbol: DefRef) -> &'static str {
+        symbol.def.get().map_or(FILE, |_| self.view.def(symbol).kind().as_str())
+    }
+
+    pub(super) fn shape(&self, symbol: DefRef) -> u32 {
+        symbol.def.get().map_or_else(|| self.view.info(symbol.file).hash as u32, |_| self.view.def(symbol).shape)
+    }
+
+    pub(super) fn text_hash(&self, symbol: DefRef) -> Option<u32> {
+        let text = self.text(symbol.file)?;
+        let text = match symbol.def.get().map(|_| self.view.def(symbol)) {
+            Some(def) => text.get(def.start as usize..def.end as usize)?,
+            None => &text,
+        };
+        Some(xxh3_64(&without_layout(text, self.view.path(symbol.file))) as u32)
+    }
+
+    pub(super) fn words(&self, symbol: DefRef) -> Vec<u16> {
+        let facts = self.view.facts(symbol.file);
+        let names: Vec<_> = match symbol.def.get().map(|def| facts.def(def)) {
+            None => facts.defs.iter().map(|def| def.name).collect(),
+            Some(def) => {
+                let from = facts.refs.partition_point(|site| site.line < def.start_line);
+                let used = facts.refs[from..].iter().take_while(|site| site.line <= def.end_line).map(|site| site.name);
+                let params = def.scope.get().map_or(&[][..], |scope| facts.params(facts.scope(scope)));
+                let members = facts.defs[symbol.def.index() + 1..].iter().take_while(|inner| inner.end <= def.end);
+                let own = params.iter().map(|param| param.name).chain(members.map(|member| member.name));
+                used.chain(own).filter(|&name| facts.str(name) != facts.str(def.name)).collect()
+            }
+        };
+        let mut words: Vec<u16> = names.into_iter().map(|name| xxh3_64(facts.str(name).as_bytes()) as u16).collect();
+        words.sort_unstable();
+        words.dedup();
+        words.truncate(MOST_WORDS);
+        words
+    }
+}
+
+/// The share of their words that two things have in common, or 0 if they have too few to tell.
+pub(super) fn overlap(a: &[u16], b: &[u16]) -> f32 {
+    // A list that was cut says nothing of hashes above its last.
+    let limit = [a, b].iter().filter_map(|words| words.get(MOST_WORDS - 1)).min().copied().unwrap_or(u16::MAX);
+    let [a, b] = [a, b].map(|words| &words[..words.partition_point(|&word| word <= limit)]);
+    let shared = a.iter().filter(|word| b.contains(word)).count();
+    if shared < 3 { 0.0 } else { shared as f32 / (a.len() + b.len() - shared) as f32 }
+}
+
+/// Whether one kind can become the other in a move, as a function does a method.
+pub(super) fn are_akin(a: &str, b: &str) -> bool {
+    let family = |name| {
+        let kind = Kind::ALL.iter().find(|kind| kind.as_str() == name)?;
+        Some((kind.is_callable() || *kind == Kind::Property, kind.is_type()))
+    };
+    family(a) == family(b)
+}

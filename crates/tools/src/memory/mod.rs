@@ -1,0 +1,89 @@
+//! The memory toolset: notes that outlive a context window.
+
+mod admin;
+mod anchors;
+mod compress;
+mod forget;
+mod margin;
+mod prompts;
+mod resources;
+mod retrieve;
+mod row;
+mod start;
+mod status;
+mod store;
+
+use std::sync::{Arc, Mutex};
+
+pub(crate) use compress::Compress;
+pub(crate) use forget::Forget;
+pub(crate) use margin::NotesBeside;
+pub(crate) use prompts::PROMPTS;
+pub(crate) use resources::RESOURCES;
+pub(crate) use retrieve::Retrieve;
+use rutter_memory::{Memory, Session};
+pub(crate) use start::Start;
+pub(crate) use status::Status;
+pub(crate) use store::Store;
+
+use crate::frame::{Access, Call, Error, Result, lock};
+use crate::text::{Text, say};
+
+const USER_DATABASE: &str = "user.db";
+
+/// One call's way to the notes, and the session that it speaks for.
+struct Notebook {
+    memory: Arc<Mutex<Memory>>,
+    session: Session,
+    /// What went wrong without stopping the call.
+    warnings: Vec<String>,
+}
+
+impl Notebook {
+    fn open(call: &Call<'_>, access: Access, session_id: Option<&str>) -> Result<Self> {
+        let memory = call.database(access, |path| {
+            let user = rutter_repo::user_data_dir().map(|folder| folder.join(USER_DATABASE));
+            let mut memory = Memory::new(path, user, call.embedder());
+            if call.workspace().options().read_only {
+                memory.keep_unchanged();
+            }
+            memory
+        })?;
+        let active = lock(&active_session(call)?.0).clone();
+        let session = session_id.map_or_else(|| active.clone(), |id| active.named(id));
+        Ok(Self { memory, session, warnings: Vec::new() })
+    }
+
+    fn with<T>(&mut self, work: impl FnOnce(&mut Memory, &Session) -> rutter_memory::Result<T>) -> Result<T> {
+        let mut memory = lock(&self.memory);
+        let result = work(&mut memory, &self.session);
+        for warning in memory.take_warnings() {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        result.map_err(|error| match error {
+            rutter_memory::Error::Invalid(problem) => Error::usage(problem),
+            error => error.into(),
+        })
+    }
+}
+
+/// The session of every call that names none.
+struct ActiveSession(Mutex<Session>);
+
+fn active_session(call: &Call<'_>) -> Result<Arc<ActiveSession>> {
+    let is_server = call.workspace().options().watch;
+    let first = || if is_server { Session::start() } else { Session::of_commands() };
+    call.workspace().kept().get_or_make(|| Ok(ActiveSession(Mutex::new(first()))))
+}
+
+fn render_warnings(text: &mut Text, warnings: &[String]) {
+    warnings.iter().for_each(|warning| say!(text, "Warning: {warning}"));
+}
+
+/// A note on one line of about `most` bytes.
+fn gist(content: &str, most: usize) -> String {
+    let words = content.split_whitespace().take(most).collect::<Vec<_>>().join(" ");
+    crate::text::shorten(&words, most).into_owned()
+}

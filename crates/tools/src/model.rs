@@ -1,0 +1,23 @@
+//! Installing the local embedding model, which is the only download that Rutter ever makes.
+
+use std::path::Path;
+
+use crate::frame::{Caller, Error, Progress, Result};
+use crate::settings::variable;
+
+const HUB: &str = "https://huggingface.co";
+
+/// Puts the model in the user's cache, from a folder or else from the hub, and says where.
+pub fn install_model(from: Option<&Path>, caller: &dyn Caller) -> Result<String> {
+    let cache = rutter_repo::user_cache_dir().ok_or_else(|| Error::failed("there is no cache folder; set HOME"))?;
+    let folder = rutter_embed::model_folder(&cache);
+    let mut progress =
+        |done| caller.progress(Progress { stage: "downloading", done, total: rutter_embed::DOWNLOAD_BYTES });
+    match from {
+        Some(from) => rutter_embed::copy_model(from, &folder)?,
+        None => {
+            rutter_embed::download_model(variable("HF_ENDPOINT").as_deref().unwrap_or(HUB), &folder, &mut progress)?
+        }
+    }
+    Ok(format!("{} is installed in {}", rutter_embed::MODEL_NAME, folder.display()))
+}
