@@ -153,6 +153,13 @@ pub struct Param {
     pub flags: ParamFlags,
 }
 
+impl Param {
+    /// The name of an argument that fills the last parameter: a closure written after the parentheses.
+    pub const TRAILING: &str = "<last>";
+    /// The index of a closure's receiver, which is not among its parameters.
+    pub const RECEIVER_INDEX: u32 = u32::MAX;
+}
+
 flags! {
     ParamFlags: u32 {
         const OPTIONAL = 1;
@@ -189,6 +196,10 @@ impl Binding {
     pub const WILDCARD: &str = "*";
     /// The name under which a type's constructors are bound.
     pub const CONSTRUCTOR: &str = "<new>";
+    /// The name under which a function binds the value whose members its body sees by their bare names.
+    pub const RECEIVER: &str = "<this>";
+    /// The name under which a type binds an object whose members are reached through the type.
+    pub const COMPANION: &str = "<companion>";
 }
 
 flags! {
@@ -210,6 +221,8 @@ flags! {
         const TYPE_PARAMETER = 1 << 7;
         /// A narrower type for a variable that is bound elsewhere.
         const NARROWED = 1 << 8;
+        /// A variable that a call may mean, in a language that keeps functions and variables apart.
+        const CALLABLE = 1 << 16;
     }
 }
 

@@ -18,6 +18,14 @@ pub(crate) struct Traits {
     pub(crate) overloading: Overloading,
     /// A variable never hides a function of the same name.
     pub(crate) separate_functions: bool,
+    /// Functions and closures may have a receiver, whose members and extensions they see by their bare names.
+    pub(crate) implicit_receivers: bool,
+    /// A type has the members of its companion objects.
+    pub(crate) companions: bool,
+    /// A type's own methods and those of its instances never stand in for each other.
+    pub(crate) separate_statics: bool,
+    /// Extension functions overload each other, and apply where no member takes the arguments.
+    pub(crate) extension_overloads: bool,
     /// Other modules see only the bindings that are marked as exported.
     pub(crate) explicit_exports: bool,
     /// A module written inside another does not see the names of that one.
@@ -51,6 +59,10 @@ impl Traits {
         dynamic: false,
         overloading: Overloading::Signatures,
         separate_functions: false,
+        implicit_receivers: false,
+        companions: false,
+        separate_statics: false,
+        extension_overloads: false,
         explicit_exports: false,
         closed_modules: false,
         nested_namespaces: false,
@@ -88,6 +100,23 @@ pub(crate) trait Rules: Sync {
     /// A member that a module or namespace has without binding it, such as a package's submodule.
     fn implicit_member<'a>(&self, _engine: &mut Engine<'a>, _of: Ty<'a>, _name: Name<'a>) -> Option<Meaning<'a>> {
         None
+    }
+
+    /// A member that a value has without its type declaring it under that name, such as a getter as a property.
+    fn undeclared_member<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _from: File<'a>,
+        _of: Ty<'a>,
+        _name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// Whether code in `from` can call an extension function as a method.
+    fn sees_extension<'a>(&self, _engine: &mut Engine<'a>, _from: File<'a>, _function: Bound<'a>) -> bool {
+        true
     }
 
     /// A name that neither a scope nor the prelude has.

@@ -52,7 +52,8 @@ impl<'a> Bound<'a> {
 impl<'a> Engine<'a> {
     /// Whether a binding can be what a name means where it stands.
     pub(super) fn serves(&self, bound: Bound<'a>, want: Want) -> bool {
-        let is_variable = || !bound.is(BindingFlags::ALIAS) && !bound.is(BindingFlags::TYPE) && !bound.is_function();
+        let may_be_called = BindingFlags::ALIAS | BindingFlags::TYPE | BindingFlags::CALLABLE;
+        let is_variable = || !bound.row.flags.intersects(may_be_called) && !bound.is_function();
         match want {
             Want::Type => bound.is(BindingFlags::TYPE),
             Want::Call if self.traits.separate_functions && is_variable() => false,
@@ -150,7 +151,15 @@ impl<'a> Engine<'a> {
         for &bound in found.iter().filter(|bound| !bound.is_function()) {
             meanings.push(self.single(bound, want, evidence));
         }
-        self.merge(&meanings)
+        let merged = self.merge(&meanings)?;
+        // Functions that are imported under one name overload each other.
+        if let (Ty::Union(each), true) = (merged.ty, self.traits.extension_overloads) {
+            let sets = each.iter().map(|ty| if let Ty::Function(set) = ty { Some(*set) } else { None });
+            if let Some(sets) = sets.collect::<Option<Vec<_>>>() {
+                return Some(Meaning { ty: Ty::Function(self.slice(&sets.concat())), ..merged });
+            }
+        }
+        Some(merged)
     }
 
     fn single(&mut self, bound: Bound<'a>, want: Want, evidence: Evidence) -> Meaning<'a> {

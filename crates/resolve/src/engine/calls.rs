@@ -37,7 +37,37 @@ impl<'a> Engine<'a> {
             Expr::Named { name, value } => Argument { file, value, name: Some(file.str(name)), is_spread: false },
             expr => Argument { file, value, name: None, is_spread: matches!(expr, Expr::Spread(_)) },
         };
-        Some((callee, file.list(args).iter().map(argument).collect()))
+        let args: Arguments<'a> = file.list(args).iter().map(argument).collect();
+        Some((self.stand_in(file, id, callee, &args).unwrap_or(callee), args))
+    }
+
+    /// What a call means in place of the callee that its name gives: a companion's factory for a
+    /// type, or an extension function for methods that do not take the arguments.
+    fn stand_in(
+        &mut self,
+        file: File<'a>,
+        call: ExprId,
+        named: Meaning<'a>,
+        args: &[Argument<'a>],
+    ) -> Option<Meaning<'a>> {
+        let Expr::Call { mut callee, .. } = file.expr(call) else { return None };
+        if let Expr::Apply { base, .. } = file.expr(callee) {
+            callee = base;
+        }
+        let other = match (named.ty, file.expr(callee)) {
+            (Ty::Type(&instance), _) => self.companion_member(instance, Name::new(self.traits.call), Want::Call)?,
+            (Ty::Function(own), Expr::Member { base, name })
+                if self.traits.extension_overloads && !self.any_suits(own, args) =>
+            {
+                let receiver = self.value(file, base);
+                self.open_method(file, receiver, file.name(name), Want::Call)?
+            }
+            _ => return None,
+        };
+        match other.ty {
+            Ty::Function(overloads) => self.any_suits(overloads, args).then_some(other),
+            _ => Some(other),
+        }
     }
 
     pub(super) fn call(&mut self, file: File<'a>, id: ExprId) -> Meaning<'a> {
@@ -76,6 +106,7 @@ impl<'a> Engine<'a> {
             Ty::Unknown | Ty::Never => Meaning::unnamed(callee),
             _ => match self.overloads_of(callee) {
                 [] => Meaning::UNKNOWN,
+                overloads if self.traits.companions => self.call_function(overloads, args),
                 overloads => Meaning::unnamed(self.call_function(overloads, args).ty),
             },
         }
@@ -151,8 +182,11 @@ impl<'a> Engine<'a> {
         }
         // An inherited constructor would hide which class is made, and among several the class is what is sure.
         let is_own = |symbol: Symbol<'a>| symbol.file.owner_name(symbol.def) == place.name().text;
+        // One that the arguments do not suit leaves a constructor that the language supplies.
+        let is_meant = self.traits.overloading == Overloading::Signatures
+            || chosen.iter().any(|&overload| self.takes(overload, args));
         let symbol = match self.bodies(&chosen, overloads) {
-            &[constructor] if is_own(constructor) => Some(constructor),
+            &[constructor] if is_meant && is_own(constructor) => Some(constructor),
             _ => place.symbol(),
         };
         symbol.map_or(Meaning::unnamed(ty), |symbol| self.naming(ty, symbol, Evidence::Scope))
@@ -179,6 +213,7 @@ impl<'a> Engine<'a> {
         let mut pairs = SmallVec::new();
         for &argument in args.iter().take_while(|argument| !argument.is_spread) {
             let param = match argument.name {
+                Some(Param::TRAILING) => params.last(),
                 Some(name) => params.iter().find(|param| file.str(param.name) == name),
                 None => positional
                     .next_if(|param| !param.flags.contains(ParamFlags::VARIADIC))
@@ -238,6 +273,10 @@ impl<'a> Engine<'a> {
     pub(super) fn closure_parameter(&mut self, closure: Place<'a>, index: usize) -> Ty<'a> {
         let expected = self.expected_of(closure);
         let Some(function) = self.as_function(expected) else { return Ty::Unknown };
+        if index == Param::RECEIVER_INDEX as usize {
+            let receiver = self.declared_receiver(function.place);
+            return receiver.map_or(Ty::Never, |ty| self.substitute(ty, function.env));
+        }
         let params = self.open_params(Overload { bound: true, ..function });
         let param = params.get(index).or(params.last().filter(|last| last.flags.contains(ParamFlags::VARIADIC)));
         let ty = param.map_or(Ty::Unknown, |param| self.value(function.place.file, param.value));

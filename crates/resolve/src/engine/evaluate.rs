@@ -198,6 +198,10 @@ impl<'a> Engine<'a> {
 
     /// `this`, which is the type itself in a static method with no receiver of its own.
     fn receiver_at(&mut self, place: Place<'a>) -> Ty<'a> {
+        let mut functions = place.chain().take_while(|outer| outer.kind() == ScopeKind::Function);
+        if let Some(receiver) = functions.find_map(|function| self.implicit_receiver(function)) {
+            return receiver;
+        }
         let this = self.this_at(place);
         let method = place.chain().take_while(|outer| outer.kind() == ScopeKind::Function).last();
         let has_receiver = |engine: &mut Self, method: Place<'a>| {

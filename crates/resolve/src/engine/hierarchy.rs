@@ -157,23 +157,7 @@ impl<'a> Engine<'a> {
         if candidate.kind() == ScopeKind::Extension {
             return self.this_of(candidate).is_some_and(|subject| same_type(subject, ty));
         }
-        matches!(ty, Ty::Instance(place, _) if place.has(DefFlags::PARTIAL) && self.full_name(place) == self.full_name(candidate))
-    }
-
-    /// The names of a type and of all that encloses it. The file counts where no namespace is shared.
-    fn full_name(&self, place: Place<'a>) -> Vec<&'a str> {
-        let mut parts = Vec::new();
-        for outer in place.chain() {
-            if outer.kind() == ScopeKind::Namespace {
-                parts.extend(self.namespace_path(outer).rsplit('.').filter(|part| !part.is_empty()));
-                return parts;
-            }
-            let qualifier =
-                outer.symbol().and_then(|symbol| symbol.row()).map_or("", |def| outer.file.str(def.qualifier));
-            parts.extend([outer.name().text].into_iter().chain(qualifier.rsplit('.')).filter(|part| !part.is_empty()));
-        }
-        parts.push(place.file.path());
-        parts
+        matches!(ty, Ty::Instance(place, _) if are_parts_of_one_type(place, candidate))
     }
 
     /// What an extension's type parameters stand for on a value of `ty`, if it applies to that value.
@@ -231,8 +215,29 @@ impl<'a> Engine<'a> {
 /// Whether two values are of one type, whatever its arguments.
 pub(crate) fn same_type<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
     match (a, b) {
-        (Ty::Instance(a, _), Ty::Instance(b, _)) => a == b,
+        (Ty::Instance(a, _), Ty::Instance(b, _)) => a == b || are_parts_of_one_type(a, b),
         (Ty::Foreign(a, _), Ty::Foreign(b, _)) => a == b,
         _ => a == b,
     }
+}
+
+fn are_parts_of_one_type<'a>(a: Place<'a>, b: Place<'a>) -> bool {
+    let arity = |place: Place<'a>| place.file.scope(place.scope).generics.len;
+    a.has(DefFlags::PARTIAL) && a.name() == b.name() && arity(a) == arity(b) && full_name(a) == full_name(b)
+}
+
+/// The names of a type and of all that encloses it. The file counts where no namespace is shared.
+fn full_name(place: Place<'_>) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for outer in place.chain() {
+        if outer.kind() == ScopeKind::Namespace {
+            parts
+                .extend(outer.file.str(outer.file.scope(outer.scope).path).rsplit('.').filter(|part| !part.is_empty()));
+            return parts;
+        }
+        let qualifier = outer.symbol().and_then(|symbol| symbol.row()).map_or("", |def| outer.file.str(def.qualifier));
+        parts.extend([outer.name().text].into_iter().chain(qualifier.rsplit('.')).filter(|part| !part.is_empty()));
+    }
+    parts.push(place.file.path());
+    parts
 }

@@ -1,14 +1,13 @@
 //! `base.name`
 
-use rutter_model::{BindingFlags, DefFlags, Evidence, Name, ParamFlags, ScopeKind};
+use rutter_model::{Binding, BindingFlags, DefFlags, Name, ScopeKind};
 use smallvec::SmallVec;
 
 use super::Engine;
 use super::bindings::{Bound, Bounds, prefer};
-use super::overloads::Fit;
 use crate::keys;
 use crate::rules::Overloading;
-use crate::ty::{File, Meaning, Place, SELF, Target, Ty, Want};
+use crate::ty::{File, Meaning, Place, Target, Ty, Want};
 
 /// Wrappers nest a few deep, as in `Arc<Box<T>>`; a type that derefs to itself never ends.
 const MAX_DEREFS: usize = 6;
@@ -47,6 +46,12 @@ impl<'a> Engine<'a> {
             return Meaning::outside(items.get(index).copied().unwrap_or(Ty::Unknown));
         }
         let written = base;
+        if let Ty::Type(&instance) = base
+            && let Some(found) = self.companion_member(instance, name, want)
+        {
+            let own = self.declared_member(base, name, want);
+            return own.filter(|own| own.symbols().iter().any(|each| each.has(DefFlags::STATIC))).unwrap_or(found);
+        }
         for _ in 0..MAX_DEREFS {
             if let Some(found) = self.declared_member(base, name, want).or_else(|| self.top_member(base, name, want)) {
                 return found;
@@ -57,7 +62,8 @@ impl<'a> Engine<'a> {
                 None => break,
             }
         }
-        self.open_method(from, written, name, want).unwrap_or_else(|| self.missing_member(base))
+        let added = self.rules.undeclared_member(self, from, written, name, want);
+        added.or_else(|| self.open_method(from, written, name, want)).unwrap_or_else(|| self.missing_member(base))
     }
 
     /// Whether a member that was not found must belong to a library.
@@ -81,7 +87,7 @@ impl<'a> Engine<'a> {
         if outside { Meaning::outside(Ty::Unknown) } else { Meaning::UNKNOWN }
     }
 
-    fn top_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+    pub(super) fn top_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
         self.prelude.filter(|prelude| !self.traits.top.is_empty() && !prelude.bindings_of(name).is_empty())?;
         let top = self.builtin(self.traits.top, &[]);
         self.member_along(&[top], receiver, name, want)
@@ -123,7 +129,11 @@ impl<'a> Engine<'a> {
         let mut found = Bounds::new();
         let mut rest = lineage.iter();
         for &ty in rest.by_ref() {
-            let own = self.own_bindings(ty, this, name, want);
+            let mut own = self.own_bindings(ty, this, name, want);
+            if self.traits.separate_statics && name.text != Binding::CONSTRUCTOR {
+                let on_type = matches!(receiver, Ty::Type(_));
+                own.retain(|bound| !bound.is_function() || bound.has(DefFlags::STATIC) == on_type);
+            }
             let gathers = self.traits.overloading == Overloading::Inherited && want == Want::Call;
             found.extend(own);
             if found.first().is_some_and(|first| !(gathers && first.is_function())) {
@@ -185,41 +195,6 @@ impl<'a> Engine<'a> {
     fn member_bindings(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Bounds<'a> {
         let rows = self.bindings(place, name).iter().filter(|row| keys::is_member(row));
         rows.map(|row| Bound::new(place.file, row)).filter(|&bound| self.serves(bound, want)).collect()
-    }
-
-    /// An extension function, or a method of a blanket implementation, whose receiver `base` fits.
-    fn open_method(&mut self, from: File<'a>, base: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
-        let files = self.providers(keys::open_method(self.family, name.text));
-        let mut fitting: Vec<(Fit, Bound<'a>)> = Vec::new();
-        for file in files.iter().copied().chain(self.prelude) {
-            for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_open_method(*file, row)) {
-                let bound = Bound::new(file, row);
-                let Some(accepted) = self.receiver_of(bound) else { continue };
-                let limit = self.concrete(accepted);
-                let fit = if limit == Ty::Unknown && accepted != limit { Fit::Generic } else { self.fit(base, limit) };
-                if fit != Fit::No {
-                    let mut env = SmallVec::from_elem((Name::new(SELF), base), 1);
-                    self.unify(accepted, base, &mut env, 0);
-                    fitting.push((fit, Bound { env: self.slice(&env), ..bound }));
-                }
-            }
-        }
-        let best = fitting.iter().map(|&(fit, _)| fit).min()?;
-        let mut found: Vec<_> = fitting.into_iter().filter(|&(fit, _)| fit == best).map(|(_, bound)| bound).collect();
-        self.rules.visible(self, from, &mut found);
-        let meaning = self.meaning_of(&mut found.into(), want, Some(base))?.by(Evidence::Type);
-        // That it may fit proves nothing, but does show that the project has a candidate.
-        Some(if best == Fit::Unsure { Meaning::UNKNOWN } else { meaning })
-    }
-
-    fn receiver_of(&mut self, bound: Bound<'a>) -> Option<Ty<'a>> {
-        if !bound.has(DefFlags::EXTENSION) {
-            return self.this_of(bound.file.at(bound.row.scope));
-        }
-        let signature = self.signature(bound.symbol()?.place()?);
-        let receiver =
-            bound.file.params(signature).first().filter(|param| param.flags.contains(ParamFlags::RECEIVER))?;
-        Some(self.value(bound.file, receiver.value))
     }
 
     /// The result of calling a method with no arguments, if the value has that method.

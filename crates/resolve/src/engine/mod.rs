@@ -11,6 +11,7 @@ mod members;
 mod names;
 mod outcomes;
 mod overloads;
+mod receivers;
 
 use std::borrow::Cow;
 

@@ -37,6 +37,10 @@ impl<'a> Engine<'a> {
                 }
                 _ => None,
             };
+            let found = found.or_else(|| {
+                let receiver = if want == Want::Type { None } else { self.implicit_receiver(place) };
+                self.implied_member(from.file, receiver?, name, want)
+            });
             let found = found.or_else(|| self.through_wildcards(place, name, want, BindingFlags::empty()));
             if found.is_some() || (place.kind() == ScopeKind::Module && self.traits.closed_modules) {
                 return found;
@@ -99,13 +103,14 @@ impl<'a> Engine<'a> {
         at: u32,
         want: Want,
     ) -> Option<Meaning<'a>> {
-        if let Some(imported) = self.bindings(place, name).first().filter(|row| !keys::is_member(row)) {
-            return self.reaching(place, std::slice::from_ref(imported), at, want, |_| true);
+        let rows = self.bindings(place, name);
+        if let Some(imported) = self.reaching(place, rows, at, want, |row| !keys::is_member(row)) {
+            return Some(imported);
         }
         let this = self.this_of(place)?;
         let member = match this {
             Ty::Namespace(path) => self.namespace_member(from.file, path, name, want),
-            _ => self.declared_member(this, name, want),
+            _ => self.implied_member(from.file, this, name, want),
         };
         // The body of `void a::B::f()` also sees what surrounds `B`.
         match this {

@@ -1,6 +1,6 @@
 //! Choosing among functions of one name, by the number and types of the arguments.
 
-use rutter_model::{DefFlags, Param, ParamFlags};
+use rutter_model::{DefFlags, Kind, Param, ParamFlags, ScopeKind};
 use smallvec::SmallVec;
 
 use super::Engine;
@@ -42,6 +42,13 @@ impl<'a> Engine<'a> {
         {
             return Overloads::new();
         }
+        // Beside a method that the project overrides, a library's supertype may have the one that these arguments suit.
+        if self.traits.overloading == Overloading::Inherited
+            && left.iter().any(|each| each.place.has(DefFlags::OVERRIDE) && self.may_be_inherited(each.place))
+            && !self.any_suits(&left, args)
+        {
+            return Overloads::new();
+        }
         if left.len() < 2 {
             return left;
         }
@@ -59,8 +66,16 @@ impl<'a> Engine<'a> {
         if best.is_empty() { left } else { best }
     }
 
+    pub(super) fn any_suits(&mut self, overloads: &[Overload<'a>], args: &[Argument<'a>]) -> bool {
+        overloads.iter().any(|&overload| self.takes(overload, args) && !self.fits(overload, args).contains(&Fit::No))
+    }
+
     /// Whether a library's supertype could have further overloads of a method.
     fn may_be_inherited(&mut self, method: Place<'a>) -> bool {
+        let is_constructor = method.symbol().and_then(Symbol::row).is_some_and(|def| def.kind() == Kind::Constructor);
+        if method.kind() != ScopeKind::Function || method.file.is_prelude() || is_constructor {
+            return false;
+        }
         let owner = self.this_at(method);
         let owner = self.concrete(owner);
         owner != Ty::Unknown
@@ -68,7 +83,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether the number and names of the arguments suit a function.
-    fn takes(&mut self, overload: Overload<'a>, args: &[Argument<'a>]) -> bool {
+    pub(super) fn takes(&mut self, overload: Overload<'a>, args: &[Argument<'a>]) -> bool {
         if args.iter().any(|argument| argument.is_spread) {
             return true;
         }
@@ -107,6 +122,11 @@ impl<'a> Engine<'a> {
             let (a_owner, b_owner) = (self.this_at(a.place), self.this_at(b.place));
             let (a_owner, b_owner) = (self.concrete(a_owner), self.concrete(b_owner));
             let is_const = |overload: &Overload<'a>| overload.place.has(DefFlags::CONST);
+            // Extension functions come in the order of how well their receivers fit.
+            if a.bound && a.place.has(DefFlags::EXTENSION) {
+                let receivers = (self.declared_receiver(a.place), self.declared_receiver(b.place));
+                return a_is_nearer && (receivers.0 != receivers.1 || b.place.file.is_prelude());
+            }
             return if same_type(a_owner, b_owner) {
                 !is_const(a) && is_const(b)
             } else {
@@ -231,7 +251,8 @@ impl<'a> Engine<'a> {
                 let params = self.open_params(*closure);
                 let required = params.iter().filter(|param| !param.flags.contains(ParamFlags::OPTIONAL)).count();
                 let count = self.open_params(Overload { bound: true, ..wanted }).len();
-                if (required..=params.len()).contains(&count) { Fit::Near(1) } else { Fit::No }
+                let is_variadic = params.iter().any(|param| param.flags.contains(ParamFlags::VARIADIC));
+                if is_variadic || (required..=params.len()).contains(&count) { Fit::Near(1) } else { Fit::No }
             }
             _ => Fit::Near(1),
         }

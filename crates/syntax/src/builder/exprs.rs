@@ -1,6 +1,6 @@
 //! Expressions, and the references that their names make.
 
-use rutter_model::{Expr, ExprId, List, Ref, Role, ScopeKind};
+use rutter_model::{Expr, ExprId, List, ParamFlags, Ref, Role, ScopeKind};
 
 use super::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
@@ -168,6 +168,37 @@ impl<'t> Builder<'t> {
     pub(crate) fn index(&mut self, base: ExprId, args: &[ExprId]) -> ExprId {
         let args = self.list(args);
         self.derive(base, Expr::Index { base, args })
+    }
+
+    /// The namespace with this full dotted path.
+    pub(crate) fn namespace_at(&mut self, path: &'t str) -> ExprId {
+        let path = self.str(path);
+        self.expr(Expr::Namespace(path))
+    }
+
+    /// What `name` means at the offset `at`, where the source does not spell it, so with no reference.
+    pub(crate) fn implied_name(&mut self, name: &'t str, at: u32) -> ExprId {
+        let name = self.lookup(name, at);
+        self.expr(name)
+    }
+
+    /// A construction that `token` stands for without naming the type: `super(args)`, `new(args)`.
+    pub(crate) fn implied_construct(&mut self, token: Node<'t>, ty: ExprId, args: &[ExprId]) -> ExprId {
+        let expr = Expr::New { ty, args: self.list(args) };
+        let call = self.refer(Role::Call, token.text(), token.start(), expr);
+        args.iter().for_each(|&arg| self.expect(arg, call));
+        call
+    }
+
+    /// A function that `token` names without calling it, as a closure that passes its arguments on.
+    pub(crate) fn forwarder(&mut self, token: Node<'t>, call: impl FnOnce(List) -> Expr) -> ExprId {
+        let any = self.expr(Expr::Spread(UNKNOWN));
+        let call = call(self.list(&[any]));
+        let result = self.refer(Role::Value, token.text(), token.start(), call);
+        self.closure(|b| {
+            b.unbound_param("", UNKNOWN, ParamFlags::VARIADIC);
+            b.result(result);
+        })
     }
 
     /// The prelude's type `name<args>`.

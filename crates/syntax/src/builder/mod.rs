@@ -7,6 +7,7 @@ mod exprs;
 mod names;
 mod scopes;
 
+use bumpalo::Bump;
 pub(crate) use define::Decl;
 pub(crate) use names::{Extent, settings};
 use rustc_hash::FxHashMap;
@@ -25,6 +26,7 @@ pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 pub(crate) struct Builder<'t> {
     tree: &'t Tree<'t>,
     visit: Visit,
+    arena: &'t Bump,
     tables: Tables,
     strings: FxHashMap<&'t str, Str>,
     /// The value of each kind of literal, made once.
@@ -39,7 +41,9 @@ pub(crate) struct Builder<'t> {
 
 impl<'t> Builder<'t> {
     pub(crate) fn walk(tree: &'t Tree<'t>, visit: Visit) -> Tables {
-        let mut builder = Self {
+        let arena = Bump::new();
+        let mut builder = Builder {
+            arena: &arena,
             tree,
             visit,
             tables: Tables::default(),
@@ -95,6 +99,16 @@ impl<'t> Builder<'t> {
     /// A string that the source does not spell in one piece. Not for the name of a binding.
     pub(crate) fn string(&mut self, text: &str) -> Str {
         self.strings.get(text).copied().unwrap_or_else(|| self.tables.add_str(text))
+    }
+
+    /// A name that the source does not spell in one piece.
+    pub(crate) fn compose(&self, parts: &[&str]) -> &'t str {
+        self.arena.alloc_str(&parts.concat())
+    }
+
+    /// The comment that ends on the line above `node`.
+    pub(crate) fn comment_above(&self, node: Node<'t>) -> &'t str {
+        describe::comment_above(self.tree, node.start())
     }
 
     /// Most names are parameters and locals, whose uses are no edges.

@@ -7,6 +7,9 @@ use rutter_model::{BindingFlags, DefId, Expr, ExprId, Param, ParamFlags, Role, S
 use super::{Builder, Exprs, Extent, UNKNOWN};
 use crate::tree::Node;
 
+/// The namespace that a prelude says it is in.
+pub(crate) const PRELUDE: &str = "__prelude__";
+
 /// A scope while the walk is in it.
 pub(super) struct Frame {
     scope: ScopeId,
@@ -91,6 +94,15 @@ impl<'t> Builder<'t> {
         result
     }
 
+    /// Walks `body`, whose names are looked up from the scope around the current one.
+    pub(crate) fn outside<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = self.frame.scope;
+        self.frame.scope = self.tables.scopes[inner.index()].parent.get().unwrap_or(inner);
+        let result = body(self);
+        self.frame.scope = inner;
+        result
+    }
+
     /// The scope of a function, a closure or a function type. Gives it as a value.
     pub(crate) fn function(&mut self, def: DefId, body: impl FnOnce(&mut Self)) -> ExprId {
         let scope = self.enter(ScopeKind::Function, def, body);
@@ -122,6 +134,10 @@ impl<'t> Builder<'t> {
 
     /// The namespace `name` within the current one. `name` may have dots; the global namespace has none.
     pub(crate) fn namespace(&mut self, def: DefId, name: &str, body: impl FnOnce(&mut Self)) {
+        // A prelude's declarations are in no namespace, not even the global one.
+        if name == PRELUDE {
+            return body(self);
+        }
         let outer = self.tables.name(self.tables.scopes[self.scope().index()].path).text;
         let path = if outer.is_empty() || name.is_empty() { [outer, name].concat() } else { [outer, name].join(".") };
         let path = self.string(&path);
