@@ -221,6 +221,8 @@ flags! {
         const TYPE_PARAMETER = 1 << 7;
         /// A narrower type for a variable that is bound elsewhere.
         const NARROWED = 1 << 8;
+        /// A wildcard that brings in only what is exported, in a language where a path may reach more.
+        const EXPORTS_ONLY = 1 << 9;
         /// A variable that a call may mean, in a language that keeps functions and variables apart.
         const CALLABLE = 1 << 16;
     }

@@ -1,6 +1,8 @@
 //! How files find each other without a path: what each publishes, and the hashes of the questions asked.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Facts, Key, Kind, Lookup, Scope, ScopeKind};
+use rutter_model::{
+    Binding, BindingFlags, DefFlags, Expr, ExprId, Facts, Key, Kind, Lookup, Scope, ScopeId, ScopeKind,
+};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::languages;
@@ -81,10 +83,24 @@ pub(crate) fn is_member(binding: &Binding) -> bool {
 /// An extension function, or a method of a blanket implementation.
 pub(crate) fn is_open_method(facts: Facts<'_>, binding: &Binding) -> bool {
     let Some(def) = facts.defs.get(binding.def.index()) else { return false };
-    let scope = facts.scope(binding.scope);
-    let is_subject = |&generic: &ExprId| head(facts, generic) == facts.str(scope.path);
-    def.flags.contains(DefFlags::EXTENSION)
-        || (scope.kind() == ScopeKind::Extension && facts.list(scope.generics).iter().any(is_subject))
+    def.flags.contains(DefFlags::EXTENSION) || (def.kind() == Kind::Method && blanket(facts, binding).is_some())
+}
+
+/// The implementation for any type that has a method, or that takes it over from a trait in the same file.
+pub(crate) fn blanket(facts: Facts<'_>, method: &Binding) -> Option<ScopeId> {
+    let is_blanket = |scope: &Scope| {
+        let is_subject = |&generic: &ExprId| head(facts, generic) == facts.str(scope.path);
+        scope.kind() == ScopeKind::Extension && facts.list(scope.generics).iter().any(is_subject)
+    };
+    let scope = facts.scope(method.scope);
+    if is_blanket(scope) {
+        return Some(method.scope);
+    }
+    let owner = facts.defs.get(scope.def.index()).filter(|def| def.kind() == Kind::Trait)?;
+    let implements =
+        |scope: &Scope| facts.list(scope.supers).iter().any(|&ty| head(facts, ty) == facts.str(owner.name));
+    let found = ScopeId(facts.scopes.iter().position(|scope| is_blanket(scope) && implements(scope))? as u32);
+    facts.bindings_of(facts.name(method.name)).iter().all(|other| other.scope != found).then_some(found)
 }
 
 /// The names that the type which `scope` adds to may have: as written, and through the file's aliases.

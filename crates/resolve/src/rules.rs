@@ -34,6 +34,10 @@ pub(crate) struct Traits {
     pub(crate) nested_namespaces: bool,
     /// Every file sees the members of the global namespace.
     pub(crate) global_namespace: bool,
+    /// The arms of a conditional have one type, so one that is known speaks for the rest.
+    pub(crate) uniform_arms: bool,
+    /// The prelude's types that libraries offer again under the same name.
+    pub(crate) imitated: &'static [&'static str],
     /// The root modules or namespaces that the prelude describes.
     pub(crate) standard_roots: &'static [&'static str],
     /// Chains of methods that lead from a collection to one element; the first that exists applies.
@@ -67,6 +71,8 @@ impl Traits {
         closed_modules: false,
         nested_namespaces: false,
         global_namespace: false,
+        uniform_arms: false,
+        imitated: &[],
         standard_roots: &[],
         iterate: &[],
         index: "",

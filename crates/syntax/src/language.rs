@@ -44,6 +44,9 @@ pub struct Language {
     pub(crate) recognises: Option<fn(&str, &str) -> bool>,
     /// Blanks out what the grammar cannot parse. It must keep every offset and line.
     pub(crate) mask: Option<fn(&str) -> Cow<'_, str>>,
+    /// Given a first reading, text in which more of the file can be read, such as the items inside macros.
+    /// It too must keep every offset and line.
+    pub(crate) reveal: Option<Reveal>,
     /// Declarations of the standard types that carry a project's types through, in the language itself.
     pub(crate) prelude: &'static str,
     reader: Reader,
@@ -52,6 +55,8 @@ pub struct Language {
 
 /// Records what a node says, and returns its value if it is an expression.
 pub(crate) type Visit = for<'t> fn(&mut Builder<'t>, Node<'t>) -> ExprId;
+
+type Reveal = for<'t> fn(&'t Tree<'t>) -> Option<String>;
 
 enum Reader {
     Syntax { load: fn() -> tree_sitter::Language, grammar: OnceLock<Grammar>, visit: Visit },
@@ -82,6 +87,7 @@ impl Language {
             interpreters: &[],
             recognises: None,
             mask: None,
+            reveal: None,
             prelude: "",
             reader,
             prelude_facts: OnceLock::new(),
@@ -99,7 +105,11 @@ impl Language {
         let tables = match &self.reader {
             Reader::Syntax { load, grammar, visit } => {
                 let masked = self.mask.map_or(Cow::Borrowed(text), |mask| mask(text));
-                let tree = Tree::parse(grammar.get_or_init(|| Grammar::new(load())), text, &masked);
+                let grammar = grammar.get_or_init(|| Grammar::new(load()));
+                let first = Tree::parse(grammar, text, &masked);
+                let second =
+                    self.reveal.and_then(|reveal| reveal(&first)).map(|more| Tree::parse(grammar, text, &more));
+                let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
                 // The walk recurses, but only as deep as the tree, which is cut off at a fixed depth.
                 let stack = (tree.depth() + 16) * STACK_PER_LEVEL;
                 stacker::maybe_grow(stack, stack, || Builder::walk(&tree, *visit))
@@ -137,4 +147,5 @@ setters! {
     prelude: &'static str => prelude,
     recognises: fn(&str, &str) -> bool => Some(recognises),
     mask: fn(&str) -> Cow<'_, str> => Some(mask),
+    reveal: Reveal => Some(reveal),
 }

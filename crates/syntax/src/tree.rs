@@ -157,6 +157,11 @@ impl<'t> Tree<'t> {
         }
     }
 
+    /// Whether its grammar reads another text without a fault.
+    pub(crate) fn would_accept(&self, text: &[u8]) -> bool {
+        run_parser(self.grammar, text).is_some_and(|parsed| !parsed.root_node().has_error())
+    }
+
     pub(crate) fn root(&'t self) -> Node<'t> {
         Node { tree: self, id: if self.rows.len() > 1 { 1 } else { ABSENT } }
     }

@@ -149,7 +149,13 @@ impl<'a> Engine<'a> {
             meanings.push(Meaning { ty: Ty::Function(self.slice(&overloads)), target });
         }
         for &bound in found.iter().filter(|bound| !bound.is_function()) {
-            meanings.push(self.single(bound, want, evidence));
+            let meaning = self.single(bound, want, evidence);
+            // An import may bring only a value, beside a type or module of that name, or the reverse.
+            let is_idle =
+                meaning == Meaning::UNKNOWN && bound.is(BindingFlags::ALIAS) && !bound.is(BindingFlags::ESCAPES);
+            if !(is_idle && found.iter().any(|other| other.def().is_some())) {
+                meanings.push(meaning);
+            }
         }
         let merged = self.merge(&meanings)?;
         // Functions that are imported under one name overload each other.
@@ -243,6 +249,7 @@ impl<'a> Engine<'a> {
                 |other: &&mut Ty<'a>| matches!((**other, ty), (Ty::Instance(a, _), Ty::Instance(b, _)) if a == b);
             let is_known = distinct.contains(&ty);
             match (ty, distinct.iter_mut().find(same_type)) {
+                (Ty::Unknown, _) if self.traits.uniform_arms => {}
                 (Ty::Unknown, _) => return Ty::Unknown,
                 (Ty::Never, _) => {}
                 // An empty literal says nothing of its elements.
@@ -253,6 +260,7 @@ impl<'a> Engine<'a> {
             }
         }
         match distinct[..] {
+            [] if types.contains(&Ty::Unknown) => Ty::Unknown,
             [] => Ty::Never,
             [only] => only,
             _ if distinct.len() > MOST => Ty::Unknown,

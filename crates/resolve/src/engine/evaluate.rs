@@ -58,7 +58,14 @@ impl<'a> Engine<'a> {
             },
             Expr::Path { base, name } => {
                 let base = self.meaning(file, base, Want::Type).ty;
-                self.member(file, base, file.name(name), want)
+                let found = self.member(file, base, file.name(name), want);
+                // `Cart::size` is the method, where a field has that name too.
+                let is_field = |symbol: &Symbol<'a>| symbol.row().is_some_and(|def| def.kind() == Kind::Field);
+                if found.symbols().iter().any(is_field) {
+                    self.member(file, base, file.name(name), Want::Call)
+                } else {
+                    found
+                }
             }
             Expr::Module { specifier, scope } => self.rules.module(self, file.at(scope), file.str(specifier)),
             Expr::Namespace(path) => Meaning::outside(Ty::Namespace(file.str(path))),
@@ -165,7 +172,7 @@ impl<'a> Engine<'a> {
     /// `base<args>`, which names what `base` does.
     fn applied(&mut self, file: File<'a>, base: ExprId, args: List, want: Want) -> Meaning<'a> {
         let generic = self.meaning(file, base, want);
-        let args = self.each(file, args, Self::instance);
+        let args = self.type_arguments(file, generic.ty, args);
         let is_alias = |symbol: &&Symbol<'a>| symbol.row().is_some_and(|def| def.kind() == Kind::TypeAlias);
         let alias = generic.symbols().first().filter(is_alias).and_then(|symbol| symbol.place());
         let ty = match (generic.ty, alias) {
@@ -189,6 +196,23 @@ impl<'a> Engine<'a> {
             (ty, _) => ty,
         };
         Meaning { ty, ..generic }
+    }
+
+    /// The arguments of `generic` in its own order, where some are given by name: `Iterator<Item = T>`.
+    fn type_arguments(&mut self, file: File<'a>, generic: Ty<'a>, args: List) -> Types<'a> {
+        let mut types = Types::new();
+        for &arg in file.list(args) {
+            let position = match (file.expr(arg), generic) {
+                (Expr::Named { name, .. }, Ty::Type(&Ty::Instance(place, _))) => {
+                    self.generic_names(place).position(|own| own == file.name(name))
+                }
+                _ => None,
+            };
+            let position = position.unwrap_or(types.len());
+            types.resize(types.len().max(position + 1), Ty::Unknown);
+            types[position] = self.instance(file, arg);
+        }
+        types
     }
 
     /// A value of the type whose code `place` is in.

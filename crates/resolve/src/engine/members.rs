@@ -18,7 +18,8 @@ impl<'a> Engine<'a> {
         match base {
             Ty::Unknown | Ty::Never => Meaning::unnamed(base),
             Ty::External { standard, .. } => {
-                let described = if standard { self.in_prelude(name, want) } else { None };
+                let is_described = standard || self.traits.imitated.contains(&name.text);
+                let described = if is_described { self.in_prelude(name, want) } else { None };
                 let extended =
                     described.or_else(|| self.declared_member(self.type_of(base.instantiated()), name, want));
                 extended.unwrap_or(Meaning::outside(Ty::External { name, standard }))

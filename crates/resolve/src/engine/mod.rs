@@ -54,6 +54,7 @@ pub(crate) struct Engine<'a> {
 enum Question<'a> {
     Expr(File<'a>, ExprId, Want),
     ModuleMember(Place<'a>, Name<'a>, Want),
+    ExportedMember(Place<'a>, Name<'a>, Want),
     NamespaceMember(File<'a>, &'a str, Name<'a>, Want),
     Lineage(Place<'a>),
     Extensions(Option<Place<'a>>, Name<'a>),

@@ -37,6 +37,10 @@ impl<'a> Engine<'a> {
                 }
                 _ => None,
             };
+            // In `use log::log`, the first name is not the one that the import binds.
+            let found = found.filter(|meaning| {
+                *meaning != Meaning::NEVER || place.kind() != ScopeKind::Module || self.traits.dynamic
+            });
             let found = found.or_else(|| {
                 let receiver = if want == Want::Type { None } else { self.implicit_receiver(place) };
                 self.implied_member(from.file, receiver?, name, want)
@@ -142,6 +146,9 @@ impl<'a> Engine<'a> {
         for row in rows.iter().rev().filter(|row| row.flags.contains(required)) {
             let source = self.qualifier(place.file, row.value).ty;
             let found = match source {
+                Ty::Module(module) if row.flags.contains(BindingFlags::EXPORTS_ONLY) => {
+                    self.exported_member(module, name, want)
+                }
                 Ty::Module(module) => self.module_member(module, name, want),
                 Ty::Namespace(path) => self.namespace_member(place.file, path, name, want),
                 Ty::Unknown | Ty::Never | Ty::External { .. } => None,
@@ -158,21 +165,36 @@ impl<'a> Engine<'a> {
 
     /// A member of a module, as other modules see it.
     pub(crate) fn module_member(&mut self, module: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let required = if self.traits.explicit_exports { BindingFlags::EXPORTED } else { BindingFlags::empty() };
         self.ask_member(Question::ModuleMember(module, name, want), |engine| {
-            let required = if engine.traits.explicit_exports { BindingFlags::EXPORTED } else { BindingFlags::empty() };
-            let rows = engine.bindings(module, name);
-            if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
-                return Some(Meaning::outside(engine.type_of(Ty::Param(module, name))));
-            }
-            let is_offered =
-                |row: &Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
-            let own = engine.reaching(module, rows, END, want, is_offered);
-            // `from . import cart` in a package binds the name to the very member that is being sought.
-            let own = own.filter(|meaning| *meaning != Meaning::NEVER);
-            own.or_else(|| engine.through_wildcards(module, name, want, required))
+            engine
+                .offered(module, name, want, required)
                 .or_else(|| engine.rules.implicit_member(engine, Ty::Module(module), name))
                 .map(|meaning| meaning.by(Evidence::Import))
         })
+    }
+
+    /// A member that a module marks as exported.
+    pub(crate) fn exported_member(&mut self, module: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        let question = Question::ExportedMember(module, name, want);
+        self.ask_member(question, |engine| engine.offered(module, name, want, BindingFlags::EXPORTED))
+    }
+
+    fn offered(
+        &mut self,
+        module: Place<'a>,
+        name: Name<'a>,
+        want: Want,
+        required: BindingFlags,
+    ) -> Option<Meaning<'a>> {
+        let rows = self.bindings(module, name);
+        if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
+            return Some(Meaning::outside(self.type_of(Ty::Param(module, name))));
+        }
+        let is_offered = |row: &Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
+        // `from . import cart` in a package binds the name to the very member that is being sought.
+        let own = self.reaching(module, rows, END, want, is_offered).filter(|meaning| *meaning != Meaning::NEVER);
+        own.or_else(|| self.through_wildcards(module, name, want, required))
     }
 
     pub(crate) fn namespace_path(&self, place: Place<'a>) -> &'a str {

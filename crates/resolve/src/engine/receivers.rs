@@ -53,7 +53,7 @@ impl<'a> Engine<'a> {
 
     fn receiver_of(&mut self, bound: Bound<'a>) -> Option<Ty<'a>> {
         if !bound.has(DefFlags::EXTENSION) {
-            return self.this_of(bound.file.at(bound.row.scope));
+            return self.this_of(bound.file.at(keys::blanket(*bound.file, bound.row)?));
         }
         self.declared_receiver(bound.symbol()?.place()?)
     }

@@ -1,12 +1,14 @@
 //! What differs between languages, one module for each family.
 
 mod python;
+mod rust;
 
 use crate::rules::{Rules, Traits};
 
 pub(crate) fn rules(family: &str) -> &'static dyn Rules {
     match family {
         "python" => &python::Python,
+        "rust" => &rust::Rust,
         _ => &Plain,
     }
 }

@@ -139,7 +139,7 @@ impl<'t> Builder<'t> {
     /// A variable: inside a function a local, and elsewhere a definition the first time it is bound.
     pub(crate) fn variable(&mut self, decl: Decl<'t>, value: impl FnOnce(&mut Self) -> ExprId) {
         let name = self.str(decl.name);
-        let known = self.bound.get(&(self.scope(), name)).and_then(|&(def, _)| def.get());
+        let known = self.bound.get(&(self.scope(), name)).and_then(|known| known.def);
         let known = known.filter(|def| self.tables.defs[def.index()].kind().is_data());
         if self.in_function() || known.is_some() {
             let value = value(self);
@@ -154,7 +154,7 @@ impl<'t> Builder<'t> {
     pub(crate) fn assign_field(&mut self, decl: Decl<'t>, value: ExprId) {
         let Some(class) = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Type) else { return };
         let name = self.str(decl.name);
-        let def = match self.bound.get(&(class, name)).and_then(|&(def, _)| def.get()) {
+        let def = match self.bound.get(&(class, name)).and_then(|known| known.def) {
             Some(def) if self.tables.defs[def.index()].kind() == Kind::Field => def,
             // A method or property of that name stays what the name means.
             Some(_) => return,

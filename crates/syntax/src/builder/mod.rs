@@ -9,6 +9,7 @@ mod scopes;
 
 use bumpalo::Bump;
 pub(crate) use define::Decl;
+use names::Known;
 pub(crate) use names::{Extent, settings};
 use rustc_hash::FxHashMap;
 use rutter_model::{DefId, Expr, ExprId, Gap, Role, ScopeId, ScopeKind, Str, Tables};
@@ -33,8 +34,7 @@ pub(crate) struct Builder<'t> {
     literals: FxHashMap<&'static str, ExprId>,
     /// The expression that each reference was made with, in rising order.
     named: Vec<ExprId>,
-    /// For each name bound in a scope: a definition that it stands for, and whether it is only ever a local.
-    bound: FxHashMap<(ScopeId, Str), (DefId, bool)>,
+    bound: FxHashMap<(ScopeId, Str), Known>,
     frame: Frame,
     within: DefId,
 }
@@ -115,9 +115,9 @@ impl<'t> Builder<'t> {
     fn drop_local_refs(&mut self) {
         let mut refs = std::mem::take(&mut self.tables.refs);
         refs.retain(|reference| match self.tables.expr(reference.expr) {
-            Expr::Name { name, scope, .. } if reference.role() != Role::Import => {
+            Expr::Name { name, scope, at } if reference.role() != Role::Import => {
                 let functions = self.enclosing(scope).take_while(|&id| self.kind_of(id) == ScopeKind::Function);
-                !functions.into_iter().find_map(|id| self.bound.get(&(id, name))).is_some_and(|&(_, local)| local)
+                !functions.into_iter().find_map(|id| self.bound.get(&(id, name))).is_some_and(|it| it.is_local_at(at))
             }
             _ => true,
         });

@@ -5,6 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Role, ScopeId, Str, Tables};
 
+use smallvec::SmallVec;
+
 use super::{Builder, UNKNOWN};
 use crate::tree::Node;
 
@@ -18,6 +20,23 @@ pub(crate) enum Extent {
     /// The same, and perhaps beyond the block, like an assignment where blocks are not scopes.
     Assigned(u32),
     Within(Range<u32>),
+}
+
+/// What the walk has bound one name to in one scope.
+#[derive(Default)]
+pub(super) struct Known {
+    /// The first definition that it stands for.
+    pub(super) def: Option<DefId>,
+    /// It is a definition or an import somewhere in the scope.
+    is_named: bool,
+    extents: SmallVec<[Range<u32>; 2]>,
+}
+
+impl Known {
+    /// A block's local says nothing of that name outside the block.
+    pub(super) fn is_local_at(&self, at: u32) -> bool {
+        !self.is_named && self.extents.iter().any(|extent| extent.contains(&at))
+    }
 }
 
 impl<'t> Builder<'t> {
@@ -51,11 +70,10 @@ impl<'t> Builder<'t> {
         let hash = self.tables.name(name).hash;
         self.tables.bindings.push(Binding { hash, name, scope, from, until, def, value, flags });
         if !flags.contains(BindingFlags::NARROWED) {
-            // A block's local says nothing of that name outside the block.
-            let throughout = from == 0 && until == u32::MAX || flags.contains(BindingFlags::ESCAPES);
-            let local = def == DefId::NONE && !flags.contains(BindingFlags::ALIAS);
-            let known = self.bound.entry((scope, name)).or_insert((def, throughout));
-            *known = (known.0.get().unwrap_or(def), known.1 && local);
+            let known = self.bound.entry((scope, name)).or_default();
+            known.def = known.def.or(def.get());
+            known.is_named |= def != DefId::NONE || flags.contains(BindingFlags::ALIAS);
+            known.extents.push(if flags.contains(BindingFlags::ESCAPES) { 0..u32::MAX } else { from..until });
         }
     }
 

@@ -1,0 +1,221 @@
+//! Expressions, each giving its value.
+
+use rutter_model::{Expr, ExprId};
+
+use super::{imports, macros, patterns, types};
+use crate::builder::{Builder, Exprs, UNKNOWN};
+use crate::tree::Node;
+
+/// The prelude's method that stands for `.await`.
+pub(super) const AWAIT: &str = "r#await";
+
+pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    match node.kind() {
+        "self" => b.this(),
+        "identifier" | "scoped_identifier" => imports::path(b, node),
+        "field_expression" => {
+            let base = b.visit(node.field("value"));
+            field(b, base, node.field("field"))
+        }
+        "call_expression" => call(b, node),
+        "generic_function" => {
+            let function = b.visit(node.field("function"));
+            types::apply(b, function, node.field("type_arguments"), UNKNOWN)
+        }
+        "macro_invocation" => macros::invocation(b, node),
+        "struct_expression" => struct_literal(b, node),
+        "closure_expression" => closure(b, node),
+        "block" => block(b, node),
+        "if_expression" | "while_expression" | "match_expression" | "for_expression" | "let_condition" => {
+            control(b, node)
+        }
+        "return_expression" | "break_expression" | "continue_expression" => {
+            let value = b.visit_last(node);
+            if node.is("return_expression") {
+                b.returns(value);
+            }
+            b.null()
+        }
+        "try_expression" | "await_expression" => {
+            let base = b.visit(node.first());
+            b.implied_call(base, if node.is("try_expression") { "unwrap" } else { AWAIT }, &[])
+        }
+        "async_block" => {
+            let value = b.visit_last(node);
+            b.container("Future", &[value])
+        }
+        "index_expression" => {
+            let (base, index) = (b.visit(node.first()), b.visit(node.nth(1)));
+            if node.nth(1).is("range_expression") { base } else { b.implied_call(base, "index", &[index]) }
+        }
+        "binary_expression" => {
+            let (left, _) = (b.visit(node.field("left")), b.visit(node.field("right")));
+            let compares = matches!(node.field("operator").kind(), "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||");
+            if compares { b.literal("bool") } else { left }
+        }
+        "type_cast_expression" => {
+            b.visit(node.field("value"));
+            let ty = types::read(b, node.field("type"));
+            b.of(ty)
+        }
+        "tuple_expression" | "unit_expression" => {
+            let items = operands(b, node);
+            b.tuple(&items)
+        }
+        "array_expression" => {
+            let first = operands(b, node).first().copied().unwrap_or(UNKNOWN);
+            b.container("Slice", &[first])
+        }
+        "range_expression" => {
+            let ends = operands(b, node);
+            let end = if ends.is_empty() { UNKNOWN } else { b.union(&ends) };
+            b.container("Range", &[end])
+        }
+        // The first star only undoes a reference.
+        "unary_expression" if node.text().starts_with("**") => {
+            let inner = b.visit(node.first());
+            b.unwrap(inner, "deref")
+        }
+        "reference_expression"
+        | "unary_expression"
+        | "parenthesized_expression"
+        | "unsafe_block"
+        | "const_block"
+        | "else_clause"
+        | "expression_statement" => b.visit_last(node),
+        "type_identifier" | "scoped_type_identifier" | "generic_type" => types::read(b, node),
+        _ if node.is_leaf() || node.kind().ends_with("_literal") => literal(b, node),
+        _ => b.visit_children(node),
+    }
+}
+
+pub(super) fn literal<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    const SUFFIXES: [&str; 14] =
+        ["u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize", "f32", "f64"];
+    let is_bytes = node.text().starts_with('b');
+    match node.kind() {
+        "string_literal" | "raw_string_literal" if is_bytes => {
+            let byte = b.literal("u8");
+            b.container("Slice", &[byte])
+        }
+        "string_literal" | "raw_string_literal" => b.literal("str"),
+        "char_literal" => b.literal(if is_bytes { "u8" } else { "char" }),
+        "boolean_literal" => b.literal("bool"),
+        "integer_literal" | "float_literal" => {
+            SUFFIXES.iter().find(|suffix| node.text().ends_with(*suffix)).map_or(UNKNOWN, |suffix| b.literal(suffix))
+        }
+        _ => UNKNOWN,
+    }
+}
+
+/// `base.name` or `base.0`.
+pub(super) fn field<'t>(b: &mut Builder<'t>, base: ExprId, name: Node<'t>) -> ExprId {
+    if name.is("integer_literal") { b.implied_member(base, name.text()) } else { b.member(base, name) }
+}
+
+fn operands<'t>(b: &mut Builder<'t>, node: Node<'t>) -> Exprs {
+    node.children().filter(|child| !child.is("attribute_item")).map(|child| b.visit(child)).collect()
+}
+
+fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let written = node.field("function");
+    let function = if written.is("generic_function") { written.field("function") } else { written };
+    if function.field("field").text() == "collect" {
+        return collect(b, function, written.field("type_arguments").first());
+    }
+    let (callee, args) = (b.visit(written), operands(b, node.field("arguments")));
+    if written.text() == "Self" { b.construct(callee, &args) } else { b.call(callee, &args) }
+}
+
+/// The collection is chosen by a type that is often written elsewhere, but its elements are known.
+fn collect<'t>(b: &mut Builder<'t>, function: Node<'t>, target: Node<'t>) -> ExprId {
+    let source = b.visit(function.field("value"));
+    let callee = b.member(source, function.field("field"));
+    b.call(callee, &[]);
+    let element = patterns::element_type(b, source);
+    let ty = if target.exists() { types::with_hole(b, target, element) } else { b.builtin("Collected", &[element]) };
+    b.of(ty)
+}
+
+fn struct_literal<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let ty = types::read(b, node.field("name"));
+    let instance = b.of(ty);
+    let mut args = Exprs::new();
+    for part in node.field("body").children() {
+        let name = if part.is("shorthand_field_initializer") { part.last() } else { part.field("field") };
+        let declared = if name.exists() { field(b, instance, name) } else { UNKNOWN };
+        let value = b.visit(part.field("value").or(part.last()));
+        b.expect(value, declared);
+        if name.exists() {
+            args.push(b.named_argument(name.text(), value));
+        }
+    }
+    // It is no call, so the name stays a reference to the type.
+    let args = b.list(&args);
+    b.expr(Expr::New { ty, args })
+}
+
+fn closure<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    b.closure(|b| {
+        let parameters = node.field("parameters").tokens().filter(|token| token.is_named() || token.is("_"));
+        parameters.for_each(|parameter| patterns::parameter(b, parameter));
+        let result = types::read(b, node.field("return_type"));
+        b.result_type(result);
+        let value = b.visit(node.field("body"));
+        b.returns(value);
+    })
+}
+
+fn block<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let value = b.visit_block(node);
+    // A block that ends in a statement is `()` or never ends, and says nothing of the other arms.
+    if node.last().has(";") { b.null() } else { value }
+}
+
+fn control<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    match node.kind() {
+        "let_condition" => {
+            let value = b.visit(node.field("value"));
+            patterns::bind(b, node.field("pattern"), value, node.end());
+            UNKNOWN
+        }
+        "for_expression" => {
+            let source = b.visit(node.field("value"));
+            let (element, body) = (b.element(source), node.field("body"));
+            b.block(body, |b| patterns::bind(b, node.field("pattern"), element, body.start()));
+            b.visit(body);
+            UNKNOWN
+        }
+        "match_expression" => {
+            let subject = b.visit(node.field("value"));
+            let mut arms: Exprs = node.field("body").children().map(|each| arm(b, each, subject)).collect();
+            arms.retain(|value| *value != UNKNOWN);
+            arms.truncate(8);
+            if arms.is_empty() { UNKNOWN } else { b.union(&arms) }
+        }
+        _ => {
+            // What the condition binds holds in the first body and not in the `else`.
+            let body = node.field("consequence").or(node.field("body"));
+            let first = b.block(body, |b| {
+                b.visit(node.field("condition"));
+                b.visit(body)
+            });
+            let second = b.visit(node.field("alternative"));
+            b.union(&[first, second])
+        }
+    }
+}
+
+fn arm<'t>(b: &mut Builder<'t>, node: Node<'t>, subject: ExprId) -> ExprId {
+    if !node.is("match_arm") {
+        return b.visit(node);
+    }
+    b.block(node, |b| {
+        let (head, guard) = (node.field("pattern"), node.field("pattern").field("condition"));
+        if head.first() != guard {
+            patterns::bind(b, head.first(), subject, head.first().end());
+        }
+        b.visit(guard);
+        b.visit(node.field("value"))
+    })
+}

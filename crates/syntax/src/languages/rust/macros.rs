@@ -1,0 +1,99 @@
+//! Macros: their definitions, their uses, and the methods that they give to the types they are used on.
+
+use rutter_model::{BindingFlags, DefId, Expr, ExprId, Kind, Role};
+
+use super::{attributes, imports, items, tokens};
+use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::tree::Node;
+
+pub(super) fn definition<'t>(b: &mut Builder<'t>, node: Node<'t>) {
+    let decl = attributes::decl(Kind::Macro, node).body(node.field("body").or(node.child("{")).or(node.child("(")));
+    let def = b.define(decl.unbound());
+    // Macros have names of their own, so this binding serves neither as a value nor as a type.
+    b.bind_def(node.field("name").text(), def, UNKNOWN, Extent::Block, BindingFlags::empty());
+    let siblings = node.following().map(|next| if next.is("expression_statement") { next.first() } else { next });
+    let uses: Vec<_> = siblings.filter(|call| call.field("macro").text() == node.field("name").text()).collect();
+    // Items with names of their own belong to the module if that is where the macro is used.
+    let templates = b.inside(def, |b| if uses.is_empty() { b.block(node, |b| body(b, node)) } else { body(b, node) });
+    instantiate(b, node, &uses, &templates);
+}
+
+/// Gives the members of each `impl $name`, with that name.
+fn body<'t>(b: &mut Builder<'t>, definition: Node<'t>) -> Vec<(&'t str, ExprId)> {
+    for rule in definition.all("macro_rule") {
+        tokens::read(b, rule.field("right"));
+    }
+    let mut templates = Vec::new();
+    for item in definition.field("body").children() {
+        let subject = item.field("type").text();
+        if item.is("impl_item") && subject.starts_with('$') {
+            templates.push((subject, b.class(DefId::NONE, |b| items::implementation_body(b, item))));
+        } else {
+            b.visit(item);
+        }
+    }
+    templates
+}
+
+/// Makes each type that the macro is used on, further down in its module, inherit the members of `impl $name`.
+fn instantiate<'t>(b: &mut Builder<'t>, definition: Node<'t>, uses: &[Node<'t>], templates: &[(&'t str, ExprId)]) {
+    let pattern = definition.text().split("=>").next().unwrap_or_default();
+    for &call in uses {
+        for &(variable, members) in templates {
+            for name in arguments_for(variable, pattern, call.child("token_tree")) {
+                if !b.is_bound(name.text()) && definition.text().contains(&format!("struct {variable}")) {
+                    let def = b.define(Decl::new(Kind::Struct, call, name).binding(BindingFlags::EXPORTED));
+                    b.class(def, |_| {});
+                }
+                let lookup = b.lookup(name.text(), name.start());
+                let subject = b.expr(lookup);
+                b.extension(name.text(), |b| {
+                    b.extend(subject);
+                    b.inherit(members);
+                });
+            }
+        }
+    }
+}
+
+/// The plain names that a use of a macro gives for one variable of its pattern.
+fn arguments_for<'t>(variable: &str, pattern: &str, group: Node<'t>) -> Vec<Node<'t>> {
+    let Some((before, _)) = pattern.split_once(&format!("{variable}:")) else { return Vec::new() };
+    let is_repeated = before.trim_end().ends_with("$(");
+    let wanted = before.matches(',').count();
+    let mut position = 0;
+    let is_wanted = |token: &Node<'t>| {
+        position += usize::from(token.is(","));
+        matches!(token.kind(), "identifier" | "primitive_type") && (is_repeated || position == wanted)
+    };
+    let names: Vec<_> = group.tokens().filter(is_wanted).collect();
+    if is_repeated || names.len() == 1 { names } else { Vec::new() }
+}
+
+pub(super) fn invocation<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let written = node.field("macro");
+    let base = written.field("path").exists().then(|| imports::path(b, written.field("path")));
+    call(b, base, written.field("name").or(written), node.child("token_tree"))
+}
+
+/// A use of the macro `name`, which has the specifier `name!` unless a path leads to it.
+pub(super) fn call<'t>(b: &mut Builder<'t>, base: Option<ExprId>, name: Node<'t>, arguments: Node<'t>) -> ExprId {
+    let marked = b.string(&format!("{}!", name.text()));
+    let callee = match base {
+        Some(base) => Expr::Path { base: b.mark(base, Role::Type), name: marked },
+        None => Expr::Module { specifier: marked, scope: b.scope() },
+    };
+    let callee = b.refer(Role::Value, name.text(), name.start(), callee);
+    b.call(callee, &[]);
+    let first = tokens::read(b, arguments).first().copied().unwrap_or(UNKNOWN);
+    match name.text() {
+        "vec" => b.container("Vec", &[first]),
+        "format" => b.literal("String"),
+        "matches" | "cfg" => b.literal("bool"),
+        "concat" | "env" | "include_str" | "stringify" => b.literal("str"),
+        "write" | "writeln" => b.literal("Result"),
+        "dbg" | "pin" => first,
+        "bail" | "panic" | "todo" | "unimplemented" | "unreachable" => b.null(),
+        _ => UNKNOWN,
+    }
+}
