@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use rutter_graph::{Damaged, SnapshotWriter, Stage, View};
-use rutter_repo::{RepoPath, Root, Walker};
+use rutter_repo::{Places, RepoPath, Root, Walker};
 
 use crate::activity::Activity;
 use crate::engine::Engine;
 use crate::parse::Parser;
 use crate::scan::Scanner;
 use crate::scip::{ScipIndex, ScipReport};
-use crate::storage::Storage;
+use crate::storage::{self, Storage};
 use crate::{IndexError, Options, Result, Status, Stored, Validation, Wait, build, lock, update};
 
 /// How often a waiting caller reports progress and looks for cancellation.
@@ -131,6 +131,11 @@ impl Index {
 
     pub fn stored_files(&self) -> Vec<Stored> {
         self.storage.files()
+    }
+
+    /// The files of a project that this process has not opened. Nothing is made or changed.
+    pub fn stored_for(root: &Root, data_dir: Option<&Path>) -> Vec<Stored> {
+        storage::files_in(Places::new(root, data_dir).cache_path().as_deref())
     }
 
     /// Saves the latest edits, and abandons a build. Dropping does the same.

@@ -120,8 +120,7 @@ impl Storage {
     }
 
     pub(crate) fn files(&self) -> Vec<Stored> {
-        let paths = self.folder().into_iter().flat_map(|folder| [SNAPSHOT, OVERLAY].map(|name| folder.join(name)));
-        paths.filter_map(|path| Some(Stored { bytes: path.metadata().ok()?.len(), path })).collect()
+        files_in(self.folder().as_deref())
     }
 
     /// Whatever is stored and usable. It may be out of date.
@@ -133,7 +132,13 @@ impl Storage {
         };
         let (view, mapped) = self.open_snapshot(&folder).map_err(|error| note(SNAPSHOT, error)).ok()?;
         // Without its overlay a snapshot is only older, and the files since are found by their stamps.
-        let view = open_overlay(&folder, &view).map_err(|error| note(OVERLAY, error)).unwrap_or(view);
+        let view = open_overlay(&folder, &view).unwrap_or_else(|error| {
+            if matches!(error, OpenError::Truncated | OpenError::Damaged(_)) {
+                let _ = fs::remove_file(folder.join(OVERLAY));
+            }
+            note(OVERLAY, error);
+            view
+        });
         Some(Loaded { view, mapped: Some(mapped) })
     }
 
@@ -241,6 +246,11 @@ impl Storage {
         let mapped = Mapped::new(File::open(&path)?, path);
         Ok((View::open(&mapped.file, self.identity)?, mapped))
     }
+}
+
+pub(crate) fn files_in(folder: Option<&Path>) -> Vec<Stored> {
+    let paths = folder.into_iter().flat_map(|folder| [SNAPSHOT, OVERLAY].map(|name| folder.join(name)));
+    paths.filter_map(|path| Some(Stored { bytes: path.metadata().ok()?.len(), path })).collect()
 }
 
 fn open_overlay(folder: &Path, snapshot: &View) -> Result<View, OpenError> {

@@ -32,6 +32,16 @@ impl Places {
         }
     }
 
+    /// Where [`Places::cache_dir`] has been made, if it has.
+    pub fn cache_path(&self) -> Option<PathBuf> {
+        let under = |folder: &Path| folder.join("indexes").join(self.key());
+        let candidates = match &self.chosen {
+            Some(chosen) => [Some(under(chosen)), None],
+            None => [Some(self.root.join(CACHE_FOLDER)), user_cache_dir().as_deref().map(under)],
+        };
+        candidates.into_iter().flatten().find(|folder| folder.join(IDENTITY_FILE).is_file())
+    }
+
     /// Where [`Places::data_dir`] is or would be, without making it.
     pub fn data_path(&self) -> Option<PathBuf> {
         if self.chosen.is_some() {

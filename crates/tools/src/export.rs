@@ -7,7 +7,6 @@ use rutter_model::{DefRef, FileId, Outcome, RefId, Role};
 use serde::Serialize;
 
 use crate::frame::{Call, Caller, Result, Workspace};
-use crate::text::{Text, say};
 
 /// Which edges to write.
 #[derive(Clone, Copy, Debug)]
@@ -36,23 +35,6 @@ struct Row<'a> {
 }
 
 impl Workspace {
-    /// Brings the index of every root up to date, and says what each holds.
-    pub fn build_index(&self, caller: &dyn Caller) -> Result<String> {
-        let mut text = Text::within(usize::MAX);
-        for project in self.projects(None)? {
-            let call = Call::new(self, &project, caller);
-            let totals = call.read(|view| Ok(view.totals()))?;
-            call.render_envelope(&mut text);
-            say!(text, "{} source files, {} symbols", totals.source_files, totals.symbols);
-            let (resolved, possible) = (totals.resolved_calls, totals.possible_calls);
-            say!(text, "calls: {resolved} resolved, {possible} possible, {} external", totals.external_calls);
-            if let Some(coverage) = call.read(|view| crate::code::meaning::complete(&call, view))? {
-                say!(text, "{coverage}");
-            }
-        }
-        Ok(text.finish())
-    }
-
     /// Writes the edges of every root, in the order of their paths and lines. The inner error is `out`'s.
     pub fn export(&self, export: Export, caller: &dyn Caller, out: &mut dyn Write) -> Result<io::Result<()>> {
         let projects = self.projects(None)?;

@@ -13,6 +13,7 @@ mod model;
 mod prompts;
 mod registry;
 mod resources;
+mod scip;
 mod settings;
 mod text;
 

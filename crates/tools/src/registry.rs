@@ -13,6 +13,8 @@ pub fn declarations() -> &'static [Declaration] {
             Declaration::of::<crate::code::SearchCode>(),
             Declaration::of::<crate::code::Outline>(),
             Declaration::of::<crate::code::Trace>(),
+            Declaration::of::<crate::code::Status>(),
+            Declaration::of::<crate::code::Update>(),
             Declaration::of::<crate::memory::Start>(),
             Declaration::of::<crate::memory::Store>(),
             Declaration::of::<crate::memory::Retrieve>(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use rutter_repo::{Reason, RepoPath, Root};
+use rutter_repo::{Reason, RepoPath, Root, Stamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -160,6 +160,17 @@ impl Settings {
         }
         Ok(settings)
     }
+}
+
+/// The files that a project's settings come from, the weakest first.
+pub(crate) fn files(root: &Root) -> impl Iterator<Item = PathBuf> {
+    let (users, projects) = (user_file(), root.path().join(FILE_NAME));
+    let is_another = projects.is_file() && users.as_ref() != Some(&projects);
+    users.into_iter().chain(is_another.then_some(projects))
+}
+
+pub(crate) fn project_stamp(root: &Root) -> Option<Stamp> {
+    root.stamp(&RepoPath::new(FILE_NAME).ok()?)
 }
 
 fn user_file() -> Option<PathBuf> {

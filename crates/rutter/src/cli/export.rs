@@ -1,6 +1,6 @@
 //! `rutter export`: the graph's edges, for other programs.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 
 use clap::{ArgMatches, Command};
 use rutter_tools::{Export, Result};
@@ -30,8 +30,7 @@ fn with_arguments(command: Command) -> Command {
 fn run(matches: &ArgMatches, references: bool) -> Result<()> {
     let export = Export { references, possible: matches.get_flag("possible") };
     with_workspace(matches, |workspace, terminal| {
-        terminal.build_index(workspace)?;
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        workspace.export(export, &(), &mut out)?.and_then(|()| out.flush()).or_else(terminal::unless_closed)
+        let mut out = terminal.output();
+        workspace.export(export, terminal, &mut out)?.and_then(|()| out.flush()).or_else(terminal::unless_closed)
     })
 }

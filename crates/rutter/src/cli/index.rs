@@ -1,16 +1,48 @@
-//! `rutter index`: build or refresh the index.
+//! `rutter index`: build, check or mend the index.
 
-use clap::ArgMatches;
-use rutter_tools::Result;
+use std::path::PathBuf;
 
-use super::{Builtin, root_argument, root_flag, with_workspace};
+use clap::{Arg, ArgGroup, ArgMatches, Command, value_parser};
+use rutter_tools::{Object, Result};
 
-pub(super) const COMMAND: Builtin = Builtin {
-    name: "index",
-    define: |command| command.about("Build or refresh the index").args([root_argument(), root_flag()]),
-    run,
-};
+use super::{Builtin, forms, json_flag, root_argument, root_flag, switch, with_workspace};
+
+pub(super) const COMMAND: Builtin = Builtin { name: "index", define, run };
+
+fn define(command: Command) -> Command {
+    let mode = Arg::new("mode").long("mode").value_name("MODE").value_parser(["full", "core"]).default_value("full");
+    let scip = Arg::new("scip").long("scip").value_name("FILE").value_parser(value_parser!(PathBuf));
+    let command = command.about("Build or refresh the index").args([
+        root_argument(),
+        root_flag(),
+        mode.help("With full, also embed the code, if a model is installed or a provider chosen"),
+        scip.help("Lay a compiler's SCIP index over Rutter's").conflicts_with_all(["action", "json"]),
+        switch("rebuild", "Parse every file again"),
+        switch("validate", "Only check the stored index, and exit with 1 if it is damaged"),
+        switch("repair", "Redo what is damaged, and validate"),
+        json_flag(),
+    ]);
+    command.group(ArgGroup::new("action").args(["rebuild", "validate", "repair"]))
+}
 
 fn run(matches: &ArgMatches) -> Result<()> {
-    with_workspace(matches, |workspace, terminal| terminal.print(&workspace.build_index(terminal)?))
+    let mode = matches.get_one::<String>("mode").map_or("", String::as_str);
+    let action = ["rebuild", "repair"].into_iter().find(|action| matches.get_flag(action)).unwrap_or("refresh");
+    let (tool, arguments) = match matches.get_flag("validate") {
+        true => ("index_status", vec![("view", "validate")]),
+        false => ("index_update", vec![("action", action), ("mode", mode)]),
+    };
+    with_workspace(matches, |workspace, terminal| {
+        if let Some(file) = matches.get_one::<PathBuf>("scip") {
+            terminal.print(&workspace.import_scip(file, terminal)?)?;
+        }
+        // One root's failure does not spare the others their turn.
+        let mut verdict = Ok(());
+        for root in workspace.roots()? {
+            let pairs = arguments.iter().copied().chain([("root", root.as_str())]);
+            let arguments: Object = pairs.map(|(name, value)| (name.into(), value.into())).collect();
+            verdict = verdict.and(terminal.print_answer(workspace.call(tool, arguments, forms(matches), terminal)?));
+        }
+        verdict
+    })
 }

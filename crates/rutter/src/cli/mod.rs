@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use rutter_tools::{Error, ErrorKind, Forms, Object, Options, Result, Workspace};
+use rutter_tools::{ErrorKind, Forms, Object, Options, Result, Workspace};
 use terminal::Terminal;
 
 /// A subcommand that no tool's declaration gives.
@@ -134,11 +134,14 @@ fn with_workspace<T>(matches: &ArgMatches, work: impl FnOnce(&Workspace, &Termin
     result
 }
 
-/// Calls a tool and prints its answer, as `--json` says.
+/// Calls a tool and prints its answer.
 fn call_tool(matches: &ArgMatches, tool: &str, arguments: Object) -> Result<()> {
-    let forms = if matches.get_flag("json") { Forms::TextAndJson } else { Forms::Text };
     with_workspace(matches, |workspace, terminal| {
-        let answer = workspace.call(tool, arguments, forms, terminal)?;
-        terminal.print(&answer.json.map_or(Ok(answer.text), |json| serde_json::to_string(&json).map_err(Error::from))?)
+        terminal.print_answer(workspace.call(tool, arguments, forms(matches), terminal)?)
     })
+}
+
+/// What `--json` asks for.
+fn forms(matches: &ArgMatches) -> Forms {
+    if matches.get_flag("json") { Forms::TextAndJson } else { Forms::Text }
 }

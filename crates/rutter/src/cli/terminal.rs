@@ -1,12 +1,13 @@
 //! Results to standard output; progress and warnings to standard error.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rutter_tools::{Caller, Progress, Result, Workspace};
+use rutter_tools::{Answer, Caller, Error, Progress, Result};
+use serde_json::Value;
 
 /// Work that is over sooner needs no bar.
 const BAR_DELAY: Duration = Duration::from_millis(150);
@@ -30,9 +31,15 @@ impl Terminal {
         writeln!(io::stdout().lock(), "{result}").or_else(unless_closed)
     }
 
-    /// For a command that then writes to standard output by itself.
-    pub(super) fn build_index(&self, workspace: &Workspace) -> Result<()> {
-        workspace.build_index(self).map(|_| self.clear())
+    /// Prints a tool's answer. If that is a failed check, so is the command.
+    pub(super) fn print_answer(&self, answer: Answer) -> Result<()> {
+        self.print(&answer.json.map_or(answer.text, |json| Value::Object(json).to_string()))?;
+        if answer.passed { Ok(()) } else { Err(Error::failed("the check did not pass")) }
+    }
+
+    /// Standard output, for a long result. The bar gives way to it.
+    pub(super) fn output(&self) -> impl Write + '_ {
+        BufWriter::with_capacity(1 << 16, Output(self))
     }
 
     fn clear(&self) {
@@ -58,6 +65,19 @@ impl Caller for Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         self.clear();
+    }
+}
+
+struct Output<'a>(&'a Terminal);
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.clear();
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }
 

@@ -3,7 +3,14 @@
 #![allow(clippy::disallowed_methods, reason = "tests make files and start the binary")]
 
 mod boundaries;
+mod cli;
+mod freshness;
+mod health;
 mod memory;
+mod ordinary_files;
+mod reference;
+mod roots;
 mod server;
-#[expect(dead_code, reason = "parts of it await the search and memory tools")]
+mod settings;
 mod support;
+mod trace;

@@ -7,12 +7,16 @@ mod outline;
 mod path_filter;
 mod query;
 mod search;
+mod status;
 mod symbol;
 mod trace;
+mod update;
 
 pub(crate) use explore::Explore;
 pub(crate) use outline::Outline;
 pub(crate) use path_filter::PathFilter;
 pub(crate) use search::SearchCode;
+pub(crate) use status::Status;
 pub(crate) use symbol::{Symbol, find_symbols};
 pub(crate) use trace::Trace;
+pub(crate) use update::Update;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use rutter_graph::View;
 use rutter_index::Wait;
@@ -79,16 +80,26 @@ impl<'a> Call<'a> {
     /// Gives `reader` a view that holds every write made before this call.
     ///
     /// If the stored index proves damaged, it is rebuilt and `reader` runs again.
-    pub(crate) fn read<T>(&self, mut reader: impl FnMut(&View) -> Result<T>) -> Result<T> {
+    pub(crate) fn read<T>(&self, reader: impl FnMut(&View) -> Result<T>) -> Result<T> {
+        self.read_within(Duration::MAX, reader)
+    }
+
+    /// As [`Call::read`], but a server waits no longer than `patience` for an unfinished index.
+    pub(crate) fn read_within<T>(&self, patience: Duration, mut reader: impl FnMut(&View) -> Result<T>) -> Result<T> {
         let index = self.project.index()?;
         let result = self.waiting(|wait| {
-            index.read(wait, |view| {
-                lock(&self.envelope).note_view(self.project, view);
+            index.read(&Wait { timeout: wait.timeout.map(|usual| usual.min(patience)), ..*wait }, |view| {
+                self.rests_on(view);
                 reader(view)
             })
         });
         self.check_cancelled()?;
         result?
+    }
+
+    /// Makes the answer say whether `view` is complete, and why it has no source if it has none.
+    pub(crate) fn rests_on(&self, view: &View) {
+        lock(&self.envelope).note_view(self.project, view);
     }
 
     /// Gives `work` the terms on which this call waits for the index.
@@ -141,7 +152,7 @@ impl<'a> Call<'a> {
         budget
     }
 
-    pub(crate) fn render_envelope(&self, text: &mut Text) {
+    fn render_envelope(&self, text: &mut Text) {
         lock(&self.envelope).render(text);
     }
 

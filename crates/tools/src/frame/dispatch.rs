@@ -21,6 +21,8 @@ pub enum Forms {
 pub struct Answer {
     pub text: String,
     pub json: Option<Object>,
+    /// False if the tool checks something and found it wanting.
+    pub passed: bool,
 }
 
 impl Workspace {
@@ -84,7 +86,7 @@ fn answer(tool: &Declaration, call: &Call<'_>, arguments: Object, forms: Forms) 
             Some(json)
         }
     };
-    Ok(Answer { text: text.finish(), json })
+    Ok(Answer { text: text.finish(), json, passed: output.passed() })
 }
 
 /// The schemas allow no null: a field with no value is absent.

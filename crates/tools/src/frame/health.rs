@@ -17,9 +17,17 @@ pub(super) struct Envelope {
     root: String,
     /// False while the index is unfinished, when the answer claims no absence.
     complete: bool,
-    /// Files near the answer that did not parse cleanly.
-    index_health: Vec<Unparsed>,
+    index_health: Health,
     notices: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Health {
+    /// A file near the answer did not parse cleanly, so something may be missing from it.
+    possibly_incomplete: bool,
+    /// The first few such files.
+    files: Vec<Unparsed>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -31,7 +39,7 @@ struct Unparsed {
 
 impl Envelope {
     pub(super) fn new(root: String) -> Self {
-        Self { root, complete: true, index_health: Vec::new(), notices: Vec::new() }
+        Self { root, complete: true, index_health: Health::default(), notices: Vec::new() }
     }
 
     pub(super) fn note_view(&mut self, project: &Project, view: &View) {
@@ -43,26 +51,24 @@ impl Envelope {
     }
 
     pub(super) fn note_gaps(&mut self, view: &View, files: impl IntoIterator<Item = FileId>) {
+        let Health { possibly_incomplete, files: named } = &mut self.index_health;
         for file in files.into_iter().filter(|&file| view.file_totals(file).files_with_gaps > 0) {
+            *possibly_incomplete = true;
             let path = view.path(file);
-            if self.index_health.len() < MOST_NAMED
-                && self.index_health.iter().all(|known| known.file != path)
+            if named.len() < MOST_NAMED
+                && named.iter().all(|known| known.file != path)
                 && let Some(gap) = view.facts(file).gaps.first()
             {
-                self.index_health.push(Unparsed {
-                    file: path.into(),
-                    line: gap.start_line,
-                    problem: gap.kind().as_str(),
-                });
+                named.push(Unparsed { file: path.into(), line: gap.start_line, problem: gap.kind().as_str() });
             }
         }
     }
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let unfinished = "The index is still being built (complete: false), so more may exist. Ask again shortly.";
-        let gaps = self.index_health.iter().map(|gap| format!("{}:{} ({})", gap.file, gap.line, gap.problem));
+        let gaps = self.index_health.files.iter().map(|gap| format!("{}:{} ({})", gap.file, gap.line, gap.problem));
         let gaps = gaps.collect::<Vec<_>>().join(", ");
-        let gaps = (!gaps.is_empty()).then(|| format!("Parsed only in part: {gaps}"));
+        let gaps = (!gaps.is_empty()).then(|| format!("Possibly incomplete; parsed only in part: {gaps}"));
         (!self.complete).then(|| unfinished.to_owned()).into_iter().chain(self.notices.clone()).chain(gaps)
     }
 
@@ -75,7 +81,7 @@ impl Envelope {
 /// Walks again, which is cheap where next to nothing counts.
 fn why_no_source(project: &Project, view: &View) -> String {
     const MOST_CAUSES: usize = 5;
-    let is_code = |path: &str| rutter_syntax::detect(path, "").is_some();
+    let is_code = |path: &str| project.language_of(path).is_some();
     let walk = project.walker().walk(&RepoPath::root(), &());
     let by_rule = walk.skipped.iter().filter(|skipped| skipped.is_folder || is_code(skipped.path.as_str()));
     let by_rule = by_rule.map(|skipped| format!("{} is {}", skipped.path, skipped.reason));

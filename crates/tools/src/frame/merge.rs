@@ -7,11 +7,12 @@ use super::{Answer, Object};
 pub(super) fn merge(answers: Vec<Answer>, failures: Vec<String>) -> Answer {
     let sections = answers.iter().map(|answer| answer.text.as_str()).chain(failures.iter().map(String::as_str));
     let text = sections.collect::<Vec<_>>().join("\n");
+    let passed = answers.iter().all(|answer| answer.passed);
     let mut json = answers.into_iter().filter_map(|answer| answer.json).map(name_root_in_rows).reduce(add);
     if let Some(Value::Array(notices)) = json.as_mut().and_then(|json| json.get_mut("notices")) {
         notices.extend(failures.into_iter().map(Value::from));
     }
-    Answer { text, json }
+    Answer { text, json, passed }
 }
 
 fn name_root_in_rows(mut result: Object) -> Object {
@@ -28,7 +29,11 @@ fn add(mut sum: Object, next: Object) -> Object {
         match (sum.get_mut(&key), value) {
             (None, value) => drop(sum.insert(key, value)),
             (Some(Value::Array(rows)), Value::Array(more)) => rows.extend(more),
-            (Some(Value::Bool(all)), Value::Bool(this)) if key == "complete" => *all &= this,
+            (Some(Value::Bool(all)), Value::Bool(this)) if key == "complete" || key == "valid" => *all &= this,
+            (Some(Value::Bool(any)), Value::Bool(this)) if key == "possiblyIncomplete" => *any |= this,
+            (Some(Value::Object(health)), Value::Object(more)) if key == "indexHealth" => {
+                *health = add(std::mem::take(health), more);
+            }
             (Some(count), more) => {
                 if let Some((a, b)) = count.as_u64().zip(more.as_u64()) {
                     *count = (a + b).into();

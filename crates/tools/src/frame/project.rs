@@ -4,22 +4,25 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex};
 
 use rutter_index::Index;
-use rutter_repo::{Patterns, Places, Root, Walker};
+use rutter_repo::{Patterns, Places, Root, Stamp, Walker};
 
 use super::{Error, Options, Result, lock};
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 
 pub(crate) struct Project {
     /// First, so that what it holds can still use the index while it is dropped.
     kept: Kept,
     root: Arc<Root>,
     settings: Settings,
+    /// Of the project's own settings file, from before it was read.
+    settings_stamp: Option<Stamp>,
     places: Places,
     index: Index,
 }
 
 impl Project {
     pub(super) fn open(root: Root, user: &Settings, options: &Options) -> Result<Self> {
+        let settings_stamp = settings::project_stamp(&root);
         let settings = user.for_project(&root)?;
         let places = Places::new(&root, settings.storage.data_dir.as_deref());
         let root = Arc::new(root);
@@ -29,7 +32,19 @@ impl Project {
             extensions: settings.index.extensions.clone().into_iter().collect(),
             watch: options.watch,
         };
-        Ok(Self { kept: Kept::default(), index: Index::new(root.clone(), options), root, settings, places })
+        Ok(Self {
+            kept: Kept::default(),
+            index: Index::new(root.clone(), options),
+            root,
+            settings,
+            settings_stamp,
+            places,
+        })
+    }
+
+    /// False once its settings have changed, or its folder was deleted and made again, as worktrees often are.
+    pub(super) fn is_as_opened(&self) -> bool {
+        self.root.is_in_place() && settings::project_stamp(&self.root) == self.settings_stamp
     }
 
     pub(crate) fn root(&self) -> &Arc<Root> {
@@ -56,6 +71,13 @@ impl Project {
 
     pub(crate) fn walker(&self) -> Walker {
         Walker::new(self.root.clone(), patterns(&self.settings))
+    }
+
+    /// The language that a file would be read as, going by its name alone.
+    pub(crate) fn language_of(&self, path: &str) -> Option<&str> {
+        let has = |extension: &str| path.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
+        let mapped = self.settings.index.extensions.iter().find(|(extension, _)| has(extension));
+        mapped.map(|(_, language)| language.as_str()).or_else(|| Some(rutter_syntax::detect(path, "")?.name))
     }
 
     /// It does no work until it is asked. Handlers read it through `Call::read`.

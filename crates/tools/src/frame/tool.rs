@@ -22,6 +22,11 @@ pub(crate) trait Tool {
     fn run(call: &Call<'_>, args: Self::Args) -> Result<Self::Output>;
 
     fn render(output: &Self::Output, text: &mut Text);
+
+    /// False if the tool checks something and found it wanting. The call is still a success; a command exits with 1.
+    fn passed(_output: &Self::Output) -> bool {
+        true
+    }
 }
 
 /// What is said of a tool. Start from [`Spec::new`], which gives a tool that only reads.
@@ -126,6 +131,7 @@ struct Schema {
 pub(super) trait Output {
     fn render(&self, text: &mut Text);
     fn to_json(&self) -> Result<Value>;
+    fn passed(&self) -> bool;
 }
 
 struct OutputOf<T: Tool>(T::Output);
@@ -137,6 +143,10 @@ impl<T: Tool> Output for OutputOf<T> {
 
     fn to_json(&self) -> Result<Value> {
         Ok(serde_json::to_value(&self.0)?)
+    }
+
+    fn passed(&self) -> bool {
+        T::passed(&self.0)
     }
 }
 

@@ -147,6 +147,15 @@ impl Workspace {
         self.closed.load(Ordering::Relaxed)
     }
 
+    /// The roots that a call works on if it names none.
+    pub fn roots(&self) -> Result<Vec<String>> {
+        Ok(self.projects(None)?.iter().map(|project| project.name()).collect())
+    }
+
+    pub(crate) fn open_projects(&self) -> Vec<Arc<Project>> {
+        lock(&self.open).clone()
+    }
+
     /// The project that a call's `root` names, or else the default ones. Never empty.
     pub(crate) fn projects(&self, named: Option<&str>) -> Result<Vec<Arc<Project>>> {
         if let Some(named) = named {
@@ -202,8 +211,7 @@ impl Workspace {
         if self.is_closed() {
             return Err(Error::cancelled());
         }
-        // A folder that was deleted and made again, as worktrees often are, is another project.
-        let find = |path: &Path| open.iter().find(|known| known.root().path() == path && known.root().is_in_place());
+        let find = |path: &Path| open.iter().find(|known| known.root().path() == path && known.is_as_opened());
         if let Some(project) = find(path) {
             return Ok(project.clone());
         }
@@ -211,7 +219,7 @@ impl Workspace {
         if let Some(project) = find(root.path()) {
             return Ok(project.clone());
         }
-        open.retain(|known| known.root().is_in_place());
+        open.retain(|known| known.is_as_opened());
         let project = Arc::new(Project::open(root, settings, &self.options)?);
         open.push(project.clone());
         Ok(project)

@@ -126,9 +126,13 @@ impl Client {
         self.child.id()
     }
 
+    pub(crate) fn end_input(&mut self) {
+        self.input = None;
+    }
+
     /// Ends the server's input, as a host does when it is done.
     pub(crate) fn close(mut self) {
-        self.input = None;
+        self.end_input();
         self.expect_clean_exit();
     }
 

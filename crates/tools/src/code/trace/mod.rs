@@ -5,6 +5,7 @@
 mod find;
 mod remarks;
 mod rows;
+mod unparsed;
 
 use rutter_graph::View;
 use rutter_model::DefRef;
@@ -30,6 +31,7 @@ pub(crate) struct Trace;
 pub(crate) struct Args {
     /// name, Owner.member, path#name, path:line, or a file's path.
     symbol: String,
+    /// What to list.
     #[serde(default)]
     view: TraceView,
     /// For view=path: where the chain of calls ends.
@@ -179,6 +181,9 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     for (index, &symbol) in symbols.iter().enumerate() {
         let mut found: Findings = question.ask(symbol);
         call.check_cancelled()?;
+        if args.view != TraceView::Callees {
+            call.check_health(view, unparsed::mentions(call, view, view.name(symbol))?);
+        }
         // A path with a step left out would be no path.
         let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
         subjects.push(Subject {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use rutter_analysis::{self as analysis, Wanted};
-use rutter_model::{DefFlags, DefRef};
+use rutter_graph::{FileKind, View};
+use rutter_model::{DefFlags, DefRef, FileId};
 
 use super::TraceView;
 use super::find::{Findings, Question, Relation};
@@ -116,7 +117,18 @@ fn unseen_uses(question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<
     } else if def.flags.contains(DefFlags::OVERRIDE) {
         reasons.push("it overrides a method outside the project, through which it may be called".into());
     }
-    let broken = view.totals().files_with_gaps as usize;
-    reasons.extend((broken > 0).then(|| format!("{} parsed only in part (see index_status)", counted(broken, "file"))));
+    let skipped = skipped_alike(view, symbol.file);
+    reasons.extend(
+        (skipped > 0).then(|| format!("{} of its language skipped (see index_status)", counted(skipped, "file"))),
+    );
     reasons
+}
+
+/// How many files in the language of `own` were never read.
+fn skipped_alike(view: &View, own: FileId) -> usize {
+    let language = view.info(own).language();
+    let skipped = view.files().filter(|&file| view.kind(file) == FileKind::Skipped);
+    skipped
+        .filter(|&file| rutter_syntax::detect(view.path(file), "").is_some_and(|it| Some(it.name) == language))
+        .count()
 }

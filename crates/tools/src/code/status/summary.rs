@@ -1,0 +1,138 @@
+//! The counts of an index, and how it is kept current.
+
+use std::time::Duration;
+
+use rutter_graph::{FileKind, View};
+use rutter_index::Freshness;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{size, tally};
+use crate::frame::{Call, Result};
+use crate::text::{Text, counted, say};
+
+/// Whoever asks how a build is going does not want to wait for its end.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Counts {
+    /// Source files.
+    files: u64,
+    symbols: u64,
+    /// Manifests and other text.
+    documents: u64,
+    skipped_files: u64,
+    partly_parsed_files: u64,
+    resolved_calls: u64,
+    possible_calls: u64,
+    external_calls: u64,
+}
+
+impl Counts {
+    pub(crate) fn of(view: &View) -> Self {
+        let totals = view.totals();
+        Self {
+            files: totals.source_files,
+            symbols: totals.symbols,
+            documents: totals.documents,
+            skipped_files: totals.skipped_files,
+            partly_parsed_files: totals.files_with_gaps,
+            resolved_calls: totals.resolved_calls,
+            possible_calls: totals.possible_calls,
+            external_calls: totals.external_calls,
+        }
+    }
+
+    /// "3 source files, 12 symbols, 1 document".
+    pub(super) fn contents(&self) -> String {
+        let parts = [(self.files, "source file"), (self.symbols, "symbol"), (self.documents, "document")];
+        parts.map(|(count, noun)| counted(count as usize, noun)).join(", ")
+    }
+
+    pub(crate) fn render(&self, text: &mut Text) {
+        let Self { resolved_calls, possible_calls, external_calls, skipped_files, partly_parsed_files, .. } = *self;
+        say!(text, "{}", self.contents());
+        say!(text, "calls: {resolved_calls} resolved, {possible_calls} possible, {external_calls} external");
+        if skipped_files + partly_parsed_files > 0 {
+            let skipped = counted(skipped_files as usize, "file");
+            say!(text, "{skipped} skipped, {partly_parsed_files} parsed in part (the blindspots view says why)");
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Summary {
+    #[serde(flatten)]
+    counts: Counts,
+    languages: Vec<LanguageCount>,
+    /// Whether a watcher reports changes. Without one, each call compares every file's stamp.
+    watching: bool,
+    freshness: String,
+    /// Present while a build is under way.
+    progress: Option<Building>,
+    /// Files for which `index_update` gave a text.
+    overlaid_files: Vec<String>,
+    stored_bytes: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LanguageCount {
+    name: String,
+    files: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Building {
+    phase: &'static str,
+    done: u64,
+    total: u64,
+}
+
+pub(super) fn of(call: &Call<'_>) -> Result<Summary> {
+    let index = call.project().index()?;
+    call.read_within(PATIENCE, |view| {
+        let status = index.status();
+        let source = view.files().filter(|&file| view.kind(file) == FileKind::Source);
+        let languages = tally(source.map(|file| view.info(file).label));
+        let overlaid = view.edited_files().into_iter().filter(|&file| view.buffer(file).is_some());
+        let progress = status.progress.filter(|_| !view.is_complete());
+        Ok(Summary {
+            counts: Counts::of(view),
+            languages: languages.into_iter().map(|(name, files)| LanguageCount { name: name.into(), files }).collect(),
+            watching: status.freshness == Freshness::Watching,
+            freshness: freshness(&status.freshness),
+            progress: progress.map(|at| Building { phase: at.phase.as_str(), done: at.done, total: at.total }),
+            overlaid_files: overlaid.map(|file| view.path(file).into()).collect(),
+            stored_bytes: index.stored_files().iter().map(|file| file.bytes).sum(),
+        })
+    })
+}
+
+pub(super) fn freshness(freshness: &Freshness) -> String {
+    match freshness {
+        Freshness::Watching => "a watcher reports each change".into(),
+        Freshness::Stamps => "each call compares the files' stamps".into(),
+        Freshness::Unwatchable(reason) => format!("each call compares the files' stamps, since {reason}"),
+    }
+}
+
+impl Summary {
+    pub(super) fn render(&self, text: &mut Text) {
+        self.counts.render(text);
+        if !self.languages.is_empty() {
+            let languages = self.languages.iter().map(|language| format!("{} {}", language.name, language.files));
+            say!(text, "languages: {}", languages.collect::<Vec<_>>().join(", "));
+        }
+        match &self.progress {
+            Some(Building { phase, total: 0, .. }) => say!(text, "building: {phase}"),
+            Some(Building { phase, done, total }) => say!(text, "building: {phase} {done}/{total}"),
+            None => say!(text, "current: {}", self.freshness),
+        }
+        if !self.overlaid_files.is_empty() {
+            say!(text, "overlaid, in the place of the disk's text: {}", self.overlaid_files.join(", "));
+        }
+        say!(text, "stored: {}", size(self.stored_bytes));
+    }
+}

@@ -1,0 +1,63 @@
+//! The verdict on the stored index.
+
+use rutter_graph::Stage;
+use rutter_index::{Index, Validation};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::text::{Text, say};
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Verdict {
+    /// False if there is no index on disk yet, which is no fault.
+    stored: bool,
+    valid: bool,
+    faults: Vec<Fault>,
+    /// Damage that this process found earlier, and mended.
+    mended: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Fault {
+    /// The first step of a build whose result is damaged.
+    stage: &'static str,
+    message: String,
+}
+
+impl Verdict {
+    pub(crate) fn now(index: &Index) -> Self {
+        let Validation { exists, faults } = index.validate();
+        let faults: Vec<Fault> =
+            faults.into_iter().map(|fault| Fault { stage: stage_name(fault.stage), message: fault.message }).collect();
+        Self { stored: exists, valid: faults.is_empty(), faults, mended: index.status().recovered }
+    }
+
+    /// The verdict after a repair of what `found` names.
+    pub(crate) fn after_repair(index: &Index, found: Validation) -> Self {
+        Self { mended: found.faults.into_iter().map(|fault| fault.message).collect(), ..Self::now(index) }
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        self.valid
+    }
+
+    pub(crate) fn render(&self, text: &mut Text) {
+        self.mended.iter().for_each(|damage| say!(text, "mended: {damage}"));
+        self.faults.iter().for_each(|fault| say!(text, "fault: {}", fault.message));
+        match (self.stored, self.valid) {
+            (false, _) => say!(text, "No index is stored yet. The first question builds it."),
+            (true, true) => say!(text, "valid: the stored index is of this version, whole and consistent"),
+            (true, false) => say!(text, "To mend it now: `rutter index --repair`, or index_update with action=repair."),
+        }
+    }
+}
+
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Files => "files",
+        Stage::Facts => "facts",
+        Stage::Edges => "edges",
+        Stage::Tables => "tables",
+        Stage::Overlay => "overlay",
+    }
+}
