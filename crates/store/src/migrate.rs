@@ -79,6 +79,7 @@ fn back_up(path: &Path, backup: &Path) -> Result<(), Fault> {
     Ok(fs::rename(partial, backup)?)
 }
 
+#[expect(clippy::disallowed_methods, reason = "these are Rutter's own files")]
 pub(crate) fn remove_backups(path: &Path) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let prefix = suffixed(&path, BACKUP_INFIX);
