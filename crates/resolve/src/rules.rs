@@ -26,6 +26,8 @@ pub(crate) struct Traits {
     pub(crate) separate_statics: bool,
     /// Extension functions overload each other, and apply where no member takes the arguments.
     pub(crate) extension_overloads: bool,
+    /// Calling a library's capitalised name makes a value of the type with that name.
+    pub(crate) capitalised_constructors: bool,
     /// Other modules see only the bindings that are marked as exported.
     pub(crate) explicit_exports: bool,
     /// A module written inside another does not see the names of that one.
@@ -67,6 +69,7 @@ impl Traits {
         companions: false,
         separate_statics: false,
         extension_overloads: false,
+        capitalised_constructors: false,
         explicit_exports: false,
         closed_modules: false,
         nested_namespaces: false,

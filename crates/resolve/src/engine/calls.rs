@@ -77,6 +77,11 @@ impl<'a> Engine<'a> {
         for &ty in callee.ty.alternatives() {
             let called = match ty {
                 Ty::External { .. } if constructs => Meaning::outside(ty.instantiated()),
+                Ty::External { name, .. }
+                    if self.traits.capitalised_constructors && name.text.starts_with(char::is_uppercase) =>
+                {
+                    Meaning::outside(ty.instantiated())
+                }
                 _ => self.call_value(ty, &args),
             };
             results.push(called);

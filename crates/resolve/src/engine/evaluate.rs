@@ -3,8 +3,10 @@
 use rutter_model::{DefFlags, Expr, ExprId, Kind, List, Name, ParamFlags, ScopeKind};
 use smallvec::SmallVec;
 
+use super::bindings::prefer;
 use super::hierarchy::same_type;
 use super::{Answer, Engine, Question};
+use crate::rules::Overloading;
 use crate::ty::{File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
 
 type Types<'a> = SmallVec<[Ty<'a>; 4]>;
@@ -190,7 +192,11 @@ impl<'a> Engine<'a> {
                     let env: SmallVec<[_; 4]> = explicit.chain(overload.env.iter().copied()).collect();
                     Overload { env: self.slice(&env), ..*overload }
                 };
-                let overloads: SmallVec<[_; 2]> = overloads.iter().map(given).collect();
+                let mut overloads: SmallVec<[_; 2]> = overloads.iter().map(given).collect();
+                if self.traits.overloading == Overloading::Inherited {
+                    let arity = |overload: Overload<'a>| overload.place.file.scope(overload.place.scope).generics.len;
+                    prefer(&mut overloads, |overload| arity(overload) as usize == args.len());
+                }
                 Ty::Function(self.slice(&overloads))
             }
             (ty, _) => ty,

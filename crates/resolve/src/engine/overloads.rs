@@ -222,7 +222,7 @@ impl<'a> Engine<'a> {
                 let is_library = |ty: &Ty<'a>| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..));
                 // The prelude and the project know only some of a library type's supertypes.
                 let may_inherit = match parameter {
-                    Ty::Foreign(..) => lineage.iter().any(is_library) && !(argument_sealed && lineage.len() == 1),
+                    Ty::Foreign(..) => lineage.iter().any(is_library) && !argument_sealed,
                     _ => {
                         is_library(&parameter)
                             && !parameter_sealed

@@ -1,5 +1,6 @@
 //! What differs between languages, one module for each family.
 
+mod jvm;
 mod python;
 mod rust;
 
@@ -7,6 +8,7 @@ use crate::rules::{Rules, Traits};
 
 pub(crate) fn rules(family: &str) -> &'static dyn Rules {
     match family {
+        "jvm" => &jvm::Jvm,
         "python" => &python::Python,
         "rust" => &rust::Rust,
         _ => &Plain,

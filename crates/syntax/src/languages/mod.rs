@@ -1,11 +1,16 @@
 //! One folder a language. Adding one touches nothing else in this crate but these lists.
 
+mod java;
+mod jvm;
+mod kotlin;
 mod python;
 mod rust;
 
 use crate::Language;
 
 pub(crate) static SOURCE: &[&Language] = &[
+    &java::JAVA,
+    &kotlin::KOTLIN,
     &python::PYTHON, //
     &rust::RUST,     //
 ];

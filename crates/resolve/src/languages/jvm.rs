@@ -1,0 +1,154 @@
+//! Java, Kotlin and Scala, which share packages and call each other directly.
+
+use rutter_model::{Binding, Expr, Name, ScopeKind};
+
+use crate::engine::{Bound, Engine, Fit};
+use crate::paths;
+use crate::rules::{Overloading, Rules, Traits};
+use crate::ty::{File, Meaning, Place, Ty, Want};
+
+pub(super) struct Jvm;
+
+/// Each widens to those after it.
+const NUMBERS: [&str; 7] = ["Byte", "Short", "Char", "Int", "Long", "Float", "Double"];
+
+impl Rules for Jvm {
+    fn traits(&self) -> &Traits {
+        &Traits {
+            implicit_this: true,
+            overloading: Overloading::Inherited,
+            separate_functions: true,
+            implicit_receivers: true,
+            companions: true,
+            extension_overloads: true,
+            capitalised_constructors: true,
+            global_namespace: true,
+            standard_roots: &["java", "kotlin", "scala"],
+            iterate: &[&["iterator", "next"]],
+            index: "get",
+            call: "invoke",
+            top: "Any",
+            sealed: &[
+                "String",
+                "Boolean",
+                "Byte",
+                "Short",
+                "Char",
+                "Int",
+                "Long",
+                "Float",
+                "Double",
+                "Array",
+                "Class",
+                "Optional",
+                "StringBuilder",
+            ],
+            ..Traits::DEFAULT
+        }
+    }
+
+    fn implicit_member<'a>(&self, _engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+        // Java finds the top-level functions of Kotlin's `Cart.kt` in a class `CartKt`.
+        (name.text.len() > 2 && name.text.ends_with("Kt")).then_some(Meaning::outside(of))
+    }
+
+    /// Kotlin reads Java's getters as properties, and Java calls Kotlin's properties through accessors.
+    fn undeclared_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: File<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        match (from.language(), want) {
+            ("java", Want::Value) if name.text == "INSTANCE" => Some(Meaning::outside(of)),
+            ("java", Want::Call) => property_behind(engine, of, name.text),
+            ("kotlin", Want::Value) => getter_behind(engine, of, name.text),
+            _ => None,
+        }
+    }
+
+    fn sees_extension<'a>(&self, engine: &mut Engine<'a>, from: File<'a>, function: Bound<'a>) -> bool {
+        if from.language() == "java" {
+            return false;
+        }
+        let place = function.file.at(function.row.scope);
+        if function.file == from || function.file.is_prelude() {
+            return true;
+        }
+        // One that a class declares is in scope wherever that class is a receiver.
+        if place.kind() != ScopeKind::Namespace {
+            return !function.is_private();
+        }
+        let package = engine.namespace_path(place);
+        let is_in_package =
+            |scope: &rutter_model::Scope| scope.kind() == ScopeKind::Namespace && from.str(scope.path) == package;
+        let imports = |row: &Binding| {
+            let source = if let Expr::Member { base, .. } = from.expr(row.value) { base } else { row.value };
+            matches!(from.expr(source), Expr::Namespace(path) if from.str(path) == package)
+        };
+        let name = function.file.name(function.row.name);
+        from.scopes.iter().take(4).any(is_in_package)
+            || engine.bindings_anywhere(from, name).iter().any(imports)
+            || engine.bindings_anywhere(from, Name::new(Binding::WILDCARD)).iter().any(imports)
+    }
+
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        // A lambda whose receiver is not known may be reaching that receiver's members.
+        let is_member = want != Want::Type && !name.text.starts_with(char::is_uppercase);
+        let is_unsure = |place| engine.implicit_receiver(place) == Some(Ty::Unknown);
+        if is_member && from.chain().any(is_unsure) || name.text.starts_with("this@") {
+            return Meaning::UNKNOWN;
+        }
+        engine.external(name)
+    }
+
+    fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
+        nearest(from, candidates);
+    }
+
+    fn fit<'a>(&self, _engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
+        widening(&NUMBERS, argument, parameter)
+    }
+}
+
+/// Of the types that several modules of a repository declare under one full name, keeps the nearest.
+pub(super) fn nearest<'a>(from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
+    candidates.retain(|bound| bound.file == from || !bound.is_private());
+    let depth = |bound: &Bound<'a>| {
+        if bound.file == from { usize::MAX } else { paths::shared_depth(from.path(), bound.file.path()) }
+    };
+    let deepest = candidates.iter().filter(|bound| !bound.is_function()).map(depth).max();
+    candidates.retain(|bound| bound.is_function() || Some(depth(bound)) == deepest);
+}
+
+/// How one of `numbers`, each of which widens to those after it, fits another.
+pub(super) fn widening(numbers: &[&str], argument: Ty<'_>, parameter: Ty<'_>) -> Option<Fit> {
+    let rank = |ty: Ty<'_>| numbers.iter().position(|&name| ty.builtin() == Some(name));
+    let (from, to) = (rank(argument)?, rank(parameter)?);
+    Some(match to.checked_sub(from) {
+        Some(0) => Fit::Exact,
+        Some(steps) => Fit::Near(steps as u8),
+        // A constant may narrow.
+        None => Fit::Converted,
+    })
+}
+
+fn with_first(text: &str, change: fn(&char) -> char) -> String {
+    text.chars().take(1).map(|first| change(&first)).chain(text.chars().skip(1)).collect()
+}
+
+fn getter_behind<'a>(engine: &mut Engine<'a>, of: Ty<'a>, property: &str) -> Option<Meaning<'a>> {
+    let getter = engine.text(format!("get{}", with_first(property, char::to_ascii_uppercase)).into());
+    let found = engine.declared_member(of, Name::new(getter), Want::Call)?;
+    Some(Meaning { ty: engine.call_method(of, getter)?, ..found })
+}
+
+fn property_behind<'a>(engine: &mut Engine<'a>, of: Ty<'a>, accessor: &'a str) -> Option<Meaning<'a>> {
+    let rest = accessor.strip_prefix("get").or(accessor.strip_prefix("set"))?;
+    let name = engine.text(with_first(rest, char::to_ascii_lowercase).into());
+    let found = engine.declared_member(of, Name::new(name), Want::Value)?;
+    let is_property = found.symbols().first().is_some_and(|symbol| !symbol.file.is_prelude());
+    is_property.then(|| Meaning { ty: engine.builtin("Accessor", &[found.ty]), ..found })
+}

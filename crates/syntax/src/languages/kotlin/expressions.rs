@@ -1,0 +1,179 @@
+//! Values.
+
+use rutter_model::{Expr, ExprId, Param};
+
+use super::flow::assume;
+use super::functions::{function_scope, lambda};
+use super::types::{ty, type_in, with_arguments};
+use crate::builder::{Builder, Exprs, UNKNOWN};
+use crate::tree::Node;
+
+pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    match node.kind() {
+        "identifier" => match node.text() {
+            "true" | "false" => b.literal("Boolean"),
+            "null" | "break" | "continue" => b.null(),
+            _ => b.name(node),
+        },
+        "this_expression" => this(b, node),
+        "super_expression" => match ty(b, type_in(node)) {
+            UNKNOWN => b.this_super(),
+            supertype => b.of(supertype),
+        },
+        "navigation_expression" | "callable_reference" if node.has("::") => reference(b, node),
+        "navigation_expression" => {
+            let base = operand(b, node.first());
+            b.member(base, node.last())
+        }
+        "call_expression" => call(b, node),
+        "infix_expression" => {
+            let left = b.visit(node.first());
+            let (callee, right) = (b.member(left, node.nth(1)), b.visit(node.nth(2)));
+            b.call(callee, &[right])
+        }
+        "index_expression" => {
+            let parts = b.visit_each(node);
+            parts.split_first().map_or(UNKNOWN, |(&base, indexes)| b.index(base, indexes))
+        }
+        "lambda_literal" => lambda(b, node),
+        "anonymous_function" => function_scope(b, rutter_model::DefId::NONE, node),
+        "as_expression" => {
+            let (value, declared) = (b.visit(node.field("left")), ty(b, node.field("right")));
+            b.typed(declared, value).0
+        }
+        "is_expression" | "in_expression" => literal(b, node, "Boolean"),
+        "binary_expression" => binary(b, node),
+        "unary_expression" | "parenthesized_expression" | "annotated_expression" | "labeled_expression" => {
+            b.visit_last(node)
+        }
+        "spread_expression" => {
+            let value = b.visit_last(node);
+            b.expr(Expr::Spread(value))
+        }
+        "try_expression" => {
+            let arms = b.visit_each(node);
+            b.union(&arms[..arms.len() - usize::from(node.has("finally_block"))])
+        }
+        "assignment" => {
+            let (place, value) = (b.visit(node.field("left")), b.visit(node.field("right")));
+            b.expect(value, place);
+            UNKNOWN
+        }
+        "return_expression" | "throw_expression" => {
+            let value = if node.last().role() == "label" { UNKNOWN } else { b.visit(node.last()) };
+            if b.has_declared_result() && node.is("return_expression") {
+                b.returns(value);
+            }
+            b.null()
+        }
+        "constructor_invocation" => {
+            ty(b, type_in(node));
+            arguments(b, node.child("value_arguments"));
+            UNKNOWN
+        }
+        "user_type" | "nullable_type" | "function_type" => ty(b, node),
+        "string_literal" | "multiline_string_literal" => literal(b, node, "String"),
+        "character_literal" => b.literal("Char"),
+        "number_literal" => b.literal(if node.text().ends_with('L') { "Long" } else { "Int" }),
+        "float_literal" => b.literal(if node.text().ends_with(['f', 'F']) { "Float" } else { "Double" }),
+        _ => b.visit_children(node),
+    }
+}
+
+/// The grammar reads `!a.b()` as `(!a).b()`, so a prefix before a dot or a call is looked through.
+fn operand<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    b.visit(if node.is("unary_expression") { node.field("argument") } else { node })
+}
+
+fn literal<'t>(b: &mut Builder<'t>, node: Node<'t>, class: &'static str) -> ExprId {
+    b.visit_children(node);
+    b.literal(class)
+}
+
+fn this<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let label = node.first().text();
+    if label.starts_with(char::is_uppercase) {
+        let class = b.implied_name(label, node.start());
+        b.of(class)
+    } else if label.is_empty() {
+        b.this()
+    } else {
+        b.implied_name(node.text(), node.start())
+    }
+}
+
+/// `a::b` and `::b`
+fn reference<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let (owner, name) = (node.first(), node.last());
+    if name.text() == "class" || node.has("class") {
+        let class = b.visit(owner);
+        let class = b.builtin("KClass", &[class]);
+        return b.of(class);
+    }
+    let callee = if owner == name {
+        b.lookup(name.text(), name.start())
+    } else {
+        let is_name = owner.is("user_type") && owner.first() == owner.last();
+        Expr::Member { base: b.visit(if is_name { owner.first() } else { owner }), name: b.str(name.text()) }
+    };
+    let callee = b.expr(callee);
+    b.forwarder(name, |args| Expr::Call { callee, args })
+}
+
+/// `f(a) { b }` may come as a call of the call `f(a)`, which is the node with the callee and parentheses.
+fn head(call: Node<'_>) -> Node<'_> {
+    let inner = call.first();
+    let is_split = !call.has("value_arguments") && inner.is("call_expression") && !inner.has("annotated_lambda");
+    if is_split { inner } else { call }
+}
+
+pub(super) fn callee_name(call: Node<'_>) -> &str {
+    let callee = head(call).first();
+    callee.last().or(callee).text()
+}
+
+fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let head = head(node);
+    let callee = operand(b, head.first());
+    let callee = with_arguments(b, callee, head.child("type_arguments"));
+    let mut args = arguments(b, head.child("value_arguments"));
+    if node.has("annotated_lambda") {
+        let closure = b.visit(node.child("annotated_lambda").last());
+        args.push(b.named_argument(Param::TRAILING, closure));
+    }
+    b.call(callee, &args)
+}
+
+pub(super) fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Exprs {
+    let argument = |node: Node<'t>| {
+        let value = b.visit(node.last());
+        match () {
+            () if node.has("*") => b.expr(Expr::Spread(value)),
+            () if node.has("=") => b.named_argument(node.first().text(), value),
+            () => value,
+        }
+    };
+    list.children().map(argument).collect()
+}
+
+fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let (operator, right) = (node.field("operator").text(), node.field("right"));
+    if matches!(operator, "&&" | "||") && !node.field("left").is("binary_expression") {
+        let mut chain = node;
+        while chain.parent().field("operator").text() == operator && chain.role() == "left" {
+            chain = chain.parent();
+        }
+        assume(b, node.field("left"), operator == "&&", right.start()..chain.end());
+    }
+    let (left, right) = (b.visit(node.field("left")), b.visit(right));
+    let method = match operator {
+        "?:" => return b.union(&[left, right]),
+        "+" => "plus",
+        "-" => "minus",
+        "*" => "times",
+        "/" => "div",
+        "%" => "rem",
+        _ => return b.literal("Boolean"),
+    };
+    b.implied_call(left, method, &[right])
+}
