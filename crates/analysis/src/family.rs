@@ -81,7 +81,7 @@ pub fn members(view: &View, symbol: DefRef) -> Vec<DefRef> {
 }
 
 pub(crate) fn constructors(view: &View, ty: DefRef) -> Vec<DefRef> {
-    if !kind_of(view, ty).is_some_and(Kind::is_type) {
+    if !is_type(view, ty) {
         return Vec::new();
     }
     let facts = view.facts(ty.file);
@@ -97,6 +97,10 @@ pub(crate) fn enclosing_type(view: &View, symbol: DefRef) -> Option<DefRef> {
 
 pub fn is_test(view: &View, symbol: DefRef) -> bool {
     view.is_test(symbol.file) || has_flag(view, symbol, DefFlags::TEST)
+}
+
+pub(crate) fn is_type(view: &View, symbol: DefRef) -> bool {
+    kind_of(view, symbol).is_some_and(Kind::is_type)
 }
 
 pub(crate) fn kind_of(view: &View, symbol: DefRef) -> Option<Kind> {

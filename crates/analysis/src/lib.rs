@@ -13,6 +13,6 @@ mod uses;
 pub use dependencies::{Dependency, dependencies, dependents};
 pub use family::{Relative, ancestors, descendants, is_test, members, with_body};
 pub use impact::{Link, Reached, impact, is_test_entry};
-pub use path::paths;
+pub use path::{paths, possible_path};
 pub use related::related;
-pub use uses::{Callees, Use, Wanted, callees, possible_users, user_of, users};
+pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};

@@ -1,57 +1,101 @@
 //! The shortest chains of calls from one symbol to others.
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
 use rutter_model::{DefRef, Role};
 
-use crate::family::{constructors, is_test, members};
+use crate::family::{constructors, is_test, is_type, members, with_body};
 use crate::impact::{Link, Reached};
-use crate::uses::{Use, Wanted, callees};
+use crate::uses::{Use, Wanted, callees, is_likely};
 
 /// For each of `targets` that `start` reaches within `most_hops` proven calls, the steps after `start`, shortest first.
 ///
 /// A call leads on to the overrides of what it names, and reaching a member of a type or file reaches that too.
 /// A path goes through test code only if it starts there.
 pub fn paths(view: &View, start: DefRef, targets: &[DefRef], most_hops: u32) -> Vec<Vec<Reached>> {
-    let goals = targets.iter().filter(|&&target| target != start);
-    let goals = goals.flat_map(|&target| members(view, target).into_iter().map(move |member| (member, target)));
-    let mut goals: FxHashMap<DefRef, DefRef> = goals.collect();
-    goals.extend(targets.iter().map(|&target| (target, target)));
-    let mut open: FxHashSet<DefRef> = targets.iter().copied().filter(|&target| target != start).collect();
+    let mut search = Search::new(view, start, targets, most_hops);
+    search.run();
+    search.found
+}
 
-    let tests_count = is_test(view, start);
-    let mut came_by: FxHashMap<DefRef, Reached> = FxHashMap::default();
-    let mut found = Vec::new();
-    let mut level = vec![start];
-    for depth in 1..=most_hops {
-        for from in std::mem::take(&mut level) {
-            for call in callees(view, from, Wanted::Calls).proven.into_iter().flat_map(|call| leads_to(view, call)) {
-                let symbol = call.used;
-                if symbol == start || came_by.contains_key(&symbol) {
-                    continue;
-                }
-                came_by.insert(symbol, Reached { symbol, depth, from, link: Link::Use(call) });
-                if goals.get(&symbol).is_some_and(|target| open.remove(target)) {
-                    let back = std::iter::successors(came_by.get(&symbol), |step| came_by.get(&step.from));
-                    let mut path: Vec<Reached> = back.copied().collect();
-                    path.reverse();
-                    found.push(path);
-                }
-                // Making an object runs its constructor, not every method of its type.
-                let runs = !view.def(symbol).kind().is_type();
-                if runs && (tests_count || !is_test(view, symbol)) {
-                    level.push(symbol);
-                }
+/// Where there is no proven path: a short one in which exactly one call is only possible.
+pub fn possible_path(view: &View, start: DefRef, targets: &[DefRef], most_hops: u32) -> Option<Vec<Reached>> {
+    /// With more namesakes than this, the name alone is no reason to follow a call.
+    const MOST_CANDIDATES: usize = 3;
+    let mut search = Search::new(view, start, targets, most_hops);
+    for (user, depth) in search.run() {
+        for site in callees(view, user, Wanted::Calls).possible {
+            let mut candidates = view.candidates(site);
+            let is_rare = candidates.len() <= MOST_CANDIDATES;
+            candidates.retain(|&used| is_rare || is_likely(view, site, used));
+            for used in candidates {
+                search.follow(Use { site, role: Role::Call, user, used: with_body(view, used), via: None }, depth + 1);
             }
-            if open.is_empty() {
-                return found;
-            }
-        }
-        if level.is_empty() {
-            break;
         }
     }
-    found
+    search.run();
+    search.found.into_iter().min_by_key(Vec::len)
+}
+
+struct Search<'a> {
+    view: &'a View,
+    start: DefRef,
+    most_hops: u32,
+    /// From each symbol that counts as reaching a target to that target.
+    goals: FxHashMap<DefRef, DefRef>,
+    open: FxHashSet<DefRef>,
+    came_by: FxHashMap<DefRef, Reached>,
+    queue: VecDeque<(DefRef, u32)>,
+    found: Vec<Vec<Reached>>,
+}
+
+impl<'a> Search<'a> {
+    fn new(view: &'a View, start: DefRef, targets: &[DefRef], most_hops: u32) -> Self {
+        let open: FxHashSet<DefRef> = targets.iter().copied().filter(|&target| target != start).collect();
+        let goals = targets.iter().filter(|target| open.contains(target));
+        let goals = goals.flat_map(|&target| members(view, target).into_iter().map(move |member| (member, target)));
+        let goals = goals.chain(targets.iter().map(|&target| (target, target))).collect();
+        let (came_by, found) = Default::default();
+        Self { view, start, most_hops, goals, open, came_by, queue: [(start, 0)].into(), found }
+    }
+
+    /// Follows proven calls from the queue on, breadth first. Returns the symbols whose calls it followed.
+    fn run(&mut self) -> Vec<(DefRef, u32)> {
+        let mut expanded = Vec::new();
+        while let Some((from, depth)) = self.queue.pop_front().filter(|_| !self.open.is_empty()) {
+            if depth < self.most_hops {
+                callees(self.view, from, Wanted::Calls)
+                    .proven
+                    .into_iter()
+                    .for_each(|call| self.follow(call, depth + 1));
+                expanded.push((from, depth));
+            }
+        }
+        expanded
+    }
+
+    fn follow(&mut self, call: Use, depth: u32) {
+        let view = self.view;
+        for call in leads_to(view, call) {
+            let symbol = call.used;
+            if symbol == self.start || self.came_by.contains_key(&symbol) {
+                continue;
+            }
+            self.came_by.insert(symbol, Reached { symbol, depth, from: call.user, link: Link::Use(call) });
+            if self.goals.get(&symbol).is_some_and(|target| self.open.remove(target)) {
+                let back = std::iter::successors(self.came_by.get(&symbol), |step| self.came_by.get(&step.from));
+                let mut path: Vec<Reached> = back.copied().collect();
+                path.reverse();
+                self.found.push(path);
+            }
+            // Making an object runs its constructor, not every method of its type.
+            if !is_type(view, symbol) && (is_test(view, self.start) || !is_test(view, symbol)) {
+                self.queue.push_back((symbol, depth));
+            }
+        }
+    }
 }
 
 /// The call itself, and the same site as a call of each thing that may run in its place.

@@ -7,7 +7,7 @@ use rutter_graph::{Site, View};
 use rutter_model::{DefFlags, DefId, DefRef, Expr, Kind, Outcome, RefId, Role};
 
 use crate::family::{
-    ancestors, constructors, descendants, enclosing_type, has_flag, kind_of, subs, with_body, with_prototypes,
+    ancestors, constructors, descendants, enclosing_type, has_flag, is_type, kind_of, subs, with_body, with_prototypes,
 };
 
 /// One place where `user` uses `used`.
@@ -50,8 +50,35 @@ pub fn users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
 pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
     let mut seen = FxHashSet::default();
     let mut found = gather(view, used, wanted, |name| view.possible_references(name));
-    found.retain(|found| seen.insert(found.site));
+    // An unproven call of some `__init__` or `new` makes no object of this type more than of any other.
+    let is_of_type = is_type(view, used);
+    let may_mean = |site: Site| !is_of_type || name_at(view, site) == view.name(used) || has_few_meanings(view, site);
+    found.retain(|found| may_mean(found.site) && seen.insert(found.site));
     found
+}
+
+/// Whether there is more than a name to say that an unproven site means `used`: the resolver has narrowed it down
+/// to a few, or its receiver is named like the owner, as `queryset` is in `queryset.filter()`. For ordering only.
+pub fn is_likely(view: &View, site: Site, used: DefRef) -> bool {
+    const SHORTEST_TELLING: usize = 4;
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let facts = view.facts(site.file);
+    let named_alike = || {
+        let (Expr::Name { name, .. } | Expr::Member { name, .. }) = receiver(view, site) else { return false };
+        let Some(def) = used.def.get() else { return false };
+        let (receiver, owner) = (plain(facts.str(name)), plain(view.facts(used.file).owner_name(def)));
+        receiver.len().min(owner.len()) >= SHORTEST_TELLING
+            && (owner.ends_with(&receiver) || receiver.ends_with(&owner))
+    };
+    has_few_meanings(view, site) || named_alike()
+}
+
+fn has_few_meanings(view: &View, site: Site) -> bool {
+    matches!(view.outcome(site), Outcome::OneOf(_))
+}
+
+fn name_at(view: &View, site: Site) -> &str {
+    view.facts(site.file).str(view.reference(site).name)
 }
 
 fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> Vec<Site>) -> Vec<Use> {

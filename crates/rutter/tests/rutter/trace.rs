@@ -183,27 +183,41 @@ fn references_include_imports_and_types() {
 }
 
 #[test]
-fn impact_goes_through_overrides() {
+fn impact_goes_through_users_and_overrides() {
+    check(
+        json!({"symbol": "Store.save", "view": "impact", "depth": 1}),
+        expect![[r#"
+        method Store.save (shop/store.py:2): 1 override, 1 user; 1 possible
+        # overrides
+        shop/store.py
+        9	DiskStore.save
+        # users
+        shop/checkout.py
+        4	pay
+        # possible users
+        shop/checkout.py
+        9	checkout: unknown.save(order)
+    "#]],
+    );
     check(
         json!({"symbol": "Store.check", "view": "impact"}),
         expect![[r#"
-        method Store.check (shop/store.py:5): 1 override, 4 users (1 in tests) within 3 hops
-        # users
-        shop/store.py
-        3	Store.save
-        # overrides, depth 2
-        shop/store.py
-        9	DiskStore.save [of Store.save]
-        # users, depth 2
-        shop/checkout.py
-        4	pay [of Store.save]
-        # users, depth 3
-        shop/checkout.py
-        8	checkout [of pay]
-        # users in tests, depth 3
-        tests/test_shop.py
-        10	test_pay [of pay]
-    "#]],
+            method Store.check (shop/store.py:5): 5 users (1 in tests) within 3 hops
+            # users
+            shop/store.py
+            3	Store.save
+            # users, depth 2
+            shop/checkout.py
+            4	pay [through Store.save]
+            shop/store.py
+            10	DiskStore.save [through Store.save]
+            # users, depth 3
+            shop/checkout.py
+            8	checkout [through pay]
+            # users in tests, depth 3
+            tests/test_shop.py
+            10	test_pay [through pay]
+        "#]],
     );
 }
 
@@ -248,6 +262,50 @@ fn a_path_is_found_in_either_direction() {
 }
 
 #[test]
+fn with_no_proven_path_the_unproven_step_is_marked() {
+    let app = "def handle(job): job.start()\nclass Task:\n    def start(self): finish()\ndef finish(): pass\n";
+    let project = Project::new(&[("app.py", app)]);
+    expect![[r#"
+        root: /project
+        function handle (app.py:1): no proven path either way; a possible one has 2 calls, one of them unproven
+        # possible calls
+        app.py
+        1	handle -> Task.start (app.py:3) [unproven]: def handle(job): job.start()
+        3	Task.start -> finish (app.py:4): def start(self): finish()
+    "#]]
+    .assert_eq(&project.run(&["trace", "handle", "--view", "path", "--to", "finish"]));
+}
+
+#[test]
+fn impact_does_not_spread_through_a_class_body_or_out_of_tests() {
+    let model = "\
+class Model:
+    def save(self): pass
+    save.alters_data = True
+    def store(self): self.save()
+class Order(Model):
+    def store(self): pass
+class Case:
+    def set_up(self): pass
+    def run(self): self.set_up()
+";
+    let test = "from model import *\nclass OrderTest(Case):\n    def set_up(self): Model().save()\n";
+    let project = Project::new(&[("model.py", model), ("tests/test_order.py", test)]);
+    let impact = project.call("code_trace", json!({"symbol": "Model.save", "view": "impact"}));
+    assert_eq!(column(&impact["results"], "qualifiedName"), ["Model", "Model.store", "OrderTest.set_up"]);
+}
+
+#[test]
+fn possible_sites_named_like_the_owner_come_first() {
+    let app = "class Cart:\n    def __init__(self): pass\n    def add(self): pass\n\
+               def tag(seen): seen.add()\ndef buy(my_cart): my_cart.add()\ndef reset(it): it.__init__()\n";
+    let project = Project::new(&[("app.py", app)]);
+    let possible = |symbol: &str| column(&project.call("code_trace", json!({"symbol": symbol}))["possible"], "name");
+    assert_eq!(possible("Cart.add"), ["buy", "tag"]);
+    assert_eq!((possible("Cart"), possible("Cart.__init__")), (vec![], vec!["reset".into()]));
+}
+
+#[test]
 fn a_file_has_dependencies_both_ways() {
     check(
         json!({"symbol": "shop/checkout.py", "view": "deps"}),
@@ -281,14 +339,14 @@ fn tests_are_entry_points_and_not_helpers() {
     check(
         json!({"symbol": "pay", "view": "tests"}),
         expect![[r#"
-        function pay (shop/checkout.py:3): 2 tests within 3 hops
-        # tests
-        tests/test_shop.py
-        10	test_pay
-        # tests, depth 3
-        tests/test_shop.py
-        7	test_checkout [of helper]
-    "#]],
+            function pay (shop/checkout.py:3): 2 tests within 3 hops
+            # tests
+            tests/test_shop.py
+            10	test_pay
+            # tests, depth 3
+            tests/test_shop.py
+            7	test_checkout [through helper]
+        "#]],
     );
 }
 

@@ -4,69 +4,11 @@ use rustc_hash::FxHashSet;
 use rutter_analysis::{self as analysis, Link, Reached, Use, Wanted, is_test};
 use rutter_graph::{Site, View};
 use rutter_model::{DefId, DefRef, RelationKind, Role};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::TraceView;
+use super::hit::{Findings, Hit, Relation};
 
 const MOST_RELATED: usize = 30;
-
-/// How a result stands to the symbol that was asked about. Results are grouped in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Relation {
-    Callee,
-    /// It may run in the place of a callee.
-    Implementation,
-    Caller,
-    Reference,
-    Import,
-    Supertype,
-    Overridden,
-    Subtype,
-    Override,
-    /// A change reaches it.
-    Affected,
-    Step,
-    Dependency,
-    Dependent,
-    Related,
-    Test,
-}
-
-/// One result, before its text is read.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub(super) relation: Relation,
-    pub(super) symbol: DefRef,
-    pub(super) depth: u32,
-    /// The symbol one hop nearer to the one asked about.
-    pub(super) from: DefRef,
-    pub(super) site: Option<Site>,
-    /// The overridden method that the site names.
-    pub(super) via: Option<DefRef>,
-    /// How many sites or candidates it stands for.
-    pub(super) count: u32,
-    pub(super) is_test: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Findings {
-    pub(super) proven: Vec<Hit>,
-    pub(super) possible: Vec<Hit>,
-    /// The names outside the project that it calls or inherits.
-    pub(super) external: Vec<Site>,
-}
-
-impl Findings {
-    /// Returns how many were left out.
-    pub(super) fn retain(&mut self, keep: impl Fn(&Hit) -> bool) -> usize {
-        let before = self.proven.len() + self.possible.len();
-        self.proven.retain(&keep);
-        self.possible.retain(&keep);
-        before - self.proven.len() - self.possible.len()
-    }
-}
 
 pub(super) struct Question<'a> {
     pub(super) view: &'a View,
@@ -100,19 +42,30 @@ impl Question<'_> {
             TraceView::Path => self.path(symbol, &mut found),
             TraceView::Deps => self.deps(symbol, &mut found),
             TraceView::Related => {
-                let related = analysis::related(self.view, &[symbol]).into_iter().take(MOST_RELATED);
+                // Its own members go without saying.
+                let own: FxHashSet<DefRef> = analysis::members(self.view, symbol).into_iter().collect();
+                let related = analysis::related(self.view, &[symbol]).into_iter();
+                let related = related.filter(|(other, _)| !own.contains(other)).take(MOST_RELATED);
                 found.proven.extend(related.map(|(other, _)| self.hit(Relation::Related, other, 1, symbol)));
             }
         }
         if self.kind != TraceView::Path {
             self.sort(&mut found.proven);
+            self.sort(&mut found.possible);
         }
-        self.sort(&mut found.possible);
         found
     }
 
     fn hit(&self, relation: Relation, symbol: DefRef, depth: u32, from: DefRef) -> Hit {
-        Hit { relation, symbol, depth, from, site: None, via: None, count: 1, is_test: is_test(self.view, symbol) }
+        let is_test = is_test(self.view, symbol);
+        Hit { relation, symbol, depth, from, site: None, via: None, count: 1, is_test, is_far_fetched: false }
+    }
+
+    fn possible_hit(&self, relation: Relation, found: &Use) -> Hit {
+        Hit {
+            is_far_fetched: !analysis::is_likely(self.view, found.site, found.used),
+            ..self.user_hit(relation, found, 1)
+        }
     }
 
     fn user_hit(&self, relation: Relation, found: &Use, depth: u32) -> Hit {
@@ -128,7 +81,7 @@ impl Question<'_> {
         let group = |hit: &Hit| {
             // Callees are few, and would otherwise stand behind every caller.
             let is_incoming = hit.relation >= Relation::Caller;
-            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.via.is_some())
+            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.via.is_some(), hit.is_far_fetched)
         };
         hits.sort_by(|a, b| {
             group(a).cmp(&group(b)).then_with(|| match a.relation {
@@ -174,7 +127,7 @@ impl Question<'_> {
             if depth == 1 {
                 let possible =
                     analysis::possible_users(self.view, used, wanted).into_iter().filter(|user| is_new(user, true));
-                found.possible.extend(possible.map(|user| self.user_hit(relation(&user), &user, depth)));
+                found.possible.extend(possible.map(|user| self.possible_hit(relation(&user), &user)));
             }
             users.iter().map(|found| found.user).filter(|user| user.def != DefId::NONE).collect()
         });
@@ -212,7 +165,9 @@ impl Question<'_> {
 
     /// One hit for each site, naming its first candidate. A site with none means nothing in the project.
     fn unproven_in(&self, user: DefRef, relation: Relation, sites: &[Site], found: &mut Findings) {
-        for &site in sites {
+        let mut seen = FxHashSet::default();
+        let place = |site: Site| (self.view.reference(site).line, self.view.reference(site).name.0);
+        for &site in sites.iter().filter(|&&site| seen.insert(place(site))) {
             let candidates = self.view.candidates(site);
             match candidates
                 .iter()
@@ -250,7 +205,7 @@ impl Question<'_> {
         let possible = changed.iter().flat_map(|&used| analysis::possible_users(self.view, used, Wanted::Everything));
         let possible =
             possible.filter(|found| (!only_tests || is_test(self.view, found.user)) && seen.insert(found.user));
-        found.possible.extend(possible.map(|user| self.user_hit(relation(Link::Use(user)), &user, 1)));
+        found.possible.extend(possible.map(|user| self.possible_hit(relation(Link::Use(user)), &user)));
     }
 
     fn reached_hit(&self, relation: Relation, reached: &Reached) -> Hit {
@@ -270,7 +225,7 @@ impl Question<'_> {
         }
         let possible = analysis::possible_users(self.view, symbol, Wanted::Everything).into_iter();
         let heirs = possible.filter(|found| found.role == Role::Inherit);
-        found.possible.extend(heirs.map(|heir| self.user_hit(Relation::Subtype, &heir, 1)));
+        found.possible.extend(heirs.map(|heir| self.possible_hit(Relation::Subtype, &heir)));
 
         let is_own_base = |&site: &Site| {
             let reference = self.view.reference(site);
@@ -292,8 +247,8 @@ impl Question<'_> {
         let steps = forward.or_else(backward).unwrap_or_default();
         found.proven.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
         if steps.is_empty() {
-            let possible = self.to.iter().flat_map(|&end| analysis::possible_users(self.view, end, Wanted::Calls));
-            found.possible.extend(possible.map(|user| self.user_hit(Relation::Caller, &user, 1)));
+            let steps = analysis::possible_path(self.view, symbol, self.to, self.depth()).unwrap_or_default();
+            found.possible.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
         }
     }
 
@@ -320,7 +275,7 @@ impl Question<'_> {
             .filter(|it| it.def == DefId::NONE || self.view.facts(it.file).owner_name(it.def).is_empty());
         let possible = top_level.flat_map(|used| analysis::possible_users(self.view, used, Wanted::Everything));
         let possible = possible.filter(|found| listed.insert(found.site.file));
-        found.possible.extend(possible.map(|user| self.user_hit(Relation::Dependent, &user, 1)));
+        found.possible.extend(possible.map(|user| self.possible_hit(Relation::Dependent, &user)));
     }
 
     fn with_members(&self, symbol: DefRef) -> Vec<DefRef> {

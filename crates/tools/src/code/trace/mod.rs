@@ -1,8 +1,9 @@
 //! `code_trace`: the graph around one symbol.
 //!
-//! `find` turns a view into light [`Hit`](find::Hit)s; only those on the page become rows, in `rows`.
+//! `find` turns a view into light [`Hit`](hit::Hit)s; only those on the page become rows, in `rows`.
 
 mod find;
+mod hit;
 mod remarks;
 mod rows;
 mod unparsed;
@@ -12,7 +13,8 @@ use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::find::{Findings, Hit, Question};
+use self::find::Question;
+use self::hit::{Findings, Hit};
 use self::rows::{Row, RowMaker};
 use super::{PathFilter, Symbol, find_symbols};
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
@@ -205,7 +207,8 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     if !args.possible && call.is_first_page() {
         // The proven sites have first claim on the budget.
         let share = budget.left() / if proven.is_empty() { 1 } else { 3 };
-        preview.extend(possible.iter().take(POSSIBLE_PREVIEW).map(|hit| maker.row(hit, true)));
+        let most = if args.view == TraceView::Path { possible.len() } else { POSSIBLE_PREVIEW };
+        preview.extend(possible.iter().take(most).map(|hit| maker.row(hit, true)));
         while !preview.is_empty() && Budget::cost(|text| render_preview(text, &preview, possible.len())) > share {
             preview.pop();
         }

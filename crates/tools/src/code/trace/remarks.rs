@@ -7,7 +7,8 @@ use rutter_graph::{FileKind, View};
 use rutter_model::{DefFlags, DefRef, FileId};
 
 use super::TraceView;
-use super::find::{Findings, Question, Relation};
+use super::find::Question;
+use super::hit::{Findings, Relation};
 use crate::code::Symbol;
 use crate::text::counted;
 
@@ -16,8 +17,12 @@ const MOST_EXTERNAL_NAMES: usize = 12;
 pub(super) fn summary(question: &Question<'_>, symbol: DefRef, found: &Findings, left_out: usize) -> String {
     let mut parts =
         vec![if found.proven.is_empty() { absence(question, left_out) } else { counts(question, symbol, found) }];
-    if !found.possible.is_empty() {
-        parts.push(format!("{} possible", found.possible.len()));
+    match (found.possible.len(), question.kind) {
+        (0, _) => {}
+        (calls, TraceView::Path) => {
+            parts.push(format!("a possible one has {}, one of them unproven", counted(calls, "call")))
+        }
+        (sites, _) => parts.push(format!("{sites} possible")),
     }
     if left_out > 0 {
         parts.push(format!("{left_out} left out by path or include_tests"));

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::fmt::Write;
 
 use rutter_graph::{Site, View};
-use rutter_model::{FileId, Role};
+use rutter_model::{FileId, Outcome, Role};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::find::{Hit, Relation};
+use super::hit::{Hit, Relation};
 use super::{Subject, TraceView};
 use crate::code::Symbol;
 use crate::frame::Call;
@@ -48,6 +48,7 @@ struct SiteRow {
     file: String,
     line: u32,
     role: &'static str,
+    proven: bool,
     text: Option<String>,
 }
 
@@ -122,6 +123,7 @@ impl<'a> RowMaker<'a> {
             file: self.view.path(site.file).into(),
             line: reference.line,
             role: reference.role().as_str(),
+            proven: matches!(self.view.outcome(site), Outcome::Resolved(..)),
             text: text.flatten(),
         }
     }
@@ -229,7 +231,9 @@ impl Row {
         let is_call_view = matches!(self.relation, Relation::Caller | Relation::Callee | Relation::Step);
         let remarks = [
             (self.shows_from && self.layout != Layout::Outgoing && !is_quoted && self.via.is_none())
-                .then(|| format!("of {}", self.from)),
+                .then(|| format!("{} {}", if self.site.is_some() { "through" } else { "of" }, self.from)),
+            (self.relation == Relation::Step && self.site.as_ref().is_some_and(|site| !site.proven))
+                .then(|| "unproven".into()),
             self.via.as_ref().map(|via| format!("via {via}")),
             (is_value && is_call_view).then(|| "as a value".into()),
             (self.layout == Layout::Outgoing && self.count > 1).then(|| format!("{} sites", self.count)),
