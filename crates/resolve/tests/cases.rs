@@ -15,6 +15,8 @@
 //!
 //! `CASES=text` runs only the projects whose file name or heading contains the text.
 
+#![allow(clippy::disallowed_methods, reason = "tests read their own files")]
+
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};

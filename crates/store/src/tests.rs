@@ -1,3 +1,5 @@
+#![allow(clippy::disallowed_methods, reason = "tests read their own files")]
+
 use std::convert::Infallible;
 use std::fs;
 
