@@ -267,6 +267,11 @@ impl<'t> Node<'t> {
         self.at(self.row().parent)
     }
 
+    /// The nodes around it, innermost first.
+    pub(crate) fn ancestors(self) -> impl Iterator<Item = Self> + use<'t> {
+        std::iter::successors(Some(self.parent()), |node| Some(node.parent())).take_while(|node| node.exists())
+    }
+
     /// Every child, punctuation and keywords included.
     pub(crate) fn tokens(self) -> impl Iterator<Item = Self> + Clone + use<'t> {
         self.run(self.id + 1, self.row().next)

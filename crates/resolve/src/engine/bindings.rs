@@ -7,7 +7,7 @@ use super::Engine;
 use crate::ty::{Env, File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
 
 /// The offset from which a scope is seen once all its code has run.
-pub(super) const END: u32 = u32::MAX - 1;
+pub(crate) const END: u32 = u32::MAX - 1;
 
 /// A binding of some file, and for a member, what its type's parameters stand for.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl<'a> Engine<'a> {
     }
 
     /// What the bindings of one scope make a name mean at an offset.
-    pub(super) fn bound_at(&mut self, place: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
+    pub(crate) fn bound_at(&mut self, place: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
         let rows = self.bindings(place, name);
         self.reaching(place, rows, at, want, |row| !row.flags.contains(BindingFlags::EXPORT_ONLY))
     }

@@ -30,7 +30,10 @@ impl<'a> Engine<'a> {
 
     /// A value of the type that `id` spells.
     pub(crate) fn instance(&mut self, file: File<'a>, id: ExprId) -> Ty<'a> {
-        self.meaning(file, id, Want::Type).ty.instantiated()
+        match self.meaning(file, id, Want::Type).ty {
+            Ty::Union(twins) => self.union(&twins.iter().map(|twin| twin.instantiated()).collect::<Types<'a>>()),
+            ty => ty.instantiated(),
+        }
     }
 
     /// What stands before a dot or in an import: a value if there is one, else a type or module.
@@ -185,6 +188,16 @@ impl<'a> Engine<'a> {
             (Ty::Type(&Ty::Instance(place, [])), _) => self.type_of(Ty::Instance(place, self.slice(&args))),
             (Ty::External { name, .. } | Ty::Type(&Ty::Foreign(name, _)), _) => {
                 self.type_of(Ty::Foreign(name, self.slice(&args)))
+            }
+            // Twins, of which some condition picks one.
+            (Ty::Union(twins), _) if twins.iter().all(|twin| matches!(twin, Ty::Type(_))) => {
+                let apply = |twin: &Ty<'a>| match twin.instantiated() {
+                    Ty::Instance(place, []) => Ty::Instance(place, self.slice(&args)),
+                    other => other,
+                };
+                let instances: Types<'a> = twins.iter().map(apply).collect();
+                let instance = self.union(&instances);
+                self.type_of(instance)
             }
             (Ty::Function(overloads), _) => {
                 let given = |overload: &Overload<'a>| {

@@ -155,7 +155,9 @@ impl<'a> Engine<'a> {
 
     fn adds_to(&mut self, candidate: Place<'a>, ty: Ty<'a>) -> bool {
         if candidate.kind() == ScopeKind::Extension {
-            return self.this_of(candidate).is_some_and(|subject| same_type(subject, ty));
+            return self
+                .this_of(candidate)
+                .is_some_and(|subject| subject.alternatives().iter().any(|&twin| same_type(twin, ty)));
         }
         matches!(ty, Ty::Instance(place, _) if are_parts_of_one_type(place, candidate))
     }
@@ -165,7 +167,8 @@ impl<'a> Engine<'a> {
         if extension.kind() == ScopeKind::Type {
             return Some(self.env_of(extension, ty.arguments(), this));
         }
-        let subject = self.this_of(extension)?;
+        let twins = self.this_of(extension)?;
+        let subject = twins.alternatives().iter().copied().find(|&twin| same_type(twin, ty)).unwrap_or(twins);
         let is_nominal = |ty: Ty<'a>| matches!(ty, Ty::Instance(..));
         let clashes = |(&a, &b): (&Ty<'a>, &Ty<'a>)| is_nominal(a) && is_nominal(b) && !same_type(a, b);
         if subject.arguments().iter().zip(ty.arguments()).any(clashes) {

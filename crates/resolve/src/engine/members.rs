@@ -7,7 +7,7 @@ use super::Engine;
 use super::bindings::{Bound, Bounds, prefer};
 use crate::keys;
 use crate::rules::Overloading;
-use crate::ty::{File, Meaning, Place, Target, Ty, Want};
+use crate::ty::{Env, File, Meaning, Place, SELF, Target, Ty, Want};
 
 /// Wrappers nest a few deep, as in `Arc<Box<T>>`; a type that derefs to itself never ends.
 const MAX_DEREFS: usize = 6;
@@ -183,6 +183,9 @@ impl<'a> Engine<'a> {
             let added = self.member_bindings(extension, name, want);
             if let Some(env) = added.first().and_then(|_| self.extension_env(extension, ty, this)) {
                 let implements = extension.kind() == ScopeKind::Extension && self.signature(extension).supers.len > 0;
+                if implements && ty.builtin().is_some() && !self.meets_bounds(extension, env) {
+                    continue;
+                }
                 let list = if implements { &mut from_traits } else { &mut found };
                 list.extend(added.into_iter().map(|bound| Bound { env, ..bound }));
             }
@@ -191,6 +194,15 @@ impl<'a> Engine<'a> {
             found.extend(from_traits);
         }
         found
+    }
+
+    /// Whether the project's types in `env` have the project's traits that an extension asks of them.
+    fn meets_bounds(&mut self, extension: Place<'a>, env: Env<'a>) -> bool {
+        let is_own = |ty: Ty<'a>| matches!(ty, Ty::Instance(place, _) if !place.file.is_prelude());
+        env.iter().filter(|(name, actual)| name.text != SELF && is_own(*actual)).all(|&(name, actual)| {
+            let bound = self.bounds(extension, name);
+            !is_own(bound) || self.is_a(actual, bound)
+        })
     }
 
     fn member_bindings(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Bounds<'a> {

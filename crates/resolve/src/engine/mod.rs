@@ -15,7 +15,7 @@ mod receivers;
 
 use std::borrow::Cow;
 
-pub(crate) use bindings::Bound;
+pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
 use hierarchy::Lineage;
 pub(crate) use overloads::Fit;

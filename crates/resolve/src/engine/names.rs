@@ -1,6 +1,7 @@
 //! Looking a name up through the scopes around it, and in modules and namespaces.
 
 use rutter_model::{Binding, BindingFlags, Evidence, Name, ScopeKind};
+use smallvec::SmallVec;
 
 use super::bindings::{Bound, Bounds, END};
 use super::{Engine, Question};
@@ -143,9 +144,12 @@ impl<'a> Engine<'a> {
     ) -> Option<Meaning<'a>> {
         let rows = self.bindings(place, Name::new(Binding::WILDCARD));
         let mut fallback = None;
-        for row in rows.iter().rev().filter(|row| row.flags.contains(required)) {
-            let source = self.qualifier(place.file, row.value).ty;
-            let found = match source {
+        let applies = |row: &&Binding| {
+            row.flags.contains(required) && !(required.is_empty() && row.flags.contains(BindingFlags::EXPORT_ONLY))
+        };
+        for row in rows.iter().rev().filter(applies) {
+            let sources = self.qualifier(place.file, row.value).ty;
+            let member = |&source: &Ty<'a>| match source {
                 Ty::Module(module) if row.flags.contains(BindingFlags::EXPORTS_ONLY) => {
                     self.exported_member(module, name, want)
                 }
@@ -154,6 +158,8 @@ impl<'a> Engine<'a> {
                 Ty::Unknown | Ty::Never | Ty::External { .. } => None,
                 _ => self.declared_member(source, name, want),
             };
+            let found: SmallVec<[_; 2]> = sources.alternatives().iter().filter_map(member).collect();
+            let found = self.merge(&found);
             match found.filter(|meaning| *meaning != Meaning::NEVER) {
                 Some(meaning) if meaning.target == Target::Unknown => fallback = found,
                 Some(meaning) => return Some(meaning.by(Evidence::Import)),

@@ -1,6 +1,7 @@
 //! What differs between languages, one module for each family.
 
 mod jvm;
+mod javascript;
 mod python;
 mod rust;
 
@@ -9,6 +10,7 @@ use crate::rules::{Rules, Traits};
 pub(crate) fn rules(family: &str) -> &'static dyn Rules {
     match family {
         "jvm" => &jvm::Jvm,
+        "javascript" => &javascript::JavaScript,
         "python" => &python::Python,
         "rust" => &rust::Rust,
         _ => &Plain,

@@ -60,6 +60,11 @@ impl<'t> Decl<'t> {
         Self { start: first.or(self.node).start(), ..self }
     }
 
+    /// Narrows the definition to one part of a statement that makes several.
+    pub(crate) fn only(self, part: Node<'t>) -> Self {
+        Self { node: part, start: part.start(), header_end: part.end(), ..self }
+    }
+
     /// Documentation that is not the comment above it.
     pub(crate) fn doc(self, doc: &'t str) -> Self {
         Self { doc, ..self }
@@ -197,6 +202,10 @@ impl<'t> Builder<'t> {
 
     fn is_in_any_function(&self, scope: ScopeId) -> bool {
         self.enclosing(scope).any(|id| self.kind_of(id) == ScopeKind::Function)
+    }
+
+    pub(crate) fn owner_id(&self) -> DefId {
+        self.within
     }
 
     /// The innermost definition around the walk.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Role, ScopeId, Str, Tables};
+use rutter_model::{Binding, BindingFlags, Def, DefId, Expr, ExprId, Kind, Role, ScopeId, ScopeKind, Str, Tables};
 
 use smallvec::SmallVec;
 
@@ -29,13 +29,14 @@ pub(super) struct Known {
     pub(super) def: Option<DefId>,
     /// It is a definition or an import somewhere in the scope.
     is_named: bool,
-    extents: SmallVec<[Range<u32>; 2]>,
+    /// Where each binding is a variable, and its row.
+    extents: SmallVec<[(Range<u32>, usize); 1]>,
 }
 
 impl Known {
     /// A block's local says nothing of that name outside the block.
     pub(super) fn is_local_at(&self, at: u32) -> bool {
-        !self.is_named && self.extents.iter().any(|extent| extent.contains(&at))
+        !self.is_named && self.extents.iter().any(|(extent, _)| extent.contains(&at))
     }
 }
 
@@ -73,7 +74,37 @@ impl<'t> Builder<'t> {
             let known = self.bound.entry((scope, name)).or_default();
             known.def = known.def.or(def.get());
             known.is_named |= def != DefId::NONE || flags.contains(BindingFlags::ALIAS);
-            known.extents.push(if flags.contains(BindingFlags::ESCAPES) { 0..u32::MAX } else { from..until });
+            let extent = if flags.contains(BindingFlags::ESCAPES) { 0..u32::MAX } else { from..until };
+            known.extents.push((extent, self.tables.bindings.len() - 1));
+        }
+    }
+
+    /// The binding, of those made so far, that `name` means at the offset `at`.
+    fn declaration(&mut self, name: &'t str, at: u32) -> Option<Binding> {
+        let name = self.str(name);
+        let scopes = self.enclosing(self.scope()).filter(|&scope| self.kind_of(scope) != ScopeKind::Type);
+        let mut extents =
+            scopes.filter_map(|scope| self.bound.get(&(scope, name))).flat_map(|it| it.extents.iter().rev());
+        extents.find(|(extent, _)| extent.contains(&at)).map(|&(_, row)| self.tables.bindings[row])
+    }
+
+    /// Whether the walk has come across a binding that `name` means at the offset `at`.
+    pub(crate) fn is_declared(&mut self, name: &'t str, at: u32) -> bool {
+        self.declaration(name, at).is_some()
+    }
+
+    /// The kind of definition that `name` means here, if the walk has come across it.
+    pub(crate) fn kind_named(&mut self, name: Node<'t>) -> Option<Kind> {
+        let def = self.declaration(name.text(), name.start())?.def;
+        self.tables.defs.get(def.index()).map(Def::kind)
+    }
+
+    /// Adds `value` to what a variable with no written type may hold, wherever it is used.
+    pub(crate) fn reassign(&mut self, name: Node<'t>, value: ExprId) {
+        let Some(declared) = self.declaration(name.text(), name.start()) else { return };
+        let is_variable = self.tables.defs.get(declared.def.index()).is_none_or(|def| def.kind().is_data());
+        if is_variable && !declared.flags.intersects(BindingFlags::DECLARED | BindingFlags::ALIAS) {
+            self.tables.bindings.push(Binding { value, ..declared });
         }
     }
 

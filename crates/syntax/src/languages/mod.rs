@@ -3,6 +3,7 @@
 mod java;
 mod jvm;
 mod kotlin;
+mod javascript;
 mod python;
 mod rust;
 
@@ -13,8 +14,15 @@ pub(crate) static SOURCE: &[&Language] = &[
     &kotlin::KOTLIN,
     &python::PYTHON, //
     &rust::RUST,     //
+    &javascript::TYPESCRIPT, //
+    &javascript::TSX,        //
+    &javascript::JAVASCRIPT, //
+    &python::PYTHON,         //
+    &rust::RUST,             //
 ];
 
 pub(crate) static MANIFESTS: &[&Language] = &[
-    &rust::CARGO, //
+    &javascript::PACKAGE,  //
+    &javascript::TSCONFIG, //
+    &rust::CARGO,          //
 ];

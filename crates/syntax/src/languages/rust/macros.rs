@@ -23,13 +23,18 @@ fn body<'t>(b: &mut Builder<'t>, definition: Node<'t>) -> Vec<(&'t str, ExprId)>
     for rule in definition.all("macro_rule") {
         tokens::read(b, rule.field("right"));
     }
-    let mut templates = Vec::new();
+    let subject =
+        |item: Node<'t>| Some(item.field("type").text()).filter(|ty| item.is("impl_item") && ty.starts_with('$'));
+    let mut templates: Vec<(&str, ExprId)> = Vec::new();
     for item in definition.field("body").children() {
-        let subject = item.field("type").text();
-        if item.is("impl_item") && subject.starts_with('$') {
-            templates.push((subject, b.class(DefId::NONE, |b| items::implementation_body(b, item))));
-        } else {
-            b.visit(item);
+        match subject(item) {
+            None => _ = b.visit(item),
+            Some(variable) if templates.iter().any(|known| known.0 == variable) => {}
+            Some(variable) => {
+                let parts = definition.field("body").children().filter(|part| subject(*part) == Some(variable));
+                let members = b.class(DefId::NONE, |b| parts.for_each(|part| items::implementation_body(b, part)));
+                templates.push((variable, members));
+            }
         }
     }
     templates

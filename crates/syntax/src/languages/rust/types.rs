@@ -115,14 +115,12 @@ pub(super) fn generics<'t>(b: &mut Builder<'t>, item: Node<'t>) {
 }
 
 fn is_parameter(name: Node<'_>) -> bool {
-    let items = std::iter::successors(Some(name), |node| Some(node.parent()).filter(|parent| parent.exists()));
-    let mut declared = items.flat_map(|item| item.field("type_parameters").children());
+    let mut declared = name.ancestors().flat_map(|item| item.field("type_parameters").children());
     declared.any(|parameter| parameter.field("name").text() == name.text())
 }
 
 /// A macro's `$name`, which is known only inside `impl $name`.
 pub(super) fn macro_variable<'t>(b: &mut Builder<'t>, name: Node<'t>) -> ExprId {
-    let mut around = std::iter::successors(Some(name), |node| Some(node.parent()).filter(|parent| parent.exists()));
-    let subject = around.find(|node| node.is("impl_item")).map(|item| item.field("type").text());
+    let subject = name.ancestors().find(|node| node.is("impl_item")).map(|item| item.field("type").text());
     if subject == Some(name.text()) { b.this() } else { UNKNOWN }
 }

@@ -1,0 +1,133 @@
+//! JavaScript and TypeScript: a module is a file, and a script's names are global.
+
+mod files;
+mod packages;
+mod tsconfig;
+
+use rutter_model::{Binding, BindingFlags, Evidence, Expr, Facts, Key, Name, ScopeId};
+
+use crate::engine::{END, Engine};
+use crate::rules::{Rules, Traits};
+use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::{keys, paths};
+
+/// The member that stands for CommonJS's `module.exports`.
+const WHOLE: &str = "export=";
+
+pub(super) struct JavaScript;
+
+impl Rules for JavaScript {
+    fn traits(&self) -> &Traits {
+        &Traits {
+            dynamic: true,
+            explicit_exports: true,
+            standard_roots: &["react"],
+            iterate: &[&["[Symbol.iterator]", "[next]"]],
+            index: "[]",
+            call: "()",
+            tuple: "Array",
+            sealed: &["String", "Number", "Boolean"],
+            ..Traits::DEFAULT
+        }
+    }
+
+    fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
+        let specifier = specifier.split('?').next().unwrap_or(specifier);
+        let is_relative = specifier.starts_with('.');
+        let found = match specifier {
+            "" => Some(from.file),
+            _ if is_relative => files::relative(engine, paths::folder(from.file.path()), specifier),
+            _ => {
+                tsconfig::mapped(engine, from.file, specifier).or_else(|| packages::named(engine, from.file, specifier))
+            }
+        };
+        // No package has such a name, so it is an alias that only a bundler knows.
+        let is_alias = ["@/", "~", "#", "$", "/"].iter().any(|start| specifier.starts_with(start));
+        match found {
+            Some(file) => engine.file_module(file),
+            None if (is_relative || is_alias) && !files::is_asset(specifier) => Meaning::UNKNOWN,
+            None if packages::is_own(engine, specifier) => Meaning::UNKNOWN,
+            None => engine.external(Name::new(specifier)),
+        }
+    }
+
+    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+        let Ty::Module(module) = of else { return None };
+        let whole = engine.exported_member(module, Name::new(WHOLE), Want::Value);
+        match (name.text, whole) {
+            ("default", Some(whole)) => Some(whole),
+            ("default" | WHOLE, None) if module.scope == ScopeId::FILE => Some(engine.file_module(module.file)),
+            (_, Some(whole)) if whole.ty != of => Some(engine.member(module.file, whole.ty, name, Want::Call)),
+            _ => None,
+        }
+    }
+
+    /// `module.exports = f; module.exports.extra = …`
+    fn undeclared_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        _from: File<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        let place = match of {
+            Ty::Function(_) if matches!(name.text, "apply" | "bind" | "call") => {
+                return Some(Meaning::outside(Ty::Unknown));
+            }
+            Ty::Function(&[function, ..]) => function.place,
+            Ty::Type(&Ty::Instance(place, _)) | Ty::Instance(place, _) => place,
+            _ => return None,
+        };
+        let whole = engine.exported_member(place.file.top(), Name::new(WHOLE), Want::Value)?;
+        (whole.ty == of).then(|| engine.exported_member(place.file.top(), name, want))?
+    }
+
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        if from.file.is_prelude() {
+            return engine.external(name);
+        }
+        if let Some(declared) = engine.namespace_member(from.file, "", name, want) {
+            return declared;
+        }
+        let scripts = engine.providers(global_key(name.text));
+        let found: Vec<_> = scripts
+            .iter()
+            .filter_map(|&script| Some((script, engine.bound_at(script.top(), name, END, want)?)))
+            .collect();
+        match found[..] {
+            [] => engine.external(name),
+            // A module cannot count on any script having been loaded.
+            [(script, only)]
+                if script.path().ends_with(".d.ts") || engine.is_published(script_key(from.file.path())) =>
+            {
+                only.by(Evidence::Scope)
+            }
+            _ => Meaning::UNKNOWN,
+        }
+    }
+
+    fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
+        if paths::file_name(path) == "package.json" {
+            keys.extend(packages::published(facts));
+        } else if is_script(facts) {
+            let globals = facts.bindings.iter().filter(|row| row.scope == ScopeId::FILE && row.def.get().is_some());
+            keys.extend(globals.map(|row| global_key(facts.str(row.name))));
+            keys.push(script_key(path));
+        }
+    }
+}
+
+fn global_key(name: &str) -> Key {
+    keys::key("javascript global", &[name])
+}
+
+fn script_key(path: &str) -> Key {
+    keys::key("javascript script", &[path])
+}
+
+/// Whether a file neither imports nor exports, so that its names are everyone's.
+fn is_script(facts: Facts<'_>) -> bool {
+    let is_export = |row: &Binding| row.scope == ScopeId::FILE && row.flags.contains(BindingFlags::EXPORTED);
+    !facts.bindings.iter().any(is_export) && !facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }))
+}
