@@ -1,7 +1,7 @@
 //! What differs between languages, one module for each family.
 
-mod jvm;
 mod javascript;
+mod jvm;
 mod python;
 mod rust;
 

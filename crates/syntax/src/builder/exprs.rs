@@ -137,6 +137,9 @@ impl<'t> Builder<'t> {
         match self.read(value) {
             Expr::Function(scope) => self.tables.scopes[scope.index()].subject = context,
             Expr::Named { value, .. } => self.expect(value, context),
+            Expr::Union(arms) => {
+                Exprs::from(self.tables.list(arms)).into_iter().for_each(|arm| self.expect(arm, context))
+            }
             _ => {}
         }
     }

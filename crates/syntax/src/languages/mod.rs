@@ -1,9 +1,9 @@
 //! One folder a language. Adding one touches nothing else in this crate but these lists.
 
 mod java;
+mod javascript;
 mod jvm;
 mod kotlin;
-mod javascript;
 mod python;
 mod rust;
 
@@ -12,8 +12,8 @@ use crate::Language;
 pub(crate) static SOURCE: &[&Language] = &[
     &java::JAVA,
     &kotlin::KOTLIN,
-    &python::PYTHON, //
-    &rust::RUST,     //
+    &python::PYTHON,         //
+    &rust::RUST,             //
     &javascript::TYPESCRIPT, //
     &javascript::TSX,        //
     &javascript::JAVASCRIPT, //

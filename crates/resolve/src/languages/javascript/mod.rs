@@ -62,7 +62,7 @@ impl Rules for JavaScript {
         }
     }
 
-    /// `module.exports = f; module.exports.extra = …`
+    /// `f.extra = …`, and `module.exports = f; module.exports.extra = …`
     fn undeclared_member<'a>(
         &self,
         engine: &mut Engine<'a>,
@@ -79,6 +79,12 @@ impl Rules for JavaScript {
             Ty::Type(&Ty::Instance(place, _)) | Ty::Instance(place, _) => place,
             _ => return None,
         };
+        if let (Ty::Function(_), Some(around)) = (of, place.parent()) {
+            let property = engine.text(format!("{}.{}", place.name().text, name.text).into());
+            if let Some(found) = engine.bound_at(around, Name::new(property), END, want) {
+                return Some(found);
+            }
+        }
         let whole = engine.exported_member(place.file.top(), Name::new(WHOLE), Want::Value)?;
         (whole.ty == of).then(|| engine.exported_member(place.file.top(), name, want))?
     }

@@ -35,10 +35,18 @@ pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     }
     let (target, value) = (b.visit(left), b.visit(right));
     b.expect(value, target);
+    if object.is("identifier") && !b.in_function() && b.kind_named(object) == Some(Kind::Function) {
+        property_of_function(b, left, value);
+    }
     if object.is("this") && makes_fields(functions::this_owner(node)) {
         b.assign_field(Decl::new(Kind::Field, node, name).flags(DefFlags::PUBLIC), value);
     }
     value
+}
+
+/// A function has no scope for members, so `f.name` is bound beside it under that whole name.
+fn property_of_function<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId) {
+    b.bind(target.text(), value, Extent::Block, BindingFlags::VALUE | BindingFlags::ALIAS);
 }
 
 /// Whether assigning to `this` in a function declares a field. TypeScript's classes declare theirs.
@@ -75,6 +83,13 @@ fn adds_methods<'t>(b: &mut Builder<'t>, node: Node<'t>) -> bool {
     }
     let is_class = on_prototype || kind == Some(Kind::Class);
     let named = b.name(owner);
+    if kind == Some(Kind::Function) && !on_prototype && !is_whole_prototype {
+        let decl = Decl::new(Kind::Method, node, name).body(right.field("body")).qualifier(owner.text());
+        let def = b.define(decl.flags(DefFlags::PUBLIC).unbound());
+        b.bind_def(left.text(), def, UNKNOWN, Extent::Block, BindingFlags::VALUE);
+        functions::scope(b, def, right);
+        return true;
+    }
     let subject = if is_class { named } else { b.type_of(named) };
     b.extension(owner.text(), |b| {
         b.extend(subject);

@@ -51,6 +51,15 @@ pub(super) fn literal<'t>(b: &mut Builder<'t>, owner: DefId, node: Node<'t>) -> 
     })
 }
 
+/// `Object.create(parent)`
+pub(super) fn heir<'t>(b: &mut Builder<'t>, owner: DefId, call: Node<'t>) -> ExprId {
+    let parent = b.visit_each(call.field("arguments")).first().copied().unwrap_or(UNKNOWN);
+    b.class(owner, |b| {
+        let ty = b.type_of(parent);
+        b.inherit(ty);
+    })
+}
+
 fn is_method(pair: Node<'_>) -> bool {
     matches!(pair.field("value").kind(), "function_expression" | "generator_function")
 }

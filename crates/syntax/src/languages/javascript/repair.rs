@@ -17,6 +17,7 @@ pub(super) fn newer_syntax<'t>(tree: &'t Tree<'t>) -> Option<String> {
         if code[at].is_ascii_whitespace() {
             continue;
         }
+        changed |= escape(&mut code, at);
         if at > 0 && !is_word(code[at - 1]) {
             changed |= variance(&mut code, previous, at)
                 || type_export(&mut code, at)
@@ -32,6 +33,15 @@ pub(super) fn newer_syntax<'t>(tree: &'t Tree<'t>) -> Option<String> {
 
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
+}
+
+/// An escape in a template literal type. In any other literal the change is harmless.
+fn escape(code: &mut [u8], at: usize) -> bool {
+    let applies = code[at] == b'\\' && code.get(at + 1).is_some_and(u8::is_ascii_graphic);
+    if applies {
+        code[at..at + 2].fill(b'_');
+    }
+    applies
 }
 
 /// `<in out T>`

@@ -45,8 +45,17 @@ pub(super) fn declarator<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         let is_new_definition = !b.in_function() && !b.is_bound(pattern.text());
         b.variable(decl, |b| {
             let ty = types::read(b, written);
+            let owner = if is_new_definition { b.owner_id() } else { DefId::NONE };
             let initial = match value.kind() {
-                "object" => objects::literal(b, if is_new_definition { b.owner_id() } else { DefId::NONE }, value),
+                "object" => objects::literal(b, owner, value),
+                "call_expression" if value.field("function").text() == "Object.create" && is_new_definition => {
+                    objects::heir(b, owner, value)
+                }
+                "assignment_expression" if is_new_definition && let Some(object) = exported_object(value) => {
+                    let variable = b.implied_name(pattern.text(), node.end());
+                    modules::export_as(b, modules::WHOLE, variable);
+                    objects::literal(b, owner, object)
+                }
                 "" if !written.exists() => b.null(),
                 _ => b.visit(value),
             };
@@ -64,6 +73,13 @@ fn is_import(value: Node<'_>) -> bool {
     };
     let function = if value.is("await_expression") { "import" } else { "require" };
     call.field("function").text() == function && call.field("arguments").first().is("string")
+}
+
+/// The literal in `exports = module.exports = { … }`.
+fn exported_object(value: Node<'_>) -> Option<Node<'_>> {
+    let last = if value.field("right").is("assignment_expression") { value.field("right") } else { value };
+    let exports = [value, last].iter().any(|each| each.field("left").text() == "module.exports");
+    Some(last.field("right")).filter(|object| exports && object.is("object"))
 }
 
 fn extent(statement: Node<'_>) -> Extent {
