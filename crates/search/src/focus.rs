@@ -1,6 +1,6 @@
 //! Which few symbols an answer to a question should show.
 
-use rutter_graph::View;
+use rutter_graph::{FileKind, View};
 use rutter_model::{DefFlags, DefId, DefRef, FileId};
 
 use crate::{Area, Mention, Question, Ranking};
@@ -50,8 +50,8 @@ impl Focus {
     fn add_named(&mut self, view: &View, question: &Question, mention: &Mention, ranking: &Ranking, max_files: usize) {
         let mut targets = mention.targets.clone();
         let is_alone = question.is_names_only && question.mentions.len() == 1;
-        if !is_alone {
-            // The rest of the question says which namesake is meant.
+        if !question.is_names_only {
+            // The words say which namesake is meant.
             targets.sort_by(|&a, &b| ranking.score(b).total_cmp(&ranking.score(a)));
         }
         let Some(&first) = targets.first() else { return };
@@ -69,8 +69,8 @@ impl Focus {
             )
         };
         for (index, symbol) in targets.into_iter().enumerate() {
-            let is_rival = standing(symbol) <= standing(first)
-                && (is_alone || ranking.score(symbol) >= 0.9 * ranking.score(first));
+            let fits_as_well = !question.is_names_only && ranking.score(symbol) > 0.9 * ranking.score(first);
+            let is_rival = index == 0 || standing(symbol) <= standing(first) && (is_alone || fits_as_well);
             if index < MOST_NAMESAKES && is_rival && self.admit(symbol.file, max_files) {
                 self.pick(symbol, true);
             } else if question.is_names_only {
@@ -125,24 +125,23 @@ impl Focus {
     }
 }
 
-/// The folders over which the good matches are spread, with how many files match in each. Empty if one or two hold most.
-pub fn subsystems<'a>(view: &'a View, ranking: &Ranking) -> Vec<(&'a str, usize)> {
+/// The folders over which the good matches are spread, best first. Empty if one or two hold them all.
+pub fn subsystems<'a>(view: &'a View, ranking: &Ranking) -> Vec<&'a str> {
     const FEWEST: usize = 3;
-    const MOST: usize = 6;
-    let floor = ranking.files.first().map_or(0.0, |best| best.score * 0.6);
-    let good =
-        ranking.files.iter().take_while(|ranked| ranked.score >= floor).filter(|ranked| ranked.area == Area::Source);
-    let mut folders: Vec<(&str, usize, f32)> = Vec::new();
-    for ranked in good {
-        let folder = view.path(ranked.file).rsplit_once('/').map_or(".", |(folder, _)| folder);
-        match folders.iter_mut().find(|(known, ..)| *known == folder) {
-            Some((_, files, weight)) => (*files, *weight) = (*files + 1, *weight + ranked.score / (*files + 1) as f32),
-            None => folders.push((folder, 1, ranked.score)),
+    const MOST: usize = 5;
+    let floor = ranking.files.first().map_or(0.0, |best| best.score * CLOSE_ENOUGH);
+    let good = ranking.files.iter().take_while(|ranked| ranked.score >= floor);
+    let mut folders: Vec<&str> = Vec::new();
+    for ranked in good.filter(|ranked| ranked.area == Area::Source && view.kind(ranked.file) == FileKind::Source) {
+        let Some(end) = view.path(ranked.file).rfind('/') else { continue };
+        let folder = &view.path(ranked.file)[..=end];
+        // A top-level folder such as `src/` holds too much to stand for those in it.
+        let holds =
+            |outer: &str, inner: &str| outer == inner || outer.matches('/').count() > 1 && inner.starts_with(outer);
+        if !folders.iter().any(|known| holds(known, folder) || holds(folder, known)) {
+            folders.push(folder);
         }
     }
-    if folders.len() < FEWEST || folders.iter().map(|&(_, files, _)| files).sum::<usize>() < 2 * FEWEST {
-        return Vec::new();
-    }
-    folders.sort_by(|a, b| b.2.total_cmp(&a.2));
-    folders.into_iter().take(MOST).map(|(folder, files, _)| (folder, files)).collect()
+    folders.truncate(if folders.len() < FEWEST { 0 } else { MOST });
+    folders
 }

@@ -23,9 +23,9 @@ const FUNCTION_WORDS: &str = "a about after all also am an and any are as at be 
     which while who whose why will with without would you your";
 
 /// They say what the asker wants done or told, and seldom what the code is about.
-const TASK_WORDS: &str = "add added adding adds allow allowed avoid avoided bug code correct corrected crash define defined \
-    ensure ensured explain find fix fixed fixes happen happens implement implemented improve improved logic made make \
-    prevent prevented removed show support supported updated use used using work works";
+const TASK_WORDS: &str = "add added adding adds allow allowed avoid avoided bug checked code correct corrected crash define \
+    defined done ensure ensured explain find fix fixed fixes handled happen happens implement implemented improve improved \
+    logic made make performed prevent prevented removed show support supported updated use used using work works";
 
 /// A query, as words to rank by and as names of things in a project.
 pub struct Question {

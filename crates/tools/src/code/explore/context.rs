@@ -2,19 +2,23 @@
 
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
-use rutter_search::Focus;
+use rutter_search::{Focus, Pick};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::neighbours::Neighbours;
 use super::routes::{self, Route};
 use crate::frame::Call;
-use crate::text::{Budget, Text};
+use crate::text::{Budget, Text, say};
+
+const UNCONNECTED: &str = "No short chain of proven calls joins these; code_trace view=path looks further.";
 
 #[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Context {
     call_paths: Vec<Route>,
+    /// Whether it names two functions that no short chain of proven calls joins.
+    unconnected: bool,
     neighbours: Vec<Neighbours>,
 }
 
@@ -22,6 +26,10 @@ impl Context {
     /// Gathers in order of worth, since what comes first is paid for first.
     pub(super) fn gather(call: &Call<'_>, view: &View, focus: &Focus, budget: &mut Budget) -> Self {
         let mut call_paths = routes::between(view, &focus.picks);
+        let unconnected = call_paths.is_empty() && view.is_complete() && names_two_functions(view, focus);
+        if unconnected {
+            budget.spend(|text| say!(text, "{UNCONNECTED}"));
+        }
         call_paths.retain(|route| budget.try_spend(|text| route.render(text)));
 
         let (central, rows) = central(view, focus);
@@ -29,7 +37,7 @@ impl Context {
             let mut sizes = [rows, 1].into_iter().map(|rows| Neighbours::of(call, view, symbol, rows));
             sizes.find(|neighbours| budget.try_spend(|text| neighbours.render(text)))
         };
-        Self { call_paths, neighbours: central.into_iter().filter_map(fitting).collect() }
+        Self { call_paths, unconnected, neighbours: central.into_iter().filter_map(fitting).collect() }
     }
 
     /// The functions that lie on the call paths.
@@ -39,12 +47,22 @@ impl Context {
 
     /// What is best known before reading the source.
     pub(super) fn render_before(&self, text: &mut Text) {
+        if self.unconnected {
+            say!(text, "{UNCONNECTED}");
+        }
         self.call_paths.iter().for_each(|route| route.render(text));
     }
 
     pub(super) fn render_after(&self, text: &mut Text) {
         self.neighbours.iter().for_each(|neighbours| neighbours.render(text));
     }
+}
+
+/// With more than two, not every pair has been tried.
+fn names_two_functions(view: &View, focus: &Focus) -> bool {
+    let is_named_function =
+        |pick: &Pick| pick.is_named && pick.symbol.def != DefId::NONE && view.def(pick.symbol).kind().is_callable();
+    matches!(&focus.picks[..], [a, b] if is_named_function(a) && is_named_function(b) && view.name(a.symbol) != view.name(b.symbol))
 }
 
 /// The symbols whose neighbours are worth giving, and how many rows each gets.

@@ -7,8 +7,8 @@ use crate::code::describe::Lines;
 use crate::text::Source;
 
 /// Above this many lines a type or a file is shown as an outline.
-const LARGE_TYPE: u32 = 60;
-const LARGE_FILE: u32 = 120;
+const LARGE_TYPE: u32 = 120;
+const LARGE_FILE: u32 = 200;
 /// Above this many lines, what only matches the words is shown in part.
 const LONG_MATCH: u32 = 70;
 const LONG_DATA: u32 = 30;
@@ -45,7 +45,7 @@ impl Excerpts<'_> {
         if is_container && !members.is_empty() {
             let outside: Vec<DefId> =
                 members.iter().copied().filter(|&member| !whole.contains(self.facts.def(member).line)).collect();
-            if whole.len() <= if pick.is_named { LARGE_TYPE } else { LARGE_TYPE / 2 } {
+            if whole.len() <= if pick.is_named { LARGE_TYPE } else { LARGE_TYPE / 3 } {
                 forms.extend(self.outlines(pick, whole, &outside));
             }
             let first_member = members

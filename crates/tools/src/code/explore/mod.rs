@@ -9,7 +9,7 @@ mod section;
 
 use rutter_graph::View;
 use rutter_model::DefRef;
-use rutter_search::{Focus, Pick, Question, Ranking, Scope, rank};
+use rutter_search::{Focus, Pick, Question, Ranking, Scope, rank, subsystems};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,7 @@ pub(crate) struct Output {
     /// Best first, also those whose source is not shown.
     files: Vec<String>,
     notes: Vec<String>,
-    /// For a broad question, the folders that it touches, each with its number of matching files.
+    /// For a broad question, the folders that it touches.
     subsystems: Vec<String>,
     sections: Vec<Section>,
     #[serde(flatten)]
@@ -110,6 +110,9 @@ impl Tool for Explore {
             };
             let mut question = Question::new(view, &query);
             let mut notes = check_names(view, &mut question, &scope)?;
+            if question.is_names_only {
+                routes::prefer_connected(view, &mut question.mentions);
+            }
             let Meaning { nearness, note } =
                 if question.is_names_only { Meaning::default() } else { meaning::of(call, view, &query, false) };
             let ranking = rank(view, &question, nearness.as_ref(), &scope);
@@ -120,7 +123,8 @@ impl Tool for Explore {
                 notes.push(format!("Nothing matches{yet}. Try other words, or code_outline for an overview."));
             }
             let is_broad = !focus.picks.iter().any(|pick| pick.is_named);
-            let subsystems = if is_broad { pointers::subsystems(view, &ranking) } else { Vec::new() };
+            let subsystems = if is_broad { subsystems(view, &ranking) } else { Vec::new() };
+            let subsystems = subsystems.into_iter().map(Into::into).collect();
             Ok(compose(call, view, &ranking, &focus, Output { notes, subsystems, ..Output::default() }))
         })
     }
@@ -128,7 +132,7 @@ impl Tool for Explore {
     fn render(output: &Output, text: &mut Text) {
         output.notes.iter().for_each(|note| say!(text, "{note}"));
         if !output.subsystems.is_empty() {
-            say!(text, "Subsystems involved (matching files): {}", output.subsystems.join(", "));
+            say!(text, "Subsystems involved: {}", output.subsystems.join(", "));
         }
         output.context.render_before(text);
         output.sections.iter().for_each(|section| section.render(text));

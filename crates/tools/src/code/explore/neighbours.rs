@@ -96,6 +96,7 @@ impl Neighbours {
         let mut heirs: Vec<DefRef> =
             descendants(view, symbol).iter().filter(|heir| heir.depth == 1).map(|heir| heir.symbol).collect();
         heirs.sort_by_key(|&heir| is_test(view, heir));
+        let heirs_in_source = heirs.iter().filter(|&&heir| !is_test(view, heir)).count();
         let places = |symbols: &[DefRef], most| {
             symbols.iter().take(most).map(|&symbol| Place::new(view, symbol, view.def(symbol).line)).collect()
         };
@@ -108,7 +109,7 @@ impl Neighbours {
             possible_callers: possible_users(view, symbol, wanted).len(),
             callees: places(&called, 2 * rows),
             callee_count: called.len(),
-            heirs: places(&heirs, rows),
+            heirs: places(&heirs, rows.min(heirs_in_source.max(1))),
             heir_count: heirs.len(),
             impact: Impact::of(view, symbol),
             wording: Wording {
@@ -122,22 +123,22 @@ impl Neighbours {
 
     pub(super) fn render(&self, text: &mut Text) {
         let Wording { is_called, is_type, may_claim_absence, file } = self.wording;
-        let noun = if is_called { "call" } else { "use" };
-        let mut counts = match self.caller_count {
-            0 if !may_claim_absence => format!("no {noun}s found so far"),
-            0 if self.possible_callers > 0 => format!("no proven {noun}s"),
-            0 => format!("no {noun}s in the project"),
-            count => counted(count, noun),
+        let verb = if is_called { "called" } else { "used" };
+        let proven = match (self.caller_count, self.callers_in_tests) {
+            (0, _) if !may_claim_absence => format!("is not {verb} in what is indexed so far"),
+            (0, _) if self.possible_callers > 0 => format!("is nowhere proven to be {verb}"),
+            (0, _) => format!("is not {verb} in the project"),
+            (all, 0) => format!("is {verb} in {}", counted(all, "place")),
+            (all, in_tests) if all == in_tests => format!("is {verb} only by tests, in {}", counted(all, "place")),
+            (all, in_tests) => format!("is {verb} in {all} places ({in_tests} in tests)"),
         };
-        if self.callers_in_tests > 0 {
-            counts += &format!(" ({} in tests)", self.callers_in_tests);
-        }
-        if self.possible_callers > 0 {
-            counts += &format!(", {} possible", self.possible_callers);
-        }
+        let possible = match self.possible_callers {
+            0 => String::new(),
+            count => format!(", and possibly in {}", counted(count, "other place")),
+        };
         let is_cut = self.callers.len() < self.caller_count || self.possible_callers > 0;
         text.blank();
-        say!(text, "{}: {counts}{}", self.name, if is_cut { "; code_trace lists them" } else { "" });
+        say!(text, "{} {proven}{possible}{}", self.name, if is_cut { "; code_trace lists them" } else { "" });
         for Site { place, text: line } in &self.callers {
             say!(text, " {}:{} in {}: {line}", place.file, place.line, place.name);
         }
@@ -166,10 +167,10 @@ fn sample(view: &View, uses: &[Use], most: usize) -> Vec<Use> {
     let mut turn = |file| *seen.entry(file).and_modify(|count| *count += 1).or_default();
     let mut ordered: Vec<_> =
         uses.iter().map(|&found| (is_test(view, found.user), turn(found.site.file), found)).collect();
-    ordered.sort_by_key(|&(in_test, turn, _)| (in_test, turn));
-    // Beside real callers, one test is enough to show where the tests are.
+    ordered.sort_by_key(|&(in_test, turn, found)| (in_test, found.role != Role::Call, turn));
+    // One test is enough to show where the tests are.
     let in_source = ordered.iter().filter(|&&(in_test, ..)| !in_test).count();
-    ordered.truncate(most.min((in_source + 1).max(2)));
+    ordered.truncate(most.min(in_source + 1));
     ordered.sort_by(|a, b| {
         a.0.cmp(&b.0).then(view.path_order(a.2.site.file, b.2.site.file)).then(a.2.site.cmp(&b.2.site))
     });

@@ -6,10 +6,11 @@ use rutter_search::{Mention, Ranking, nearest_names};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::code::Symbol;
 use crate::code::describe::Lines;
 use crate::text::{Text, say, shorten};
 
-const MOST_NAMESAKES: usize = 8;
+const MOST_NAMESAKES: usize = 6;
 
 /// A file that matches and whose source is not shown.
 #[derive(Serialize, JsonSchema)]
@@ -47,17 +48,8 @@ impl Lead {
     }
 }
 
-/// `Cart.total (shop/cart.py:12)`, or a file's path.
-fn locate(view: &View, symbol: DefRef) -> String {
-    let path = view.path(symbol.file);
-    symbol.def.get().map_or_else(
-        || path.into(),
-        |def| format!("{} ({path}:{})", view.facts(symbol.file).qualified_name(def), view.def(symbol).line),
-    )
-}
-
 pub(super) fn namesakes(view: &View, others: &[DefRef]) -> Option<String> {
-    let listed = others.iter().take(MOST_NAMESAKES).map(|&symbol| locate(view, symbol));
+    let listed = others.iter().take(MOST_NAMESAKES).map(|&symbol| Symbol::of(view, symbol).to_string());
     let is_file = others.first()?.def == DefId::NONE;
     let more = (others.len() > MOST_NAMESAKES).then(|| {
         format!("and {} more (code_search{})", others.len() - MOST_NAMESAKES, if is_file { " target=file" } else { "" })
@@ -65,14 +57,10 @@ pub(super) fn namesakes(view: &View, others: &[DefRef]) -> Option<String> {
     Some(format!("Same name, not shown: {}", listed.chain(more).collect::<Vec<_>>().join(", ")))
 }
 
-pub(super) fn subsystems(view: &View, ranking: &Ranking) -> Vec<String> {
-    rutter_search::subsystems(view, ranking).into_iter().map(|(folder, files)| format!("{folder}/ ({files})")).collect()
-}
-
 /// What to say of a mention that names nothing and occurs nowhere.
 pub(super) fn unknown(view: &View, mention: &Mention) -> String {
     let nearest: Vec<String> =
-        nearest_names(view, &mention.text, 4).into_iter().map(|symbol| locate(view, symbol)).collect();
+        nearest_names(view, &mention.text, 4).into_iter().map(|symbol| Symbol::of(view, symbol).to_string()).collect();
     let next = if nearest.is_empty() { String::new() } else { format!("; nearest: {}", nearest.join(", ")) };
     format!(
         "no symbol or file {:?}{}{next}",

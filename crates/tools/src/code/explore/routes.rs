@@ -3,7 +3,7 @@
 use rutter_analysis::{Reached, paths};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
-use rutter_search::Pick;
+use rutter_search::{Mention, Pick};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -29,6 +29,31 @@ struct Step {
     file: String,
     /// The line of the call that leads to the next step; for the last, of its own name.
     line: u32,
+}
+
+/// Of the symbols that share a name, puts first the one that has most to do with the other names.
+pub(super) fn prefer_connected(view: &View, mentions: &mut [Mention]) {
+    const MOST_RIVALS: usize = 4;
+    for index in 0..mentions.len().min(MOST_STARTS) {
+        let others = mentions.iter().take(MOST_STARTS).enumerate().filter(|&(other, _)| other != index);
+        let others: Vec<DefRef> = others.filter_map(|(_, other)| other.targets.first().copied()).collect();
+        let targets = &mut mentions[index].targets;
+        if targets.len() < 2 || others.is_empty() || targets[0].def == DefId::NONE {
+            continue;
+        }
+        let inside = targets.iter().copied().find(|&target| others.iter().any(|&other| encloses(view, other, target)));
+        let chosen = inside.or_else(|| {
+            let rivals = &targets[..targets.len().min(MOST_RIVALS)];
+            let first_path = |start, ends| paths(view, start, ends, HOPS_BETWEEN_NAMES).into_iter().next();
+            let called = others.iter().filter_map(|&other| first_path(other, rivals));
+            let called = called.filter_map(|steps| Some((steps.len(), steps.last()?.symbol)));
+            let calling = rivals.iter().filter_map(|&rival| Some((first_path(rival, &others)?.len(), rival)));
+            called.chain(calling).min_by_key(|&(hops, _)| hops).map(|(_, target)| target)
+        });
+        if let Some(at) = targets.iter().position(|&target| Some(target) == chosen) {
+            targets[..=at].rotate_right(1);
+        }
+    }
 }
 
 /// Those between named symbols first, and the longest first, without any that another holds.
@@ -65,7 +90,8 @@ pub(super) fn between(view: &View, picks: &[Pick]) -> Vec<Route> {
 }
 
 fn encloses(view: &View, outer: DefRef, inner: DefRef) -> bool {
-    outer.file == inner.file && view.facts(inner.file).def_chain(inner.def).any(|def| def == outer.def)
+    let holds = || view.facts(inner.file).def_chain(inner.def).any(|def| def == outer.def);
+    outer.file == inner.file && (outer.def == DefId::NONE || holds())
 }
 
 impl Route {

@@ -30,6 +30,9 @@ struct Block {
     end_line: u32,
     source: Option<String>,
     signature: Option<String>,
+    /// How many definitions enclose the one that is listed.
+    #[serde(skip)]
+    depth: usize,
 }
 
 /// Sections in the making.
@@ -117,26 +120,18 @@ impl Draft {
         listed.sort_unstable();
         listed.dedup();
 
-        let listed = listed
-            .into_iter()
-            .map(|id| facts.def(id))
-            .filter(|def| !quoted.iter().any(|lines| lines.contains(def.line)));
-        let listed = listed.map(|def| {
-            let signature = facts.str(def.signature.get().unwrap_or(def.name));
-            Block {
-                start_line: def.start_line,
-                end_line: def.end_line,
-                source: None,
-                signature: Some(signature.into()),
-            }
-        });
-        let quote = |&Lines(first, last): &Lines| Block {
-            start_line: first,
-            end_line: last,
-            source: Some(self.source.lines(first, last).into()),
-            signature: None,
+        listed.retain(|&id| !quoted.iter().any(|lines| lines.contains(facts.def(id).line)));
+        let list = |&id: &DefId| {
+            let def = facts.def(id);
+            let signature = Some(facts.str(def.signature.get().unwrap_or(def.name)).into());
+            let depth = facts.def_chain(id).count() - 1;
+            Block { start_line: def.start_line, end_line: def.end_line, source: None, signature, depth }
         };
-        let mut blocks: Vec<Block> = quoted.iter().map(quote).chain(listed).collect();
+        let quote = |&Lines(first, last): &Lines| {
+            let source = Some(self.source.lines(first, last).into());
+            Block { start_line: first, end_line: last, source, signature: None, depth: 0 }
+        };
+        let mut blocks: Vec<Block> = quoted.iter().map(quote).chain(listed.iter().map(list)).collect();
         blocks.sort_by_key(|block| block.start_line);
 
         let about = self.picks.iter().map(|id| {
@@ -145,7 +140,14 @@ impl Draft {
                 None => ("lines".into(), Lines(1, view.info(self.file).lines.max(1))),
             };
             let is_whole = quoted.iter().any(|lines| lines.contains(whole.0) && lines.contains(whole.1));
-            format!("{name} {whole}{}", if is_whole || self.source.text().is_empty() { "" } else { " (in part)" })
+            let form = if is_whole || self.source.text().is_empty() {
+                ""
+            } else if listed.iter().any(|&id| whole.contains(facts.def(id).line)) {
+                " (outline)"
+            } else {
+                " (in part)"
+            };
+            format!("{name} {whole}{form}")
         });
         Section { file: view.path(self.file).into(), about: about.collect(), blocks }
     }
@@ -159,14 +161,10 @@ impl Section {
             if index > 0 && (block.source.is_some() || self.blocks[index - 1].source.is_some()) {
                 say!(text, "…");
             }
+            let (lines, indent) = (Lines(block.start_line, block.end_line), block.depth + 1);
             match &block.source {
                 Some(source) => text.source(block.start_line, source),
-                None => say!(
-                    text,
-                    " {} {}",
-                    Lines(block.start_line, block.end_line),
-                    block.signature.as_deref().unwrap_or("")
-                ),
+                None => say!(text, "{:indent$}{lines} {}", "", block.signature.as_deref().unwrap_or("")),
             }
         }
     }
