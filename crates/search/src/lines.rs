@@ -9,7 +9,7 @@ use rutter_model::FileId;
 
 use crate::Term;
 use crate::lexical::Lexicon;
-use crate::words::sole_term;
+use crate::words::{sole_term, words};
 
 /// How the text of a [`Pattern`] is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +26,17 @@ pub enum Syntax {
 pub struct Pattern {
     matcher: RegexMatcher,
     searcher: Searcher,
-    /// A term that every file with a match has.
-    required: Option<Term>,
+    /// Terms that every file with a match has.
+    required: Vec<Term>,
 }
 
 impl Pattern {
     /// Fails with the parser's explanation.
     pub fn new(text: &str, syntax: Syntax, ignore_case: bool) -> Result<Self, String> {
+        if syntax == Syntax::Regex {
+            // The builder would quote the pattern inside a group of its own.
+            regex_syntax::ast::parse::Parser::new().parse(text).map_err(|error| error.to_string())?;
+        }
         let matcher = RegexMatcherBuilder::new()
             .fixed_strings(syntax != Syntax::Regex)
             .word(syntax == Syntax::Word)
@@ -42,15 +46,18 @@ impl Pattern {
             .build(text)
             .map_err(|error| error.to_string())?;
         let searcher = SearcherBuilder::new().bom_sniffing(false).build();
-        Ok(Self { matcher, searcher, required: sole_term(text).filter(|_| syntax == Syntax::Word && !ignore_case) })
+        let required = if ignore_case { Vec::new() } else { whole_words(text, syntax) };
+        Ok(Self { matcher, searcher, required })
     }
 
     /// The files that may have a match, in the order of their paths.
     pub fn candidates(&self, view: &View) -> Vec<FileId> {
-        let Some(term) = self.required.filter(|_| view.is_complete()) else {
+        let Some((&first, others)) = self.required.split_first().filter(|_| view.is_complete()) else {
             return view.files().filter(|&file| view.kind(file) != FileKind::Skipped).collect();
         };
-        let mut files: Vec<FileId> = Lexicon::new(view).postings(term).iter().map(|posting| posting.file).collect();
+        let lexicon = Lexicon::new(view);
+        let mut files: Vec<FileId> = lexicon.postings(first).iter().map(|posting| posting.file).collect();
+        files.retain(|&file| others.iter().all(|&term| lexicon.terms(file).get(term).is_some()));
         files.sort_by(|&a, &b| view.path_order(a, b));
         files
     }
@@ -71,4 +78,17 @@ impl Pattern {
     pub fn offset_in(&self, line: &str) -> usize {
         self.matcher.find(line.as_bytes()).ok().flatten().map_or(0, |found| found.start())
     }
+}
+
+/// The terms of the words that a match holds from their start to their end, the longest first.
+fn whole_words(text: &str, syntax: Syntax) -> Vec<Term> {
+    const MOST: usize = 4;
+    let is_whole = |&(at, word): &(usize, &str)| match syntax {
+        Syntax::Word => true,
+        Syntax::Text => at > 0 && at + word.len() < text.len(),
+        Syntax::Regex => false,
+    };
+    let mut whole: Vec<&str> = words(text).filter(is_whole).map(|(_, word)| word).collect();
+    whole.sort_by_key(|word| std::cmp::Reverse(word.len()));
+    whole.into_iter().filter_map(sole_term).take(MOST).collect()
 }

@@ -4,13 +4,18 @@
 
 mod boundaries;
 mod cli;
+mod explore;
 mod freshness;
 mod health;
 mod memory;
 mod ordinary_files;
+mod outline;
 mod reference;
 mod roots;
+mod search;
 mod server;
 mod settings;
+mod shop;
 mod support;
 mod trace;
+mod vectors;

@@ -9,13 +9,13 @@ use crate::frame::{Call, Error, Result};
 const LONGEST: usize = 20_000;
 
 pub(super) fn check(query: &str) -> Result<()> {
-    if query.trim().is_empty() {
-        Err(Error::usage("argument `query` is empty; give a name or a few words"))
-    } else if query.len() > LONGEST {
-        Err(Error::usage(format!("argument `query` has {} bytes; shorten it to at most {LONGEST}", query.len())))
-    } else {
-        Ok(())
+    if query.len() > LONGEST {
+        return Err(Error::usage(format!(
+            "argument `query` has {} bytes; shorten it to at most {LONGEST}",
+            query.len()
+        )));
     }
+    Ok(())
 }
 
 /// Agents often hold absolute paths, and so does a pasted stack trace.

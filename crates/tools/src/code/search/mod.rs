@@ -182,6 +182,12 @@ impl Search<'_> {
                 return Ok(found);
             }
         }
+        // A message or a line that was copied, and not a description.
+        let is_verbatim = query.split(' ').count() > 3 || query.contains(|c: char| c.is_uppercase() || c == '_');
+        if is_verbatim && let Some(mut found) = lines(query, Syntax::Word) {
+            found.notes.push("For code on this topic in other words, use mode=keyword.".into());
+            return Ok(found);
+        }
         Ok(self.topic(Mode::Auto))
     }
 }
