@@ -21,16 +21,16 @@ fn one_name_gives_its_source_alone_with_callers_callees_and_impact() {
         &shop(),
         "price_of",
         expect![[r#"
-        root: /project
+            root: /project
 
-        ## shop/pricing.py: price_of 4-5
-        4	def price_of(item):
-        5	    return with_tax(item.cost)
+            ## shop/pricing.py: price_of 4-5
+            4	def price_of(item):
+            5	    return with_tax(item.cost)
 
-        price_of is called in 1 place
-         shop/cart.py:16 in Cart.total: return sum(price_of(item) for item in self.items)
-         it calls: with_tax (:9)
-         impact within 3 hops: 4 symbols in 3 files (1 of tests), most in shop/cart.py, shop/checkout.py"#]],
+            price_of is called in 1 place
+             shop/cart.py:16 in Cart.total: return sum(price_of(item) for item in self.items)
+             it calls: with_tax (:9)
+             impact within 3 hops: 3 symbols in 3 files (1 of tests), most in shop/cart.py, shop/checkout.py"#]],
     );
     check(
         &shop(),
@@ -57,36 +57,36 @@ fn two_names_give_the_path_between_them_and_the_functions_on_it() {
         &shop(),
         "checkout with_tax",
         expect![[r#"
-        root: /project
-        call path: checkout (shop/checkout.py:8) → Cart.total (shop/cart.py:16) → price_of (shop/pricing.py:5) → with_tax (:9)
+            root: /project
+            call path: checkout (shop/checkout.py:8) → Cart.total (shop/cart.py:16) → price_of (shop/pricing.py:5) → with_tax (:9)
 
-        ## shop/checkout.py: checkout 4-8
-        4	def checkout(cart: Cart, card):
-        5	    """Charges the customer's card."""
-        6	    if not cart.items:
-        7	        raise ValueError("Nothing in the cart to pay for")
-        8	    return card.charge(cart.total())
+            ## shop/checkout.py: checkout 4-8
+            4	def checkout(cart: Cart, card):
+            5	    """Charges the customer's card."""
+            6	    if not cart.items:
+            7	        raise ValueError("Nothing in the cart to pay for")
+            8	    return card.charge(cart.total())
 
-        ## shop/pricing.py: with_tax 9-10, price_of 4-5
-        4	def price_of(item):
-        5	    return with_tax(item.cost)
-        6	
-        7	
-        8	# Rounds half up, as the law requires.
-        9	def with_tax(amount):
-        10	    return round(amount * (1 + TAX_RATE), 2)
+            ## shop/pricing.py: with_tax 9-10, price_of 4-5
+            4	def price_of(item):
+            5	    return with_tax(item.cost)
+            6	
+            7	
+            8	# Rounds half up, as the law requires.
+            9	def with_tax(amount):
+            10	    return round(amount * (1 + TAX_RATE), 2)
 
-        ## shop/cart.py: Cart.total 14-16
-        14	    def total(self):
-        15	        """The sum of all prices."""
-        16	        return sum(price_of(item) for item in self.items)
+            ## shop/cart.py: Cart.total 14-16
+            14	    def total(self):
+            15	        """The sum of all prices."""
+            16	        return sum(price_of(item) for item in self.items)
 
-        checkout is not called in the project
-         it calls: Cart.total (shop/cart.py:14)
+            checkout is not called in the project
+             it calls: Cart.total (shop/cart.py:14)
 
-        with_tax is called in 1 place
-         shop/pricing.py:5 in price_of: return with_tax(item.cost)
-         impact within 3 hops: 5 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py"#]],
+            with_tax is called in 1 place
+             shop/pricing.py:5 in price_of: return with_tax(item.cost)
+             impact within 3 hops: 4 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py"#]],
     );
 }
 
@@ -112,19 +112,19 @@ fn a_question_leads_with_source_and_points_to_the_rest() {
         &shop(),
         "how is tax rounded?",
         expect![[r#"
-        root: /project
+            root: /project
 
-        ## shop/pricing.py: with_tax 9-10
-        8	# Rounds half up, as the law requires.
-        9	def with_tax(amount):
-        10	    return round(amount * (1 + TAX_RATE), 2)
+            ## shop/pricing.py: with_tax 9-10
+            8	# Rounds half up, as the law requires.
+            9	def with_tax(amount):
+            10	    return round(amount * (1 + TAX_RATE), 2)
 
-        with_tax is called in 1 place
-         shop/pricing.py:5 in price_of: return with_tax(item.cost)
-         impact within 3 hops: 5 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py
+            with_tax is called in 1 place
+             shop/pricing.py:5 in price_of: return with_tax(item.cost)
+             impact within 3 hops: 4 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py
 
-        Also matching:
-         README.md"#]],
+            Also matching:
+             README.md"#]],
     );
 }
 

@@ -199,6 +199,9 @@ fn damaged_vectors_are_made_again() {
     let bytes = std::fs::read(&file).unwrap();
     std::fs::write(&file, &bytes[..bytes.len() / 2]).unwrap();
 
+    let verdict = project.try_run(&["index", "--validate"]);
+    assert!(verdict.code == 1 && verdict.stdout.contains("of vectors fail their checksums"), "{verdict:?}");
+    assert!(project.run(&["index", "--repair"]).contains("mended: /project/.rutter/vectors-"));
     provider.run(&project, &["index"]);
     assert!((1..all).contains(&provider.take_texts().len()));
     assert_eq!(provider.serve(&project, "openai").json("code_search", levy())["results"][0]["name"], "with_tax");
@@ -210,4 +213,21 @@ fn another_model_under_the_same_name_says_how_to_start_over() {
     provider.run(&project, &["index"]);
     provider.change(|state| state.padding = 2);
     assert!(provider.run(&project, &["search", "tax", "--mode", "semantic"]).contains("changed in length"));
+    assert!(provider.run(&project, &["call", "index_update", r#"{"action": "delete"}"#]).contains("vectors-"));
+    provider.run(&project, &["index"]);
+    assert_eq!(provider.serve(&project, "openai").json("code_search", levy())["results"][0]["name"], "with_tax");
+}
+
+#[test]
+fn core_mode_goes_without_vectors_until_the_next_full_index() {
+    let (project, provider) = (shop(), Provider::new());
+    provider.run(&project, &["index", "--mode", "core"]);
+    let mut server = provider.serve(&project, "openai");
+    assert!(server.text("code_search", levy()).contains("core mode"));
+    assert_eq!(provider.take_texts(), [""; 0]);
+
+    server.json("index_update", json!({"action": "refresh"}));
+    let (coverage, sent) = (server.json("index_status", json!({}))["vectors"].clone(), provider.take_texts().len());
+    assert!(sent > 0);
+    assert_eq!(coverage, json!({"provider": "openai:text-embedding-3-small", "embedded": sent, "total": sent}));
 }

@@ -78,6 +78,10 @@ impl Vectors {
         self.offsets.contains_key(&key)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.offsets.keys().copied()
+    }
+
     /// How many bytes belonged to no sound record.
     pub fn damaged_bytes(&self) -> usize {
         self.damaged_bytes

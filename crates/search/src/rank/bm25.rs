@@ -6,7 +6,8 @@ use crate::Term;
 use crate::lexical::{FileUse, Lexicon, Sizes, SymbolRow, SymbolUse, Terms};
 
 const SATURATION: f32 = 1.2;
-const FILE_LENGTH_EFFECT: f32 = 0.75;
+/// Below the usual 0.75, since a long file of code does more things, and is not just wordier.
+const FILE_LENGTH_EFFECT: f32 = 0.5;
 const SYMBOL_LENGTH_EFFECT: f32 = 0.75;
 
 // What one occurrence in each field is worth, against one in a body of average length.

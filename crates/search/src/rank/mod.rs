@@ -11,8 +11,8 @@ mod votes;
 use bm25::Scorer;
 pub use meaning::rank_by_meaning;
 pub use passage::Passage;
-use rutter_graph::View;
-use rutter_model::{DefId, DefRef, FileId, Kind};
+use rutter_graph::{FileKind, View};
+use rutter_model::{DefId, DefRef, FileId, Kind, Role};
 
 use crate::lexical::{Lexicon, SymbolRow};
 use crate::{Area, Nearness, Question, Term};
@@ -22,7 +22,7 @@ const POOL: usize = 160;
 
 // What each signal adds to a file's score at most, beside 1 for its best symbol.
 const TEXT: f32 = 1.0;
-const PATH: f32 = 0.1;
+const PATH: f32 = 0.3;
 const RUNNERS_UP: f32 = 0.2;
 const MENTION: f32 = 0.3;
 const VOTES: f32 = 0.15;
@@ -32,6 +32,8 @@ const CENTRALITY: f32 = 0.15;
 const DATA_PRIOR: f32 = 0.8;
 const TEST_PRIOR: f32 = 0.5;
 const DOCS_PRIOR: f32 = 0.5;
+/// A file that only passes on the names of others has all their words, and none of their code.
+const INDEX_FILE_PRIOR: f32 = 0.7;
 const PLAIN_MENTION: f32 = 0.5;
 
 /// What to rank.
@@ -169,21 +171,41 @@ fn combine(view: &View, scorer: &Scorer, priors: &Priors, pool: Vec<Candidate>) 
     };
     let (text, path) = (scale_of(&|candidate| sketch(candidate).text), scale_of(&|candidate| sketch(candidate).path));
     let (best, votes) = (scale_of(&|candidate| candidate.best), scale_of(&|candidate| candidate.votes));
-    let uses: Vec<f32> = pool.iter().map(|candidate| (view.popularity(candidate.file) as f32).ln_1p()).collect();
-    let centrality = scale(uses.iter().copied());
+    let centrality = centrality(view, &pool);
 
-    let ranked = pool.into_iter().zip(uses).map(|(candidate, uses)| {
+    let ranked = pool.into_iter().zip(centrality).map(|(candidate, centrality)| {
         let words = best * (candidate.best + RUNNERS_UP * candidate.runners_up / 3.0)
             + TEXT * text * sketch(&candidate).text
             + PATH * path * sketch(&candidate).path;
         let evidence = words + MENTION * candidate.mention + VOTES * votes * candidate.votes;
-        let score = priors.of(candidate.area) * evidence * (1.0 + CENTRALITY * centrality * uses);
+        let prior = priors.of(candidate.area) * if only_passes_on(view, &candidate) { INDEX_FILE_PRIOR } else { 1.0 };
+        let score = prior * evidence * (1.0 + CENTRALITY * centrality);
         // A symbol is as good as its file, times how near it comes to the best in the file.
         let matching = (0..).map(DefId).zip(&candidate.symbols).filter(|&(_, &own)| own > 0.0);
         let symbols = matching.map(|(def, own)| (def, score * own / candidate.best)).collect();
         RankedFile { file: candidate.file, area: candidate.area, score, symbols }
     });
     ranked.collect()
+}
+
+/// From 0 to 1, how much each file is used. The graph knows nothing of a template or a style sheet, which is taken as average.
+fn centrality(view: &View, pool: &[Candidate]) -> Vec<f32> {
+    let uses = |file| (view.kind(file) == FileKind::Source).then(|| (view.popularity(file) as f32).ln_1p());
+    let uses: Vec<Option<f32>> = pool.iter().map(|candidate| uses(candidate.file)).collect();
+    let of_source = || pool.iter().zip(&uses).filter_map(|(it, &uses)| uses.filter(|_| it.area == Area::Source));
+    let average = of_source().sum::<f32>() / of_source().count().max(1) as f32;
+    let scale = scale(uses.iter().flatten().copied());
+    uses.iter().map(|uses| scale * uses.unwrap_or(average)).collect()
+}
+
+/// Whether it is like most `__init__.py`, `index.ts` and `lib.rs`: many imports, and next to no definitions.
+fn only_passes_on(view: &View, candidate: &Candidate) -> bool {
+    const FEW: usize = 2;
+    candidate.symbols.len() <= FEW && {
+        let refs = view.facts(candidate.file).refs;
+        let imports = refs.iter().filter(|reference| reference.role() == Role::Import).count();
+        imports > FEW && 4 * imports > 3 * refs.len()
+    }
 }
 
 /// The factor that brings the largest of `values` to 1.

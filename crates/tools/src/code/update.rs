@@ -19,7 +19,7 @@ pub(crate) struct Update;
 pub(crate) struct Args {
     /// What to do.
     action: Action,
-    /// full also embeds the code, if a model is installed or a provider chosen; core does not.
+    /// full also embeds the code, if a model is installed or a provider chosen; core goes without, until the next full.
     #[serde(default)]
     mode: Mode,
     /// For rebuild: the first step to do again. Default facts, which parses every file.
@@ -113,8 +113,9 @@ impl Tool for Update {
         view.iter().for_each(|view| call.rests_on(view));
         let counts = view.as_ref().map(Counts::of);
         let vectors = match (&view, args.action) {
-            (Some(view), Action::Refresh | Action::Rebuild) if args.mode == Mode::Full && view.is_complete() => {
-                meaning::complete(call, view)?
+            (Some(view), Action::Refresh | Action::Rebuild) => {
+                meaning::set_core(call, args.mode == Mode::Core)?;
+                if view.is_complete() { meaning::complete(call, view)? } else { None }
             }
             _ => None,
         };
@@ -161,12 +162,15 @@ fn perform(call: &Call<'_>, index: &Index, args: &Args) -> Result<Done> {
             Action::Refresh => Done::with_view("up to date", index.rescan(wait)?),
             Action::Rebuild => Done::with_view("rebuilt", index.rebuild(first_stage(args), wait)?),
             Action::Repair => {
-                let found = index.repair(wait)?;
-                let outcome = if found.faults.is_empty() { "nothing to repair" } else { "repaired" };
+                let (found, in_vectors) = (index.repair(wait)?, meaning::repair(call)?);
+                let outcome =
+                    if found.faults.is_empty() && in_vectors.is_empty() { "nothing to repair" } else { "repaired" };
                 let done = Done::with_view(outcome, index.view(wait)?);
-                Done { verdict: Some(Verdict::after_repair(index, found)), ..done }
+                Done { verdict: Some(Verdict::after_repair(call, index, found, in_vectors)), ..done }
             }
-            Action::Delete => Done::said(format!("deleted {}", stored(&index.delete(wait)?))),
+            Action::Delete => {
+                Done::said(format!("deleted {}", stored(&[index.delete(wait)?, meaning::delete(call)?].concat())))
+            }
             Action::Overlay => {
                 let view = index.set_buffers(buffers(call, &args.files)?, wait)?;
                 Done::with_view(&format!("overlaid {}", counted(args.files.len(), "file")), view)
@@ -179,8 +183,10 @@ fn foresee(call: &Call<'_>, index: &Index, args: &Args) -> Result<Done> {
     Ok(match args.action {
         Action::Refresh => Done::said("would compare every file with the index, and parse those that differ"),
         Action::Rebuild => Done::said(format!("would replace {}", stored(&index.stored_files()))),
-        Action::Repair => Done { verdict: Some(Verdict::now(index)), ..Done::said("would redo what is damaged") },
-        Action::Delete => Done::said(format!("would delete {}", stored(&index.stored_files()))),
+        Action::Repair => Done { verdict: Some(Verdict::now(call, index)), ..Done::said("would redo what is damaged") },
+        Action::Delete => {
+            Done::said(format!("would delete {}", stored(&[index.stored_files(), meaning::stored(call)].concat())))
+        }
         Action::Overlay => Done::said(format!("would overlay {}", counted(buffers(call, &args.files)?.len(), "file"))),
     })
 }

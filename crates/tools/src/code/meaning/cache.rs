@@ -7,9 +7,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use rutter_index::Stored;
 use rutter_repo::Places;
 use rutter_search::Vectors;
 use xxhash_rust::xxh3::xxh3_64;
@@ -31,7 +32,17 @@ pub(super) struct Cache {
 
 impl Cache {
     pub(super) fn new(places: Places, model: &str) -> Self {
-        let model = xxh3_64(model.as_bytes());
+        Self::of(places, xxh3_64(model.as_bytes()))
+    }
+
+    /// Those that have a file, each still unread.
+    pub(super) fn of_every_model(places: &Places) -> Vec<Self> {
+        let entries = places.cache_dir().and_then(fs::read_dir).into_iter().flatten().flatten();
+        let model = |name: &str| u64::from_str_radix(name.strip_prefix(PREFIX)?, 16).ok();
+        entries.filter_map(|entry| Some(Self::of(places.clone(), model(entry.file_name().to_str()?)?))).collect()
+    }
+
+    fn of(places: Places, model: u64) -> Self {
         Self { places, model, vectors: Vectors::new(model), tag: Tag::default(), read: 0 }
     }
 
@@ -68,6 +79,11 @@ impl Cache {
         let lock = File::options().create(true).append(true).open(path.with_extension("lock"))?;
         let is_taken = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
         Ok((!is_taken).then_some(Writer { path, model: self.model, _lock: lock }))
+    }
+
+    pub(super) fn stored(&self) -> Option<Stored> {
+        let path = self.path().ok()?;
+        Some(Stored { bytes: path.metadata().ok()?.len(), path })
     }
 
     fn path(&self) -> io::Result<PathBuf> {
@@ -107,4 +123,13 @@ impl Writer {
 
 pub(super) fn is_core(places: &Places) -> bool {
     places.cache_dir().is_ok_and(|folder| folder.join(CORE).exists())
+}
+
+pub(super) fn set_core(places: &Places, is_core: bool) -> io::Result<()> {
+    let marker = places.cache_dir().map(|folder| folder.join(CORE));
+    if is_core { fs::write(marker?, "") } else { marker.map_or(Ok(()), |marker| remove(&marker)) }
+}
+
+pub(super) fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

@@ -2,11 +2,12 @@
 
 mod builder;
 mod cache;
+mod upkeep;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rutter_graph::View;
 use rutter_index::Wait;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 use self::builder::Builder;
 use self::cache::Cache;
+pub(crate) use self::upkeep::{delete, faults, repair, set_core, stored};
 use crate::frame::{Call, Error, Progress, Result, lock};
 
 /// How often one who waits looks at the work of another process.
@@ -37,8 +39,6 @@ pub(crate) struct Coverage {
     /// How many summaries of symbols and files have a vector.
     embedded: usize,
     total: usize,
-    /// Bytes of the cache that fail their checksum. What they held is embedded again.
-    pub(crate) damaged_bytes: usize,
 }
 
 /// Stops the work in the background when its project closes.
@@ -87,12 +87,12 @@ fn compare(call: &Call<'_>, builder: &Arc<Builder>, view: &View, query: &str, as
     let mut nearness = None;
     if missing < total {
         let question = builder.embedder.embed_query(query)?;
-        nearness = Nearness::new(&plan, &lock(&builder.cache).vectors, &question);
-        if nearness.is_none() {
-            return Err(Error::failed(
-                "the model's vectors have changed in length; run `rutter call index_update '{\"action\":\"delete\"}'`",
-            ));
+        let vectors = &lock(&builder.cache).vectors;
+        if plan.summaries().iter().find_map(|summary| vectors.dimensions(summary.key)) != Some(question.len()) {
+            let next = "to start over, use index_update with action=delete";
+            return Err(Error::failed(format!("the model's vectors have changed in length; {next}")));
         }
+        nearness = Nearness::new(&plan, vectors, &question);
     }
     let how = if nearness.is_some() { "Ranked in part by words" } else { "Ranked by words alone" };
     let next = if is_server { "the rest is under way" } else { "run `rutter index` for the rest" };
@@ -114,17 +114,21 @@ pub(crate) fn start(call: &Call<'_>) {
 }
 
 /// Embeds whatever is missing, with progress. Does nothing where vectors are off.
+///
+/// A server waits only as long as it does for the index, and then goes on in the background.
 pub(crate) fn complete(call: &Call<'_>, view: &View) -> Result<Option<Coverage>> {
     let Ok(builder) = builder(call) else { return Ok(None) };
     let plan = builder.plan(view);
+    let deadline = call.workspace().options().patience.map(|patience| Instant::now() + patience);
     let go_on = |done: usize, total: usize| {
         call.progress(Progress { stage: "embedding", done: done as u64, total: total as u64 });
-        !call.is_cancelled()
+        !call.is_cancelled() && deadline.is_none_or(|deadline| Instant::now() < deadline)
     };
     let is_local = builder.embedder.address().is_none();
     let threads = if is_local { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     builder.stop();
-    while !builder.fill(view, &plan, threads, &go_on)? {
+    let explain = |error| Error::failed(format!("the index is up to date, but its vectors are not: {error}"));
+    while !builder.fill(view, &plan, threads, &go_on).map_err(explain)? {
         let (missing, total) = (builder.missing(&plan)?.len(), plan.summaries().len());
         if missing == 0 || !go_on(total - missing, total) {
             break;
@@ -132,7 +136,11 @@ pub(crate) fn complete(call: &Call<'_>, view: &View) -> Result<Option<Coverage>>
         std::thread::sleep(POLL);
     }
     call.check_cancelled()?;
-    coverage(call, view).map(Some)
+    let coverage = coverage(call, view)?;
+    if coverage.embedded < coverage.total && deadline.is_some() {
+        builder.start(view, &plan);
+    }
+    Ok(Some(coverage))
 }
 
 /// Fails with the reason why this project has no vectors.
@@ -140,8 +148,7 @@ pub(crate) fn coverage(call: &Call<'_>, view: &View) -> Result<Coverage> {
     let builder = builder(call)?;
     let plan = builder.plan(view);
     let (missing, total) = (builder.missing(&plan)?.len(), plan.summaries().len());
-    let damaged_bytes = lock(&builder.cache).vectors.damaged_bytes();
-    Ok(Coverage { provider: builder.embedder.id().into(), embedded: total - missing, total, damaged_bytes })
+    Ok(Coverage { provider: builder.embedder.id().into(), embedded: total - missing, total })
 }
 
 impl fmt::Display for Coverage {

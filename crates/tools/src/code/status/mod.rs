@@ -108,7 +108,7 @@ impl Tool for Status {
             }
             (StatusView::Summary, true) => output.summary = Some(summary::of(call)?),
             (StatusView::Projects, true) => output.projects = Some(projects::around(call)?),
-            (StatusView::Validate, true) => output.verdict = Some(Verdict::now(call.project().index()?)),
+            (StatusView::Validate, true) => output.verdict = Some(Verdict::now(call, call.project().index()?)),
             (StatusView::Doctor, true) => output.checks = Some(doctor::checks(call)?),
         }
         Ok(output)

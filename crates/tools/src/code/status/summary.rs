@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{size, tally};
+use crate::code::meaning::{self, Coverage};
 use crate::frame::{Call, Result};
 use crate::text::{Text, counted, say};
 
@@ -74,6 +75,9 @@ pub(super) struct Summary {
     progress: Option<Building>,
     /// Files for which `index_update` gave a text.
     overlaid_files: Vec<String>,
+    vectors: Option<Coverage>,
+    /// Why there are no vectors.
+    vectors_off: Option<String>,
     stored_bytes: u64,
 }
 
@@ -98,6 +102,7 @@ pub(super) fn of(call: &Call<'_>) -> Result<Summary> {
         let languages = tally(source.map(|file| view.info(file).label));
         let overlaid = view.edited_files().into_iter().filter(|&file| view.buffer(file).is_some());
         let progress = status.progress.filter(|_| !view.is_complete());
+        let vectors = meaning::coverage(call, view);
         Ok(Summary {
             counts: Counts::of(view),
             languages: languages.into_iter().map(|(name, files)| LanguageCount { name: name.into(), files }).collect(),
@@ -105,7 +110,9 @@ pub(super) fn of(call: &Call<'_>) -> Result<Summary> {
             freshness: freshness(&status.freshness),
             progress: progress.map(|at| Building { phase: at.phase.as_str(), done: at.done, total: at.total }),
             overlaid_files: overlaid.map(|file| view.path(file).into()).collect(),
-            stored_bytes: index.stored_files().iter().map(|file| file.bytes).sum(),
+            vectors_off: vectors.as_ref().err().map(ToString::to_string),
+            vectors: vectors.ok(),
+            stored_bytes: index.stored_files().iter().chain(&meaning::stored(call)).map(|file| file.bytes).sum(),
         })
     })
 }
@@ -133,6 +140,8 @@ impl Summary {
         if !self.overlaid_files.is_empty() {
             say!(text, "overlaid, in the place of the disk's text: {}", self.overlaid_files.join(", "));
         }
+        self.vectors.iter().for_each(|vectors| say!(text, "vectors: {vectors}"));
+        self.vectors_off.iter().for_each(|why| say!(text, "no vectors: {why}"));
         say!(text, "stored: {}", size(self.stored_bytes));
     }
 }

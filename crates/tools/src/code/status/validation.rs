@@ -5,6 +5,8 @@ use rutter_index::{Index, Validation};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::code::meaning;
+use crate::frame::Call;
 use crate::text::{Text, say};
 
 #[derive(Serialize, JsonSchema)]
@@ -25,16 +27,18 @@ struct Fault {
 }
 
 impl Verdict {
-    pub(crate) fn now(index: &Index) -> Self {
+    pub(crate) fn now(call: &Call<'_>, index: &Index) -> Self {
         let Validation { exists, faults } = index.validate();
-        let faults: Vec<Fault> =
+        let mut faults: Vec<Fault> =
             faults.into_iter().map(|fault| Fault { stage: stage_name(fault.stage), message: fault.message }).collect();
+        faults.extend(meaning::faults(call).into_iter().map(|message| Fault { stage: "vectors", message }));
         Self { stored: exists, valid: faults.is_empty(), faults, mended: index.status().recovered }
     }
 
-    /// The verdict after a repair of what `found` names.
-    pub(crate) fn after_repair(index: &Index, found: Validation) -> Self {
-        Self { mended: found.faults.into_iter().map(|fault| fault.message).collect(), ..Self::now(index) }
+    /// The verdict after a repair of what `found` and `in_vectors` name.
+    pub(crate) fn after_repair(call: &Call<'_>, index: &Index, found: Validation, in_vectors: Vec<String>) -> Self {
+        let mended = found.faults.into_iter().map(|fault| fault.message).chain(in_vectors).collect();
+        Self { mended, ..Self::now(call, index) }
     }
 
     pub(crate) fn is_valid(&self) -> bool {
