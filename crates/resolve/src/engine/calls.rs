@@ -1,10 +1,10 @@
 //! Calls: which function runs, what it returns, and what it hands to the closures that it is given.
 
-use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, Name, Param, ParamFlags};
+use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, Name, Param, ParamFlags, ScopeKind};
 use smallvec::SmallVec;
 
-use super::Engine;
 use super::generics::{Inferred, has_parameters};
+use super::{Engine, Fit};
 use crate::rules::Overloading;
 use crate::ty::{File, Meaning, Overload, Place, SELF, Symbol, Target, Ty, Want};
 
@@ -97,6 +97,11 @@ impl<'a> Engine<'a> {
                 Target::Symbols(chosen, evidence)
             }
             (Target::Symbols(named, _), Target::Outside) if named.iter().all(is_direct) => Target::Outside,
+            (Target::Symbols(named, _), Target::Unknown)
+                if named.iter().all(is_direct) && matches!(callee.ty, Ty::Function(_)) =>
+            {
+                Target::Unknown
+            }
             // `super(…)` and `Self(…)` name no definition themselves.
             (Target::Unknown, chosen) if matches!(callee.ty, Ty::Type(_)) => chosen,
             (named, _) => named,
@@ -138,11 +143,29 @@ impl<'a> Engine<'a> {
         let results: SmallVec<[Ty<'a>; 2]> =
             chosen.iter().map(|&overload| self.result_of(overload, args, &[])).collect();
         let ty = self.union(&results);
+        if chosen.iter().all(|overload| self.is_among_library_overloads(overload.place)) {
+            match chosen.iter().map(|&overload| self.fits(overload, args).into_iter().max()).min().flatten() {
+                Some(Fit::No) => return Meaning::outside(ty),
+                Some(Fit::Unsure) => return Meaning::unnamed(ty),
+                _ => {}
+            }
+        }
         let bodies = self.bodies(&chosen, overloads);
         Meaning {
             ty,
             target: if bodies.is_empty() { Target::Unknown } else { Target::Symbols(bodies, Evidence::Scope) },
         }
+    }
+
+    /// `impl From<Id> for String`: the library has others of its kind, which the project cannot see.
+    fn is_among_library_overloads(&mut self, method: Place<'a>) -> bool {
+        let Some(extension) = method.parent().filter(|it| it.kind() == ScopeKind::Extension && !it.file.is_prelude())
+        else {
+            return false;
+        };
+        let is_library = |ty: Ty<'a>| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..));
+        self.this_of(extension).is_some_and(is_library)
+            && self.written_supertypes(extension).iter().any(|&ty| is_library(ty) && !ty.arguments().is_empty())
     }
 
     fn constructors(&mut self, instance: Ty<'a>) -> &'a [Overload<'a>] {

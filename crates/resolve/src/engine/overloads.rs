@@ -95,7 +95,7 @@ impl<'a> Engine<'a> {
             && required.all(|param| pairs.iter().any(|pair| std::ptr::eq(pair.1, param)))
     }
 
-    fn fits(&mut self, overload: Overload<'a>, args: &[Argument<'a>]) -> SmallVec<[Fit; 4]> {
+    pub(super) fn fits(&mut self, overload: Overload<'a>, args: &[Argument<'a>]) -> SmallVec<[Fit; 4]> {
         let pairs = self.paired(overload, args);
         let fit = |(argument, param): (Argument<'a>, &'a Param)| {
             let (actual, wanted) = (self.value(argument.file, argument.value), self.parameter_type(overload, param));

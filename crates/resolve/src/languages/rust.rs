@@ -69,6 +69,9 @@ impl Rules for Rust {
         // Any other name comes from a macro, or from a glob that could not be followed.
         if want == Want::Type && name.text.starts_with(char::is_lowercase) {
             named_crate(engine, from.file, name)
+        } else if want == Want::Value {
+            // `pub(crate) use name;` gives a macro a path.
+            macros(engine, name, |_, place| place == from).unwrap_or(Meaning::UNKNOWN)
         } else {
             Meaning::UNKNOWN
         }

@@ -93,6 +93,23 @@ impl<'t> Builder<'t> {
         self.declaration(name, at).is_some()
     }
 
+    pub(crate) fn is_type_parameter(&mut self, name: Node<'t>) -> bool {
+        self.declaration(name.text(), name.start()).is_some_and(|it| it.flags.contains(BindingFlags::TYPE_PARAMETER))
+    }
+
+    /// Walks code that does not run on import, so that it gives no new meaning to the module's names.
+    pub(crate) fn aside(&mut self, node: Node<'t>, body: impl FnOnce(&mut Self)) {
+        let (scope, first) = (self.scope(), self.tables.bindings.len());
+        body(self);
+        for binding in self.tables.bindings[first..].iter_mut().filter(|binding| binding.scope == scope) {
+            let earliest = self.bound.get(&(scope, binding.name)).and_then(|known| known.extents.first());
+            if earliest.is_some_and(|&(_, row)| row < first) && binding.flags.contains(BindingFlags::ESCAPES) {
+                binding.flags.remove(BindingFlags::ESCAPES);
+                binding.until = node.end();
+            }
+        }
+    }
+
     /// The kind of definition that `name` means here, if the walk has come across it.
     pub(crate) fn kind_named(&mut self, name: Node<'t>) -> Option<Kind> {
         let def = self.declaration(name.text(), name.start())?.def;

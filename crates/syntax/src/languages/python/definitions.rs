@@ -68,8 +68,8 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         type_parameters(b, node.field("type_parameters"));
         let this = if has_receiver { b.this() } else { UNKNOWN };
         let receiver = if takes_class { b.type_of(this) } else { this };
-        parameters(b, node.field("parameters"), receiver);
-        let result = annotation(b, node.field("return_type"));
+        parameters(b, node, receiver);
+        let result = header_type(b, node, node.field("return_type"));
         b.result_type(result);
         b.visit_children(node.field("body"));
         if is_context_manager {
@@ -84,7 +84,7 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 pub(super) fn lambda<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     defaults(b, node.field("parameters"));
     b.closure(|b| {
-        parameters(b, node.field("parameters"), UNKNOWN);
+        parameters(b, node, UNKNOWN);
         let value = b.visit(node.field("body"));
         b.returns(value);
     })
@@ -97,12 +97,18 @@ fn defaults<'t>(b: &mut Builder<'t>, parameters: Node<'t>) {
     }
 }
 
-fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>, mut receiver: ExprId) {
+/// An annotation in a function's header does not see the parameters: `def draw(box: box.Box)`.
+fn header_type<'t>(b: &mut Builder<'t>, function: Node<'t>, written: Node<'t>) -> ExprId {
+    let has_generics = function.field("type_parameters").exists();
+    if has_generics { annotation(b, written) } else { b.outside(|b| annotation(b, written)) }
+}
+
+fn parameters<'t>(b: &mut Builder<'t>, function: Node<'t>, mut receiver: ExprId) {
     let mut keyword_only = ParamFlags::empty();
-    for parameter in list.children() {
+    for parameter in function.field("parameters").children() {
         let target = if parameter.is("typed_parameter") { parameter.first() } else { parameter.field("name") };
         let target = target.or(parameter);
-        let ty = annotation(b, parameter.field("type"));
+        let ty = header_type(b, function, parameter.field("type"));
         match target.kind() {
             "identifier" if receiver != UNKNOWN => {
                 b.unbound_param(target.text(), UNKNOWN, ParamFlags::RECEIVER);
@@ -162,6 +168,12 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         let declares_generics = |base: &Node<'_>| matches!(last_name(base.field("value")), "Generic" | "Protocol");
         for variable in bases.children().filter(declares_generics).flat_map(|base| base.fields("subscript")) {
             b.type_param(variable.text(), UNKNOWN);
+        }
+        // `class Stack(List[T])` is generic too.
+        for variable in bases.descendants().filter(|part| part.is("identifier")) {
+            if b.is_type_parameter(variable) {
+                b.type_param(variable.text(), UNKNOWN);
+            }
         }
         b.visit_children(node.field("body"));
     });

@@ -36,6 +36,9 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "with_statement" => statements::with(b, node),
         "except_clause" => statements::except(b, node),
         "match_statement" => statements::match_cases(b, node),
+        "if_statement" if node.first().text().starts_with("__name__ ==") => {
+            b.aside(node, |b| narrowing::guarded(b, node))
+        }
         "if_statement" | "elif_clause" | "while_statement" | "assert_statement" => narrowing::guarded(b, node),
         "return_statement" => {
             let value = if node.first().exists() { b.visit(node.first()) } else { b.null() };
