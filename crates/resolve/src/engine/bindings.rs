@@ -138,10 +138,10 @@ impl<'a> Engine<'a> {
             .filter_map(|bound| {
                 let symbol = bound.symbol()?;
                 let on_type = matches!(receiver, Some(Ty::Type(_))) && !symbol.has(DefFlags::STATIC);
-                Some((
-                    Overload { place: symbol.place()?, env: bound.env, bound: receiver.is_some() && !on_type },
-                    symbol,
-                ))
+                // Called through its own class, a static extension method takes its receiver as an argument.
+                let is_plain = symbol.has(DefFlags::EXTENSION) && symbol.has(DefFlags::STATIC);
+                let is_bound = receiver.is_some() && !on_type && !is_plain;
+                Some((Overload { place: symbol.place()?, env: bound.env, bound: is_bound }, symbol))
             })
             .unzip();
         if !overloads.is_empty() {

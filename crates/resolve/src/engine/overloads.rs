@@ -128,7 +128,10 @@ impl<'a> Engine<'a> {
                 return a_is_nearer && (receivers.0 != receivers.1 || b.place.file.is_prelude());
             }
             return if same_type(a_owner, b_owner) {
-                !is_const(a) && is_const(b)
+                let is_generic =
+                    |overload: &Overload<'a>| overload.place.file.scope(overload.place.scope).generics.len > 0;
+                let fits_better = a_fits != b_fits && a_fits.iter().zip(b_fits).all(|(a, b)| a <= b);
+                fits_better || (!is_const(a) && is_const(b)) || (!is_generic(a) && is_generic(b))
             } else {
                 a_is_nearer && self.traits.overloading == Overloading::Inherited
             };
@@ -139,6 +142,16 @@ impl<'a> Engine<'a> {
         let (a_variadic, b_variadic) = (is_variadic(self, *a), is_variadic(self, *b));
         if a_variadic != b_variadic && !a_fits.contains(&Fit::Unsure) {
             return b_variadic;
+        }
+        // Of two that fit alike, the one that needs no default values wins.
+        let (ours, theirs) = (self.open_params(*a), self.open_params(*b));
+        let is_same = |(our, their)| alike(self.parameter_type(*a, our), self.parameter_type(*b, their), 0);
+        if ours.len() == a_fits.len()
+            && ours.len() < theirs.len()
+            && !a_variadic
+            && ours.iter().zip(theirs).all(is_same)
+        {
+            return true;
         }
         let pairs = || a_fits.iter().zip(b_fits);
         // That one surely fits does not rule out another that may fit better.

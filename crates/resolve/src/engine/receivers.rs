@@ -7,7 +7,7 @@ use super::Engine;
 use super::bindings::Bound;
 use super::overloads::Fit;
 use crate::keys;
-use crate::ty::{File, Meaning, Place, SELF, Ty, Want};
+use crate::ty::{File, Meaning, Overload, Place, SELF, Ty, Want};
 
 impl<'a> Engine<'a> {
     /// An extension function, or a method of a blanket implementation, whose receiver `base` fits.
@@ -46,7 +46,11 @@ impl<'a> Engine<'a> {
         if !found.first()?.is_function() && self.traits.extension_overloads {
             found.truncate(1);
         }
-        let meaning = self.meaning_of(&mut found.into(), want, Some(base))?.by(Evidence::Type);
+        let mut meaning = self.meaning_of(&mut found.into(), want, Some(base))?.by(Evidence::Type);
+        if let (Ty::Function(overloads), false) = (meaning.ty, matches!(base, Ty::Type(_))) {
+            let filled: Vec<_> = overloads.iter().map(|&overload| Overload { bound: true, ..overload }).collect();
+            meaning.ty = Ty::Function(self.slice(&filled));
+        }
         // That it may fit proves nothing, but does show that the project has a candidate.
         Some(if best == Fit::Unsure { Meaning::UNKNOWN } else { meaning })
     }

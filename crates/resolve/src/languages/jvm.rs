@@ -1,6 +1,6 @@
 //! Java, Kotlin and Scala, which share packages and call each other directly.
 
-use rutter_model::{Binding, Expr, Name, ScopeKind};
+use rutter_model::{Binding, Expr, Name, Scope, ScopeKind};
 
 use crate::engine::{Bound, Engine, Fit};
 use crate::paths;
@@ -82,8 +82,7 @@ impl Rules for Jvm {
             return !function.is_private();
         }
         let package = engine.namespace_path(place);
-        let is_in_package =
-            |scope: &rutter_model::Scope| scope.kind() == ScopeKind::Namespace && from.str(scope.path) == package;
+        let is_in_package = |scope: &Scope| scope.kind() == ScopeKind::Namespace && from.str(scope.path) == package;
         let imports = |row: &Binding| {
             let source = if let Expr::Member { base, .. } = from.expr(row.value) { base } else { row.value };
             matches!(from.expr(source), Expr::Namespace(path) if from.str(path) == package)
@@ -115,7 +114,7 @@ impl Rules for Jvm {
 
 /// Of the types that several modules of a repository declare under one full name, keeps the nearest.
 pub(super) fn nearest<'a>(from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
-    candidates.retain(|bound| bound.file == from || !bound.is_private());
+    candidates.retain(|bound| bound.file == from || bound.file.is_prelude() || !bound.is_private());
     let depth = |bound: &Bound<'a>| {
         if bound.file == from { usize::MAX } else { paths::shared_depth(from.path(), bound.file.path()) }
     };

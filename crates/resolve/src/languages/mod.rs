@@ -1,7 +1,9 @@
 //! What differs between languages, one module for each family.
 
 mod javascript;
+mod csharp;
 mod jvm;
+mod php;
 mod python;
 mod rust;
 
@@ -11,6 +13,8 @@ pub(crate) fn rules(family: &str) -> &'static dyn Rules {
     match family {
         "jvm" => &jvm::Jvm,
         "javascript" => &javascript::JavaScript,
+        "csharp" => &csharp::CSharp,
+        "php" => &php::Php,
         "python" => &python::Python,
         "rust" => &rust::Rust,
         _ => &Plain,

@@ -14,6 +14,7 @@ pub(crate) use names::{Extent, settings};
 use rustc_hash::FxHashMap;
 use rutter_model::{DefId, Expr, ExprId, Gap, Role, ScopeId, ScopeKind, Str, Tables};
 use scopes::Frame;
+pub(crate) use scopes::PRELUDE;
 use smallvec::SmallVec;
 
 use crate::language::Visit;

@@ -164,6 +164,13 @@ impl<'t> Builder<'t> {
         self.bind(name, target, extent, flags | BindingFlags::ALIAS | BindingFlags::VALUE | BindingFlags::TYPE);
     }
 
+    /// Whether the type around the walk has a member called `name` so far.
+    pub(crate) fn has_field(&mut self, name: &'t str) -> bool {
+        let name = self.str(name);
+        let class = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == rutter_model::ScopeKind::Type);
+        class.is_some_and(|class| self.bound.contains_key(&(class, name)))
+    }
+
     /// Whether the walk has bound `name` in the current scope.
     pub(crate) fn is_bound(&mut self, name: &'t str) -> bool {
         let name = self.str(name);

@@ -147,6 +147,12 @@ impl<'t> Builder<'t> {
         });
     }
 
+    /// The full path of the namespace that the walk is in.
+    pub(crate) fn namespace_path(&self) -> String {
+        let namespace = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Namespace);
+        namespace.map_or("", |id| self.tables.name(self.tables.scopes[id.index()].path).text).to_owned()
+    }
+
     /// Walks `body` as a block that covers `node`: what it binds holds there.
     pub(crate) fn block<T>(&mut self, node: Node<'t>, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame.block, node.start()..node.end());
@@ -227,6 +233,11 @@ impl<'t> Builder<'t> {
         let returned = std::mem::take(&mut self.frame.returned);
         let value = self.frame.declared_result.unwrap_or_else(|| self.union(&returned));
         self.frame.declared_result = Some(wrap(self, value));
+    }
+
+    /// A value like the one that the current function is declared to return.
+    pub(crate) fn declared_result(&self) -> ExprId {
+        self.frame.declared_result.unwrap_or(UNKNOWN)
     }
 
     pub(crate) fn has_declared_result(&self) -> bool {

@@ -1,9 +1,11 @@
 //! One folder a language. Adding one touches nothing else in this crate but these lists.
 
+mod csharp;
 mod java;
 mod javascript;
 mod jvm;
 mod kotlin;
+mod php;
 mod python;
 mod rust;
 
@@ -19,6 +21,10 @@ pub(crate) static SOURCE: &[&Language] = &[
     &javascript::JAVASCRIPT, //
     &python::PYTHON,         //
     &rust::RUST,             //
+    &csharp::CSHARP,
+    &php::PHP,
+    &python::PYTHON, //
+    &rust::RUST,     //
 ];
 
 pub(crate) static MANIFESTS: &[&Language] = &[
