@@ -81,6 +81,7 @@ fn mix(value: impl Hash) -> u64 {
 /// A hash for each definition, scope and expression that stands in for its id.
 struct Digest<'a> {
     facts: Facts<'a>,
+    wildcards: &'a [Binding],
     defs: Vec<u64>,
     scopes: Vec<u64>,
     exprs: Vec<u64>,
@@ -88,7 +89,8 @@ struct Digest<'a> {
 
 impl<'a> Digest<'a> {
     fn new(facts: Facts<'a>) -> Self {
-        let mut digest = Self { facts, defs: Vec::new(), scopes: Vec::new(), exprs: Vec::new() };
+        let wildcards = facts.bindings_of(Name::new(Binding::WILDCARD));
+        let mut digest = Self { facts, wildcards, defs: Vec::new(), scopes: Vec::new(), exprs: Vec::new() };
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
         let mut numbered = |hash: u64| mix((hash, seen.entry(hash).and_modify(|count| *count += 1).or_default()));
         for def in facts.defs {
@@ -148,10 +150,11 @@ impl<'a> Digest<'a> {
         mix((self.scope(id), params, types))
     }
 
-    /// An offset matters only by which bindings of the name it falls before, in or after.
+    /// An offset matters only by which bindings of the name, and which wildcards, it falls before, in or after.
     fn position(&self, name: Str, scope: ScopeId, at: u32) -> u64 {
         let bindings = self.facts.bindings_of(self.facts.name(name));
-        let visible = self.facts.scope_chain(scope).flat_map(|scope| in_scope(bindings, scope));
+        let in_reach = |scope| in_scope(bindings, scope).iter().chain(in_scope(self.wildcards, scope));
+        let visible = self.facts.scope_chain(scope).flat_map(in_reach);
         visible.fold(0, |so_far, binding| mix((so_far, binding.from <= at, at < binding.until, 1)))
     }
 

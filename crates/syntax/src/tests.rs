@@ -17,6 +17,7 @@ fn every_prelude_parses_cleanly() {
 #[test]
 fn a_script_is_told_by_its_shebang() {
     assert_eq!(detect("bin/tool", "#!/usr/bin/env python3\n").map(|language| language.name), Some("python"));
+    assert_eq!(detect("bin/tool", "#!/usr/bin/ruby3.1 -w\n").map(|language| language.name), Some("ruby"));
     assert!(detect("bin/tool", "plain text").is_none());
 }
 

@@ -29,6 +29,7 @@ impl<'a> Engine<'a> {
                 let root = if path.is_empty() { name.text } else { path.split('.').next().unwrap_or(path) };
                 let standard = self.traits.standard_roots.contains(&root);
                 let described = if standard || path.is_empty() { self.in_prelude(name, want) } else { None };
+                let described = described.or_else(|| self.rules.undeclared_member(self, from, base, name, want));
                 described.unwrap_or(Meaning::outside(Ty::External { name, standard }))
             }),
             Ty::Union(each) => {

@@ -46,7 +46,7 @@ impl<'a> Engine<'a> {
                 let receiver = if want == Want::Type { None } else { self.implicit_receiver(place) };
                 self.implied_member(from.file, receiver?, name, want)
             });
-            let found = found.or_else(|| self.through_wildcards(place, name, want, BindingFlags::empty()));
+            let found = found.or_else(|| self.through_wildcards(place, name, at, want, BindingFlags::empty()));
             if found.is_some() || (place.kind() == ScopeKind::Module && self.traits.closed_modules) {
                 return found;
             }
@@ -139,15 +139,17 @@ impl<'a> Engine<'a> {
         &mut self,
         place: Place<'a>,
         name: Name<'a>,
+        at: u32,
         want: Want,
         required: BindingFlags,
     ) -> Option<Meaning<'a>> {
+        let holds = |row: &Binding| (row.from..row.until).contains(&at) || row.flags.contains(BindingFlags::ESCAPES);
         let rows = self.bindings(place, Name::new(Binding::WILDCARD));
         let mut fallback = None;
         let applies = |row: &&Binding| {
             row.flags.contains(required) && !(required.is_empty() && row.flags.contains(BindingFlags::EXPORT_ONLY))
         };
-        for row in rows.iter().rev().filter(applies) {
+        for row in rows.iter().rev().filter(applies).filter(|row| holds(row)) {
             let sources = self.qualifier(place.file, row.value).ty;
             let member = |&source: &Ty<'a>| match source {
                 Ty::Module(module) if row.flags.contains(BindingFlags::EXPORTS_ONLY) => {
@@ -156,6 +158,9 @@ impl<'a> Engine<'a> {
                 Ty::Module(module) => self.module_member(module, name, want),
                 Ty::Namespace(path) => self.namespace_member(place.file, path, name, want),
                 Ty::Unknown | Ty::Never | Ty::External { .. } => None,
+                Ty::Type(&instance) => {
+                    self.companion_member(instance, name, want).or_else(|| self.declared_member(source, name, want))
+                }
                 _ => self.declared_member(source, name, want),
             };
             let found: SmallVec<[_; 2]> = sources.alternatives().iter().filter_map(member).collect();
@@ -200,7 +205,7 @@ impl<'a> Engine<'a> {
         let is_offered = |row: &Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
         // `from . import cart` in a package binds the name to the very member that is being sought.
         let own = self.reaching(module, rows, END, want, is_offered).filter(|meaning| *meaning != Meaning::NEVER);
-        own.or_else(|| self.through_wildcards(module, name, want, required))
+        own.or_else(|| self.through_wildcards(module, name, END, want, required))
     }
 
     pub(crate) fn namespace_path(&self, place: Place<'a>) -> &'a str {

@@ -1,10 +1,12 @@
 //! What differs between languages, one module for each family.
 
-mod javascript;
 mod csharp;
+mod elixir;
+mod javascript;
 mod jvm;
 mod php;
 mod python;
+mod ruby;
 mod rust;
 
 use crate::rules::{Rules, Traits};
@@ -15,6 +17,8 @@ pub(crate) fn rules(family: &str) -> &'static dyn Rules {
         "javascript" => &javascript::JavaScript,
         "csharp" => &csharp::CSharp,
         "php" => &php::Php,
+        "ruby" => &ruby::Ruby,
+        "elixir" => &elixir::Elixir,
         "python" => &python::Python,
         "rust" => &rust::Rust,
         _ => &Plain,

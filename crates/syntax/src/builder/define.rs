@@ -135,6 +135,17 @@ impl<'t> Builder<'t> {
         })
     }
 
+    /// Makes `node`, a further clause of a definition, a part of it.
+    pub(crate) fn continue_definition(&mut self, id: DefId, node: Node<'t>) -> DefId {
+        let end_line = self.tree.last_line(node.start()..node.end());
+        if let Some(def) = self.tables.defs.get(id.index()) {
+            let shape = def.shape.rotate_left(5) ^ describe::shape(node, self.tables.name(def.name).text);
+            let def = &mut self.tables.defs[id.index()];
+            (def.end, def.end_line, def.shape) = (node.end(), end_line, shape);
+        }
+        id
+    }
+
     /// Binds `name` to a definition that is already recorded.
     pub(crate) fn bind_def(&mut self, name: &'t str, def: DefId, value: ExprId, extent: Extent, flags: BindingFlags) {
         let name = self.str(name);

@@ -171,6 +171,21 @@ impl<'t> Builder<'t> {
         class.is_some_and(|class| self.bound.contains_key(&(class, name)))
     }
 
+    /// Whether `name` is so far a variable of the code around the walk, which closures do not leave.
+    pub(crate) fn is_variable(&mut self, name: &'t str) -> bool {
+        let name = self.str(name);
+        for id in self.enclosing(self.scope()) {
+            if self.bound.get(&(id, name)).is_some_and(|known| known.def.is_none()) {
+                return true;
+            }
+            let scope = &self.tables.scopes[id.index()];
+            if scope.kind() != rutter_model::ScopeKind::Function || scope.def != DefId::NONE {
+                break;
+            }
+        }
+        false
+    }
+
     /// Whether the walk has bound `name` in the current scope.
     pub(crate) fn is_bound(&mut self, name: &'t str) -> bool {
         let name = self.str(name);

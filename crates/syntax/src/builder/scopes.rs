@@ -51,6 +51,11 @@ impl<'t> Builder<'t> {
         self.scope_kind() == ScopeKind::Function
     }
 
+    /// Whether the walk is in a scope of this kind, however deep.
+    pub(crate) fn is_within(&self, kind: ScopeKind) -> bool {
+        self.enclosing(self.scope()).any(|id| self.kind_of(id) == kind)
+    }
+
     pub(super) fn kind_of(&self, scope: ScopeId) -> ScopeKind {
         self.tables.scopes[scope.index()].kind()
     }

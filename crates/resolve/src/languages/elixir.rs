@@ -1,0 +1,71 @@
+//! Elixir: a module's name is global, once an alias for its first part is spelled out.
+
+use rutter_model::{Evidence, Facts, Key, Kind, Name, ScopeId, ScopeKind};
+
+use crate::engine::Engine;
+use crate::keys;
+use crate::rules::{Overloading, Rules, Traits};
+use crate::ty::{File, Meaning, Place, Ty, Want};
+
+pub(super) struct Elixir;
+
+impl Rules for Elixir {
+    fn traits(&self) -> &Traits {
+        &Traits { overloading: Overloading::Hiding, ..Traits::DEFAULT }
+    }
+
+    fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
+        let (first, rest) = specifier.split_at(specifier.find('.').unwrap_or(specifier.len()));
+        let alias = Name::new(engine.text(format!("alias {first}").into()));
+        let path = match engine.lookup(from, alias, u32::MAX - 1, Want::Type).ty {
+            Ty::Namespace(aliased) => engine.text([aliased, rest].concat().into()),
+            _ => specifier.trim_start_matches("Elixir."),
+        };
+        let defines = |place: &Place<'a>| {
+            place.kind() == ScopeKind::Namespace && place.file.str(place.file.scope(place.scope).path) == path
+        };
+        let files = engine.providers(module_key(path));
+        let scopes = files.iter().flat_map(|file| (0..file.scopes.len() as u32).map(|id| file.at(ScopeId(id))));
+        match scopes.filter(defines).find_map(Place::symbol) {
+            Some(module) => engine.naming(Ty::Namespace(path), module, Evidence::Import),
+            None => Meaning::outside(Ty::Namespace(path)),
+        }
+    }
+
+    /// `use` may have given a module any function.
+    fn undeclared_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        _from: File<'a>,
+        of: Ty<'a>,
+        _name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
+        let Ty::Namespace(path) = of else { return None };
+        uses_macros(engine, path).then_some(Meaning::UNKNOWN)
+    }
+
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, _name: Name<'a>, _want: Want) -> Meaning<'a> {
+        let paths: Vec<_> = from.chain().filter(|place| place.kind() == ScopeKind::Namespace).collect();
+        // What a macro quotes is looked up wherever that macro is used.
+        let is_macro = |place: Place<'a>| {
+            place.symbol().and_then(|symbol| symbol.row()).is_some_and(|def| def.kind() == Kind::Macro)
+        };
+        let is_unsure = from.chain().any(is_macro)
+            || paths.into_iter().any(|place| uses_macros(engine, engine.namespace_path(place)));
+        if is_unsure { Meaning::UNKNOWN } else { Meaning::outside(Ty::Unknown) }
+    }
+
+    fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
+        let modules = facts.scopes.iter().filter(|scope| scope.kind() == ScopeKind::Namespace);
+        keys.extend(modules.map(|module| module_key(facts.str(module.path))));
+    }
+}
+
+fn uses_macros<'a>(engine: &mut Engine<'a>, module: &'a str) -> bool {
+    !engine.namespace_bindings(module, Name::new("<use>")).is_empty()
+}
+
+fn module_key(path: &str) -> Key {
+    keys::key("elixir module", &[path])
+}

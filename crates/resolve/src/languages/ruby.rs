@@ -1,0 +1,76 @@
+//! Ruby: constants are global, and `require` names a file but brings in no names of its own.
+
+use rutter_model::{Facts, Key, Name};
+
+use crate::engine::{Bound, Engine};
+use crate::rules::{Rules, Traits};
+use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::{keys, paths};
+
+pub(super) struct Ruby;
+
+impl Rules for Ruby {
+    fn traits(&self) -> &Traits {
+        &Traits { implicit_this: true, dynamic: true, companions: true, separate_statics: true, ..Traits::DEFAULT }
+    }
+
+    fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
+        let wanted = format!("{}.rb", specifier.trim_end_matches(".rb"));
+        if specifier.starts_with('.') {
+            let file = paths::join(paths::folder(from.file.path()), &wanted).and_then(|path| engine.file(&path));
+            return file.map_or(Meaning::UNKNOWN, |file| engine.file_module(file));
+        }
+        // The load path holds the folders that are conventionally on it.
+        let is_on_load_path = |file: &&File<'a>| {
+            let root = file.path().strip_suffix(&wanted).filter(|root| root.is_empty() || root.ends_with('/'));
+            root.is_some_and(|root| {
+                matches!(paths::file_name(root.trim_end_matches('/')), "" | "lib" | "test" | "spec")
+            })
+        };
+        let files = engine.providers(file_key(&wanted)).iter().filter(is_on_load_path);
+        match files
+            .filter(|&&file| file != from.file)
+            .max_by_key(|file| paths::shared_depth(from.file.path(), file.path()))
+        {
+            Some(&file) => engine.file_module(file),
+            None => engine.external(Name::new(specifier)),
+        }
+    }
+
+    /// A method that is defined at the top level is one of every object's own.
+    fn undeclared_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: File<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        let is_self = matches!(of, Ty::Param(..) | Ty::Type(Ty::Param(..)));
+        if is_self && want == Want::Call { engine.namespace_member(from, "", name, want) } else { None }
+    }
+
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, _from: Place<'a>, name: Name<'a>, _want: Want) -> Meaning<'a> {
+        // A block may be run with any object as `self`.
+        if name.text.starts_with(char::is_uppercase) { engine.external(name) } else { Meaning::UNKNOWN }
+    }
+
+    fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
+        if candidates.iter().any(|bound| bound.file == from && bound.is_function()) {
+            candidates.retain(|bound| bound.file == from);
+        }
+        // Of the files that open a class, the one that is named after it stands for them all.
+        candidates.sort_by_cached_key(|bound| {
+            let stem = paths::file_name(paths::without_extension(bound.file.path())).replace('_', "");
+            !stem.eq_ignore_ascii_case(bound.file.str(bound.row.name))
+        });
+    }
+
+    fn publish(&self, path: &str, _facts: Facts<'_>, keys: &mut Vec<Key>) {
+        keys.push(file_key(path));
+    }
+}
+
+fn file_key(path: &str) -> Key {
+    keys::key("ruby file", &[paths::file_name(path)])
+}

@@ -1,0 +1,91 @@
+//! Ruby. Every class and module is a partial type, since any file may reopen it.
+
+mod calls;
+mod definitions;
+mod variables;
+
+use rutter_model::{DefId, ExprId};
+
+use crate::Language;
+use crate::builder::{Builder, UNKNOWN};
+use crate::tree::Node;
+
+pub(super) static RUBY: Language = Language::new("ruby", || tree_sitter_ruby::LANGUAGE.into(), visit)
+    .extensions(&[".rb", ".rake", ".gemspec", ".ru"])
+    .file_names(&["Rakefile", "Gemfile"])
+    .interpreters(&["ruby", "jruby"]);
+
+fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    match node.kind() {
+        // A file that is broken throughout has an error for its root.
+        _ if !node.parent().exists() => b.namespace(DefId::NONE, "", |b| _ = b.visit_children(node)),
+        "class" | "module" => definitions::class(b, node),
+        "singleton_class" => definitions::members(b, node.field("body")),
+        "method" | "singleton_method" => definitions::method(b, node, true),
+        "alias" => definitions::alias(b, node, node.field("name"), node.field("alias")),
+        "block" | "do_block" | "lambda" => return definitions::block(b, node),
+        "call" => return calls::call(b, node),
+        "identifier" if b.is_variable(node.text()) => return b.implied_name(node.text(), node.start()),
+        "identifier" | "super" => return calls::call(b, node),
+        "assignment" | "operator_assignment" => return variables::assignment(b, node),
+        "for" => variables::for_loop(b, node),
+        "rescue" => return variables::rescue(b, node),
+        "in_clause" => return variables::pattern_arm(b, node),
+        "return" => {
+            let value = if node.first().exists() { b.visit_last(node.first()) } else { b.null() };
+            b.returns(value);
+            return b.null();
+        }
+        _ => return expression(b, node),
+    }
+    UNKNOWN
+}
+
+fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    match node.kind() {
+        "constant" => b.name(node),
+        "scope_resolution" => {
+            let base = if node.field("scope").exists() { b.visit(node.field("scope")) } else { b.namespace_at("") };
+            b.member(base, node.field("name"))
+        }
+        "self" => calls::receiver(b),
+        "instance_variable" | "class_variable" => {
+            let this = b.this();
+            b.member(this, node)
+        }
+        "nil" => b.null(),
+        "then" | "else" | "do" | "when" => b.visit_block(node),
+        "parenthesized_statements" | "block_body" => b.visit_last(node),
+        "body_statement" | "begin" => node.children().fold(UNKNOWN, |last, part| match (part.kind(), b.visit(part)) {
+            ("ensure", _) => last,
+            ("rescue", value) => b.union(&[last, value]),
+            (_, value) => value,
+        }),
+        "if" | "unless" | "elsif" | "conditional" => {
+            let parts = b.visit_each(node);
+            b.union(parts.get(1..).unwrap_or_default())
+        }
+        "if_modifier" | "unless_modifier" => {
+            b.visit(node.field("condition"));
+            b.block(node, |b| b.visit(node.field("body")))
+        }
+        "binary" if node.has("||") || node.has("or") => {
+            let sides = b.visit_each(node);
+            b.union(&sides)
+        }
+        "string" | "array" | "hash" | "regex" => {
+            b.visit_children(node);
+            // Looked up by name, since the project may have reopened the class.
+            let name = match node.kind() {
+                "string" => "String",
+                "array" => "Array",
+                "hash" => "Hash",
+                _ => "Regexp",
+            };
+            let global = b.namespace_at("");
+            let class = b.implied_member(global, name);
+            b.of(class)
+        }
+        _ => b.visit_children(node),
+    }
+}

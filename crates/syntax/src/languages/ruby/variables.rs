@@ -1,0 +1,77 @@
+//! What binds a variable or a constant.
+
+use rutter_model::{BindingFlags, DefFlags, ExprId, Kind};
+
+use super::calls::call_named;
+use super::definitions::EVERYWHERE;
+use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::tree::Node;
+
+pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let (left, right) = (node.field("left"), node.field("right"));
+    if left.is("constant") {
+        let decl = Decl::new(Kind::Constant, node, left).flags(DefFlags::PUBLIC).binding(BindingFlags::TYPE);
+        b.define_with(decl.extent(EVERYWHERE), |b| b.visit(right));
+        return UNKNOWN;
+    }
+    let value = b.visit(right);
+    if node.is("assignment") || node.has("||=") {
+        assign(b, node, left, value);
+    } else {
+        b.visit(left);
+        return UNKNOWN;
+    }
+    value
+}
+
+fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value: ExprId) {
+    match target.kind() {
+        "identifier" => {
+            // Outside a method it must not pass for a member.
+            let own = if b.in_function() { BindingFlags::empty() } else { BindingFlags::ALIAS };
+            let at = if statement.is("assignment") { statement.end() } else { target.end() };
+            let extent = if statement.has("||=") { Extent::Within(at..at) } else { Extent::Assigned(at) };
+            b.bind(target.text(), value, extent, BindingFlags::VALUE | BindingFlags::ESCAPES | own);
+        }
+        "instance_variable" | "class_variable" => {
+            b.assign_field(Decl::new(Kind::Field, statement, target), value);
+            b.visit(target);
+        }
+        "left_assignment_list" | "destructured_left_assignment" | "rest_assignment" | "exception_variable" => {
+            let value = if target.is("exception_variable") { value } else { UNKNOWN };
+            target.children().for_each(|part| assign(b, statement, part, value));
+        }
+        "call" => {
+            let (base, name) = (b.visit(target.field("receiver")), target.field("method"));
+            call_named(b, base, b.compose(&[name.text(), "="]), name, &[value]);
+        }
+        _ => _ = b.visit(target),
+    }
+}
+
+pub(super) fn for_loop<'t>(b: &mut Builder<'t>, node: Node<'t>) {
+    b.visit(node.field("value"));
+    assign(b, node, node.field("pattern"), UNKNOWN);
+    b.visit(node.field("body"));
+}
+
+pub(super) fn rescue<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let classes = b.visit_each(node.field("exceptions"));
+    let class = if classes.is_empty() { UNKNOWN } else { b.union(&classes) };
+    let error = b.of(class);
+    b.block(node, |b| {
+        assign(b, node, node.field("variable"), error);
+        b.visit(node.field("body"))
+    })
+}
+
+/// In a pattern, a bare name is a new variable.
+pub(super) fn pattern_arm<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    for part in node.field("pattern").descendants() {
+        let is_shorthand = part.is("hash_key_symbol") && !part.parent().field("value").exists();
+        if part.is("identifier") || is_shorthand {
+            b.bind(part.text(), UNKNOWN, Extent::Assigned(part.start()), BindingFlags::VALUE | BindingFlags::ALIAS);
+        }
+    }
+    b.visit_last(node)
+}
