@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rutter_model::{Facts, Key, Name, Relation};
+use rutter_model::{ExprId, Facts, Key, Name, Relation};
 
 use crate::engine::{Bound, Engine, Fit};
 use crate::ty::{File, Meaning, Place, Ty, Want};
@@ -44,6 +44,11 @@ pub(crate) struct Traits {
     pub(crate) standard_roots: &'static [&'static str],
     /// Chains of methods that lead from a collection to one element; the first that exists applies.
     pub(crate) iterate: &'static [&'static [&'static str]],
+    /// A member of a nearer supertype hides one of a further supertype, whichever is written first.
+    pub(crate) shallowest_member: bool,
+    /// A library hands back a type of the project only from a free function that was given one, and
+    /// the prelude describes each standard function that does.
+    pub(crate) opaque_libraries: bool,
     /// The method behind `value[index]`.
     pub(crate) index: &'static str,
     /// The method behind `value(arguments)`.
@@ -78,6 +83,8 @@ impl Traits {
         imitated: &[],
         standard_roots: &[],
         iterate: &[],
+        shallowest_member: false,
+        opaque_libraries: false,
         index: "",
         call: "",
         deref: "",
@@ -138,9 +145,25 @@ pub(crate) trait Rules: Sync {
         Cow::Borrowed(written)
     }
 
+    /// Whether a file's own member of a namespace hides those of all other files, which then need not be opened.
+    fn settles(&self, _own: Bound<'_>) -> bool {
+        false
+    }
+
     /// Drops the members of a namespace that code in `from` cannot mean.
     fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
         candidates.retain(|bound| bound.file == from || !bound.is_private());
+    }
+
+    /// What a call means in place of what its callee names, where its receiver or arguments have a say.
+    fn callee<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _file: File<'a>,
+        _call: ExprId,
+        _named: Meaning<'a>,
+    ) -> Option<Meaning<'a>> {
+        None
     }
 
     /// How well an argument fits a parameter, where the language has conversions of its own.

@@ -112,7 +112,7 @@ impl Language {
                 let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
                 // The walk recurses, but only as deep as the tree, which is cut off at a fixed depth.
                 let stack = (tree.depth() + 16) * STACK_PER_LEVEL;
-                stacker::maybe_grow(stack, stack, || Builder::walk(&tree, *visit))
+                stacker::maybe_grow(stack, stack, || Builder::walk(&tree, self.name, *visit))
             }
             Reader::Settings(read) => crate::builder::settings(&read(text)),
         };

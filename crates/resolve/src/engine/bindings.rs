@@ -4,6 +4,7 @@ use rutter_model::{Binding, BindingFlags, Def, DefFlags, Evidence, Kind, Name, S
 use smallvec::SmallVec;
 
 use super::Engine;
+use crate::rules::Overloading;
 use crate::ty::{Env, File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
 
 /// The offset from which a scope is seen once all its code has run.
@@ -159,7 +160,7 @@ impl<'a> Engine<'a> {
         }
         let merged = self.merge(&meanings)?;
         // Functions that are imported under one name overload each other.
-        if let (Ty::Union(each), true) = (merged.ty, self.traits.extension_overloads) {
+        if let (Ty::Union(each), true) = (merged.ty, self.traits.overloading != Overloading::Signatures) {
             let sets = each.iter().map(|ty| if let Ty::Function(set) = ty { Some(*set) } else { None });
             if let Some(sets) = sets.collect::<Option<Vec<_>>>() {
                 return Some(Meaning { ty: Ty::Function(self.slice(&sets.concat())), ..merged });
@@ -181,7 +182,7 @@ impl<'a> Engine<'a> {
         }
         let own = bound.symbol().and_then(Symbol::place);
         let ty = match (bound.def().map(Def::kind), own.map(|place| (place, place.kind()))) {
-            (Some(Kind::TypeAlias), _) => {
+            (Some(Kind::TypeAlias), None | Some((_, ScopeKind::Extension))) => {
                 let instance = self.instance(file, value);
                 self.type_of(instance)
             }

@@ -38,6 +38,7 @@ impl<'a> Engine<'a> {
             expr => Argument { file, value, name: None, is_spread: matches!(expr, Expr::Spread(_)) },
         };
         let args: Arguments<'a> = file.list(args).iter().map(argument).collect();
+        let callee = self.rules.callee(self, file, id, callee).unwrap_or(callee);
         Some((self.stand_in(file, id, callee, &args).unwrap_or(callee), args))
     }
 
@@ -114,6 +115,9 @@ impl<'a> Engine<'a> {
             Ty::Function(overloads) => self.call_function(overloads, args),
             Ty::Type(&instance) => self.construct(instance, args),
             Ty::Unknown | Ty::Never => Meaning::unnamed(callee),
+            Ty::External { .. } | Ty::Foreign(..) if self.traits.opaque_libraries => {
+                Meaning::unnamed(self.library_result(callee, args))
+            }
             _ => match self.overloads_of(callee) {
                 [] => Meaning::UNKNOWN,
                 overloads if self.traits.companions => self.call_function(overloads, args),

@@ -31,6 +31,7 @@ impl<'a> Engine<'a> {
     /// A value of the type that `id` spells.
     pub(crate) fn instance(&mut self, file: File<'a>, id: ExprId) -> Ty<'a> {
         match self.meaning(file, id, Want::Type).ty {
+            // The name has a definition for each of several builds.
             Ty::Union(twins) => self.union(&twins.iter().map(|twin| twin.instantiated()).collect::<Types<'a>>()),
             ty => ty.instantiated(),
         }
@@ -290,7 +291,7 @@ impl<'a> Engine<'a> {
     }
 
     fn indexed(&mut self, base: Ty<'a>) -> Ty<'a> {
-        let absent = if base == Ty::Never { base } else { Ty::Unknown };
+        let absent = self.unknown_part(base);
         self.through_derefs(base, |engine, ty| engine.call_method(ty, engine.traits.index)).unwrap_or(absent)
     }
 
@@ -301,7 +302,7 @@ impl<'a> Engine<'a> {
                 |chain: &&[&'static str]| chain.iter().try_fold(ty, |ty, method| engine.call_method(ty, method));
             chains.iter().find_map(follow)
         };
-        self.through_derefs(base, iterate).unwrap_or(if base == Ty::Never { base } else { Ty::Unknown })
+        self.through_derefs(base, iterate).unwrap_or_else(|| self.unknown_part(base))
     }
 
     /// One part of a tuple, of a sequence, or of a record that is taken apart field by field.

@@ -72,6 +72,9 @@ impl<'a> Engine<'a> {
     /// Depth first, with a shared ancestor after all its heirs: Python's order in all but contrived
     /// hierarchies, and one in which a superclass comes before the interfaces.
     fn linearise(&mut self, place: Place<'a>) -> Lineage<'a> {
+        if self.traits.shallowest_member {
+            return self.by_depth(place);
+        }
         let mut order: Vec<Ty<'a>> = Vec::new();
         for direct in self.supertypes(place) {
             for ancestor in
@@ -83,6 +86,22 @@ impl<'a> Engine<'a> {
             order.truncate(MAX_ANCESTORS);
         }
         Lineage { ancestors: self.slice(&order) }
+    }
+
+    fn by_depth(&mut self, place: Place<'a>) -> Lineage<'a> {
+        let (mut order, mut next) = (vec![self.generic_instance(place)], 0);
+        while let Some(&ty) = order.get(next).filter(|_| order.len() < MAX_ANCESTORS) {
+            if let Ty::Instance(heir, args) = ty {
+                let env = self.env_of(heir, args, ty);
+                for parent in self.written_supertypes(heir) {
+                    if !order.iter().any(|&known| same_type(known, parent)) {
+                        order.push(self.substitute(parent, env));
+                    }
+                }
+            }
+            next += 1;
+        }
+        Lineage { ancestors: self.slice(&order[1..]) }
     }
 
     fn supertypes(&mut self, place: Place<'a>) -> Vec<Ty<'a>> {

@@ -86,7 +86,7 @@ impl<'a> Engine<'a> {
             Ty::Function(_) => !self.traits.dynamic,
             _ => false,
         };
-        if outside { Meaning::outside(Ty::Unknown) } else { Meaning::UNKNOWN }
+        if outside { Meaning::outside(self.library_member(instance)) } else { Meaning::UNKNOWN }
     }
 
     pub(super) fn top_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {

@@ -7,6 +7,7 @@ mod calls;
 mod evaluate;
 mod generics;
 mod hierarchy;
+mod libraries;
 mod members;
 mod names;
 mod outcomes;
@@ -57,6 +58,8 @@ enum Question<'a> {
     ExportedMember(Place<'a>, Name<'a>, Want),
     NamespaceMember(File<'a>, &'a str, Name<'a>, Want),
     Lineage(Place<'a>),
+    /// The one list of places that a language's rules keep.
+    Kept,
     Extensions(Option<Place<'a>>, Name<'a>),
 }
 
@@ -137,6 +140,27 @@ impl<'a> Engine<'a> {
             Answer::Cycle => Some(Meaning::NEVER),
             _ => Some(Meaning::UNKNOWN),
         }
+    }
+
+    /// The file that is being resolved.
+    pub(crate) fn home(&self) -> File<'a> {
+        self.home
+    }
+
+    /// What `find` gave the first time, for a search that is too dear to repeat for each name.
+    pub(crate) fn places_once(&mut self, find: impl FnOnce(&mut Self) -> Vec<Place<'a>>) -> &'a [Place<'a>] {
+        if let Some(&Memo::Done(Answer::Places(places))) = self.memo.get(&Question::Kept) {
+            return places;
+        }
+        let places = find(self);
+        let places = self.slice(&places);
+        self.memo.insert(Question::Kept, Memo::Done(Answer::Places(places)));
+        places
+    }
+
+    /// Starts a new piece of work, with the whole allowance of steps.
+    pub(crate) fn reset_steps(&mut self) {
+        self.steps = 0;
     }
 
     fn open(&mut self, id: FileId) -> File<'a> {

@@ -216,14 +216,18 @@ impl<'a> Engine<'a> {
     pub(crate) fn namespace_bindings(&mut self, path: &'a str, name: Name<'a>) -> Vec<Bound<'a>> {
         let mut found = Vec::new();
         for &file in self.providers(keys::member(self.family, path, name.text)) {
-            for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_member(row)) {
-                let place = file.at(row.scope);
-                if place.kind() == ScopeKind::Namespace && self.namespace_path(place) == path {
-                    found.push(Bound::new(file, row));
-                }
-            }
+            self.add_namespace_bindings(file, path, name, &mut found);
         }
         found
+    }
+
+    fn add_namespace_bindings(&mut self, file: File<'a>, path: &'a str, name: Name<'a>, found: &mut Vec<Bound<'a>>) {
+        for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_member(row)) {
+            let place = file.at(row.scope);
+            if place.kind() == ScopeKind::Namespace && self.namespace_path(place) == path {
+                found.push(Bound::new(file, row));
+            }
+        }
     }
 
     /// A member of a namespace, as code in `from` sees it.
@@ -235,7 +239,11 @@ impl<'a> Engine<'a> {
         want: Want,
     ) -> Option<Meaning<'a>> {
         self.ask_member(Question::NamespaceMember(from, path, name, want), |engine| {
-            let mut found = engine.namespace_bindings(path, name);
+            let mut found = Vec::new();
+            engine.add_namespace_bindings(from, path, name, &mut found);
+            if !found.iter().any(|&own| engine.serves(own, want) && engine.rules.settles(own)) {
+                found = engine.namespace_bindings(path, name);
+            }
             found.retain(|&bound| engine.serves(bound, want));
             if !found.is_empty() {
                 engine.rules.visible(engine, from, &mut found);

@@ -1,7 +1,9 @@
 //! What differs between languages, one module for each family.
 
+mod c;
 mod csharp;
 mod elixir;
+mod go;
 mod javascript;
 mod jvm;
 mod php;
@@ -19,6 +21,8 @@ pub(crate) fn rules(family: &str) -> &'static dyn Rules {
         "php" => &php::Php,
         "ruby" => &ruby::Ruby,
         "elixir" => &elixir::Elixir,
+        "c" => &c::C,
+        "go" => &go::Go,
         "python" => &python::Python,
         "rust" => &rust::Rust,
         _ => &Plain,

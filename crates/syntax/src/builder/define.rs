@@ -152,6 +152,19 @@ impl<'t> Builder<'t> {
         self.bind_in(self.scope(), name, def, value, extent, flags);
     }
 
+    /// The same, throughout a scope other than the current one.
+    pub(crate) fn bind_def_in(
+        &mut self,
+        scope: ScopeId,
+        name: &'t str,
+        def: DefId,
+        value: ExprId,
+        flags: BindingFlags,
+    ) {
+        let name = self.str(name);
+        self.bind_in(scope, name, def, value, Extent::Within(0..u32::MAX), flags);
+    }
+
     /// A variable: inside a function a local, and elsewhere a definition the first time it is bound.
     pub(crate) fn variable(&mut self, decl: Decl<'t>, value: impl FnOnce(&mut Self) -> ExprId) {
         let name = self.str(decl.name);

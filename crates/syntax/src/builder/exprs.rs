@@ -18,6 +18,10 @@ impl<'t> Builder<'t> {
         self.tables.add_list(items)
     }
 
+    pub(crate) fn items(&self, list: List) -> &[ExprId] {
+        self.tables.list(list)
+    }
+
     /// Builds on `base`, unless nothing is known of it.
     fn derive(&mut self, base: ExprId, expr: Expr) -> ExprId {
         if base == UNKNOWN { UNKNOWN } else { self.expr(expr) }

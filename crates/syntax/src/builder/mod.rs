@@ -27,6 +27,7 @@ pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 
 pub(crate) struct Builder<'t> {
     tree: &'t Tree<'t>,
+    language: &'static str,
     visit: Visit,
     arena: &'t Bump,
     tables: Tables,
@@ -41,11 +42,12 @@ pub(crate) struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    pub(crate) fn walk(tree: &'t Tree<'t>, visit: Visit) -> Tables {
+    pub(crate) fn walk(tree: &'t Tree<'t>, language: &'static str, visit: Visit) -> Tables {
         let arena = Bump::new();
         let mut builder = Builder {
             arena: &arena,
             tree,
+            language,
             visit,
             tables: Tables::default(),
             strings: FxHashMap::default(),
@@ -85,6 +87,16 @@ impl<'t> Builder<'t> {
     /// Visits the children, and gives their values.
     pub(crate) fn visit_each(&mut self, node: Node<'t>) -> Exprs {
         node.children().map(|child| self.visit(child)).collect()
+    }
+
+    /// For a walk that serves several languages.
+    pub(crate) fn language(&self) -> &'static str {
+        self.language
+    }
+
+    /// The text at these offsets, for what the grammar gives no node.
+    pub(crate) fn source(&self, bytes: std::ops::Range<u32>) -> &'t str {
+        self.tree.slice(bytes)
     }
 
     pub(crate) fn file_doc(&mut self, comment: &str) {

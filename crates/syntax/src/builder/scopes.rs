@@ -65,6 +65,12 @@ impl<'t> Builder<'t> {
         std::iter::successors(Some(scope), |id| self.tables.scopes[id.index()].parent.get())
     }
 
+    /// The namespaces around the walk, innermost first.
+    pub(crate) fn namespaces(&self) -> smallvec::IntoIter<[ScopeId; 4]> {
+        let around = self.enclosing(self.scope()).filter(|&scope| self.kind_of(scope) == ScopeKind::Namespace);
+        around.collect::<smallvec::SmallVec<_>>().into_iter()
+    }
+
     /// Walks `body` in a new scope, which belongs to `def` unless that is [`DefId::NONE`].
     pub(crate) fn enter(&mut self, kind: ScopeKind, def: DefId, body: impl FnOnce(&mut Self)) -> ScopeId {
         let id = ScopeId(self.tables.scopes.len() as u32);

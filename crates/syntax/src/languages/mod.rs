@@ -1,7 +1,9 @@
 //! One folder a language. Adding one touches nothing else in this crate but these lists.
 
+mod c;
 mod csharp;
 mod elixir;
+mod go;
 mod java;
 mod javascript;
 mod jvm;
@@ -14,27 +16,29 @@ mod scala;
 
 use crate::Language;
 
+#[rustfmt::skip]
 pub(crate) static SOURCE: &[&Language] = &[
-    &java::JAVA,
-    &kotlin::KOTLIN,
-    &ruby::RUBY,
-    &elixir::ELIXIR,
-    &scala::SCALA,
-    &python::PYTHON,         //
-    &rust::RUST,             //
-    &javascript::TYPESCRIPT, //
-    &javascript::TSX,        //
-    &javascript::JAVASCRIPT, //
-    &python::PYTHON,         //
-    &rust::RUST,             //
+    &c::CPP,
+    &c::C,
     &csharp::CSHARP,
+    &elixir::ELIXIR,
+    &go::GO,
+    &java::JAVA,
+    &javascript::TYPESCRIPT,
+    &javascript::TSX,
+    &javascript::JAVASCRIPT,
+    &kotlin::KOTLIN,
     &php::PHP,
-    &python::PYTHON, //
-    &rust::RUST,     //
+    &python::PYTHON,
+    &ruby::RUBY,
+    &rust::RUST,
+    &scala::SCALA,
 ];
 
+#[rustfmt::skip]
 pub(crate) static MANIFESTS: &[&Language] = &[
-    &javascript::PACKAGE,  //
-    &javascript::TSCONFIG, //
-    &rust::CARGO,          //
+    &go::GO_MOD,
+    &javascript::PACKAGE,
+    &javascript::TSCONFIG,
+    &rust::CARGO,
 ];

@@ -1,0 +1,55 @@
+//! Values that come out of libraries, in languages where those cannot be of a project's type.
+//!
+//! Knowing that much proves the rest of a chain such as `get(url).Header.Add(..)` to be external.
+
+use rutter_model::Name;
+
+use super::Engine;
+use super::calls::Argument;
+use crate::ty::Ty;
+
+impl<'a> Engine<'a> {
+    /// A value of some library's type if `sources` have nothing of the project in them.
+    fn opaque_unless_given(&self, sources: &[Ty<'a>]) -> Ty<'a> {
+        let is_opaque = self.traits.opaque_libraries && sources.iter().all(|&ty| is_foreign(ty));
+        if is_opaque { Ty::Foreign(Name::new(""), &[]) } else { Ty::Unknown }
+    }
+
+    pub(super) fn library_result(&mut self, callee: Ty<'a>, args: &[Argument<'a>]) -> Ty<'a> {
+        match callee {
+            Ty::External { standard: false, .. } => {
+                let given: Vec<_> = args.iter().map(|argument| self.value(argument.file, argument.value)).collect();
+                self.opaque_unless_given(&given)
+            }
+            _ => self.opaque_unless_given(&[callee]),
+        }
+    }
+
+    /// A member that `of` has from a library's type, its own or one that it inherits.
+    pub(super) fn library_member(&mut self, of: Ty<'a>) -> Ty<'a> {
+        if !self.traits.opaque_libraries {
+            return Ty::Unknown;
+        }
+        let mut libraries = self.lineage(of);
+        libraries.retain(|ty| !matches!(ty, Ty::Instance(place, _) if !place.file.is_prelude()));
+        self.opaque_unless_given(&libraries)
+    }
+
+    /// An element of a value that nothing describes.
+    pub(super) fn unknown_part(&self, of: Ty<'a>) -> Ty<'a> {
+        match of {
+            Ty::Never => of,
+            Ty::Foreign(..) => self.opaque_unless_given(&[of]),
+            _ => Ty::Unknown,
+        }
+    }
+}
+
+fn is_foreign(ty: Ty<'_>) -> bool {
+    match ty {
+        Ty::Never | Ty::External { .. } => true,
+        Ty::Instance(place, _) if !place.file.is_prelude() => false,
+        Ty::Instance(_, args) | Ty::Foreign(_, args) => args.iter().all(|&arg| is_foreign(arg)),
+        _ => false,
+    }
+}
