@@ -22,6 +22,9 @@ impl<'a> Engine<'a> {
                 let described = if is_described { self.in_prelude(name, want) } else { None };
                 let extended =
                     described.or_else(|| self.declared_member(self.type_of(base.instantiated()), name, want));
+                // It may be a value as well as a type, and then the project's extension functions may apply.
+                let applies = extended.is_none() && self.traits.extension_overloads;
+                let extended = if applies { self.open_method(from, Ty::Unknown, name, want) } else { extended };
                 extended.unwrap_or(Meaning::outside(Ty::External { name, standard }))
             }
             Ty::Module(module) => self.module_member(module, name, want).unwrap_or(Meaning::UNKNOWN),

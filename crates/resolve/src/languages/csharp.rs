@@ -2,7 +2,7 @@
 
 use rutter_model::{Binding, Def, Expr, Kind, Name, Scope, ScopeKind};
 
-use super::jvm::{nearest, widening};
+use super::jvm::{has_unknown_supertype, nearest, widening};
 use crate::engine::{Bound, Engine, Fit};
 use crate::paths;
 use crate::rules::{Overloading, Rules, Traits};
@@ -56,7 +56,7 @@ impl Rules for CSharp {
                 return found;
             }
         }
-        engine.external(name)
+        if want == Want::Call && has_unknown_supertype(engine, from) { Meaning::UNKNOWN } else { engine.external(name) }
     }
 
     /// `Nullable<T>` is read as `T`, and a delegate as a function.

@@ -94,13 +94,19 @@ impl Rules for Jvm {
     }
 
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        if want == Want::Type
+            || name.text.starts_with(char::is_uppercase)
+            || self.traits().standard_roots.contains(&name.text)
+        {
+            return engine.external(name);
+        }
         // A lambda whose receiver is not known may be reaching that receiver's members.
-        let is_member = want != Want::Type && !name.text.starts_with(char::is_uppercase);
-        let is_unsure = |place| engine.implicit_receiver(place) == Some(Ty::Unknown);
-        if is_member && from.chain().any(is_unsure) || name.text.starts_with("this@") {
+        let has_unknown_receiver = from.chain().any(|place| engine.implicit_receiver(place) == Some(Ty::Unknown));
+        if has_unknown_receiver || name.text.starts_with("this@") || has_unknown_supertype(engine, from) {
             return Meaning::UNKNOWN;
         }
-        engine.external(name)
+        // It may be a field that is inherited from a library, and hold anything.
+        Meaning::outside(Ty::Unknown)
     }
 
     fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
@@ -110,6 +116,12 @@ impl Rules for Jvm {
     fn fit<'a>(&self, _engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
         widening(&NUMBERS, argument, parameter)
     }
+}
+
+/// Whether a type around `from` may inherit members of the project that cannot be looked up.
+pub(super) fn has_unknown_supertype<'a>(engine: &mut Engine<'a>, from: Place<'a>) -> bool {
+    let mut types = from.chain().filter(|place| place.kind() == ScopeKind::Type);
+    types.any(|place| engine.lineage(Ty::Instance(place, &[])).contains(&Ty::Unknown))
 }
 
 /// Of the types that several modules of a repository declare under one full name, keeps the nearest.

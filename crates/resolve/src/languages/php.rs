@@ -5,7 +5,7 @@ use rutter_model::Name;
 use super::jvm::nearest;
 use crate::engine::{Bound, Engine};
 use crate::rules::{Rules, Traits};
-use crate::ty::{File, Meaning, Place, Want};
+use crate::ty::{File, Meaning, Place, Ty, Want};
 
 pub(super) struct Php;
 
@@ -20,6 +20,26 @@ impl Rules for Php {
             call: "__invoke",
             sealed: &["Scalar"],
             ..Traits::DEFAULT
+        }
+    }
+
+    fn undeclared_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: File<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        match of {
+            // A class may share its full name with a namespace, which is then what `Class\Name` means.
+            Ty::Type(&Ty::Instance(class, _)) => {
+                let around = engine.namespace_path(class.parent()?);
+                let path = [around, class.name().text].join(".");
+                engine.namespace_member(from, engine.text(path.trim_start_matches('.').to_owned().into()), name, want)
+            }
+            // No string or array has members, so the value is not what it was inferred to be.
+            _ => of.builtin().map(|_| Meaning::UNKNOWN),
         }
     }
 

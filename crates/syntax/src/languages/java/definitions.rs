@@ -1,6 +1,6 @@
 //! Types and their members.
 
-use rutter_model::{DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role};
+use rutter_model::{BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role};
 
 use super::types::{inherit, ty, type_parameters, with_dimensions};
 use crate::builder::{Builder, Decl, UNKNOWN};
@@ -32,7 +32,9 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         _ => Kind::Class,
     };
     let body = node.field("body");
-    let def = b.define(Decl::new(kind, node, node.field("name")).body(body).flags(flags(node)));
+    // Kotlin calls an interface's name to make one from a lambda.
+    let def =
+        b.define(Decl::new(kind, node, node.field("name")).body(body).flags(flags(node)).binding(BindingFlags::VALUE));
     b.inside(def, |b| b.visit(node.child("modifiers")));
     b.class(def, |b| {
         type_parameters(b, node.field("type_parameters"));

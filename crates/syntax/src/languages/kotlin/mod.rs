@@ -4,6 +4,7 @@ mod classes;
 mod expressions;
 mod flow;
 mod functions;
+mod mask;
 mod types;
 
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
@@ -17,6 +18,7 @@ pub(super) static KOTLIN: Language = Language::new("kotlin", || tree_sitter_kotl
     .level(Level::Types)
     .extensions(&[".kt", ".kts"])
     .interpreters(&["kotlin"])
+    .mask(mask::mask)
     .family(jvm::FAMILY)
     .prelude(include_str!("prelude.stub"));
 

@@ -1,7 +1,8 @@
 //! Types as written. A nullable type is the type itself.
 
-use rutter_model::{BindingFlags, ExprId, ParamFlags, Role};
+use rutter_model::{BindingFlags, Expr, ExprId, ParamFlags, Role};
 
+use super::mask::is_in_name;
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
@@ -60,8 +61,25 @@ pub(super) fn user_type<'t>(
 }
 
 pub(super) fn with_arguments<'t>(b: &mut Builder<'t>, base: ExprId, arguments: Node<'t>) -> ExprId {
-    let arguments: Exprs = arguments.children().map(|argument| ty(b, type_in(argument))).collect();
+    let each = |argument: Node<'t>| {
+        if argument.has("*") && argument.text() != "*" {
+            masked(b, arguments, argument)
+        } else {
+            ty(b, type_in(argument))
+        }
+    };
+    let arguments: Exprs = arguments.children().map(each).collect();
     b.apply(base, &arguments)
+}
+
+/// The type whose name the mask has turned into `star`.
+fn masked<'t>(b: &mut Builder<'t>, list: Node<'t>, star: Node<'t>) -> ExprId {
+    let rest = &list.text()[(star.start() - list.start()) as usize..];
+    let path = rest.split(|c| !is_in_name(c)).next().unwrap_or(rest);
+    path.split('.').fold(UNKNOWN, |base, name| {
+        let expr = if base == UNKNOWN { b.lookup(name, star.start()) } else { Expr::Path { base, name: b.str(name) } };
+        b.refer(Role::Type, name, star.start(), expr)
+    })
 }
 
 /// The type parameters and `where` clauses of a declaration.
