@@ -18,6 +18,7 @@ fn every_prelude_parses_cleanly() {
 fn a_script_is_told_by_its_shebang() {
     assert_eq!(detect("bin/tool", "#!/usr/bin/env python3\n").map(|language| language.name), Some("python"));
     assert_eq!(detect("bin/tool", "#!/usr/bin/ruby3.1 -w\n").map(|language| language.name), Some("ruby"));
+    assert_eq!(detect("bin/tool", "#!/bin/sh -e\n").map(|language| language.name), Some("bash"));
     assert!(detect("bin/tool", "plain text").is_none());
 }
 

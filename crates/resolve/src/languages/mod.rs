@@ -6,10 +6,13 @@ mod elixir;
 mod go;
 mod javascript;
 mod jvm;
+mod lua;
 mod php;
 mod python;
 mod ruby;
 mod rust;
+mod scripts;
+mod zig;
 
 use crate::rules::{Rules, Traits};
 
@@ -23,6 +26,10 @@ pub(crate) fn rules(family: &str) -> &'static dyn Rules {
         "elixir" => &elixir::Elixir,
         "c" => &c::C,
         "go" => &go::Go,
+        "bash" => &scripts::Bash,
+        "lua" => &lua::Lua,
+        "powershell" => &scripts::PowerShell,
+        "zig" => &zig::Zig,
         "python" => &python::Python,
         "rust" => &rust::Rust,
         _ => &Plain,

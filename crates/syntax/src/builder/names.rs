@@ -186,6 +186,19 @@ impl<'t> Builder<'t> {
         false
     }
 
+    /// The nearest scope in which the walk has bound `name`.
+    pub(crate) fn binder(&mut self, name: &'t str) -> Option<ScopeId> {
+        let name = self.str(name);
+        self.enclosing(self.scope()).find(|&scope| self.bound.contains_key(&(scope, name)))
+    }
+
+    /// The scope of the type or object that `scope` defines as `name`.
+    pub(crate) fn type_bound_in(&mut self, scope: ScopeId, name: &'t str) -> Option<ScopeId> {
+        let name = self.str(name);
+        let own = self.tables.defs[self.bound.get(&(scope, name))?.def?.index()].scope.get()?;
+        (self.kind_of(own) == rutter_model::ScopeKind::Type).then_some(own)
+    }
+
     /// Whether the walk has bound `name` in the current scope.
     pub(crate) fn is_bound(&mut self, name: &'t str) -> bool {
         let name = self.str(name);

@@ -1,5 +1,6 @@
 //! One folder a language. Adding one touches nothing else in this crate but these lists.
 
+mod bash;
 mod c;
 mod csharp;
 mod elixir;
@@ -8,16 +9,20 @@ mod java;
 mod javascript;
 mod jvm;
 mod kotlin;
+mod lua;
 mod php;
+mod powershell;
 mod python;
 mod ruby;
 mod rust;
 mod scala;
+mod zig;
 
 use crate::Language;
 
 #[rustfmt::skip]
 pub(crate) static SOURCE: &[&Language] = &[
+    &bash::BASH,
     &c::CPP,
     &c::C,
     &csharp::CSHARP,
@@ -28,11 +33,14 @@ pub(crate) static SOURCE: &[&Language] = &[
     &javascript::TSX,
     &javascript::JAVASCRIPT,
     &kotlin::KOTLIN,
+    &lua::LUA,
     &php::PHP,
+    &powershell::POWERSHELL,
     &python::PYTHON,
     &ruby::RUBY,
     &rust::RUST,
     &scala::SCALA,
+    &zig::ZIG,
 ];
 
 #[rustfmt::skip]

@@ -1,0 +1,116 @@
+//! Lua. A table is a type whose members are what the file assigns to it, and stands for its instances too.
+
+mod assignments;
+
+use rutter_model::{BindingFlags, DefId, ExprId, ParamFlags, ScopeId};
+
+use crate::Language;
+use crate::builder::{Builder, Extent, UNKNOWN};
+use crate::tree::Node;
+
+pub(super) static LUA: Language = Language::new("lua", || tree_sitter_lua::LANGUAGE.into(), visit)
+    .extensions(&[".lua"])
+    .interpreters(&["lua", "luajit"]);
+
+/// The global namespace, which each file opens first.
+const GLOBALS: ScopeId = ScopeId(1);
+
+fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    match node.kind() {
+        "chunk" => {
+            b.namespace(DefId::NONE, "", |_| {});
+            b.visit_children(node)
+        }
+        "identifier" => b.name(node),
+        "dot_index_expression" | "method_index_expression" => {
+            let table =
+                if node.field("table").text() == "_G" { b.namespace_at("") } else { b.visit(node.field("table")) };
+            b.member(table, node.field("field").or(node.field("method")))
+        }
+        "function_call" => call(b, node),
+        "function_definition" => function(b, DefId::NONE, node, UNKNOWN),
+        "table_constructor" => b.class(DefId::NONE, |b| assignments::fields(b, node)),
+        "parenthesized_expression" => b.visit_last(node),
+        "binary_expression" if node.has("or") => {
+            let sides = b.visit_each(node);
+            b.union(&sides)
+        }
+        "string" => b.literal("string"),
+        "nil" => b.null(),
+        "return_statement" => {
+            let value = b.visit_each(node.first()).first().copied().unwrap_or_else(|| b.null());
+            if b.in_function() {
+                return b.returns(value);
+            }
+            b.bind("<return>", value, Extent::Within(0..u32::MAX), BindingFlags::VALUE);
+            UNKNOWN
+        }
+        "for_statement" => b.block(node, |b| {
+            let clause = node.field("clause");
+            let names = clause.child("variable_list").children().chain([clause.field("name")]);
+            let is_source = |part: &Node<'_>| !part.is("variable_list") && part.role() != "name";
+            clause.children().filter(is_source).for_each(|source| _ = b.visit(source));
+            names.for_each(|name| b.local(name.text(), UNKNOWN, clause.end()));
+            b.visit(node.field("body"))
+        }),
+        "block" => {
+            b.block(if node.parent().is("repeat_statement") { node.parent() } else { node }, |b| b.visit_children(node))
+        }
+        "function_declaration" | "variable_declaration" | "assignment_statement" => {
+            assignments::statement(b, node);
+            UNKNOWN
+        }
+        "goto_statement" | "label_statement" => UNKNOWN,
+        _ => b.visit_children(node),
+    }
+}
+
+/// The string that names a module, if `node` is a call that loads one.
+fn required(node: Node<'_>) -> Option<Node<'_>> {
+    let argument = node.field("arguments").first();
+    (matches!(node.field("name").text(), "require" | "dofile") && argument.is("string"))
+        .then(|| argument.field("content"))
+}
+
+fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    if let Some(path) = required(node) {
+        return b.module(path.text(), path.start());
+    }
+    let (name, arguments) = (node.field("name"), node.field("arguments"));
+    if name.text() == "setmetatable" && arguments.first().is("table_constructor") {
+        return b.class(DefId::NONE, |b| assignments::contents(b, node));
+    }
+    let (callee, args) = (b.visit(name), b.visit_each(arguments));
+    let call = b.call(callee, &args);
+    match args[..] {
+        [_, metatable] if name.text() == "setmetatable" => {
+            let instance = b.implied_member(metatable, "__index");
+            let instance = if arguments.last().is("table_constructor") { instance } else { metatable };
+            if arguments.first().is("identifier") && b.in_function() {
+                b.narrow(arguments.first().text(), instance, b.rest_of_block(node.end()));
+            }
+            instance
+        }
+        _ => call,
+    }
+}
+
+/// `owner` is the table that the function is a member of, which is then what `self` is like.
+fn function<'t>(b: &mut Builder<'t>, def: DefId, node: Node<'t>, owner: ExprId) -> ExprId {
+    b.function(def, |b| {
+        let is_method = node.field("name").is("method_index_expression");
+        let written = node.field("parameters").children().map(Node::text);
+        for (position, name) in is_method.then_some("self").into_iter().chain(written).enumerate() {
+            if name == "..." {
+                b.unbound_param(name, UNKNOWN, ParamFlags::VARIADIC);
+            } else if position == 0 && name == "self" {
+                b.unbound_param(name, UNKNOWN, ParamFlags::RECEIVER | ParamFlags::OPTIONAL);
+                b.local(name, owner, 0);
+            } else {
+                // Any argument may be left out.
+                b.param(name, UNKNOWN, ParamFlags::OPTIONAL);
+            }
+        }
+        b.visit(node.field("body"));
+    })
+}
