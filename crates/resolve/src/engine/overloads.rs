@@ -278,6 +278,7 @@ fn alike<'a>(a: Ty<'a>, b: Ty<'a>, depth: u8) -> bool {
         _ if depth > 4 => true,
         (Ty::Param(..), Ty::Param(..)) | (Ty::Function(_), Ty::Function(_)) => true,
         (Ty::Unknown, _) | (_, Ty::Unknown) if depth > 0 => true,
+        (Ty::Tuple(a), Ty::Tuple(b)) => a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| alike(a, b, depth + 1)),
         _ => same_type(a, b) && a.arguments().iter().zip(b.arguments()).all(|(&a, &b)| alike(a, b, depth + 1)),
     }
 }

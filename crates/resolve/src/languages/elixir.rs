@@ -9,6 +9,9 @@ use crate::ty::{File, Meaning, Place, Ty, Want};
 
 pub(super) struct Elixir;
 
+/// The name under which a module binds each one that it uses.
+const USE: &str = "<use>";
+
 impl Rules for Elixir {
     fn traits(&self) -> &Traits {
         &Traits { overloading: Overloading::Hiding, ..Traits::DEFAULT }
@@ -28,6 +31,10 @@ impl Rules for Elixir {
         let scopes = files.iter().flat_map(|file| (0..file.scopes.len() as u32).map(|id| file.at(ScopeId(id))));
         match scopes.filter(defines).find_map(Place::symbol) {
             Some(module) => engine.naming(Ty::Namespace(path), module, Evidence::Import),
+            // `use` may have made an alias for one of the project's modules.
+            None if is_under_use(engine, from) && engine.is_published(last_part_key(path)) && !path.contains('.') => {
+                Meaning::UNKNOWN
+            }
             None => Meaning::outside(Ty::Namespace(path)),
         }
     }
@@ -46,26 +53,40 @@ impl Rules for Elixir {
     }
 
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, _name: Name<'a>, _want: Want) -> Meaning<'a> {
-        let paths: Vec<_> = from.chain().filter(|place| place.kind() == ScopeKind::Namespace).collect();
         // What a macro quotes is looked up wherever that macro is used.
         let is_macro = |place: Place<'a>| {
             place.symbol().and_then(|symbol| symbol.row()).is_some_and(|def| def.kind() == Kind::Macro)
         };
-        let is_unsure = from.chain().any(is_macro)
-            || paths.into_iter().any(|place| uses_macros(engine, engine.namespace_path(place)));
+        let is_unsure = from.chain().any(is_macro) || is_under_use(engine, from);
         if is_unsure { Meaning::UNKNOWN } else { Meaning::outside(Ty::Unknown) }
     }
 
     fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
         let modules = facts.scopes.iter().filter(|scope| scope.kind() == ScopeKind::Namespace);
-        keys.extend(modules.map(|module| module_key(facts.str(module.path))));
+        for path in modules.map(|module| facts.str(module.path)) {
+            keys.extend([module_key(path), last_part_key(path)]);
+        }
     }
 }
 
 fn uses_macros<'a>(engine: &mut Engine<'a>, module: &'a str) -> bool {
-    !engine.namespace_bindings(module, Name::new("<use>")).is_empty()
+    !engine.namespace_bindings(module, Name::new(USE)).is_empty()
 }
 
 fn module_key(path: &str) -> Key {
     keys::key("elixir module", &[path])
+}
+
+/// Files with a module that an alias of this name could stand for.
+fn last_part_key(path: &str) -> Key {
+    keys::key("elixir alias", &[path.rsplit('.').next().unwrap_or(path)])
+}
+
+/// Whether a module around `from` uses one of the project's, whose macros may bring in any name.
+fn is_under_use<'a>(engine: &mut Engine<'a>, from: Place<'a>) -> bool {
+    let mut modules = from.chain().filter(|place| place.kind() == ScopeKind::Namespace);
+    modules.any(|module| {
+        let mut uses = engine.bindings(module, Name::new(USE)).iter();
+        uses.any(|row| !engine.meaning(module.file, row.value, Want::Type).symbols().is_empty())
+    })
 }

@@ -4,7 +4,7 @@ use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Kind, Role, Sc
 
 use super::functions::{self, Run};
 use super::{keyword, option};
-use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::builder::{Builder, Decl, Extent};
 use crate::text::unquote;
 use crate::tree::Node;
 
@@ -96,7 +96,7 @@ fn bring_in<'t>(b: &mut Builder<'t>, directive: Node<'t>, path: &'t str, token: 
     match keyword(directive) {
         "import" => b.import(Binding::WILDCARD, module, Extent::After(directive.end()), BindingFlags::empty()),
         // It may define functions that no text of this module shows.
-        "use" => b.bind("<use>", UNKNOWN, Extent::Block, BindingFlags::VALUE),
+        "use" => b.bind("<use>", module, Extent::Block, BindingFlags::VALUE),
         _ if renamed.exists() => bind_alias(b, renamed.text(), module),
         "alias" => bind_alias(b, path.rsplit('.').next().unwrap_or(path), module),
         _ => {}

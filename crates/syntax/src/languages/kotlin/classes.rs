@@ -35,10 +35,12 @@ fn body(node: Node<'_>) -> Node<'_> {
 }
 
 pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let kind = match () {
-        () if node.has("interface") => Kind::Interface,
-        () if has_modifier(node, "enum") => Kind::Enum,
-        () => Kind::Class,
+    let kind = if node.has("interface") {
+        Kind::Interface
+    } else if has_modifier(node, "enum") {
+        Kind::Enum
+    } else {
+        Kind::Class
     };
     let name = node.field("name");
     let def = b.define(Decl::new(kind, node, name).body(body(node)).flags(flags(node)).unbound());

@@ -147,10 +147,12 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 pub(super) fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Exprs {
     let argument = |node: Node<'t>| {
         let value = b.visit(node.last());
-        match () {
-            () if node.has("*") => b.expr(Expr::Spread(value)),
-            () if node.has("=") => b.named_argument(node.first().text(), value),
-            () => value,
+        if node.has("*") {
+            b.expr(Expr::Spread(value))
+        } else if node.has("=") {
+            b.named_argument(node.first().text(), value)
+        } else {
+            value
         }
     };
     list.children().map(argument).collect()

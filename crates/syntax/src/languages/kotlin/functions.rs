@@ -122,10 +122,12 @@ pub(super) fn property<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         return bind(b, target, value, node.end());
     }
     let is_computed = extended.exists() || node.child("getter").has("function_body");
-    let kind = match () {
-        () if is_computed => Kind::Property,
-        () if super::classes::has_modifier(node, "const") => Kind::Constant,
-        () => Kind::Variable,
+    let kind = if is_computed {
+        Kind::Property
+    } else if super::classes::has_modifier(node, "const") {
+        Kind::Constant
+    } else {
+        Kind::Variable
     };
     let decl = Decl::new(kind, node, name).flags(flags(node)).flag_if(DefFlags::EXTENSION, extended.exists());
     let decl = decl.binding(BindingFlags::CALLABLE);

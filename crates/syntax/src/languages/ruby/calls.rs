@@ -9,7 +9,12 @@ use crate::tree::Node;
 /// `self`, which in the body of a class is the class.
 pub(super) fn receiver(b: &mut Builder<'_>) -> ExprId {
     let this = b.this();
-    if b.in_type() { b.type_of(this) } else { this }
+    if b.owner().is_none_or(|owner| owner.kind().is_callable()) {
+        return this;
+    }
+    let class = b.type_of(this);
+    // A block in that body may be run by the class or by one of its instances.
+    if b.in_type() { class } else { b.union(&[class, this]) }
 }
 
 /// A call, a bare name that is no variable, or `super`.
@@ -19,10 +24,12 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     if let ("require" | "require_relative" | "load", false) = (name.text(), written.exists()) {
         require(b, name.text(), list.first());
     }
-    let base = match () {
-        () if written.exists() => b.visit(written),
-        () if name.is("super") => b.this_super(),
-        () => receiver(b),
+    let base = if written.exists() {
+        b.visit(written)
+    } else if name.is("super") {
+        b.this_super()
+    } else {
+        receiver(b)
     };
     let args = arguments(b, list, base, name.text());
     b.visit(node.field("block"));

@@ -13,12 +13,12 @@ const MAX_LISTS: usize = 6;
 /// The parameter whose type a method is added to: that of its `extension`, or of its implicit class.
 fn extended(method: Node<'_>) -> Node<'_> {
     let (parent, class) = (method.parent(), method.parent().parent());
-    match () {
-        () if parent.is("extension_definition") => parent.field("parameters").first(),
-        () if class.is("class_definition") && has_modifier(class, "implicit") => {
-            class.field("class_parameters").first()
-        }
-        () => method.absent(),
+    if parent.is("extension_definition") {
+        parent.field("parameters").first()
+    } else if class.is("class_definition") && has_modifier(class, "implicit") {
+        class.field("class_parameters").first()
+    } else {
+        method.absent()
     }
 }
 
@@ -27,12 +27,12 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let is_written = |list: &Node<'_>| !list.has("implicit") && !list.has("using");
     let (mut lists, mut implied): (Vec<_>, Vec<_>) = node.all("parameters").partition(is_written);
     implied.extend(lists.drain(lists.len().min(MAX_LISTS)..));
-    let decl = match () {
-        () if name.text() == "this" => {
-            Decl::new(Kind::Constructor, node, name).named(node.parent().parent().field("name").text())
-        }
-        () if lists.is_empty() => Decl::new(Kind::Property, node, name).binding(BindingFlags::CALLABLE),
-        () => Decl::new(Kind::Function, node, name),
+    let decl = if name.text() == "this" {
+        Decl::new(Kind::Constructor, node, name).named(node.parent().parent().field("name").text())
+    } else if lists.is_empty() {
+        Decl::new(Kind::Property, node, name).binding(BindingFlags::CALLABLE)
+    } else {
+        Decl::new(Kind::Function, node, name)
     };
     let decl = decl.body(body).flags(flags(node)).flag_if(DefFlags::ABSTRACT, !body.exists());
     // A pattern calls `unapply`, and an assignment `update`, where neither name is written.

@@ -6,6 +6,8 @@ mod functions;
 mod patterns;
 mod types;
 
+use std::borrow::Cow;
+
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
 
 use super::jvm;
@@ -16,7 +18,13 @@ use crate::tree::Node;
 pub(super) static SCALA: Language = Language::new("scala", || tree_sitter_scala::LANGUAGE.into(), visit)
     .extensions(&[".scala", ".sc"])
     .interpreters(&["scala"])
+    .mask(mask)
     .family(jvm::FAMILY);
+
+/// In Scala 2, `inline` is a name like any other, which the grammar always takes for a modifier.
+fn mask(text: &str) -> Cow<'_, str> {
+    if text.contains("inline(") { text.replace("inline(", "inlinE(").into() } else { text.into() }
+}
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
