@@ -13,8 +13,8 @@ use crate::text::{Budget, Text, counted, say};
 
 const MOST_SHOWN: usize = 6;
 const NOTE_BYTES: usize = 280;
-/// Notes take at most this part of an answer.
-const SHARE: usize = 4;
+/// Notes take at most this part of the budget that they are given.
+const SHARE: usize = 2;
 
 /// Flatten it into a result, and render it where the notes belong.
 #[derive(Default, Serialize, JsonSchema)]

@@ -95,6 +95,10 @@ fn a_note_binds_to_what_its_text_names_and_is_shown_beside_it() {
     let text = client.text("code_trace", json!({"symbol": "Cart.total"}));
     assert!(text.contains("the code has changed since]:\n> In shop/cart.py, Cart.total rounds once"), "{text}");
 
+    for query in ["Cart.total", "Cart", "how is the subtotal rounded"] {
+        assert_eq!(client.json("code_explore", json!({"query": query}))["memories"][0]["id"], **id, "{query}");
+    }
+
     client.json("memory_forget", json!({"memory_id": id, "action": "delete"}));
     assert_eq!(shown(client, json!({"symbol": "Cart.total"})), json!([]));
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::neighbours::Neighbours;
 use super::routes::{self, Route};
 use crate::frame::Call;
+use crate::memory::NotesBeside;
 use crate::text::{Budget, Text, say};
 
 const UNCONNECTED: &str = "No short chain of proven calls joins these; code_trace view=path looks further.";
@@ -20,6 +21,8 @@ pub(super) struct Context {
     /// Whether it names two functions that no short chain of proven calls joins.
     unconnected: bool,
     neighbours: Vec<Neighbours>,
+    #[serde(flatten)]
+    notes: NotesBeside,
 }
 
 impl Context {
@@ -32,12 +35,15 @@ impl Context {
         }
         call_paths.retain(|route| budget.try_spend(|text| route.render(text)));
 
+        let shown: Vec<DefRef> = focus.picks.iter().map(|pick| pick.symbol).collect();
+        let notes = NotesBeside::find(call, view, &with_surroundings(view, &shown), budget);
+
         let (central, rows) = central(view, focus);
         let fitting = |symbol| {
             let mut sizes = [rows, 1].into_iter().map(|rows| Neighbours::of(call, view, symbol, rows));
             sizes.find(|neighbours| budget.try_spend(|text| neighbours.render(text)))
         };
-        Self { call_paths, unconnected, neighbours: central.into_iter().filter_map(fitting).collect() }
+        Self { call_paths, unconnected, notes, neighbours: central.into_iter().filter_map(fitting).collect() }
     }
 
     /// The functions that lie on the call paths.
@@ -51,6 +57,7 @@ impl Context {
             say!(text, "{UNCONNECTED}");
         }
         self.call_paths.iter().for_each(|route| route.render(text));
+        self.notes.render(text);
     }
 
     pub(super) fn render_after(&self, text: &mut Text) {
@@ -63,6 +70,20 @@ fn names_two_functions(view: &View, focus: &Focus) -> bool {
     let is_named_function =
         |pick: &Pick| pick.is_named && pick.symbol.def != DefId::NONE && view.def(pick.symbol).kind().is_callable();
     matches!(&focus.picks[..], [a, b] if is_named_function(a) && is_named_function(b) && view.name(a.symbol) != view.name(b.symbol))
+}
+
+/// The symbols, then what is defined in them, then the definitions and files around them.
+fn with_surroundings(view: &View, symbols: &[DefRef]) -> Vec<DefRef> {
+    const MOST_MEMBERS: usize = 40;
+    let (mut members, mut owners) = (Vec::new(), Vec::new());
+    for &symbol in symbols {
+        let facts = view.facts(symbol.file);
+        let inner = facts.def_ids().filter(|&def| facts.def(def).parent == symbol.def).take(MOST_MEMBERS);
+        members.extend(inner.map(|def| DefRef { def, ..symbol }));
+        owners.extend(facts.def_chain(symbol.def).skip(1).chain([DefId::NONE]).map(|def| DefRef { def, ..symbol }));
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    symbols.iter().copied().chain(members).chain(owners).filter(|&symbol| seen.insert(symbol)).collect()
 }
 
 /// The symbols whose neighbours are worth giving, and how many rows each gets.
