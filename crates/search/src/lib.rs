@@ -15,7 +15,7 @@ mod words;
 pub use area::Area;
 pub use dense::{Nearness, Plan, Summary, Vectors};
 pub use focus::{Focus, Pick, subsystems};
-pub use lexical::{FORMAT, file_terms, write_postings};
+pub use lexical::{FORMAT, file_terms, files_with_any, write_postings};
 pub use lines::{Pattern, Syntax};
 pub use names::{NameMatch, named, nearest_names, search_names, search_paths};
 pub use question::{Mention, Question};

@@ -85,6 +85,11 @@ impl Question {
         }
         Self { terms: terms(&tokens), mentions, is_names_only }
     }
+
+    /// Its words, each with its weight.
+    pub fn terms(&self) -> &[(Term, f32)] {
+        &self.terms
+    }
 }
 
 fn is_notable(view: &View, symbol: DefRef) -> bool {

@@ -8,6 +8,7 @@ mod code;
 mod export;
 mod frame;
 mod instructions;
+mod knowledge;
 mod memory;
 mod model;
 mod prompts;

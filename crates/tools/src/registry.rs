@@ -21,6 +21,8 @@ pub fn declarations() -> &'static [Declaration] {
             Declaration::of::<crate::memory::Compress>(),
             Declaration::of::<crate::memory::Forget>(),
             Declaration::of::<crate::memory::Status>(),
+            Declaration::of::<crate::knowledge::Query>(),
+            Declaration::of::<crate::knowledge::Update>(),
         ]
     });
     &ALL

@@ -42,7 +42,7 @@ pub struct Anchor {
     #[serde(flatten)]
     pub(crate) traits: Traits,
     #[serde(flatten)]
-    pub(crate) origin: Origin,
+    pub origin: Origin,
 }
 
 /// What else helps to know the code again.
@@ -63,7 +63,7 @@ pub(crate) struct Traits {
 }
 
 /// What a note can be bound to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     /// A symbol, or a whole file.
     Code(DefRef),

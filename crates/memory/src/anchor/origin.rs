@@ -14,13 +14,13 @@ use super::Anchor;
 pub struct Origin {
     /// Git's common directory, or else the root.
     #[serde(skip)]
-    pub(crate) project: String,
+    pub project: String,
     #[serde(skip)]
-    pub(crate) worktree: String,
+    pub worktree: String,
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub(crate) branch: String,
+    pub branch: String,
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub(crate) commit: String,
+    pub commit: String,
 }
 
 impl Origin {

@@ -7,7 +7,7 @@ use git2::{BranchType, Oid, Repository, RepositoryOpenFlags};
 use super::Git;
 
 /// One worktree's view of the commits. Commits are named by their full hashes.
-pub struct History(Repository);
+pub struct History(pub(super) Repository);
 
 impl Git {
     /// `None` for a repository in a format that libgit2 cannot read.

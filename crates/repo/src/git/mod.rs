@@ -1,11 +1,13 @@
 //! Where a repository keeps things, found by reading its files.
 
 mod history;
+mod log;
 mod tracked;
 
 use std::path::{Path, PathBuf};
 
 pub use history::History;
+pub use log::Commit;
 pub(crate) use tracked::Tracked;
 
 use crate::policy;

@@ -4,6 +4,7 @@ mod call;
 mod derived;
 mod export;
 mod index;
+mod knowledge;
 mod languages;
 mod memory;
 mod serve;
@@ -34,6 +35,7 @@ const BUILTINS: &[Builtin] = &[
     memory::IMPORT,
     memory::PURGE,
     memory::INSTALL_MODEL,
+    knowledge::EXPORT,
     call::COMMAND,
     languages::COMMAND,
     serve::COMMAND,
@@ -41,6 +43,7 @@ const BUILTINS: &[Builtin] = &[
 
 const GROUPS: &[(&str, &str)] = &[
     ("export", "Write the graph's edges as JSON lines"),
+    ("knowledge", "Ask of specs, decisions and feature hubs, and record decisions"),
     ("memory", "Store, find and manage notes"),
     ("model", "Manage the local embedding model"),
 ];

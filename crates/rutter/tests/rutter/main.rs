@@ -7,6 +7,7 @@ mod cli;
 mod explore;
 mod freshness;
 mod health;
+mod knowledge;
 mod memory;
 mod ordinary_files;
 mod outline;

@@ -22,6 +22,16 @@ pub(crate) struct Sizes {
     pub(crate) mean_symbol_length: f32,
 }
 
+/// The files whose text or path may hold one of `words`, alone or as part of a name, in the order of their ids.
+pub fn files_with_any(view: &View, words: &[&str]) -> Vec<FileId> {
+    let lexicon = Lexicon::new(view);
+    let postings = words.iter().flat_map(|word| lexicon.postings(Term::whole(word)));
+    let mut files: Vec<FileId> = postings.map(|posting| posting.file).collect();
+    files.sort_unstable();
+    files.dedup();
+    files
+}
+
 impl<'a> Lexicon<'a> {
     pub(crate) fn new(view: &'a View) -> Self {
         let stored = Postings::new(view.postings());

@@ -11,6 +11,7 @@ mod terms;
 mod varint;
 
 pub use extract::file_terms;
+pub use lexicon::files_with_any;
 pub(crate) use lexicon::{Lexicon, Sizes};
 pub use postings::write_postings;
 pub(crate) use terms::{FileUse, SymbolRow, SymbolUse, Terms};

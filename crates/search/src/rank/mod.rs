@@ -275,6 +275,18 @@ impl Ranking {
         hits
     }
 
+    /// Multiplies each score by the `weight` of its symbol. A file falls as far as its best symbol does.
+    pub fn weigh(&mut self, weight: &dyn Fn(DefRef) -> f32) {
+        for RankedFile { file, score, symbols, .. } in &mut self.files {
+            let best = |symbols: &[(DefId, f32)]| symbols.iter().map(|&(_, score)| score).fold(0.0, f32::max);
+            let before = best(symbols);
+            symbols.iter_mut().for_each(|(def, score)| *score *= weight(DefRef { file: *file, def: *def }));
+            *score *=
+                if before > 0.0 { best(symbols) / before } else { weight(DefRef { file: *file, def: DefId::NONE }) };
+        }
+        self.files.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+
     /// Zero for one that does not match.
     pub fn score(&self, symbol: DefRef) -> f32 {
         let Some(ranked) = self.files.iter().find(|ranked| ranked.file == symbol.file) else { return 0.0 };

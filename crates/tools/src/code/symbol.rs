@@ -41,6 +41,8 @@ impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.kind == Self::FILE {
             f.write_str(&self.file)
+        } else if self.file.is_empty() {
+            f.write_str(&self.qualified_name)
         } else {
             write!(f, "{} ({}:{})", self.qualified_name, self.file, self.line)
         }

@@ -91,16 +91,18 @@ pub enum Effect {
 pub enum Toolset {
     Code,
     Memory,
+    Knowledge,
 }
 
 impl Toolset {
-    pub const ALL: &[Self] = &[Self::Code, Self::Memory];
+    pub const ALL: &[Self] = &[Self::Code, Self::Memory, Self::Knowledge];
     pub const DEFAULT: &[Self] = Self::ALL;
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Code => "code",
             Self::Memory => "memory",
+            Self::Knowledge => "knowledge",
         }
     }
 }

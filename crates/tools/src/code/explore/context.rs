@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::neighbours::Neighbours;
 use super::routes::{self, Route};
 use crate::frame::Call;
+use crate::knowledge::InForce;
 use crate::memory::NotesBeside;
 use crate::text::{Budget, Text, say};
 
@@ -23,6 +24,8 @@ pub(super) struct Context {
     neighbours: Vec<Neighbours>,
     #[serde(flatten)]
     notes: NotesBeside,
+    #[serde(flatten)]
+    in_force: InForce,
 }
 
 impl Context {
@@ -36,6 +39,7 @@ impl Context {
         call_paths.retain(|route| budget.try_spend(|text| route.render(text)));
 
         let shown: Vec<DefRef> = focus.picks.iter().map(|pick| pick.symbol).collect();
+        let in_force = InForce::find(call, view, &shown, budget);
         let notes = NotesBeside::find(call, view, &with_surroundings(view, &shown), budget);
 
         let (central, rows) = central(view, focus);
@@ -43,7 +47,7 @@ impl Context {
             let mut sizes = [rows, 1].into_iter().map(|rows| Neighbours::of(call, view, symbol, rows));
             sizes.find(|neighbours| budget.try_spend(|text| neighbours.render(text)))
         };
-        Self { call_paths, unconnected, notes, neighbours: central.into_iter().filter_map(fitting).collect() }
+        Self { call_paths, unconnected, notes, in_force, neighbours: central.into_iter().filter_map(fitting).collect() }
     }
 
     /// The functions that lie on the call paths.
@@ -57,6 +61,7 @@ impl Context {
             say!(text, "{UNCONNECTED}");
         }
         self.call_paths.iter().for_each(|route| route.render(text));
+        self.in_force.render(text);
         self.notes.render(text);
     }
 
@@ -74,11 +79,14 @@ fn names_two_functions(view: &View, focus: &Focus) -> bool {
 
 /// The symbols, then what is defined in them, then the definitions and files around them.
 fn with_surroundings(view: &View, symbols: &[DefRef]) -> Vec<DefRef> {
-    const MOST_MEMBERS: usize = 40;
+    const MOST_MEMBERS: usize = 60;
     let (mut members, mut owners) = (Vec::new(), Vec::new());
     for &symbol in symbols {
         let facts = view.facts(symbol.file);
-        let inner = facts.def_ids().filter(|&def| facts.def(def).parent == symbol.def).take(MOST_MEMBERS);
+        let inner = facts
+            .def_ids()
+            .filter(|&def| symbol.def == DefId::NONE || facts.def_chain(def).any(|it| it == symbol.def))
+            .take(MOST_MEMBERS);
         members.extend(inner.map(|def| DefRef { def, ..symbol }));
         owners.extend(facts.def_chain(symbol.def).skip(1).chain([DefId::NONE]).map(|def| DefRef { def, ..symbol }));
     }

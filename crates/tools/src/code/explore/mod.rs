@@ -19,6 +19,7 @@ use self::section::{Drafts, Section};
 use super::meaning::{self, Meaning};
 use super::{PathFilter, query};
 use crate::frame::{Call, Command, Error, Result, Spec, Tool, Toolset};
+use crate::knowledge::Weights;
 use crate::text::{Budget, Text, say};
 
 /// The source of a question's matches stops here whatever the budget, since the next match is seldom the answer.
@@ -115,7 +116,8 @@ impl Tool for Explore {
             }
             let Meaning { nearness, note } =
                 if question.is_names_only { Meaning::default() } else { meaning::of(call, view, &query, false) };
-            let ranking = rank(view, &question, nearness.as_ref(), &scope);
+            let mut ranking = rank(view, &question, nearness.as_ref(), &scope);
+            Weights::of(call, view).apply(&mut question, &mut ranking);
             let focus = Focus::new(view, &question, &ranking, args.max_files);
             notes.extend(note.into_iter().chain(pointers::namesakes(view, &focus.namesakes)));
             if focus.files.is_empty() {

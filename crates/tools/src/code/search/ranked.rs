@@ -6,6 +6,7 @@ use rutter_search::{NameMatch, Question, Scope, rank, rank_by_meaning, search_na
 use super::row::{Detail, Found, Hit};
 use super::{Mode, Search, Target};
 use crate::code::meaning::{self, Meaning};
+use crate::knowledge::Weights;
 use crate::text::counted;
 
 impl Search<'_> {
@@ -24,6 +25,9 @@ impl Search<'_> {
             }
         }
 
+        let weights = Weights::of(self.call, view);
+        found.chunk_by_mut(|a, b| a.1 == b.1).for_each(|equals| weights.sort(equals, |&(symbol, _)| symbol));
+
         let exact = found.iter().take_while(|&&(_, how)| how == NameMatch::Exact).count();
         let yet = if view.is_complete() { "" } else { " so far" };
         let summary = match best(&found) {
@@ -41,17 +45,18 @@ impl Search<'_> {
 
     pub(super) fn topic(&self, mode: Mode) -> Found {
         let Self { call, view, filter, args } = self;
-        let question = Question::new(view, &args.query);
+        let mut question = Question::new(view, &args.query);
         let scope = Scope { file: &|file| filter.admits_file(view, file), kinds: &filter.kinds };
         let Meaning { nearness, note } = match mode {
             Mode::Keyword => Meaning::default(),
             _ => meaning::of(call, view, &args.query, mode == Mode::Semantic),
         };
-        let (mode, by, ranking) = match (mode, &nearness) {
+        let (mode, by, mut ranking) = match (mode, &nearness) {
             (Mode::Semantic, Some(nearness)) => (mode, "meaning", rank_by_meaning(view, &question, nearness, &scope)),
             (_, Some(nearness)) => (mode, "words and meaning", rank(view, &question, Some(nearness), &scope)),
             (_, None) => (Mode::Keyword, "words", rank(view, &question, None, &scope)),
         };
+        Weights::of(call, view).apply(&mut question, &mut ranking);
         let hits: Vec<Hit> = match args.target {
             Target::File => {
                 ranking.files.iter().map(|ranked| DefRef { file: ranked.file, def: DefId::NONE }.into()).collect()

@@ -4,22 +4,26 @@
 
 mod find;
 mod hit;
+mod related;
 mod remarks;
 mod rows;
 mod unparsed;
 
 use rutter_graph::View;
+use rutter_knowledge::Node;
 use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::find::Question;
 use self::hit::{Findings, Hit};
+use self::related::Crossing;
 use self::rows::{Row, RowMaker};
 use super::{PathFilter, Symbol, find_symbols};
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
+use crate::knowledge::Knowledge;
 use crate::memory::NotesBeside;
-use crate::text::{Budget, Text, say};
+use crate::text::{Budget, Text, counted, say};
 
 /// More namesakes than this are listed for the caller to choose from.
 const MOST_ANSWERED_APART: usize = 4;
@@ -132,7 +136,7 @@ impl Tool for Trace {
              or deleting code: it tells namesakes apart, follows aliases and overrides, and lists unproven sites apart \
              as possible. Views: callers, callees, both, references (every use and import), impact (what a change \
              reaches), hierarchy (supertypes, subtypes, overrides), path (calls from symbol to `to`), deps (a file's \
-             dependencies both ways), related, tests (those that reach it).",
+             dependencies both ways), related (also specs and decisions), tests (those that reach it).",
         )
     };
 
@@ -166,7 +170,10 @@ impl Tool for Trace {
 
 fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let filter = PathFilter::new(call, view, args.path.as_deref())?;
-    let mut symbols = find_symbols(call, view, &args.symbol)?;
+    let knowledge = (args.view == TraceView::Related).then(|| Knowledge::if_on(call, view)).flatten();
+    let crossing = knowledge.as_ref().map(|knowledge| Crossing::new(call, view, knowledge));
+    let document = crossing.as_ref().and_then(|crossing| crossing.document(&args.symbol));
+    let mut symbols = if document.is_some() { Vec::new() } else { find_symbols(call, view, &args.symbol)? };
     if args.view == TraceView::Deps {
         symbols.iter_mut().for_each(|symbol| symbol.def = rutter_model::DefId::NONE);
         symbols.dedup();
@@ -180,18 +187,29 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let is_wanted = |hit: &Hit| (wants_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
 
     let (mut subjects, mut proven, mut possible) = (Vec::new(), Vec::new(), Vec::new());
+    let mut documents: Vec<Row> = Vec::new();
+    if let Some((crossing, doc)) = crossing.as_ref().zip(document) {
+        let mut found = Findings::default();
+        documents = crossing.cross(0, Node::Document(doc), &mut found);
+        found.retain(is_wanted);
+        let of_code = counted(found.proven.len(), "related symbol");
+        let summary = related::summary(of_code, !found.proven.is_empty(), documents.len());
+        subjects.push(Subject { symbol: crossing.as_symbol(doc), summary });
+        proven.extend(found.proven.into_iter().map(|hit| (0, hit)));
+    }
     for (index, &symbol) in symbols.iter().enumerate() {
         let mut found: Findings = question.ask(symbol);
+        let crossed = crossing.as_ref().map(|it| it.cross(index, Node::Code(symbol), &mut found)).unwrap_or_default();
         call.check_cancelled()?;
         if args.view != TraceView::Callees {
             call.check_health(view, unparsed::mentions(call, view, view.name(symbol))?);
         }
         // A path with a step left out would be no path.
         let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
-        subjects.push(Subject {
-            symbol: Symbol::of(view, symbol),
-            summary: remarks::summary(&question, symbol, &found, left_out),
-        });
+        let summary = remarks::summary(&question, symbol, &found, left_out);
+        let summary = related::summary(summary, !found.proven.is_empty(), crossed.len());
+        subjects.push(Subject { symbol: Symbol::of(view, symbol), summary });
+        documents.extend(crossed);
         proven.extend(found.proven.into_iter().map(|hit| (index, hit)));
         possible.extend(found.possible.into_iter().map(|hit| (index, hit)));
     }
@@ -203,6 +221,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let nearest = proven.iter().take(MOST_WITH_NOTES).map(|(_, hit)| hit.symbol);
     let noted: Vec<DefRef> = symbols.iter().copied().chain(nearest).filter(|_| call.is_first_page()).collect();
     let notes = NotesBeside::find(call, view, &noted, &mut budget);
+    documents.retain(|row| call.is_first_page() && budget.try_spend(|text| rows::render(text, row, None)));
     let mut preview = Vec::new();
     if !args.possible && call.is_first_page() {
         // The proven sites have first claim on the budget.
@@ -218,7 +237,8 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let row = |index: usize| maker.row(&listed[index], args.possible);
     let (rows, page) = call.page(&mut budget, listed.len(), args.limit.unwrap_or(usize::MAX), row, rows::render);
     let possible_total = possible.len();
-    let (results, possible) = if args.possible { (Vec::new(), rows) } else { (rows, preview) };
+    let (results, possible) =
+        if args.possible { (Vec::new(), rows) } else { (documents.into_iter().chain(rows).collect(), preview) };
     Ok(Output {
         view: args.view,
         symbols: subjects,
@@ -238,7 +258,7 @@ fn list_namesakes(call: &Call<'_>, view: &View, args: &Args, symbols: &[DefRef])
     budget.spend(|text| render_ambiguity(text, symbols.len()));
     let subject = |index: usize| Subject {
         symbol: Symbol::of(view, symbols[index]),
-        summary: crate::text::counted(view.reference_count(symbols[index]), "proven reference"),
+        summary: counted(view.reference_count(symbols[index]), "proven reference"),
     };
     let limit = args.limit.unwrap_or(MOST_LISTED);
     let (symbols, page) =

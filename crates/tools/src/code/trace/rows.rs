@@ -217,6 +217,13 @@ pub(super) fn render(text: &mut Text, row: &Row, previous: Option<&Row>) {
 }
 
 impl Row {
+    /// A spec or decision that is related to a subject.
+    pub(super) fn of_document(symbol: Symbol, subject: usize, depth: u32) -> Self {
+        let (from, via, site, is_test, shows_from) = Default::default();
+        let (heading, relation, layout) = ("specs and decisions".into(), Relation::Related, Layout::Ranked);
+        Self { symbol, depth, relation, subject, from, via, site, count: 1, is_test, heading, layout, shows_from }
+    }
+
     fn listed_under(&self) -> Option<&str> {
         match self.layout {
             Layout::Listed => Some(&self.symbol.file),

@@ -1,0 +1,147 @@
+//! Where documents and code have come apart.
+
+use rustc_hash::FxHashSet;
+use rutter_memory::Target;
+use rutter_model::DefRef;
+
+use crate::document::{Aim, Pointer, is_markdown};
+use crate::library::readings;
+use crate::tags::Claim;
+use crate::{Binding, Bond, Doc, Kind, Library, Problem, ProblemKind, Relation, cache};
+
+impl Library<'_> {
+    /// Every problem of the documents and of their bindings, the most pressing kind first.
+    pub fn drift(&self) -> Vec<Problem> {
+        let bindings = self.bindings(|_| true);
+        let mut problems: Vec<Problem> = self.docs().flat_map(|doc| self.problems(doc)).collect();
+        problems.extend(bindings.iter().filter_map(|binding| self.outdated_comment(binding)));
+        problems.extend(self.changed_code(&bindings).unwrap_or_default());
+        // The rest claim that something is absent.
+        if self.view.is_complete() {
+            problems.extend(self.comments_on_nothing());
+            problems.extend(self.unimplemented(&bindings));
+            problems.extend(self.links_to_nothing());
+        }
+        problems.sort_by_key(|problem| problem.kind);
+        problems
+    }
+
+    pub(crate) fn at_code(&self, kind: ProblemKind, id: String, symbol: DefRef, line: u32, message: String) -> Problem {
+        let name = symbol.def.get().map(|def| self.view.facts(symbol.file).qualified_name(def));
+        Problem { kind, id: Some(id), file: Some(self.view.path(symbol.file).into()), line, name, message }
+    }
+
+    fn outdated_comment(&self, binding: &Binding) -> Option<Problem> {
+        let (Target::Code(symbol), Bond::Comment, false) = (&binding.target, binding.bond, self.is_live(binding.doc))
+        else {
+            return None;
+        };
+        let successors: Vec<String> = self.successors(binding.doc).into_iter().map(|doc| self[doc].name()).collect();
+        let fate = match &self[binding.doc].status {
+            Some(status) if successors.is_empty() => status.clone(),
+            _ => format!("superseded by {}", successors.join(" and ")).trim_end_matches(" by ").to_owned(),
+        };
+        let id = self[binding.doc].name();
+        let message = format!("implements {id}, which is {fate}");
+        Some(self.at_code(ProblemKind::SupersededDocument, id, *symbol, binding.line, message))
+    }
+
+    fn comments_on_nothing(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for file in self.tagged_files() {
+            for tag in self.tags_in(file).iter() {
+                if let Claim::Implements(id) = &tag.claim
+                    && self.with_id(id).is_empty()
+                {
+                    let symbol = DefRef { file, def: tag.symbol(self.view.facts(file)) };
+                    let message = format!("implements {id}, which does not exist");
+                    problems.push(self.at_code(
+                        ProblemKind::MissingDocument,
+                        id.to_string(),
+                        symbol,
+                        tag.line,
+                        message,
+                    ));
+                }
+            }
+        }
+        problems
+    }
+
+    fn unimplemented(&self, bindings: &[Binding]) -> Vec<Problem> {
+        let mut implemented: FxHashSet<Doc> = bindings.iter().map(|binding| binding.doc).collect();
+        // A spec is also met by an implemented one that says so.
+        let links = implemented.iter().flat_map(|&doc| self.links(doc).iter().filter(move |link| link.from == doc));
+        let through: Vec<Doc> =
+            links.filter(|link| link.relation == Relation::Implements).map(|link| link.to).collect();
+        implemented.extend(through);
+        let specs = self.docs().filter(|&doc| self[doc].kind == Kind::Spec && self.is_live(doc));
+        let problem = |doc| self.problem(ProblemKind::Unimplemented, doc, 1, "no code implements it".into());
+        specs.filter(|doc| !implemented.contains(doc)).map(problem).collect()
+    }
+
+    fn links_to_nothing(&self) -> Vec<Problem> {
+        let extensions: FxHashSet<&str> =
+            self.view.files().filter_map(|file| Some(self.view.path(file).rsplit_once('.')?.1)).collect();
+        let mut problems = Vec::new();
+        for doc in self.docs().filter(|&doc| self[doc].id.is_some() && self.is_live(doc)) {
+            let mut seen = FxHashSet::default();
+            for pointer in &self[doc].pointers {
+                if let Some(written) = pointer.code().filter(|&written| seen.insert(written))
+                    && let Some(how) = self.how_gone(doc, pointer, written, &extensions)
+                {
+                    let problem =
+                        self.problem(ProblemKind::GoneCode, doc, pointer.line, format!("names {written}, {how}"));
+                    problems.push(Problem { name: Some(written.into()), ..problem });
+                }
+            }
+        }
+        for hub in self.hubs() {
+            let Some(doc) = hub.doc.filter(|&doc| self[doc].id.is_none()) else { continue };
+            problems.extend(self.contents(&hub).broken.into_iter().filter(|link| !link.is_ambiguous).map(|link| {
+                let message = format!("links to {}, which does not exist", link.target);
+                Problem { name: Some(link.target), ..self.problem(ProblemKind::GoneCode, doc, link.line, message) }
+            }));
+        }
+        problems
+    }
+
+    /// Backticks also hold settings, URLs and other projects' names, so it takes more than a failed lookup.
+    fn how_gone(
+        &self,
+        doc: Doc,
+        pointer: &Pointer,
+        written: &str,
+        extensions: &FxHashSet<&str>,
+    ) -> Option<&'static str> {
+        let is_plain = written.trim_end_matches("()").chars().all(|c| c.is_alphanumeric() || "_-./:#".contains(c));
+        let is_foreign = written.contains("://") || written.starts_with(['/', '-', '#']) || is_markdown(written);
+        let exists =
+            readings(self[doc].path.as_deref().unwrap_or_default(), written).any(|it| self.root.stamp(&it).is_some());
+        if !is_plain
+            || is_foreign
+            || exists
+            || self.follow(doc, pointer).is_some()
+            || !self.meanings(written).is_empty()
+        {
+            return None;
+        }
+        let path = written.split(['#', ':']).next().unwrap_or(written);
+        let extension = path.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
+        let is_file = extension.is_some_and(|it| extensions.contains(it) || rutter_syntax::detect(path, "").is_some());
+        if is_file || written.ends_with('/') || matches!(pointer.to, Aim::Wiki(..)) {
+            return Some("which does not exist");
+        }
+        let name = written.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or(written);
+        let owner = written.split(['.', ':']).next().filter(|&owner| owner != written);
+        let has_hump = name.chars().zip(name.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+        let is_code = has_hump || name.contains('_') || written.ends_with("()");
+        let is_ours = owner.map_or(is_code, |owner| !self.meanings(owner).is_empty());
+        let occurs = || {
+            self.code_with_any(&[name])
+                .into_iter()
+                .any(|file| cache::text(self.view, self.root, file).is_some_and(|text| text.contains(name)))
+        };
+        (is_ours && !written.contains('/') && !occurs()).then_some("which is nowhere in the code")
+    }
+}
