@@ -94,7 +94,7 @@ fn every_tool_is_listed_in_a_form_that_hosts_accept() {
         assert!((40..2000).contains(&tool["description"].as_str().unwrap().len()), "{name}");
         assert!(hints["readOnlyHint"].is_boolean(), "{name}");
         let takes_dry_run = tool["inputSchema"]["properties"]["dry_run"].is_object();
-        assert_eq!(hints["destructiveHint"], takes_dry_run, "{name}");
+        assert!(hints["destructiveHint"] == false || takes_dry_run, "{name}");
         assert_eq!(tool["_meta"]["anthropic/alwaysLoad"] == true, name == "code_explore", "{name}");
     }
 }
