@@ -63,6 +63,13 @@ impl<'a> Engine<'a> {
                 let receiver = self.value(file, base);
                 self.open_method(file, receiver, file.name(name), Want::Call)?
             }
+            // `items.Count()` is no call of the property `Count`.
+            (Ty::Instance(..), Expr::Member { base, name })
+                if self.traits.extension_overloads && self.overloads_of(named.ty).is_empty() =>
+            {
+                let receiver = self.value(file, base);
+                self.open_method(file, receiver, file.name(name), Want::Call)?
+            }
             _ => return None,
         };
         match other.ty {

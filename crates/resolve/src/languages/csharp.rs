@@ -107,17 +107,16 @@ impl Rules for CSharp {
 
     fn fit<'a>(&self, engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
         let is_nullable = |ty: Ty<'a>| ty.arguments() == [Ty::Never];
+        let refuses_null = !is_nullable(parameter)
+            && parameter.builtin().is_some_and(|name| name == "Boolean" || NUMBERS.contains(&name));
+        if refuses_null && (argument == Ty::Never || is_nullable(argument)) {
+            return Some(Fit::No);
+        }
         if is_nullable(argument) != is_nullable(parameter)
             && engine.lineage(argument).len() == 1
             && engine.is_a(argument, parameter)
         {
             return Some(Fit::Near(0));
-        }
-        if argument == Ty::Never
-            && !is_nullable(parameter)
-            && parameter.builtin().is_some_and(|name| name == "Boolean" || NUMBERS.contains(&name))
-        {
-            return Some(Fit::No);
         }
         let fit = widening(&NUMBERS, argument, parameter)?;
         Some(match fit {
