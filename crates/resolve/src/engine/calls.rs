@@ -1,4 +1,4 @@
-//! Calls: which function runs, what it returns, and what it hands to the closures that it is given.
+//! Calls: which function runs, and what it returns.
 
 use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, Name, Param, ParamFlags, ScopeKind};
 use smallvec::SmallVec;
@@ -21,7 +21,7 @@ type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
 
 impl<'a> Engine<'a> {
     /// The callee and arguments of a call or a construction.
-    fn parts(&mut self, file: File<'a>, id: ExprId) -> Option<(Meaning<'a>, Arguments<'a>)> {
+    pub(super) fn parts(&mut self, file: File<'a>, id: ExprId) -> Option<(Meaning<'a>, Arguments<'a>)> {
         let (callee, args) = match file.expr(id) {
             Expr::Call { callee, args } => (self.meaning(file, callee, Want::Call), args),
             Expr::New { ty, args } => match self.meaning(file, ty, Want::Type) {
@@ -134,7 +134,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The functions among which a call of `callee` chooses.
-    fn overloads_of(&mut self, callee: Ty<'a>) -> &'a [Overload<'a>] {
+    pub(super) fn overloads_of(&mut self, callee: Ty<'a>) -> &'a [Overload<'a>] {
         let method = Some(self.traits.call).filter(|call| !call.is_empty());
         match callee {
             Ty::Function(overloads) => overloads,
@@ -291,7 +291,13 @@ impl<'a> Engine<'a> {
     }
 
     /// A type from a function's signature, as it is in one call.
-    fn specialise(&mut self, ty: Ty<'a>, overload: Overload<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> Ty<'a> {
+    pub(super) fn specialise(
+        &mut self,
+        ty: Ty<'a>,
+        overload: Overload<'a>,
+        args: &[Argument<'a>],
+        pending: &[ExprId],
+    ) -> Ty<'a> {
         if !has_parameters(ty) {
             return ty;
         }
@@ -306,43 +312,5 @@ impl<'a> Engine<'a> {
         }
         env.extend(self.generic_names(overload.place).map(|name| (name, Ty::Unknown)));
         self.substitute(ty, &env)
-    }
-
-    /// The type of a closure's parameter, from where the closure goes.
-    pub(super) fn closure_parameter(&mut self, closure: Place<'a>, index: usize) -> Ty<'a> {
-        let expected = self.expected_of(closure);
-        let Some(function) = self.as_function(expected) else { return Ty::Unknown };
-        if index == Param::RECEIVER_INDEX as usize {
-            let receiver = self.declared_receiver(function.place);
-            return receiver.map_or(Ty::Never, |ty| self.substitute(ty, function.env));
-        }
-        let params = self.open_params(Overload { bound: true, ..function });
-        let param = params.get(index).or(params.last().filter(|last| last.flags.contains(ParamFlags::VARIADIC)));
-        let ty = param.map_or(Ty::Unknown, |param| self.value(function.place.file, param.value));
-        self.substitute(ty, function.env)
-    }
-
-    fn expected_of(&mut self, closure: Place<'a>) -> Ty<'a> {
-        let (file, context) = (closure.file, self.signature(closure).subject);
-        let Some((callee, args)) = self.parts(file, context) else { return self.value(file, context) };
-        let overloads =
-            callee.ty.alternatives().iter().map(|&ty| self.overloads_of(ty)).find(|found| !found.is_empty());
-        let is_closure = |argument: &Argument<'a>| file.expr(argument.value) == Expr::Function(closure.scope);
-        let later = args.iter().skip_while(|argument| !is_closure(argument)).map(|argument| argument.value);
-        let pending: SmallVec<[ExprId; 2]> =
-            later.filter(|&value| matches!(file.expr(value), Expr::Function(_))).collect();
-        for overload in self.choose(overloads.unwrap_or_default(), &args) {
-            let Some((_, param)) = self.paired(overload, &args).into_iter().find(|(argument, _)| is_closure(argument))
-            else {
-                continue;
-            };
-            let declared = self.value(overload.place.file, param.value);
-            let declared = self.concrete(declared);
-            let expected = self.specialise(declared, overload, &args, &pending);
-            if self.as_function(expected).is_some() {
-                return expected;
-            }
-        }
-        Ty::Unknown
     }
 }

@@ -4,6 +4,7 @@
 
 mod bindings;
 mod calls;
+mod closures;
 mod evaluate;
 mod generics;
 mod hierarchy;
