@@ -129,7 +129,8 @@ fn define<'t>(b: &mut Builder<'t>, assignment: Assignment<'t>, owner: ExprId) {
         decl.flags(flags).qualifier(qualifier).unbound()
     };
     let (mut def, mut flags, mut given) = (DefId::NONE, BindingFlags::VALUE, UNKNOWN);
-    let is_named = !(is_variable && b.in_function()) && !matches!(place, Place::Again);
+    let is_local = is_variable && b.in_function();
+    let is_named = !is_local && !matches!(place, Place::Again);
     if is_function(value) {
         let kind = if value.field("name").is("method_index_expression") { Kind::Method } else { Kind::Function };
         def = b.define(decl(kind).body(value.field("body").or(value.child("end"))));
