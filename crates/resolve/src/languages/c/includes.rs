@@ -20,6 +20,15 @@ impl<'a> Reach<'a> {
     pub(super) fn has(&self, file: File<'a>) -> bool {
         self.files.contains(&file.top())
     }
+
+    /// False for a header under the `include` folder of another part of the project, unless
+    /// something that was reached lies beside it.
+    pub(super) fn may_have(&self, header: File<'a>) -> bool {
+        let Some((part, rest)) = header.path().split_once("/include/") else { return true };
+        let group = &header.path()[..header.path().len() - rest.split_once('/').map_or(rest, |(_, inner)| inner).len()];
+        paths::folders(self.files[0].file.path()).any(|folder| folder == part)
+            || self.files.iter().any(|reached| reached.file.path().starts_with(group))
+    }
 }
 
 pub(super) fn is_header(path: &str) -> bool {

@@ -162,4 +162,8 @@ fn keep_reachable<'a>(engine: &mut Engine<'a>, from: File<'a>, candidates: &mut 
         _ if bound.has(DefFlags::DECLARATION) => !sees_any,
         _ => !sees_any && !reach.is_whole,
     });
+    let is_plausible = |bound: &Bound<'a>| is_linked(*bound) || reach.may_have(bound.file);
+    if candidates.len() > 1 && candidates.iter().any(is_plausible) {
+        candidates.retain(is_plausible);
+    }
 }

@@ -50,7 +50,7 @@ impl Mask<'_> {
             [first, ..] if is_argument && (has_neighbours || first.role == Role::Type || self.text(at - 1) == "*") => {
                 self.type_as_argument(&parts);
             }
-            _ if has_neighbours => return self.keep_type_and_name(&parts),
+            [first, ..] if has_neighbours || first.role == Role::Type => return self.keep_type_and_name(&parts),
             _ => {}
         }
         at
@@ -188,6 +188,12 @@ impl Mask<'_> {
     fn declared_name(&self, parts: &[Part], end: usize) -> Option<Part> {
         let (opens, after) = (self.text(end) == "(", self.after_arguments(end - 1));
         if opens && self.text(after) == "(" && self.text(end - 1) != "operator" {
+            return None;
+        }
+        // `(__force u32) value`
+        let is_cast =
+            !self.holds_declarations() && self.text(parts[0].start.wrapping_sub(1)) == "(" && self.text(end) == ")";
+        if is_cast && self.text(parts[0].start).starts_with("__") {
             return None;
         }
         let tail =

@@ -14,7 +14,7 @@ struct Conditional {
     is_regular: bool,
     /// The branch that is being read is left out: the same two counts, and the offset, at its start.
     skipping: Option<(usize, i32, usize)>,
-    /// A branch opened something, such as a function, that the next would open again.
+    /// A branch opened something, such as a function, that the next would open again; or the next is not C.
     is_exclusive: bool,
 }
 
@@ -62,14 +62,19 @@ impl Pass<'_, '_> {
             "if" | "ifdef" | "ifndef" => {
                 let (first, depth) = (self.kept.len(), self.depth);
                 let is_regular = self.is_between_statements(next);
-                let skipping = (argument.trim() == "0").then_some((first, depth, token.end()));
+                let is_assembler = matches!(argument.trim(), "__ASSEMBLY__" | "__ASSEMBLER__");
+                let skipping = (argument.trim() == "0" || (is_assembler && name == "ifdef")).then_some((
+                    first,
+                    depth,
+                    token.end(),
+                ));
                 self.open.push(Conditional {
                     directives: vec![range],
                     first,
                     depth,
                     is_regular,
                     skipping,
-                    is_exclusive: false,
+                    is_exclusive: is_assembler && name == "ifndef",
                 });
                 if name == "if" {
                     self.simplify_condition(token, argument);

@@ -81,6 +81,18 @@ impl Mask<'_> {
         }
     }
 
+    /// Blanks the macros after a type's body, up to the last with arguments: a bare one may be a name.
+    pub(super) fn record_attributes(&mut self, start: usize) -> usize {
+        let (mut at, mut end) = (start, start);
+        while self.is_macro(at) {
+            let next = self.after_arguments(at);
+            (at, end) = (next, if next > at + 1 { next } else { end });
+        }
+        self.blank(start..end);
+        self.record_end = Some(end - 1);
+        end
+    }
+
     /// Blanks the macros after the parameters of a function or the bounds of an array.
     pub(super) fn trailing_attributes(&mut self, start: usize) -> usize {
         let is_keyword = |text| matches!(text, "const" | "noexcept" | "override" | "final");

@@ -113,6 +113,7 @@ impl<'t> Mask<'t> {
                 self.level.statement = at + 2;
                 return at + 2;
             }
+            "asm" | "__asm" | "__asm__" => return self.assembly(at),
             "template" if self.cpp => return self.template_head(at),
             _ => {}
         }
@@ -148,12 +149,12 @@ impl<'t> Mask<'t> {
                 }
                 if self.record_end != Some(at) {
                     self.start_statement(at + 1);
-                } else if self.is_macro(at + 1) && self.text(at + 2) == "(" {
-                    let next = self.after_arguments(at + 1);
-                    self.blank(at + 1..next);
-                    self.record_end = Some(next - 1);
-                    return next;
+                } else {
+                    return self.record_attributes(at + 1);
                 }
+            }
+            ":" if matches!(self.level.context, Context::Record(_)) && self.is_padding(at) => {
+                self.blank(self.level.statement..at + 3);
             }
             ";" if is_top => self.start_statement(at + 1),
             ":" if matches!(self.text(before), "public" | "private" | "protected") => self.start_statement(at + 1),
