@@ -147,9 +147,13 @@ fn keep_reachable<'a>(engine: &mut Engine<'a>, from: File<'a>, candidates: &mut 
     let is_seen = |bound: &Bound<'a>| bound.file == from || reach.has(bound.file);
     let seen = |test: fn(Bound<'a>) -> bool| candidates.iter().any(|bound| is_seen(bound) && test(*bound));
     let (sees_any, sees_body) = (seen(|_| true), seen(|bound| !bound.has(DefFlags::DECLARATION)));
-    // With no prototype in sight, a definition that is in sight is the one meant.
-    let needs_linking =
-        !sees_body || seen(|bound| bound.has(DefFlags::DECLARATION) && bound.is_function() && !bound.is_private());
+    // A definition that is in sight is the one meant, unless a prototype announces another.
+    let is_prototype =
+        |bound: Bound<'a>| bound.has(DefFlags::DECLARATION) && bound.is_function() && !bound.is_private();
+    let own =
+        |test: fn(Bound<'a>) -> bool| candidates.iter().filter(|bound| bound.file == from && test(**bound)).count();
+    let is_announced = candidates.iter().any(|&bound| bound.file != from && is_seen(&bound) && is_prototype(bound));
+    let needs_linking = !sees_body || is_announced || own(is_prototype) > own(is_linked);
     let has_own = !is_cpp(from) && candidates.iter().any(|&bound| bound.file == from && is_linked(bound));
     candidates.retain(|&bound| match bound.def().map(|def| def.kind()) {
         _ if is_seen(&bound) => true,

@@ -21,7 +21,7 @@ pub(super) static GO_MOD: Language = Language::manifest("go.mod", &["go.mod"], m
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
-        "source_file" => file(b, node),
+        _ if !node.parent().exists() => file(b, node),
         "package_clause" | "import_declaration" => {}
         "function_declaration" => definitions::function(b, node),
         "method_declaration" => definitions::methods(b, &[node]),

@@ -17,7 +17,8 @@ const GLOBALS: ScopeId = ScopeId(1);
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
-        "chunk" => {
+        // The root is a chunk, unless the whole file is half written.
+        _ if !node.parent().exists() => {
             b.namespace(DefId::NONE, "", |_| {});
             b.visit_children(node)
         }

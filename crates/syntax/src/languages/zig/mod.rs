@@ -15,7 +15,7 @@ pub(super) static ZIG: Language =
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
-        "source_file" => declarations::file(b, node),
+        _ if !node.parent().exists() => declarations::file(b, node),
         "function_declaration" => declarations::function(b, node),
         "test_declaration" => declarations::test(b, node),
         "container_field" => declarations::field(b, node),
