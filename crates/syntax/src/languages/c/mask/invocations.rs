@@ -44,13 +44,24 @@ impl Mask<'_> {
             }
     }
 
+    /// `late_initcall(start)` with no semicolon: nothing after it continues a declaration.
+    fn stands_alone(&self, name: usize) -> bool {
+        let next = self.after_arguments(name);
+        let starts_anew = self.text(next).is_empty() || (self.token(next).is_word() && self.token(next).starts_line);
+        let continues =
+            self.text(next).starts_with("__") || matches!(self.text(next), "const" | "noexcept" | "override");
+        self.text(name).contains('_') && next > name + 1 && starts_anew && !continues
+    }
+
     /// `NAME(..)` where a declaration belongs. It becomes a variable or function whose name is the
     /// rest of the invocation, which the walk knows by the parenthesis in it.
     fn invocation(&mut self, first: usize, name: usize, next: usize) -> Option<()> {
-        let is_macro = self.is_macro(name) || (self.level.context == Context::File && self.text(next) == ";");
+        let is_macro = self.is_macro(name)
+            || (self.level.context == Context::File && (self.text(next) == ";" || self.stands_alone(name)));
         let is_type = self.text(next) == "*"
             || (self.is_name(next)
                 && !self.is_macro(next)
+                && !self.stands_alone(next)
                 && matches!(self.text(next + 1), "(" | ";" | "=" | "[" | ","));
         let ending = match self.text(next) {
             _ if !is_macro || is_type || self.text(name).len() < 2 => return None,
