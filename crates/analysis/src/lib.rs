@@ -3,6 +3,7 @@
 //! This crate must know nothing of transport, text or languages. A [`DefRef`](rutter_model::DefRef) whose
 //! `def` is `NONE` stands for a whole file, or for the code at its top level.
 
+mod change;
 mod dependencies;
 mod family;
 mod impact;
@@ -10,6 +11,7 @@ mod path;
 mod related;
 mod uses;
 
+pub use change::{Broken, ChangeKind, Comparison, EdgeChange, FilePair, SymbolChange};
 pub use dependencies::{Dependency, dependencies, dependents};
 pub use family::{Relative, ancestors, descendants, is_test, members, with_body};
 pub use impact::{Link, Reached, impact, is_test_entry};

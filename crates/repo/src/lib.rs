@@ -14,7 +14,7 @@ mod stamp;
 mod text;
 mod walk;
 
-pub use git::{Commit, Git, History};
+pub use git::{Changes, Changeset, Commit, Git, GitError, History, Hunk, Old, Touched, hunks};
 pub use path::{PathError, RepoPath};
 pub use places::{Places, user_cache_dir, user_config_dir, user_data_dir};
 pub use policy::RootError;

@@ -15,6 +15,7 @@ const PARAGRAPHS: &[(&str, &str)] = &[
         "Use code_trace for callers, impact, hierarchy and tests, above all before you change or delete a symbol. Its \
          edges are proven by scope, imports and types. What is not proven is listed apart as possible, never dropped.",
     ),
+    ("code_changes", "After editing, call code_changes: it lists the callers that you broke and the tests to run."),
     (
         "session_start",
         "Call session_start when you begin, for a briefing from earlier sessions. Keep decisions, pitfalls and the \

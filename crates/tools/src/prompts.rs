@@ -19,7 +19,7 @@ pub struct PromptArgument {
 
 const PROMPTS: &[&[Prompt]] = &[
     // One row a toolset.
-    &[EXPLORE_CODEBASE],
+    &[EXPLORE_CODEBASE, REVIEW_CHANGE_IMPACT],
     crate::memory::PROMPTS,
 ];
 
@@ -35,6 +35,26 @@ const EXPLORE_CODEBASE: Prompt = Prompt {
              code_trace, and read a file only for what those answers left out. Cite each claim as path:line, and \
              keep what the graph proves apart from what it marks as possible.",
             values[0]
+        )
+    },
+};
+
+const REVIEW_CHANGE_IMPACT: Prompt = Prompt {
+    name: "review_change_impact",
+    description: "Find what the current change breaks, and which tests to run.",
+    arguments: &[PromptArgument {
+        name: "base",
+        description: "The branch that the work will be merged into. Default: uncommitted work.",
+        required: false,
+    }],
+    toolset: Toolset::Code,
+    write: |values| {
+        let base = if values[0].is_empty() { String::new() } else { format!(" with base={:?}", values[0]) };
+        format!(
+            "Review the impact of the current change.\n\n\
+             Call code_changes{base}. Go through each broken line, then read the high and medium risk symbols with \
+             view=hunks and follow their callers with code_trace, possible ones included: argument types and behaviour \
+             are yours to judge. Report what must be fixed, which tests to run, and which changed code has no test."
         )
     },
 };

@@ -12,7 +12,14 @@ pub struct History(pub(super) Repository);
 impl Git {
     /// `None` for a repository in a format that libgit2 cannot read.
     pub fn history(&self) -> Option<History> {
-        Repository::open_ext(&self.git_dir, RepositoryOpenFlags::NO_SEARCH, [] as [&Path; 0]).ok().map(History)
+        self.open().ok().map(History)
+    }
+
+    pub(super) fn open(&self) -> Result<Repository, git2::Error> {
+        let repository = Repository::open_ext(&self.git_dir, RepositoryOpenFlags::NO_SEARCH, [] as [&Path; 0])?;
+        // Its settings may name any folder as the worktree.
+        repository.set_workdir(&self.work_dir, false)?;
+        Ok(repository)
     }
 }
 

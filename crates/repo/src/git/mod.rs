@@ -1,12 +1,18 @@
 //! Where a repository keeps things, found by reading its files.
 
+mod changes;
+mod changesets;
 mod history;
+mod hunks;
 mod log;
 mod tracked;
 
 use std::path::{Path, PathBuf};
 
+pub use changes::{Changes, GitError, Old, Touched};
+pub use changesets::Changeset;
 pub use history::History;
+pub use hunks::{Hunk, hunks};
 pub use log::Commit;
 pub(crate) use tracked::Tracked;
 

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "tests make files and start the binary")]
 
 mod boundaries;
+mod changes;
 mod cli;
 mod explore;
 mod freshness;

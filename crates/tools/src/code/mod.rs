@@ -1,5 +1,6 @@
 //! The `code` toolset, and what its tools share.
 
+pub(crate) mod changes;
 mod describe;
 mod explore;
 pub(crate) mod meaning;
@@ -12,6 +13,7 @@ mod symbol;
 mod trace;
 mod update;
 
+pub(crate) use changes::Changes;
 pub(crate) use explore::Explore;
 pub(crate) use outline::Outline;
 pub(crate) use path_filter::PathFilter;

@@ -69,6 +69,11 @@ impl Text {
         }
     }
 
+    /// Lines of a diff, each of which starts with its mark.
+    pub(crate) fn diff(&mut self, lines: &[String]) {
+        lines.iter().for_each(|line| say!(self, "{line}"));
+    }
+
     /// Text that has no line numbers, such as a note.
     pub(crate) fn quote(&mut self, quoted: &str) {
         quoted.lines().for_each(|line| say!(self, "> {line}"));

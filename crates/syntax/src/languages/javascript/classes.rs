@@ -101,7 +101,7 @@ fn method<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         .flags(flags(node, name))
         .flag_if(DefFlags::DECORATED, before().next().is_some())
         .flag_if(DefFlags::DECLARATION, node.is("method_signature"))
-        .flag_if(DefFlags::ABSTRACT, !in_class && !body.exists());
+        .flag_if(DefFlags::ABSTRACT, !in_class && !body.exists() && !node.has("?"));
     let def = b.define(decl);
     b.inside(def, |b| {
         before().chain(node.all("decorator")).for_each(|each| decorator(b, each));

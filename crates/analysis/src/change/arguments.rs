@@ -1,0 +1,122 @@
+//! Whether a call's arguments suit a signature, by their number and names.
+
+use rutter_graph::{Site, View};
+use rutter_model::{DefFlags, DefRef, Expr, ExprId, Outcome, ParamFlags, RefId, Role};
+
+use crate::family::{has_flag, is_type, with_prototypes};
+use crate::with_body;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Parameter<'a> {
+    name: &'a str,
+    pub(super) flags: ParamFlags,
+}
+
+/// Those of a function, or of a type's primary constructor. A default that only a prototype gives counts too.
+pub(super) fn parameters(view: &View, symbol: DefRef) -> Vec<Parameter<'_>> {
+    let mut own = written(view, symbol);
+    for declared in with_prototypes(view, symbol).into_iter().skip(1).map(|prototype| written(view, prototype)) {
+        for (parameter, other) in own.iter_mut().zip(declared) {
+            parameter.flags |= other.flags & ParamFlags::OPTIONAL;
+        }
+    }
+    own
+}
+
+fn written(view: &View, symbol: DefRef) -> Vec<Parameter<'_>> {
+    let facts = view.facts(symbol.file);
+    let Some(scope) = symbol.def.get().and_then(|_| view.def(symbol).scope.get()) else { return Vec::new() };
+    let params = facts.params(facts.scope(scope));
+    params.iter().map(|param| Parameter { name: facts.str(param.name), flags: param.flags }).collect()
+}
+
+/// The arguments of one call.
+pub(super) struct Arguments<'a> {
+    positional: usize,
+    named: Vec<&'a str>,
+    /// The function is named through its type, as in `Base.save(self)`, and not through a receiver.
+    is_on_type: bool,
+}
+
+impl<'a> Arguments<'a> {
+    /// None if the site is no call, or spreads a collection.
+    pub(super) fn at(view: &'a View, site: Site) -> Option<Self> {
+        let facts = view.facts(site.file);
+        let (Expr::Call { callee, args } | Expr::New { ty: callee, args }) = facts.expr(view.reference(site).expr)
+        else {
+            return None;
+        };
+        let is_on_type = match facts.expr(callee) {
+            Expr::Path { .. } => true,
+            Expr::Member { base, .. } => names_a_type(view, site, base),
+            _ => false,
+        };
+        let mut arguments = Self { positional: 0, named: Vec::new(), is_on_type };
+        for &argument in facts.list(args) {
+            match facts.expr(argument) {
+                Expr::Spread(_) => return None,
+                Expr::Named { name, .. } => arguments.named.push(facts.str(name)),
+                _ => arguments.positional += 1,
+            }
+        }
+        Some(arguments)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.positional == 0 && self.named.is_empty()
+    }
+
+    /// Why a function cannot be called so.
+    pub(super) fn objection(&self, view: &View, function: DefRef) -> Option<String> {
+        let body = with_body(view, function);
+        let declared = &with_prototypes(view, body)[1..];
+        // A method of the class is given its class however it is named.
+        let is_bound =
+            !self.is_on_type || (has_flag(view, body, DefFlags::STATIC) && !has_flag(view, body, DefFlags::EXTENSION));
+        let refusals: Option<Vec<String>> =
+            declared.iter().map(|&each| self.against(&written(view, each), is_bound)).collect();
+        self.against(&parameters(view, body), is_bound).or_else(|| refusals?.pop())
+    }
+
+    fn against(&self, parameters: &[Parameter<'_>], is_bound: bool) -> Option<String> {
+        let has = |parameter: &Parameter<'_>, flags| parameter.flags.intersects(flags);
+        let open = match parameters {
+            [receiver, rest @ ..] if is_bound && has(receiver, ParamFlags::RECEIVER) => rest,
+            all => all,
+        };
+        let by_name = ParamFlags::KEYWORD_ONLY | ParamFlags::KEYWORDS;
+        let places = open.iter().filter(|it| !has(it, by_name | ParamFlags::VARIADIC)).count();
+        if self.positional > places && !open.iter().any(|it| has(it, ParamFlags::VARIADIC)) {
+            let plural = if self.positional == 1 { "" } else { "s" };
+            return Some(format!("is given {} argument{plural}, and now takes at most {places}", self.positional));
+        }
+        let takes_any_name = open.iter().any(|it| has(it, ParamFlags::KEYWORDS));
+        if let Some(name) = self.named.iter().find(|&&name| !takes_any_name && open.iter().all(|it| it.name != name)) {
+            return Some(format!("is given `{name}`, which it no longer takes"));
+        }
+        // What follows a variadic parameter is not reached by position.
+        let reach = open.iter().position(|it| has(it, ParamFlags::VARIADIC)).unwrap_or(usize::MAX).min(self.positional);
+        let lenient = ParamFlags::OPTIONAL | ParamFlags::VARIADIC | ParamFlags::KEYWORDS;
+        open.iter().enumerate().find_map(|(place, parameter)| {
+            let by_position = place < reach && !has(parameter, by_name);
+            let name = if parameter.name.is_empty() {
+                format!("argument {}", place + 1)
+            } else {
+                format!("`{}`", parameter.name)
+            };
+            match (by_position, self.named.contains(&parameter.name)) {
+                (true, true) => Some(format!("is now given {name} twice")),
+                (false, false) if !has(parameter, lenient) => Some(format!("now needs {name}")),
+                _ => None,
+            }
+        })
+    }
+}
+
+/// Whether `base`, which is written just before the name at `site`, means a type.
+fn names_a_type(view: &View, site: Site, base: ExprId) -> bool {
+    let earlier = view.facts(site.file).refs.get(..site.reference.index()).unwrap_or_default();
+    let previous = Site { reference: RefId(site.reference.0.saturating_sub(1)), ..site };
+    earlier.last().is_some_and(|reference| reference.expr == base && reference.role() != Role::Call)
+        && matches!(view.outcome(previous), Outcome::Resolved(named, _) if is_type(view, named))
+}

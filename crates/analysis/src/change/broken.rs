@@ -1,0 +1,205 @@
+//! The places that a change leaves wrong. Each was right before the change, by a proven edge.
+
+use rustc_hash::FxHashSet;
+use rutter_graph::{Site, View};
+use rutter_model::{DefFlags, DefId, DefRef, Expr, ExprId, Facts, FileId, Kind, Outcome, RefId, Role};
+
+use super::arguments::{Arguments, parameters};
+use super::{ChangeKind, Comparison, SymbolChange};
+use crate::family::{constructors, has_flag, is_type, kind_of};
+use crate::uses::{Wanted, user_of, users};
+use crate::{ancestors, with_body};
+
+/// A line of the view after that the change leaves wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Broken {
+    pub file: FileId,
+    pub line: u32,
+    /// The definition that the line is in.
+    pub within: DefRef,
+    /// The index of the change that broke it.
+    pub cause: usize,
+    /// It reads as the end of "SYMBOL ...", for the symbol that changed.
+    pub reason: String,
+}
+
+impl Comparison<'_> {
+    /// In the order of files and lines, once for each line and cause.
+    pub fn broken(&self, changes: &[SymbolChange]) -> Vec<Broken> {
+        let mut all = Vec::new();
+        for (cause, change) in changes.iter().enumerate() {
+            let at_site = |(site, reason): (Site, String)| {
+                let (line, within) = (self.after.reference(site).line, user_of(self.after, site));
+                Broken { file: site.file, line, within, cause, reason }
+            };
+            let at_definition = |(within, reason): (DefRef, String)| Broken {
+                file: within.file,
+                line: self.after.def(within).line,
+                within,
+                cause,
+                reason,
+            };
+            all.extend(self.dangling_uses(change).into_iter().chain(self.refused_calls(change)).map(at_site));
+            all.extend(self.left_behind(change).into_iter().map(at_definition));
+        }
+        all.sort_by(|a, b| self.after.path_order(a.file, b.file).then((a.line, a.cause).cmp(&(b.line, b.cause))));
+        all.dedup_by_key(|broken| (broken.file, broken.line, broken.cause));
+        all
+    }
+
+    /// The imports that led to a file which is now gone or elsewhere.
+    pub fn stale_imports(&self, old: FileId) -> Vec<Site> {
+        let sites = self.still_written(DefRef { file: old, def: DefId::NONE });
+        sites.into_iter().filter(|&site| !matches!(self.after.outcome(site), Outcome::Resolved(..))).collect()
+    }
+
+    /// The sites of the view after that are written as those were which meant `old`.
+    fn still_written(&self, old: DefRef) -> Vec<Site> {
+        let direct = users(self.before, old, Wanted::Everything).into_iter().filter(|found| found.via.is_none());
+        let (mut sites, mut spellings) = (Vec::new(), FxHashSet::default());
+        for site in direct.map(|found| found.site) {
+            match self.new_file.get(&site.file) {
+                None => sites.push(site),
+                Some(Some(file)) => _ = spellings.insert((*file, spelling(self.before, site))),
+                Some(None) => {}
+            }
+        }
+        let names: FxHashSet<_> = spellings.iter().map(|(file, spelling)| (*file, spelling.1)).collect();
+        for file in
+            self.files.iter().filter_map(|pair| pair.new).filter(|file| names.iter().any(|name| name.0 == *file))
+        {
+            let facts = self.after.facts(file);
+            let named = (0..).zip(facts.refs).filter(|(_, it)| names.contains(&(file, facts.str(it.name))));
+            let named = named.map(|(index, _)| Site { file, reference: RefId(index) });
+            sites.extend(named.filter(|&site| spellings.contains(&(file, spelling(self.after, site)))));
+        }
+        sites
+    }
+
+    fn dangling_uses(&self, change: &SymbolChange) -> Vec<(Site, String)> {
+        let Some(old) = change.old else { return Vec::new() };
+        let reason = match (change.kind, change.new) {
+            (ChangeKind::Removed, _) => "is gone".to_owned(),
+            (ChangeKind::Renamed, Some(new)) => format!("is now called {}", self.after.name(new)),
+            (ChangeKind::Moved, Some(new)) => format!("has moved to {}", self.after.path(new.file)),
+            _ => return Vec::new(),
+        };
+        // What only declared a function, or replaced a library's, leaves the function behind.
+        if with_body(self.before, old) != old {
+            return Vec::new();
+        }
+        let was_body = !has_flag(self.before, old, DefFlags::DECLARATION);
+        let is_constructor = self.before.def(old).kind() == Kind::Constructor;
+        let leads_nowhere = |&site: &Site| match self.after.outcome(site) {
+            Outcome::Unknown => true,
+            Outcome::External => !has_flag(self.before, old, DefFlags::OVERRIDE),
+            Outcome::Resolved(now, _) if is_constructor && is_type(self.after, now) => {
+                self.refuses_arguments(now, site)
+            }
+            Outcome::Resolved(now, _) => was_body && self.is_bodiless(now) || self.refuses(&[now], old, site).is_some(),
+            Outcome::OneOf(now) => self.refuses(&now, old, site).is_some(),
+        };
+        let mut sites = self.still_written(old);
+        sites.retain(leads_nowhere);
+        sites.extend(self.new_imports(old));
+        sites.into_iter().map(|site| (site, reason.clone())).collect()
+    }
+
+    /// Imports that the change itself adds of a name that it also takes away.
+    fn new_imports(&self, old: DefRef) -> impl Iterator<Item = Site> {
+        let name = self.before.name(old);
+        let is_stale = move |site: &Site| {
+            self.after.reference(*site).role() == Role::Import
+                && self.files.iter().any(|pair| pair.new == Some(site.file))
+        };
+        let is_nowhere = self.after.definitions(name).is_empty() && self.before.def(old).parent.get().is_none();
+        self.after.unresolved(name).into_iter().filter(move |site| is_nowhere && is_stale(site))
+    }
+
+    fn is_bodiless(&self, symbol: DefRef) -> bool {
+        has_flag(self.after, symbol, DefFlags::DECLARATION)
+            && !has_flag(self.after, symbol, DefFlags::ABSTRACT)
+            && self.after.relations_from(symbol).is_empty()
+    }
+
+    /// Whether a site passes arguments to a type that has no constructor at all.
+    fn refuses_arguments(&self, ty: DefRef, site: Site) -> bool {
+        let (facts, def) = (self.after.facts(ty.file), self.after.def(ty));
+        let has_parents = def.scope.get().is_some_and(|scope| facts.scope(scope).supers.len > 0);
+        let may_have_one =
+            has_parents || def.flags.contains(DefFlags::DECORATED) || !parameters(self.after, ty).is_empty();
+        !may_have_one
+            && constructors(self.after, ty).is_empty()
+            && Arguments::at(self.after, site).is_some_and(|it| !it.is_empty())
+    }
+
+    /// Why none of `now` takes the arguments at a site, which `old` did take.
+    fn refuses(&self, now: &[DefRef], old: DefRef, site: Site) -> Option<String> {
+        let arguments = Arguments::at(self.after, site).filter(|it| it.objection(self.before, old).is_none())?;
+        let objection = |&symbol: &DefRef| {
+            let is_callable =
+                kind_of(self.after, symbol).is_some_and(|kind| kind.is_callable() || kind == Kind::Variant);
+            let has_signature = is_callable && self.after.def(symbol).scope.get().is_some();
+            let is_primary = is_type(self.after, symbol) && self.successor(old) == Some(symbol);
+            if has_signature || is_primary { arguments.objection(self.after, symbol) } else { None }
+        };
+        now.iter().map(objection).collect::<Option<Vec<_>>>()?.pop()
+    }
+
+    fn refused_calls(&self, change: &SymbolChange) -> Vec<(Site, String)> {
+        let (Some(old), Some(new)) = (change.old, change.new) else { return Vec::new() };
+        if parameters(self.before, old) == parameters(self.after, new) {
+            return Vec::new();
+        }
+        let (old, new) = (with_body(self.before, old), with_body(self.after, new));
+        let mut sites = self.still_written(old);
+        sites.extend(users(self.after, new, Wanted::Calls).into_iter().filter(|it| it.via.is_none()).map(|it| it.site));
+        let refusal = |site: Site| {
+            let now = match self.after.outcome(site) {
+                Outcome::Resolved(now, _) if self.stands_in_for(now, new) => vec![new],
+                Outcome::Resolved(now, _) => vec![now],
+                Outcome::OneOf(now) => now.into(),
+                Outcome::Unknown | Outcome::External => vec![new],
+            };
+            Some((site, self.refuses(&now, old, site)?))
+        };
+        sites.into_iter().filter(|&site| self.after.reference(site).role() == Role::Call).filter_map(refusal).collect()
+    }
+
+    /// Whether a call leads to `now` only because `function` is not to be had: to its type, or to its old prototype.
+    fn stands_in_for(&self, now: DefRef, function: DefRef) -> bool {
+        let makes_it = || {
+            let mut types = ancestors(self.after, now).into_iter().map(|parent| parent.symbol).chain([now]);
+            types.any(|ty| constructors(self.after, ty) == [function])
+        };
+        (is_type(self.after, now) && makes_it()) || self.is_bodiless(now)
+    }
+}
+
+/// A site's receiver and name, as far as they are plain names: `self.store` and `save`.
+fn spelling(view: &View, site: Site) -> (String, &str) {
+    let (facts, reference) = (view.facts(site.file), view.reference(site));
+    (spell(facts, reference.expr), facts.str(reference.name))
+}
+
+fn spell(facts: Facts<'_>, mut id: ExprId) -> String {
+    let mut parts = String::new();
+    loop {
+        id = match facts.expr(id) {
+            Expr::Call { callee: base, .. }
+            | Expr::New { ty: base, .. }
+            | Expr::Apply { base, .. }
+            | Expr::Index { base, .. } => base,
+            Expr::Member { base, name } | Expr::Path { base, name } => {
+                parts.extend([facts.str(name), "."]);
+                base
+            }
+            Expr::Name { name, .. } | Expr::Module { specifier: name, .. } => return parts + facts.str(name),
+            Expr::This(scope) | Expr::Super(scope) => {
+                let method = facts.scope_chain(scope).find_map(|outer| facts.scope(outer).def.get());
+                return parts + method.map_or("", |method| facts.owner_name(method));
+            }
+            _ => return parts,
+        };
+    }
+}

@@ -1,0 +1,151 @@
+//! What differs between two views of one project, and what that breaks.
+
+mod arguments;
+mod broken;
+mod contracts;
+mod edges;
+mod matching;
+
+pub use broken::Broken;
+pub use edges::EdgeChange;
+use rustc_hash::FxHashMap;
+use rutter_graph::View;
+use rutter_model::{Def, DefFlags, DefId, DefRef, FileId, Kind};
+
+/// A file's id in each view. They differ only for a file that was renamed.
+#[derive(Clone, Copy, Debug)]
+pub struct FilePair {
+    pub old: Option<FileId>,
+    pub new: Option<FileId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangeKind {
+    Added,
+    Removed,
+    Renamed,
+    /// To another file or owner.
+    Moved,
+    Signature,
+    Body,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SymbolChange {
+    pub kind: ChangeKind,
+    /// In the view before.
+    pub old: Option<DefRef>,
+    /// In the view after.
+    pub new: Option<DefRef>,
+}
+
+/// Two views that differ in some files. `before` is made from `after`, so any other file has one id in both.
+pub struct Comparison<'a> {
+    before: &'a View,
+    after: &'a View,
+    files: &'a [FilePair],
+    new_file: FxHashMap<FileId, Option<FileId>>,
+    forward: FxHashMap<DefRef, DefRef>,
+    backward: FxHashMap<DefRef, DefRef>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(before: &'a View, after: &'a View, files: &'a [FilePair]) -> Self {
+        let forward = matching::pair_up(before, after, files);
+        let backward = forward.iter().map(|(&old, &new)| (new, old)).collect();
+        let new_file = files.iter().filter_map(|pair| Some((pair.old?, pair.new))).collect();
+        Self { before, after, files, new_file, forward, backward }
+    }
+
+    /// What a symbol of the view before has become.
+    fn successor(&self, old: DefRef) -> Option<DefRef> {
+        match self.new_file.get(&old.file) {
+            None => Some(old),
+            Some(&file) if old.def == DefId::NONE => Some(DefRef { file: file?, ..old }),
+            Some(_) => self.forward.get(&old).copied(),
+        }
+    }
+
+    /// Every changed symbol, in the order of the files. What only follows from its owner's change is left out,
+    /// and so is an owner that changed only in its members.
+    pub fn symbols(&self) -> Vec<SymbolChange> {
+        let mut all = Vec::new();
+        for pair in self.files {
+            let first = all.len();
+            for new in matching::definitions(self.after, pair.new) {
+                let change = match self.backward.get(&new) {
+                    Some(&old) => {
+                        self.difference(old, new).map(|kind| SymbolChange { kind, old: Some(old), new: Some(new) })
+                    }
+                    None if owner(new, self.after).is_some_and(|owner| !self.backward.contains_key(&owner)) => None,
+                    None => Some(SymbolChange { kind: ChangeKind::Added, old: None, new: Some(new) }),
+                };
+                all.extend(change);
+            }
+            let is_gone = |old: &DefRef| !self.forward.contains_key(old);
+            let removed = matching::definitions(self.before, pair.old).filter(is_gone);
+            let removed = removed.filter(|&old| !owner(old, self.before).is_some_and(|owner| is_gone(&owner)));
+            all.extend(removed.map(|old| SymbolChange { kind: ChangeKind::Removed, old: Some(old), new: None }));
+
+            let owners: Vec<DefRef> = all[first..].iter().flat_map(|change| self.owners(change)).collect();
+            let is_explained = |change: &SymbolChange| {
+                let is_container = |new: DefRef| !self.after.def(new).kind().is_callable() && owners.contains(&new);
+                change.kind == ChangeKind::Body
+                    && change.new.is_some_and(|new| is_container(new) || is_in_method(self.after, new))
+            };
+            let own: Vec<_> = all.drain(first..).filter(|change| !is_explained(change)).collect();
+            all.extend(own);
+        }
+        all
+    }
+
+    /// The definitions around a changed one, in the view after.
+    fn owners(&self, change: &SymbolChange) -> impl Iterator<Item = DefRef> {
+        let nearest = match (change.new, change.old) {
+            (Some(new), _) => owner(new, self.after),
+            (_, old) => old.and_then(|old| self.successor(owner(old, self.before)?)),
+        };
+        std::iter::successors(nearest, |&inner| owner(inner, self.after))
+    }
+
+    fn difference(&self, old: DefRef, new: DefRef) -> Option<ChangeKind> {
+        let (was, is) = (self.before.def(old), self.after.def(new));
+        let place = owner(old, self.before).unwrap_or(DefRef { def: DefId::NONE, ..old });
+        if self.before.name(old) != self.after.name(new) {
+            Some(ChangeKind::Renamed)
+        } else if self.successor(place) != Some(owner(new, self.after).unwrap_or(DefRef { def: DefId::NONE, ..new })) {
+            Some(ChangeKind::Moved)
+        } else if was.shape == is.shape {
+            (!decorators(self.before, old).eq(decorators(self.after, new))).then_some(ChangeKind::Body)
+        } else {
+            Some(if self.has_new_signature(old, new) { ChangeKind::Signature } else { ChangeKind::Body })
+        }
+    }
+
+    fn has_new_signature(&self, old: DefRef, new: DefRef) -> bool {
+        // A variable's signature holds its value.
+        let is_data = matches!(self.after.def(new).kind(), Kind::Variable | Kind::Constant | Kind::Field);
+        arguments::parameters(self.before, old) != arguments::parameters(self.after, new)
+            || !is_data && matching::plain_signature(self.before, old) != matching::plain_signature(self.after, new)
+    }
+}
+
+fn owner(symbol: DefRef, view: &View) -> Option<DefRef> {
+    Some(DefRef { def: view.def(symbol).parent.get()?, ..symbol })
+}
+
+/// Whether a field is defined by an assignment in a method, which is then what changed.
+fn is_in_method(view: &View, field: DefRef) -> bool {
+    let def = view.def(field);
+    let holds_it = |other: &Def| other.kind().is_callable() && other.start < def.start && def.end <= other.end;
+    def.kind() == Kind::Field && view.facts(field.file).defs.iter().any(holds_it)
+}
+
+/// The names used above a definition's own name, which its shape may not cover.
+fn decorators(view: &View, symbol: DefRef) -> impl Iterator<Item = &str> {
+    let (facts, def) = (view.facts(symbol.file), view.def(symbol));
+    let from = facts.refs.partition_point(|reference| reference.line < def.start_line);
+    let above = facts.refs[from..].iter().take_while(move |reference| reference.line < def.line);
+    let has_decorator = def.flags.contains(DefFlags::DECORATED);
+    above.filter(move |_| has_decorator).map(move |reference| facts.str(reference.name))
+}

@@ -1,0 +1,178 @@
+//! The rows of an answer. Whatever the view, its text is one list, so that one cursor pages through it.
+
+use rutter_analysis::EdgeChange;
+use rutter_model::Role;
+use rutter_repo::Hunk;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::companions::Companion;
+use super::diff::{ChangedFile, FileStatus};
+use super::risk::ChangedSymbol;
+use super::{BrokenSite, Compared};
+use crate::code::Symbol;
+use crate::text::{Text, say, shorten};
+
+const CONTEXT_LINES: u32 = 3;
+/// A longer hunk is cut into rows of this many lines, so that a page can end inside it.
+const LINES_A_ROW: usize = 40;
+const TESTS_NAMED_A_FILE: usize = 6;
+const LONGEST_DIFF_LINE: usize = 600;
+
+#[derive(Clone)]
+pub(super) enum Row {
+    Broken(BrokenSite),
+    Symbol(ChangedSymbol),
+    Tests(Vec<Symbol>),
+    Companion(Companion),
+    File(FileRow),
+    Hunk(HunkRow),
+    Edge(EdgeRow),
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FileRow {
+    pub(super) file: String,
+    status: FileStatus,
+    old_file: Option<String>,
+    /// committed, staged, unstaged, untracked or conflicted.
+    states: Vec<&'static str>,
+    /// Lines; absent for a file that is not text, or is kept out of the index.
+    pub(super) added: Option<usize>,
+    pub(super) removed: Option<usize>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct HunkRow {
+    file: String,
+    old_start: u32,
+    new_start: u32,
+    /// The innermost definition around the first changed line.
+    within: Option<String>,
+    /// Each after `+`, `-` or a space.
+    lines: Vec<String>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub(super) struct EdgeRow {
+    /// added or removed.
+    change: &'static str,
+    /// calls, imports, inherits or uses.
+    kind: &'static str,
+    from: Symbol,
+    to: Symbol,
+}
+
+impl FileRow {
+    pub(super) fn of(file: &ChangedFile) -> Self {
+        let hunks = file.hunks(0);
+        let count = |mark| file.has_text().then(|| hunks.iter().map(|hunk| hunk.count(mark)).sum());
+        Self {
+            file: file.path.to_string(),
+            status: file.status,
+            old_file: file.renamed_from.as_ref().map(ToString::to_string),
+            states: file.states.clone(),
+            added: count('+'),
+            removed: count('-'),
+        }
+    }
+}
+
+impl HunkRow {
+    /// `within` names the definition at a line of the new text.
+    pub(super) fn all(file: &ChangedFile, within: impl Fn(u32) -> Option<String>) -> Vec<Self> {
+        let mut rows = Vec::new();
+        for Hunk { mut old_start, mut new_start, lines, .. } in file.hunks(CONTEXT_LINES) {
+            for part in lines.chunks(LINES_A_ROW) {
+                let unchanged = part.iter().take_while(|line| line.starts_with(' ')).count() as u32;
+                let lines = part.iter().map(|line| shorten(line, LONGEST_DIFF_LINE).into()).collect();
+                rows.push(Self {
+                    file: file.path.to_string(),
+                    old_start,
+                    new_start,
+                    within: within(new_start + unchanged),
+                    lines,
+                });
+                old_start += part.iter().filter(|line| !line.starts_with('+')).count() as u32;
+                new_start += part.iter().filter(|line| !line.starts_with('-')).count() as u32;
+            }
+        }
+        rows
+    }
+}
+
+impl EdgeRow {
+    pub(super) fn of(compared: &Compared<'_>, edge: &EdgeChange) -> Self {
+        let (view, change) = if edge.is_added { (compared.after, "added") } else { (compared.before, "removed") };
+        let kind = match edge.role {
+            Role::Call => "calls",
+            Role::Import => "imports",
+            Role::Inherit => "inherits",
+            Role::Value | Role::Type => "uses",
+        };
+        Self { change, kind, from: Symbol::of(view, edge.from), to: Symbol::of(view, edge.to) }
+    }
+}
+
+impl Row {
+    fn heading(&self) -> String {
+        match self {
+            Self::Broken(_) => "Broken:".into(),
+            Self::Symbol(_) => "Symbols:".into(),
+            Self::Tests(_) => "Tests to run:".into(),
+            Self::Companion(_) => "Usually changed too, but not now:".into(),
+            Self::File(_) => "Files:".into(),
+            Self::Hunk(hunk) => format!("File {}:", hunk.file),
+            Self::Edge(_) => "Edges:".into(),
+        }
+    }
+
+    pub(super) fn render(&self, text: &mut Text, previous: Option<&Self>) {
+        if previous.is_none_or(|previous| previous.heading() != self.heading()) {
+            say!(text, "{}", self.heading());
+        }
+        match self {
+            Self::Broken(site) => site.render(text),
+            Self::Symbol(ChangedSymbol { symbol, change, was, risk, reason, .. }) => {
+                let risk = risk.map_or(String::new(), |risk| format!("[{risk:?}] ").to_lowercase());
+                let change =
+                    if matches!(*change, "signature" | "body") { format!("{change} of") } else { (*change).into() };
+                let was = was.as_ref().map_or(String::new(), |was| format!(", was {was}"));
+                let reason = reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+                say!(text, "{risk}{change} {} {symbol}{was}{reason}", symbol.kind);
+            }
+            Self::Tests(tests) => render_tests(text, tests),
+            Self::Companion(Companion { file, with, together, of }) => {
+                say!(text, "{file}: in {together} of the last {of} commits of {with}")
+            }
+            Self::File(FileRow { file, status, old_file, states, added, removed }) => {
+                let from = old_file.as_ref().map_or(String::new(), |old| format!(" from {old}"));
+                let size =
+                    added.zip(*removed).map_or("not shown".into(), |(added, removed)| format!("+{added} -{removed}"));
+                say!(text, "{} {file}{from} ({size}; {})", format!("{status:?}").to_lowercase(), states.join(", "));
+            }
+            Self::Hunk(HunkRow { old_start, new_start, within, lines, .. }) => {
+                say!(
+                    text,
+                    "@@ -{old_start} +{new_start} @@{}",
+                    within.as_ref().map_or(String::new(), |name| format!(" {name}"))
+                );
+                text.diff(lines);
+            }
+            Self::Edge(EdgeRow { change, kind, from, to }) => {
+                say!(text, "{change}: {} {kind} {to}", from.qualified_name)
+            }
+        }
+    }
+}
+
+fn render_tests(text: &mut Text, tests: &[Symbol]) {
+    let Some(first) = tests.first() else { return };
+    let named: Vec<_> =
+        tests.iter().filter(|test| test.kind != Symbol::FILE).map(|test| test.qualified_name.as_str()).collect();
+    let (shown, rest) = named.split_at(named.len().min(TESTS_NAMED_A_FILE));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    say!(text, "{}{}{}{more}", first.file, if shown.is_empty() { "" } else { ": " }, shown.join(", "));
+}
