@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
 use rutter_model::{DefId, DefRef, FileId, Key, Outcome, RefId};
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -20,7 +19,7 @@ pub(crate) enum Inverse {
     Dependents,
     /// Definitions, by name in lower case.
     Definitions,
-    /// Not a table: each distinct name, followed by a zero byte.
+    /// Not a table, but the list of `names`.
     Names,
     /// References of which nothing is proven, by name.
     Unresolved,
@@ -84,7 +83,7 @@ impl Inverse {
     pub(crate) fn build(self, view: &View, files: impl Iterator<Item = FileId>) -> Region {
         let files = files.filter(|&file| view.kind(file).has_facts());
         match self {
-            Self::Names => names(view, files),
+            Self::Names => crate::names::list(view, files),
             Self::Providers => {
                 by_file(files, |file| bytes::rows::<Key>(view.part(file, Part::Keys)).iter().map(|key| key.0))
             }
@@ -132,21 +131,6 @@ fn by_item<K: Ord + Copy + Into<u64>, I: Iterator<Item = (K, u32)>>(
     items: impl Fn(FileId) -> I,
 ) -> Region {
     table::build(files.flat_map(|file| items(file).map(move |(key, index)| (key, Item { file, index }))).collect())
-}
-
-fn names(view: &View, files: impl Iterator<Item = FileId>) -> Region {
-    // Hashes rather than the names themselves, which would be read back from all over the snapshot.
-    let mut seen = FxHashSet::default();
-    let mut list = Vec::new();
-    for facts in files.map(|file| view.facts(file)) {
-        for name in facts.defs.iter().map(|def| facts.str(def.name).as_bytes()) {
-            if !name.is_empty() && seen.insert(xxh3_64(name)) {
-                list.extend_from_slice(name);
-                list.push(0);
-            }
-        }
-    }
-    Region::copy_of(&[&list])
 }
 
 impl View {

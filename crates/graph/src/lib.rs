@@ -12,6 +12,7 @@ mod edit;
 mod file;
 mod inverse;
 mod links;
+mod names;
 mod overlay;
 mod queries;
 mod snapshot;

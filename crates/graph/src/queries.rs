@@ -43,14 +43,6 @@ impl View {
         symbol.def.get().map_or_else(|| self.path(symbol.file), |def| facts.str(facts.def(def).name))
     }
 
-    /// The name of every definition, in no order, for prefix and fuzzy search.
-    ///
-    /// After edits a name may come twice, or have no [`View::definitions`] left.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let lists = [self.base.inverse(Inverse::Names), self.overlay_inverse(Inverse::Names)];
-        lists.into_iter().flat_map(|list| bytes::text(list.all()).split_terminator('\0'))
-    }
-
     /// The references proven to mean `target`. With `DefId::NONE`, the imports of the file itself.
     pub fn references(&self, target: DefRef) -> Vec<Site> {
         self.items_by_def(Inverse::References, target).into_iter().map(Site::from).collect()

@@ -38,7 +38,9 @@ pub fn search_names(view: &View, text: &str, wanted: &dyn Fn(DefRef) -> bool) ->
     };
     let mut seen: FxHashSet<DefRef> = found.iter().map(|&(symbol, _)| symbol).collect();
     let mut loose = Vec::new();
-    for (candidate, how) in view.names().filter_map(|candidate| Some((candidate, how(candidate)?))) {
+    // Only a pattern, or a search for a part, has to look at every name.
+    let prefix = if has_exact && !name.contains('*') { name } else { "" };
+    for (candidate, how) in view.names_with_prefix(prefix).filter_map(|candidate| Some((candidate, how(candidate)?))) {
         let owned = |symbol: DefRef| {
             owner.as_ref().is_none_or(|owner| owner.matches(view.facts(symbol.file).owner_name(symbol.def)))
         };
