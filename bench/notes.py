@@ -97,7 +97,8 @@ def recall(provider: str) -> Json:
             ranks = []
             with rutter.serve("--structured") as client:
                 for number in chance.sample(range(len(pool)), QUESTIONS):
-                    found = structured(client, "memory_retrieve", {"query": question(pool[number], chance), "limit": 10})
+                    query = question(pool[number], chance)
+                    found = structured(client, "memory_retrieve", {"query": query, "limit": 10})
                     ids = [note["id"] for note in found["memories"]]
                     ranks.append(ids.index(str(number)) if str(number) in ids else 10)
         results["+".join(kinds)] = {f"hit@{k}": sum(rank < k for rank in ranks) / len(ranks) for k in (1, 5, 10)}

@@ -77,7 +77,7 @@ fn a_snapshot_answers_in_both_directions() {
     assert_eq!((view.definitions("refund"), view.definitions_in_any_case("refund")), (vec![], vec![refund]));
     assert_eq!((view.relations_to(pay)[0].from, view.relations_from(run)[0].to), (run, pay));
     assert_eq!((view.providers(Key(7)).len(), view.dependents(&[Lookup(9)])), (2, vec![run.file]));
-    assert_eq!(view.names().collect::<Vec<_>>(), ["pay", "run", "Refund"]);
+    assert_eq!(view.names().collect::<Vec<_>>(), ["pay", "Refund", "run"]);
     assert_eq!((view.totals().symbols, view.totals().resolved_calls, view.totals().possible_calls), (3, 1, 1));
     assert_eq!(view.validate(), []);
 }

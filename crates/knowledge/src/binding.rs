@@ -118,7 +118,7 @@ impl Library<'_> {
         // `id` or `status` is a column or a key far more often than the one field of that name.
         let is_field = |symbol: DefRef| symbol.def != DefId::NONE && self.view.def(symbol).kind().is_data();
         found.retain(|&it| {
-            !is_markdown(self.view.path(it.file)) && !has(it, DefFlags::LOCAL) && !(is_plain_word && is_field(it))
+            !(is_markdown(self.view.path(it.file)) || has(it, DefFlags::LOCAL) || is_plain_word && is_field(it))
         });
         if !found.iter().all(|&symbol| has(symbol, DefFlags::DECLARATION)) {
             found.retain(|&symbol| !has(symbol, DefFlags::DECLARATION));
