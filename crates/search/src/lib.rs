@@ -13,7 +13,7 @@ mod rank;
 mod words;
 
 pub use area::Area;
-pub use dense::{Nearness, Plan, Summary, Vectors};
+pub use dense::{Nearness, Plan, Summary, Vectors, spell_out};
 pub use focus::{Focus, Pick, subsystems};
 pub use lexical::{FORMAT, file_terms, files_with_any, write_postings};
 pub use lines::{Pattern, Syntax};

@@ -5,7 +5,7 @@
 mod plan;
 mod vectors;
 
-pub use plan::{Plan, Summary};
+pub use plan::{Plan, Summary, spell_out};
 use rutter_model::{DefId, DefRef, FileId};
 pub use vectors::Vectors;
 

@@ -92,7 +92,7 @@ fn ingredients(view: &View, symbol: DefRef) -> [&str; 4] {
     }
 }
 
-/// Identifiers as the words that a model of prose knows.
-fn spell_out(text: &str) -> String {
+/// Identifiers as the words that a model of prose knows. A question should be embedded in this form too.
+pub fn spell_out(text: &str) -> String {
     words(text).flat_map(|(_, word)| parts(word)).collect::<Vec<_>>().join(" ")
 }

@@ -10,7 +10,7 @@ use crate::lexical::Lexicon;
 use crate::{Nearness, Question};
 
 /// What a standard deviation of nearness is worth, against one of the score by words.
-const MEANING: f32 = 1.0;
+const MEANING: f32 = 0.5;
 /// In standard deviations. Below it a symbol is no nearer than many, and is not a match.
 const NEAR: f32 = 1.0;
 
@@ -58,14 +58,17 @@ pub(super) fn fuse(
     let deviation = mean(&mut files.iter().map(|file| (file.score - centre).powi(2))).sqrt();
     // A pool of a few files may have no spread at all.
     let unit = deviation.max(centre / 4.0).max(f32::MIN_POSITIVE);
-    // A file that is not embedded yet must not lose by it, nor gain.
-    let usual = mean(&mut files.iter().filter_map(|file| nearness.of_file(file.file)));
+    let judged = |file: &RankedFile| nearness.of_symbols(file.file).next().and(nearness.of_file(file.file));
+    let peers: Vec<(f32, f32)> = files.iter().filter_map(|file| Some((file.score, judged(file)?))).collect();
 
     for ranked in files {
         let weight = MEANING * priors.of(ranked.area);
-        let near = nearness.of_file(ranked.file);
-        ranked.score = ranked.score / unit + weight * near.unwrap_or(usual).max(0.0);
-        let unembedded = weight * if near.is_some() { NEAR } else { usual.max(0.0) };
+        // Vectors know nothing of what is not embedded yet, and only the path of a file with no symbols.
+        // If its words match, it must neither lose nor gain by that.
+        let guess = || if ranked.score > 0.0 { usual_nearness(&peers, ranked.score) } else { None };
+        let near = judged(ranked).or_else(guess).or(nearness.of_file(ranked.file)).unwrap_or(0.0).max(0.0);
+        ranked.score = ranked.score / unit + weight * near;
+        let unembedded = weight * if judged(ranked).is_some() { NEAR } else { near };
         let mut symbols: BTreeMap<DefId, f32> =
             ranked.symbols.iter().map(|&(def, score)| (def, score / unit + unembedded)).collect();
         for (def, near) in near_symbols(lexicon, nearness, priors, scope, ranked.file) {
@@ -73,6 +76,15 @@ pub(super) fn fuse(
         }
         ranked.symbols = symbols.into_iter().collect();
     }
+}
+
+/// The mean nearness of the few `peers`, each a score by words and a nearness, whose score is closest to `score`.
+fn usual_nearness(peers: &[(f32, f32)], score: f32) -> Option<f32> {
+    const FEW: usize = 5;
+    let mut peers = peers.to_vec();
+    peers.sort_unstable_by(|a, b| (a.0 - score).abs().total_cmp(&(b.0 - score).abs()));
+    peers.truncate(FEW);
+    (!peers.is_empty()).then(|| peers.iter().map(|&(_, near)| near).sum::<f32>() / peers.len() as f32)
 }
 
 fn near_symbols(

@@ -26,7 +26,7 @@ const PATH: f32 = 0.3;
 const RUNNERS_UP: f32 = 0.2;
 const MENTION: f32 = 0.3;
 const VOTES: f32 = 0.15;
-const CENTRALITY: f32 = 0.15;
+const CENTRALITY: f32 = 0.3;
 
 /// A field or constant is less often the answer than the code that uses it.
 const DATA_PRIOR: f32 = 0.8;

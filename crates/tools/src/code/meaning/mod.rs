@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use rutter_graph::View;
 use rutter_index::Wait;
-use rutter_search::Nearness;
+use rutter_search::{Nearness, spell_out};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -86,7 +86,7 @@ fn compare(call: &Call<'_>, builder: &Arc<Builder>, view: &View, query: &str, as
     }
     let mut nearness = None;
     if missing < total {
-        let question = builder.embedder.embed_query(query)?;
+        let question = builder.embedder.embed_query(&spell_out(query))?;
         let vectors = &lock(&builder.cache).vectors;
         if plan.summaries().iter().find_map(|summary| vectors.dimensions(summary.key)) != Some(question.len()) {
             let next = "to start over, use index_update with action=delete";
