@@ -73,13 +73,15 @@ def all_rows(client: McpClient, arguments: Json) -> list[Json]:
 def lines(root: Path, client: McpClient) -> Json:
     """Lines are compared in full, in the files that are indexed. What is timed is the first page with its total."""
     indexed = {row["file"] for row in all_rows(client, {"query": "^", "mode": "regex", "target": "file"})}
+    # Rutter decodes these, and so finds lines in them that ripgrep cannot.
+    legacy = {file for file in indexed if not is_utf8(root / file)}
     differences, unindexed, times = {}, set(), []
     for mode, pattern in PATTERNS:
         arguments = {"query": pattern, "mode": mode}
         theirs, their_time = ripgrep(root, mode, pattern)
         ours = {(row["file"], row["line"]) for row in all_rows(client, arguments)}
         unindexed |= {file for file, _ in theirs} - indexed
-        if differing := ours ^ {(file, line) for file, line in theirs if file in indexed}:
+        if differing := {(file, line) for file, line in ours ^ theirs if file in indexed and file not in legacy}:
             differences[pattern] = [f"{file}:{line}" for file, line in sorted(differing)][:5]
         times.append((min(client.call_tool("code_search", arguments).seconds for _ in range(RUNS)), their_time))
     ratios = [ours_time / their_time for ours_time, their_time in times]
@@ -87,9 +89,15 @@ def lines(root: Path, client: McpClient) -> Json:
         "patterns": len(PATTERNS),
         "differences": differences,
         "files_that_only_ripgrep_reads": sorted(unindexed),
+        "files_in_legacy_encodings": sorted(legacy),
         "median_ms": {name: milliseconds([pair[at] for pair in times]) for at, name in enumerate(("rutter", "rg"))},
         "ratio": {"median": round(statistics.median(ratios), 2), "worst": round(max(ratios), 2)},
     }
+
+
+def is_utf8(path: Path) -> bool:
+    content = path.read_bytes()
+    return content.decode(errors="replace").encode() == content
 
 
 def milliseconds(seconds: list[float]) -> float:
