@@ -107,6 +107,14 @@ fn another_name_says_which_namesake_is_meant() {
 }
 
 #[test]
+fn a_prototype_is_not_a_namesake() {
+    let definition = "#include \"area.h\"\nint area(int side) { return side * side; }\n";
+    let project = Project::new(&[("area.h", "int area(int side);\n"), ("area.c", definition)]);
+    let answer = project.call("code_explore", json!({"query": "area"}));
+    assert_eq!((column(&answer["symbols"], "file"), &answer["notes"]), (vec!["area.c".into()], &json!([])));
+}
+
+#[test]
 fn a_question_leads_with_source_and_points_to_the_rest() {
     check(
         &shop(),

@@ -7,6 +7,8 @@ mod pointers;
 mod routes;
 mod section;
 
+use rustc_hash::FxHashSet;
+use rutter_analysis::with_body;
 use rutter_graph::View;
 use rutter_model::DefRef;
 use rutter_search::{Focus, Pick, Question, Ranking, Scope, rank, subsystems};
@@ -150,6 +152,9 @@ fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>) -> Resul
     for mention in &mut question.mentions {
         let was_found = !mention.targets.is_empty();
         mention.targets.retain(|target| (scope.file)(target.file));
+        // A prototype or an overload's signature is no other symbol than its definition.
+        let all: FxHashSet<DefRef> = mention.targets.iter().copied().collect();
+        mention.targets.retain(|&target| with_body(view, target) == target || !all.contains(&with_body(view, target)));
         if !mention.targets.is_empty() || notes.len() >= MOST_CHECKED {
             continue;
         }

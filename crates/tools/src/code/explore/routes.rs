@@ -11,6 +11,7 @@ use crate::text::{Text, say};
 
 const MOST_STARTS: usize = 6;
 const MOST_ROUTES: usize = 5;
+const MOST_ROUTES_OF_MATCHES: usize = 2;
 /// One who names two symbols asks how they connect, however far apart they are.
 const HOPS_BETWEEN_NAMES: u32 = 7;
 const HOPS_BETWEEN_MATCHES: u32 = 2;
@@ -86,7 +87,8 @@ pub(super) fn between(view: &View, picks: &[Pick]) -> Vec<Route> {
         drawn.extend(steps.iter().map(|step| (step.from, step.symbol)));
         is_new
     });
-    found.iter().take(MOST_ROUTES).map(|(_, steps)| Route::new(view, steps)).collect()
+    let most = found.iter().filter(|(is_named, _)| *is_named).count().clamp(MOST_ROUTES_OF_MATCHES, MOST_ROUTES);
+    found.iter().take(most).map(|(_, steps)| Route::new(view, steps)).collect()
 }
 
 fn encloses(view: &View, outer: DefRef, inner: DefRef) -> bool {
