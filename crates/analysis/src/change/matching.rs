@@ -8,13 +8,8 @@ use rutter_model::{DefFlags, DefRef, FileId};
 
 use super::{FilePair, owner};
 
-/// The definitions of a file that code elsewhere can name.
 pub(super) fn definitions(view: &View, file: Option<FileId>) -> impl Iterator<Item = DefRef> {
-    let all = file.into_iter().flat_map(|file| view.facts(file).def_ids().map(move |def| DefRef { file, def }));
-    all.filter(|&symbol| {
-        let flags = view.def(symbol).flags;
-        !flags.contains(DefFlags::LOCAL) || flags.contains(DefFlags::TEST) && owner(symbol, view).is_none()
-    })
+    file.into_iter().flat_map(|file| view.facts(file).def_ids().map(move |def| DefRef { file, def }))
 }
 
 /// A signature without what a formatter may change.

@@ -8,7 +8,7 @@ mod matching;
 
 pub use broken::Broken;
 pub use edges::EdgeChange;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
 use rutter_model::{Def, DefFlags, DefId, DefRef, FileId, Kind};
 
@@ -87,11 +87,15 @@ impl<'a> Comparison<'a> {
             let removed = removed.filter(|&old| !owner(old, self.before).is_some_and(|owner| is_gone(&owner)));
             all.extend(removed.map(|old| SymbolChange { kind: ChangeKind::Removed, old: Some(old), new: None }));
 
-            let owners: Vec<DefRef> = all[first..].iter().flat_map(|change| self.owners(change)).collect();
+            let owners: FxHashSet<DefRef> = all[first..].iter().flat_map(|change| self.owners(change)).collect();
             let is_explained = |change: &SymbolChange| {
                 let is_container = |new: DefRef| !self.after.def(new).kind().is_callable() && owners.contains(&new);
-                change.kind == ChangeKind::Body
-                    && change.new.is_some_and(|new| is_container(new) || is_in_method(self.after, new))
+                let is_local = |new: DefRef| self.after.def(new).flags.contains(DefFlags::LOCAL) && owner(new, self.after).is_some();
+match (change.kind, change.new) {
+(ChangeKind::Body, Some(new)) => is_container(new) || is_local(new) || is_in_method(self.after, new),
+(ChangeKind::Added, Some(new)) => is_local(new),
+_ => false,
+}
             };
             let own: Vec<_> = all.drain(first..).filter(|change| !is_explained(change)).collect();
             all.extend(own);

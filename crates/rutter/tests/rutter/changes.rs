@@ -189,6 +189,12 @@ fn a_receiver_that_is_passed_by_hand_counts_as_an_argument() {
 }
 
 #[test]
+fn a_local_function_has_callers_too() {
+    let source = "def outer():\n    def inner(): pass\n    inner()\n";
+    assert_eq!(broken_by(&[("a.py", source)], "inner():", "inner(n):"), ["a.py:3 now needs `n`"]);
+}
+
+#[test]
 fn a_removed_override_falls_back_on_the_inherited_method() {
     let source =
         "class A:\n    def run(self): pass\nclass B(A):\n    def run(self): return 1\n    size = 1\nB().run()\n";
