@@ -90,12 +90,16 @@ impl<'a> Comparison<'a> {
             let owners: FxHashSet<DefRef> = all[first..].iter().flat_map(|change| self.owners(change)).collect();
             let is_explained = |change: &SymbolChange| {
                 let is_container = |new: DefRef| !self.after.def(new).kind().is_callable() && owners.contains(&new);
-                let is_local = |new: DefRef| self.after.def(new).flags.contains(DefFlags::LOCAL) && owner(new, self.after).is_some();
-match (change.kind, change.new) {
-(ChangeKind::Body, Some(new)) => is_container(new) || is_local(new) || is_in_method(self.after, new),
-(ChangeKind::Added, Some(new)) => is_local(new),
-_ => false,
-}
+                let is_local = |new: DefRef| {
+                    self.after.def(new).flags.contains(DefFlags::LOCAL) && owner(new, self.after).is_some()
+                };
+                match (change.kind, change.new) {
+                    (ChangeKind::Body, Some(new)) => {
+                        is_container(new) || is_local(new) || is_in_method(self.after, new)
+                    }
+                    (ChangeKind::Added, Some(new)) => is_local(new),
+                    _ => false,
+                }
             };
             let own: Vec<_> = all.drain(first..).filter(|change| !is_explained(change)).collect();
             all.extend(own);

@@ -1,11 +1,11 @@
 //! Java, Kotlin and Scala, which share packages and call each other directly.
 
-use rutter_model::{Binding, Expr, Name, Scope, ScopeKind};
+use rutter_model::{Binding, DefFlags, Expr, Name, Scope, ScopeKind};
 
 use crate::engine::{Bound, Engine, Fit};
 use crate::paths;
 use crate::rules::{Overloading, Rules, Traits};
-use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::ty::{File, Meaning, Place, Symbol, Ty, Want};
 
 pub(super) struct Jvm;
 
@@ -160,6 +160,11 @@ fn property_behind<'a>(engine: &mut Engine<'a>, of: Ty<'a>, accessor: &'a str) -
     let rest = accessor.strip_prefix("get").or(accessor.strip_prefix("set"))?;
     let name = engine.text(with_first(rest, char::to_ascii_lowercase).into());
     let found = engine.declared_member(of, Name::new(name), Want::Value)?;
-    let is_property = found.symbols().first().is_some_and(|symbol| !symbol.file.is_prelude());
+    // A Java field has accessors only if an annotation, on it or on its class, has them written.
+    let has_accessors = |field: &Symbol<'a>| {
+        let mut annotated = field.file.def_chain(field.def).take(2).map(|def| Symbol { def, ..*field });
+        field.file.language() != "java" || annotated.any(|symbol| symbol.has(DefFlags::DECORATED))
+    };
+    let is_property = found.symbols().first().is_some_and(|symbol| !symbol.file.is_prelude() && has_accessors(symbol));
     is_property.then(|| Meaning { ty: engine.builtin("Accessor", &[found.ty]), ..found })
 }

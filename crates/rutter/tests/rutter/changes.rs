@@ -119,16 +119,16 @@ fn each_view_reads_well() {
         -    def total(self, tax):
         +    def total(self, tax, currency):
                  return tax + 1
- 
+
              def clear(self):
         -        self.items = []
         +        self.items = {}
- 
+
         -def discount(cart):
         -    return 1
         +def fresh(a, b):
         +    fallback()
- 
+
         -def legacy():
         +def fallback():
              count = 2
@@ -146,7 +146,7 @@ fn each_view_reads_well() {
         removed: shop/checkout.py imports discount (shop/cart.py:8)
         removed: pay calls discount (shop/cart.py:8)
     "#]].assert_eq(
-        &["impact", "status", "hunks", "graph"].map(|view| project.run(&["changes", "--view", view])).concat(),
+        &["impact", "status", "hunks", "graph"].map(|view| project.run(&["changes", "--view", view])).concat().replace("\n \n", "\n\n"),
     );
 }
 
