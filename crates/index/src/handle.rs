@@ -44,12 +44,13 @@ impl Index {
     /// Reads and writes nothing until it is asked for something.
     pub fn new(root: Arc<Root>, options: Options) -> Self {
         let activity = Arc::<Activity>::default();
-        let parser = Arc::new(Parser::new(root.clone(), &options.extensions, activity.clone()));
+        let parser = Parser::new(root.clone(), &options.extensions, activity.clone());
         let mut patterns = options.patterns;
         let inner_data_dir = options.data_dir.as_ref().and_then(|folder| root.relative(folder.to_str()?).ok());
         patterns.ignore.extend(inner_data_dir.filter(|folder| !folder.is_root()).map(|folder| format!("/{folder}/")));
         let walker = Walker::new(root.clone(), patterns);
         let storage = Storage::new(&root, options.data_dir.as_deref(), parser.fingerprint());
+        let parser = Arc::new(parser.noting_crashes_in(storage.clone()));
         let scanner = Scanner::new(root.clone(), walker, activity.clone());
         let engine =
             Engine::new(root.clone(), parser.clone(), scanner, storage.clone(), activity.clone(), options.watch);

@@ -9,6 +9,7 @@ mod build;
 mod engine;
 mod handle;
 mod parse;
+mod quarantine;
 mod resolve;
 mod scan;
 mod scip;

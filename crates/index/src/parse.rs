@@ -16,7 +16,9 @@ use zerocopy::IntoBytes;
 
 use crate::activity::Activity;
 use crate::contain;
+use crate::quarantine::Quarantine;
 use crate::scan::Found;
+use crate::storage::Storage;
 
 /// Stored for a file that could change again without a new stamp. It matches none, so the file is read next time too.
 pub(crate) const UNSETTLED: u64 = 0;
@@ -119,6 +121,9 @@ pub(crate) struct Parser {
     /// Each extension has its dot.
     mapped: Vec<(String, &'static Language)>,
     activity: Arc<Activity>,
+    /// Where crashes are noted. It is not touched until something is parsed.
+    storage: Option<Storage>,
+    quarantine: OnceLock<Quarantine>,
 }
 
 impl Parser {
@@ -126,7 +131,26 @@ impl Parser {
         let pair = |(extension, language): &(String, String)| {
             Some((format!(".{}", extension.trim_start_matches(['*', '.'])), rutter_syntax::language_named(language)?))
         };
-        Self { root, mapped: extensions.iter().filter_map(pair).collect(), activity }
+        Self {
+            root,
+            mapped: extensions.iter().filter_map(pair).collect(),
+            activity,
+            storage: None,
+            quarantine: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn noting_crashes_in(self, storage: Storage) -> Self {
+        Self { storage: Some(storage), ..self }
+    }
+
+    fn quarantine(&self) -> &Quarantine {
+        self.quarantine.get_or_init(|| match &self.storage {
+            Some(storage) => {
+                Quarantine::open(storage.folder().as_deref(), storage.identity.build ^ storage.identity.folder)
+            }
+            None => Quarantine::open(None, 0),
+        })
     }
 
     /// A digest of everything but a file itself that decides what is stored for it.
@@ -164,7 +188,9 @@ impl Parser {
         let hash = xxh3_64(text.as_bytes());
         let unchanged = cache.same_path(path, stamp, |stored| stored.hash == hash && stored.kind != FileKind::Skipped);
         unchanged
-            .or_else(|| contain(path, || self.parse(path, text, hash, stamp, cache)))
+            .or_else(|| {
+                contain(path, || self.quarantine().attempt(hash, || self.parse(path, text, hash, stamp, cache)))?
+            })
             .unwrap_or_else(|| Parsed::skipped(path, &"not parsed, because of a bug in Rutter", stamp))
     }
 

@@ -5,6 +5,7 @@
 //! its own and add a row to `registry.rs`.
 
 mod code;
+mod evaluate;
 mod export;
 mod frame;
 mod instructions;
@@ -18,6 +19,7 @@ mod scip;
 mod settings;
 mod text;
 
+pub use evaluate::Evaluation;
 pub use export::Export;
 pub use frame::{
     Answer, Caller, Command, Declaration, Effect, Error, ErrorKind, Forms, Object, Options, Progress, Result, Spec,

@@ -2,6 +2,7 @@
 
 mod call;
 mod derived;
+mod evaluate;
 mod export;
 mod index;
 mod knowledge;
@@ -37,6 +38,7 @@ const BUILTINS: &[Builtin] = &[
     memory::INSTALL_MODEL,
     knowledge::EXPORT,
     call::COMMAND,
+    evaluate::COMMAND,
     languages::COMMAND,
     serve::COMMAND,
 ];

@@ -5,7 +5,9 @@
 mod boundaries;
 mod changes;
 mod cli;
+mod evaluate;
 mod explore;
+mod faults;
 mod freshness;
 mod health;
 mod knowledge;

@@ -67,6 +67,15 @@ impl Workspace {
     }
 
     /// The tools that the options and settings leave on.
+    /// A server's workspace on a copy of a project, with that project's settings and all its state in `data_dir`.
+    pub(crate) fn scratch(root: &Path, data_dir: &Path, settings: &Settings) -> Self {
+        let mut settings = settings.clone();
+        (settings.storage.data_dir, settings.storage.sqlite_file) = (Some(data_dir.into()), None);
+        let mut workspace = Self::new(Options { roots: vec![root.into()], watch: true, ..Options::default() });
+        workspace.settings = Ok(settings);
+        workspace
+    }
+
     pub fn tools(&self) -> impl Iterator<Item = &'static Declaration> {
         declarations().iter().filter(|tool| self.why_off(tool).is_none())
     }
