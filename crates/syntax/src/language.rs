@@ -102,7 +102,12 @@ impl Language {
     }
 
     pub(crate) fn extract(&self, text: &str) -> FactsBuf {
-        let tables = match &self.reader {
+        self.read(text).0
+    }
+
+    /// The facts of a text, and the tree that they were read from. A file of settings has none.
+    pub(crate) fn read<'t>(&'t self, text: &'t str) -> (FactsBuf, Option<Tree<'t>>) {
+        let (tables, tree) = match &self.reader {
             Reader::Syntax { load, grammar, visit } => {
                 let masked = self.mask.map_or(Cow::Borrowed(text), |mask| mask(text));
                 let grammar = grammar.get_or_init(|| Grammar::new(load()));
@@ -112,11 +117,11 @@ impl Language {
                 let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
                 // The walk recurses, but only as deep as the tree, which is cut off at a fixed depth.
                 let stack = (tree.depth() + 16) * STACK_PER_LEVEL;
-                stacker::maybe_grow(stack, stack, || Builder::walk(&tree, self.name, *visit))
+                (stacker::maybe_grow(stack, stack, || Builder::walk(&tree, self.name, *visit)), Some(tree))
             }
-            Reader::Settings(read) => crate::builder::settings(&read(text)),
+            Reader::Settings(read) => (crate::builder::settings(&read(text)), None),
         };
-        tables.finish(self.name, self.family)
+        (tables.finish(self.name, self.family), tree)
     }
 
     pub(crate) fn prelude_facts(&'static self) -> Option<Facts<'static>> {

@@ -10,6 +10,7 @@ mod allocator;
 mod builder;
 mod language;
 mod languages;
+pub mod sketch;
 mod text;
 mod tree;
 

@@ -19,6 +19,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("index", &["model", "repo", "syntax", "resolve", "graph", "search"]),
     ("memory", &["model", "repo", "graph", "search", "embed", "secrets", "store"]),
     ("knowledge", &["model", "repo", "syntax", "graph", "search", "secrets", "store", "memory"]),
+    ("review", &["model", "syntax", "search", "secrets", "store"]),
     (
         "tools",
         &[
@@ -34,6 +35,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "store",
             "memory",
             "knowledge",
+            "review",
         ],
     ),
     ("rutter", &["syntax", "tools"]),

@@ -1,0 +1,173 @@
+//! One parsed text, with what its names stand for.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use rutter_model::{Def, DefFlags, Kind, Name};
+use rutter_syntax::sketch::{Call, Import, Shape, Sketch, Term};
+
+/// How far a name is followed through the variables and calls that it is made of.
+const LONGEST_PATH: usize = 12;
+
+pub(crate) struct Code<'t> {
+    /// TypeScript counts as `javascript`, and C++ as `c`.
+    pub(crate) language: &'static str,
+    pub(crate) sketch: &'t Sketch<'t>,
+    pub(crate) text: &'t str,
+    pub(crate) actions: Vec<(Term<'t>, Shape<'t>)>,
+    pub(crate) imports: Vec<Import>,
+    /// Each variable's values, in order.
+    values: FxHashMap<&'t str, Vec<Term<'t>>>,
+    strings: OnceCell<Vec<Range<usize>>>,
+}
+
+impl<'t> Code<'t> {
+    pub(super) fn new(language: &'static str, sketch: &'t Sketch<'t>, text: &'t str, borrowed: &[Import]) -> Self {
+        let language = match language {
+            "typescript" | "tsx" => "javascript",
+            "cpp" => "c",
+            other => other,
+        };
+        let actions: Vec<_> = sketch.actions().collect();
+        let mut values: FxHashMap<&str, Vec<Term<'_>>> = FxHashMap::default();
+        for (_, action) in &actions {
+            if let Shape::Set(set) = action
+                && set.binds
+            {
+                values.entry(set.name).or_default().push(set.value);
+            }
+        }
+        let imports = sketch.imports().into_iter().chain(borrowed.iter().cloned()).collect();
+        Self { language, sketch, text, actions, imports, values, strings: OnceCell::new() }
+    }
+
+    pub(crate) fn is_comment(&self, offset: usize) -> bool {
+        self.sketch.comments().any(|comment| comment.contains(&offset))
+    }
+
+    pub(crate) fn is_string(&self, offset: usize) -> bool {
+        self.strings.get_or_init(|| self.sketch.strings().collect()).iter().any(|string| string.contains(&offset))
+    }
+
+    pub(super) fn is_test(&self, offset: usize) -> bool {
+        self.around(offset).any(|def| def.flags.contains(DefFlags::TEST))
+    }
+
+    fn around(&self, offset: usize) -> impl Iterator<Item = &'t Def> {
+        self.sketch.facts().defs.iter().filter(move |def| (def.start as usize..def.end as usize).contains(&offset))
+    }
+
+    fn functions_around(&self, offset: usize) -> impl Iterator<Item = &'t Def> {
+        self.around(offset).filter(|def| def.kind().is_callable())
+    }
+
+    pub(crate) fn is_parameter(&self, name: &str, offset: usize) -> bool {
+        let facts = self.sketch.facts();
+        let scopes = self.functions_around(offset).filter_map(|def| def.scope.get());
+        let mut parameters = scopes.flat_map(|scope| facts.params(facts.scope(scope)));
+        parameters.any(|parameter| facts.str(parameter.name).trim_start_matches('$') == name)
+    }
+
+    /// The values that a variable is given before `offset` in the same function; with none, those outside any.
+    pub(crate) fn values_of(&self, name: &str, offset: usize) -> Vec<Term<'t>> {
+        let Some(all) = self.values.get(name) else { return Vec::new() };
+        let function = self.functions_around(offset).map(|def| def.start as usize).min();
+        let is_earlier = |value: &Term<'_>| value.bytes().end <= offset;
+        let is_local = |value: &Term<'_>| function.is_some_and(|start| start <= value.bytes().start);
+        let local: Vec<_> = all.iter().copied().filter(is_earlier).filter(is_local).collect();
+        if !local.is_empty() || self.is_parameter(name, offset) {
+            return local;
+        }
+        let is_global = |value: &Term<'_>| self.functions_around(value.bytes().start).next().is_none();
+        all.iter().copied().filter(|value| function.is_some() || is_earlier(value)).filter(is_global).collect()
+    }
+
+    /// What a call calls, through imports and variables: `os.system` for `run(..)` after `import system as run`.
+    pub(crate) fn callee(&self, call: &Call<'t>, offset: usize) -> String {
+        self.called(call, offset, LONGEST_PATH)
+    }
+
+    pub(crate) fn path(&self, term: Term<'t>) -> String {
+        self.path_within(term, LONGEST_PATH)
+    }
+
+    fn called(&self, call: &Call<'t>, offset: usize, steps: usize) -> String {
+        match call.receiver {
+            Some(receiver) => format!("{}.{}", self.path_within(receiver, steps), call.name),
+            None if self.is_own_function(call.name, offset) => format!("<own>{}", call.name),
+            None if matches!(self.language, "php" | "bash" | "powershell") => self.imported(call.name),
+            None => self.meaning(call.name, offset, steps),
+        }
+    }
+
+    fn path_within(&self, term: Term<'t>, steps: usize) -> String {
+        let Some(steps) = steps.checked_sub(1) else { return "?".to_owned() };
+        let offset = term.bytes().start;
+        match term.shape() {
+            Shape::Name(name) => self.meaning(name, offset, steps),
+            Shape::Literal(atom) => atom.to_owned(),
+            Shape::Member(owner, name) => format!("{}.{name}", self.path_within(owner, steps)),
+            Shape::Call(call) => match (call.name, call.arguments.first().map(|&first| (first, first.shape()))) {
+                ("require" | "import" | "@import" | "__import__", Some((_, Shape::Text(module)))) => {
+                    module.trim_start_matches("node:").to_owned()
+                }
+                ("promisify", Some((function, _))) => self.path_within(function, steps),
+                _ => self.called(&call, offset, steps),
+            },
+            _ => "?".to_owned(),
+        }
+    }
+
+    fn meaning(&self, name: &str, offset: usize, steps: usize) -> String {
+        match self.values_of(name, offset).last() {
+            Some(&value) => self.path_within(value, steps),
+            None => self.imported(name),
+        }
+    }
+
+    fn imported(&self, name: &str) -> String {
+        let import = self.imports.iter().find(|import| import.name.as_deref() == Some(name));
+        import.map_or(name, |import| import.path.trim_start_matches("node:")).to_owned()
+    }
+
+    /// A function of the file's own hides a library's of the same name.
+    fn is_own_function(&self, name: &str, offset: usize) -> bool {
+        let facts = self.sketch.facts();
+        let needs_receiver = matches!(self.language, "python" | "javascript" | "php" | "go" | "rust" | "lua");
+        let hides = |def: &Def| {
+            let is_in_reach = !needs_receiver || def.kind() == Kind::Function && def.qualifier.get().is_none();
+            def.kind().is_callable() && is_in_reach && !def.flags.contains(DefFlags::DECLARATION)
+        };
+        let bindings = facts.bindings_of(Name::new(name));
+        let is_passed_in = || self.language != "php" && self.is_parameter(name, offset);
+        !bindings.is_empty()
+            && (bindings.iter().filter_map(|binding| binding.def.get()).any(|id| hides(facts.def(id)))
+                || is_passed_in())
+    }
+
+    /// Whether `path` is one of `patterns`, which spaces separate.
+    ///
+    /// `a.b` is just that, `.b` is `b` of anything, and `*.a.b` is `a.b` with or without something before it.
+    pub(crate) fn is_among(&self, path: &str, patterns: &str) -> bool {
+        let ignores_case = matches!(self.language, "php" | "powershell");
+        let same = |a: &[u8], b: &[u8]| if ignores_case { a.eq_ignore_ascii_case(b) } else { a == b };
+        let matches = |path: &[u8], pattern: &str| {
+            let ends_with = |end: &[u8]| path.len() >= end.len() && same(&path[path.len() - end.len()..], end);
+            match pattern.as_bytes() {
+                [b'*', end @ ..] => ends_with(end) || same(path, &end[1..]),
+                end @ [b'.', ..] => ends_with(end),
+                whole => same(path, whole),
+            }
+        };
+        let is_match = |path: &str| patterns.split_ascii_whitespace().any(|pattern| matches(path.as_bytes(), pattern));
+        // A wildcard import may supply a bare name, but says nothing of a receiver.
+        let by_wildcard = |import: &Import| {
+            let full = format!("{}.{path}", import.path);
+            patterns
+                .split_ascii_whitespace()
+                .any(|pattern| !pattern.starts_with('.') && matches(full.as_bytes(), pattern))
+        };
+        is_match(path) || !path.contains('.') && self.imports.iter().filter(|it| it.name.is_none()).any(by_wildcard)
+    }
+}

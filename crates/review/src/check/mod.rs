@@ -1,0 +1,161 @@
+//! Running the rules over a file, a change or a fragment.
+
+pub(crate) mod code;
+mod fragment;
+pub(crate) mod input;
+mod page;
+
+use std::ops::RangeInclusive;
+
+use rutter_model::DefFlags;
+use rutter_search::Area;
+use rutter_syntax::sketch::{Import, Sketch};
+use rutter_syntax::{Language, Level};
+
+use self::code::Code;
+use self::page::Page;
+use crate::{Finding, rules};
+
+/// A file to check. Only its name is used: the caller brings the texts.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    path: &'a str,
+    language: Option<&'static Language>,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    /// In the order of their lines.
+    pub findings: Vec<Finding>,
+    /// Findings that the text had before the change, too.
+    pub standing: Vec<Finding>,
+    pub definitions: Vec<Definition>,
+    imports: Vec<Import>,
+    /// For each syntax error, its evidence and its cause.
+    gaps: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// `Owner.member`, as far as the text shows it.
+    pub name: String,
+    pub lines: RangeInclusive<u32>,
+    pub is_function: bool,
+    pub is_data: bool,
+}
+
+impl<'a> Subject<'a> {
+    /// The language is found from `path`, and from the `#!` line of `text`.
+    pub fn new(path: &'a str, text: &str) -> Self {
+        Self { path, language: rutter_syntax::detect(path, text).filter(|language| language.level != Level::Manifest) }
+    }
+
+    /// For an extension that the user has mapped to a language.
+    pub fn read_as(self, language: &str) -> Self {
+        Self { language: rutter_syntax::language_named(language), ..self }
+    }
+
+    pub fn path(&self) -> &'a str {
+        self.path
+    }
+
+    /// Whether its syntax is known. Otherwise only secrets and conflict markers are sought.
+    pub fn is_code(&self) -> bool {
+        self.language.is_some()
+    }
+
+    /// What is wrong in `new` and was not in `old`. With no `old`, all that is wrong.
+    pub fn check(&self, old: Option<&str>, new: &str) -> Checked {
+        let mut checked = self.read(&Page::new(new, "", ""), &[]);
+        if let Some(old) = old.filter(|_| !checked.findings.is_empty()) {
+            let before = self.read(&Page::new(old, "", ""), &[]);
+            checked.excuse_gaps(&before);
+            let mut known = before.findings;
+            let mut was_known = |now: &Finding| {
+                let is_same = |then: &Finding| {
+                    then.rule == now.rule && then.evidence == now.evidence && then.severity >= now.severity
+                };
+                // Masked, a new secret looks like the one that it replaces.
+                let is_kept = !now.rule.is_secret()
+                    || new.lines().nth(now.line as usize - 1).is_some_and(|line| old.contains(line.trim()));
+                known.iter().position(is_same).filter(|_| is_kept).map(|at| known.swap_remove(at)).is_some()
+            };
+            (checked.standing, checked.findings) = checked.findings.drain(..).partition(|now| was_known(now));
+        }
+        checked
+    }
+
+    /// What is wrong in a piece of code, which may be a lone method or a few statements. Lines count from its start.
+    ///
+    /// `file` is the text that it is meant for, which lends its imports and excuses the gaps that it has too.
+    pub fn check_fragment(&self, code: &str, file: Option<&str>) -> Checked {
+        let file = file.map(|file| self.read(&Page::new(file, "", ""), &[])).unwrap_or_default();
+        let (head, tail) = self.language.map_or(("", ""), |language| fragment::surroundings(language, code));
+        let mut checked = self.read(&Page::new(code, head, tail), &file.imports);
+        let is_old_gap = |finding: &Finding| file.gaps.iter().any(|(evidence, _)| *evidence == finding.evidence);
+        checked.findings.retain(|finding| *finding.rule != rules::SYNTAX_ERROR || !is_old_gap(finding));
+        checked
+    }
+
+    fn read(&self, page: &Page, borrowed: &[Import]) -> Checked {
+        let sketch = self.language.and_then(|language| Sketch::new(language, &page.whole));
+        let code =
+            sketch.as_ref().zip(self.language).map(|(sketch, it)| Code::new(it.name, sketch, &page.whole, borrowed));
+        let area = Area::of(self.path);
+        let mut checked = Checked::default();
+        for (rule, mut hit) in rules::run(self.path, &page.whole, code.as_ref()) {
+            let at = hit.at.unwrap_or_default();
+            let is_test = area == Area::Test || code.as_ref().is_some_and(|code| code.is_test(at));
+            if is_test || area == Area::Docs || area == Area::Translation {
+                hit.severity = hit.severity.min(rule.most_in_tests);
+            }
+            if !page.waives(rule, at, code.as_ref()) {
+                checked.findings.push(page.finding(rule, hit));
+            }
+        }
+        checked.findings.sort_by_key(|finding| (finding.line, finding.rule.id, std::cmp::Reverse(finding.severity)));
+        checked.findings.dedup_by_key(|finding| (finding.line, finding.rule.id));
+        if let Some(code) = code {
+            let gap = |fault: rutter_syntax::sketch::Fault<'_>| {
+                (page.evidence(page.line(rules::place_of(&fault, &page.whole))), fault.cause.to_owned())
+            };
+            checked.gaps = code.sketch.faults().map(gap).collect();
+            checked.definitions = definitions(&code, page);
+            checked.imports = code.imports;
+        }
+        checked
+    }
+}
+
+impl Checked {
+    /// Drops each syntax error that `before` had: on the same line of code, or else of the same cause.
+    fn excuse_gaps(&mut self, before: &Self) {
+        let (mut old, mut unmatched) = (before.gaps.clone(), Vec::new());
+        for gap in &self.gaps {
+            match old.iter().position(|known| known.0 == gap.0) {
+                Some(at) => drop(old.swap_remove(at)),
+                None => unmatched.push(gap),
+            }
+        }
+        unmatched.retain(|gap| old.iter().position(|known| known.1 == gap.1).map(|at| old.swap_remove(at)).is_none());
+        let is_new = |finding: &Finding| unmatched.iter().any(|gap| gap.0 == finding.evidence);
+        self.findings.retain(|finding| *finding.rule != rules::SYNTAX_ERROR || is_new(finding));
+    }
+
+    pub fn blocks(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity.blocks())
+    }
+}
+
+fn definitions(code: &Code<'_>, page: &Page) -> Vec<Definition> {
+    let facts = code.sketch.facts();
+    let own = facts.def_ids().filter(|&id| !facts.def(id).flags.contains(DefFlags::LOCAL));
+    let definition = |id| {
+        let (def, name) = (facts.def(id), facts.qualified_name(id));
+        let name = name.split('.').filter(|part| *part != fragment::STAND_IN).collect::<Vec<_>>().join(".");
+        let lines = page.line(def.start as usize)..=page.line((def.end as usize).saturating_sub(1));
+        let (is_function, is_data) = (def.kind().is_callable(), def.kind().is_data());
+        (facts.str(def.name) != fragment::STAND_IN).then_some(Definition { name, lines, is_function, is_data })
+    };
+    own.filter_map(definition).collect()
+}

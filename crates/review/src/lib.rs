@@ -1,0 +1,12 @@
+//! The checks that need no judgement, and the ledger in which reviews are kept.
+//!
+//! This crate must not know tree-sitter, git or the index. It is given texts, and reads them as
+//! [`rutter_syntax::sketch`]es. A rule is a table in a file under `rules`.
+
+mod check;
+mod finding;
+mod rules;
+
+pub use check::{Checked, Definition, Subject};
+pub use finding::{Finding, Patch, Severity};
+pub use rules::{BROKEN_CALLER, RULES, Rule};

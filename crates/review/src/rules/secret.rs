@@ -1,0 +1,78 @@
+//! Credentials that are written into a file.
+
+use rutter_secrets::Secret;
+use rutter_syntax::sketch::Shape;
+
+use super::Rule;
+use crate::Severity;
+use crate::check::code::Code;
+use crate::finding::Hit;
+
+const ADVICE: &str = "Read it from the environment or a secret store, and revoke it if it was ever shared.";
+
+pub(super) static HARD_CODED: Rule = Rule::security("hard-coded-secret", "A secret is written in", ADVICE, &[]);
+pub(super) static PRIVATE_KEY: Rule = Rule::security("private-key", "A private key is written in", ADVICE, &[]);
+/// Unlike a password or a key pair, nobody makes one up for a test.
+pub(super) static AWS_KEY: Rule = Rule {
+    most_in_tests: Severity::Critical,
+    ..Rule::security("aws-key", "An AWS access key is written in", ADVICE, &[])
+};
+
+pub(super) fn find(text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
+    let judge = |secret: Secret| {
+        let at = secret.range.start;
+        let (rule, hit) = match secret.kind {
+            "private-key" => (&PRIVATE_KEY, Hit::new(Severity::Critical)),
+            "aws-key" => (&AWS_KEY, Hit::new(Severity::Critical)),
+            // These are known only by the name beside them, which in code or a comment proves nothing.
+            "password" | "secret" | "token" if code.is_some_and(|code| !is_value(code, at)) => return None,
+            kind => (&HARD_CODED, Hit::new(Severity::High).saying(kind)),
+        };
+        let at = if *rule == PRIVATE_KEY { text[..at].rfind("-----BEGIN").unwrap_or(at) } else { at };
+        Some((rule, with_fix(hit.at(at), &secret, code)))
+    };
+    rutter_secrets::find(text).into_iter().filter_map(judge).collect()
+}
+
+fn is_value(code: &Code<'_>, offset: usize) -> bool {
+    code.is_string(offset) || code.language == "bash" && !code.is_comment(offset)
+}
+
+/// Where the secret is the whole of a variable's value, the environment can supply it.
+fn with_fix(hit: Hit, secret: &Secret, code: Option<&Code<'_>>) -> Hit {
+    let Some(code) = code else { return hit };
+    let literal = secret.range.start.saturating_sub(1)..secret.range.end + 1;
+    let set = code.actions.iter().find_map(|(term, action)| match action {
+        Shape::Set(set) if set.value.bytes() == literal => Some((term, set)),
+        _ => None,
+    });
+    let Some((term, set)) = set else { return hit };
+    let variable = environment_name(set.name);
+    // An attribute of an element would need braces.
+    let is_attribute =
+        !set.binds && set.owner.is_none() && term.text()[..literal.start - term.bytes().start].ends_with('=');
+    let has_os = code.imports.iter().any(|import| import.path == "os" && import.name.as_deref() == Some("os"));
+    let replace = match code.language {
+        _ if !variable.starts_with(char::is_alphabetic) => return hit,
+        "javascript" if !is_attribute => format!("process.env.{variable}"),
+        "python" if has_os && !code.text[..literal.start].ends_with(char::is_alphabetic) => {
+            format!("os.environ[\"{variable}\"]")
+        }
+        _ => return hit,
+    };
+    hit.fixed(literal, replace, "The environment then supplies it.")
+}
+
+/// `API_KEY` for `apiKey`.
+fn environment_name(name: &str) -> String {
+    let mut upper = String::new();
+    let mut after_lower = false;
+    for c in name.chars() {
+        if after_lower && c.is_ascii_uppercase() {
+            upper.push('_');
+        }
+        after_lower = c.is_ascii_lowercase();
+        upper.push(if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' });
+    }
+    upper.trim_matches('_').to_owned()
+}
