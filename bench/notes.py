@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import ast
+import contextlib
 import json
 import os
 import random
@@ -20,7 +21,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from mcp_client import Json, McpError
+from mcp_client import Json, McpClient, McpError
 from product import Product, product, structured
 
 QUESTIONS = 300
@@ -69,6 +70,23 @@ def load(rutter: Product, about: list[Subject], kinds: list[str]) -> None:
     file = rutter.root / "notes.jsonl"
     file.write_text("".join(json.dumps(note) + "\n" for note in notes))
     rutter.run("memory", "import", file, "--root", rutter.root)
+    file.unlink()
+
+
+def timed(client: McpClient, query: str) -> tuple[float, float]:
+    """The milliseconds of one retrieval by the clock, and of the server's CPU, which other load moves less."""
+    threads = Path(f"/proc/{client.tree.pids()[0]}/task")
+
+    def nanoseconds() -> dict[Path, int]:
+        used = {}
+        for thread in threads.iterdir():
+            with contextlib.suppress(OSError):
+                used[thread] = int((thread / "schedstat").read_text().split()[0])
+        return used
+
+    before = nanoseconds()
+    seconds = client.call_tool("memory_retrieve", {"query": query}).seconds
+    return seconds * 1000, sum(now - before.get(thread, 0) for thread, now in nanoseconds().items()) / 1e6
 
 
 def speed(provider: str) -> Json:
@@ -80,10 +98,11 @@ def speed(provider: str) -> Json:
             load(rutter, chance.choices(pool, k=count), ["fact", "event"])
             with rutter.serve() as client:
                 queries = [question(subject, chance) for subject in chance.choices(pool, k=QUESTIONS + 1)]
-                first, *rest = (client.call_tool("memory_retrieve", {"query": each}).seconds * 1000 for each in queries)
-            cuts = statistics.quantiles(rest, n=20)
-            megabytes = client.usage.peak_rss_bytes / 2**20
-            results[str(count)] = {"first": first, "p50": cuts[9], "p95": cuts[18], "peak MiB": megabytes}
+                first, *rest = (timed(client, query) for query in queries)
+            results[str(count)] = {
+                clock: {"first": start, "p50": statistics.median(times), "p95": statistics.quantiles(times, n=20)[-1]}
+                for clock, start, times in zip(("wall", "server CPU"), first, zip(*rest))
+            }
     return results
 
 

@@ -5,6 +5,7 @@ use rutter_memory::Target;
 use rutter_model::{DefId, DefRef, Facts};
 use rutter_repo::{Commit, History};
 
+use crate::document::with_plain_spaces;
 use crate::{Binding, Doc, Library, Problem, ProblemKind, cache};
 
 /// How far back a document's commits are looked for.
@@ -24,8 +25,10 @@ impl Library<'_> {
         let past = Past::of(self)?;
         let head = past.history.head()?;
         // A document that is being edited is as new as any code.
-        let is_committed =
-            |doc: Doc| self[doc].path.as_ref().and_then(|it| past.text(&head, it)).as_ref() == Some(&self[doc].text);
+        let is_committed = |doc: Doc| {
+            self[doc].path.as_ref().and_then(|it| past.text(&head, it)).map(with_plain_spaces).as_ref()
+                == Some(&self[doc].text)
+        };
         let docs: FxHashSet<Doc> =
             self.docs().filter(|&doc| self[doc].id.is_some() && self.is_live(doc) && is_committed(doc)).collect();
         let pairs =

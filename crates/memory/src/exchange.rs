@@ -189,12 +189,15 @@ impl Line {
     }
 
     fn from_fields(mut fields: serde_json::Map<String, Value>) -> Result<Self, String> {
-        // As other programs write them: null or "" for unset, numbers for names, and types in capitals.
+        // As other programs write them: null or "" for unset, numbers for names and the reverse, and types in capitals.
         fields.retain(|_, value| !value.is_null() && value != "");
         for (name, value) in &mut fields {
             match (name.as_str(), &*value) {
                 ("id" | "session", Value::Number(number)) => *value = number.to_string().into(),
                 ("memory_type", Value::String(kind)) => *value = kind.trim().to_lowercase().into(),
+                ("confidence", Value::String(text)) => {
+                    *value = text.trim().parse().map_or_else(|_| value.clone(), Value::Number);
+                }
                 _ => {}
             }
         }

@@ -130,3 +130,24 @@ fn erase(db: &Connection, note: Note) -> rusqlite::Result<()> {
     anchors::replace(db, note.seq, &[])?;
     summary::withdraw(db, &note, "")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Draft;
+
+    #[test]
+    fn the_bin_keeps_a_note_for_thirty_days() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut memory, session) = (Memory::new(folder.path().join("memory.db"), None, None), Session::start());
+        let ids = [BIN_DAYS - 1, BIN_DAYS + 1].map(|days| {
+            let draft = Draft::new(format!("This note went into the bin some {days} days ago"));
+            let mut note = memory.remember(&session, draft).unwrap().note;
+            note.deleted_at = Some(Time(Time::now().0 - days * DAY));
+            memory.write(Scope::Project, |db| notes::put(db, &mut note).map(Ok)).unwrap();
+            note.id
+        });
+        assert!(memory.forget(&session, &ids[0], Forget::Restore, false).unwrap().changed);
+        assert!(matches!(memory.forget(&session, &ids[1], Forget::Restore, false), Err(Error::Erased(_))));
+    }
+}

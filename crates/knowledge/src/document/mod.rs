@@ -103,6 +103,7 @@ impl Document {
     }
 
     fn parse(path: Option<&str>, id: Option<Id>, text: String) -> Self {
+        let text = with_plain_spaces(text);
         let front = front_matter::read(&text);
         let body = Body::read(&text, front.end);
         let id = id.or_else(|| identity::id(path, &front, &body));
@@ -173,6 +174,11 @@ impl Relation {
             Self::Mentions => ("mentions", "mentioned by"),
         }
     }
+}
+
+/// Text that was pasted from a web page has no-break spaces, which neither YAML nor Markdown takes for spaces.
+pub(crate) fn with_plain_spaces(text: String) -> String {
+    if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text }
 }
 
 pub(crate) fn is_markdown(path: &str) -> bool {

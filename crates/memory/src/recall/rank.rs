@@ -25,6 +25,8 @@ const NEIGHBOURS: [f32; 2] = [0.5, 0.35];
 const ANSWER: f32 = 0.8;
 /// The part of an event's score that depends on how well its whole session matches.
 const SESSION_SHARE: f32 = 1.0 / 3.0;
+/// Makes up for what neighbours add to an event.
+const EVENT: f32 = 0.8;
 const ENTITY_BOOST: f32 = 1.5;
 /// Notes that score under this share of the best are noise.
 const FLOOR: f32 = 0.15;
@@ -53,7 +55,7 @@ impl Ranking<'_> {
             self.add_meaning(meaning, &mut scores);
         }
         self.follow_relations(&named, &mut scores);
-        self.add_context(&terms, &mut scores);
+        self.add_context(&terms, !crate::mentions(query).is_empty(), &mut scores);
 
         let period = Period::in_query(query, Time::now().date());
         for &doc in docs.iter() {
@@ -141,12 +143,14 @@ impl Ranking<'_> {
     }
 
     /// An event is often understood only with those around it. Other notes stand alone, and are left so.
-    fn add_context(&self, terms: &[Term], scores: &mut [f32]) {
+    ///
+    /// A question that `names_code` has said which notes it means, so their neighbours only follow them.
+    fn add_context(&self, terms: &[Term], names_code: bool, scores: &mut [f32]) {
         let own = scores.to_vec();
         let sessions = self.by_session(terms);
         let best = sessions.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         for (thread, session) in self.cache.lexicon.threads.iter().zip(sessions) {
-            let factor = 1.0 - SESSION_SHARE + SESSION_SHARE * session / best;
+            let factor = EVENT * (1.0 - SESSION_SHARE + SESSION_SHARE * session / best);
             for (at, &doc) in thread.iter().enumerate() {
                 let lent = |offset: isize| {
                     let other = *thread.get(at.checked_add_signed(offset)?).filter(|&&other| own[other] > 0.0)?;
@@ -155,7 +159,7 @@ impl Ranking<'_> {
                 };
                 let context = [-2, -1, 1, 2].into_iter().filter_map(lent).fold(0.0, f32::max);
                 if self.cache.notes[doc].kind == NoteType::Event {
-                    scores[doc] = (own[doc] + context) * factor;
+                    scores[doc] = if names_code { own[doc].max(context) } else { (own[doc] + context) * factor };
                 }
             }
         }
@@ -191,8 +195,6 @@ impl Ranking<'_> {
             (is_outdated, 0.6),
             // It matches many questions by quoting many notes, which say it better.
             (note.extracted, 0.6),
-            // Makes up for what neighbours add.
-            (note.kind == NoteType::Event, 0.8),
         ];
         let discount: f32 = discounts.into_iter().filter_map(|(applies, factor)| applies.then_some(factor)).product();
         discount * (0.5 + note.confidence as f32 / 2.0) * (1.0 + 0.03 * note.repeats.min(5) as f32)

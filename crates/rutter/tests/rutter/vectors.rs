@@ -1,4 +1,4 @@
-//! The vectors of code, from a provider on loopback.
+//! The vectors of code and notes, from a provider on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -230,4 +230,25 @@ fn core_mode_goes_without_vectors_until_the_next_full_index() {
     let (coverage, sent) = (server.json("index_status", json!({}))["vectors"].clone(), provider.take_texts().len());
     assert!(sent > 0);
     assert_eq!(coverage, json!({"provider": "openai:text-embedding-3-small", "embedded": sent, "total": sent}));
+}
+
+#[test]
+fn notes_get_the_vectors_of_each_model_and_are_found_through_an_outage() {
+    let (project, provider) = (Project::new(&[]), Provider::new());
+    let note = "The tax office wants every total rounded down to the cent";
+    project.run(&["memory", "store", note]);
+    project.run(&["memory", "store", "Each receipt is kept in the archive for at least seven years"]);
+    let found = |client: &mut Client, query| {
+        let answer = client.json("memory_retrieve", json!({"query": query}));
+        (crate::support::column(&answer["memories"], "content"), answer["warnings"].to_string())
+    };
+    for chosen in ["ollama", "openai"] {
+        let client = &mut provider.serve(&project, chosen);
+        assert_eq!(client.json("memory_status", json!({}))["vectorStore"]["missing"], 2, "{chosen}");
+        assert_eq!(found(client, "levy").0, [note]);
+        assert_eq!(client.json("memory_status", json!({}))["vectorStore"]["vectors"], 2, "{chosen}");
+    }
+    provider.change(|state| state.refuses = true);
+    let (notes, warnings) = found(&mut provider.serve(&project, "openai"), "tax");
+    assert!(notes == [note] && warnings.contains("by words alone") && !warnings.contains(KEY), "{warnings}");
 }

@@ -58,7 +58,7 @@ impl Citation {
 impl fmt::Display for Citation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = self.file.as_deref().unwrap_or("recorded");
-        write!(f, "{} {:?} ({place})", self.id.as_deref().unwrap_or(self.kind), self.title)
+        write!(f, "{} \"{}\" ({place})", self.id.as_deref().unwrap_or(self.kind), self.title)
     }
 }
 

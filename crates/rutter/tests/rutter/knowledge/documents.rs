@@ -22,7 +22,8 @@ fn however_they_are_saved_the_documents_give_one_graph() {
             "ADR-001 Use floats superseded 2024-01-15 superseded by ADR-002, impacts SPEC-001",
         ]
     );
-    let savings: [fn(&str) -> String; 6] = [
+    let savings: [fn(&str) -> String; 7] = [
+        |text| text.replace("status: ", "status:\u{a0}"),
         |text| text.replace('\n', "\r\n"),
         |text| format!("\u{feff}{text}"),
         |text| format!("\n{}", text.replace("---\n", "--- \n").trim_end()),

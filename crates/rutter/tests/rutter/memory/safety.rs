@@ -44,6 +44,7 @@ fn no_acknowledged_note_is_lost_to_rivals_kills_or_cleaning() {
     assert_eq!(acknowledged.len(), 8 * 80);
 
     project.git("clean -fdxq");
+    project.call("index_update", json!({"action": "rebuild"}));
     project.git("worktree add -q ../second");
     for root in [".", "../second"] {
         assert_eq!(acknowledged.difference(&exported_ids(&project, root)).count(), 0, "{root}");

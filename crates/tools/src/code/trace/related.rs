@@ -94,7 +94,7 @@ impl<'a> Crossing<'a> {
     pub(super) fn as_symbol(&self, doc: Doc) -> Symbol {
         let citation = Citation::of(&self.library, doc);
         let (name, state) = (self.library[doc].name(), citation.state().map(|state| format!(" [{state}]")));
-        let qualified_name = format!("{name} {:?}{}", citation.title, state.unwrap_or_default());
+        let qualified_name = format!("{name} \"{}\"{}", citation.title, state.unwrap_or_default());
         Symbol { name, qualified_name, kind: citation.kind, file: citation.file.unwrap_or_default(), line: 1 }
     }
 }

@@ -134,7 +134,7 @@ impl SectionRow {
 impl VersionRow {
     pub(super) fn render(&self, text: &mut Text) {
         match (&self.commit, self.version) {
-            (Some(commit), _) => say!(text, "commit {commit:.10}, {}: {:?}", self.date, self.summary),
+            (Some(commit), _) => say!(text, "commit {commit:.10}, {}: \"{}\"", self.date, self.summary),
             (None, version) => say!(text, "version {}, {}: {}", version.unwrap_or(0), self.date, self.summary),
         }
     }

@@ -41,7 +41,7 @@ impl Asking<'_> {
 
     fn hub(&self, hub: &Hub) -> Row {
         let mut row =
-            hub.doc.map_or_else(|| Row::plain("feature", &format!("{:?}", hub.name)), |doc| self.document(doc));
+            hub.doc.map_or_else(|| Row::plain("feature", &format!("\"{}\"", hub.name)), |doc| self.document(doc));
         row.name = Some(hub.name.clone());
         row
     }
