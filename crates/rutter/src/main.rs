@@ -1,7 +1,10 @@
-//! The front ends: an MCP server over stdio, and a command line. Both only carry calls to `rutter-tools`.
+//! The front ends: servers over stdio and HTTP, and a command line. They only carry calls to `rutter-tools`.
 
+mod arguments;
 mod cli;
+mod http;
 mod mcp;
+mod runtime;
 
 use std::process::ExitCode;
 

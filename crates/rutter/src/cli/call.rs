@@ -1,9 +1,9 @@
 //! `rutter call`: any tool, with its arguments as JSON.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 
 use clap::{Arg, ArgMatches};
-use rutter_tools::{Error, Object, Result};
+use rutter_tools::Result;
 
 use super::{Builtin, call_tool, json_flag, root_flag};
 
@@ -21,16 +21,12 @@ pub(super) const COMMAND: Builtin = Builtin {
 };
 
 fn run(matches: &ArgMatches) -> Result<()> {
-    let json = match matches.get_one::<String>("JSON").map(String::as_str) {
-        None if io::stdin().is_terminal() => String::new(),
-        None | Some("-") => io::read_to_string(io::stdin())?,
-        Some(json) => json.into(),
-    };
-    let arguments = match json.trim_start_matches('\u{feff}').trim() {
-        "" => Object::new(),
-        json => serde_json::from_str(json).map_err(|error| {
-            Error::usage(format!("the arguments must be a JSON object, such as '{{\"query\": \"login\"}}': {error}"))
-        })?,
-    };
+    let mut json = Vec::new();
+    match matches.get_one::<String>("JSON").map(String::as_str) {
+        None if io::stdin().is_terminal() => {}
+        None | Some("-") => _ = io::stdin().read_to_end(&mut json)?,
+        Some(given) => json = given.into(),
+    }
+    let arguments = crate::arguments::parse(json)?;
     call_tool(matches, matches.get_one::<String>("TOOL").map_or("", String::as_str), arguments)
 }

@@ -7,6 +7,7 @@ mod export;
 mod index;
 mod knowledge;
 mod languages;
+mod mcp;
 mod memory;
 mod serve;
 mod terminal;
@@ -40,6 +41,7 @@ const BUILTINS: &[Builtin] = &[
     call::COMMAND,
     evaluate::COMMAND,
     languages::COMMAND,
+    mcp::COMMAND,
     serve::COMMAND,
 ];
 
@@ -62,7 +64,7 @@ pub(crate) fn run() -> ExitCode {
     let result = if std::env::args_os().len() == 1 && io::stdin().is_terminal() {
         command.print_help().or_else(terminal::unless_closed)
     } else if name.is_empty() {
-        serve::run_bare(&command, &matches)
+        mcp::run_bare(&command, &matches)
     } else if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name == name) {
         (builtin.run)(innermost)
     } else {
@@ -75,7 +77,7 @@ pub(crate) fn run() -> ExitCode {
 
 fn definition() -> Command {
     let top = Command::new("rutter").version(env!("CARGO_PKG_VERSION")).about(env!("CARGO_PKG_DESCRIPTION"));
-    let top = serve::with_arguments(top).args_conflicts_with_subcommands(true).max_term_width(120);
+    let top = mcp::with_arguments(top).args_conflicts_with_subcommands(true).max_term_width(120);
     let top = top.after_help("With no command, rutter serves MCP over standard input and output.");
     let builtins =
         BUILTINS.iter().map(|builtin| (builtin.name, (builtin.define)(Command::new(last_word(builtin.name)))));

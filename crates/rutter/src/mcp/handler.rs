@@ -1,6 +1,6 @@
 //! What the server answers to each request.
 
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Once, OnceLock};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
@@ -9,45 +9,64 @@ use rmcp::model::{
     ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig, SetLevelRequestParams,
 };
 use rmcp::service::{NotificationContext, RequestContext};
-use rmcp::{ErrorData, RoleServer, ServerHandler};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use rutter_tools::{Error, ErrorKind, Forms, Workspace};
-use tokio::sync::RwLock;
 
 use super::client_roots::{self, ClientRoots};
 use super::diagnostics::Diagnostics;
 use super::listing;
 use super::request::Request;
+use crate::runtime::Pool;
 
 type Context = RequestContext<RoleServer>;
 type Reply<T> = Result<T, ErrorData>;
 
-pub(super) struct Server {
-    workspace: Arc<Workspace>,
-    diagnostics: Arc<Diagnostics>,
-    client_roots: ClientRoots,
+/// The server as one client sees it.
+pub(crate) struct Server {
+    pool: Pool,
+    owner: Option<Owner>,
     structured: bool,
     warmed: Once,
-    /// Each running call holds it for reading.
-    busy: Arc<RwLock<()>>,
+    /// The id of the HTTP session, once a call has come in it.
+    session: OnceLock<String>,
+}
+
+/// The client that started the process. Only it may choose the roots and hear the log.
+struct Owner {
+    diagnostics: Arc<Diagnostics>,
+    roots: ClientRoots,
 }
 
 impl Server {
-    pub(super) fn new(workspace: Arc<Workspace>, diagnostics: Arc<Diagnostics>, structured: bool) -> Self {
-        let client_roots = ClientRoots::new(workspace.clone());
-        Self { workspace, diagnostics, client_roots, structured, warmed: Once::new(), busy: Arc::default() }
+    pub(super) fn for_owner(pool: Pool, diagnostics: Arc<Diagnostics>, structured: bool) -> Self {
+        let owner = Some(Owner { diagnostics, roots: ClientRoots::new(pool.workspace.clone()) });
+        Self { pool, owner, structured, warmed: Once::new(), session: OnceLock::new() }
+    }
+
+    /// For one of the clients of an HTTP server.
+    pub(crate) fn for_guest(pool: Pool, structured: bool) -> Self {
+        Self { pool, owner: None, structured, warmed: Once::new(), session: OnceLock::new() }
     }
 
     pub(super) fn warm_up(&self) {
-        self.warmed.call_once(|| self.start_indexing());
+        if self.owner.is_some() {
+            self.warmed.call_once(|| self.pool.detach(Workspace::warm_up));
+        }
     }
 
-    fn start_indexing(&self) {
-        let workspace = self.workspace.clone();
-        tokio::task::spawn_blocking(move || workspace.warm_up());
+    async fn learn_roots(&self, peer: &Peer<RoleServer>) {
+        if let Some(owner) = &self.owner {
+            owner.roots.ask_once(peer).await;
+        }
     }
 
-    pub(super) async fn until_idle(&self) {
-        drop(self.busy.write().await);
+    /// Over HTTP, the name that the client gives itself, or else its session.
+    fn client(&self, context: &Context) -> Option<String> {
+        let headers = &context.extensions.get::<hyper::http::request::Parts>()?.headers;
+        crate::http::client_name(headers).or_else(|| {
+            let session = headers.get("Mcp-Session-Id")?.to_str().ok()?;
+            Some(self.session.get_or_init(|| session.into()).clone())
+        })
     }
 
     fn forms(&self, tool: &rutter_tools::Declaration) -> Forms {
@@ -61,13 +80,16 @@ impl Server {
         context: Context,
         work: impl FnOnce(&Workspace, &Request) -> rutter_tools::Result<T> + Send + 'static,
     ) -> rutter_tools::Result<T> {
-        let (workspace, busy) = (self.workspace.clone(), self.busy.clone().read_owned().await);
-        let request = Request::new(context);
-        let done = tokio::task::spawn_blocking(move || {
-            let _busy = busy;
-            work(&workspace, &request)
-        });
-        done.await.map_err(Error::from)?
+        let request = Request::new(self.client(&context), context);
+        self.pool.run(move |workspace| work(workspace, &request)).await
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some(session) = self.session.take() {
+            self.pool.detach(move |workspace| workspace.part_with(&session));
+        }
     }
 }
 
@@ -77,7 +99,7 @@ impl ServerHandler for Server {
             ServerCapabilities::builder().enable_logging().enable_prompts().enable_resources().enable_tools();
         ServerConfig::new(capabilities.build())
             .with_server_info(Implementation::new("rutter", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.workspace.instructions())
+            .with_instructions(self.pool.workspace.instructions())
     }
 
     async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Reply<InitializeResult> {
@@ -89,19 +111,25 @@ impl ServerHandler for Server {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        self.diagnostics.send_to(context.peer.clone());
-        self.client_roots.ask_once(&context.peer).await;
+        if let Some(owner) = &self.owner {
+            owner.diagnostics.send_to(context.peer.clone());
+        }
+        self.learn_roots(&context.peer).await;
         self.warm_up();
     }
 
     async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
-        self.client_roots.ask_again(&context.peer).await;
-        self.start_indexing();
+        if let Some(owner) = &self.owner {
+            owner.roots.ask_again(&context.peer).await;
+            self.pool.detach(Workspace::warm_up);
+        }
     }
 
     async fn set_level(&self, request: SetLevelRequestParams, context: Context) -> Reply<()> {
-        self.diagnostics.send_to(context.peer);
-        self.diagnostics.set_level(request.level);
+        if let Some(owner) = &self.owner {
+            owner.diagnostics.send_to(context.peer);
+            owner.diagnostics.set_level(request.level);
+        }
         Ok(())
     }
 
@@ -110,16 +138,16 @@ impl ServerHandler for Server {
         if !client_roots::are_offered(&context.peer) {
             self.warm_up();
         }
-        let tools = self.workspace.tools().map(|tool| listing::tool(tool, self.forms(tool)));
+        let tools = self.pool.workspace.tools().map(|tool| listing::tool(tool, self.forms(tool)));
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Reply<CallToolResponse> {
         let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
-        if !self.workspace.has_launch_roots() || arguments.contains_key("root") {
-            self.client_roots.ask_once(&context.peer).await;
+        if !self.pool.workspace.has_launch_roots() || arguments.contains_key("root") {
+            self.learn_roots(&context.peer).await;
         }
-        let forms = self.workspace.tool(&name).map_or(Forms::Text, |tool| self.forms(tool));
+        let forms = self.pool.workspace.tool(&name).map_or(Forms::Text, |tool| self.forms(tool));
         let result =
             match self.run(context, move |workspace, request| workspace.call(&name, arguments, forms, request)).await {
                 Ok(answer) => {
@@ -134,21 +162,21 @@ impl ServerHandler for Server {
     }
 
     async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: Context) -> Reply<ListPromptsResult> {
-        Ok(ListPromptsResult::with_all_items(self.workspace.prompts().map(listing::prompt).collect()))
+        Ok(ListPromptsResult::with_all_items(self.pool.workspace.prompts().map(listing::prompt).collect()))
     }
 
     async fn get_prompt(&self, request: GetPromptRequestParams, _: Context) -> Reply<GetPromptResponse> {
-        let text = self.workspace.write_prompt(&request.name, &request.arguments.unwrap_or_default());
+        let text = self.pool.workspace.write_prompt(&request.name, &request.arguments.unwrap_or_default());
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text.map_err(|error| invalid(&error))?)])
             .into())
     }
 
     async fn list_resources(&self, _: Option<PaginatedRequestParams>, _: Context) -> Reply<ListResourcesResult> {
-        Ok(ListResourcesResult::with_all_items(self.workspace.resources().map(listing::resource).collect()))
+        Ok(ListResourcesResult::with_all_items(self.pool.workspace.resources().map(listing::resource).collect()))
     }
 
     async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Reply<ReadResourceResponse> {
-        self.client_roots.ask_once(&context.peer).await;
+        self.learn_roots(&context.peer).await;
         match self.run(context, move |workspace, caller| workspace.read_resource(&request.uri, caller)).await {
             Ok((resource, text)) => {
                 let contents = ResourceContents::text(text, resource.uri).with_mime_type(resource.mime_type);

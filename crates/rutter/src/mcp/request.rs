@@ -13,6 +13,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct Request {
     context: RequestContext<RoleServer>,
+    client: Option<String>,
     runtime: Handle,
     reported: Mutex<Reported>,
 }
@@ -27,14 +28,18 @@ struct Reported {
 }
 
 impl Request {
-    pub(super) fn new(context: RequestContext<RoleServer>) -> Self {
-        Self { context, runtime: Handle::current(), reported: Mutex::default() }
+    pub(super) fn new(client: Option<String>, context: RequestContext<RoleServer>) -> Self {
+        Self { context, client, runtime: Handle::current(), reported: Mutex::default() }
     }
 }
 
 impl Caller for Request {
     fn is_cancelled(&self) -> bool {
         self.context.ct.is_cancelled()
+    }
+
+    fn client(&self) -> Option<&str> {
+        self.client.as_deref()
     }
 
     fn progress(&self, Progress { stage, done, total }: Progress<'_>) {

@@ -38,7 +38,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "review",
         ],
     ),
-    ("rutter", &["syntax", "tools"]),
+    ("rutter", &["repo", "syntax", "tools"]),
 ];
 
 /// The start of a library's name, and the only crates that may depend on it.
@@ -46,6 +46,7 @@ const KNOWN_ONLY_TO: &[(&str, &[&str])] = &[
     ("tree-sitter", &["syntax"]),
     ("rmcp", &["rutter"]),
     ("tokio", &["rutter"]),
+    ("hyper", &["rutter"]),
     ("clap", &["rutter"]),
     ("rusqlite", &["store", "memory"]),
     ("ureq", &["embed"]),

@@ -10,6 +10,7 @@ mod explore;
 mod faults;
 mod freshness;
 mod health;
+mod http;
 mod knowledge;
 mod memory;
 mod ordinary_files;

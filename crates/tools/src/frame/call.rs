@@ -23,6 +23,11 @@ pub trait Caller: Sync {
     }
 
     fn progress(&self, _progress: Progress<'_>) {}
+
+    /// Which of a server's several clients this is. Each has a working memory of its own.
+    fn client(&self) -> Option<&str> {
+        None
+    }
 }
 
 impl Caller for () {}
@@ -66,6 +71,10 @@ impl<'a> Call<'a> {
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.caller.is_cancelled() || self.workspace.is_closed()
+    }
+
+    pub(crate) fn client(&self) -> Option<&'a str> {
+        self.caller.client()
     }
 
     /// For long loops.

@@ -2,6 +2,7 @@
 
 mod admin;
 mod anchors;
+mod clients;
 mod compress;
 mod forget;
 mod margin;
@@ -26,6 +27,7 @@ pub(crate) use start::Start;
 pub(crate) use status::Status;
 pub(crate) use store::Store;
 
+use self::clients::active_session;
 use crate::frame::{Access, Call, Error, Result, lock};
 use crate::text::{Text, say};
 
@@ -67,15 +69,6 @@ impl Notebook {
             error => error.into(),
         })
     }
-}
-
-/// The session of every call that names none.
-struct ActiveSession(Mutex<Session>);
-
-fn active_session(call: &Call<'_>) -> Result<Arc<ActiveSession>> {
-    let is_server = call.workspace().options().watch;
-    let first = || if is_server { Session::start() } else { Session::of_commands() };
-    call.workspace().kept().get_or_make(|| Ok(ActiveSession(Mutex::new(first()))))
 }
 
 fn render_warnings(text: &mut Text, warnings: &[String]) {

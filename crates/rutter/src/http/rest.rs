@@ -1,0 +1,41 @@
+//! `POST /api/tools/NAME`.
+
+use std::sync::{Arc, Weak};
+
+use hyper::HeaderMap;
+use hyper::header::ACCEPT;
+use rutter_tools::{Caller, Forms};
+use serde_json::Value;
+
+use super::client_name;
+use super::reply::{self, Refusal, Response};
+use crate::runtime::Pool;
+
+pub(super) async fn call(pool: &Pool, tool: &str, headers: &HeaderMap, body: &[u8]) -> Result<Response, Refusal> {
+    let (tool, arguments) = (tool.to_owned(), crate::arguments::parse(body.to_vec())?);
+    let wants_text = headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/plain"));
+    let forms = if wants_text { Forms::Text } else { Forms::TextAndJson };
+    // Dropped with this future, when the client hangs up.
+    let waiting = Arc::new(());
+    let caller = Connection { client: client_name(headers), waiting: Arc::downgrade(&waiting) };
+    let answer = pool.run(move |workspace| workspace.call(&tool, arguments, forms, &caller)).await?;
+    Ok(match answer.json {
+        Some(json) => reply::json(&Value::Object(json)),
+        None => reply::text(answer.text),
+    })
+}
+
+struct Connection {
+    client: Option<String>,
+    waiting: Weak<()>,
+}
+
+impl Caller for Connection {
+    fn is_cancelled(&self) -> bool {
+        self.waiting.strong_count() == 0
+    }
+
+    fn client(&self) -> Option<&str> {
+        self.client.as_deref()
+    }
+}

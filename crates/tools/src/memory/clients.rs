@@ -1,0 +1,47 @@
+//! The session that each client is in.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use rutter_memory::{Memory, Session};
+
+use crate::frame::{Call, Result, Workspace, lock};
+
+/// The session of every call of one client that names none.
+pub(super) struct ActiveSession(pub(super) Mutex<Session>);
+
+/// By client. Callers with no name share the empty one.
+type Sessions = Mutex<HashMap<String, Arc<ActiveSession>>>;
+
+fn sessions(workspace: &Workspace) -> Result<Arc<Sessions>> {
+    workspace.kept().get_or_make(|| Ok(Sessions::default()))
+}
+
+pub(super) fn active_session(call: &Call<'_>) -> Result<Arc<ActiveSession>> {
+    let first = if call.workspace().options().watch { Session::start } else { Session::of_commands };
+    let sessions = sessions(call.workspace())?;
+    let mut sessions = lock(&sessions);
+    let active = sessions.entry(call.client().unwrap_or_default().into());
+    Ok(active.or_insert_with(|| Arc::new(ActiveSession(Mutex::new(first())))).clone())
+}
+
+impl Workspace {
+    /// Opens the working memory of a client that has left to all, as the end of a process does.
+    pub fn part_with(&self, client: &str) {
+        if let Err(error) = self.archive_session_of(client) {
+            log::warn!("cannot archive the working memory of a client that left: {error}");
+        }
+    }
+
+    fn archive_session_of(&self, client: &str) -> Result<()> {
+        let active = lock(&*sessions(self)?).remove(client);
+        let (Some(active), Some(project)) = (active, self.open_projects().pop()) else { return Ok(()) };
+        let session = lock(&active.0).clone();
+        if !self.options().read_only {
+            for memory in Call::new(self, &project, &()).databases::<Memory>()? {
+                lock(&memory).archive(&session)?;
+            }
+        }
+        Ok(())
+    }
+}
