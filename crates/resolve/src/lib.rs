@@ -5,8 +5,6 @@
 //! scratch with its own memo tables, so the answer cannot depend on the order of files or on what
 //! was resolved before an edit.
 
-#![allow(dead_code)] // Parts of the engine wait for the languages that use them.
-
 mod engine;
 mod keys;
 mod languages;

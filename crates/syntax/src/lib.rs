@@ -4,8 +4,6 @@
 //! A language is a folder under `languages`, which walks a [`tree::Tree`] and tells a
 //! [`builder::Builder`] what it finds.
 
-#![allow(dead_code)] // Parts of the builder wait for the languages that use them.
-
 mod allocator;
 mod builder;
 mod language;

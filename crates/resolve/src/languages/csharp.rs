@@ -1,12 +1,12 @@
 //! C#: namespaces nest, and a `global using` of one file serves them all.
 
-use rutter_model::{Binding, Def, Expr, Kind, Name, Scope, ScopeKind};
+use rutter_model::{Binding, Def, Expr, Facts, Key, Kind, Name, Scope, ScopeKind};
 
 use super::jvm::{has_unknown_supertype, nearest, widening};
 use crate::engine::{Bound, Engine, Fit};
-use crate::paths;
 use crate::rules::{Overloading, Rules, Traits};
 use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::{keys, paths};
 
 pub(super) struct CSharp;
 
@@ -56,6 +56,11 @@ impl Rules for CSharp {
                 return found;
             }
         }
+        for path in project_usings(engine, from.file) {
+            if let Some(found) = engine.namespace_member(from.file, path, name, want) {
+                return found;
+            }
+        }
         if want == Want::Call && has_unknown_supertype(engine, from) { Meaning::UNKNOWN } else { engine.external(name) }
     }
 
@@ -98,7 +103,14 @@ impl Rules for CSharp {
             Expr::Path { name, .. } => using.file.str(name) == class.name().text,
             _ => false,
         };
-        path.is_empty() || from.scopes.iter().any(is_inside) || own.chain(global_usings(engine, from)).any(opens)
+        path.is_empty()
+            || from.scopes.iter().any(is_inside)
+            || own.chain(global_usings(engine, from)).any(opens)
+            || project_usings(engine, from).contains(&path)
+    }
+
+    fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
+        keys.extend(facts.bindings_of(Name::new("using")).first().map(|_| projects_key()));
     }
 
     fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
@@ -131,4 +143,21 @@ fn global_usings<'a>(engine: &mut Engine<'a>, from: File<'a>) -> Vec<Bound<'a>> 
     let mut usings = engine.namespace_bindings("", Name::new(Binding::WILDCARD));
     usings.sort_by_key(|using| std::cmp::Reverse(paths::shared_depth(from.path(), using.file.path())));
     usings
+}
+
+/// Project files that open some namespace.
+fn projects_key() -> Key {
+    keys::key("csharp project", &[])
+}
+
+/// The namespaces that the project files above `from` open.
+fn project_usings<'a>(engine: &mut Engine<'a>, from: File<'a>) -> Vec<&'a str> {
+    let is_above =
+        |project: &&File<'a>| paths::folders(from.path()).any(|folder| folder == paths::folder(project.path()));
+    engine
+        .providers(projects_key())
+        .iter()
+        .filter(is_above)
+        .flat_map(|&project| engine.settings(project, "using"))
+        .collect()
 }

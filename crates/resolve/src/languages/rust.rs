@@ -65,6 +65,19 @@ impl Rules for Rust {
         macro_of_crate(engine, module, bare).or_else(|| (bare != name).then(|| imported_macro(engine, module, bare))?)
     }
 
+    /// `Debug::fmt(&value, f)` may well run the project's implementation of a library's trait.
+    fn undeclared_member<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _from: File<'a>,
+        of: Ty<'a>,
+        _name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
+        let Ty::Type(&Ty::Instance(place, _)) = of else { return None };
+        (place.symbol()?.row()?.kind() == Kind::Trait).then_some(Meaning::UNKNOWN)
+    }
+
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
         // Any other name comes from a macro, or from a glob that could not be followed.
         if want == Want::Type && name.text.starts_with(char::is_lowercase) {

@@ -45,6 +45,7 @@ pub(crate) static SOURCE: &[&Language] = &[
 
 #[rustfmt::skip]
 pub(crate) static MANIFESTS: &[&Language] = &[
+    &csharp::PROJECT,
     &go::GO_MOD,
     &javascript::PACKAGE,
     &javascript::TSCONFIG,

@@ -2,9 +2,11 @@
 
 mod expressions;
 mod members;
+mod project;
 mod statements;
 mod types;
 
+pub(super) use project::PROJECT;
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
 
 use crate::builder::{Builder, Extent, PRELUDE, UNKNOWN};
