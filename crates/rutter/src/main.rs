@@ -3,6 +3,7 @@
 mod arguments;
 mod cli;
 mod http;
+mod init;
 mod mcp;
 mod runtime;
 

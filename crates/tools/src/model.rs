@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::frame::{Caller, Error, Progress, Result};
+use crate::frame::{Call, Caller, Error, Progress, Result, Workspace};
 use crate::settings::variable;
 
 const HUB: &str = "https://huggingface.co";
@@ -20,4 +20,12 @@ pub fn install_model(from: Option<&Path>, caller: &dyn Caller) -> Result<String>
         }
     }
     Ok(format!("{} is installed in {}", rutter_embed::MODEL_NAME, folder.display()))
+}
+
+impl Workspace {
+    /// Whether the first root's settings choose the local model, and it is not installed.
+    pub fn lacks_model(&self) -> bool {
+        let embedder = self.projects(None).ok().and_then(|projects| Call::new(self, &projects[0], &()).embedder());
+        embedder.is_some_and(|embedder| !embedder.is_available())
+    }
 }

@@ -3,10 +3,14 @@
 mod call;
 mod derived;
 mod evaluate;
+mod examples;
 mod export;
+mod hook;
 mod index;
+mod init;
 mod knowledge;
 mod languages;
+mod manual;
 mod mcp;
 mod memory;
 mod serve;
@@ -30,6 +34,7 @@ struct Builtin {
 
 const BUILTINS: &[Builtin] = &[
     // One row a command.
+    init::COMMAND,
     index::COMMAND,
     export::CALLS,
     export::REFERENCES,
@@ -43,6 +48,9 @@ const BUILTINS: &[Builtin] = &[
     languages::COMMAND,
     mcp::COMMAND,
     serve::COMMAND,
+    hook::COMMAND,
+    manual::COMPLETIONS,
+    manual::MAN,
 ];
 
 const GROUPS: &[(&str, &str)] = &[
@@ -78,10 +86,10 @@ pub(crate) fn run() -> ExitCode {
 fn definition() -> Command {
     let top = Command::new("rutter").version(env!("CARGO_PKG_VERSION")).about(env!("CARGO_PKG_DESCRIPTION"));
     let top = mcp::with_arguments(top).args_conflicts_with_subcommands(true).max_term_width(120);
-    let top = top.after_help("With no command, rutter serves MCP over standard input and output.");
+    let top = top.after_help(examples::OVERVIEW);
     let builtins =
         BUILTINS.iter().map(|builtin| (builtin.name, (builtin.define)(Command::new(last_word(builtin.name)))));
-    derived::commands().chain(builtins).fold(top, |top, (name, command)| match name.split_once(' ') {
+    let top = derived::commands().chain(builtins).fold(top, |top, (name, command)| match name.split_once(' ') {
         None => top.subcommand(command),
         Some((group, _)) if top.find_subcommand(group).is_some() => {
             top.mut_subcommand(group, |group| group.subcommand(command))
@@ -96,7 +104,8 @@ fn definition() -> Command {
                     .subcommand(command),
             )
         }
-    })
+    });
+    examples::add(top, "")
 }
 
 fn last_word(name: &'static str) -> &'static str {

@@ -3,6 +3,8 @@
 #![expect(deprecated, reason = "revision 2026-07-28 deprecates roots and logging, which older clients still use")]
 
 mod client_roots;
+#[cfg(windows)]
+mod console;
 mod diagnostics;
 mod handler;
 mod listing;
@@ -21,6 +23,8 @@ use crate::runtime::{self, Pool};
 
 /// Serves until the input ends or a signal asks it to stop.
 pub(crate) fn serve(options: Options, structured: bool) -> io::Result<()> {
+    #[cfg(windows)]
+    console::hide_if_own();
     let runtime = runtime::start()?;
     let pool = Pool::new(Workspace::new(options));
     let diagnostics = Diagnostics::install(pool.workspace.clone());
