@@ -32,6 +32,8 @@ pub struct FileInfo<'a> {
     /// The language of a file with facts, or why a file was skipped. Empty for plain text.
     pub label: &'a str,
     pub is_test: bool,
+    /// `.gitattributes` says that it was generated or vendored.
+    pub is_vendored: bool,
     /// Bytes of decoded text.
     pub size: u64,
     pub lines: u32,
@@ -130,7 +132,8 @@ pub(crate) struct Head {
     gaps: u32,
     pub(crate) calls: Calls,
     kind: u32,
-    is_test: u32,
+    is_test: u16,
+    is_vendored: u16,
 }
 
 impl Head {
@@ -147,6 +150,7 @@ impl Head {
         calls: Calls([0; 3]),
         kind: u32::MAX,
         is_test: 0,
+        is_vendored: 0,
     };
 
     pub(crate) fn new(info: FileInfo<'_>, content: Content<'_>) -> Self {
@@ -161,6 +165,7 @@ impl Head {
             calls: Calls::default(),
             kind: info.kind as u32,
             is_test: info.is_test.into(),
+            is_vendored: info.is_vendored.into(),
         }
     }
 
@@ -178,7 +183,17 @@ impl Head {
 
     pub(crate) fn info<'a>(&self, path: &'a str, label: &'a str) -> FileInfo<'a> {
         let Self { size, lines, hash, stamp, .. } = *self;
-        FileInfo { path, kind: self.kind(), label, is_test: self.is_test(), size, lines, hash, stamp }
+        FileInfo {
+            path,
+            kind: self.kind(),
+            label,
+            is_test: self.is_test(),
+            is_vendored: self.is_vendored != 0,
+            size,
+            lines,
+            hash,
+            stamp,
+        }
     }
 
     pub(crate) fn totals(&self) -> Totals {

@@ -20,7 +20,17 @@ fn facts(defs: &[&str], calls: &[&str]) -> FactsBuf {
 }
 
 fn info(path: &str) -> FileInfo<'_> {
-    FileInfo { path, kind: FileKind::Source, label: "python", is_test: false, size: 0, lines: 0, hash: 0, stamp: 0 }
+    FileInfo {
+        path,
+        kind: FileKind::Source,
+        label: "python",
+        is_test: false,
+        is_vendored: false,
+        size: 0,
+        lines: 0,
+        hash: 0,
+        stamp: 0,
+    }
 }
 
 fn content(facts: &FactsBuf) -> Content<'_> {

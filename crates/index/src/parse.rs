@@ -8,10 +8,10 @@ use std::time::SystemTime;
 use rustc_hash::FxHashMap;
 use rutter_graph::{Content, Damaged, FileInfo, FileKind, View};
 use rutter_model::{Facts, FactsBuf, FileId, Key};
-use rutter_repo::{Reason, RepoPath, Root, Stamp};
+use rutter_repo::{Attributes, Linguist, Reason, RepoPath, Root, Stamp};
 use rutter_search::Area;
-use rutter_syntax::{Language, Level};
-use xxhash_rust::xxh3::xxh3_64;
+use rutter_syntax::Language;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zerocopy::IntoBytes;
 
 use crate::activity::Activity;
@@ -23,8 +23,13 @@ use crate::storage::Storage;
 /// Stored for a file that could change again without a new stamp. It matches none, so the file is read next time too.
 pub(crate) const UNSETTLED: u64 = 0;
 
-pub(crate) fn digest(stamp: &Stamp) -> u64 {
-    xxh3_64(stamp.as_bytes()).max(UNSETTLED + 1)
+/// A longer document is a dump or a lock file, whose keys are of no use as symbols. It is indexed as text.
+const MAX_DOCUMENT_BYTES: usize = 128 << 10;
+
+/// Of all that can make a file need reading again.
+pub(crate) fn digest(stamp: &Stamp, linguist: &Linguist) -> u64 {
+    let seed = linguist.language.as_ref().map_or(0, |name| xxh3_64(name.as_bytes())) ^ u64::from(linguist.is_vendored);
+    xxh3_64_with_seed(stamp.as_bytes(), seed).max(UNSETTLED + 1)
 }
 
 pub(crate) struct Parsed<'a> {
@@ -62,7 +67,8 @@ impl<'a> Parsed<'a> {
 
     fn new(path: &'a str, kind: FileKind, label: impl Into<Cow<'a, str>>, stamp: u64) -> Self {
         let is_test = Area::of(path) == Area::Test;
-        let info = FileInfo { path: "", kind, label: "", is_test, size: 0, lines: 0, hash: 0, stamp };
+        let info =
+            FileInfo { path: "", kind, label: "", is_test, is_vendored: false, size: 0, lines: 0, hash: 0, stamp };
         Self { path, label: label.into(), info, facts: None, terms: Cow::default(), keys: Cow::default() }
     }
 
@@ -118,8 +124,10 @@ impl Cache {
 
 pub(crate) struct Parser {
     root: Arc<Root>,
-    /// Each extension has its dot.
+    /// Each extension has its dot. The longest come first.
     mapped: Vec<(String, &'static Language)>,
+    /// The scanner keeps them current.
+    pub(crate) attributes: Arc<Attributes>,
     activity: Arc<Activity>,
     /// Where crashes are noted. It is not touched until something is parsed.
     storage: Option<Storage>,
@@ -131,13 +139,9 @@ impl Parser {
         let pair = |(extension, language): &(String, String)| {
             Some((format!(".{}", extension.trim_start_matches(['*', '.'])), rutter_syntax::language_named(language)?))
         };
-        Self {
-            root,
-            mapped: extensions.iter().filter_map(pair).collect(),
-            activity,
-            storage: None,
-            quarantine: OnceLock::new(),
-        }
+        let mut mapped: Vec<_> = extensions.iter().filter_map(pair).collect();
+        mapped.sort_by_key(|(extension, _)| std::cmp::Reverse(extension.len()));
+        Self { root, mapped, attributes: Arc::default(), activity, storage: None, quarantine: OnceLock::new() }
     }
 
     pub(crate) fn noting_crashes_in(self, storage: Storage) -> Self {
@@ -156,7 +160,9 @@ impl Parser {
     /// A digest of everything but a file itself that decides what is stored for it.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mapped: Vec<_> = self.mapped.iter().map(|(extension, language)| (extension, language.name)).collect();
-        let languages: Vec<_> = rutter_syntax::languages().iter().map(|language| language.name).collect();
+        let described =
+            |language: &&Language| (language.name, language.query().map(|it| xxh3_64(it.source.as_bytes())));
+        let languages: Vec<_> = rutter_syntax::languages().iter().map(described).collect();
         let sources = env!("RUTTER_SOURCE_DIGEST");
         xxh3_64(format!("{sources} {} {languages:?} {mapped:?}", rutter_search::FORMAT).as_bytes())
     }
@@ -165,7 +171,7 @@ impl Parser {
     pub(crate) fn file<'a>(&self, found: &'a Found, cache: &'a Cache) -> Option<Parsed<'a>> {
         let path = found.path.as_str();
         let listed = match &found.stamp {
-            Ok(stamp) => digest(stamp),
+            Ok(stamp) => digest(stamp, &self.attributes.of(path)),
             Err(reason) => return Some(Parsed::skipped(path, reason, UNSETTLED)),
         };
         cache.same_path(path, listed, |stored| stored.stamp == listed).or_else(|| self.read(&found.path, cache))
@@ -173,7 +179,8 @@ impl Parser {
 
     fn read<'a>(&self, path: &'a RepoPath, cache: &'a Cache) -> Option<Parsed<'a>> {
         let now = SystemTime::now();
-        let settled = |stamp: Stamp| if stamp.is_settled(now) { digest(&stamp) } else { UNSETTLED };
+        let linguist = self.attributes.of(path.as_str());
+        let settled = |stamp: Stamp| if stamp.is_settled(now) { digest(&stamp, &linguist) } else { UNSETTLED };
         match self.root.read(path) {
             Ok(source) => Some(self.text(path.as_str(), &source.text, settled(source.stamp), cache)),
             Err(Reason::Missing) => None,
@@ -186,20 +193,51 @@ impl Parser {
 
     pub(crate) fn text<'a>(&self, path: &'a str, text: &str, stamp: u64, cache: &'a Cache) -> Parsed<'a> {
         let hash = xxh3_64(text.as_bytes());
-        let unchanged = cache.same_path(path, stamp, |stored| stored.hash == hash && stored.kind != FileKind::Skipped);
-        unchanged
-            .or_else(|| {
-                contain(path, || self.quarantine().attempt(hash, || self.parse(path, text, hash, stamp, cache)))?
+        let linguist = self.attributes.of(path);
+        let read = || {
+            let language = self.language(path, text, &linguist);
+            let is_unchanged = |stored: FileInfo<'_>| {
+                (stored.hash, stored.is_vendored) == (hash, linguist.is_vendored)
+                    && stored.kind != FileKind::Skipped
+                    && stored.language() == language.map(|language| language.name)
+            };
+            cache.same_path(path, stamp, is_unchanged).or_else(|| {
+                self.quarantine().attempt(hash, || {
+                    let mut parsed = self.parse(path, text, language, hash, stamp, cache);
+                    parsed.info.is_vendored = linguist.is_vendored;
+                    parsed.terms =
+                        rutter_search::file_terms(path, Area::of_file(parsed.info()), text, parsed.facts()).into();
+                    parsed
+                })
             })
+        };
+        contain(path, read)
+            .flatten()
             .unwrap_or_else(|| Parsed::skipped(path, &"not parsed, because of a bug in Rutter", stamp))
     }
 
-    fn parse<'a>(&self, path: &'a str, text: &str, hash: u64, stamp: u64, cache: &'a Cache) -> Parsed<'a> {
+    /// The settings go before `.gitattributes`, and both before the file's own name.
+    fn language(&self, path: &str, text: &str, linguist: &Linguist) -> Option<&'static Language> {
         let mapped = self.mapped.iter().find(|(extension, _)| path.ends_with(extension)).map(|pair| pair.1);
-        let mut parsed = match mapped.or_else(|| rutter_syntax::detect(path, text)) {
+        let declared = || rutter_syntax::language_named(linguist.language.as_ref()?);
+        let language = mapped.or_else(declared).or_else(|| rutter_syntax::detect(path, text))?;
+        let is_bulk = language.is_document && language.query().is_some() && text.len() > MAX_DOCUMENT_BYTES;
+        (!is_bulk).then_some(language)
+    }
+
+    fn parse<'a>(
+        &self,
+        path: &'a str,
+        text: &str,
+        language: Option<&Language>,
+        hash: u64,
+        stamp: u64,
+        cache: &'a Cache,
+    ) -> Parsed<'a> {
+        let mut parsed = match language {
             None => Parsed::new(path, FileKind::Text, "", stamp),
             Some(language) => {
-                let kind = if language.level == Level::Manifest { FileKind::Manifest } else { FileKind::Source };
+                let kind = if language.is_document { FileKind::Manifest } else { FileKind::Source };
                 let facts = cache.same_text(path, hash, language).map(Held::Reused).unwrap_or_else(|| {
                     self.activity.files_parsed.fetch_add(1, Ordering::Relaxed);
                     Held::New(rutter_syntax::extract(language, text))
@@ -211,7 +249,6 @@ impl Parser {
         let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(unended);
         parsed.info = FileInfo { size: text.len() as u64, lines, hash, ..parsed.info };
         parsed.keys = parsed.facts().map(|facts| rutter_resolve::published(path, facts)).unwrap_or_default().into();
-        parsed.terms = rutter_search::file_terms(path, text, parsed.facts()).into();
         parsed
     }
 }

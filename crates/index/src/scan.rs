@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use rutter_graph::{FileKind, View};
 use rutter_model::FileId;
-use rutter_repo::{Input, Reason, RepoPath, Root, Stamp, Walker, affects_rules};
+use rutter_repo::{Attributes, Input, Reason, RepoPath, Root, Stamp, Walker, affects_rules};
 
 use crate::activity::{Activity, Freshness};
 use crate::lock;
@@ -28,9 +28,9 @@ impl Found {
         self.stamp.as_ref().map_or(0, |stamp| stamp.size)
     }
 
-    fn is_as_stored(&self, view: &View, file: FileId) -> bool {
+    fn is_as_stored(&self, view: &View, file: FileId, attributes: &Attributes) -> bool {
         match &self.stamp {
-            Ok(stamp) => view.info(file).stamp == digest(stamp),
+            Ok(stamp) => view.info(file).stamp == digest(stamp, &attributes.of(self.path.as_str())),
             Err(reason) => view.info(file).skip_reason() == Some(&reason.to_string()),
         }
     }
@@ -45,12 +45,15 @@ pub(crate) struct Drift {
 
 impl Drift {
     /// Compares all that a walk of `scope` found with what `view` holds there. Both are sorted by path.
-    fn compare(&mut self, view: &View, scope: &RepoPath, found: Vec<Found>) {
+    fn compare(&mut self, view: &View, scope: &RepoPath, found: Vec<Found>, attributes: &Attributes) {
         let mut stored = files_in(view, scope).peekable();
         for found in found {
             let path = found.path.as_str();
             self.gone.extend(std::iter::from_fn(|| stored.next_if(|&file| view.path(file) < path)));
-            if !stored.next_if(|&file| view.path(file) == path).is_some_and(|file| found.is_as_stored(view, file)) {
+            if !stored
+                .next_if(|&file| view.path(file) == path)
+                .is_some_and(|file| found.is_as_stored(view, file, attributes))
+            {
                 self.suspects.push(found);
             }
         }
@@ -65,6 +68,7 @@ fn files_in<'a>(view: &'a View, scope: &'a RepoPath) -> impl Iterator<Item = Fil
 pub(crate) struct Scanner {
     root: Arc<Root>,
     walker: Walker,
+    attributes: Arc<Attributes>,
     watcher: Option<Watcher>,
     /// The files and folders that may have changed since they were last compared.
     dirty: BTreeSet<RepoPath>,
@@ -74,8 +78,8 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    pub(crate) fn new(root: Arc<Root>, walker: Walker, activity: Arc<Activity>) -> Self {
-        Self { root, walker, watcher: None, dirty: BTreeSet::new(), inputs: Vec::new(), activity }
+    pub(crate) fn new(root: Arc<Root>, walker: Walker, attributes: Arc<Attributes>, activity: Arc<Activity>) -> Self {
+        Self { root, walker, attributes, watcher: None, dirty: BTreeSet::new(), inputs: Vec::new(), activity }
     }
 
     pub(crate) fn watch(&mut self, watcher: Result<Watcher, String>) {
@@ -159,11 +163,11 @@ impl Scanner {
         let mut drift = Drift::default();
         for path in edited {
             let found = self.root.stamp(path).map(|stamp| Found { path: path.clone(), stamp: Ok(stamp) });
-            drift.compare(view, path, found.into_iter().collect());
+            drift.compare(view, path, found.into_iter().collect(), &self.attributes);
         }
         for scope in &scopes {
             let found = self.walk(scope);
-            drift.compare(view, scope, found);
+            drift.compare(view, scope, found, &self.attributes);
         }
         drift
     }
@@ -174,6 +178,7 @@ impl Scanner {
             Some(watcher) => watcher.walk(&self.walker, scope),
             None => self.walker.walk(scope, &()),
         };
+        self.attributes.reload(&self.root, scope, &walk.files);
         if scope.is_root() {
             self.inputs.clear();
         }

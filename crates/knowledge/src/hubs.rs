@@ -132,7 +132,7 @@ impl Library<'_> {
     pub fn orphans(&self, hubs: &[Hub]) -> Vec<FileId> {
         let members = hubs.iter().flat_map(|hub| self.contents(hub).members);
         let reached: FxHashSet<FileId> = members.map(|(symbol, _)| symbol.file).collect();
-        let is_own = |file| Area::of(self.view.path(file)) == Area::Source && self.view.info(file).size > 0;
+        let is_own = |file| Area::of_file(self.view.info(file)) == Area::Source && self.view.info(file).size > 0;
         self.view.files().filter(|&file| self.is_code(file) && is_own(file) && !reached.contains(&file)).collect()
     }
 

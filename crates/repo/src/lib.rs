@@ -4,6 +4,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "this crate is the one that confines file access")]
 
+mod attributes;
 mod git;
 mod path;
 mod places;
@@ -14,6 +15,7 @@ mod stamp;
 mod text;
 mod walk;
 
+pub use attributes::{Attributes, Linguist};
 pub use git::{Changes, Changeset, Commit, Git, GitError, History, Hunk, Old, Touched, hunks};
 pub use path::{PathError, RepoPath};
 pub use places::{Places, user_cache_dir, user_config_dir, user_data_dir};

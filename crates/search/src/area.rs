@@ -18,6 +18,12 @@ impl Area {
     pub(crate) const ALL: [Self; 6] =
         [Self::Source, Self::Config, Self::Peripheral, Self::Test, Self::Docs, Self::Translation];
 
+    /// Like [`Self::of`], but heeds `.gitattributes` too.
+    pub fn of_file(file: rutter_graph::FileInfo<'_>) -> Self {
+        let area = Self::of(file.path);
+        if file.is_vendored { area.max(Self::Peripheral) } else { area }
+    }
+
     pub fn of(path: &str) -> Self {
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));

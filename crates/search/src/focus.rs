@@ -64,7 +64,7 @@ impl Focus {
         let standing = |symbol: DefRef| {
             let def = symbol.def.get().map(|_| view.def(symbol));
             (
-                Area::of(view.path(symbol.file)),
+                Area::of_file(view.info(symbol.file)),
                 def.map(|def| (def.kind().is_data(), def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST))),
             )
         };

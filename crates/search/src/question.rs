@@ -94,7 +94,7 @@ impl Question {
 
 fn is_notable(view: &View, symbol: DefRef) -> bool {
     symbol.def == DefId::NONE
-        || Area::of(view.path(symbol.file)) <= Area::Peripheral
+        || Area::of_file(view.info(symbol.file)) <= Area::Peripheral
             && !view.def(symbol).flags.intersects(DefFlags::LOCAL | DefFlags::TEST)
             && view.def(symbol).kind() != rutter_model::Kind::Field
 }

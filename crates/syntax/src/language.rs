@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use rutter_model::{ExprId, Facts, FactsBuf};
+use rutter_model::{ExprId, Facts, FactsBuf, Tables};
 
 use crate::builder::Builder;
+use crate::embedded::Embedded;
+use crate::query::Query;
 use crate::tree::{Grammar, Node, Tree};
 
 /// How much Rutter understands of a language.
@@ -13,6 +15,10 @@ use crate::tree::{Grammar, Node, Tree};
 pub enum Level {
     /// Not source: settings that say how imports resolve.
     Manifest,
+    /// Syntax errors are found, and the text can be searched.
+    Syntax,
+    /// Definitions, but not their uses.
+    Outline,
     /// Calls and imports, resolved by scope, module and declared type.
     Calls,
     /// Calls resolved through inferred types as well.
@@ -23,6 +29,8 @@ impl Level {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Manifest => "manifest",
+            Self::Syntax => "syntax",
+            Self::Outline => "outline",
             Self::Calls => "calls",
             Self::Types => "types",
         }
@@ -34,10 +42,12 @@ pub struct Language {
     /// Each with its dot.
     pub extensions: &'static [&'static str],
     pub level: Level,
+    /// Prose, settings or data rather than code.
+    pub is_document: bool,
     /// Languages of one family share a prelude and call each other directly.
     pub(crate) family: &'static str,
     /// Whole file names; one `*` stands for any text.
-    pub(crate) file_names: &'static [&'static str],
+    pub file_names: &'static [&'static str],
     /// Programs named on a `#!` line, without their version.
     pub(crate) interpreters: &'static [&'static str],
     /// Given a file's name and text, whether it is this language and not another with the same extension.
@@ -60,12 +70,24 @@ type Reveal = for<'t> fn(&'t Tree<'t>) -> Option<String>;
 
 enum Reader {
     Syntax { load: fn() -> tree_sitter::Language, grammar: OnceLock<Grammar>, visit: Visit },
+    Query(Query),
+    Embedded(fn(&str) -> Embedded),
     Settings(fn(&str) -> Vec<(String, String)>),
 }
 
 impl Language {
     pub(crate) const fn new(name: &'static str, load: fn() -> tree_sitter::Language, visit: Visit) -> Self {
         Self::with_reader(name, Level::Calls, Reader::Syntax { load, grammar: OnceLock::new(), visit })
+    }
+
+    /// A language that is read by a query, for [`register`](crate::register). Nothing is loaded until a file needs it.
+    pub const fn queried(name: &'static str, level: Level, query: Query) -> Self {
+        Self::with_reader(name, level, Reader::Query(query))
+    }
+
+    /// A kind of file that holds code in another language.
+    pub(crate) const fn embedding(name: &'static str, read: fn(&str) -> Embedded) -> Self {
+        Self::with_reader(name, Level::Types, Reader::Embedded(read))
     }
 
     /// A file of settings. `read` gives the keys and values that resolution needs; a key may repeat.
@@ -82,6 +104,7 @@ impl Language {
             name,
             extensions: &[],
             level,
+            is_document: matches!(level, Level::Manifest),
             family: name,
             file_names: &[],
             interpreters: &[],
@@ -101,27 +124,66 @@ impl Language {
         })
     }
 
+    /// The length of its longest extension that `name` ends with.
+    pub(crate) fn extension_of(&self, name: &str) -> Option<usize> {
+        let ends = |own: &&&str| {
+            let start = name.len().checked_sub(own.len());
+            start.is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(own.as_bytes()))
+        };
+        self.extensions.iter().filter(ends).map(|own| own.len()).max()
+    }
+
+    /// Whether its walk's grammar reads `text` without a fault.
+    pub(crate) fn accepts(&self, text: &str) -> bool {
+        let Reader::Syntax { load, grammar, .. } = &self.reader else { return false };
+        grammar.get_or_init(|| Grammar::new(load())).accepts(text.as_bytes())
+    }
+
+    /// The query of a language that is read by one.
+    pub fn query(&self) -> Option<&Query> {
+        if let Reader::Query(query) = &self.reader { Some(query) } else { None }
+    }
+
     pub(crate) fn extract(&self, text: &str) -> FactsBuf {
         self.read(text).0
     }
 
-    /// The facts of a text, and the tree that they were read from. A file of settings has none.
+    /// The facts of a text, and the tree that they were read from, if the language has a walk of its own.
     pub(crate) fn read<'t>(&'t self, text: &'t str) -> (FactsBuf, Option<Tree<'t>>) {
-        let (tables, tree) = match &self.reader {
-            Reader::Syntax { load, grammar, visit } => {
-                let masked = self.mask.map_or(Cow::Borrowed(text), |mask| mask(text));
-                let grammar = grammar.get_or_init(|| Grammar::new(load()));
-                let first = Tree::parse(grammar, text, &masked);
-                let second =
-                    self.reveal.and_then(|reveal| reveal(&first)).map(|more| Tree::parse(grammar, text, &more));
-                let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
-                // The walk recurses, but only as deep as the tree, which is cut off at a fixed depth.
-                let stack = (tree.depth() + 16) * STACK_PER_LEVEL;
-                (stacker::maybe_grow(stack, stack, || Builder::walk(&tree, self.name, *visit)), Some(tree))
+        match &self.reader {
+            Reader::Embedded(read) => {
+                let embedded = read(text);
+                let mut tables = embedded.host.tables(&embedded.code, Some((text, &embedded))).0;
+                crate::embedded::align(&mut tables, text);
+                (tables.finish(self.name, embedded.host.family), None)
             }
+            _ => {
+                let (tables, tree) = self.tables(text, None);
+                (tables.finish(self.name, self.family), tree)
+            }
+        }
+    }
+
+    /// `around` is the file that `text` was taken out of, if any, and what else that file says.
+    fn tables<'t>(&'t self, text: &'t str, around: Option<(&str, &Embedded)>) -> (Tables, Option<Tree<'t>>) {
+        let masked = self.mask.map_or(Cow::Borrowed(text), |mask| mask(text));
+        let lines = around.map_or(text, |(file, _)| file);
+        match &self.reader {
+            Reader::Syntax { load, grammar, visit } => {
+                let grammar = grammar.get_or_init(|| Grammar::new(load()));
+                let first = Tree::parse(grammar, text, &masked, lines).0;
+                let second = self
+                    .reveal
+                    .and_then(|reveal| reveal(&first))
+                    .map(|more| Tree::parse(grammar, text, &more, lines).0);
+                let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
+                let finish = |b: &mut Builder<'_>| around.iter().for_each(|(_, embedded)| embedded.record(b));
+                (Builder::walk(&tree, self.name, *visit, finish), Some(tree))
+            }
+            Reader::Query(query) => (query.tables(self, text, &masked, lines), None),
             Reader::Settings(read) => (crate::builder::settings(&read(text)), None),
-        };
-        (tables.finish(self.name, self.family), tree)
+            Reader::Embedded(_) => (Tables::default(), None),
+        }
     }
 
     pub(crate) fn prelude_facts(&'static self) -> Option<Facts<'static>> {
@@ -129,13 +191,10 @@ impl Language {
     }
 }
 
-/// Generous even for a debug build, in which one level of syntax may take several large frames.
-const STACK_PER_LEVEL: usize = 32 * 1024;
-
 macro_rules! setters {
-    ($($field:ident: $type:ty => $wrap:expr),* $(,)?) => {
+    ($($visibility:vis $field:ident: $type:ty => $wrap:expr),* $(,)?) => {
         impl Language {$(
-            pub(crate) const fn $field(mut self, $field: $type) -> Self {
+            $visibility const fn $field(mut self, $field: $type) -> Self {
                 self.$field = $wrap;
                 self
             }
@@ -144,13 +203,14 @@ macro_rules! setters {
 }
 
 setters! {
-    extensions: &'static [&'static str] => extensions,
-    level: Level => level,
-    family: &'static str => family,
-    file_names: &'static [&'static str] => file_names,
-    interpreters: &'static [&'static str] => interpreters,
-    prelude: &'static str => prelude,
-    recognises: fn(&str, &str) -> bool => Some(recognises),
-    mask: fn(&str) -> Cow<'_, str> => Some(mask),
-    reveal: Reveal => Some(reveal),
+    pub is_document: bool => is_document,
+    pub extensions: &'static [&'static str] => extensions,
+    pub(crate) level: Level => level,
+    pub family: &'static str => family,
+    pub file_names: &'static [&'static str] => file_names,
+    pub interpreters: &'static [&'static str] => interpreters,
+    pub(crate) prelude: &'static str => prelude,
+    pub recognises: fn(&str, &str) -> bool => Some(recognises),
+    pub mask: fn(&str) -> Cow<'_, str> => Some(mask),
+    pub(crate) reveal: Reveal => Some(reveal),
 }

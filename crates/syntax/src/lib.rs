@@ -6,23 +6,51 @@
 
 mod allocator;
 mod builder;
+mod embedded;
 mod language;
 mod languages;
+mod query;
 pub mod sketch;
 mod text;
 mod tree;
 
+use std::sync::OnceLock;
+
 pub use allocator::use_mimalloc;
 pub use language::{Language, Level};
+pub use query::Query;
 use rutter_model::{Facts, FactsBuf};
 
-/// Every programming language that Rutter reads.
-pub fn languages() -> &'static [&'static Language] {
-    languages::SOURCE
+static ALL: OnceLock<Vec<&'static Language>> = OnceLock::new();
+
+/// Adds languages to the built-in ones. Only the first call counts, and it must come before any file is read.
+pub fn register(further: impl IntoIterator<Item = &'static Language>) {
+    ALL.get_or_init(|| languages::SOURCE.iter().copied().chain(further).collect());
 }
 
+/// Every language that Rutter reads.
+pub fn languages() -> &'static [&'static Language] {
+    ALL.get().map_or(languages::SOURCE, Vec::as_slice)
+}
+
+/// By our name, or by the one that GitHub's Linguist has for it, such as `C++` or `Emacs Lisp`.
 pub fn language_named(name: &str) -> Option<&'static Language> {
-    languages().iter().copied().find(|language| language.name.eq_ignore_ascii_case(name))
+    let name = name.to_ascii_lowercase().replace("++", "pp").replace('#', "sharp").replace([' ', '-', '_'], "");
+    let name = match name.as_str() {
+        "shell" | "sh" => "bash",
+        "js" | "jsx" => "javascript",
+        "ts" => "typescript",
+        "jupyternotebook" => "jupyter",
+        "objectivec" => "objc",
+        "emacslisp" => "elisp",
+        "makefile" => "make",
+        "protocolbuffer" => "protobuf",
+        "systemverilog" => "verilog",
+        "terraform" => "hcl",
+        "vimscript" => "vim",
+        name => name,
+    };
+    languages().iter().copied().find(|language| language.name == name)
 }
 
 /// The language of a file, by its name, its extension or its `#!` line.
@@ -30,10 +58,11 @@ pub fn detect(path: &str, text: &str) -> Option<&'static Language> {
     let name = path.rsplit('/').next().unwrap_or(path);
     let all = || languages::MANIFESTS.iter().chain(languages()).copied();
     let by_extension = || {
-        let extension = &name[name.rfind('.')?..];
-        let claims = |language: &&Language| language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension));
-        // Of the languages that share an extension, one that recognises the text goes first.
-        all().filter(claims).min_by_key(|language| language.recognises.map(|test| !test(name, text)).unwrap_or(false))
+        let longest = all().filter_map(|language| language.extension_of(name)).max()?;
+        let claimants = || all().filter(|language| language.extension_of(name) == Some(longest));
+        // Of the languages that share an extension, one that recognises the text goes first, then one that needs no sign.
+        let rank = |language: &&Language| language.recognises.map_or(1, |test| if test(name, text) { 0 } else { 2 });
+        if claimants().count() == 1 { claimants().next() } else { claimants().min_by_key(rank) }
     };
     let by_shebang = || {
         let interpreter = text::interpreter(text)?;

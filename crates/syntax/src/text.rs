@@ -35,11 +35,11 @@ pub(crate) fn summary(comment: &str) -> String {
 
 fn strip_marks(line: &str) -> &str {
     let mut line = line.trim();
-    for opener in ["<#", "--[[", "=begin"] {
+    for opener in ["<#", "--[[", "=begin", "(*", "{-", "-- |", "#'", "!>"] {
         line = line.strip_prefix(opener).unwrap_or(line);
     }
-    line = line.trim_start_matches(['/', '*', '#', '!', '-', '=']).trim_start();
-    for closer in ["*/", "#>", "]]", "</summary>"] {
+    line = line.trim_start_matches(['/', '*', '#', '!', '-', '=', ';', '%']).trim_start();
+    for closer in ["*/", "*)", "-}", "#>", "]]", "</summary>"] {
         line = line.strip_suffix(closer).unwrap_or(line);
     }
     ["<summary>", ".SYNOPSIS", "@brief"].iter().fold(line, |line, tag| line.strip_prefix(tag).unwrap_or(line)).trim()

@@ -43,6 +43,15 @@ impl Grammar {
         Self { fields: (0..=language.field_count() as u16).map(field).collect(), kinds, language }
     }
 
+    pub(crate) fn language(&self) -> &tree_sitter::Language {
+        &self.language
+    }
+
+    /// Whether it reads a text without a fault.
+    pub(crate) fn accepts(&self, text: &[u8]) -> bool {
+        run_parser(self, text).is_some_and(|parsed| !parsed.root_node().has_error())
+    }
+
     fn error_kind(&self) -> u16 {
         self.kinds.len() as u16 - 2
     }
@@ -83,8 +92,14 @@ thread_local! {
 
 impl<'t> Tree<'t> {
     /// Parses `masked`, which is `text` with what the grammar cannot read replaced in place.
-    pub(crate) fn parse(grammar: &'t Grammar, text: &'t str, masked: &str) -> Self {
-        let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+    /// Lines are counted in `file`, which has the same offsets. Tree-sitter's own tree comes too.
+    pub(crate) fn parse(
+        grammar: &'t Grammar,
+        text: &'t str,
+        masked: &str,
+        file: &str,
+    ) -> (Self, Option<tree_sitter::Tree>) {
+        let newlines = memchr::memchr_iter(b'\n', file.as_bytes()).map(|at| at as u32 + 1);
         let mut tree = Self {
             grammar,
             text,
@@ -94,11 +109,12 @@ impl<'t> Tree<'t> {
             comments: Vec::new(),
             faults: Vec::new(),
         };
-        match run_parser(grammar, masked.as_bytes()) {
-            Some(parsed) => tree.copy(&parsed),
+        let parsed = run_parser(grammar, masked.as_bytes());
+        match &parsed {
+            Some(parsed) => tree.copy(parsed),
             None => tree.fault(GapKind::Unparsed, 0..text.len() as u32, "the parser ran out of time".to_owned()),
         }
-        tree
+        (tree, parsed)
     }
 
     fn copy(&mut self, parsed: &tree_sitter::Tree) {
@@ -159,11 +175,23 @@ impl<'t> Tree<'t> {
 
     /// Whether its grammar reads another text without a fault.
     pub(crate) fn would_accept(&self, text: &[u8]) -> bool {
-        run_parser(self.grammar, text).is_some_and(|parsed| !parsed.root_node().has_error())
+        self.grammar.accepts(text)
     }
 
     pub(crate) fn root(&'t self) -> Node<'t> {
         Node { tree: self, id: if self.rows.len() > 1 { 1 } else { ABSENT } }
+    }
+
+    /// The row that was copied from `node`, if it was.
+    pub(crate) fn row_of(&self, node: tree_sitter::Node<'_>) -> Option<u32> {
+        let [start, end] = [node.start_byte(), node.end_byte()].map(|at| at.min(self.text.len()) as u32);
+        let first = self.rows.partition_point(|row| row.start < start).max(1);
+        let mut starting_there = self.rows[first..].iter().take_while(|row| row.start == start);
+        Some((first + starting_there.position(|row| row.end == end && row.kind == node.kind_id())?) as u32)
+    }
+
+    pub(crate) fn node(&'t self, row: u32) -> Node<'t> {
+        Node { tree: self, id: row }
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -219,6 +247,10 @@ impl<'t> Node<'t> {
 
     fn at(self, id: u32) -> Self {
         Self { id, ..self }
+    }
+
+    pub(crate) fn id(self) -> u32 {
+        self.id
     }
 
     pub(crate) fn exists(self) -> bool {

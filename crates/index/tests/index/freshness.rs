@@ -184,3 +184,32 @@ fn a_mapped_extension_is_read_as_its_language() {
     let index = project.index_with(Options { extensions: vec![("bzl".into(), "python".into())], ..Options::default() });
     assert_eq!(homes(&index, "rule"), ["rules.bzl"]);
 }
+
+#[test]
+fn the_longest_mapped_extension_wins() {
+    let project = Project::new(&[("a.py.tpl", "def one(): pass\n"), ("b.tpl", "function two() {}\n")]);
+    let extensions = vec![("tpl".into(), "javascript".into()), (".py.tpl".into(), "Python".into())];
+    let index = project.index_with(Options { extensions, ..Options::default() });
+    assert_eq!((homes(&index, "one"), homes(&index, "two")), (vec!["a.py.tpl".into()], vec!["b.tpl".into()]));
+}
+
+#[test]
+fn gitattributes_are_heeded_however_they_were_saved_and_whenever_they_change() {
+    for is_watching in [false, true] {
+        let project = Project::new(&[("lib/rules.in", "int rule() { return 1; }\n"), ("lib/own.c", "")]);
+        let index = project.index(is_watching);
+        let state = |path| {
+            let view = view(&index);
+            let info = view.info(view.file(path).unwrap());
+            (info.label.to_owned(), info.is_vendored)
+        };
+        assert_eq!(state("lib/rules.in"), (String::new(), false));
+        project.write(".gitattributes", "\u{feff}*.in\tlinguist-language=C++\r\n# note\r\nlib/** linguist-vendored");
+        project.write("lib/.gitattributes", "own.c -linguist-vendored\n");
+        assert_eq!(state("lib/rules.in"), ("cpp".into(), true));
+        assert_eq!(state("lib/own.c"), ("c".into(), false));
+        project.write(".gitattributes", "*.c linguist-generated=true\n");
+        assert_eq!(state("lib/rules.in"), (String::new(), false));
+        assert_eq!(state("lib/own.c"), ("c".into(), true));
+    }
+}

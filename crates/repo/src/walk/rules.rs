@@ -19,7 +19,7 @@ const METADATA: &[&str] = &[".git", ".hg", ".jj", ".svn", CACHE_FOLDER];
 
 /// Whether a change to an entry of this name can change what else counts, so that its folder must be walked again.
 pub fn affects_rules(name: &str) -> bool {
-    [GIT_IGNORE, OWN_IGNORE, ".git"].contains(&name) || caches::is_sign(name)
+    [GIT_IGNORE, OWN_IGNORE, crate::attributes::FILE_NAME, ".git"].contains(&name) || caches::is_sign(name)
 }
 
 /// What all the folders of one walk share.

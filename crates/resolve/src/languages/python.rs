@@ -67,6 +67,10 @@ impl Rules for Python {
     }
 
     fn publish(&self, path: &str, _facts: Facts<'_>, keys: &mut Vec<Key>) {
+        // A notebook imports modules, but is none.
+        if path.ends_with(".ipynb") {
+            return;
+        }
         let module = if is_package(path) { paths::folder(path) } else { paths::without_extension(path) };
         if is_package(path) || !path.contains('/') || paths::file_name(paths::folder(path)) == "src" {
             keys.push(top_level_key(paths::file_name(module)));

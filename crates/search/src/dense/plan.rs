@@ -34,7 +34,7 @@ impl Plan {
     pub fn new(view: &View) -> Self {
         let files = view.files().filter(|&file| view.kind(file) != FileKind::Skipped);
         let mut files: Vec<_> = files
-            .map(|file| (Area::of(view.path(file)), file))
+            .map(|file| (Area::of_file(view.info(file)), file))
             .filter(|&(area, _)| area != Area::Translation)
             .collect();
         files.sort_by_cached_key(|&(area, file)| (area, Reverse(view.popularity(file))));

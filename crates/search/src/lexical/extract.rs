@@ -7,7 +7,7 @@ use crate::words::parts;
 use crate::{Area, Term, for_each_term};
 
 /// The bytes to store for a file, so that it and its symbols can be found by words.
-pub fn file_terms(path: &str, text: &str, facts: Option<Facts<'_>>) -> Vec<u8> {
+pub fn file_terms(path: &str, area: Area, text: &str, facts: Option<Facts<'_>>) -> Vec<u8> {
     let defs = facts.map_or(&[][..], |facts| &facts.defs[..facts.defs.len().min(NO_SYMBOL as usize)]);
     let mut found = Vec::with_capacity(text.len() / 6);
     let mut add = |text: &str, def: DefId, field: Field| {
@@ -39,7 +39,7 @@ pub fn file_terms(path: &str, text: &str, facts: Option<Facts<'_>>) -> Vec<u8> {
     });
 
     found.sort_unstable();
-    tally(&found).finish(FileRow::new(length, Area::of(path)), &symbols)
+    tally(&found).finish(FileRow::new(length, area), &symbols)
 }
 
 fn tally(sorted: &[Occurrence]) -> TermsWriter {
@@ -161,7 +161,7 @@ mod tests {
             def.parent = parent;
             tables.defs.push(def);
         }
-        file_terms("shop/basket.py", TEXT, Some(tables.finish("python", "python").facts()))
+        file_terms("shop/basket.py", Area::Source, TEXT, Some(tables.finish("python", "python").facts()))
     }
 
     #[test]

@@ -175,7 +175,8 @@ mod tests {
     #[test]
     fn postings_agree_with_each_files_terms() {
         let text = |file: usize| (0..300).map(|word| format!("w{} ", word * file % 997)).collect::<String>();
-        let mut files: Vec<Vec<u8>> = (0..200).map(|file| file_terms("notes.txt", &text(file), None)).collect();
+        let mut files: Vec<Vec<u8>> =
+            (0..200).map(|file| file_terms("notes.txt", crate::Area::Docs, &text(file), None)).collect();
         files[7].clear();
         let mut bytes = Vec::new();
         write_postings(&files.iter().map(Vec::as_slice).collect::<Vec<_>>(), &mut bytes).unwrap();

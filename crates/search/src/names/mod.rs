@@ -25,7 +25,7 @@ fn split_qualified(text: &str) -> (Vec<&str>, &str) {
 
 /// Sorts first the namesake that a person most likely means.
 fn prominence(view: &View, symbol: DefRef) -> impl Ord + use<> {
-    let area = Area::of(view.path(symbol.file));
+    let area = Area::of_file(view.info(symbol.file));
     let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return (area, false, false, Reverse(0)) };
     let area = if def.flags.contains(DefFlags::TEST) { area.max(Area::Test) } else { area };
     let is_minor = def.flags.intersects(DefFlags::LOCAL | DefFlags::DECLARATION);

@@ -55,6 +55,11 @@ impl<'t> Decl<'t> {
         Self { header_end: if body.exists() { body.start() } else { self.header_end }, ..self }
     }
 
+    /// Ends the signature at an offset.
+    pub(crate) fn header_until(self, header_end: u32) -> Self {
+        Self { header_end, ..self }
+    }
+
     /// Starts the definition at a decorator or attribute that stands before its node.
     pub(crate) fn starting_at(self, first: Node<'t>) -> Self {
         Self { start: first.or(self.node).start(), ..self }

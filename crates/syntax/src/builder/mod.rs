@@ -23,6 +23,9 @@ use crate::tree::{Node, Tree};
 /// The value of a statement, or of an expression that cannot be followed.
 pub(crate) const UNKNOWN: ExprId = ExprId::NONE;
 
+/// Generous even for a debug build, in which one level of syntax may take several large frames.
+const STACK_PER_LEVEL: usize = 32 * 1024;
+
 pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 
 pub(crate) struct Builder<'t> {
@@ -42,7 +45,13 @@ pub(crate) struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    pub(crate) fn walk(tree: &'t Tree<'t>, language: &'static str, visit: Visit) -> Tables {
+    /// Visits the root, then lets `finish` add what no node says.
+    pub(crate) fn walk(
+        tree: &'t Tree<'t>,
+        language: &'static str,
+        visit: Visit,
+        finish: impl for<'b> FnOnce(&mut Builder<'b>),
+    ) -> Tables {
         let arena = Bump::new();
         let mut builder = Builder {
             arena: &arena,
@@ -58,7 +67,12 @@ impl<'t> Builder<'t> {
             within: DefId::NONE,
         };
         builder.file_doc(describe::opening_comment(tree));
-        builder.visit(tree.root());
+        // The walk recurses, but only as deep as the tree, which is cut off at a fixed depth.
+        let stack = (tree.depth() + 16) * STACK_PER_LEVEL;
+        stacker::maybe_grow(stack, stack, || {
+            builder.visit(tree.root());
+            finish(&mut builder);
+        });
         builder.drop_local_refs();
         for fault in &tree.faults {
             let (start, end) = (tree.position(fault.bytes.start).0, tree.last_line(fault.bytes.clone()));
@@ -87,6 +101,10 @@ impl<'t> Builder<'t> {
     /// Visits the children, and gives their values.
     pub(crate) fn visit_each(&mut self, node: Node<'t>) -> Exprs {
         node.children().map(|child| self.visit(child)).collect()
+    }
+
+    pub(crate) fn tree(&self) -> &'t Tree<'t> {
+        self.tree
     }
 
     /// For a walk that serves several languages.

@@ -7,9 +7,11 @@ mod elixir;
 mod go;
 mod java;
 mod javascript;
+mod jupyter;
 mod jvm;
 mod kotlin;
 mod lua;
+mod markup;
 mod php;
 mod powershell;
 mod python;
@@ -25,6 +27,7 @@ pub(crate) static SOURCE: &[&Language] = &[
     &bash::BASH,
     &c::CPP,
     &c::C,
+    &c::CUDA,
     &csharp::CSHARP,
     &elixir::ELIXIR,
     &go::GO,
@@ -32,8 +35,13 @@ pub(crate) static SOURCE: &[&Language] = &[
     &javascript::TYPESCRIPT,
     &javascript::TSX,
     &javascript::JAVASCRIPT,
+    &jupyter::JUPYTER,
     &kotlin::KOTLIN,
     &lua::LUA,
+    &markup::ASTRO,
+    &markup::HTML,
+    &markup::SVELTE,
+    &markup::VUE,
     &php::PHP,
     &powershell::POWERSHELL,
     &python::PYTHON,

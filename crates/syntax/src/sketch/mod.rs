@@ -81,7 +81,7 @@ pub struct Fault<'t> {
 }
 
 impl<'t> Sketch<'t> {
-    /// None for a file of settings.
+    /// None for a language that has no walk of its own.
     pub fn new(language: &'t Language, text: &'t str) -> Option<Self> {
         let (facts, tree) = language.read(text);
         Some(Self { tree: tree?, facts })

@@ -76,7 +76,8 @@ impl Project {
     /// The language that a file would be read as, going by its name alone.
     pub(crate) fn language_of(&self, path: &str) -> Option<&str> {
         let has = |extension: &str| path.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
-        let mapped = self.settings.index.extensions.iter().find(|(extension, _)| has(extension));
+        let mapped = self.settings.index.extensions.iter().filter(|(extension, _)| has(extension));
+        let mapped = mapped.max_by_key(|(extension, _)| extension.len());
         mapped.map(|(_, language)| language.as_str()).or_else(|| Some(rutter_syntax::detect(path, "")?.name))
     }
 

@@ -102,6 +102,8 @@ impl Rules for JavaScript {
             .filter_map(|&script| Some((script, engine.bound_at(script.top(), name, END, want)?)))
             .collect();
         match found[..] {
+            // A template sees its component's options, and a build step may import the rest.
+            [] if from.file.language() == "vue" && !is_browser_global(name.text) => Meaning::UNKNOWN,
             [] => engine.external(name),
             // A module cannot count on any script having been loaded.
             [(script, only)]
@@ -122,6 +124,10 @@ impl Rules for JavaScript {
             keys.push(script_key(path));
         }
     }
+}
+
+fn is_browser_global(name: &str) -> bool {
+    ["JSON", "Math", "console", "document", "localStorage", "navigator", "window"].contains(&name)
 }
 
 fn global_key(name: &str) -> Key {

@@ -3,6 +3,7 @@
 //! A file's top level is the global namespace. In C++ a pointer is the prelude's `_pointer<T>`, as
 //! overloads and operators turn on it; in C it simply stands for what it points to.
 
+mod cuda;
 mod declarations;
 mod expressions;
 mod functions;
@@ -32,6 +33,9 @@ pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGU
     .recognises(|_, text| has_cpp_syntax(text))
     .mask(|text| mask::mask(text, true))
     .prelude(include_str!("prelude.stub"));
+
+pub(super) static CUDA: Language =
+    Language::embedding("cuda", cuda::as_cpp).level(Level::Calls).family("c").extensions(&[".cu", ".cuh"]);
 
 fn has_cpp_syntax(text: &str) -> bool {
     let has = |word: &&str| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();

@@ -159,7 +159,9 @@ impl<'a> Node<'a> {
     }
 
     fn has_source(&self, view: &View) -> bool {
-        self.files.iter().any(|&file| view.kind(file) == FileKind::Source && Area::of(view.path(file)) == Area::Source)
+        self.files
+            .iter()
+            .any(|&file| view.kind(file) == FileKind::Source && Area::of_file(view.info(file)) == Area::Source)
     }
 
     /// Files, then folders. A folder that holds only one other is joined to it.

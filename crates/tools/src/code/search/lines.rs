@@ -30,7 +30,7 @@ impl Search<'_> {
         let mut by_file: Vec<Vec<Hit>> =
             files.par_iter().with_min_len(32).map_with(pattern.clone(), search_file).flatten().collect();
         call.check_cancelled()?;
-        by_file.sort_by_cached_key(|hits| Area::of(view.path(hits[0].symbol.file)));
+        by_file.sort_by_cached_key(|hits| Area::of_file(view.info(hits[0].symbol.file)));
 
         let hits = by_file.concat();
         let lines = hits.iter().map(|hit| hit.count as usize).sum();

@@ -73,8 +73,10 @@ fn of_file(call: &Call<'_>, view: &View, file: FileId) -> (State, String) {
     match (info.kind, Blindspot::of(call, view, file)) {
         (FileKind::Skipped, _) => (State::Skipped, format!("skipped: it is {}", info.label)),
         (FileKind::Text, _) => (State::Text, "indexed as text: it can be searched, and has no symbols".into()),
-        (FileKind::Manifest, _) => (State::Indexed, "indexed as a manifest".into()),
-        (FileKind::Source, Some(spot)) => (State::Partial, format!("indexed as {}; {}", source(), spot.account())),
+        (FileKind::Manifest, None) => (State::Indexed, format!("indexed as a document ({})", info.label)),
+        (FileKind::Source | FileKind::Manifest, Some(spot)) => {
+            (State::Partial, format!("indexed as {}; {}", source(), spot.account()))
+        }
         (FileKind::Source, None) => (State::Indexed, format!("indexed as {}", source())),
     }
 }

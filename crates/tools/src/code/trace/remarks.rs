@@ -28,6 +28,7 @@ pub(super) fn summary(question: &Question<'_>, symbol: DefRef, found: &Findings,
         parts.push(format!("{left_out} left out by path or include_tests"));
     }
     parts.extend(external(question, found));
+    parts.extend(unread_uses(question.view, symbol.file));
     let is_unused = !found.proven.iter().any(|hit| hit.relation >= Relation::Caller);
     if is_unused
         && matches!(question.kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
@@ -102,6 +103,13 @@ fn external(question: &Question<'_>, found: &Findings) -> Option<String> {
     }
     let verb = if question.kind == TraceView::Hierarchy { "inherits" } else { "calls" };
     (!names.is_empty()).then(|| format!("outside the graph it {verb} {}", names.join(", ")))
+}
+
+/// Without it, "no callers" would pass for a finding in a language whose calls are not read.
+fn unread_uses(view: &View, file: FileId) -> Option<String> {
+    let language = rutter_syntax::language_named(view.info(file).language()?)?;
+    (language.level < rutter_syntax::Level::Calls)
+        .then(|| format!("uses are not read in {}, so look for them with code_search mode=word", language.name))
 }
 
 /// Reasons not to delete a symbol that seems unused.

@@ -1,0 +1,72 @@
+//! Jupyter notebooks: the code cells are one program in the kernel's language, on the lines that they have in the JSON.
+
+use jsonc_parser::ast::{Object, StringLit, Value};
+
+use super::python::PYTHON;
+use crate::Language;
+use crate::embedded::Embedded;
+
+pub(super) static JUPYTER: Language = Language::embedding("jupyter", read).family("python").extensions(&[".ipynb"]);
+
+/// Cell magics whose body is still in the kernel's language.
+const CODE_MAGICS: [&str; 3] = ["%%capture", "%%prun", "%%time"];
+
+fn read(text: &str) -> Embedded {
+    let mut code = vec![b' '; text.len()];
+    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok();
+    let Some(Value::Object(notebook)) = parsed.and_then(|parsed| parsed.value) else {
+        return Embedded::new(&PYTHON, code);
+    };
+    let Some(host) = kernel(&notebook).map_or(Some(&PYTHON), crate::language_named) else {
+        return Embedded::new(&PYTHON, code);
+    };
+    let cells = notebook.get_array("cells").into_iter().flat_map(|cells| &cells.elements).filter_map(Value::as_object);
+    for cell in cells.filter(|cell| cell.get_string("cell_type").is_some_and(|kind| kind.value == "code")) {
+        let pieces: Vec<&StringLit<'_>> = match cell.get("source").map(|source| &source.value) {
+            Some(Value::Array(lines)) => lines.elements.iter().filter_map(Value::as_string_lit).collect(),
+            Some(Value::StringLit(whole)) => vec![whole],
+            _ => continue,
+        };
+        let opening = pieces.first().map_or("", |first| first.value.trim_start());
+        if !opening.starts_with("%%") || CODE_MAGICS.iter().any(|magic| opening.starts_with(magic)) {
+            write_cell(&mut code, &pieces);
+        }
+    }
+    Embedded::new(host, code)
+}
+
+fn kernel<'a>(notebook: &'a Object<'_>) -> Option<&'a str> {
+    let metadata = notebook.get_object("metadata")?;
+    let named = |table, key| Some(&*metadata.get_object(table)?.get_string(key)?.value);
+    let name = named("language_info", "name").or_else(|| named("kernelspec", "language"))?;
+    (!name.contains("python")).then_some(name)
+}
+
+/// Each line ends at the quote that opens the next, so that every line has its true indentation and first offset.
+fn write_cell(code: &mut [u8], pieces: &[&StringLit<'_>]) {
+    let mut is_continued = false;
+    for piece in pieces {
+        let mut at = piece.range.start;
+        for line in piece.value.lines() {
+            let joined = line.strip_suffix('\\');
+            let shown = joined.unwrap_or(line);
+            // Decoded text is never longer than its JSON.
+            code[at] = if is_continued { b' ' } else { b'\n' };
+            let room = &mut code[at + 1..at + 1 + shown.len()];
+            room.copy_from_slice(shown.as_bytes());
+            if !is_continued && is_magic(shown) {
+                // A statement stays, as it may be all that a block holds.
+                let indent = shown.len() - shown.trim_start().len();
+                room[indent..].fill(b' ');
+                room[indent] = b'0';
+            }
+            at += 1 + shown.len();
+            is_continued = joined.is_some();
+        }
+    }
+}
+
+fn is_magic(line: &str) -> bool {
+    let command = line.trim_start().strip_prefix(['%', '!']);
+    command.is_some_and(|command| command.starts_with(|first: char| first.is_ascii_alphabetic() || first == '%'))
+}
