@@ -52,7 +52,9 @@ pub struct Language {
     pub(crate) interpreters: &'static [&'static str],
     /// Given a file's name and text, whether it is this language and not another with the same extension.
     pub(crate) recognises: Option<fn(&str, &str) -> bool>,
-    /// Blanks out what the grammar cannot parse. It must keep every offset and line.
+    /// The same, where the others are not languages of ours, so that a file which fails it is plain text.
+    pub(crate) only_if: Option<fn(&str, &str) -> bool>,
+    /// Blanks out what the grammar cannot parse. It must keep every offset.
     pub(crate) mask: Option<fn(&str) -> Cow<'_, str>>,
     /// Given a first reading, text in which more of the file can be read, such as the items inside macros.
     /// It too must keep every offset and line.
@@ -109,6 +111,7 @@ impl Language {
             file_names: &[],
             interpreters: &[],
             recognises: None,
+            only_if: None,
             mask: None,
             reveal: None,
             prelude: "",
@@ -211,6 +214,7 @@ setters! {
     pub interpreters: &'static [&'static str] => interpreters,
     pub(crate) prelude: &'static str => prelude,
     pub recognises: fn(&str, &str) -> bool => Some(recognises),
+    pub only_if: fn(&str, &str) -> bool => Some(only_if),
     pub mask: fn(&str) -> Cow<'_, str> => Some(mask),
     pub(crate) reveal: Reveal => Some(reveal),
 }

@@ -62,7 +62,8 @@ pub fn detect(path: &str, text: &str) -> Option<&'static Language> {
         let claimants = || all().filter(|language| language.extension_of(name) == Some(longest));
         // Of the languages that share an extension, one that recognises the text goes first, then one that needs no sign.
         let rank = |language: &&Language| language.recognises.map_or(1, |test| if test(name, text) { 0 } else { 2 });
-        if claimants().count() == 1 { claimants().next() } else { claimants().min_by_key(rank) }
+        let best = if claimants().count() == 1 { claimants().next() } else { claimants().rev().min_by_key(rank) };
+        best.filter(|language| language.only_if.is_none_or(|test| test(name, text)))
     };
     let by_shebang = || {
         let interpreter = text::interpreter(text)?;

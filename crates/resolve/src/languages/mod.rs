@@ -9,12 +9,13 @@ mod jvm;
 mod lua;
 mod php;
 mod python;
+mod queried;
 mod ruby;
 mod rust;
 mod scripts;
 mod zig;
 
-use crate::rules::{Rules, Traits};
+use crate::rules::Rules;
 
 pub(crate) fn rules(family: &str) -> &'static dyn Rules {
     match family {
@@ -32,15 +33,6 @@ pub(crate) fn rules(family: &str) -> &'static dyn Rules {
         "zig" => &zig::Zig,
         "python" => &python::Python,
         "rust" => &rust::Rust,
-        _ => &Plain,
-    }
-}
-
-/// Lexical scopes and nothing else.
-struct Plain;
-
-impl Rules for Plain {
-    fn traits(&self) -> &Traits {
-        &Traits::DEFAULT
+        _ => queried::rules(family),
     }
 }

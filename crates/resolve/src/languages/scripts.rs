@@ -65,7 +65,7 @@ impl Rules for PowerShell {
     }
 }
 
-fn name_key(family: &str, path: &str) -> Key {
+pub(super) fn name_key(family: &str, path: &str) -> Key {
     keys::key("script name", &[family, &paths::file_name(path).to_lowercase()])
 }
 
@@ -82,7 +82,7 @@ fn module_folder<'a>(engine: &mut Engine<'a>, file: File<'a>) -> Option<&'a str>
 }
 
 /// The script whose path ends with what follows the last variable or command in `written`.
-fn script<'a>(engine: &mut Engine<'a>, from: File<'a>, written: &str) -> Option<File<'a>> {
+pub(super) fn script<'a>(engine: &mut Engine<'a>, from: File<'a>, written: &str) -> Option<File<'a>> {
     let is_computed = |part: &&str| part.contains(['$', ')', '}', '`', '~']);
     let mut parts: Vec<&str> = written.rsplit('/').take_while(|part| !is_computed(part)).collect();
     parts.reverse();

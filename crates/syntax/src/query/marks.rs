@@ -7,6 +7,8 @@ pub(super) enum Action {
     Define(Kind),
     /// One of the clauses that together are a function.
     Clause,
+    /// A function that no call goes to by its name, such as a prototype.
+    Signature,
     /// Members added to the type that is named.
     Extension,
     /// A namespace that covers its node. With no name, it is the global one.
@@ -25,6 +27,8 @@ pub(super) enum Action {
     Open,
     /// Hides what later patterns say of the node.
     Ignore,
+    /// The same, and of everything in it.
+    Skip,
 }
 
 /// A node that tells more of the action in the same pattern.
@@ -37,7 +41,7 @@ pub(super) enum Part {
     Arity,
     /// The value or type that is called on, or that a function is added to.
     Receiver,
-    /// The module that a name is taken from.
+    /// The module that a name is taken from, or the path of a namespace that is no definition.
     Qualifier,
     Alias,
 }
@@ -65,6 +69,8 @@ impl Capture {
             "import" => Self::Action(Action::Import),
             "open" => Self::Action(Action::Open),
             "ignore" => Self::Action(Action::Ignore),
+            "skip" => Self::Action(Action::Skip),
+            "signature" => Self::Action(Action::Signature),
             "name" => Self::Part(Part::Name),
             "body" => Self::Part(Part::Body),
             "arity" => Self::Part(Part::Arity),

@@ -1,6 +1,7 @@
 //! Languages that are read by one tree-sitter query instead of a walk of their own.
 
 mod marks;
+mod references;
 mod walk;
 
 use std::sync::OnceLock;

@@ -1,26 +1,26 @@
 //! Tells the builder what a query has marked.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role, ScopeKind};
+use rutter_model::{BindingFlags, DefFlags, DefId, Kind, ParamFlags, ScopeKind};
 
 use super::marks::{Action, Mark, Part};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
 
-const EVERYWHERE: Extent = Extent::Within(0..u32::MAX);
-
 /// `marks` are sorted by row, then by pattern.
 pub(super) fn file(b: &mut Builder<'_>, marks: &[Mark], ignores_case: bool) {
     let root = b.tree().root();
-    Walk { marks, ignores_case, last_clause: None, walked_to: 0 }.node(b, root);
+    Walk { marks, ignores_case, last_clause: None, walked_to: 0, name: 0 }.node(b, root);
 }
 
-struct Walk<'m, 't> {
+pub(super) struct Walk<'m, 't> {
     marks: &'m [Mark],
     ignores_case: bool,
     /// The name, arity and owner of the function that a further clause would continue.
     last_clause: Option<((&'t str, usize, DefId), DefId)>,
     /// The row of the last body that was walked ahead of its turn.
     walked_to: u32,
+    /// The row of the latest definition's name, which is no use of that name.
+    name: u32,
 }
 
 impl<'m, 't> Walk<'m, 't> {
@@ -39,10 +39,9 @@ impl<'m, 't> Walk<'m, 't> {
                 continue;
             };
             let members: Vec<_> = std::iter::from_fn(|| children.next_if(|&next| is_package(next).is_none())).collect();
-            let name = self.part(b, mark, Part::Name);
-            // What is in a package is not named after it, so the definition is only its heading.
-            b.define(self.declaration(b, Kind::Module, child, mark).unbound());
-            b.namespace(DefId::NONE, &dotted(name), |b| {
+            let (def, path) = self.namespace(b, child, mark);
+            members.last().into_iter().for_each(|&last| _ = b.continue_definition(def, last));
+            b.namespace(def, &path, |b| {
                 self.children(b, child);
                 members.into_iter().for_each(|member| self.node(b, member));
             });
@@ -50,16 +49,20 @@ impl<'m, 't> Walk<'m, 't> {
     }
 
     fn node(&mut self, b: &mut Builder<'t>, node: Node<'t>) {
-        if node.id() == self.walked_to {
+        if node.id() == self.walked_to || node.id() == self.name {
             return;
         }
         let marks = self.marks_of(node);
         let Some(mark) = marks.first() else { return self.children(b, node) };
         let name = self.part(b, mark, Part::Name);
+        if matches!(mark.action, Action::Define(_) | Action::Clause | Action::Signature) {
+            self.name = mark.part(Part::Name)[0];
+        }
         match mark.action {
             Action::Define(kind) if kind.is_data() => return self.data(b, kind, node, marks),
             Action::Define(kind) if kind.is_callable() => return self.function(b, kind, node, mark),
-            Action::Clause => return self.function(b, Kind::Function, node, mark),
+            Action::Skip => return,
+            Action::Clause | Action::Signature => return self.function(b, Kind::Function, node, mark),
             Action::Define(kind) => {
                 let def = b.define(self.declaration(b, kind, node, mark));
                 let scope = if kind == Kind::Module { ScopeKind::Module } else { ScopeKind::Type };
@@ -68,8 +71,8 @@ impl<'m, 't> Walk<'m, 't> {
             }
             Action::Extension => return extension(b, name, |b| self.children(b, node)),
             Action::Namespace => {
-                let def = b.define(self.declaration(b, Kind::Module, node, mark).unbound());
-                return b.namespace(def, &dotted(name), |b| self.children(b, node));
+                let (def, path) = self.namespace(b, node, mark);
+                return b.namespace(def, &path, |b| self.children(b, node));
             }
             Action::Closure => {
                 b.closure(|b| self.children(b, node));
@@ -86,14 +89,19 @@ impl<'m, 't> Walk<'m, 't> {
         self.children(b, node);
     }
 
-    fn part(&self, b: &Builder<'t>, mark: &Mark, part: Part) -> &'t str {
+    fn namespace(&self, b: &mut Builder<'t>, node: Node<'t>, mark: &Mark) -> (DefId, String) {
+        let path = [Part::Name, Part::Qualifier].map(|part| self.part(b, mark, part)).concat().replace("::", ".");
+        (b.define(self.declaration(b, Kind::Module, node, mark).unbound()), path)
+    }
+
+    pub(super) fn part(&self, b: &Builder<'t>, mark: &Mark, part: Part) -> &'t str {
         let [first, last] = mark.part(part).map(|row| b.tree().node(row));
         let text = b.source(first.start()..last.end()).trim();
         let is_one_string = first == last && text.matches('"').count() <= 2;
         self.cased(b, if is_one_string { text.trim_matches(['"', '`']) } else { text })
     }
 
-    fn cased(&self, b: &Builder<'t>, name: &'t str) -> &'t str {
+    pub(super) fn cased(&self, b: &Builder<'t>, name: &'t str) -> &'t str {
         if self.ignores_case { b.compose(&[&name.to_ascii_lowercase()]) } else { name }
     }
 
@@ -135,7 +143,9 @@ impl<'m, 't> Walk<'m, 't> {
             return;
         }
         let body = b.tree().node(mark.part(Part::Body)[0]);
-        let def = b.define(self.declaration(b, kind, node, mark).qualifier(self.part(b, mark, Part::Receiver)));
+        let owner = self.part(b, mark, Part::Receiver);
+        let decl = self.declaration(b, kind, node, mark).qualifier(owner);
+        let def = b.define(if owner.is_empty() && mark.action != Action::Signature { decl } else { decl.unbound() });
         b.function(def, |b| {
             match arity {
                 Some(count) => (0..count).for_each(|_| _ = b.unbound_param("", UNKNOWN, ParamFlags::empty())),
@@ -150,55 +160,11 @@ impl<'m, 't> Walk<'m, 't> {
         });
         self.last_clause = Some((key, def));
     }
-
-    fn reference(&self, b: &mut Builder<'t>, node: Node<'t>, mark: &Mark) {
-        let written = self.cased(b, node.text().trim_start_matches('&'));
-        let (qualifier, name) = written.rsplit_once("::").unwrap_or((self.part(b, mark, Part::Qualifier), written));
-        let (receiver, at) = (self.part(b, mark, Part::Receiver), node.end().saturating_sub(name.len() as u32));
-        let expr = match (qualifier.trim_end_matches('.'), receiver) {
-            ("", "") => b.lookup(name, at),
-            ("", _) => Expr::Member { base: value(b, receiver, at), name: b.str(name) },
-            (module, _) => Expr::Member { base: qualified(b, module, at), name: b.str(name) },
-        };
-        let named = b.refer(Role::Value, name, at, expr);
-        match (mark.action, arity(b, mark)) {
-            (Action::Call, Some(count)) => _ = b.call(named, &vec![UNKNOWN; count]),
-            (Action::Call, None) => {
-                let any = b.expr(Expr::Spread(UNKNOWN));
-                b.call(named, &[any]);
-            }
-            (Action::Inherit, _) => b.inherit(named),
-            _ => {}
-        }
-    }
-
-    /// Each mark may name one member to bring in.
-    fn import(&self, b: &mut Builder<'t>, node: Node<'t>, marks: &[Mark]) {
-        let module = b.module(self.cased(b, node.text().trim_matches(['"', '\'', '<', '>'])), node.start());
-        for mark in marks {
-            let (names, alias) = (self.part(b, mark, Part::Name), self.part(b, mark, Part::Alias));
-            if mark.action == Action::Open {
-                b.import(Binding::WILDCARD, module, EVERYWHERE, BindingFlags::empty());
-            }
-            if names.is_empty() {
-                b.import(alias, module, EVERYWHERE, BindingFlags::empty());
-            }
-            for name in names.split_whitespace() {
-                let (member, at) = (Expr::Member { base: module, name: b.str(name) }, mark.part(Part::Name)[0]);
-                let member = b.refer(Role::Import, name, b.tree().node(at).start(), member);
-                b.import(if alias.is_empty() { name } else { alias }, member, EVERYWHERE, BindingFlags::empty());
-            }
-        }
-    }
 }
 
-fn arity(b: &Builder<'_>, mark: &Mark) -> Option<usize> {
+pub(super) fn arity(b: &Builder<'_>, mark: &Mark) -> Option<usize> {
     let list = b.tree().node(mark.part(Part::Arity)[0]);
     list.exists().then(|| list.children().count())
-}
-
-fn dotted(path: &str) -> String {
-    path.replace("::", ".")
 }
 
 fn extension<'t>(b: &mut Builder<'t>, name: &'t str, body: impl FnOnce(&mut Builder<'t>)) {
@@ -207,27 +173,4 @@ fn extension<'t>(b: &mut Builder<'t>, name: &'t str, body: impl FnOnce(&mut Buil
         b.extend(ty);
         body(b);
     });
-}
-
-/// A receiver that is a plain path of names. Nothing is known of any other.
-fn value<'t>(b: &mut Builder<'t>, written: &'t str, at: u32) -> ExprId {
-    if !written.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.')) {
-        return UNKNOWN;
-    }
-    let mut names = written.split('.');
-    let first = match names.next().unwrap_or_default() {
-        "self" | "this" if b.is_within(ScopeKind::Type) || b.is_within(ScopeKind::Extension) => b.this(),
-        "super" => b.this_super(),
-        name => b.implied_name(name, at),
-    };
-    names.fold(first, |base, name| b.implied_member(base, name))
-}
-
-/// A module by its alias, or else by its full name.
-fn qualified<'t>(b: &mut Builder<'t>, module: &'t str, at: u32) -> ExprId {
-    if b.is_declared(module, at) {
-        return b.implied_name(module, at);
-    }
-    let specifier = b.str(module);
-    b.expr(Expr::Module { specifier, scope: b.scope() })
 }

@@ -141,5 +141,7 @@ fn script_key(path: &str) -> Key {
 /// Whether a file neither imports nor exports, so that its names are everyone's.
 fn is_script(facts: Facts<'_>) -> bool {
     let is_export = |row: &Binding| row.scope == ScopeId::FILE && row.flags.contains(BindingFlags::EXPORTED);
-    !facts.bindings.iter().any(is_export) && !facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }))
+    // What a page loads with `<script src>` does not make it a module.
+    let imports = || facts.language() != "html" && facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }));
+    !facts.bindings.iter().any(is_export) && !imports()
 }

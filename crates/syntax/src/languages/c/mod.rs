@@ -25,7 +25,6 @@ pub(super) static C: Language = Language::new("c", || tree_sitter_c::LANGUAGE.in
     .extensions(&[".c", ".h"])
     .mask(|text| mask::mask(text, false));
 
-/// It must be listed before [`C`], to have the headers that it recognises.
 pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGUAGE.into(), visit)
     .level(Level::Types)
     .family("c")

@@ -14,8 +14,10 @@ const FAMILY: &str = "javascript";
 pub(super) static ASTRO: Language =
     Language::embedding("astro", |text| read(text, Dialect::Astro)).family(FAMILY).extensions(&[".astro"]);
 
-pub(super) static HTML: Language =
-    Language::embedding("html", |text| read(text, Dialect::Html)).family(FAMILY).extensions(&[".html", ".htm"]);
+pub(super) static HTML: Language = Language::embedding("html", |text| read(text, Dialect::Html))
+    .family(FAMILY)
+    .extensions(&[".html", ".htm"])
+    .is_document(true);
 
 pub(super) static SVELTE: Language =
     Language::embedding("svelte", |text| read(text, Dialect::Svelte)).family(FAMILY).extensions(&[".svelte"]);
