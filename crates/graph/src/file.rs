@@ -10,7 +10,7 @@ use crate::bytes::Span;
 pub enum FileKind {
     /// Code, with facts.
     Source,
-    /// A build or package manifest, with facts for the resolver.
+    /// A manifest or another document, with facts: settings for the resolver, headings or keys.
     Manifest,
     /// Any other text. It has no facts, but search covers it.
     Text,

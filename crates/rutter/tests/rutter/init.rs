@@ -82,7 +82,8 @@ fn json_keeps_its_comments_order_and_line_ends() {
         	},
         	"a": 1.50,
         }
-    "#]].assert_eq(&added);
+    "#]]
+    .assert_eq(&added);
     assert_eq!(removed, before);
 
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -108,7 +109,8 @@ fn toml_keeps_its_comments_and_order() {
 
         [tui]
         notifications = true
-    "##]].assert_eq(&added);
+    "##]]
+    .assert_eq(&added);
     assert_eq!(removed, before);
     for before in ["", "# Nothing yet\n", "mcp_servers = { docs = { command = \"docs\" } }\n"] {
         let (added, removed) = add_and_remove("codex", ".codex/config.toml", before);
