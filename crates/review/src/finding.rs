@@ -69,6 +69,16 @@ pub(crate) struct Hit {
     /// Said after the rule's summary.
     pub(crate) detail: String,
     pub(crate) fix: Option<Fix>,
+    pub(crate) leniency: Leniency,
+}
+
+/// Where a hit does not block. Tests and examples feed made-up input to dangerous things on purpose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Leniency {
+    /// In tests, documentation, examples, and vendored or generated code.
+    OutsideSource,
+    InTests,
+    Never,
 }
 
 pub(crate) struct Fix {
@@ -79,11 +89,15 @@ pub(crate) struct Fix {
 
 impl Hit {
     pub(crate) fn new(severity: Severity) -> Self {
-        Self { severity, at: None, detail: String::new(), fix: None }
+        Self { severity, at: None, detail: String::new(), fix: None, leniency: Leniency::OutsideSource }
     }
 
     pub(crate) fn at(self, offset: usize) -> Self {
         Self { at: Some(offset), ..self }
+    }
+
+    pub(crate) fn lenient(self, leniency: Leniency) -> Self {
+        Self { leniency, ..self }
     }
 
     pub(crate) fn saying(self, detail: impl Into<String>) -> Self {

@@ -5,8 +5,12 @@
 
 mod check;
 mod finding;
+mod ledger;
+mod lens;
 mod rules;
 
 pub use check::{Checked, Definition, Subject};
 pub use finding::{Finding, Patch, Severity};
+pub use ledger::{BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
+pub use lens::Lens;
 pub use rules::{BROKEN_CALLER, RULES, Rule};

@@ -21,6 +21,7 @@ const PARAGRAPHS: &[(&str, &str)] = &[
         "Call session_start when you begin, for a briefing from earlier sessions. Keep decisions, pitfalls and the \
          user's preferences with memory_store, naming the symbols they concern, and find them with memory_retrieve.",
     ),
+    ("review_start", "To review work in steps, call review_start, then review_chunk for each file or function."),
     ("knowledge_query", "For why code is as it is, and which spec it must meet, ask knowledge_query."),
 ];
 

@@ -22,6 +22,10 @@ pub fn declarations() -> &'static [Declaration] {
             Declaration::of::<crate::memory::Compress>(),
             Declaration::of::<crate::memory::Forget>(),
             Declaration::of::<crate::memory::Status>(),
+            Declaration::of::<crate::review::Start>(),
+            Declaration::of::<crate::review::Chunk>(),
+            Declaration::of::<crate::review::Status>(),
+            Declaration::of::<crate::review::End>(),
             Declaration::of::<crate::knowledge::Query>(),
             Declaration::of::<crate::knowledge::Update>(),
         ]

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Def, DefFlags, Kind, Name};
+use rutter_model::{Binding, BindingFlags, Def, DefFlags, Kind, Name};
 use rutter_syntax::sketch::{Call, Import, Shape, Sketch, Term};
 
 /// How far a name is followed through the variables and calls that it is made of.
@@ -60,6 +60,12 @@ impl<'t> Code<'t> {
 
     fn functions_around(&self, offset: usize) -> impl Iterator<Item = &'t Def> {
         self.around(offset).filter(|def| def.kind().is_callable())
+    }
+
+    /// The text of the outermost function around an offset, or none.
+    pub(crate) fn function_text(&self, offset: usize) -> &'t str {
+        let outermost = self.functions_around(offset).min_by_key(|def| def.start);
+        outermost.and_then(|def| self.text.get(def.start as usize..def.end as usize)).unwrap_or_default()
     }
 
     pub(crate) fn is_parameter(&self, name: &str, offset: usize) -> bool {
@@ -140,7 +146,15 @@ impl<'t> Code<'t> {
             def.kind().is_callable() && is_in_reach && !def.flags.contains(DefFlags::DECLARATION)
         };
         let bindings = facts.bindings_of(Name::new(name));
-        let is_passed_in = || self.language != "php" && self.is_parameter(name, offset);
+        // A parameter, or a variable whose value is not seen. In some languages those are apart from functions.
+        let is_variable =
+            |binding: &Binding| binding.def.get().is_none() && !binding.flags.contains(BindingFlags::ALIAS);
+        let is_passed_in = || {
+            matches!(self.language, "python" | "javascript" | "lua")
+                && bindings.iter().any(is_variable)
+                && self.values_of(name, offset).is_empty()
+                && self.imported(name) == name
+        };
         !bindings.is_empty()
             && (bindings.iter().filter_map(|binding| binding.def.get()).any(|id| hides(facts.def(id)))
                 || is_passed_in())

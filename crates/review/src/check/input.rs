@@ -32,6 +32,8 @@ pub(crate) struct Input {
     pub(crate) text: String,
     /// Where the first variable part is joined to something else.
     pub(crate) joined_at: Option<usize>,
+    /// Whether any part is [`Origin::Escaped`].
+    pub(crate) has_escaped: bool,
 }
 
 impl Input {
@@ -163,6 +165,7 @@ impl<'t> Walk<'_, 't> {
     }
 
     fn escaped(&mut self) {
+        self.input.has_escaped = true;
         self.input.origin = self.input.origin.max(Origin::Escaped);
         self.input.text.push('_');
     }

@@ -14,7 +14,9 @@ use rutter_syntax::{Language, Level};
 
 use self::code::Code;
 use self::page::Page;
-use crate::{Finding, rules};
+pub(crate) use self::page::quote;
+use crate::finding::Leniency;
+use crate::{Finding, Severity, rules};
 
 /// A file to check. Only its name is used: the caller brings the texts.
 #[derive(Clone, Copy)]
@@ -97,17 +99,23 @@ impl<'a> Subject<'a> {
         checked
     }
 
+    fn area(&self) -> Area {
+        // A file that is named just `test.js` is as often a scratch file, so its folder decides.
+        Area::of(&format!("/{}", self.path).replace("/test.", "/scratch.")[1..])
+    }
+
     fn read(&self, page: &Page, borrowed: &[Import]) -> Checked {
         let sketch = self.language.and_then(|language| Sketch::new(language, &page.whole));
         let code =
             sketch.as_ref().zip(self.language).map(|(sketch, it)| Code::new(it.name, sketch, &page.whole, borrowed));
-        let area = Area::of(self.path);
+        let area = self.area();
         let mut checked = Checked::default();
         for (rule, mut hit) in rules::run(self.path, &page.whole, code.as_ref()) {
             let at = hit.at.unwrap_or_default();
             let is_test = area == Area::Test || code.as_ref().is_some_and(|code| code.is_test(at));
-            if is_test || area == Area::Docs || area == Area::Translation {
-                hit.severity = hit.severity.min(rule.most_in_tests);
+            let is_aside = matches!(area, Area::Docs | Area::Translation | Area::Peripheral);
+            if (is_test && hit.leniency != Leniency::Never) || (is_aside && hit.leniency == Leniency::OutsideSource) {
+                hit.severity = hit.severity.min(Severity::Medium);
             }
             if !page.waives(rule, at, code.as_ref()) {
                 checked.findings.push(page.finding(rule, hit));

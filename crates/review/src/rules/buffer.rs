@@ -22,21 +22,16 @@ pub(super) static RULE: Rule = Rule::security(
     ],
 );
 
-/// How far back a buffer's size is looked for, in bytes.
-const NEARBY: usize = 600;
-
 fn gets(site: &Site<'_, '_>) -> Option<Hit> {
     (site.arguments.len() == 1).then(|| Hit::new(Severity::Critical).saying("gets cannot be used safely"))
 }
 
 fn copy(site: &Site<'_, '_>) -> Option<Hit> {
     let &[_, source] = site.arguments else { return None };
-    let (text, start) = (site.code.text, site.term.bytes().start);
-    let before = &text[text.floor_char_boundary(start.saturating_sub(NEARBY))..start];
-    let in_function = before.rsplit("\n}").next().unwrap_or(before);
+    let in_function = site.code.function_text(site.term.bytes().start);
     let hit = last(site)?;
     if hit.severity.blocks() && in_function.contains(&format!("strlen({})", source.text())) {
-        return Some(Hit::new(Severity::Medium).saying("the source is measured before it"));
+        return Some(Hit::new(Severity::Medium).saying("the source is measured in this function"));
     }
     Some(hit)
 }

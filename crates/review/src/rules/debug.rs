@@ -9,7 +9,6 @@ pub(super) static RULE: Rule = Rule {
     category: "maintainability",
     summary: "A debugging aid is left in",
     advice: "Remove it.",
-    most_in_tests: Severity::Medium,
     rows: &[
         calls("javascript", "debugger", statement),
         calls("python", "breakpoint pdb.set_trace ipdb.set_trace pudb.set_trace IPython.embed", medium),

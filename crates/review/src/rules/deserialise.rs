@@ -1,5 +1,7 @@
 //! Formats whose readers make any object that the data names.
 
+use rutter_syntax::sketch::{Shape, Term};
+
 use super::{Rule, Site, calls, first, high, is_word, sets};
 use crate::finding::Hit;
 
@@ -8,10 +10,10 @@ pub(super) static RULE: Rule = Rule::security(
     "This reader can run code that the data names",
     "Use a format for plain data, such as JSON, unless only you can write the data.",
     &[
-        calls("python", "pickle.load pickle.loads pickle.Unpickler cPickle.load cPickle.loads", first),
+        calls("python", "pickle.load pickle.loads pickle.Unpickler cPickle.load cPickle.loads", not_a_copy),
         calls("python", "dill.load dill.loads marshal.load marshal.loads jsonpickle.decode", first),
         calls("python", "yaml.load yaml.load_all yaml.unsafe_load yaml.unsafe_load_all", yaml),
-        calls("ruby", "Marshal.load Marshal.restore", first),
+        calls("ruby", "Marshal.load Marshal.restore", not_a_copy),
         calls("ruby", "YAML.unsafe_load Psych.unsafe_load", yaml),
         calls("php", "unserialize", php),
         calls("javascript", "node-serialize.unserialize", first),
@@ -24,13 +26,19 @@ pub(super) static RULE: Rule = Rule::security(
     ],
 );
 
-fn yaml(site: &Site<'_, '_>) -> Option<Hit> {
-    let is_safe = |&loader| {
-        let named = format!("{} {}", rutter_syntax::sketch::Term::text(loader), site.code.path(loader));
+/// `loads(dumps(x))` reads only what it has just written.
+fn not_a_copy(site: &Site<'_, '_>) -> Option<Hit> {
+    let is_copy = matches!(site.arguments.first()?.shape(), Shape::Call(call) if matches!(call.name, "dump" | "dumps"));
+    (!is_copy).then(|| first(site))?
+}
+
+fn yaml<'t>(site: &Site<'_, 't>) -> Option<Hit> {
+    let is_safe = |&loader: &Term<'t>| {
+        let named = format!("{} {}", loader.text(), site.code.path(loader));
         named.contains("SafeLoader") || named.contains("BaseLoader")
     };
     let loader = site.option("Loader").map(|(_, set)| set.value).or(site.positional().get(1).copied());
-    if loader.iter().any(is_safe) {
+    if loader.as_ref().is_some_and(is_safe) {
         return None;
     }
     let hit = first(site)?;

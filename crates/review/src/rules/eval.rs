@@ -3,6 +3,7 @@
 use rutter_syntax::sketch::Shape;
 
 use super::{Rule, Site, all, calls, first, is_word, last};
+use crate::Severity;
 use crate::finding::Hit;
 
 pub(super) static RULE: Rule = Rule::security(
@@ -19,7 +20,7 @@ pub(super) static RULE: Rule = Rule::security(
         calls("php", "eval create_function", last),
         calls("lua", "load loadstring", first),
         calls("elixir", "Code.eval_string Code.compile_string EEx.eval_string", first),
-        calls("bash", "eval", all),
+        calls("bash", "eval", words),
         calls("powershell", "Invoke-Expression iex", expression),
         calls("powershell", "*.ScriptBlock.Create .InvokeScript", first),
         calls("java kotlin scala", ".eval", script_engine),
@@ -35,6 +36,18 @@ fn text(site: &Site<'_, '_>) -> Option<Hit> {
 fn not_a_block(site: &Site<'_, '_>) -> Option<Hit> {
     (!site.arguments.first()?.text().starts_with(['&', '{']) && !site.arguments[0].text().starts_with("do"))
         .then(|| first(site))?
+}
+
+/// Some programs, such as `ssh-agent` and `getopt`, print what is meant to be evaluated.
+fn words(site: &Site<'_, '_>) -> Option<Hit> {
+    let first = site.arguments.first()?.text();
+    let command = first.trim_matches('"').strip_prefix("$(").filter(|_| site.arguments.len() == 1);
+    let is_fixed = command.is_some_and(|command| ["$", "`", "curl", "wget"].iter().all(|it| !command.contains(it)));
+    if is_fixed || first == "set" {
+        Some(Hit::new(Severity::Medium).saying("it is a program's output"))
+    } else {
+        all(site)
+    }
 }
 
 fn expression(site: &Site<'_, '_>) -> Option<Hit> {

@@ -45,8 +45,7 @@ pub struct Rule {
     pub category: &'static str,
     pub summary: &'static str,
     pub advice: &'static str,
-    /// Tests and documentation feed made-up input to dangerous things on purpose.
-    pub(crate) most_in_tests: Severity,
+
     rows: &'static [Row],
 }
 
@@ -58,11 +57,11 @@ impl PartialEq for Rule {
 
 impl Rule {
     const fn correctness(id: &'static str, summary: &'static str, advice: &'static str) -> Self {
-        Self { id, category: "correctness", summary, advice, most_in_tests: Severity::Critical, rows: &[] }
+        Self { id, category: "correctness", summary, advice, rows: &[] }
     }
 
     const fn security(id: &'static str, summary: &'static str, advice: &'static str, rows: &'static [Row]) -> Self {
-        Self { id, category: "security", summary, advice, most_in_tests: Severity::Medium, rows }
+        Self { id, category: "security", summary, advice, rows }
     }
 
     pub(crate) fn is_secret(&self) -> bool {

@@ -6,27 +6,25 @@ use rutter_syntax::sketch::Shape;
 use super::Rule;
 use crate::Severity;
 use crate::check::code::Code;
-use crate::finding::Hit;
+use crate::finding::{Hit, Leniency};
 
 const ADVICE: &str = "Read it from the environment or a secret store, and revoke it if it was ever shared.";
 
 pub(super) static HARD_CODED: Rule = Rule::security("hard-coded-secret", "A secret is written in", ADVICE, &[]);
 pub(super) static PRIVATE_KEY: Rule = Rule::security("private-key", "A private key is written in", ADVICE, &[]);
-/// Unlike a password or a key pair, nobody makes one up for a test.
-pub(super) static AWS_KEY: Rule = Rule {
-    most_in_tests: Severity::Critical,
-    ..Rule::security("aws-key", "An AWS access key is written in", ADVICE, &[])
-};
+pub(super) static AWS_KEY: Rule = Rule::security("aws-key", "An AWS access key is written in", ADVICE, &[]);
 
 pub(super) fn find(text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
     let judge = |secret: Secret| {
         let at = secret.range.start;
         let (rule, hit) = match secret.kind {
-            "private-key" => (&PRIVATE_KEY, Hit::new(Severity::Critical)),
-            "aws-key" => (&AWS_KEY, Hit::new(Severity::Critical)),
+            "private-key" => (&PRIVATE_KEY, Hit::new(Severity::Critical).lenient(Leniency::InTests)),
+            "aws-key" => (&AWS_KEY, Hit::new(Severity::Critical).lenient(Leniency::Never)),
             // These are known only by the name beside them, which in code or a comment proves nothing.
             "password" | "secret" | "token" if code.is_some_and(|code| !is_value(code, at)) => return None,
-            kind => (&HARD_CODED, Hit::new(Severity::High).saying(kind)),
+            kind @ ("password" | "secret" | "token" | "jwt") => (&HARD_CODED, Hit::new(Severity::High).saying(kind)),
+            // Unlike a password or a key pair, what an issuer hands out is seldom made up for a test.
+            kind => (&HARD_CODED, Hit::new(Severity::Critical).saying(kind).lenient(Leniency::Never)),
         };
         let at = if *rule == PRIVATE_KEY { text[..at].rfind("-----BEGIN").unwrap_or(at) } else { at };
         Some((rule, with_fix(hit.at(at), &secret, code)))

@@ -48,8 +48,9 @@ fn is_kept(site: &Site<'_, '_>) -> Option<Hit> {
 /// It stands where the text is built, since that is what must change.
 fn hit(input: &Input) -> Hit {
     let hit = Hit { at: input.joined_at, ..input.hit() };
-    // An identifier cannot be a parameter, so code that manages tables has no other way.
-    let is_for_identifiers = input.origin == Origin::Variable && !takes_a_value(input) && !DATA.is_match(&input.text);
+    // An identifier cannot be a parameter, so code that manages tables, or quotes some names, has no other way.
+    let is_for_identifiers =
+        input.origin == Origin::Variable && !takes_a_value(input) && (input.has_escaped || !DATA.is_match(&input.text));
     if is_for_identifiers { Hit { severity: Severity::Medium, ..hit }.saying("a name in it is variable") } else { hit }
 }
 

@@ -1,11 +1,14 @@
 //! Text that is not yet code.
 
-use rutter_syntax::sketch::Fault;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rutter_syntax::sketch::{Fault, Shape, Term};
 
 use super::Rule;
 use crate::Severity;
 use crate::check::code::Code;
-use crate::finding::Hit;
+use crate::finding::{Hit, Leniency};
 
 pub(crate) static SYNTAX_ERROR: Rule = Rule::correctness("syntax-error", "The code does not parse", "Mend its syntax.");
 pub(super) static CONFLICT_MARKER: Rule = Rule::correctness(
@@ -18,14 +21,52 @@ pub(super) fn find(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'st
     let conflicts = conflicts(path, text, code);
     if !conflicts.is_empty() {
         // They are the cause of any syntax error.
-        return conflicts.into_iter().map(|at| (&CONFLICT_MARKER, Hit::new(Severity::High).at(at))).collect();
+        return conflicts.into_iter().map(|at| (&CONFLICT_MARKER, blocker(at))).collect();
     }
     let hit = |fault: Fault<'_>| {
-        let hit = Hit::new(Severity::High).at(place_of(&fault, text));
+        let hit = blocker(place_of(&fault, text));
         let missing = fault.missing.map(|token| format!("`{token}` is missing"));
         (&SYNTAX_ERROR, hit.saying(missing.unwrap_or_default()))
     };
-    code.into_iter().flat_map(|code| code.sketch.faults()).map(hit).collect()
+    let Some(code) = code.filter(|_| !is_template(text)) else { return Vec::new() };
+    code.sketch.faults().filter(|fault| !is_beyond_grammar(code, fault)).map(hit).collect()
+}
+
+fn blocker(offset: usize) -> Hit {
+    Hit::new(Severity::High).at(offset).lenient(Leniency::Never)
+}
+
+/// It becomes code only once it is rendered.
+fn is_template(text: &str) -> bool {
+    text.lines()
+        .map(str::trim)
+        .any(|line| line.starts_with("{%") && line.ends_with("%}") || line.starts_with("<%") && line.ends_with("%>"))
+}
+
+/// Valid code that a language's grammar cannot read.
+const KNOWN_GAPS: &[(&str, &str)] = &[
+    // `new T*[n]` and `a ? (b = c, d) : e`.
+    ("c", r"\bnew [\w:<>, ]+\*+ ?\[|[?:] \(\w+ = [^;]*, "),
+    ("bash", r"\bfor \w+ do\b|= ~ "),
+    ("rust", r"\bsafe (?:fn|static) "),
+];
+
+fn is_beyond_grammar(code: &Code<'_>, fault: &Fault<'_>) -> bool {
+    static COMPILED: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| KNOWN_GAPS.iter().map(|(_, gap)| Regex::new(gap).expect("it is tested")).collect());
+    let at = code.text.floor_char_boundary(place_of(fault, code.text));
+    let start = code.text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let end = code.text.ceil_char_boundary(fault.bytes.end.max(at));
+    let lines = &code.text[start..code.text[end..].find('\n').map_or(code.text.len(), |length| end + length)];
+    let mut gaps = KNOWN_GAPS.iter().zip(COMPILED.iter());
+    // A macro takes any tokens as its arguments.
+    let is_in_macro = |(term, action): &(Term<'_>, Shape<'_>)| {
+        let is_macro =
+            matches!(action, Shape::Call(call) if call.name.contains('_') && !call.name.contains(char::is_lowercase));
+        is_macro && term.bytes().contains(&at) && term.text().matches('(').count() == term.text().matches(')').count()
+    };
+    gaps.any(|((language, _), gap)| *language == code.language && gap.is_match(lines))
+        || (code.language == "c" && code.actions.iter().any(is_in_macro))
 }
 
 /// A missing token belongs to the line before the blanks that precede it.

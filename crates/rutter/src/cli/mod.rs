@@ -13,6 +13,7 @@ mod languages;
 mod manual;
 mod mcp;
 mod memory;
+mod review;
 mod serve;
 mod terminal;
 
@@ -43,6 +44,7 @@ const BUILTINS: &[Builtin] = &[
     memory::PURGE,
     memory::INSTALL_MODEL,
     knowledge::EXPORT,
+    review::COMMAND,
     call::COMMAND,
     evaluate::COMMAND,
     languages::COMMAND,
@@ -90,6 +92,10 @@ fn definition() -> Command {
     let builtins =
         BUILTINS.iter().map(|builtin| (builtin.name, (builtin.define)(Command::new(last_word(builtin.name)))));
     let top = derived::commands().chain(builtins).fold(top, |top, (name, command)| match name.split_once(' ') {
+        // A group that is a command too.
+        None if top.find_subcommand(name).is_some() => top.mut_subcommand(name, |group| {
+            command.subcommands(group.get_subcommands().cloned()).args_conflicts_with_subcommands(true)
+        }),
         None => top.subcommand(command),
         Some((group, _)) if top.find_subcommand(group).is_some() => {
             top.mut_subcommand(group, |group| group.subcommand(command))

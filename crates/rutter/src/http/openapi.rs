@@ -15,7 +15,7 @@ pub(super) fn document(workspace: &Workspace) -> Value {
             "properties": {"status": {"const": "ok"}, "version": {"type": "string"}},
         }}}}},
     }});
-    let tools = workspace.tools().map(|tool| (format!("/api/tools/{}", tool.spec.name), operation(tool)));
+    let tools = workspace.tools().map(|tool| (format!("/api/tools/{}", tool.spec.name), operation(workspace, tool)));
     let paths: Object = [("/health".to_owned(), health)].into_iter().chain(tools).collect();
     json!({
         "openapi": "3.1.0",
@@ -42,14 +42,14 @@ pub(super) fn document(workspace: &Workspace) -> Value {
     })
 }
 
-fn operation(tool: &Declaration) -> Value {
+fn operation(workspace: &Workspace, tool: &Declaration) -> Value {
     json!({"post": {
         "operationId": tool.spec.name,
         "summary": tool.spec.title,
         "description": tool.spec.description,
         "tags": [tool.spec.toolset.name()],
         "parameters": [{"$ref": "#/components/parameters/client"}],
-        "requestBody": {"content": {"application/json": {"schema": **tool.input_schema()}}},
+        "requestBody": {"content": {"application/json": {"schema": *workspace.input_schema(tool)}}},
         "responses": {
             "200": {"description": "The result.", "content": {
                 "application/json": {"schema": **tool.output_schema()},

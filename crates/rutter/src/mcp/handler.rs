@@ -138,7 +138,8 @@ impl ServerHandler for Server {
         if !client_roots::are_offered(&context.peer) {
             self.warm_up();
         }
-        let tools = self.pool.workspace.tools().map(|tool| listing::tool(tool, self.forms(tool)));
+        let workspace = &self.pool.workspace;
+        let tools = workspace.tools().map(|tool| listing::tool(workspace, tool, self.forms(tool)));
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 

@@ -1,14 +1,14 @@
 //! Declarations in MCP's terms.
 
 use rmcp::model::{MetaObject, Prompt, PromptArgument, Resource, Tool, ToolAnnotations};
-use rutter_tools::{Declaration, Effect, Forms, Object};
+use rutter_tools::{Declaration, Effect, Forms, Object, Workspace};
 
-pub(super) fn tool(declared: &Declaration, forms: Forms) -> Tool {
+pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) -> Tool {
     let spec = declared.spec;
     let reads = spec.effect == Effect::Reads;
     let annotations = ToolAnnotations::new().read_only(reads).destructive(spec.effect == Effect::Destroys);
     let annotations = annotations.idempotent(reads || spec.idempotent).open_world(false);
-    let mut tool = Tool::new(spec.name, spec.description, declared.input_schema().clone()).with_title(spec.title);
+    let mut tool = Tool::new(spec.name, spec.description, workspace.input_schema(declared)).with_title(spec.title);
     if forms == Forms::TextAndJson {
         tool = tool.with_raw_output_schema(declared.output_schema().clone());
     }

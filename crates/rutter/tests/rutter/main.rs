@@ -18,6 +18,7 @@ mod memory;
 mod ordinary_files;
 mod outline;
 mod reference;
+mod review;
 mod roots;
 mod search;
 mod server;

@@ -112,6 +112,7 @@ fn value(node: Node<'_>) -> Shape<'_> {
         | "table_constructor"
         | "literal_value"
         | "array_literal_expression" => Shape::List(terms()),
+        "generator_expression" | "list_comprehension" => Shape::List(vec![Term(node.first())]),
         "composite_literal" => value(node.field("body")),
         "conditional_expression" if !node.field("condition").exists() => {
             Shape::Either(vec![Term(node.first()), Term(node.last())])

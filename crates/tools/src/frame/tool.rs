@@ -91,17 +91,19 @@ pub enum Effect {
 pub enum Toolset {
     Code,
     Memory,
+    Review,
     Knowledge,
 }
 
 impl Toolset {
-    pub const ALL: &[Self] = &[Self::Code, Self::Memory, Self::Knowledge];
+    pub const ALL: &[Self] = &[Self::Code, Self::Memory, Self::Review, Self::Knowledge];
     pub const DEFAULT: &[Self] = Self::ALL;
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Code => "code",
             Self::Memory => "memory",
+            Self::Review => "review",
             Self::Knowledge => "knowledge",
         }
     }

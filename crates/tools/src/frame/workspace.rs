@@ -108,6 +108,11 @@ impl Workspace {
         &self.options
     }
 
+    /// None if they cannot be read.
+    pub(crate) fn user_settings(&self) -> Option<&Settings> {
+        self.settings.as_ref().ok()
+    }
+
     /// For what all projects share.
     pub(crate) fn kept(&self) -> &Kept {
         &self.kept

@@ -107,6 +107,7 @@ fn brief(call: &Call<'_>, notebook: &mut Notebook) -> Result<String> {
         text.quote(&sentences);
     }
     section(&mut text, "Notes whose code has changed", stale_notes(call, notebook)?.into_iter(), STALE_TOKENS);
+    crate::review::brief(call, &mut text);
     match notes {
         0 => say!(text, "There are no notes yet. Keep decisions and pitfalls with memory_store."),
         notes => say!(text, "{} in all; memory_retrieve searches them.", counted(notes, "note")),
