@@ -118,6 +118,17 @@ impl Engine {
         self.refresh()
     }
 
+    /// The edges are resolved afresh: only what depends on one file's text is taken from `exported`.
+    pub(crate) fn import(&mut self, exported: View) -> Result<View> {
+        self.start();
+        let lock = self.storage.lock(&self.activity)?;
+        self.forget();
+        self.storage.mark_imported()?;
+        self.build(&lock, &Cache::of(Some(exported)))?;
+        drop(lock);
+        self.refresh()
+    }
+
     /// Mends what validation finds, and gives what it found.
     pub(crate) fn repair(&mut self) -> Result<Validation> {
         let found = self.storage.validate();
@@ -260,10 +271,13 @@ impl Engine {
 
     fn build(&mut self, lock: &BuildLock, cache: &Cache) -> Result<()> {
         self.activity.begin(Phase::Scanning, 0);
-        let files = self.scanner.everything();
+        let files = self.scanner.everything()?;
         let build = Build { parser: &self.parser, files: &files, cache, activity: &self.activity };
         let built = self.storage.keep(lock, |file| build.write(file, self.storage.identity))?;
         (self.disk, self.has_unsaved_edits) = (Some(built), false);
+        if cache.is_empty() {
+            self.storage.clear_imported();
+        }
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use crate::parse::Parser;
 use crate::scan::Scanner;
 use crate::scip::{ScipIndex, ScipReport};
 use crate::storage::{self, Storage};
-use crate::{IndexError, Options, Result, Status, Stored, Validation, Wait, build, lock, update};
+use crate::{IndexError, Options, Result, Status, Stored, Validation, Wait, build, lock, team, update};
 
 /// How often a waiting caller reports progress and looks for cancellation.
 const TICK: Duration = Duration::from_millis(100);
@@ -51,7 +51,7 @@ impl Index {
         let walker = Walker::new(root.clone(), patterns);
         let storage = Storage::new(&root, options.data_dir.as_deref(), parser.fingerprint());
         let parser = Arc::new(parser.noting_crashes_in(storage.clone()));
-        let scanner = Scanner::new(root.clone(), walker, parser.attributes.clone(), activity.clone());
+        let scanner = Scanner::new(root.clone(), walker, parser.attributes.clone(), options.most_files, activity.clone());
         let engine =
             Engine::new(root.clone(), parser.clone(), scanner, storage.clone(), activity.clone(), options.watch);
         Self { root, engine: Arc::new(engine.into()), jobs: OnceLock::new(), activity, parser, storage }
@@ -124,6 +124,24 @@ impl Index {
     pub fn import_scip(&self, path: &Path, wait: &Wait<'_>) -> Result<ScipReport> {
         let (scip, root) = (ScipIndex::read(path)?, self.root.clone());
         self.run(wait, move |engine| engine.amend(|view| scip.lay_over(view, &root)))
+    }
+
+    /// Writes the current index to one compressed file, which another checkout can import.
+    pub fn export(&self, path: &Path, wait: &Wait<'_>) -> Result<View> {
+        let view = self.view(wait)?;
+        Damaged::catch(|| team::write(&view, path, self.storage.identity))??;
+        Ok(view)
+    }
+
+    /// Builds the index with the facts in an exported file, for each file whose text is the same here.
+    pub fn import(&self, path: &Path, wait: &Wait<'_>) -> Result<View> {
+        let exported = team::read(path, self.storage.identity)?;
+        self.run_for_view(wait, |engine| engine.import(exported))
+    }
+
+    /// Whether some facts may come from [`Index::import`], and not from this machine's own reading.
+    pub fn is_imported(&self) -> bool {
+        self.storage.is_imported()
     }
 
     pub fn status(&self) -> Status {

@@ -14,6 +14,7 @@ mod resolve;
 mod scan;
 mod scip;
 mod storage;
+mod team;
 mod update;
 mod watch;
 
@@ -36,6 +37,8 @@ pub struct Options {
     pub extensions: Vec<(String, String)>,
     /// Whether to watch for changes, which pays in a process that answers more than one call.
     pub watch: bool,
+    /// A project with more files than this is refused before any is read.
+    pub most_files: Option<usize>,
 }
 
 /// How a caller waits for work that takes a while.
@@ -58,12 +61,19 @@ pub enum IndexError {
     Cancelled,
     #[error("the index is still being built; try again when it is done")]
     Busy,
+    #[error(
+        "the project has {found} files, over the file count limit of {most}; \
+         name a smaller root, leave folders out with `index.ignore`, or raise `limits.files`"
+    )]
+    TooManyFiles { found: usize, most: usize },
     #[error("the index cannot be written: {0}")]
     Io(#[from] std::io::Error),
     #[error("the stored index was damaged again right after it was rebuilt; check the disk")]
     Damaged(#[from] rutter_graph::Damaged),
     #[error("cannot use {} as a SCIP index: {cause}", path.display())]
     Scip { path: PathBuf, cause: String },
+    #[error("cannot {verb} {}: {cause}", path.display())]
+    Exchange { verb: &'static str, path: PathBuf, cause: String },
     #[error("indexing failed on a bug in Rutter; see server.log")]
     Panicked,
 }

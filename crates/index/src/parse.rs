@@ -100,6 +100,10 @@ impl Cache {
         Self { view, by_hash: OnceLock::new() }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.view.is_none()
+    }
+
     pub(crate) fn release_pages(&self) {
         self.view.iter().for_each(View::release_pages);
     }

@@ -9,9 +9,9 @@ use rutter_model::FileId;
 use rutter_repo::{Attributes, Input, Reason, RepoPath, Root, Stamp, Walker, affects_rules};
 
 use crate::activity::{Activity, Freshness};
-use crate::lock;
 use crate::parse::digest;
 use crate::watch::{Event, Watcher};
+use crate::{IndexError, lock};
 
 /// Each walk reads the ignore rules afresh, so beyond this many, one walk of their common folder is cheaper.
 const MAX_WALKS: usize = 8;
@@ -74,12 +74,13 @@ pub(crate) struct Scanner {
     dirty: BTreeSet<RepoPath>,
     /// The sources of ignore rules that no watch covers.
     inputs: Vec<Input>,
+    most_files: Option<usize>,
     activity: Arc<Activity>,
 }
 
 impl Scanner {
-    pub(crate) fn new(root: Arc<Root>, walker: Walker, attributes: Arc<Attributes>, activity: Arc<Activity>) -> Self {
-        Self { root, walker, attributes, watcher: None, dirty: BTreeSet::new(), inputs: Vec::new(), activity }
+    pub(crate) fn new(root: Arc<Root>, walker: Walker, attributes: Arc<Attributes>, most_files: Option<usize>, activity: Arc<Activity>) -> Self {
+        Self { root, walker, attributes, watcher: None, dirty: BTreeSet::new(), inputs: Vec::new(), most_files, activity }
     }
 
     pub(crate) fn watch(&mut self, watcher: Result<Watcher, String>) {
@@ -133,10 +134,14 @@ impl Scanner {
     }
 
     /// Every path that belongs in the index, sorted.
-    pub(crate) fn everything(&mut self) -> Vec<Found> {
+    pub(crate) fn everything(&mut self) -> Result<Vec<Found>, IndexError> {
         self.is_quiet();
         self.dirty.clear();
-        self.walk(&RepoPath::root())
+        let files = self.walk(&RepoPath::root());
+        match self.most_files {
+            Some(most) if files.len() > most => Err(IndexError::TooManyFiles { found: files.len(), most }),
+            _ => Ok(files),
+        }
     }
 
     /// The caller must bring `view` up to date with the answer, or else call [`Scanner::distrust_all`].

@@ -16,6 +16,8 @@ use crate::{IndexError, Result};
 
 const SNAPSHOT: &str = "snapshot";
 const OVERLAY: &str = "overlay";
+/// An empty file, which is there from an import until every file has been parsed here.
+const IMPORTED: &str = "imported";
 const LOCK: &str = "lock";
 const UNFINISHED: &str = "unfinished-";
 
@@ -111,12 +113,24 @@ impl Storage {
         let indexed =
             others.filter_map(|path| Some((version(path.join(".rutter").join(SNAPSHOT).metadata())?.1, path)));
         let other = Self::new(&Root::open(&indexed.max()?.1).ok()?, None, self.identity.build);
-        Some(other.load(&Activity::default())?.view)
+        Some(Some(other).filter(|other| !other.is_imported())?.load(&Activity::default())?.view)
     }
 
     /// Made afresh if it has been deleted. None if no place at all can be written.
     pub(crate) fn folder(&self) -> Option<PathBuf> {
         self.places.cache_dir().inspect_err(|error| log::warn!("the index is kept in memory: {error}")).ok()
+    }
+
+    pub(crate) fn is_imported(&self) -> bool {
+        self.folder().is_some_and(|folder| folder.join(IMPORTED).exists())
+    }
+
+    pub(crate) fn mark_imported(&self) -> io::Result<()> {
+        fs::write(self.places.cache_dir()?.join(IMPORTED), "")
+    }
+
+    pub(crate) fn clear_imported(&self) {
+        let _ = self.folder().map(|folder| fs::remove_file(folder.join(IMPORTED)));
     }
 
     pub(crate) fn files(&self) -> Vec<Stored> {

@@ -5,6 +5,7 @@
 #![allow(clippy::disallowed_methods, reason = "this crate is the one that confines file access")]
 
 mod attributes;
+mod credentials;
 mod git;
 mod path;
 mod places;

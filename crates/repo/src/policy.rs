@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use crate::Git;
+use crate::{Git, credentials};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RootError {
@@ -27,8 +27,6 @@ const SYSTEM_FOLDERS: &[&str] = &[
 
 const WINDOWS_FOLDERS: &[&str] = &["ProgramFiles", "ProgramFiles(x86)", "ProgramData", "APPDATA", "LOCALAPPDATA"];
 
-const CREDENTIAL_FOLDERS: &[&str] = &[".aws", ".azure", ".docker", ".gnupg", ".kube", ".password-store", ".ssh"];
-
 #[rustfmt::skip]
 const MANIFESTS: &[&str] = &[
     ".hg", ".jj", ".svn", "build.gradle", "build.gradle.kts", "build.sbt", "build.zig", "Cargo.toml", "composer.json",
@@ -44,6 +42,7 @@ fn refusal(path: &Path) -> Option<&'static str> {
     let real = |folder: PathBuf| dunce::canonicalize(folder).ok();
     let named_by = |variable: &str| real(env::var_os(variable)?.into());
     let home = env::home_dir().and_then(real);
+    let overlaps = |folder: PathBuf| path.starts_with(&folder) || folder.starts_with(path) && folder.exists();
     let parent = path.parent();
     let is_wsl_drive = parent == Some("/mnt".as_ref()) && path.file_name().is_some_and(|name| name.len() == 1);
     if parent.is_none() || is_wsl_drive {
@@ -58,9 +57,11 @@ fn refusal(path: &Path) -> Option<&'static str> {
         || cfg!(windows) && named_by("SystemRoot").is_some_and(|tree| path.starts_with(tree))
     {
         Some("a system folder")
-    } else if home.is_some_and(|home| home.starts_with(path)) {
+    } else if home.as_ref().is_some_and(|home| home.starts_with(path)) {
         Some("a folder that holds the home folder")
-    } else if path.iter().any(|part| CREDENTIAL_FOLDERS.iter().any(|name| part == *name)) {
+    } else if path.iter().any(|part| part == ".docker" || part.to_str().is_some_and(credentials::is_folder))
+        || home.is_some_and(|home| credentials::HOME_FOLDERS.iter().map(|name| home.join(name)).any(overlaps))
+    {
         Some("a folder of credentials")
     } else {
         None

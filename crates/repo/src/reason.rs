@@ -15,6 +15,8 @@ pub enum Reason {
     Cache(&'static str),
     #[error("data of version control or of Rutter")]
     Metadata,
+    #[error("a store of credentials, which Rutter never reads")]
+    Credentials,
     #[error("another worktree of this repository")]
     OtherWorktree,
     #[error("a symbolic link")]

@@ -14,6 +14,9 @@ use std::ops::Range;
 /// How every mask begins. The kind and a closing bracket follow: `[masked:aws-key]`.
 pub const MARKER: &str = "[masked:";
 
+/// No rule matches less, so most names and keys of a result cost nothing.
+const SHORTEST: usize = 8;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
     /// The bytes of the value alone, without the name or quotes around it.
@@ -24,6 +27,9 @@ pub struct Secret {
 
 /// The secrets in `text`, in order and without overlap. Takes linear time.
 pub fn find(text: &str) -> Vec<Secret> {
+    if text.len() < SHORTEST {
+        return Vec::new();
+    }
     let mut found = rules::matches(text);
     // Stable, so that of two rules that find one value the earlier, more specific one names it.
     found.sort_by_key(|secret| secret.range.start);
@@ -40,6 +46,13 @@ pub fn find(text: &str) -> Vec<Secret> {
 /// Replaces each secret by a visible marker. Every line keeps its number, and masking twice changes nothing.
 pub fn mask(text: &str) -> Cow<'_, str> {
     mask_found(text, &find(text))
+}
+
+/// Masks the one kind of secret that runs over several lines, and so cannot be found in an excerpt.
+///
+/// It is much quicker than [`mask`], which the excerpt still needs.
+pub fn mask_private_keys(text: &str) -> Cow<'_, str> {
+    mask_found(text, &rules::private_keys(text))
 }
 
 /// Like [`mask`], for a caller that has looked at or thinned out what [`find`] gave.

@@ -41,6 +41,7 @@ macro_rules! assigned {
     };
 }
 
+/// The rule for private keys comes first.
 static RULES: &[Rule] = &[
     Rule {
         kind: "private-key",
@@ -104,19 +105,24 @@ static RULES: &[Rule] = &[
     },
 ];
 
+static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+
 /// What every rule finds, rule by rule.
 pub(crate) fn matches(text: &str) -> Vec<Secret> {
-    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
     let lower = text.to_ascii_lowercase();
-    let mut found = Vec::new();
-    for (rule, compiled) in RULES.iter().zip(&COMPILED) {
-        if rule.hints.iter().any(|hint| lower.contains(hint)) {
-            let build = || RegexBuilder::new(rule.pattern).unicode(false).build().expect("the patterns are tested");
-            let captures = compiled.get_or_init(build).captures_iter(text.as_bytes());
-            found.extend(captures.filter_map(|groups| rule.judge(text, &groups)));
-        }
-    }
-    found
+    let hinted = (0..RULES.len()).filter(|&rule| RULES[rule].hints.iter().any(|hint| lower.contains(hint)));
+    hinted.flat_map(|rule| matches_of(rule, text)).collect()
+}
+
+pub(crate) fn private_keys(text: &str) -> Vec<Secret> {
+    if text.contains("PRIVATE KEY") { matches_of(0, text) } else { Vec::new() }
+}
+
+fn matches_of(index: usize, text: &str) -> Vec<Secret> {
+    let rule = &RULES[index];
+    let build = || RegexBuilder::new(rule.pattern).unicode(false).build().expect("the patterns are tested");
+    let captures = COMPILED[index].get_or_init(build).captures_iter(text.as_bytes());
+    captures.filter_map(|groups| rule.judge(text, &groups)).collect()
 }
 
 impl Rule {

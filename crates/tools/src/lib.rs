@@ -8,6 +8,7 @@ mod code;
 mod evaluate;
 mod export;
 mod frame;
+mod guard;
 mod instructions;
 mod knowledge;
 mod memory;
@@ -18,6 +19,7 @@ mod resources;
 mod review;
 mod scip;
 mod settings;
+mod snapshot;
 mod text;
 
 pub use evaluate::Evaluation;
@@ -26,8 +28,10 @@ pub use frame::{
     Answer, Caller, Command, Declaration, Effect, Error, ErrorKind, Forms, Object, Options, Progress, Result, Spec,
     Toolset, Workspace,
 };
+pub use guard::{allow, allowed, revoke};
 pub use model::install_model;
 pub use prompts::{Prompt, PromptArgument};
 pub use registry::declarations;
 pub use resources::Resource;
 pub use review::ReportFormat;
+pub use text::harmless;

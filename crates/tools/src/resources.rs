@@ -27,6 +27,7 @@ impl Workspace {
             let meant = nearest(uri, self.resources().map(|resource| resource.uri)).unwrap_or("none is on");
             return Err(Error::unknown(format!("no resource {uri:?}; nearest: {meant}")));
         };
-        contain(uri, || Ok((resource, (resource.read)(&Call::new(self, &self.projects(None)?[0], caller))?)))
+        let text = contain(uri, || (resource.read)(&Call::new(self, &self.projects(None)?[0], caller)))?;
+        Ok((resource, rutter_secrets::mask(&text).into_owned()))
     }
 }

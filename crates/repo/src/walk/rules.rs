@@ -11,7 +11,7 @@ use super::{Input, Patterns, caches};
 use crate::git::Tracked;
 use crate::places::CACHE_FOLDER;
 use crate::root::read_unconfined;
-use crate::{Git, MAX_FILE_BYTES, Reason, RepoPath, Root, Stamp};
+use crate::{Git, MAX_FILE_BYTES, Reason, RepoPath, Root, Stamp, credentials};
 
 const GIT_IGNORE: &str = ".gitignore";
 const OWN_IGNORE: &str = ".rutterignore";
@@ -195,6 +195,10 @@ impl<'a> Rulebook<'a> {
         let ask = |stack: &Stack| stack.matches(path, siblings.is_some(), rules.ignore_case());
         if METADATA.contains(&name) {
             return Err(Reason::Metadata);
+        }
+        let holds_credentials = if siblings.is_some() { credentials::is_folder } else { credentials::is_file };
+        if holds_credentials(name) {
+            return Err(Reason::Credentials);
         }
         if let Match::Excluded(rule) = ask(&self.ignore) {
             return Err(Reason::Ignored(rule));

@@ -5,6 +5,7 @@ mod derived;
 mod evaluate;
 mod examples;
 mod export;
+mod guard;
 mod hook;
 mod index;
 mod init;
@@ -15,6 +16,7 @@ mod mcp;
 mod memory;
 mod review;
 mod serve;
+mod snapshot;
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -45,6 +47,10 @@ const BUILTINS: &[Builtin] = &[
     memory::INSTALL_MODEL,
     knowledge::EXPORT,
     review::COMMAND,
+    guard::ALLOW,
+    guard::LOG,
+    snapshot::EXPORT,
+    snapshot::IMPORT,
     call::COMMAND,
     evaluate::COMMAND,
     languages::COMMAND,
@@ -60,6 +66,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("knowledge", "Ask of specs, decisions and feature hubs, and record decisions"),
     ("memory", "Store, find and manage notes"),
     ("model", "Manage the local embedding model"),
+    ("snapshot", "Hand the index to another checkout"),
 ];
 
 pub(crate) fn run() -> ExitCode {

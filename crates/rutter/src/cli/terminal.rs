@@ -48,6 +48,10 @@ impl Terminal {
 }
 
 impl Caller for Terminal {
+    fn name(&self) -> String {
+        "command line".into()
+    }
+
     fn progress(&self, Progress { stage, done, total }: Progress<'_>) {
         if self.started.elapsed() < BAR_DELAY {
             return;
@@ -100,7 +104,7 @@ impl log::Log for Warnings {
 
     fn log(&self, record: &log::Record<'_>) {
         if self.enabled(record.metadata()) {
-            report(format_args!("warning: {}", record.args()));
+            report(format_args!("warning: {}", rutter_tools::harmless(&record.args().to_string())));
         }
     }
 

@@ -35,6 +35,10 @@ impl Caller for Connection {
         self.waiting.strong_count() == 0
     }
 
+    fn name(&self) -> String {
+        self.client.as_ref().map_or("REST".into(), |client| format!("REST {client}"))
+    }
+
     fn client(&self) -> Option<&str> {
         self.client.as_deref()
     }

@@ -117,7 +117,7 @@ impl log::Log for Diagnostics {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let mut message = record.args().to_string().replace(char::is_control, " ");
+        let mut message = rutter_tools::harmless(&record.args().to_string().replace(char::is_control, " "));
         message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
         let queue = &mut self.state().queue;
         if queue.len() < MOST_QUEUED {

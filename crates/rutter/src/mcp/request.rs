@@ -34,6 +34,10 @@ impl Request {
 }
 
 impl Caller for Request {
+    fn name(&self) -> String {
+        self.context.client_info().map_or("unknown".into(), |client| format!("{} {}", client.name, client.version))
+    }
+
     fn is_cancelled(&self) -> bool {
         self.context.ct.is_cancelled()
     }

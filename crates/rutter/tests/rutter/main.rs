@@ -9,6 +9,7 @@ mod evaluate;
 mod explore;
 mod faults;
 mod freshness;
+mod guard;
 mod health;
 mod http;
 mod init;

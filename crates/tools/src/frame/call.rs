@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use rutter_graph::View;
 use rutter_index::Wait;
@@ -14,10 +15,16 @@ use serde::Serialize;
 
 use super::health::Envelope;
 use super::{Error, Project, Result, Workspace, lock};
+use crate::guard::masking;
 use crate::text::{Budget, Source, Text, say};
 
 /// Whoever waits for a call. `()` never cancels and hears nothing.
 pub trait Caller: Sync {
+    /// Who it is, for the audit log.
+    fn name(&self) -> String {
+        "unknown".into()
+    }
+
     fn is_cancelled(&self) -> bool {
         false
     }
@@ -49,16 +56,26 @@ pub(crate) struct Call<'a> {
     token_budget: usize,
     cursor: Cursor,
     envelope: Mutex<Envelope>,
+    clock: Option<Clock>,
+}
+
+/// The time limit of a query. Waiting for the index or for vectors does not count.
+struct Clock {
+    limit: Duration,
+    made: Instant,
+    /// When the last wait ended, in microseconds since it was made.
+    waited: AtomicU64,
 }
 
 impl<'a> Call<'a> {
     pub(crate) fn new(workspace: &'a Workspace, project: &'a Project, caller: &'a dyn Caller) -> Self {
         let envelope = Mutex::new(Envelope::new(project.name()));
-        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope }
+        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope, clock: None }
     }
 
-    pub(super) fn with_limits(self, token_budget: usize, cursor: Cursor) -> Self {
-        Self { token_budget, cursor, ..self }
+    pub(super) fn with_limits(self, token_budget: usize, cursor: Cursor, time: Option<Duration>) -> Self {
+        let clock = time.map(|limit| Clock { limit, made: Instant::now(), waited: AtomicU64::new(0) });
+        Self { token_budget, cursor, clock, ..self }
     }
 
     pub(crate) fn workspace(&self) -> &'a Workspace {
@@ -69,7 +86,12 @@ impl<'a> Call<'a> {
         self.project
     }
 
+    /// Whether the work should stop: nobody waits for it any more, or its time is up.
     pub(crate) fn is_cancelled(&self) -> bool {
+        self.is_abandoned() || self.exceeded_limit().is_some()
+    }
+
+    fn is_abandoned(&self) -> bool {
         self.caller.is_cancelled() || self.workspace.is_closed()
     }
 
@@ -77,12 +99,32 @@ impl<'a> Call<'a> {
         self.caller.client()
     }
 
-    /// For long loops.
-    pub(crate) fn check_cancelled(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    fn exceeded_limit(&self) -> Option<Duration> {
+        let Clock { limit, made, waited } = self.clock.as_ref()?;
+        let worked = made.elapsed().saturating_sub(Duration::from_micros(waited.load(Ordering::Relaxed)));
+        (worked > *limit).then_some(*limit)
     }
 
+    fn restart_clock(&self) {
+        if let Some(clock) = &self.clock {
+            clock.waited.store(clock.made.elapsed().as_micros() as u64, Ordering::Relaxed);
+        }
+    }
+
+    /// For long loops.
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        match self.exceeded_limit() {
+            _ if self.is_abandoned() => Err(Error::cancelled()),
+            Some(limit) => Err(Error::failed(format!(
+                "stopped at the time limit of {limit:?} a query (`limits.query_seconds`); narrow the question"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// For a call that waits for work in the background.
     pub(crate) fn progress(&self, progress: Progress<'_>) {
+        self.restart_clock();
         self.caller.progress(progress);
     }
 
@@ -98,6 +140,7 @@ impl<'a> Call<'a> {
         let index = self.project.index()?;
         let result = self.waiting(|wait| {
             index.read(&Wait { timeout: wait.timeout.map(|usual| usual.min(patience)), ..*wait }, |view| {
+                self.restart_clock();
                 self.rests_on(view);
                 reader(view)
             })
@@ -116,13 +159,13 @@ impl<'a> Call<'a> {
         let progress = |at: rutter_index::Progress| {
             self.progress(Progress { stage: at.phase.as_str(), done: at.done, total: at.total });
         };
-        let cancelled = || self.is_cancelled();
+        let cancelled = || self.is_abandoned();
         work(&Wait { timeout: self.workspace.options().patience, cancelled: &cancelled, progress: &progress })
     }
 
     /// A file's text, if it can still be read. All source that an answer quotes comes from here.
     pub(crate) fn source(&self, view: &View, file: FileId) -> Option<Source> {
-        self.text(view, file).map(Source::new)
+        self.text(view, file).map(|text| Source::new(masking::quotable(self, view.path(file), text)))
     }
 
     /// The same text without its table of lines, to search and not to quote.

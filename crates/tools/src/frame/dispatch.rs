@@ -1,13 +1,20 @@
 //! The one way into a tool.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::Value;
 
 use super::call::Cursor;
-use super::{Call, Caller, Declaration, Error, ErrorKind, Object, Project, Result, Workspace, arguments, merge};
-use crate::text::Text;
+use super::{
+    Call, Caller, Declaration, Effect, Error, ErrorKind, Object, Project, Result, Workspace, arguments, merge,
+};
+use crate::guard::{audit, limits, masking};
+use crate::text::{Text, estimate};
+
+/// The tokens that the notice of a mask may take.
+const NOTICE_TOKENS: usize = 40;
 
 /// The forms in which a result is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +36,20 @@ impl Workspace {
     /// Runs a tool, blocking until it has answered. A panic in it is an error like any other.
     pub fn call(&self, name: &str, arguments: Object, forms: Forms, caller: &dyn Caller) -> Result<Answer> {
         let started = Instant::now();
-        let result = contain(name, || self.dispatch(self.tool(name)?, arguments, forms, caller));
+        let (logged, mut projects) = (audit::digest(&arguments), Vec::new());
+        let result = contain(name, || {
+            limits::check_request(&arguments)?;
+            let answer = self.dispatch(self.tool(name)?, arguments, forms, caller, &mut projects)?;
+            limits::check_result(&answer).map(|()| answer)
+        });
+        self.audit(audit::Record {
+            client: caller.name(),
+            tool: name,
+            arguments: logged,
+            projects: &projects,
+            result: &result,
+            duration: started.elapsed(),
+        });
         match &result {
             Ok(_) => log::debug!("{name} answered in {:.1?}", started.elapsed()),
             Err(error) => log::debug!("{name} failed in {:.1?}: {error}", started.elapsed()),
@@ -37,18 +57,38 @@ impl Workspace {
         result
     }
 
-    fn dispatch(&self, tool: &Declaration, arguments: Object, forms: Forms, caller: &dyn Caller) -> Result<Answer> {
+    /// `projects` is filled with those that the tool runs on.
+    fn dispatch(
+        &self,
+        tool: &Declaration,
+        arguments: Object,
+        forms: Forms,
+        caller: &dyn Caller,
+        projects: &mut Vec<Arc<Project>>,
+    ) -> Result<Answer> {
         let mut arguments = arguments::normalise(tool.input_schema(), arguments)?;
         let mut take = |name| arguments.shift_remove(name).unwrap_or_default();
         let (root, budget, cursor) = (take("root"), take("token_budget"), take("cursor"));
         let budget = budget.as_u64().map(|tokens| tokens as usize).or(tool.spec.budget).unwrap_or(usize::MAX);
         let cursor = cursor.as_str().map(str::parse::<Cursor>).transpose()?;
 
-        let run = |project: &Project, budget, cursor| {
-            let call = Call::new(self, project, caller).with_limits(budget, cursor);
-            answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))
+        let is_query = tool.spec.effect == Effect::Reads;
+        let run_once = |project: &Project, budget, cursor| -> Result<(Answer, bool)> {
+            let time = is_query.then_some(project.settings().limits.query_seconds.0);
+            let call = Call::new(self, project, caller).with_limits(budget, cursor, time);
+            let mut answer = answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))?;
+            let is_masked = masking::apply(&call, &mut answer);
+            Ok((answer, is_masked))
         };
-        let mut projects = self.projects(root.as_str())?;
+        let run = |project: &Project, budget: usize, cursor| {
+            let (answer, is_masked) = run_once(project, budget, cursor)?;
+            // Masks and their notice can push a full answer over its budget. Cutting it would lose its cursor.
+            match if is_masked && is_query { estimate(&answer.text).saturating_sub(budget) } else { 0 } {
+                0 => Ok(answer),
+                over => Ok(run_once(project, budget.saturating_sub(over.max(NOTICE_TOKENS)), cursor)?.0),
+            }
+        };
+        *projects = self.projects(root.as_str())?;
         if !tool.spec.every_root {
             projects.truncate(1);
         }

@@ -51,7 +51,7 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A message may quote names from the repository.
-        let lines: Vec<_> = self.message.lines().map(crate::text::visible).collect();
+        let lines: Vec<_> = self.message.lines().map(crate::text::harmless).collect();
         f.write_str(&lines.join("\n"))
     }
 }

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex};
 
 use rutter_index::Index;
-use rutter_repo::{Patterns, Places, Root, Stamp, Walker};
+use rutter_repo::{Patterns, Places, Root, Walker};
 
 use super::{Error, Options, Result, lock};
 use crate::settings::{self, Settings};
@@ -15,7 +15,7 @@ pub(crate) struct Project {
     root: Arc<Root>,
     settings: Settings,
     /// Of the project's own settings file, from before it was read.
-    settings_stamp: Option<Stamp>,
+    settings_stamp: settings::Version,
     places: Places,
     index: Index,
 }
@@ -31,6 +31,7 @@ impl Project {
             patterns: patterns(&settings),
             extensions: settings.index.extensions.clone().into_iter().collect(),
             watch: options.watch,
+            most_files: Some(settings.limits.files),
         };
         Ok(Self {
             kept: Kept::default(),

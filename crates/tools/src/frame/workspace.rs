@@ -12,6 +12,7 @@ use rutter_repo::{Root, RootError};
 use super::project::Kept;
 use super::{Declaration, Effect, Error, Project, Result, Toolset, lock, nearest};
 use crate::declarations;
+use crate::guard::grants::Grants;
 use crate::settings::{Settings, expand_home};
 
 const HOW_TO_NAME_A_ROOT: &str = "Name the project's folder: start the server as `rutter mcp PATH`, set RUTTER_CODE_ROOT, or give a command `--root PATH`";
@@ -201,6 +202,8 @@ impl Workspace {
     fn named_project(&self, named: &str) -> Result<Arc<Project>> {
         let mut allowed = self.default_roots().unwrap_or_default();
         allowed.extend(lock(&self.client_roots).iter().cloned());
+        // Read for each call, so that a running server follows `rutter allow`.
+        allowed.extend(self.listed_roots());
         let allowed: Vec<Root> = allowed.iter().filter_map(|path| Root::open(path).ok()).collect();
         let named = expand_home(Path::new(named.trim()));
         // A relative name is a root's own name, or a folder in the first.
@@ -215,8 +218,17 @@ impl Workspace {
         let names = if names.is_empty() { "there are none".into() } else { names.join(", ") };
         let path = root.path().display();
         Err(Error::failed(format!(
-            "{path} is outside the allowed roots ({names}) and their worktrees. {HOW_TO_NAME_A_ROOT}"
+            "{path} is outside the allowed roots ({names}) and their worktrees. Only the user can add one, by \
+             running `rutter allow PATH`"
         )))
+    }
+
+    /// The roots that the user granted, and those in settings that the user wrote or approved.
+    fn listed_roots(&self) -> Vec<PathBuf> {
+        let projects = self.projects(None).unwrap_or_default();
+        let settings = self.settings.iter().chain(projects.iter().map(|project| project.settings()));
+        let granted = Grants::load().inspect_err(|error| log::warn!("{error}")).unwrap_or_default().roots;
+        settings.flat_map(|settings| settings.roots.clone()).chain(granted).collect()
     }
 
     fn project_at(&self, path: &Path) -> Result<Arc<Project>> {

@@ -1,11 +1,13 @@
 //! The text of an answer. Everything that a repository wrote leaves through [`Text`].
 
+mod diff;
 mod source;
 mod tokens;
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+pub(crate) use diff::hunks;
 pub(crate) use source::Source;
 pub(crate) use tokens::estimate;
 
@@ -129,9 +131,21 @@ pub(crate) fn visible(line: &str) -> Cow<'_, str> {
     line.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
+/// One line of a log: with no secret in it, and nothing that could drive a terminal.
+pub fn harmless(message: &str) -> String {
+    visible(&rutter_secrets::mask(message)).into_owned()
+}
+
 /// The first `most` bytes or so, with a mark if there was more.
 pub(crate) fn shorten(text: &str, most: usize) -> Cow<'_, str> {
-    if text.len() <= most { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(most)]).into() }
+    /// How far past the cut a secret is followed.
+    const OVERHANG: usize = 2000;
+    if text.len() <= most {
+        return text.into();
+    }
+    // Once cut, a secret could no longer be told from other text.
+    let text = rutter_secrets::mask(&text[..text.floor_char_boundary(most.saturating_add(OVERHANG))]);
+    format!("{}…", &text[..text.floor_char_boundary(most)]).into()
 }
 
 /// "1 file", "2 files".

@@ -79,7 +79,7 @@ impl ChangedFile {
     fn read(call: &Call<'_>, touched: Touched) -> Option<Self> {
         let (path, root) = (touched.path, call.project().root());
         let excluded = call.project().walker().check(&path).err().map(|skipped| skipped.reason);
-        let is_excluded = excluded.as_ref().is_some_and(|reason| *reason != Reason::Missing);
+        let is_excluded = path.holds_credentials() || excluded.is_some_and(|reason| reason != Reason::Missing);
         if touched.untracked && is_excluded {
             return None;
         }
@@ -117,7 +117,7 @@ impl ChangedFile {
     }
 
     pub(crate) fn hunks(&self, context: u32) -> Vec<Hunk> {
-        rutter_repo::hunks(self.old.as_deref().unwrap_or_default(), self.new.as_deref().unwrap_or_default(), context)
+        crate::text::hunks(self.old.as_deref().unwrap_or_default(), self.new.as_deref().unwrap_or_default(), context)
     }
 }
 

@@ -118,6 +118,8 @@ impl Found {
 
 /// The line or, if it is long, the part of it from a little before `offset`.
 fn around(line: &str, offset: usize) -> String {
+    // The cut could part a secret from the name that gives it away.
+    let line = if line.len() > LONGEST_LINE { &*rutter_secrets::mask(line) } else { line };
     let start =
         if line.len() > LONGEST_LINE { line.floor_char_boundary(offset.saturating_sub(LONGEST_LINE / 4)) } else { 0 };
     format!("{}{}", if start > 0 { "…" } else { "" }, shorten(&line[start..], LONGEST_LINE))

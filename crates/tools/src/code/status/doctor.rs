@@ -108,7 +108,15 @@ fn limits(call: &Call<'_>) -> Check {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let patience = call.workspace().options().patience.map(|wait| format!("; a call waits {wait:?} for a build"));
     let largest = size(rutter_repo::MAX_FILE_BYTES);
-    Check::fine("limits", format!("files up to {largest}; {threads} threads{}", patience.unwrap_or_default()))
+    let limits = &call.project().settings().limits;
+    let (files, time) = (limits.files, limits.query_seconds.0);
+    Check::fine(
+        "limits",
+        format!(
+            "{files} files of up to {largest}; {time:?} a query; {threads} threads{}",
+            patience.unwrap_or_default()
+        ),
+    )
 }
 
 fn changes(project: &Project) -> Result<Check> {

@@ -79,6 +79,8 @@ pub(super) struct Summary {
     /// Why there are no vectors.
     vectors_off: Option<String>,
     stored_bytes: u64,
+    /// Whether its facts came from `rutter snapshot import`, with no rebuild since.
+    imported: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -112,6 +114,7 @@ pub(super) fn of(call: &Call<'_>) -> Result<Summary> {
             overlaid_files: overlaid.map(|file| view.path(file).into()).collect(),
             vectors_off: vectors.as_ref().err().map(ToString::to_string),
             vectors: vectors.ok(),
+            imported: index.is_imported(),
             stored_bytes: index.stored_files().iter().chain(&meaning::stored(call)).map(|file| file.bytes).sum(),
         })
     })
@@ -142,6 +145,9 @@ impl Summary {
         }
         self.vectors.iter().for_each(|vectors| say!(text, "vectors: {vectors}"));
         self.vectors_off.iter().for_each(|why| say!(text, "no vectors: {why}"));
+        if self.imported {
+            say!(text, "imported from a snapshot, and as trustworthy as its maker; a rebuild parses every file here");
+        }
         say!(text, "stored: {}", size(self.stored_bytes));
     }
 }

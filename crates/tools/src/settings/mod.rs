@@ -1,29 +1,41 @@
 //! Settings: the environment, over the user's file, over the defaults.
 
+mod guard;
+
 use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use rutter_repo::{Reason, RepoPath, Root, Stamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use self::guard::{Limits, Secrets};
 use crate::frame::{Error, Result};
+use crate::guard::grants::Grants;
 
-const FILE_NAME: &str = "rutter.toml";
+pub(crate) const FILE_NAME: &str = "rutter.toml";
 
 /// All that a project's own file may set, since it comes with a checkout.
 const PROJECT_KEYS: &[&str] = &["ignore", "include", "extensions"];
+
+/// What it may also set once `rutter allow` has approved it.
+const APPROVED_KEYS: &[&str] = &["roots", "secrets"];
 
 const PATH_KEYS: &[(&str, &str)] = &[("storage", "data_dir"), ("storage", "sqlite_file"), ("review", "profiles")];
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
+    /// Folders that a call may name as its root.
+    pub(crate) roots: Vec<PathBuf>,
     pub(crate) index: IndexSettings,
     pub(crate) storage: Storage,
     pub(crate) review: Review,
     pub(crate) embedding: Embedding,
+    pub(crate) secrets: Secrets,
+    pub(crate) limits: Limits,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -99,17 +111,27 @@ impl Settings {
             Ok(_) | Err(Reason::Missing) => return Ok(self.clone()),
             Err(reason) => return Err(Error::failed(format!("{} is {reason}; mend or remove it", path.display()))),
         };
+        let is_approved = Grants::load().is_ok_and(|grants| grants.approves(&path, &bytes));
         let mut layer = parse(&path, bytes)?;
         if variable("RUTTER_ALLOW_PROJECT_CONFIG").and_then(|value| switch(&value)) != Some(true) {
             let mut index = layer["index"].as_object().cloned().unwrap_or_default();
             index.retain(|key, _| PROJECT_KEYS.contains(&key.as_str()));
             // Even a key that will not count must be a real one.
             Self::default().with(layer.clone(), &path.display().to_string())?;
-            let allowed = json!({"index": index});
-            if allowed != layer && layer != json!({}) {
+            let mut allowed = if layer.get("index").is_some() { json!({"index": index}) } else { json!({}) };
+            let mut approved = json!({});
+            for key in APPROVED_KEYS {
+                match layer.as_object_mut().and_then(|layer| layer.remove(*key)) {
+                    Some(value) if is_approved => approved[key] = value,
+                    Some(_) => log::warn!("`{key}` will count once you approve it: rutter allow {}", path.display()),
+                    None => {}
+                }
+            }
+            if allowed != layer {
                 let keys = PROJECT_KEYS.join(", index.");
                 log::warn!("{}: only index.{keys} count here, unless RUTTER_ALLOW_PROJECT_CONFIG=1", path.display());
             }
+            overlay(&mut allowed, approved);
             layer = allowed;
         }
         self.with(layer, &path.display().to_string())?.with_environment()
@@ -158,8 +180,14 @@ impl Settings {
             }
             settings.index.extensions.insert(extension.trim_start_matches(['*', '.']).into(), language);
         }
+        settings.secrets.globs().map_err(|error| Error::failed(format!("{source}: `secrets.allow_paths`: {error}")))?;
         Ok(settings)
     }
+}
+
+/// What one file sets, over the defaults.
+pub(crate) fn in_file(path: &Path, bytes: Vec<u8>) -> Result<Settings> {
+    Settings::default().with(parse(path, bytes)?, &path.display().to_string())
 }
 
 /// The files that a project's settings come from, the weakest first.
@@ -169,8 +197,11 @@ pub(crate) fn files(root: &Root) -> impl Iterator<Item = PathBuf> {
     users.into_iter().chain(is_another.then_some(projects))
 }
 
-pub(crate) fn project_stamp(root: &Root) -> Option<Stamp> {
-    root.stamp(&RepoPath::new(FILE_NAME).ok()?)
+/// Of a project's own file, and of the list that may approve it.
+pub(crate) type Version = Option<(Stamp, Option<(u64, SystemTime)>)>;
+
+pub(crate) fn project_stamp(root: &Root) -> Version {
+    Some((root.stamp(&RepoPath::new(FILE_NAME).ok()?)?, Grants::version()))
 }
 
 fn user_file() -> Option<PathBuf> {
@@ -196,11 +227,15 @@ fn parse(path: &Path, bytes: Vec<u8>) -> Result<Value> {
 }
 
 fn anchor_paths(layer: &mut Value, folder: &Path) {
-    for (table, key) in PATH_KEYS {
-        if let Some(Value::String(path)) = layer.get_mut(table).and_then(|table| table.get_mut(key)) {
+    let anchor = |value: &mut Value| {
+        if let Value::String(path) = value {
             *path = folder.join(expand_home(path.as_ref())).to_string_lossy().into_owned();
         }
+    };
+    for (table, key) in PATH_KEYS {
+        layer.get_mut(table).and_then(|table| table.get_mut(key)).into_iter().for_each(anchor);
     }
+    layer.get_mut("roots").and_then(Value::as_array_mut).into_iter().flatten().for_each(anchor);
 }
 
 /// Tables merge, lists add up, and anything else is replaced.

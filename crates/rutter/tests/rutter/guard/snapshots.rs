@@ -1,0 +1,48 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Project, column};
+
+const FILES: &[(&str, &str)] =
+    &[("cart.py", "def total(): pass\n"), ("pay.py", "from cart import total\ndef pay(): total()\n")];
+
+fn exported() -> Vec<u8> {
+    let project = Project::new(FILES);
+    project.write("gone.py", "from cart import total\ndef gone(): total()\n");
+    project.run(&["snapshot", "export", "../team.gz"]);
+    fs::read(project.beside("team.gz")).unwrap()
+}
+
+#[test]
+fn only_facts_of_unchanged_files_are_used_and_the_index_says_that_it_is_imported() {
+    let project = Project::new(FILES);
+    let is_imported = || project.call("index_status", json!({}))["imported"] == true;
+    project.write("pay.py", "from cart import total\ndef refund(): total()\n");
+    project.write("rutter-snapshot.gz", exported());
+    assert!(!is_imported());
+
+    let report = project.run(&["snapshot", "import"]);
+    assert!(report.starts_with("Indexed 2 source files; 1 file had to be parsed"), "{report}");
+    assert_eq!(column(&project.call("code_trace", json!({"symbol": "total"}))["results"], "name"), ["refund"]);
+    project.write("new.py", "");
+    assert!(is_imported());
+    project.run(&["index", "--rebuild"]);
+    assert!(!is_imported());
+}
+
+#[test]
+fn a_damaged_or_foreign_file_is_refused_and_changes_nothing() {
+    let (project, sound) = (Project::new(FILES), exported());
+    let mut flipped = sound.clone();
+    flipped[sound.len() / 2] ^= 1;
+    for bytes in [&flipped[..], &sound[..sound.len() - 20], b"def total(): pass\n", b""] {
+        project.write("../team.gz", bytes);
+        let done = project.try_run(&["snapshot", "import", "../team.gz"]);
+        assert!(done.code == 1 && done.stderr.contains("not a sound snapshot"), "{done:?}");
+    }
+    project.write("../team.gz", sound);
+    project.write("rutter.toml", "index.extensions = { star = 'python' }");
+    assert!(project.try_run(&["snapshot", "import", "../team.gz"]).stderr.contains("with other settings"));
+    assert_eq!(project.call("index_status", json!({}))["imported"], false);
+}

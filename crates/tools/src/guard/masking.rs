@@ -1,0 +1,106 @@
+//! Secrets are masked in the finished answer, which is far shorter than the files that it quotes.
+//!
+//! Only what cannot be recognised there is masked sooner: a private key when its file is read, and
+//! any secret in a line that is about to be cut.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashSet;
+use rutter_graph::View;
+use rutter_secrets::{MARKER, Secret};
+use serde_json::Value;
+
+use crate::frame::{Answer, Call, Result, lock};
+
+const MOST_LINES_NAMED: usize = 6;
+
+type Values = Arc<FxHashSet<String>>;
+
+/// The secrets in the files that `secrets.allow_paths` names, and the generation that they are from.
+#[derive(Default)]
+struct InAllowedFiles(Mutex<Option<(u64, Values)>>);
+
+/// Masks both forms of an answer, and has them say so. True if anything in it is masked.
+pub(crate) fn apply(call: &Call<'_>, answer: &mut Answer) -> bool {
+    let mask = Mask { call, in_allowed_files: OnceCell::new() };
+    mask.text(&mut answer.text);
+    answer.json.iter_mut().flat_map(|json| json.values_mut()).for_each(|value| mask.json(value));
+    let Some(notice) = notice(&answer.text) else { return false };
+    answer.text = format!("{}\n{notice}", answer.text);
+    if let Some(Value::Array(notices)) = answer.json.as_mut().and_then(|json| json.get_mut("notices")) {
+        notices.push(notice.into());
+    }
+    true
+}
+
+/// A file's text, made fit for quoting any part of it.
+pub(crate) fn quotable(call: &Call<'_>, path: &str, text: String) -> String {
+    match rutter_secrets::mask_private_keys(&text) {
+        Cow::Owned(masked) if !call.project().settings().secrets.allowed_paths()(path) => masked,
+        _ => text,
+    }
+}
+
+fn notice(text: &str) -> Option<String> {
+    if !text.contains(MARKER) {
+        return None;
+    }
+    let masked = text.lines().filter(|line| line.contains(MARKER));
+    let numbers: Option<Vec<u32>> = masked.map(|line| line.split_once('\t')?.0.trim().parse().ok()).collect();
+    let which = match numbers.as_deref() {
+        Some([only]) => format!("line {only}"),
+        Some(few) if few.len() <= MOST_LINES_NAMED => {
+            format!("lines {}", few.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))
+        }
+        _ => "each line marked as masked".into(),
+    };
+    Some(format!("Not verbatim, to hide a secret: {which}."))
+}
+
+struct Mask<'a> {
+    call: &'a Call<'a>,
+    /// Sought only once something has been found.
+    in_allowed_files: OnceCell<Values>,
+}
+
+impl Mask<'_> {
+    fn text(&self, text: &mut String) {
+        let mut secrets = rutter_secrets::find(text);
+        secrets.retain(|secret| !self.is_allowed(&text[secret.range.clone()]));
+        if let Cow::Owned(masked) = rutter_secrets::mask_found(text, &secrets) {
+            *text = masked;
+        }
+    }
+
+    fn json(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => self.text(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.json(field)),
+            _ => {}
+        }
+    }
+
+    fn is_allowed(&self, value: &str) -> bool {
+        let settings = &self.call.project().settings().secrets;
+        let in_allowed_files = || self.call.read(|view| in_allowed_files(self.call, view)).unwrap_or_default();
+        settings.allow_values.iter().any(|allowed| allowed == value)
+            || !settings.allow_paths.is_empty() && self.in_allowed_files.get_or_init(in_allowed_files).contains(value)
+    }
+}
+
+fn in_allowed_files(call: &Call<'_>, view: &View) -> Result<Values> {
+    let kept = call.project().kept().get_or_make(|| Ok(InAllowedFiles::default()))?;
+    let mut kept = lock(&kept.0);
+    if let Some((_, values)) = kept.as_ref().filter(|(generation, _)| *generation == view.generation()) {
+        return Ok(values.clone());
+    }
+    let is_allowed = call.project().settings().secrets.allowed_paths();
+    let mut values = FxHashSet::default();
+    for text in view.files().filter(|&file| is_allowed(view.path(file))).filter_map(|file| call.text(view, file)) {
+        values.extend(rutter_secrets::find(&text).into_iter().map(|Secret { range, .. }| text[range].to_owned()));
+    }
+    Ok(kept.insert((view.generation(), values.into())).1.clone())
+}
