@@ -6,6 +6,7 @@
 
 mod attributes;
 mod credentials;
+mod encode;
 mod git;
 mod path;
 mod places;
@@ -15,8 +16,10 @@ mod root;
 mod stamp;
 mod text;
 mod walk;
+mod write;
 
 pub use attributes::{Attributes, Linguist};
+pub use encode::{EncodeError, encode_like};
 pub use git::{Changes, Changeset, Commit, Git, GitError, History, Hunk, Old, Touched, hunks};
 pub use path::{PathError, RepoPath};
 pub use places::{Places, user_cache_dir, user_config_dir, user_data_dir};
@@ -26,3 +29,4 @@ pub use root::{MAX_FILE_BYTES, Root, Source};
 pub use stamp::Stamp;
 pub use text::decode;
 pub use walk::{Entry, Input, Patterns, Skipped, Visitor, Walk, Walker, affects_rules};
+pub use write::Contents;

@@ -118,7 +118,7 @@ pub(crate) fn read_unconfined(path: &Path, limit: u64) -> Option<Vec<u8>> {
     Some(read_in(&dir, path.file_name()?.as_ref(), limit).ok()?.0)
 }
 
-fn read_in(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, Stamp), Reason> {
+pub(crate) fn read_in(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, Stamp), Reason> {
     let mut options = OpenOptions::new();
     options.read(true);
     // Opening a FIFO would otherwise wait for a writer.

@@ -7,7 +7,7 @@ use memchr::{memchr, memchr_iter};
 use crate::Reason;
 
 /// How much of a file decides whether it is text.
-const SAMPLE: usize = 8192;
+pub(crate) const SAMPLE: usize = 8192;
 
 /// UTF-8 with no byte-order mark and `\n` for every line end, so that lines number as an editor shows them.
 pub fn decode(bytes: Vec<u8>) -> Result<String, Reason> {
@@ -31,7 +31,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Reason> {
     Ok(unify_line_ends(text))
 }
 
-fn decode_utf32(bytes: &[u8]) -> Option<String> {
+pub(crate) fn decode_utf32(bytes: &[u8]) -> Option<String> {
     let (units, _) = bytes.as_chunks::<4>();
     let read = [u32::from_le_bytes, u32::from_be_bytes]
         .into_iter()
@@ -40,7 +40,7 @@ fn decode_utf32(bytes: &[u8]) -> Option<String> {
 }
 
 /// Code is mostly ASCII, so in UTF-16 every other byte is mostly zero.
-fn unmarked_utf16(sample: &[u8]) -> Option<&'static Encoding> {
+pub(crate) fn unmarked_utf16(sample: &[u8]) -> Option<&'static Encoding> {
     let mut zeros = [0, 0];
     memchr_iter(0, sample).for_each(|at| zeros[at % 2] += 1);
     let mostly = |side: usize| zeros[side] > sample.len() / 4 && zeros[1 - side] <= zeros[side] / 16;
@@ -51,18 +51,22 @@ fn decode_legacy(bytes: &[u8]) -> Result<String, Reason> {
     if memchr(0, &bytes[..bytes.len().min(SAMPLE)]).is_some() {
         return Err(Reason::Binary);
     }
+    Ok(legacy_encoding(bytes).decode_without_bom_handling(bytes).0.into_owned())
+}
+
+/// The encoding of bytes that are not valid UTF-8.
+pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     let (mut sound, mut broken) = (0, 0);
     for chunk in bytes.utf8_chunks() {
         sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
         broken += chunk.invalid().len();
     }
     // UTF-8 with a stray byte pasted in is still UTF-8.
-    let encoding = if sound >= broken { UTF_8 } else { declared_encoding(bytes).unwrap_or_else(|| guess(bytes)) };
-    Ok(encoding.decode_without_bom_handling(bytes).0.into_owned())
+    if sound >= broken { UTF_8 } else { declared_encoding(bytes).unwrap_or_else(|| guess(bytes)) }
 }
 
 /// The `coding: NAME` that editors and several languages read from the first two lines.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+pub(crate) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let declared = bytes.split(|&byte| byte == b'\n').take(2).find_map(|line| {
         let line = String::from_utf8_lossy(line);
         let rest = line.split_once("coding")?.1.strip_prefix([':', '='])?.trim_start_matches([' ', '"']);

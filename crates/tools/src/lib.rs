@@ -6,11 +6,13 @@
 
 mod code;
 mod evaluate;
+mod edit;
 mod export;
 mod frame;
 mod guard;
 mod instructions;
 mod knowledge;
+mod lint;
 mod memory;
 mod model;
 mod prompts;

@@ -28,6 +28,10 @@ pub fn declarations() -> &'static [Declaration] {
             Declaration::of::<crate::review::End>(),
             Declaration::of::<crate::knowledge::Query>(),
             Declaration::of::<crate::knowledge::Update>(),
+            Declaration::of::<crate::edit::Checkpoint>(),
+            Declaration::of::<crate::edit::RestorePoints>(),
+            Declaration::of::<crate::edit::Restore>(),
+            Declaration::of::<crate::lint::Lint>(),
         ]
     });
     &ALL

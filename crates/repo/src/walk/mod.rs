@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use listing::{Kind, Listing};
+pub(crate) use rules::METADATA;
 pub use rules::affects_rules;
 use rules::{Rulebook, Rules};
 

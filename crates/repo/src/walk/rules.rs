@@ -15,7 +15,7 @@ use crate::{Git, MAX_FILE_BYTES, Reason, RepoPath, Root, Stamp, credentials};
 
 const GIT_IGNORE: &str = ".gitignore";
 const OWN_IGNORE: &str = ".rutterignore";
-const METADATA: &[&str] = &[".git", ".hg", ".jj", ".svn", CACHE_FOLDER];
+pub(crate) const METADATA: &[&str] = &[".git", ".hg", ".jj", ".svn", CACHE_FOLDER];
 
 /// Whether a change to an entry of this name can change what else counts, so that its folder must be walked again.
 pub fn affects_rules(name: &str) -> bool {

@@ -7,7 +7,7 @@ pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) 
     let spec = declared.spec;
     let reads = spec.effect == Effect::Reads;
     let annotations = ToolAnnotations::new().read_only(reads).destructive(spec.effect == Effect::Destroys);
-    let annotations = annotations.idempotent(reads || spec.idempotent).open_world(false);
+    let annotations = annotations.idempotent(reads || spec.idempotent).open_world(spec.effect == Effect::Runs);
     let mut tool = Tool::new(spec.name, spec.description, workspace.input_schema(declared)).with_title(spec.title);
     if forms == Forms::TextAndJson {
         tool = tool.with_raw_output_schema(declared.output_schema().clone());

@@ -33,6 +33,7 @@ fn section(tool: &Declaration) -> String {
         Effect::Reads => "Only reads",
         Effect::Writes => "Writes Rutter's own data",
         Effect::Destroys => "May delete or overwrite",
+        Effect::Runs => "Runs the project's programs",
     };
     let commands: Vec<String> = spec.commands.iter().map(|command| format!("`rutter {}`", command.name)).collect();
     let commands = if commands.is_empty() { format!("`rutter call {}`", spec.name) } else { commands.join(", ") };

@@ -76,10 +76,14 @@ impl Project {
 
     /// The language that a file would be read as, going by its name alone.
     pub(crate) fn language_of(&self, path: &str) -> Option<&str> {
+        Some(self.language(path, "")?.name)
+    }
+
+    pub(crate) fn language(&self, path: &str, text: &str) -> Option<&'static rutter_syntax::Language> {
         let has = |extension: &str| path.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
         let mapped = self.settings.index.extensions.iter().filter(|(extension, _)| has(extension));
         let mapped = mapped.max_by_key(|(extension, _)| extension.len());
-        mapped.map(|(_, language)| language.as_str()).or_else(|| Some(rutter_syntax::detect(path, "")?.name))
+        mapped.map_or_else(|| rutter_syntax::detect(path, text), |(_, name)| rutter_syntax::language_named(name))
     }
 
     /// It does no work until it is asked. Handlers read it through `Call::read`.

@@ -84,6 +84,8 @@ pub enum Effect {
     Writes,
     /// It may delete or overwrite, and so takes `dry_run`.
     Destroys,
+    /// It starts the project's own programs, which may do anything.
+    Runs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,11 +95,14 @@ pub enum Toolset {
     Memory,
     Review,
     Knowledge,
+    Edit,
+    Lint,
 }
 
 impl Toolset {
-    pub const ALL: &[Self] = &[Self::Code, Self::Memory, Self::Review, Self::Knowledge];
-    pub const DEFAULT: &[Self] = Self::ALL;
+    pub const ALL: &[Self] = &[Self::Code, Self::Memory, Self::Review, Self::Knowledge, Self::Edit, Self::Lint];
+    /// Those that neither change the user's files nor start a process.
+    pub const DEFAULT: &[Self] = &[Self::Code, Self::Memory, Self::Review, Self::Knowledge];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -105,6 +110,8 @@ impl Toolset {
             Self::Memory => "memory",
             Self::Review => "review",
             Self::Knowledge => "knowledge",
+            Self::Edit => "edit",
+            Self::Lint => "lint",
         }
     }
 }

@@ -247,6 +247,11 @@ impl Workspace {
         }
         open.retain(|known| known.is_as_opened());
         let project = Arc::new(Project::open(root, settings, &self.options)?);
+        if !self.options.read_only
+            && let Err(error) = crate::edit::recover(&super::Call::new(self, &project, &()))
+        {
+            log::warn!("an edit that was cut short could not be undone: {error}");
+        }
         open.push(project.clone());
         Ok(project)
     }

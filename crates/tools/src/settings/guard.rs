@@ -34,11 +34,16 @@ impl Secrets {
 pub(crate) struct Limits {
     pub(crate) files: usize,
     pub(crate) query_seconds: Seconds,
+    pub(crate) lint_seconds: Seconds,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { files: 500_000, query_seconds: Seconds(Duration::from_secs(30)) }
+        Self {
+            files: 500_000,
+            query_seconds: Seconds(Duration::from_secs(30)),
+            lint_seconds: Seconds(Duration::from_secs(300)),
+        }
     }
 }
 

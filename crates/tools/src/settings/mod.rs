@@ -205,13 +205,19 @@ pub(crate) fn project_stamp(root: &Root) -> Version {
 }
 
 fn user_file() -> Option<PathBuf> {
-    let named_by = |name| variable(name).and_then(|path| std::path::absolute(expand_home(path.as_ref())).ok());
-    named_by("RUTTER_CONFIG").or_else(|| {
-        let beside_binary = env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
-        let data_dir = named_by("RUTTER_DATA_DIR").or_else(rutter_repo::user_data_dir);
-        let folders = [data_dir, rutter_repo::user_config_dir(), beside_binary];
-        folders.into_iter().flatten().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())
-    })
+    path_in("RUTTER_CONFIG").or_else(|| user_files().find(|path| path.is_file()))
+}
+
+/// Each place where the user's file is sought, in order.
+pub(crate) fn user_files() -> impl Iterator<Item = PathBuf> {
+    let beside_binary = env::current_exe().ok().and_then(|binary| Some(binary.parent()?.to_owned()));
+    let data_dir = path_in("RUTTER_DATA_DIR").or_else(rutter_repo::user_data_dir);
+    let folders = [data_dir, rutter_repo::user_config_dir(), beside_binary].into_iter().flatten();
+    path_in("RUTTER_CONFIG").into_iter().chain(folders.map(|folder| folder.join(FILE_NAME)))
+}
+
+fn path_in(name: &str) -> Option<PathBuf> {
+    std::path::absolute(expand_home(variable(name)?.as_ref())).ok()
 }
 
 fn parse(path: &Path, bytes: Vec<u8>) -> Result<Value> {

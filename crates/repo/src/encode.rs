@@ -1,0 +1,161 @@
+//! From edited text back to bytes, saved as the file was. A line that did not change keeps its very bytes.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use memchr::memchr_iter;
+
+use crate::text::{SAMPLE, declared_encoding, decode_utf32, legacy_encoding, unmarked_utf16};
+use crate::{decode, hunks};
+
+const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EncodeError {
+    #[error("line {line} has a character that the file's encoding, {encoding}, cannot hold")]
+    Unmappable { line: usize, encoding: &'static str },
+    #[error("it has bytes that are not valid text, which this edit would destroy")]
+    Lossy,
+}
+
+/// The bytes that hold `text` in the encoding of `original`, with its byte-order mark and its line ends.
+pub fn encode_like(original: &[u8], text: &str) -> Result<Vec<u8>, EncodeError> {
+    let old = decode(original.into()).map_err(|_| EncodeError::Lossy)?;
+    let Some((wide, as_utf8)) = Wide::read(original) else {
+        return splice(original, &old, text, narrow_encoding(original));
+    };
+    if wide.write(&as_utf8) != original {
+        return Err(EncodeError::Lossy);
+    }
+    Ok(wide.write(&String::from_utf8_lossy(&splice(as_utf8.as_bytes(), &old, text, UTF_8)?)))
+}
+
+fn narrow_encoding(bytes: &[u8]) -> &'static Encoding {
+    if bytes.is_ascii() {
+        declared_encoding(bytes).unwrap_or(UTF_8)
+    } else if bytes.starts_with(UTF8_MARK) || str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        legacy_encoding(bytes)
+    }
+}
+
+/// `old` is `original` decoded.
+fn splice(original: &[u8], old: &str, new: &str, encoding: &'static Encoding) -> Result<Vec<u8>, EncodeError> {
+    let marks = original.chunks(UTF8_MARK.len()).take_while(|chunk| *chunk == UTF8_MARK).count();
+    let (mark, body) = original.split_at(marks * UTF8_MARK.len());
+    let (old_lines, new_lines): (_, Vec<&str>) = (raw_lines(body, old), new.split_inclusive('\n').collect());
+    if old_lines.len() != old.split_inclusive('\n').count() {
+        return Err(EncodeError::Lossy);
+    }
+    let has_stray_bytes = str::from_utf8(body).is_err();
+    let (mut bytes, mut copied) = (mark.to_vec(), 0);
+    for hunk in hunks(old, new, 0) {
+        // A side with no lines gives the number of the line before.
+        let old_at = (hunk.old_start - u32::from(hunk.old_lines > 0)) as usize;
+        let new_at = (hunk.new_start - u32::from(hunk.new_lines > 0)) as usize;
+        bytes.extend(old_lines[copied..old_at].concat());
+        let mut nearby_ends = old_lines.iter().take(old_at + 1).rev().map(|line| line_end(line));
+        let end = nearby_ends.find(|end| !end.is_empty()).unwrap_or(b"\n");
+        for (index, line) in new_lines.iter().enumerate().skip(new_at).take(hunk.new_lines as usize) {
+            if has_stray_bytes && line.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(EncodeError::Lossy);
+            }
+            let (encoded, _, is_unmappable) = encoding.encode(line.trim_end_matches('\n'));
+            if is_unmappable {
+                return Err(EncodeError::Unmappable { line: index + 1, encoding: encoding.name() });
+            }
+            bytes.extend_from_slice(&encoded);
+            bytes.extend_from_slice(if line.ends_with('\n') { end } else { b"" });
+        }
+        copied = old_at + hunk.old_lines as usize;
+    }
+    bytes.extend(old_lines[copied..].concat());
+    Ok(bytes)
+}
+
+/// The lines of `body` with their ends, split where decoding split them.
+fn raw_lines<'a>(body: &'a [u8], decoded: &str) -> Vec<&'a [u8]> {
+    let lone_cr_ends_a_line = memchr_iter(b'\n', decoded.as_bytes()).count() > memchr_iter(b'\n', body).count();
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for at in memchr::memchr2_iter(b'\r', b'\n', body) {
+        let is_lone_cr = || !body[at..].starts_with(b"\r\n") && !body[at..].starts_with(b"\r\r\n");
+        if body[at] == b'\n' || lone_cr_ends_a_line && is_lone_cr() {
+            lines.push(&body[start..=at]);
+            start = at + 1;
+        }
+    }
+    lines.extend(Some(&body[start..]).filter(|rest| !rest.is_empty()));
+    lines
+}
+
+fn line_end(line: &[u8]) -> &[u8] {
+    &line[line.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1)..]
+}
+
+/// An encoding in which a line end is more than one byte.
+#[derive(Clone, Copy)]
+enum Wide {
+    Utf16(fn(u16) -> [u8; 2]),
+    Utf32(fn(u32) -> [u8; 4]),
+}
+
+impl Wide {
+    /// With the text, its byte-order mark included.
+    fn read(bytes: &[u8]) -> Option<(Self, String)> {
+        if let Some(text) = decode_utf32(bytes) {
+            return Some((Self::Utf32(if bytes[0] == 0 { u32::to_be_bytes } else { u32::to_le_bytes }), text));
+        }
+        let marked = Encoding::for_bom(bytes).map(|bom| bom.0);
+        let encoding =
+            marked.or_else(|| unmarked_utf16(&bytes[..bytes.len().min(SAMPLE)])).filter(|&it| it != UTF_8)?;
+        let wide = Self::Utf16(if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes });
+        Some((wide, encoding.decode_without_bom_handling(bytes).0.into_owned()))
+    }
+
+    fn write(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf16(unit) => text.encode_utf16().flat_map(unit).collect(),
+            Self::Utf32(unit) => text.chars().flat_map(|c| unit(c.into())).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OLD: &str = "# Prüfung der Größe für das Café\ndef größe():\n    return 'élève'\n";
+
+    #[test]
+    fn an_edit_is_saved_as_the_file_was() {
+        let ways: [fn(&str) -> Vec<u8>; 8] = [
+            |text| text.into(),
+            |text| text.replace('\n', "\r").into(),
+            |text| text.replace('\n', "\r\r\n").into(),
+            |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            |text| format!("\u{feff}{text}").chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+            |text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
+        ];
+        let edits = [OLD.replace("élève", "père"), format!("é\n{OLD}"), format!("{OLD}a\nb"), OLD.trim_end().into()];
+        for (index, save) in ways.iter().enumerate() {
+            for new in edits.iter().map(String::as_str).chain(["", OLD]) {
+                assert_eq!(encode_like(&save(OLD), new), Ok(save(new)), "way {index}: {new:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn mixed_line_ends_and_stray_bytes_stay_where_they_are() {
+        let original = ["größe ".as_bytes(), b"\xe9\nb\r\nc\nd"].concat();
+        let edited = encode_like(&original, "größe \u{fffd}\nB\nc\nd\ne").unwrap();
+        assert_eq!(edited, ["größe ".as_bytes(), b"\xe9\nB\r\nc\nd\ne"].concat());
+        assert_eq!(encode_like(&original, "size \u{fffd}\n"), Err(EncodeError::Lossy));
+    }
+
+    #[test]
+    fn a_character_that_the_encoding_lacks_is_refused() {
+        let error = encode_like(b"# coding: latin-1\n", "# coding: latin-1\nsign = '→'\n").unwrap_err();
+        assert_eq!(error, EncodeError::Unmappable { line: 2, encoding: "windows-1252" });
+    }
+}

@@ -1,0 +1,144 @@
+//! What `checkpoint` and `restore` answer: the diff, and what it breaks.
+
+use std::sync::Arc;
+
+use rutter_analysis::FilePair;
+use rutter_edit::Change;
+use rutter_graph::View;
+use rutter_repo::{Contents, Hunk, Reason, RepoPath};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::code::changes::{BrokenSite, Compared};
+use crate::frame::{Call, Result};
+use crate::text::{Text, counted, hunks, say, shorten};
+
+/// Whoever edits knows the new text, and needs only enough to see that it landed where it should.
+const MOST_DIFF_LINES: usize = 200;
+const LONGEST_DIFF_LINE: usize = 300;
+const CONTEXT_LINES: u32 = 2;
+const MOST_SHOWN: usize = 30;
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Report {
+    /// The restore point that undoes this. Absent for a dry run, and if no file changed.
+    point_id: Option<String>,
+    dry_run: bool,
+    files: Vec<FileRow>,
+    broken: Vec<BrokenSite>,
+    /// Why the callers were not checked.
+    unchecked: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct FileRow {
+    file: String,
+    /// added, modified or deleted.
+    status: &'static str,
+    /// The SHA-256 of the new bytes, for the next `expected_hash`.
+    hash: Option<String>,
+    added: usize,
+    removed: usize,
+    /// Empty for a file that is kept out of the index.
+    diff: Vec<String>,
+    /// The lines of the diff that did not fit.
+    omitted: usize,
+}
+
+/// A change as text, to a file that may be shown.
+struct Edited {
+    path: RepoPath,
+    old: Option<Arc<str>>,
+    new: Option<Arc<str>>,
+}
+
+impl Report {
+    /// The files may have changed by now, so nothing here may fail the call.
+    pub(super) fn of(call: &Call<'_>, point: Option<i64>, dry_run: bool, changes: &[Change]) -> Self {
+        let mut report = Self { point_id: point.map(|id| id.to_string()), dry_run, ..Self::default() };
+        let (walker, mut shown, mut room) = (call.project().walker(), Vec::new(), MOST_DIFF_LINES);
+        for change in changes {
+            let text = |contents: &Option<Contents>| Some(rutter_repo::decode(contents.clone()?.bytes).ok()?.into());
+            let edited = Edited { path: change.path.clone(), old: text(&change.before), new: text(&change.after) };
+            let is_hidden = walker.check(&change.path).is_err_and(|skipped| skipped.reason != Reason::Missing);
+            let row = FileRow::of(change, &edited, if is_hidden { 0 } else { room });
+            room -= row.diff.len();
+            report.files.push(row);
+            shown.extend((!is_hidden).then_some(edited));
+        }
+        if !shown.is_empty() {
+            let checked = call.read(|view| report.check(call, view, &shown));
+            report.unchecked = checked.err().map(|error| error.to_string());
+        }
+        report
+    }
+
+    fn check(&mut self, call: &Call<'_>, view: &View, files: &[Edited]) -> Result<()> {
+        let index = call.project().index()?;
+        let with = |side: fn(&Edited) -> &Option<Arc<str>>| {
+            let sources: Vec<_> = files.iter().map(|file| (file.path.clone(), side(file).clone())).collect();
+            index.with_sources(view, &sources)
+        };
+        let (before, after) = (with(|file| &file.old)?, with(|file| &file.new)?);
+        let pair =
+            |file: &Edited| FilePair { old: before.file(file.path.as_str()), new: after.file(file.path.as_str()) };
+        let pairs: Vec<FilePair> = files.iter().map(pair).collect();
+        call.check_health(&after, pairs.iter().filter_map(|pair| pair.new));
+        self.broken = Compared::new(&before, &after, &pairs).broken(call);
+        Ok(())
+    }
+
+    pub(super) fn render(&self, text: &mut Text) {
+        let files = counted(self.files.len(), "file");
+        match &self.point_id {
+            Some(id) => say!(text, "Changed {files}. To undo it, restore point {id}."),
+            None if self.files.is_empty() => say!(text, "Nothing to change: the files are like that already."),
+            None => say!(text, "Dry run: this would change {files}."),
+        }
+        self.unchecked.iter().for_each(|why| say!(text, "Callers were not checked: {why}"));
+        if !self.broken.is_empty() {
+            say!(text, "{} broken:", counted(self.broken.len(), "use"));
+            self.broken.iter().take(MOST_SHOWN).for_each(|site| site.render(text));
+            say_omitted(text, self.broken.len().saturating_sub(MOST_SHOWN), "use");
+        }
+        for FileRow { file, status, hash, added, removed, diff, omitted } in &self.files {
+            let hash = hash.as_ref().map(|hash| format!("; hash {hash:.12}")).unwrap_or_default();
+            say!(text, "{status} {file} (+{added} -{removed}{hash})");
+            text.diff(diff);
+            say_omitted(text, *omitted, "line");
+        }
+    }
+}
+
+fn say_omitted(text: &mut Text, count: usize, noun: &str) {
+    if count > 0 {
+        say!(text, "[{} not shown]", counted(count, noun));
+    }
+}
+
+impl FileRow {
+    fn of(change: &Change, Edited { old, new, .. }: &Edited, room: usize) -> Self {
+        let hunks = hunks(old.as_deref().unwrap_or_default(), new.as_deref().unwrap_or_default(), CONTEXT_LINES);
+        let count = |mark| hunks.iter().map(|hunk| hunk.count(mark)).sum();
+        let lines = hunks.iter().flat_map(|Hunk { old_start, new_start, lines, .. }| {
+            let lines = lines.iter().map(|line| shorten(line, LONGEST_DIFF_LINE).into_owned());
+            std::iter::once(format!("@@ -{old_start} +{new_start} @@")).chain(lines)
+        });
+        let diff: Vec<String> = lines.take(room).collect();
+        Self {
+            file: change.path.to_string(),
+            status: match (&change.before, &change.after) {
+                (None, _) => "added",
+                (_, None) => "deleted",
+                _ => "modified",
+            },
+            hash: change.after.as_ref().map(|contents| rutter_edit::hash(&contents.bytes)),
+            added: count('+'),
+            removed: count('-'),
+            omitted: hunks.iter().map(|hunk| hunk.lines.len() + 1).sum::<usize>() - diff.len(),
+            diff,
+        }
+    }
+}
