@@ -5,8 +5,8 @@
 //! its own and add a row to `registry.rs`.
 
 mod code;
-mod evaluate;
 mod edit;
+mod evaluate;
 mod export;
 mod frame;
 mod guard;

@@ -30,7 +30,7 @@ fn the_summary_counts_what_is_stored() {
     let project = flawed_shop();
     let mut summary = project.serve(&[]).json("index_status", json!({}));
     assert!(summary["storedBytes"].take().as_u64().unwrap() > 0);
-    expect![[r#"{"root":"/project","complete":true,"indexHealth":{"possiblyIncomplete":false,"files":[]},"notices":[],"view":"summary","files":4,"symbols":6,"documents":2,"skippedFiles":2,"partlyParsedFiles":2,"resolvedCalls":1,"possibleCalls":0,"externalCalls":0,"languages":[{"name":"python","files":4}],"watching":true,"freshness":"a watcher reports each change","overlaidFiles":[],"vectorsOff":"no embedding model is installed; run `rutter model install`","storedBytes":null}"#]].assert_eq(&project.tidy(&summary.to_string()));
+    expect![[r#"{"root":"/project","complete":true,"indexHealth":{"possiblyIncomplete":false,"files":[]},"notices":[],"view":"summary","files":4,"symbols":6,"documents":2,"skippedFiles":2,"partlyParsedFiles":2,"resolvedCalls":1,"possibleCalls":0,"externalCalls":0,"languages":[{"name":"python","files":4}],"watching":true,"freshness":"a watcher reports each change","overlaidFiles":[],"vectorsOff":"no embedding model is installed; run `rutter model install`","storedBytes":null,"imported":false}"#]].assert_eq(&project.tidy(&summary.to_string()));
 }
 
 #[test]

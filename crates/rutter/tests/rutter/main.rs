@@ -5,8 +5,8 @@
 mod boundaries;
 mod changes;
 mod cli;
-mod evaluate;
 mod edit;
+mod evaluate;
 mod explore;
 mod faults;
 mod freshness;

@@ -6,6 +6,7 @@ use rutter_analysis::FilePair;
 use rutter_edit::Change;
 use rutter_graph::View;
 use rutter_repo::{Contents, Hunk, Reason, RepoPath};
+use rutter_review::{Severity, Subject};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -26,6 +27,8 @@ pub(crate) struct Report {
     point_id: Option<String>,
     dry_run: bool,
     files: Vec<FileRow>,
+    /// What the review rules find in the new text, and did not in the old.
+    findings: Vec<Finding>,
     broken: Vec<BrokenSite>,
     /// Why the callers were not checked.
     unchecked: Option<String>,
@@ -45,6 +48,15 @@ struct FileRow {
     diff: Vec<String>,
     /// The lines of the diff that did not fit.
     omitted: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Finding {
+    file: String,
+    line: u32,
+    rule: &'static str,
+    severity: Severity,
+    message: String,
 }
 
 /// A change as text, to a file that may be shown.
@@ -68,6 +80,7 @@ impl Report {
             report.files.push(row);
             shown.extend((!is_hidden).then_some(edited));
         }
+        report.findings = shown.iter().flat_map(|file| file.findings(call)).collect();
         if !shown.is_empty() {
             let checked = call.read(|view| report.check(call, view, &shown));
             report.unchecked = checked.err().map(|error| error.to_string());
@@ -103,6 +116,10 @@ impl Report {
             self.broken.iter().take(MOST_SHOWN).for_each(|site| site.render(text));
             say_omitted(text, self.broken.len().saturating_sub(MOST_SHOWN), "use");
         }
+        for Finding { file, line, rule, severity, message } in self.findings.iter().take(MOST_SHOWN) {
+            say!(text, "{file}:{line} [{}] {rule}: {message}", severity.as_str());
+        }
+        say_omitted(text, self.findings.len().saturating_sub(MOST_SHOWN), "finding");
         for FileRow { file, status, hash, added, removed, diff, omitted } in &self.files {
             let hash = hash.as_ref().map(|hash| format!("; hash {hash:.12}")).unwrap_or_default();
             say!(text, "{status} {file} (+{added} -{removed}{hash})");
@@ -115,6 +132,22 @@ impl Report {
 fn say_omitted(text: &mut Text, count: usize, noun: &str) {
     if count > 0 {
         say!(text, "[{} not shown]", counted(count, noun));
+    }
+}
+
+impl Edited {
+    fn findings(&self, call: &Call<'_>) -> Vec<Finding> {
+        let (path, Some(new)) = (self.path.as_str(), &self.new) else { return Vec::new() };
+        let subject = Subject::new(path, new);
+        let subject = call.project().language(path, new).map_or(subject, |language| subject.read_as(language.name));
+        let row = |found: rutter_review::Finding| Finding {
+            file: path.into(),
+            line: found.line,
+            rule: found.rule.id,
+            severity: found.severity,
+            message: found.message,
+        };
+        subject.check(self.old.as_deref(), new).findings.into_iter().map(row).collect()
     }
 }
 

@@ -77,7 +77,7 @@ impl Workspace {
             let time = is_query.then_some(project.settings().limits.query_seconds.0);
             let call = Call::new(self, project, caller).with_limits(budget, cursor, time);
             let mut answer = answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))?;
-            let is_masked = masking::apply(&call, &mut answer);
+            let is_masked = masking::apply(&call, &arguments, &mut answer);
             Ok((answer, is_masked))
         };
         let run = |project: &Project, budget: usize, cursor| {

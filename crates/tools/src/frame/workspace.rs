@@ -67,7 +67,6 @@ impl Workspace {
         }
     }
 
-    /// The tools that the options and settings leave on.
     /// A server's workspace on a copy of a project, with that project's settings and all its state in `data_dir`.
     pub(crate) fn scratch(root: &Path, data_dir: &Path, settings: &Settings) -> Self {
         let mut settings = settings.clone();
@@ -77,6 +76,7 @@ impl Workspace {
         workspace
     }
 
+    /// The tools that the options and settings leave on.
     pub fn tools(&self) -> impl Iterator<Item = &'static Declaration> {
         declarations().iter().filter(|tool| self.why_off(tool).is_none())
     }

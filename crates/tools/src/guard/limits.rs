@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::frame::{Answer, Error, Object, Result};
 
-const REQUEST_BYTES: usize = 16 << 20;
+/// Below the 16 MiB at which a transport drops a message without saying why.
+const REQUEST_BYTES: usize = 12 << 20;
 const RESULT_BYTES: usize = 64 << 20;
 
 pub(crate) fn check_request(arguments: &Object) -> Result<()> {

@@ -12,7 +12,7 @@ use rutter_graph::View;
 use rutter_secrets::{MARKER, Secret};
 use serde_json::Value;
 
-use crate::frame::{Answer, Call, Result, lock};
+use crate::frame::{Answer, Call, Object, Result, lock};
 
 const MOST_LINES_NAMED: usize = 6;
 
@@ -23,16 +23,29 @@ type Values = Arc<FxHashSet<String>>;
 struct InAllowedFiles(Mutex<Option<(u64, Values)>>);
 
 /// Masks both forms of an answer, and has them say so. True if anything in it is masked.
-pub(crate) fn apply(call: &Call<'_>, answer: &mut Answer) -> bool {
+pub(crate) fn apply(call: &Call<'_>, arguments: &Object, answer: &mut Answer) -> bool {
     let mask = Mask { call, in_allowed_files: OnceCell::new() };
     mask.text(&mut answer.text);
-    answer.json.iter_mut().flat_map(|json| json.values_mut()).for_each(|value| mask.json(value));
+    for (key, value) in answer.json.iter_mut().flatten() {
+        match (key.as_str(), value) {
+            ("patches", Value::Array(patches)) => {
+                patches.iter_mut().filter(|patch| !is_for_callers_code(patch, arguments)).for_each(|it| mask.json(it));
+            }
+            (_, value) => mask.json(value),
+        }
+    }
     let Some(notice) = notice(&answer.text) else { return false };
     answer.text = format!("{}\n{notice}", answer.text);
     if let Some(Value::Array(notices)) = answer.json.as_mut().and_then(|json| json.get_mut("notices")) {
         notices.push(notice.into());
     }
     true
+}
+
+/// A patch must match exactly, and one for code that the caller sent tells it nothing new.
+fn is_for_callers_code(patch: &Value, arguments: &Object) -> bool {
+    let code = arguments.get("code").and_then(Value::as_str);
+    code.zip(patch["search"].as_str()).is_some_and(|(code, search)| code.contains(search))
 }
 
 /// A file's text, made fit for quoting any part of it.

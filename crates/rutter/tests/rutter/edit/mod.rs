@@ -14,7 +14,7 @@ const PAY: &str = "from cart import total\n\ndef pay():\n    return total([1])\n
 
 fn shop() -> (Project, Client) {
     let project = Project::new(&[("cart.py", CART), ("pay.py", PAY)]);
-    ["init -q", "add .", "commit -qm first"].map(|words| project.git(words));
+    project.commit_all();
     let client = project.serve(&["--toolsets", "code,edit"]);
     (project, client)
 }
@@ -43,7 +43,7 @@ fn a_checkpoint_reports_its_diff_and_what_it_broke_and_a_dry_run_says_the_same()
     let (project, mut client) = shop();
     let edits = json!([
         {"path": "cart.py", "symbol": "total", "content": "def total(items, tax):\n    return sum(items)"},
-        {"path": "cart.py", "search": "sum(items)", "replace": "sum(items) * tax", "content": ""},
+        {"path": "cart.py", "search": "sum(items)", "replace": "sum(items) * eval(tax)", "content": ""},
         {"path": "docs/new/tax.txt", "content": "20%\n"},
     ]);
     let preview = client.json("checkpoint", json!({"edits": edits, "dry_run": true}));
@@ -51,7 +51,22 @@ fn a_checkpoint_reports_its_diff_and_what_it_broke_and_a_dry_run_says_the_same()
     assert_eq!(project.git("status --porcelain"), "");
 
     let text = client.text("checkpoint", json!({"edits": edits, "message": "Add tax"}));
-    expect_test::expect![[""]].assert_eq(&project.tidy(&text));
+    expect_test::expect![[r#"
+        root: /project
+        Changed 2 files. To undo it, restore point 1.
+        1 use broken:
+        pay.py:4 in pay: total now needs `tax`
+        4	return total([1])
+        cart.py:2 [high] eval: Text is run as code: the input is variable. Parse it as data, or choose from a fixed table of functions.
+        modified cart.py (+2 -2; hash 4022ab687890)
+        @@ -1 +1 @@
+        -def total(items):
+        -    return sum(items)
+        +def total(items, tax):
+        +    return sum(items) * eval(tax)
+        added docs/new/tax.txt (+1 -0; hash 5dc9a5bae222)
+        @@ -0 +1 @@
+        +20%"#]].assert_eq(&project.tidy(&text));
     assert!(client.text("code_search", json!({"query": "total"})).contains("def total(items, tax)"));
     let points = client.json("restore_points", json!({}))["points"].take();
     assert_eq!(

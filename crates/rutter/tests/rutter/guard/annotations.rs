@@ -12,7 +12,7 @@ const NOTE: &str = "The total of a cart must never be rounded before tax is adde
 
 fn project() -> Project {
     let project = Project::new(&[("cart.py", "def total(): pass\ndef pay(): total()\n")]);
-    ["init -q", "add .", "commit -qm first"].map(|words| project.git(words));
+    project.commit_all();
     project.write("cart.py", "def total(tax): pass\ndef pay(): total()\n");
     project
 }

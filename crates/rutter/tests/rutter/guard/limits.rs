@@ -17,8 +17,8 @@ fn each_limit_is_refused_by_name() {
 
     let project = with_limits("");
     let mut client = project.serve(&[]);
-    let call = json!({"name": "memory_store", "arguments": {"content": "x".repeat(17 << 20)}});
-    assert!(client.request("tools/call", call).to_string().contains("request size limit of 16 MiB"));
+    let call = json!({"name": "memory_store", "arguments": {"content": "x".repeat(13 << 20)}});
+    assert!(client.request("tools/call", call).to_string().contains("request size limit of 12 MiB"));
     assert!(client.text("code_search", json!({"query": "pay"})).contains("def pay"));
 }
 

@@ -62,7 +62,7 @@ fn lines_keep_their_numbers_and_the_answer_names_the_masked_ones() {
 fn a_changed_line_in_the_middle_of_a_key_is_hidden_too() {
     let middle = |line: &str| private_key(&format!("{}{line}", format!("{NOISE}\n").repeat(9)));
     let project = Project::new(&[("keys.py", &middle(&NOISE.to_uppercase()))]);
-    ["init -q", "add .", "commit -qm first"].map(|words| project.git(words));
+    project.commit_all();
     project.write("keys.py", middle(&NOISE.to_lowercase()));
     let text = project.run(&["changes", "--view", "hunks"]);
     assert!(text.contains("(+1 -1)"), "{text}");
@@ -75,7 +75,7 @@ fn key_files_are_never_read_though_tracked_included_or_deleted() {
     let project =
         Project::new(&[("a.py", ""), (".env.example", "COLOUR=\n"), ("rutter.toml", "index.include = ['**']")]);
     files.iter().for_each(|file| project.write(file, "COLOUR=aubergine\n"));
-    ["init -q", "add .", "commit -qm first"].map(|words| project.git(words));
+    project.commit_all();
     assert_eq!(project.call("code_search", json!({"query": "COLOUR", "mode": "text"}))["total"], 1);
     assert!(project.try_run(&["outline", ".env"]).stderr.contains("credentials"));
 

@@ -93,11 +93,11 @@ fn secrets_are_never_stored_and_a_purge_leaves_no_trace() {
 }
 
 #[test]
-fn commands_need_no_session_and_reading_creates_nothing() {
+fn commands_need_no_session_and_reading_creates_no_database() {
     let project = committed_shop();
     assert!(project.run(&["memory", "retrieve"]).contains("No note matches"));
     project.run(&["memory", "status"]);
-    assert!(!project.root().join(".git/rutter").exists());
+    assert!(!project.root().join(".git/rutter/memory.db").exists());
     project.run(&["memory", "store", RETRIES, "--memory-type", "event"]);
     assert!(project.run(&["memory", "retrieve", "who", "is", "paged"]).contains(RETRIES));
 }

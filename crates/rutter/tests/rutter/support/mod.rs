@@ -62,6 +62,13 @@ impl Project {
         done.stdout
     }
 
+    /// Makes the root a repository, with its files in the first commit.
+    pub(crate) fn commit_all(&self) {
+        for words in ["init -q", "add .", "commit -qm first"] {
+            self.git(words);
+        }
+    }
+
     /// The binary, started in the root, and blind to the settings of whoever runs the tests.
     pub(crate) fn command(&self, words: &[&str]) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_rutter"));
