@@ -139,7 +139,7 @@ fn run(linter: &Linter, request: &Request<'_>, folder: &str, files: &[&str]) -> 
     let (wanted, others): (BTreeSet<_>, BTreeSet<_>) =
         found.partition(|it| !request.is_narrowed || request.files.contains(&it.file));
     // A compiler that stops at an error elsewhere may never have reached these files.
-    let blocker = others.iter().find(|it| linter.stops_at_errors && !it.is_warning && wanted.is_empty());
+    let blocker = others.iter().find(|it| (linter.stops_at)(it) && wanted.is_empty());
     match blocker {
         Some(Diagnostic { file, line, message, .. }) => {
             let detail = format!("an error elsewhere may have kept it from these files: {file}:{line}: {message}");

@@ -19,8 +19,7 @@ pub(super) static TSC: Linter = Linter {
     invocation: start_tsc,
     read: read_tsc,
     says_it_is_missing: None,
-    // One syntax error keeps it from checking any types.
-    stops_at_errors: true,
+    stops_at: is_fault_of_syntax_or_settings,
     fallback: None,
 };
 
@@ -31,7 +30,7 @@ pub(super) static ESLINT: Linter = Linter {
     invocation: |job| job.start("eslint", OWN, &[vec!["--format", "json"], job.targets()].concat()),
     read: read_eslint,
     says_it_is_missing: None,
-    stops_at_errors: false,
+    stops_at: |_| false,
     fallback: None,
 };
 
@@ -40,6 +39,12 @@ fn start_tsc(job: &Job<'_>) -> Option<Invocation> {
     let settings = std::fs::read(job.folder.join("tsconfig.json")).unwrap_or_default();
     let mode = if String::from_utf8_lossy(&settings).contains("\"references\"") { "--build" } else { "--project" };
     job.start("tsc", OWN, &[mode, ".", "--noEmit", "--pretty", "false"])
+}
+
+/// One of these keeps tsc from checking any types.
+fn is_fault_of_syntax_or_settings(found: &Diagnostic) -> bool {
+    let number = found.code.as_ref().and_then(|code| code.strip_prefix("TS")?.parse().ok());
+    matches!(number, Some(1000..2000 | 17000..18000)) || found.file.ends_with(".json")
 }
 
 /// `src/a.ts(3,7): error TS2322: Type ...`, with more of the message on indented lines.

@@ -27,8 +27,8 @@ pub(crate) struct Linter {
     pub(crate) read: fn(&Output) -> Option<Vec<Diagnostic>>,
     /// What a launcher that is installed says when the linter itself is not.
     pub(crate) says_it_is_missing: Option<&'static str>,
-    /// It does not go on to what depends on a file with an error.
-    pub(crate) stops_at_errors: bool,
+    /// Whether, having found this, it may leave other files unchecked.
+    pub(crate) stops_at: fn(&Diagnostic) -> bool,
     /// What checks less, and is run if this one is missing.
     pub(crate) fallback: Option<&'static Linter>,
 }

@@ -32,7 +32,7 @@ pub(super) static RUFF: Linter = Linter {
     invocation: |job| job.start("ruff", OWN, &[CHECK, &job.targets()].concat()),
     read,
     says_it_is_missing: Some("ruff: command not found"),
-    stops_at_errors: false,
+    stops_at: |_| false,
     fallback: Some(&COMPILER),
 };
 
@@ -43,7 +43,7 @@ static COMPILER: Linter = Linter {
     invocation: start_compiler,
     read,
     says_it_is_missing: None,
-    stops_at_errors: false,
+    stops_at: |_| false,
     fallback: None,
 };
 

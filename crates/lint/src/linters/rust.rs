@@ -19,7 +19,7 @@ const CHECK: Linter = Linter {
     invocation: |job| start(job, "check"),
     read,
     says_it_is_missing: None,
-    stops_at_errors: true,
+    stops_at: |found| !found.is_warning,
     fallback: None,
 };
 

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::code::changes::{BrokenSite, Compared};
-use crate::frame::{Call, Result};
+use crate::frame::{Call, Result, contain};
 use crate::text::{Text, counted, hunks, say, shorten};
 
 /// Whoever edits knows the new text, and needs only enough to see that it landed where it should.
@@ -80,15 +80,17 @@ impl Report {
             report.files.push(row);
             shown.extend((!is_hidden).then_some(edited));
         }
-        report.findings = shown.iter().flat_map(|file| file.findings(call)).collect();
         if !shown.is_empty() {
-            let checked = call.read(|view| report.check(call, view, &shown));
+            let checked = contain("the check", || {
+                report.findings = shown.iter().flat_map(|file| file.findings(call)).collect();
+                call.read(|view| report.find_broken(call, view, &shown))
+            });
             report.unchecked = checked.err().map(|error| error.to_string());
         }
         report
     }
 
-    fn check(&mut self, call: &Call<'_>, view: &View, files: &[Edited]) -> Result<()> {
+    fn find_broken(&mut self, call: &Call<'_>, view: &View, files: &[Edited]) -> Result<()> {
         let index = call.project().index()?;
         let with = |side: fn(&Edited) -> &Option<Arc<str>>| {
             let sources: Vec<_> = files.iter().map(|file| (file.path.clone(), side(file).clone())).collect();
