@@ -1,6 +1,6 @@
 //! Refusing an edit that breaks a file's syntax. Faults that were there before do not count.
 
-use rutter_syntax::Language;
+use rutter_syntax::{Language, Level};
 
 const OVERRIDE: &str = "Mend it or, if the parser is wrong, pass allow_syntax_errors=true";
 
@@ -9,7 +9,10 @@ pub(crate) fn check(name: &str, language: Option<&Language>, old: Option<&str>, 
         // Many files of this name are really JSON with comments, so only one that was strict must stay so.
         Some((_, "json")) => old.filter(|old| json_fault(old).is_none()).and_then(|_| json_fault(new)),
         Some((_, "toml")) => toml_fault(new).filter(|_| old.and_then(toml_fault).is_none()),
-        _ => language.and_then(|language| new_gap(language, old.unwrap_or_default(), new)),
+        // Prose has no wrong syntax, and other settings are often templates.
+        _ => language
+            .filter(|language| language.level != Level::Manifest)
+            .and_then(|language| new_gap(language, old.unwrap_or_default(), new)),
     };
     fault.map_or(Ok(()), |fault| Err(format!("the edit would add a syntax error, {fault}. {OVERRIDE}")))
 }

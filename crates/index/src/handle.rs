@@ -51,7 +51,8 @@ impl Index {
         let walker = Walker::new(root.clone(), patterns);
         let storage = Storage::new(&root, options.data_dir.as_deref(), parser.fingerprint());
         let parser = Arc::new(parser.noting_crashes_in(storage.clone()));
-        let scanner = Scanner::new(root.clone(), walker, parser.attributes.clone(), options.most_files, activity.clone());
+        let scanner =
+            Scanner::new(root.clone(), walker, parser.attributes.clone(), options.most_files, activity.clone());
         let engine =
             Engine::new(root.clone(), parser.clone(), scanner, storage.clone(), activity.clone(), options.watch);
         Self { root, engine: Arc::new(engine.into()), jobs: OnceLock::new(), activity, parser, storage }

@@ -79,8 +79,23 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    pub(crate) fn new(root: Arc<Root>, walker: Walker, attributes: Arc<Attributes>, most_files: Option<usize>, activity: Arc<Activity>) -> Self {
-        Self { root, walker, attributes, watcher: None, dirty: BTreeSet::new(), inputs: Vec::new(), most_files, activity }
+    pub(crate) fn new(
+        root: Arc<Root>,
+        walker: Walker,
+        attributes: Arc<Attributes>,
+        most_files: Option<usize>,
+        activity: Arc<Activity>,
+    ) -> Self {
+        Self {
+            root,
+            walker,
+            attributes,
+            watcher: None,
+            dirty: BTreeSet::new(),
+            inputs: Vec::new(),
+            most_files,
+            activity,
+        }
     }
 
     pub(crate) fn watch(&mut self, watcher: Result<Watcher, String>) {

@@ -7,6 +7,7 @@ use rutter_edit::Change;
 use rutter_graph::View;
 use rutter_repo::{Contents, Hunk, Reason, RepoPath};
 use rutter_review::{Severity, Subject};
+use rutter_syntax::Level;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -141,7 +142,8 @@ impl Edited {
     fn findings(&self, call: &Call<'_>) -> Vec<Finding> {
         let (path, Some(new)) = (self.path.as_str(), &self.new) else { return Vec::new() };
         let subject = Subject::new(path, new);
-        let subject = call.project().language(path, new).map_or(subject, |language| subject.read_as(language.name));
+        let language = call.project().language(path, new).filter(|language| language.level != Level::Manifest);
+        let subject = language.map_or(subject, |language| subject.read_as(language.name));
         let row = |found: rutter_review::Finding| Finding {
             file: path.into(),
             line: found.line,
