@@ -20,6 +20,7 @@ mod manual;
 mod memory;
 mod ordinary_files;
 mod outline;
+mod query;
 mod reference;
 mod review;
 mod roots;

@@ -1,6 +1,7 @@
 //! The `code` toolset, and what its tools share.
 
 pub(crate) mod changes;
+mod cypher;
 mod describe;
 mod explore;
 pub(crate) mod meaning;
@@ -14,6 +15,7 @@ mod trace;
 mod update;
 
 pub(crate) use changes::Changes;
+pub(crate) use cypher::GraphQuery;
 pub(crate) use explore::Explore;
 pub(crate) use outline::Outline;
 pub(crate) use path_filter::PathFilter;

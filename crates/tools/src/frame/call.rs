@@ -265,6 +265,11 @@ pub(crate) struct Page {
 }
 
 impl Page {
+    /// For a list that is never cut.
+    pub(crate) fn whole(total: usize) -> Self {
+        Self { total, cursor: None, start: 0, end: total }
+    }
+
     pub(crate) fn render(&self, text: &mut Text) {
         match &self.cursor {
             Some(cursor) => {

@@ -1,0 +1,3 @@
+#include "tax.h"
+
+int gross(int cents) { return cents + tax(cents); }

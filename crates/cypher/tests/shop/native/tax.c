@@ -1,0 +1,3 @@
+#include "tax.h"
+
+int tax(int cents) { return cents / 5; }

@@ -1,0 +1,1 @@
+int tax(int cents);

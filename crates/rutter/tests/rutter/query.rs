@@ -1,0 +1,152 @@
+//! `graph_query` and `rutter query`. The language itself is tested in its own crate.
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+const SHOP: &str = "\
+# implements SPEC-001
+def checkout(cart):
+    charge()
+    return cart.total()
+
+def charge():
+    pass
+
+class Cart:
+    def total(self):
+        return 0
+";
+
+fn shop() -> Project {
+    Project::new(&[
+        ("shop.py", SHOP),
+        ("docs/SPEC-001.md", "---\nid: SPEC-001\n---\n# Paying\n"),
+        ("docs/ADR-001.md", "---\nid: ADR-001\nstatus: accepted\n---\n# Cash\n"),
+        (
+            "docs/ADR-002.md",
+            "---\nid: ADR-002\nstatus: accepted\nsupersedes: ADR-001\nimpacts: SPEC-001\n---\n# Cards\n",
+        ),
+    ])
+}
+
+fn rows(project: &Project, query: &str) -> Value {
+    project.call("graph_query", json!({"query": query}))["rows"].clone()
+}
+
+#[test]
+fn rows_read_as_a_table_that_does_not_hide_possible_calls() {
+    let project = shop();
+    expect![[r#"
+        root: /project
+        a.name | b | b.doc | [1.0, 'x']
+        checkout | (Function charge shop.py:6) | null | [1.0, "x"]
+        CALLS is proven calls only; [:CALLS|MAY_CALL] adds the possible ones
+    "#]]
+    .assert_eq(&project.run(&["query", "MATCH (a)-[:CALLS]->(b) RETURN a.name, b, b.doc, [1.0, 'x']"]));
+    expect![[r#"
+        root: /project
+        p
+        (Function checkout shop.py:2)-[:CALLS]->(Function charge shop.py:6)
+        (Function checkout shop.py:2)-[:MAY_CALL]->(Method Cart.total shop.py:10)
+    "#]]
+    .assert_eq(&project.run(&["query", "MATCH p = ()-[:CALLS|MAY_CALL]->() RETURN p"]));
+    expect![[r#"
+        root: /project
+        e
+        no rows
+    "#]]
+    .assert_eq(&project.run(&["query", "MATCH (e:Enum) RETURN e"]));
+}
+
+#[test]
+fn no_query_gives_the_schema_and_its_examples_run() {
+    let project = shop();
+    expect![[r#"
+        root: /project
+        Files and symbols have name, file, line, endLine, lines, kind, qualifiedName, owner, language, signature, doc, isTest, isPublic.
+        Labels
+          File 4
+          Module 1: a source file, or a module in one
+          Class 1
+          Function 2: not a method
+          Method 1
+          Symbol 4: any definition
+          Spec 1: named by its id {title, status, date, inForce}
+          Decision 2: as Spec
+          none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Prototype
+        Edges
+          CALLS 1: caller to callee, proven {line, count}
+          MAY_CALL (followed only where named): caller to each candidate of an unproven call {line, count}
+          DEFINES 4: File or type to its direct members
+          IMPLEMENTS 1: type to Interface, or code to Spec or Decision
+          IMPACTS 1: Decision to Spec
+          SUPERSEDES 1: newer document to older
+          none here: REFERENCES, IMPORTS, TESTS, INHERITS, OVERRIDES, DECLARES, DEPENDS_ON, MENTIONS
+        Examples
+          MATCH (c)-[:CALLS]->(f:Function|Method) RETURN f.qualifiedName, f.file, count(c) AS n ORDER BY n DESC LIMIT 10
+          MATCH ({name: 'main'})-[:CALLS*1..3]->(f) RETURN DISTINCT f
+          MATCH (f:Function) WHERE NOT f.isTest AND NOT EXISTS { (f)<-[:TESTS]-() } RETURN f.name, f.file
+          MATCH (c:Class)-[:DEFINES]->(m:Method) WHERE m.name =~ 'get.*' RETURN c.name, collect(m.name)
+          MATCH p = shortestPath(({name: 'main'})-[:CALLS*]->({name: 'save'})) RETURN p
+    "#]].assert_eq(&project.run(&["query"]));
+    let mut server = project.serve(&["--structured"]);
+    let schema = server.json("graph_query", json!({}));
+    assert!(schema["rows"].as_array().unwrap().contains(&json!(["label", "Function", 2, "not a method"])));
+    for example in schema["examples"].as_array().unwrap() {
+        server.text("graph_query", json!({"query": example}));
+    }
+}
+
+#[test]
+fn specs_and_decisions_are_nodes() {
+    let query = "MATCH (f:Function)-[:IMPLEMENTS]->(s:Spec)<-[:IMPACTS]-(d:Decision)-[:SUPERSEDES]->(old) \
+                 RETURN f.name, s.name, s.file, d.title, d.inForce, old.inForce";
+    assert_eq!(rows(&shop(), query), json!([["checkout", "SPEC-001", "docs/SPEC-001.md", "Cards", true, false]]));
+}
+
+#[test]
+fn a_fault_is_shown_in_its_place() {
+    let project = shop();
+    let mut server = project.serve(&[]);
+    let error =
+        server.error("graph_query", json!({"query": "MATCH (é:Class)\r\n\tMATCH (é)-->(f:Funtion)\r\nRETURN f"}));
+    expect![[r#"
+        line 2, column 17: unknown label `Funtion`; nearest: Function
+           MATCH (é)-->(f:Funtion)
+                          ^"#]]
+    .assert_eq(&error);
+}
+
+#[test]
+fn pages_keep_the_budget_and_together_hold_every_row() {
+    let project = shop();
+    let mut server = project.serve(&["--structured"]);
+    let mut arguments = json!({"query": "UNWIND range(1, 300) AS n RETURN n, null", "token_budget": 300});
+    let mut rows = Vec::new();
+    while rows.is_empty() || !arguments["cursor"].is_null() {
+        let page = server.json("graph_query", arguments.clone());
+        assert!(page["total"] == 300 && page["rows"].as_array().unwrap().len() < 150);
+        rows.extend(page["rows"].as_array().unwrap().clone());
+        arguments["cursor"] = page["cursor"].clone();
+    }
+    assert_eq!(rows, (1..=300).map(|n| json!([n, null])).collect::<Vec<_>>());
+
+    let text = server.text("graph_query", json!({"query": "RETURN range(1, 5000), 'end'", "token_budget": 300}));
+    assert!(text.contains("[1, 2, 3, ") && text.ends_with(" more] | end"), "{text}");
+}
+
+#[test]
+fn other_calls_are_served_beside_an_endless_query_and_see_edits() {
+    let project = shop();
+    let mut server = project.serve(&["--structured"]);
+    let endless = "WITH range(1, 9999) AS l UNWIND l AS a UNWIND l AS b UNWIND l AS c RETURN count(*)";
+    let count = json!({"query": "MATCH (f:Function) RETURN count(f)"});
+    assert_eq!(server.json("graph_query", count.clone())["rows"], json!([[2]]));
+    let id = server.send("tools/call", json!({"name": "graph_query", "arguments": {"query": endless}}));
+    project.write("more.py", "def refund():\n    pass\n");
+    assert_eq!(server.json("graph_query", count)["rows"], json!([[3]]));
+    server.notify("notifications/cancelled", json!({"requestId": id}));
+    server.close();
+}

@@ -1,0 +1,56 @@
+//! The answer to no query: what can be asked, and how much of it this project has.
+
+use rutter_cypher::{Census, Count, Layer, Limits};
+use rutter_graph::View;
+use serde_json::{Value, json};
+
+use super::{Output, failure, layers};
+use crate::frame::{Call, Page, Result};
+
+const EXAMPLES: &[&str] = &[
+    "MATCH (c)-[:CALLS]->(f:Function|Method) RETURN f.qualifiedName, f.file, count(c) AS n ORDER BY n DESC LIMIT 10",
+    "MATCH ({name: 'main'})-[:CALLS*1..3]->(f) RETURN DISTINCT f",
+    "MATCH (f:Function) WHERE NOT f.isTest AND NOT EXISTS { (f)<-[:TESTS]-() } RETURN f.name, f.file",
+    "MATCH (c:Class)-[:DEFINES]->(m:Method) WHERE m.name =~ 'get.*' RETURN c.name, collect(m.name)",
+    "MATCH p = shortestPath(({name: 'main'})-[:CALLS*]->({name: 'save'})) RETURN p",
+];
+
+pub(super) fn of(call: &Call<'_>, view: &View, limits: Limits<'_>) -> Result<Output> {
+    let is_counted = |layer: &Layer| !layer.labels.is_empty() || layer.edge_types.iter().any(|it| !it.is_weak);
+    let extras = layers::load(call, view, is_counted)?;
+    let census = Census::of(view, &layers::declared(), &extras, limits).map_err(failure)?;
+
+    let mut lines = vec![format!("Files and symbols have {}.", census.properties.join(", "))];
+    lines.extend(section("Labels", &census.labels, view));
+    lines.extend(section("Edges", &census.edge_types, view));
+    lines.push("Examples".to_owned());
+    lines.extend(EXAMPLES.iter().map(|example| format!("  {example}")));
+
+    let row = |kind: &str, it: &Count| vec![json!(kind), json!(it.name), json!(it.count), json!(it.about)];
+    let rows: Vec<Vec<Value>> = (census.labels.iter().map(|label| row("label", label)))
+        .chain(census.edge_types.iter().map(|edge_type| row("edge", edge_type)))
+        .chain(census.properties.iter().map(|name| vec![json!("property"), json!(name), Value::Null, json!("")]))
+        .collect();
+    Ok(Output {
+        columns: ["kind", "name", "count", "about"].map(str::to_owned).into(),
+        examples: EXAMPLES.iter().map(|&example| example.to_owned()).collect(),
+        page: Page::whole(rows.len()),
+        caveat: None,
+        rows,
+        lines,
+    })
+}
+
+fn section(title: &str, counts: &[Count], view: &View) -> Vec<String> {
+    let (absent, present): (Vec<&Count>, Vec<&Count>) = counts.iter().partition(|it| it.count == Some(0));
+    let mut lines = vec![title.to_owned()];
+    lines.extend(present.iter().map(|Count { name, about, count, .. }| {
+        let count = count.map_or_else(|| "(followed only where named)".to_owned(), |count| count.to_string());
+        if about.is_empty() { format!("  {name} {count}") } else { format!("  {name} {count}: {about}") }
+    }));
+    if !absent.is_empty() {
+        let names: Vec<&str> = absent.iter().map(|it| it.name).collect();
+        lines.push(format!("  none {}: {}", if view.is_complete() { "here" } else { "so far" }, names.join(", ")));
+    }
+    lines
+}
