@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Result};
 const STEPS_BETWEEN_CHECKS: usize = 4096;
 
 const NARROW_IT: &str = "Start from a name or a file, join the patterns by a shared variable, bound each `*` as in \
-                         `*1..3`, or add LIMIT";
+                         `*1..3` or return its DISTINCT ends, or add LIMIT";
 
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {

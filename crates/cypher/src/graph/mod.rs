@@ -5,7 +5,7 @@ mod nodes;
 mod ownership;
 mod seek;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 use rutter_graph::View;
@@ -69,6 +69,8 @@ pub(crate) struct Graph<'a> {
     extra_labels: Vec<Set>,
     extra_edges: FxHashMap<(Node, Direction), Vec<Edge>>,
     recent: RefCell<edges::Recent>,
+    /// The snapshot has no index of these, and a join may look up thousands.
+    file_names: OnceCell<Vec<(&'a str, FileId)>>,
 }
 
 impl<'a> Graph<'a> {
@@ -81,6 +83,14 @@ impl<'a> Graph<'a> {
             extra_edges.entry((edge.from, Direction::Out)).or_default().push(edge);
             extra_edges.entry((edge.to, Direction::In)).or_default().push(edge);
         }
-        Self { view, extras, vocabulary, extra_labels, extra_edges, recent: RefCell::default() }
+        Self {
+            view,
+            extras,
+            vocabulary,
+            extra_labels,
+            extra_edges,
+            recent: RefCell::default(),
+            file_names: OnceCell::new(),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Which definition belongs to which: members to their types, and prototypes to their bodies.
 
 use rutter_graph::Site;
-use rutter_model::{DefFlags, DefId, DefRef, FileId, Outcome, RefId, RelationKind};
+use rutter_model::{DefFlags, DefId, DefRef, Outcome, RefId, RelationKind};
 
 use super::Graph;
 
@@ -31,20 +31,27 @@ impl Graph<'_> {
 
     /// The inverse of [`Graph::owner`].
     pub(super) fn members(&self, owner: DefRef) -> Vec<DefRef> {
-        let mut files: Vec<FileId> = vec![owner.file];
+        // Each file that can add to it, with a name by which that file knows it.
+        let mut spellings = vec![(owner.file, self.view.name(owner))];
         if owner.def != DefId::NONE && self.view.def(owner).kind().is_type() {
-            files.extend(self.view.references(owner).iter().map(|site| site.file).filter(|&file| file != owner.file));
-            files.dedup();
+            let spelling = |site: Site| (site.file, self.view.facts(site.file).str(self.view.reference(site).name));
+            spellings.extend(self.view.references(owner).into_iter().map(spelling));
+            spellings.sort_unstable();
+            spellings.dedup();
         }
         let mut members = Vec::new();
-        for file in files {
+        for (file, spelling) in spellings {
             let facts = self.view.facts(file);
             let may_belong = |&id: &DefId| {
-                facts.def(id).qualifier.get().is_some() || file == owner.file && facts.def(id).parent == owner.def
+                let def = facts.def(id);
+                file == owner.file && def.parent == owner.def
+                    || def.qualifier.get().is_some_and(|it| facts.str(it) == spelling)
             };
             let candidates = facts.def_ids().filter(may_belong).map(|def| DefRef { file, def });
             members.extend(candidates.filter(|&member| self.owner(member) == owner));
         }
+        members.sort_unstable();
+        members.dedup();
         members
     }
 

@@ -88,7 +88,9 @@ impl Graph<'_> {
             }
         }
         if index == Index::Name && admits_files(test) {
-            let namesakes = self.view.files().filter(|&file| fits(base_name(self.view.path(file))));
+            let named = |file| (base_name(self.view.path(file)), file);
+            let all = self.file_names.get_or_init(|| self.view.files().map(named).collect());
+            let namesakes = all.iter().filter(|(name, _)| fits(name)).map(|&(_, file)| file);
             found.extend(namesakes.filter(|&file| self.is_node(file)).map(Node::from));
         }
     }

@@ -21,6 +21,8 @@ const EXAMPLES: &[&str] = &[
     "review --base main --format sarif",
     "review start 'the cart' 'the checkout'",
     "review status",
+    "query",
+    "query 'MATCH (c:Class)-[:INHERITS]->(base) RETURN base.name, count(c)'",
     "status --view blindspots",
     "doctor",
     "memory store 'Totals are in cents, never floats' --anchors Cart.total",
