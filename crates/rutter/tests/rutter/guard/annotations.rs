@@ -25,6 +25,7 @@ fn arguments(client: &mut Client, tool: &str) -> Value {
         "code_trace" => json!({"symbol": "total"}),
         "index_update" => json!({"action": "rebuild"}),
         "memory_store" => json!({"content": NOTE}),
+        "review_start" => json!({"steps": ["Add tax"]}),
         "review_chunk" => json!({"review_id": review(), "step": 1, "file": "cart.py"}),
         "review_end" => json!({"review_id": review()}),
         "memory_forget" => {
