@@ -142,6 +142,18 @@ impl Language {
         grammar.get_or_init(|| Grammar::new(load())).accepts(text.as_bytes())
     }
 
+    /// Whether it, or the code that its files hold, can be read as a [`Sketch`](crate::sketch::Sketch).
+    pub fn has_sketch(&self) -> bool {
+        matches!(self.reader, Reader::Syntax { .. } | Reader::Embedded(_))
+    }
+
+    /// For a file that holds code of another language: that language, and the file with all else blank.
+    pub fn code_within(&self, text: &str) -> Option<(&'static Self, String)> {
+        let Reader::Embedded(read) = &self.reader else { return None };
+        let Embedded { host, code, .. } = read(text);
+        Some((host, code))
+    }
+
     /// The query of a language that is read by one.
     pub fn query(&self) -> Option<&Query> {
         if let Reader::Query(query) = &self.reader { Some(query) } else { None }

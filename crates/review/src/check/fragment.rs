@@ -19,6 +19,9 @@ fn candidates(language: &str, code: &str) -> &'static [Around] {
         "javascript" | "typescript" | "tsx" => {
             &[AS_IT_IS, CLASS, ("({\n", "\n})"), ("switch (x) {\n", "\n}"), ("interface Fragment__ {\n", "\n}")]
         }
+        "vue" | "svelte" if !code.contains("<script") && !code.trim_start().starts_with('<') => {
+            &[("<script lang=\"ts\">\n", "\n</script>")]
+        }
         "python" => &[AS_IT_IS, ("if x:\n", ""), ("if x: pass\n", ""), ("try: pass\n", "")],
         "java" | "csharp" => &[AS_IT_IS, CLASS, METHOD_BODY, CASES],
         "kotlin" => &[AS_IT_IS, CLASS, ("fun Fragment__() {\n", "\n}"), ("val x = when (x) {\n", "\n}")],
@@ -48,10 +51,11 @@ fn candidates(language: &str, code: &str) -> &'static [Around] {
 
 /// The first surroundings in which `code` parses; else those in which least of it does not.
 pub(super) fn surroundings(language: &Language, code: &str) -> Around {
-    let mut best = (usize::MAX, AS_IT_IS);
+    let candidates = candidates(language.name, code);
+    let mut best = (usize::MAX, candidates[0]);
     // Otherwise a surplus brace at the top and a missing one below would pass for a whole.
     let is_cut = code.trim_start().starts_with('}');
-    for &(head, tail) in candidates(language.name, code).iter().take(if is_cut { 1 } else { usize::MAX }) {
+    for &(head, tail) in candidates.iter().take(if is_cut { 1 } else { usize::MAX }) {
         let whole = [head, code, tail].concat();
         let Some(sketch) = Sketch::new(language, &whole) else { break };
         let unread: usize = sketch.faults().map(|fault| fault.bytes.len() + 1).sum();

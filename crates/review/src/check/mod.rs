@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 
 use rutter_model::DefFlags;
 use rutter_search::Area;
+use rutter_syntax::Language;
 use rutter_syntax::sketch::{Import, Sketch};
-use rutter_syntax::{Language, Level};
 
 use self::code::Code;
 use self::page::Page;
@@ -49,12 +49,12 @@ pub struct Definition {
 impl<'a> Subject<'a> {
     /// The language is found from `path`, and from the `#!` line of `text`.
     pub fn new(path: &'a str, text: &str) -> Self {
-        Self { path, language: rutter_syntax::detect(path, text).filter(|language| language.level != Level::Manifest) }
+        Self { path, language: rutter_syntax::detect(path, text).filter(|language| language.has_sketch()) }
     }
 
     /// For an extension that the user has mapped to a language.
     pub fn read_as(self, language: &str) -> Self {
-        Self { language: rutter_syntax::language_named(language), ..self }
+        Self { language: rutter_syntax::language_named(language).filter(|language| language.has_sketch()), ..self }
     }
 
     pub fn path(&self) -> &'a str {
@@ -105,9 +105,12 @@ impl<'a> Subject<'a> {
     }
 
     fn read(&self, page: &Page, borrowed: &[Import]) -> Checked {
-        let sketch = self.language.and_then(|language| Sketch::new(language, &page.whole));
-        let code =
-            sketch.as_ref().zip(self.language).map(|(sketch, it)| Code::new(it.name, sketch, &page.whole, borrowed));
+        let within = self.language.and_then(|language| language.code_within(&page.whole));
+        let (language, text) = within.as_ref().map_or((self.language, &page.whole), |(host, code)| (Some(*host), code));
+        let sketch = language.and_then(|language| Sketch::new(language, text));
+        let code = sketch.as_ref().zip(language).map(|(sketch, it)| Code::new(it.name, sketch, text, borrowed));
+        // A page's scripts are often templates, and a notebook's cells need not be whole.
+        let may_not_parse = self.language.is_some_and(|language| matches!(language.name, "html" | "jupyter"));
         let area = self.area();
         let mut checked = Checked::default();
         for (rule, mut hit) in rules::run(self.path, &page.whole, code.as_ref()) {
@@ -117,7 +120,8 @@ impl<'a> Subject<'a> {
             if (is_test && hit.leniency != Leniency::Never) || (is_aside && hit.leniency == Leniency::OutsideSource) {
                 hit.severity = hit.severity.min(Severity::Medium);
             }
-            if !page.waives(rule, at, code.as_ref()) {
+            let is_excused = may_not_parse && *rule == rules::SYNTAX_ERROR;
+            if !is_excused && !page.waives(rule, at, code.as_ref()) {
                 checked.findings.push(page.finding(rule, hit));
             }
         }

@@ -22,7 +22,8 @@ pub(super) fn find(text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, H
             "aws-key" => (&AWS_KEY, Hit::new(Severity::Critical).lenient(Leniency::Never)),
             // These are known only by the name beside them, which in code or a comment proves nothing.
             "password" | "secret" | "token" if code.is_some_and(|code| !is_value(code, at)) => return None,
-            kind @ ("password" | "secret" | "token" | "jwt") => (&HARD_CODED, Hit::new(Severity::High).saying(kind)),
+            "secret" => (&HARD_CODED, Hit::new(Severity::High)),
+            kind @ ("password" | "token" | "jwt") => (&HARD_CODED, Hit::new(Severity::High).saying(kind)),
             // Unlike a password or a key pair, what an issuer hands out is seldom made up for a test.
             kind => (&HARD_CODED, Hit::new(Severity::Critical).saying(kind).lenient(Leniency::Never)),
         };

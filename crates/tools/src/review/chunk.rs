@@ -180,8 +180,9 @@ fn read(
     let new = on_disk.as_deref().ok();
     let old = changed.map_or(new.filter(|_| diff.is_some()), |file| file.old.as_deref());
     let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default());
-    let mut note = (!subject.is_code())
-        .then(|| format!("The language of {path} is unknown, so only secrets and conflict markers were sought."));
+    let mut note = (!subject.is_code()).then(|| {
+        format!("The rules do not know the language of {path}, so only secrets and conflict markers were sought.")
+    });
     let reading = match (&args.code, changed, &on_disk) {
         (Some(code), ..) if code.trim().is_empty() || code.len() > LARGEST_CODE => {
             return Err(Error::usage("`code` is blank or above 4 MiB; leave it out to review the file's diff"));
@@ -206,7 +207,8 @@ fn read(
         }
         (None, _, Ok(text)) => {
             note = note.or(Some(format!("{path} has no diff, so all of it was checked.")));
-            Reading::of_diff(subject, None, new, &[1..=text.lines().count() as u32])
+            let all = 1..=text.lines().count() as u32;
+            Reading::of_diff(subject, None, new, &[all])
         }
         (None, _, Err(reason)) => {
             return Err(Error::failed(format!(

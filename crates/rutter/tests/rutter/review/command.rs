@@ -26,7 +26,7 @@ fn a_branch_is_checked_against_its_base_and_a_blocker_fails_it() {
         my café.js:1: medium debug-leftover: A debugging aid is left in. Remove it.
         1	const s = '😀'; debugger;
         Patch for line 1: replace `debugger;` with ``. It only stops a debugger.
-        my café.js:2: high hard-coded-secret: A secret is written in: secret. Read it from the environment or a secret store, and revoke it if it was ever shared.
+        my café.js:2: high hard-coded-secret: A secret is written in. Read it from the environment or a secret store, and revoke it if it was ever shared.
         2	const apiKey = '[masked:secret]';
         Patch for line 2: replace the secret's string with `process.env.API_KEY`. The environment then supplies it.
         NEEDS_WORK: 3 findings in 2 changed files, 2 blocking.
