@@ -93,7 +93,7 @@ fn by_folder<'a>(linter: &Linter, request: &Request<'a>) -> BTreeMap<Option<&'a 
         let folder = *known.entry(Path::new(file).parent()).or_insert_with(|| match linter.setup {
             Setup::None => Some(""),
             Setup::Nearest(names) => inner_first.find(|folder| has(names, folder)),
-            Setup::Outermost(names) => inner_first.filter(|folder| has(names, folder)).last(),
+            Setup::Outermost(names) => inner_first.rfind(|folder| has(names, folder)),
         });
         groups.entry(folder).or_default().push(file.as_str());
     }

@@ -104,7 +104,8 @@ impl Root {
                     folder.create_dir(name)?;
                     sync(&folder);
                 }
-                found => drop(found?),
+                Err(error) => return Err(error.into()),
+                Ok(_) => {}
             }
             folder = folder.open_dir(name)?;
         }
