@@ -129,7 +129,7 @@ impl Host {
             file.exists() || file.parent().is_some_and(|folder| folder != top && folder.exists())
         };
         let in_project = root.zip(self.project_file).is_some_and(|(root, name)| is_marked(root.join(name), root));
-        in_project || is_marked((self.user_file)(home), home)
+        in_project || is_marked((self.user_file)(home), home) || (self.name == CLAUDE && claude_folder(home).exists())
     }
 }
 

@@ -1,7 +1,10 @@
 //! Declarations in MCP's terms.
 
+use std::sync::Arc;
+
 use rmcp::model::{MetaObject, Prompt, PromptArgument, Resource, Tool, ToolAnnotations};
 use rutter_tools::{Declaration, Effect, Forms, Object, Workspace};
+use serde_json::Value;
 
 pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) -> Tool {
     let spec = declared.spec;
@@ -12,10 +15,33 @@ pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) 
     if forms == Forms::TextAndJson {
         tool = tool.with_raw_output_schema(declared.output_schema().clone());
     }
+    if let Some(brief) = spec.brief {
+        tool.description = Some(brief.into());
+        shorten(Arc::make_mut(&mut tool.input_schema), false);
+    }
     if spec.always_load {
         tool = tool.with_meta(MetaObject(Object::from_iter([("anthropic/alwaysLoad".into(), true.into())])));
     }
     tool.with_annotations(annotations)
+}
+
+/// Leaves out what a brief says, and what goes without saying. A call's arguments are still held to the whole schema.
+fn shorten(schema: &mut Object, is_required: bool) {
+    let is_obvious = |key: &str, value: &Value| match key {
+        "description" => !is_required,
+        "default" => *value == false,
+        _ => key == "minimum",
+    };
+    schema.retain(|key, value| !is_obvious(key, value));
+    let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+    for (name, property) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
+        if let Value::Object(property) = property {
+            shorten(property, required.iter().any(|it| it == name));
+        }
+    }
+    if let Some(Value::Object(items)) = schema.get_mut("items") {
+        shorten(items, false);
+    }
 }
 
 pub(super) fn prompt(declared: &rutter_tools::Prompt) -> Prompt {

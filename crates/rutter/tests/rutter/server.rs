@@ -100,6 +100,18 @@ fn every_tool_is_listed_in_a_form_that_hosts_accept() {
 }
 
 #[test]
+fn what_a_host_puts_in_every_prompt_is_small() {
+    let project = Project::new(SHOP);
+    let mut client = project.serve(&[]);
+    let mut list = client.request("tools/list", json!({}));
+    for tool in list["tools"].as_array_mut().unwrap() {
+        tool.as_object_mut().unwrap().remove("outputSchema");
+    }
+    let sizes = (list.to_string().len(), client.server["instructions"].as_str().unwrap().len());
+    assert!(sizes.0 <= 16_000 && sizes.1 <= 2000, "{sizes:?}: give each tool a short `brief`");
+}
+
+#[test]
 fn a_tool_that_quotes_sends_text_alone_unless_asked() {
     let project = Project::new(SHOP);
     for (flags, is_structured) in [(&[][..], false), (&["--structured"][..], true)] {

@@ -88,6 +88,10 @@ impl Tool for Update {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Rarely needed: the index follows saved edits. delete removes the index only. overlay indexes files' \
+             unsaved texts; none ends it.",
+        ),
         effect: Effect::Destroys,
         ..Spec::new(
             Toolset::Code,

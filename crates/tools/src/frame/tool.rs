@@ -34,8 +34,11 @@ pub(crate) trait Tool {
 pub struct Spec {
     pub name: &'static str,
     pub title: &'static str,
-    /// For the model: when to use the tool, and in place of what. Hosts cut it near 2 KB.
+    /// When to use the tool, and in place of what. Hosts cut it near 2 KB.
     pub description: &'static str,
+    /// What a host is sent in place of the description and those of the optional arguments. A tool that is on
+    /// by default has one, since the list of tools takes room in every prompt.
+    pub brief: Option<&'static str>,
     pub toolset: Toolset,
     pub effect: Effect,
     /// Repeating a call that writes changes nothing more.
@@ -64,6 +67,7 @@ impl Spec {
             name,
             title,
             description,
+            brief: None,
             toolset,
             effect: Effect::Reads,
             idempotent: false,

@@ -45,6 +45,10 @@ impl Tool for Compress {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Fold notes into one summary. On finishing a task, give scope=session and your own summary, which opens \
+             the next briefing.",
+        ),
         effect: Effect::Destroys,
         commands: &[Command {
             name: "memory compress",

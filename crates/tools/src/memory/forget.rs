@@ -57,6 +57,10 @@ impl Tool for Forget {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "For a wrong note: deprecate lowers its rank, correct replaces its text, delete bins it for 30 days, \
+             restore undoes.",
+        ),
         effect: Effect::Destroys,
         idempotent: true,
         commands: &[Command {

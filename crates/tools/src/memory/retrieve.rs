@@ -69,6 +69,10 @@ impl Tool for Retrieve {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Find notes from any session before you re-investigate or ask the user again. Each says if its code has \
+             changed. No query gives the newest. Dates are ISO.",
+        ),
         budget: Some(8000),
         paged: true,
         commands: &[Command {

@@ -44,6 +44,10 @@ impl Tool for Start {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Call when you begin a task, or after compaction. Archives working memory and returns a briefing from \
+             earlier sessions.",
+        ),
         effect: Effect::Writes,
         commands: &[Command {
             name: "memory briefing",

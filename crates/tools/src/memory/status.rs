@@ -79,6 +79,7 @@ impl Tool for Status {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some("The active session, and counts of notes, relations and vectors."),
         commands: &[Command {
             name: "memory status",
             about: "Count the notes, and check their database",

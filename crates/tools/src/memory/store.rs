@@ -86,6 +86,11 @@ impl Tool for Store {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Keep what a later session should know and the code does not say: a decision and why, a pitfall, a \
+             preference. anchors: symbols or paths; default, those it names. supersedes: a note's id. An event is \
+             working memory; core opens every briefing.",
+        ),
         effect: Effect::Writes,
         commands: &[Command { name: "memory store", about: "Keep a note", positional: &["content"], preset: &[] }],
         ..Spec::new(

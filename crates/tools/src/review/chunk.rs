@@ -87,6 +87,11 @@ impl Tool for Chunk {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Review code, or with none the file's diff, for a step (from 1). Adds checks for syntax, injection, \
+             secrets and broken callers to your findings. A critical or high one holds the step until fixed and \
+             resent, or dismissed.",
+        ),
         effect: Effect::Writes,
         commands: &[Command {
             name: "review chunk",

@@ -35,6 +35,7 @@ impl Tool for End {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some("Remove a finished or abandoned review, with its findings."),
         effect: Effect::Destroys,
         idempotent: true,
         commands: &[Command { name: "review end", about: "End a review", positional: &["review_id"], preset: &[] }],

@@ -39,6 +39,10 @@ impl Tool for Start {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Begin a review of work in several steps. Returns its id and what to look for. Then send each step to \
+             review_chunk.",
+        ),
         effect: Effect::Writes,
         commands: &[Command { name: "review start", about: "Start a review", positional: &["steps"], preset: &[] }],
         ..Spec::new(

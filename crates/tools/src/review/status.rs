@@ -70,6 +70,7 @@ impl Tool for Status {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some("List the reviews, or show one's steps and open findings."),
         commands: &[Command {
             name: "review status",
             about: "List the reviews, or show one",

@@ -84,6 +84,10 @@ impl Tool for Changes {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Call after editing, in place of git diff: changed symbols by risk, callers now broken, tests to run. \
+             base: a branch or commit; default, uncommitted work.",
+        ),
         budget: Some(2000),
         paged: true,
         every_root: true,

@@ -43,6 +43,10 @@ impl Tool for GraphQuery {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Read-only openCypher, for counts, rankings and joins that no other tool gives: MATCH \
+             (c)-[:CALLS]->(f:Function) RETURN f.name, count(c). No query gives the schema.",
+        ),
         budget: Some(2000),
         paged: true,
         commands: &[Command {

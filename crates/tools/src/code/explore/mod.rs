@@ -82,6 +82,11 @@ impl Tool for Explore {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Start here, in place of grep and reading files. Returns the current source, verbatim with line numbers \
+             (no need to read it again), the call paths between the matches, and their callers and callees. Name two \
+             symbols to see how they connect.",
+        ),
         budget: Some(8000),
         every_root: true,
         always_load: true,

@@ -48,6 +48,10 @@ impl Tool for Outline {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Use in place of listing folders or reading a whole file. A folder gives its tree with symbols; a file, \
+             its imports and signatures with line ranges.",
+        ),
         budget: Some(2000),
         paged: true,
         commands: &[

@@ -87,6 +87,10 @@ impl Tool for SearchCode {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Use in place of grep and find. Modes: symbol (definitions by exact, partial or * name); word, text, \
+             regex (lines, each under its function); keyword, semantic (by topic). kinds: function, class, ...",
+        ),
         budget: Some(2000),
         paged: true,
         every_root: true,

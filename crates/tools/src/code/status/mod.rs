@@ -64,6 +64,10 @@ impl Tool for Status {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Why code is missing from an answer. Views: blindspots (files skipped or partly parsed), signatures \
+             (their causes), coverage (of paths).",
+        ),
         paged: true,
         every_root: true,
         commands: &[

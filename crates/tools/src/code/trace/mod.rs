@@ -110,6 +110,11 @@ impl Tool for Trace {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "Use in place of grepping a name, and before changing or deleting code. It tells namesakes apart. Views: \
+             references (every use), impact (what a change reaches), path (calls from symbol to `to`), deps (of a \
+             file). possible=true lists the unproven sites.",
+        ),
         budget: Some(2000),
         paged: true,
         every_root: true,
