@@ -14,5 +14,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     rutter_syntax::use_mimalloc();
+    #[cfg(feature = "grammars")]
+    rutter_grammars::register();
     cli::run()
 }

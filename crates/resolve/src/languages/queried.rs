@@ -1,7 +1,7 @@
 //! The languages that are read by a query. Their facts have no types, so whatever scopes and modules do not
 //! settle stays possible.
 
-use rutter_model::{Evidence, Facts, Key, Kind, Name, ScopeId, ScopeKind};
+use rutter_model::{Evidence, Facts, Key, Name, ScopeId, ScopeKind};
 
 use super::scripts::{name_key, script};
 use crate::engine::{Bound, Engine};
@@ -54,7 +54,7 @@ impl Rules for Queried {
 
     fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
         let path = engine.text(specifier.trim_start_matches('.').replace("::", ".").into());
-        if let Some(declared) = declared(engine, from.file, path) {
+        if let Some(declared) = declared(engine, from.file, path).filter(|_| self.modules != Modules::ClassNames) {
             return declared;
         }
         if let Some(file) = file(engine, from.file, specifier) {
@@ -109,17 +109,9 @@ impl Rules for Queried {
         keys.push(name_key(family, path));
         let modules = facts.scopes.iter().filter(|it| it.kind() == ScopeKind::Namespace && it.def.get().is_some());
         keys.extend(modules.map(|module| module_key(family, facts.str(module.path))));
-        match (self.modules, paths::file_name(path).strip_suffix(".ml")) {
-            (Modules::FileNames, Some(stem)) => {
-                let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
-                keys.push(module_key(family, &(first.to_uppercase() + rest)));
-            }
-            (Modules::ClassNames, _) => {
-                let classes = facts.defs.iter().filter(|def| def.kind() == Kind::Class);
-                let global = classes.filter(|def| facts.str(def.signature).contains("class_name"));
-                keys.extend(global.map(|def| module_key(family, facts.str(def.name))));
-            }
-            _ => {}
+        if let (Modules::FileNames, Some(stem)) = (self.modules, paths::file_name(path).strip_suffix(".ml")) {
+            let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
+            keys.push(module_key(family, &(first.to_uppercase() + rest)));
         }
     }
 }

@@ -18,7 +18,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         let row = |it: &&Language| json!({"name": it.name, "extensions": it.extensions, "level": it.level.as_str()});
         languages().iter().map(row).collect::<Value>().to_string()
     } else {
-        let row = |it: &&Language| format!("{:12}{:7}{}", it.name, it.level.as_str(), it.extensions.join(" "));
+        let row = |it: &&Language| format!("{:12}{:9}{}", it.name, it.level.as_str(), it.extensions.join(" "));
         languages().iter().map(row).collect::<Vec<_>>().join("\n")
     };
     Terminal::open().print(&text)

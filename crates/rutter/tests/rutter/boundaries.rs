@@ -11,6 +11,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("secrets", &[]),
     ("store", &[]),
     ("syntax", &["model"]),
+    ("grammars", &["syntax"]),
     ("resolve", &["model"]),
     ("graph", &["model"]),
     ("search", &["model", "graph"]),
@@ -44,12 +45,13 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "review",
         ],
     ),
-    ("rutter", &["repo", "syntax", "tools"]),
+    ("rutter", &["grammars", "repo", "syntax", "tools"]),
 ];
 
 /// The start of a library's name, and the only crates that may depend on it.
 const KNOWN_ONLY_TO: &[(&str, &[&str])] = &[
-    ("tree-sitter", &["syntax"]),
+    ("tree-sitter", &["syntax", "grammars"]),
+    ("arborium", &["grammars"]),
     ("rmcp", &["rutter"]),
     ("tokio", &["rutter"]),
     ("hyper", &["rutter"]),

@@ -33,12 +33,13 @@ impl<'m, 't> Walk<'m, 't> {
     fn children(&mut self, b: &mut Builder<'t>, node: Node<'t>) {
         let mut children = node.tokens().peekable();
         while let Some(child) = children.next() {
-            let is_package = |node| self.marks_of(node).first().filter(|mark| mark.action == Action::Package);
-            let Some(mark) = is_package(child) else {
+            let Some(mark) = self.marks_of(child).first().filter(|mark| mark.action == Action::Package) else {
                 self.node(b, child);
                 continue;
             };
-            let members: Vec<_> = std::iter::from_fn(|| children.next_if(|&next| is_package(next).is_none())).collect();
+            let opens = |mark: &Mark| matches!(mark.action, Action::Package | Action::Namespace);
+            let is_member = |next: &Node<'t>| !self.marks_of(*next).iter().any(opens);
+            let members: Vec<_> = std::iter::from_fn(|| children.next_if(is_member)).collect();
             let (def, path) = self.namespace(b, child, mark);
             members.last().into_iter().for_each(|&last| _ = b.continue_definition(def, last));
             b.namespace(def, &path, |b| {

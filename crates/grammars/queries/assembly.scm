@@ -1,0 +1,1 @@
+(label . (ident) @name (#not-match? @name "^[.0-9]")) @function

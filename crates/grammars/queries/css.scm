@@ -1,0 +1,3 @@
+(rule_set (selectors) @name) @class
+(keyframes_statement (keyframes_name) @name) @macro
+(declaration (property_name) @name (#match? @name "^--")) @variable

@@ -1,0 +1,2 @@
+(from_instruction as: (_) @name) @module
+(arg_instruction name: (_) @name) @variable

@@ -1,0 +1,1 @@
+(funcdef . (identifier) @name) @function

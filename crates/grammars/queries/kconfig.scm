@@ -1,0 +1,1 @@
+[(config name: (_) @name) (menuconfig name: (_) @name)] @constant

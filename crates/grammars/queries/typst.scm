@@ -1,0 +1,2 @@
+(let pattern: (call item: (ident) @name)) @function
+(let pattern: (ident) @name) @variable

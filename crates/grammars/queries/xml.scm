@@ -1,0 +1,1 @@
+; XML has no definitions.
