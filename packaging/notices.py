@@ -48,8 +48,13 @@ def licence_texts(package: Package) -> list[str]:
     return [path.read_text(encoding="utf-8", errors="replace").strip() for path in kept]
 
 
-def standard_text(package: Package) -> str:
+def standard_text(package: Package, others: list[Package]) -> str:
     """For a package that names its licence and publishes no text of it."""
+    if package["license"] == "Unlicense":
+        return "Released into the public domain under the Unlicense: https://unlicense.org"
+    if package["license"].startswith("Apache-2.0") and "MIT" not in package["license"]:
+        texts = (text for other in others for text in licence_texts(other))
+        return next(text for text in texts if text.startswith("Apache License") and "[yyyy]" in text)
     if "MIT" not in package["license"].replace("/", " ").split():
         sys.exit(f"{package['name']} publishes no text of its licence, {package['license']}")
     terms = (TOP / "LICENSE").read_text(encoding="utf-8").partition("Permission is")
@@ -59,10 +64,11 @@ def standard_text(package: Package) -> str:
 def main() -> None:
     rows = []
     users: defaultdict[str, list[str]] = defaultdict(list)
-    for package in shipped(sys.argv[1] if len(sys.argv) > 1 else host()):
+    packages = shipped(sys.argv[1] if len(sys.argv) > 1 else host())
+    for package in packages:
         texts = licence_texts(package)
         if package["source"]:
-            texts = texts or [standard_text(package)]
+            texts = texts or [standard_text(package, packages)]
             origin = package["repository"] or ", ".join(package["authors"])
             rows.append(f"{package['name']} {package['version']}: {package['license']} ({origin})")
         for text in dict.fromkeys(texts):

@@ -5,7 +5,7 @@
 (type_family name: (_) @name) @type
 (class name: (_) @name) @trait
 (instance name: (_) @name patterns: (_) @name) @extension
-(data_constructor (_ name: (constructor) @name)) @variant
+(data_constructor (_ name: (constructor) @name @variant))
 (field name: (field_name) @name) @field
 (local_binds (bind name: (variable) @local))
 (local_binds (signature) @ignore)

@@ -2,14 +2,15 @@
 
 use rutter_syntax::Language;
 
-use crate::{fortran, signs};
+use crate::{fortran, objc, signs};
 
 pub(crate) static LANGUAGES: [Language; 15] = [
     language!("swift", Calls, arborium_swift::language()).extensions(&[".swift"]).interpreters(&["swift"]),
     language!("dart", Calls, arborium_dart::language()).extensions(&[".dart"]).interpreters(&["dart"]),
     language!("objc", Calls, tree_sitter_objc::LANGUAGE)
         .extensions(&[".m", ".h", ".mm"])
-        .recognises(signs::objective_c),
+        .recognises(signs::objective_c)
+        .mask(objc::plain),
     language!("r", Calls, arborium_r::language())
         .extensions(&[".r"])
         .file_names(&[".Rprofile"])

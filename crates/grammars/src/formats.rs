@@ -2,6 +2,8 @@
 
 use rutter_syntax::Language;
 
+use crate::without_returns;
+
 pub(crate) static LANGUAGES: [Language; 22] = [
     language!("capnp", Outline, arborium_capnp::language()).extensions(&[".capnp"]),
     language!("cmake", Outline, arborium_cmake::language()).extensions(&[".cmake"]).file_names(&["CMakeLists.txt"]),
@@ -13,7 +15,7 @@ pub(crate) static LANGUAGES: [Language; 22] = [
         .is_document(true),
     language!("graphql", Outline, arborium_graphql::language()).extensions(&[".graphql", ".gql", ".graphqls"]),
     language!("hcl", Outline, arborium_hcl::language()).extensions(&[".tf", ".hcl"]),
-    language!("ini", Outline, arborium_ini::language()).extensions(&[".ini"]).is_document(true),
+    language!("ini", Outline, arborium_ini::language()).extensions(&[".ini"]).mask(without_returns).is_document(true),
     language!("json", Syntax, arborium_json::language()).extensions(&[".json"]).is_document(true),
     language!("just", Outline, arborium_just::language()).extensions(&[".just"]).file_names(&["justfile", "Justfile"]),
     language!("kconfig", Outline, arborium_kconfig::language()).file_names(&["Kconfig", "Kconfig.*"]).is_document(true),

@@ -16,10 +16,18 @@ macro_rules! language {
 mod calls;
 mod formats;
 mod fortran;
+mod objc;
 mod outline;
 mod signs;
+
+use std::borrow::Cow;
 
 /// Makes them known to `rutter-syntax`. No grammar is touched until a file needs it.
 pub fn register() {
     rutter_syntax::register(calls::LANGUAGES.iter().chain(&outline::LANGUAGES).chain(&formats::LANGUAGES));
+}
+
+/// For a grammar that knows no carriage return.
+fn without_returns(text: &str) -> Cow<'_, str> {
+    text.replace('\r', " ").into()
 }

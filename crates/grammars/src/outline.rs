@@ -2,7 +2,7 @@
 
 use rutter_syntax::Language;
 
-use crate::signs;
+use crate::{signs, without_returns};
 
 pub(crate) static LANGUAGES: [Language; 26] = [
     language!("ada", Outline, arborium_ada::language()).extensions(&[".adb", ".ads"]),
@@ -28,22 +28,24 @@ pub(crate) static LANGUAGES: [Language; 26] = [
         .extensions(&[".pl", ".prolog"])
         .interpreters(&["swipl"])
         .recognises(signs::prolog)
-        // Its grammar knows no carriage return.
-        .mask(|text| text.replace('\r', " ").into()),
+        .mask(without_returns),
     language!("racket", Outline, tree_sitter_racket::LANGUAGE).extensions(&[".rkt"]).interpreters(&["racket"]),
     language!("rego", Outline, arborium_rego::language()).extensions(&[".rego"]),
-    language!("rescript", Outline, arborium_rescript::language()).extensions(&[".res"]),
+    language!("rescript", Outline, arborium_rescript::language()).extensions(&[".res"]).mask(without_returns),
     language!("scheme", Outline, arborium_scheme::language())
         .extensions(&[".scm", ".ss", ".sld"])
         .interpreters(&["guile"]),
     language!("starlark", Outline, arborium_starlark::language())
         .extensions(&[".bzl", ".star", ".bazel"])
         .file_names(&["BUILD", "WORKSPACE", "Tiltfile"]),
-    language!("typst", Outline, arborium_typst::language()).extensions(&[".typ"]),
+    language!("typst", Outline, arborium_typst::language()).extensions(&[".typ"]).mask(without_returns),
     language!("vb", Outline, arborium_vb::language()).extensions(&[".vb"]),
     language!("verilog", Outline, arborium_verilog::language())
         .extensions(&[".v", ".sv", ".svh", ".vh"])
         .only_if(signs::verilog),
     language!("vhdl", Outline, arborium_vhdl::language()).extensions(&[".vhd", ".vhdl"]),
-    language!("vim", Outline, arborium_vim::language()).extensions(&[".vim"]).file_names(&[".vimrc", "vimrc"]),
+    language!("vim", Outline, arborium_vim::language())
+        .extensions(&[".vim"])
+        .mask(without_returns)
+        .file_names(&[".vimrc", "vimrc"]),
 ];
