@@ -132,7 +132,7 @@ fn a_question_leads_with_source_and_points_to_the_rest() {
              impact within 3 hops: 4 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py
 
             Also matching:
-             README.md"#]],
+             README.md: Shop 1-3"#]],
     );
 }
 

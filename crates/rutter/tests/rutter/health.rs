@@ -30,7 +30,7 @@ fn the_summary_counts_what_is_stored() {
     let project = flawed_shop();
     let mut summary = project.serve(&[]).json("index_status", json!({}));
     assert!(summary["storedBytes"].take().as_u64().unwrap() > 0);
-    expect![[r#"{"root":"/project","complete":true,"indexHealth":{"possiblyIncomplete":false,"files":[]},"notices":[],"view":"summary","files":4,"symbols":6,"documents":2,"skippedFiles":2,"partlyParsedFiles":2,"resolvedCalls":1,"possibleCalls":0,"externalCalls":0,"languages":[{"name":"python","files":4}],"watching":true,"freshness":"a watcher reports each change","overlaidFiles":[],"vectorsOff":"no embedding model is installed; run `rutter model install`","storedBytes":null,"imported":false}"#]].assert_eq(&project.tidy(&summary.to_string()));
+    expect![[r#"{"root":"/project","complete":true,"indexHealth":{"possiblyIncomplete":false,"files":[]},"notices":[],"view":"summary","files":4,"symbols":7,"documents":2,"skippedFiles":2,"partlyParsedFiles":2,"resolvedCalls":1,"possibleCalls":0,"externalCalls":0,"languages":[{"name":"python","files":4}],"watching":true,"freshness":"a watcher reports each change","overlaidFiles":[],"vectorsOff":"no embedding model is installed; run `rutter model install`","storedBytes":null,"imported":false}"#]].assert_eq(&project.tidy(&summary.to_string()));
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn blind_spots_are_listed_by_file_and_by_cause() {
         shop/blob.py: skipped: it is binary
         shop/one.py: parsed but for line 1 (missing token: `)` in parameters)
         shop/two.py: parsed but for line 3 (missing token: `)` in parameters)
-        Never parsed, so not measured: 1 *.md, 1 binary, 1 no extension
+        Never parsed, so not measured: 1 binary, 1 no extension
     "#]]
     .assert_eq(&project.run(&["status", "--view", "blindspots"]));
     expect![[r#"
@@ -50,7 +50,7 @@ fn blind_spots_are_listed_by_file_and_by_cause() {
         2 source files parsed cleanly. The others:
         2 python files: missing token: `)` in parameters; as in shop/one.py:1, shop/two.py:3
         1 python file: binary; as in shop/blob.py
-        Never parsed, so not measured: 1 *.md, 1 binary, 1 no extension
+        Never parsed, so not measured: 1 binary, 1 no extension
     "#]]
     .assert_eq(&project.run(&["status", "--view", "signatures"]));
 }
@@ -71,7 +71,7 @@ fn coverage_says_how_a_path_is_indexed_or_why_not() {
         shop/cart.py: indexed as python, 2 symbols
         shop/one.py: indexed as python, 1 symbol; parsed but for line 1 (missing token: `)` in parameters)
         shop/blob.py: skipped: it is binary
-        README.md: indexed as text: it can be searched, and has no symbols
+        README.md: indexed as a document (markdown)
         shop/draft.tmp.py: not indexed: shop/draft.tmp.py is excluded by `*.tmp.py` (.gitignore:1)
         node_modules/left: not indexed: node_modules is a folder of installed dependencies
         shop: a folder of 4 source files, 0 documents, 1 skipped file, 3 blind spots
@@ -146,7 +146,7 @@ fn every_action_works_while_another_server_uses_the_project() {
     let project = Project::new(SHOP);
     let (mut acting, mut other) = (project.serve(&[]), project.serve(&["--structured"]));
     for (arguments, parsed) in [
-        (json!({"action": "rebuild"}), Some(2)),
+        (json!({"action": "rebuild"}), Some(3)),
         (json!({"action": "rebuild", "stage": "edges"}), Some(0)),
         (json!({"action": "rebuild", "stage": "tables", "mode": "core"}), Some(0)),
         (json!({"action": "refresh"}), Some(0)),

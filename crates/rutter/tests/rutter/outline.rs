@@ -11,8 +11,8 @@ fn a_folder_gives_its_files_with_their_headers_and_symbols() {
     let project = shop();
     expect![[r#"
         root: /project
-        ./ (8 files, 13 symbols)
-        README.md
+        ./ (8 files, 14 symbols)
+        README.md [Shop 1-3]
         shop/
          __init__.py
          cart.py — The basket that a customer fills. [Cart 5-16, Cart.__init__ 8-9, Cart.add 11-12, Cart.total 14-16, GiftCart 19-21, GiftCart.total 20-21]
@@ -25,8 +25,8 @@ fn a_folder_gives_its_files_with_their_headers_and_symbols() {
          test_cart.py [test_total_of_empty_cart 4-5]"#]].assert_eq(&project.tidy(&project.serve(&[]).text("code_outline", json!({}))));
     expect![[r#"
         root: /project
-        ./ (8 files, 13 symbols; for more detail, outline a folder or file)
-        README.md
+        ./ (8 files, 14 symbols; for more detail, outline a folder or file)
+        README.md [Shop 1-3]
         shop/ (6)
         tests/ (1)
     "#]]

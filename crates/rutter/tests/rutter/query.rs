@@ -68,18 +68,18 @@ fn no_query_gives_the_schema_and_its_examples_run() {
         Files and symbols have name, file, line, endLine, lines, kind, qualifiedName, owner, language, signature, doc, isTest, isPublic.
         Labels
           File 4
-          Module 1: a source file, or a module in one
+          Module 4: a source file, or a module in one
           Class 1
           Function 2: not a method
           Method 1
-          Symbol 4: any definition
+          Symbol 7: any definition
           Spec 1: named by its id {title, status, date, inForce}
           Decision 2: as Spec
           none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Prototype
         Edges
           CALLS 1: caller to callee, proven {line, count}
           MAY_CALL (followed only where named): caller to each candidate of an unproven call {line, count}
-          DEFINES 4: File or type to its direct members
+          DEFINES 7: File or type to its direct members
           IMPLEMENTS 1: type to Interface, or code to Spec or Decision
           IMPACTS 1: Decision to Spec
           SUPERSEDES 1: newer document to older

@@ -54,21 +54,22 @@ fn lines_stand_under_their_symbols_with_source_before_tests_and_docs() {
     check(
         json!({"query": "total", "mode": "word"}),
         expect![[r#"
-        root: /project
-        5 lines with the word in 4 files
-        shop/cart.py
-         in Cart.total (14-16)
-        14	def total(self):
-         in GiftCart.total (20-21)
-        20	def total(self):
-        shop/checkout.py
-         in checkout (4-8)
-        8	return card.charge(cart.total())
-        tests/test_cart.py
-         in test_total_of_empty_cart (4-5)
-        5	assert Cart().total() == 0
-        README.md
-        3	The cart adds tax to its total."#]],
+            root: /project
+            5 lines with the word in 4 files
+            shop/cart.py
+             in Cart.total (14-16)
+            14	def total(self):
+             in GiftCart.total (20-21)
+            20	def total(self):
+            shop/checkout.py
+             in checkout (4-8)
+            8	return card.charge(cart.total())
+            tests/test_cart.py
+             in test_total_of_empty_cart (4-5)
+            5	assert Cart().total() == 0
+            README.md
+             in Shop (1-3)
+            3	The cart adds tax to its total."#]],
     );
 }
 
@@ -142,14 +143,14 @@ fn filters_and_targets_narrow_the_rows() {
         word language="markdown": README.md:3
         word kinds=["function"]: shop/checkout.py:8 tests/test_cart.py:5
         word target="file": shop/cart.py:14 shop/checkout.py:8 tests/test_cart.py:5 README.md:3
-        word target="symbol": shop/cart.py:14 shop/cart.py:20 shop/checkout.py:8 tests/test_cart.py:5
+        word target="symbol": shop/cart.py:14 shop/cart.py:20 shop/checkout.py:8 tests/test_cart.py:5 README.md:3
         symbol path="test_*.py": tests/test_cart.py:4
         symbol language="markdown": 
         symbol kinds=["function"]: tests/test_cart.py:4
         symbol target="file": 
         symbol target="symbol": shop/cart.py:14 shop/cart.py:20
         keyword path="test_*.py": tests/test_cart.py:4
-        keyword language="markdown": README.md:3
+        keyword language="markdown": README.md:1
         keyword kinds=["function"]: tests/test_cart.py:4 shop/checkout.py:4
         keyword target="file": shop/cart.py:14 shop/checkout.py:8 tests/test_cart.py:4 README.md:3
         keyword target="symbol": shop/cart.py:20 shop/cart.py:14 tests/test_cart.py:4"#]]

@@ -9,7 +9,7 @@ fn shop() -> Project {
         (".gitignore", "made/\n"),
         ("made/stub.py", "def stub(): pass\n"),
         ("old/legacy.py", "def legacy(): pass\n"),
-        ("rules.star", "def rule(): pass\n"),
+        ("rules.rule", "def rule(): pass\n"),
     ])
 }
 
@@ -18,12 +18,12 @@ fn run_with(project: &Project, variables: &[(&str, &str)], words: &[&str]) -> Fi
 }
 
 fn states(project: &Project, variables: &[(&str, &str)]) -> Vec<String> {
-    let done = run_with(project, variables, &["status", "made/stub.py", "old/legacy.py", "rules.star", "--json"]);
+    let done = run_with(project, variables, &["status", "made/stub.py", "old/legacy.py", "rules.rule", "--json"]);
     let status: Value = serde_json::from_str(&done.stdout).unwrap_or_else(|_| panic!("{done:?}"));
     column(&status["coverage"], "state")
 }
 
-const CHOICES: &str = "[index]\ninclude = ['made/']\nignore = ['old/']\nextensions = { '.star' = 'Python' }\n";
+const CHOICES: &str = "[index]\ninclude = ['made/']\nignore = ['old/']\nextensions = { '.rule' = 'Python' }\n";
 
 #[test]
 fn a_project_chooses_its_paths_and_extensions_however_the_file_was_saved() {
