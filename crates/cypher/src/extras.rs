@@ -1,5 +1,7 @@
 //! Nodes and edges that the snapshot does not hold.
 
+use std::borrow::Cow;
+
 use serde_json::Value as Json;
 
 use crate::Node;
@@ -11,7 +13,10 @@ use crate::Node;
 pub struct Extras {
     pub(crate) nodes: Vec<ExtraNode>,
     pub(crate) edges: Vec<ExtraEdge>,
+    pub(crate) mask: Option<Mask>,
 }
+
+type Mask = for<'t> fn(&'t str) -> Cow<'t, str>;
 
 pub(crate) struct ExtraNode {
     pub(crate) label: &'static str,
@@ -26,6 +31,11 @@ pub(crate) struct ExtraEdge {
 }
 
 impl Extras {
+    /// `mask` rewrites each `signature` and `doc` before a query can cut it into pieces that nothing would recognise.
+    pub fn masking(mask: Mask) -> Self {
+        Self { mask: Some(mask), ..Self::default() }
+    }
+
     /// Like any node, it should have a `name`, a `file` and a `line`.
     pub fn add_node(&mut self, label: &'static str, properties: Json) -> Node {
         self.nodes.push(ExtraNode { label, properties });

@@ -9,15 +9,18 @@ use crate::{Error, ErrorKind, Result};
 /// How many small steps pass between two looks at the clock.
 const STEPS_BETWEEN_CHECKS: usize = 4096;
 
-const NARROW_IT: &str = "Start from a name or a file, join the patterns by a shared variable, bound each `*` as in \
-                         `*1..3` or return its DISTINCT ends, or add LIMIT";
-
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
     pub time: Duration,
     /// Bytes of rows, groups, lists and strings held at one time.
     pub memory: usize,
     pub cancelled: &'a dyn Fn() -> bool,
+}
+
+impl Limits<'_> {
+    /// The next step for a query that has met one.
+    pub const ADVICE: &'static str = "Start from a name or a file, join the patterns by a shared variable, bound each \
+                                      `*` as in `*1..3` or return its DISTINCT ends, or add LIMIT";
 }
 
 impl Default for Limits<'_> {
@@ -68,7 +71,7 @@ impl<'a> Meter<'a> {
             let seconds = self.limits.time.as_secs_f64();
             return Err(Error::new(
                 ErrorKind::Limit,
-                format!("the query was stopped at its time limit of {seconds} s. {NARROW_IT}"),
+                format!("the query was stopped at its time limit of {seconds} s. {}", Limits::ADVICE),
             ));
         }
         Ok(())
@@ -84,7 +87,7 @@ impl Held {
         let used = self.memory.used.get().saturating_add(bytes);
         if used > self.memory.cap {
             let cap = self.memory.cap >> 20;
-            let message = format!("the query was stopped at its memory limit of {cap} MiB. {NARROW_IT}");
+            let message = format!("the query was stopped at its memory limit of {cap} MiB. {}", Limits::ADVICE);
             return Err(Error::new(ErrorKind::Limit, message));
         }
         self.memory.used.set(used);

@@ -1,5 +1,7 @@
 //! The labels and properties of nodes.
 
+use std::borrow::Cow;
+
 use rutter_graph::FileKind;
 use rutter_model::{DefFlags, DefRef, FileId, Kind};
 
@@ -38,10 +40,12 @@ labels! {
     Constant: "",
     Prototype: "declares what has its body elsewhere",
     Symbol: "any definition",
+    Entry: "a heading or key of a document",
 }
 
 pub(super) const TEXT_FILE: Set = Set::of(&[Is::File as u8]);
 pub(super) const SOURCE_FILE: Set = Set::of(&[Is::File as u8, Is::Module as u8]);
+pub(super) const ENTRY: Set = Set::of(&[Is::Entry as u8]);
 pub(super) const PROTOTYPE: Set = Set::of(&[Is::Prototype as u8, Is::Symbol as u8]);
 
 pub(super) fn labels_of(kind: Kind) -> Set {
@@ -119,6 +123,7 @@ impl<'a> Graph<'a> {
         match node.place() {
             Place::File(file) if self.view.kind(file) == FileKind::Source => SOURCE_FILE,
             Place::File(_) => TEXT_FILE,
+            Place::Symbol(symbol) if self.view.kind(symbol.file) != FileKind::Source => ENTRY,
             Place::Symbol(symbol) if self.body_of(symbol) != symbol => PROTOTYPE,
             Place::Symbol(symbol) => labels_of(self.view.def(symbol).kind()),
             Place::Extra(index) => self.extra_labels[index],
@@ -132,7 +137,7 @@ impl<'a> Graph<'a> {
     pub(crate) fn node_property(&self, node: Node, key: &Key, meter: &Meter<'_>) -> Result<Value<'a>> {
         match (node.place(), key.field) {
             (Place::Extra(index), _) => Ok(Value::from_json(&self.extras.nodes[index].properties[&key.name])),
-            (Place::File(file), Some(field)) => Ok(self.file_field(file, field)),
+            (Place::File(file), Some(field)) => self.file_field(file, field, meter),
             (Place::Symbol(symbol), Some(field)) => self.symbol_field(symbol, field, meter),
             (_, None) => Ok(Value::Null),
         }
@@ -154,19 +159,26 @@ impl<'a> Graph<'a> {
         symbol.def.get().is_some_and(|_| self.view.def(symbol).flags.contains(flag))
     }
 
-    fn file_field(&self, file: FileId, field: Field) -> Value<'a> {
+    fn quoted(&self, source: &'a str, meter: &Meter<'_>) -> Result<Value<'a>> {
+        match self.extras.mask.map_or(source.into(), |mask| mask(source)) {
+            Cow::Borrowed(same) => Ok(unless_empty(same)),
+            Cow::Owned(masked) => Value::text(masked, meter),
+        }
+    }
+
+    fn file_field(&self, file: FileId, field: Field, meter: &Meter<'_>) -> Result<Value<'a>> {
         let info = self.view.info(file);
-        match field {
+        Ok(match field {
             Field::Name => base_name(info.path).into(),
             Field::File | Field::QualifiedName => info.path.into(),
             Field::Line => Value::Int(1),
             Field::EndLine | Field::Lines => Value::Int(info.lines.into()),
             Field::Kind => "file".into(),
             Field::Language => unless_empty(info.language().unwrap_or_default()),
-            Field::Doc => unless_empty(self.view.facts(file).doc()),
+            Field::Doc => self.quoted(self.view.facts(file).doc(), meter)?,
             Field::IsTest => Value::Bool(info.is_test),
             Field::Owner | Field::Signature | Field::IsPublic => Value::Null,
-        }
+        })
     }
 
     fn symbol_field(&self, symbol: DefRef, field: Field, meter: &Meter<'_>) -> Result<Value<'a>> {
@@ -182,8 +194,8 @@ impl<'a> Graph<'a> {
             Field::QualifiedName => Value::text(facts.qualified_name(symbol.def), meter)?,
             Field::Owner => unless_empty(facts.owner_name(symbol.def)),
             Field::Language => facts.language().into(),
-            Field::Signature => unless_empty(facts.str(def.signature)),
-            Field::Doc => unless_empty(facts.str(def.doc)),
+            Field::Signature => self.quoted(facts.str(def.signature), meter)?,
+            Field::Doc => self.quoted(facts.str(def.doc), meter)?,
             Field::IsTest => Value::Bool(self.is_test(symbol)),
             Field::IsPublic => Value::Bool(def.flags.contains(DefFlags::PUBLIC)),
         })

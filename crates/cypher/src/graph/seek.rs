@@ -3,7 +3,7 @@
 use rutter_graph::FileKind;
 use rutter_model::{DefRef, FileId, Kind};
 
-use super::nodes::{PROTOTYPE, SOURCE_FILE, TEXT_FILE, base_name, labels_of};
+use super::nodes::{ENTRY, PROTOTYPE, SOURCE_FILE, TEXT_FILE, base_name, labels_of};
 use super::{Field, Graph, Node};
 use crate::vocabulary::LabelTest;
 
@@ -48,7 +48,8 @@ fn admits_files(test: &LabelTest) -> bool {
 }
 
 fn admitted_kinds(test: &LabelTest) -> Vec<Kind> {
-    Kind::ALL.iter().copied().filter(|&kind| test.admits(labels_of(kind)) || test.admits(PROTOTYPE)).collect()
+    let admits_any_kind = test.admits(PROTOTYPE) || test.admits(ENTRY);
+    Kind::ALL.iter().copied().filter(|&kind| test.admits(labels_of(kind)) || admits_any_kind).collect()
 }
 
 impl Graph<'_> {

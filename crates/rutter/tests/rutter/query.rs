@@ -3,7 +3,9 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, finish};
+
+const ENDLESS: &str = "WITH range(1, 9999) AS l UNWIND l AS a UNWIND l AS b UNWIND l AS c RETURN count(*)";
 
 const SHOP: &str = "\
 # implements SPEC-001
@@ -107,6 +109,22 @@ fn specs_and_decisions_are_nodes() {
 }
 
 #[test]
+fn a_secret_is_masked_before_a_query_can_take_it_apart() {
+    let source = format!("def connect(key=\"{}\"):\n    pass\n", ["AKIA", "Q7ZP4WN2LX9RT5VB"].concat());
+    let query = "MATCH (f:Function) RETURN f.signature CONTAINS 'Q7ZP', f.signature CONTAINS 'masked'";
+    assert_eq!(rows(&Project::new(&[("cloud.py", &source)]), query), json!([[false, true]]));
+}
+
+#[test]
+fn the_time_limit_is_a_setting_and_its_error_says_what_to_do() {
+    let project = shop();
+    project.write("../limits.toml", "limits.query_seconds = 0.2");
+    let mut command = project.command(&["query", ENDLESS]);
+    let error = finish(command.env("RUTTER_CONFIG", project.beside("limits.toml")), "").stderr;
+    assert!(error.contains("time limit") && error.contains("add LIMIT"), "{error}");
+}
+
+#[test]
 fn a_fault_is_shown_in_its_place() {
     let project = shop();
     let mut server = project.serve(&[]);
@@ -141,10 +159,9 @@ fn pages_keep_the_budget_and_together_hold_every_row() {
 fn other_calls_are_served_beside_an_endless_query_and_see_edits() {
     let project = shop();
     let mut server = project.serve(&["--structured"]);
-    let endless = "WITH range(1, 9999) AS l UNWIND l AS a UNWIND l AS b UNWIND l AS c RETURN count(*)";
     let count = json!({"query": "MATCH (f:Function) RETURN count(f)"});
     assert_eq!(server.json("graph_query", count.clone())["rows"], json!([[2]]));
-    let id = server.send("tools/call", json!({"name": "graph_query", "arguments": {"query": endless}}));
+    let id = server.send("tools/call", json!({"name": "graph_query", "arguments": {"query": ENDLESS}}));
     project.write("more.py", "def refund():\n    pass\n");
     assert_eq!(server.json("graph_query", count)["rows"], json!([[3]]));
     server.notify("notifications/cancelled", json!({"requestId": id}));

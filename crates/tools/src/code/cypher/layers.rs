@@ -31,7 +31,7 @@ pub(super) fn declared() -> Vec<&'static Layer> {
 }
 
 pub(super) fn load(call: &Call<'_>, view: &View, is_wanted: impl Fn(&Layer) -> bool) -> Result<Extras> {
-    let mut extras = Extras::default();
+    let mut extras = Extras::masking(rutter_secrets::mask);
     LAYERS.iter().filter(|(layer, _)| is_wanted(layer)).try_for_each(|(_, load)| load(call, view, &mut extras))?;
     Ok(extras)
 }

@@ -67,17 +67,20 @@ impl Tool for GraphQuery {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
-        let limits = Limits { cancelled: &|| call.is_cancelled(), ..Limits::default() };
+        let time = call.project().settings().limits.query_seconds.0;
+        let limits = Limits { time, cancelled: &|| call.is_cancelled(), ..Limits::default() };
         let Some(text) = args.query.filter(|text| !text.trim().is_empty()) else {
             return call.read(|view| schema::of(call, view, limits));
         };
         super::query::check(&text)?;
         let query = Query::parse(&text, &layers::declared()).map_err(|error| Error::usage(error.to_string()))?;
-        call.read(|view| {
+        let answer = call.read(|view| {
             let extras = layers::load(call, view, |layer| query.touches(layer))?;
             let table = query.run(view, &extras, limits).map_err(failure)?;
             Ok(page_of(call, view, &table, caveat(view, &query)))
-        })
+        });
+        // The call's own clock started first, and its message knows nothing of Cypher.
+        answer.map_err(|error| if call.is_cancelled() { error.with_line(Limits::ADVICE) } else { error })
     }
 
     fn render(output: &Output, text: &mut Text) {
