@@ -187,7 +187,8 @@ def speed(client: McpClient) -> None:
         results = [client.call_tool("graph_query", {"query": query.format(name=name)}) for name in sample]
         assert not any(result.is_error for result in results)
         print(f"{title}: {summary([result.seconds for result in results])}")
-    print(f"the schema: {client.call_tool('graph_query', {}).seconds:.2f} s")
+    schema = client.call_tool("graph_query", {})
+    print(f"the schema: {schema.text if schema.is_error else 'answered'} in {schema.seconds:.2f} s")
     for query in RUNAWAY:
         started, others = time.perf_counter(), []
         runaway = client.start("tools/call", {"name": "graph_query", "arguments": {"query": query}})

@@ -1,5 +1,7 @@
 //! An answer must not depend on the plan.
 
+use std::time::Duration;
+
 use rutter_cypher::{Census, Extras, Limits};
 
 use crate::{SHOP, run, sorted_rows};
@@ -13,6 +15,14 @@ fn every_edge_is_the_same_from_both_ends_and_in_the_census() {
         assert_eq!(outgoing, sorted_rows(&format!("MATCH (b) MATCH ()-[e:{name}]->(b) RETURN e")));
         assert_eq!(edge_type.count, (name != "MAY_CALL").then_some(outgoing.len()));
     }
+}
+
+#[test]
+fn a_census_that_has_no_time_for_the_edges_still_counts_the_nodes() {
+    let census =
+        Census::of(&SHOP, &[], &Extras::default(), Limits { time: Duration::ZERO, ..Limits::default() }).unwrap();
+    assert!(census.edge_types.iter().all(|it| it.count.is_none()));
+    assert_eq!(census.labels.iter().find(|it| it.name == "Class").unwrap().count, Some(6));
 }
 
 #[test]

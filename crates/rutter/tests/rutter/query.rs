@@ -70,11 +70,12 @@ fn no_query_gives_the_schema_and_its_examples_run() {
         Files and symbols have name, file, line, endLine, lines, kind, qualifiedName, owner, language, signature, doc, isTest, isPublic.
         Labels
           File 4
-          Module 4: a source file, or a module in one
+          Module 1: a source file, or a module in one
           Class 1
           Function 2: not a method
           Method 1
-          Symbol 7: any definition
+          Symbol 4: any definition
+          Entry 3: a heading or key of a document
           Spec 1: named by its id {title, status, date, inForce}
           Decision 2: as Spec
           none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Prototype

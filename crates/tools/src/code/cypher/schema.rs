@@ -44,8 +44,9 @@ pub(super) fn of(call: &Call<'_>, view: &View, limits: Limits<'_>) -> Result<Out
 fn section(title: &str, counts: &[Count], view: &View) -> Vec<String> {
     let (absent, present): (Vec<&Count>, Vec<&Count>) = counts.iter().partition(|it| it.count == Some(0));
     let mut lines = vec![title.to_owned()];
-    lines.extend(present.iter().map(|Count { name, about, count, .. }| {
-        let count = count.map_or_else(|| "(followed only where named)".to_owned(), |count| count.to_string());
+    lines.extend(present.iter().map(|Count { name, about, is_weak, count, .. }| {
+        let uncounted = if *is_weak { "(followed only where named)" } else { "(too many to count)" };
+        let count = count.map_or_else(|| uncounted.to_owned(), |count| count.to_string());
         if about.is_empty() { format!("  {name} {count}") } else { format!("  {name} {count}: {about}") }
     }));
     if !absent.is_empty() {
