@@ -161,7 +161,7 @@ fn every_action_works_while_another_server_uses_the_project() {
         assert_eq!(project.root().join(".rutter/snapshot").exists(), parsed.is_some(), "{arguments}");
         assert_eq!(other.json("code_trace", json!({"symbol": "total"}))["total"], 1, "{arguments}");
     }
-    assert_eq!(acting.json("index_status", json!({}))["symbols"], 3);
+    assert_eq!(acting.json("index_status", json!({}))["symbols"], 4);
 }
 
 #[test]
