@@ -1,7 +1,7 @@
 //! Turns text into vectors, with a local model or a provider that the user chose.
 //!
 //! This crate must not know the graph or the store. It uses the network only in [`download_model`]
-//! and for a remote [`Provider`], and masks secrets in whatever it sends.
+//! and for a remote [`Provider`] or [`Chat`], and masks secrets in whatever it sends.
 
 mod http;
 mod local;
@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 pub use local::install::{DOWNLOAD_BYTES, copy_model, download_model, is_installed};
 pub use local::{MODEL_NAME, model_folder};
-pub use remote::Endpoint;
+pub use remote::{Chat, Endpoint};
 
 use crate::local::Local;
 use crate::remote::{Api, Patience, Remote};

@@ -18,7 +18,19 @@ pub struct Hub {
     pub name: String,
     /// A feature that only comments name has none.
     pub doc: Option<Doc>,
+    /// Made from a cluster, and not by a person.
+    pub is_suggested: bool,
     tagged: Vec<FileId>,
+}
+
+impl Hub {
+    pub fn suggested(name: String, files: Vec<FileId>) -> Self {
+        Self { name, doc: None, is_suggested: true, tagged: files }
+    }
+
+    fn written(name: &str, doc: Option<Doc>, tagged: Vec<FileId>) -> Self {
+        Self { name: name.to_owned(), doc, is_suggested: false, tagged }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -46,14 +58,13 @@ impl Library<'_> {
             self[doc].pointers.iter().any(|it| matches!(&it.to, Aim::Wiki(target, _) if target.contains(['/', '.'])))
         };
         let written = self.docs().filter(|&doc| self[doc].kind == Kind::Hub || links_a_path(doc));
-        let mut hubs: Vec<Hub> =
-            written.map(|doc| Hub { name: self[doc].title.clone(), doc: Some(doc), tagged: Vec::new() }).collect();
+        let mut hubs: Vec<Hub> = written.map(|doc| Hub::written(&self[doc].title, Some(doc), Vec::new())).collect();
         for file in self.code_with_any(&["feature"]) {
             for tag in self.tags_in(file).iter() {
                 let Claim::Feature(name) = &tag.claim else { continue };
                 match hubs.iter_mut().find(|hub| self.is_called(hub, name)) {
                     Some(hub) => hub.tagged.push(file),
-                    None => hubs.push(Hub { name: name.clone(), doc: None, tagged: vec![file] }),
+                    None => hubs.push(Hub::written(name, None, vec![file])),
                 }
             }
         }

@@ -15,6 +15,7 @@ pub fn declarations() -> &'static [Declaration] {
             Declaration::of::<crate::code::Trace>(),
             Declaration::of::<crate::code::Changes>(),
             Declaration::of::<crate::code::GraphQuery>(),
+            Declaration::of::<crate::code::Architecture>(),
             Declaration::of::<crate::code::Status>(),
             Declaration::of::<crate::code::Update>(),
             Declaration::of::<crate::memory::Start>(),

@@ -19,6 +19,16 @@ impl Api {
         }
     }
 
+    pub(super) fn chat_url(self, base: &str) -> String {
+        let (embed, chat) = match self {
+            Self::Ollama => ("/api/embed", "/api/chat"),
+            Self::OpenAi => ("/embeddings", "/chat/completions"),
+        };
+        let url = self.url(base);
+        let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        format!("{}{chat}{query}", path.strip_suffix(embed).unwrap_or(path))
+    }
+
     pub(super) fn request(self, model: &str, texts: &[&str]) -> Value {
         match self {
             Self::Ollama => json!({ "model": model, "input": texts, "truncate": true }),

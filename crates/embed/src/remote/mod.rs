@@ -1,6 +1,7 @@
 //! Providers over HTTP: batching, retries and over-long input.
 
 mod api;
+mod chat;
 #[cfg(test)]
 mod tests;
 
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 use ureq::http::HeaderMap;
 
 pub(crate) use self::api::Api;
+pub use self::chat::Chat;
 use crate::{Error, head, http};
 
 /// About what the usual limit of 8,192 tokens holds of code. Servers with less say so, and get less.

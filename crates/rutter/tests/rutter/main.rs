@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "tests make files and start the binary")]
 
+mod architecture;
 mod boundaries;
 mod changes;
 mod cli;

@@ -6,6 +6,7 @@ mod plan;
 mod vectors;
 
 pub use plan::{Plan, Summary, spell_out};
+use rustc_hash::FxHashMap;
 use rutter_model::{DefId, DefRef, FileId};
 pub use vectors::Vectors;
 
@@ -21,6 +22,39 @@ struct NearFile {
     file: FileId,
     best: f32,
     symbols: std::ops::Range<usize>,
+}
+
+impl Plan {
+    /// For each of `files`, the direction in which its vectors lie from those of all. None if many files have none.
+    pub fn means(&self, vectors: &Vectors, files: &[FileId]) -> Option<Vec<Vec<f32>>> {
+        let dimensions = self.summaries().iter().find_map(|summary| vectors.dimensions(summary.key))?;
+        let mut sums: FxHashMap<FileId, Vec<f32>> = files.iter().map(|&file| (file, Vec::new())).collect();
+        for summary in self.summaries() {
+            if let Some((sum, values)) = sums.get_mut(&summary.symbol.file).zip(vectors.values(summary.key)) {
+                sum.resize(dimensions, 0.0);
+                sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+            }
+        }
+        let mut means: Vec<Vec<f32>> = files.iter().map(|file| sums.remove(file).unwrap_or_default()).collect();
+        if 10 * means.iter().filter(|mean| mean.is_empty()).count() > files.len() {
+            return None;
+        }
+        means.iter_mut().for_each(|mean| normalise(mean));
+        // All the code of one project is alike to a model, and only what differs tells its files apart.
+        let shared = |at: usize| means.iter().filter_map(|mean| mean.get(at)).sum::<f32>() / files.len() as f32;
+        let centre: Vec<f32> = (0..dimensions).map(shared).collect();
+        for mean in &mut means {
+            mean.iter_mut().zip(&centre).for_each(|(value, shared)| *value -= shared);
+            mean.resize(dimensions, 0.0);
+            normalise(mean);
+        }
+        Some(means)
+    }
+}
+
+fn normalise(vector: &mut [f32]) {
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-20);
+    vector.iter_mut().for_each(|value| *value /= length);
 }
 
 impl Nearness {

@@ -101,6 +101,11 @@ impl Vectors {
         Some(self.record_at(*self.offsets.get(&key)?)?.0.dimensions.get() as usize)
     }
 
+    pub(super) fn values(&self, key: u64) -> Option<impl ExactSizeIterator<Item = f32>> {
+        let (head, record) = self.record_at(*self.offsets.get(&key)?)?;
+        Some(record[size_of::<Head>()..].iter().map(|&value| f32::from(value as i8) * head.scale.get()))
+    }
+
     /// A function from a key to the cosine of its vector with `question`.
     pub(super) fn probe(&self, question: &[f32]) -> Option<impl Fn(u64) -> Option<f32>> {
         let (wanted, scale) = quantise(question);

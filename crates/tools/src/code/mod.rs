@@ -1,9 +1,11 @@
 //! The `code` toolset, and what its tools share.
 
+pub(crate) mod architecture;
 pub(crate) mod changes;
 mod cypher;
 mod describe;
 mod explore;
+pub(crate) mod history;
 pub(crate) mod meaning;
 mod outline;
 mod path_filter;
@@ -14,6 +16,7 @@ mod symbol;
 mod trace;
 mod update;
 
+pub(crate) use architecture::Architecture;
 pub(crate) use changes::Changes;
 pub(crate) use cypher::GraphQuery;
 pub(crate) use explore::Explore;

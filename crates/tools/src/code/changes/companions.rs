@@ -1,18 +1,14 @@
 //! Files that history says usually change with the changed ones.
 
-use std::sync::{Arc, Mutex};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
-use rutter_repo::Changeset;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Diff;
-use crate::frame::{Call, Result, lock};
+use crate::code::history::{FEWEST_TOGETHER, recent_commits};
+use crate::frame::{Call, Result};
 
-const COMMITS_READ: usize = 500;
-const FEWEST_TOGETHER: usize = 3;
 const MOST_SHOWN: usize = 5;
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -23,22 +19,6 @@ pub(super) struct Companion {
     /// In how many of that file's `of` recent commits.
     pub(super) together: usize,
     pub(super) of: usize,
-}
-
-/// The commits up to one tip.
-#[derive(Default)]
-struct Log(Mutex<(String, Arc<[Changeset]>)>);
-
-/// The recent commits up to `tip`, read once for each tip.
-fn recent_commits(call: &Call<'_>, tip: &str) -> Result<Arc<[Changeset]>> {
-    let log = call.project().kept().get_or_make(|| Ok(Log::default()))?;
-    let mut log = lock(&log.0);
-    if log.0 != tip {
-        let commits = call.project().root().changesets(tip, COMMITS_READ, &|| !call.is_cancelled());
-        call.check_cancelled()?;
-        *log = (tip.to_owned(), commits.into());
-    }
-    Ok(log.1.clone())
 }
 
 /// The unchanged files that were in more than half of the recent commits of a changed one.

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use rutter_graph::View;
 use rutter_index::Wait;
+use rutter_model::FileId;
 use rutter_search::{Nearness, spell_out};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -102,6 +103,14 @@ fn compare(call: &Call<'_>, builder: &Arc<Builder>, view: &View, query: &str, as
             .then(|| format!("Only {} of {total} summaries are embedded; {next}.", total - missing)),
     };
     Ok(Meaning { nearness, note })
+}
+
+/// For each of `files`, the mean of its vectors. None unless vectors are on and nearly every file has some.
+pub(crate) fn of_files(call: &Call<'_>, view: &View, files: &[FileId]) -> Option<Vec<Vec<f32>>> {
+    let builder = builder(call).ok()?;
+    let plan = builder.plan(view);
+    builder.missing(&plan).ok()?;
+    plan.means(&lock(&builder.cache).vectors, files)
 }
 
 /// Starts embedding in the background as soon as there is an index, ahead of any question.

@@ -6,6 +6,7 @@ use rutter_model::{DefFlags, DefId, DefRef};
 use super::row::Row;
 use super::{Asking, Output};
 use crate::code::PathFilter;
+use crate::code::architecture::suggested_hubs;
 use crate::frame::Result;
 use crate::text::{counted, shorten};
 
@@ -17,7 +18,11 @@ const SIGNATURE_BYTES: usize = 140;
 impl Asking<'_> {
     pub(super) fn hubs(&self) -> Output {
         let (library, mut hubs) = (self.library, self.library.hubs());
-        let mut summary = counted(hubs.len(), "hub") + self.so_far();
+        let suggested = suggested_hubs(self.call, self.view);
+        let and_suggested =
+            if suggested.is_empty() { String::new() } else { format!(" and {} suggested", suggested.len()) };
+        let mut summary = counted(hubs.len(), "hub") + &and_suggested + self.so_far();
+        hubs.extend(suggested);
         match self.target() {
             _ if hubs.is_empty() => summary = format!("No hubs{}. {HOW_TO_WRITE_ONE}", self.so_far()),
             Some(target) => {
@@ -40,8 +45,8 @@ impl Asking<'_> {
     }
 
     fn hub(&self, hub: &Hub) -> Row {
-        let mut row =
-            hub.doc.map_or_else(|| Row::plain("feature", &format!("\"{}\"", hub.name)), |doc| self.document(doc));
+        let kind = if hub.is_suggested { "suggested" } else { "feature" };
+        let mut row = hub.doc.map_or_else(|| Row::plain(kind, &format!("\"{}\"", hub.name)), |doc| self.document(doc));
         row.name = Some(hub.name.clone());
         row
     }

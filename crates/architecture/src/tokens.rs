@@ -1,0 +1,139 @@
+//! Source as words, strings and marks, without its comments: what facts leave out, at a fraction of a parse's cost.
+
+use rutter_model::Def;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Word,
+    /// A string, whose text is what stands between the quotes.
+    Text,
+    Number,
+    Mark,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'t> {
+    pub(crate) sort: Sort,
+    pub(crate) text: &'t str,
+    pub(crate) line: u32,
+    pub(crate) start: u32,
+}
+
+impl Token<'_> {
+    /// Whether it is this word or mark.
+    pub(crate) fn is(&self, text: &str) -> bool {
+        self.sort != Sort::Text && self.text == text
+    }
+}
+
+const PAIRS: &[&str] = &["::", "->", "=>", ":=", "&&", "||", "==", "!=", "?."];
+
+struct Dialect {
+    line_comments: &'static [&'static str],
+    block_comment: Option<(&'static str, &'static str)>,
+    /// Otherwise an apostrophe may stand alone, as in a lifetime, and quotes one character at most.
+    has_single_quotes: bool,
+    has_long_strings: bool,
+}
+
+impl Dialect {
+    fn of(language: &str) -> Self {
+        let (line_comments, block_comment): (&'static [&str], _) = match language {
+            "python" | "ruby" | "bash" | "elixir" | "powershell" => (&["#"], None),
+            "php" => (&["//", "# "], Some(("/*", "*/"))),
+            "lua" => (&["--"], Some(("--[[", "]]"))),
+            _ => (&["//"], Some(("/*", "*/"))),
+        };
+        let has_single_quotes = !matches!(language, "rust" | "c" | "cpp" | "scala");
+        Self { line_comments, block_comment, has_single_quotes, has_long_strings: language == "rust" }
+    }
+
+    fn comment_length(&self, rest: &str) -> Option<usize> {
+        if let Some((open, close)) = self.block_comment.filter(|(open, _)| rest.starts_with(open)) {
+            return Some(rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len()));
+        }
+        self.line_comments.iter().any(|it| rest.starts_with(it)).then(|| rest.find('\n').unwrap_or(rest.len()))
+    }
+
+    /// A string's text and whole length. A quote that is never closed opens none.
+    fn string<'t>(&self, rest: &'t str) -> Option<(&'t str, usize)> {
+        let (open, close) = match rest.as_bytes() {
+            [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => (3, &rest[..3]),
+            [b'#', b'"', ..] if self.has_long_strings => (2, "\"#"),
+            [b'\'', ..] if !self.has_single_quotes && !is_character(rest) => return None,
+            [b'"' | b'\'' | b'`', ..] => (1, &rest[..1]),
+            _ => return None,
+        };
+        let spans_lines = open > 1 || close == "`" || self.has_long_strings;
+        let mut at = open;
+        while let Some(&byte) = rest.as_bytes().get(at).filter(|&&byte| spans_lines || byte != b'\n') {
+            if rest.as_bytes()[at..].starts_with(close.as_bytes()) {
+                return Some((&rest[open..at], at + close.len()));
+            }
+            at += if byte == b'\\' && open != 2 { 2 } else { 1 };
+        }
+        None
+    }
+}
+
+fn is_character(quoted: &str) -> bool {
+    quoted.starts_with("'\\") || quoted.chars().nth(2) == Some('\'')
+}
+
+pub(crate) fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
+    let dialect = Dialect::of(language);
+    let (mut tokens, mut at, mut line) = (Vec::with_capacity(text.len() / 8), 0, 1);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let mut push = |sort, text| tokens.push(Token { sort, text, line, start: at as u32 });
+        let length = if first.is_whitespace() {
+            first.len_utf8()
+        } else if is_word_part(first) {
+            let word = &rest[..rest.find(|c| !is_word_part(c)).unwrap_or(rest.len())];
+            let is_prefix = matches!(word, "f" | "r" | "b" | "u" | "rf" | "fr" | "$");
+            if !(is_prefix && rest[word.len()..].starts_with(['"', '\''])) {
+                push(if first.is_ascii_digit() { Sort::Number } else { Sort::Word }, word);
+            }
+            word.len()
+        } else if let Some(length) = dialect.comment_length(rest) {
+            length
+        } else if let Some((content, length)) = dialect.string(rest) {
+            push(Sort::Text, content);
+            length
+        } else {
+            let length = if PAIRS.iter().any(|pair| rest.starts_with(pair)) { 2 } else { first.len_utf8() };
+            push(Sort::Mark, &rest[..length]);
+            length
+        };
+        line += rest[..length].bytes().filter(|&byte| byte == b'\n').count() as u32;
+        at += length;
+    }
+    tokens
+}
+
+/// Those of a file's tokens that a definition covers.
+pub(crate) fn of_definition<'a, 't>(tokens: &'a [Token<'t>], def: &Def) -> &'a [Token<'t>] {
+    let rest = &tokens[tokens.partition_point(|token| token.start < def.start)..];
+    &rest[..rest.partition_point(|token| token.start < def.end)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelled(language: &str, text: &str) -> String {
+        let spell = |it: &Token<'_>| if it.sort == Sort::Text { format!("<{}>", it.text) } else { it.text.to_owned() };
+        tokenise(language, text).iter().map(spell).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn comments_go_and_strings_stay_whole() {
+        assert_eq!(spelled("python", "get(f'/a#{b}') # it's\n'''x\n'''"), "get ( </a#{b}> ) <x\n>");
+        assert_eq!(spelled("rust", "f::<'a>(\"//\\\"\", '\"') /* \" */"), "f :: < ' a > ( <//\\\"> , <\"> )");
+        assert_eq!(spelled("tsx", "<p>it's</p>\n`é\\é`"), "< p > it ' s < / p > <é\\é>");
+    }
+}

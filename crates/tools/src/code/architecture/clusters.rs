@@ -1,0 +1,141 @@
+//! view=clusters.
+
+use rutter_architecture::{clusters, communities};
+use rutter_embed::Chat;
+use rutter_model::FileId;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Output, Survey, hubs, some};
+use crate::code::{Symbol, meaning};
+use crate::frame::{Error, Result};
+use crate::text::{counted, shorten};
+
+const TERMS_IN_A_LABEL: usize = 3;
+const MOST_COMMUNITIES: usize = 8;
+const MOST_NAMED_BY_CHAT: usize = 60;
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub(super) struct ClusterRow {
+    pub(super) id: String,
+    pub(super) parent: Option<String>,
+    pub(super) label: String,
+    /// The words that set it apart from its siblings.
+    pub(super) terms: Vec<String>,
+    folders: Vec<String>,
+    size: usize,
+    /// The most central first.
+    pub(super) files: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CommunityRow {
+    /// The best connected first.
+    symbols: Vec<Symbol>,
+}
+
+struct Tree {
+    rows: Vec<ClusterRow>,
+    /// How it was made, and what went wrong on the way.
+    remarks: String,
+}
+
+impl Survey<'_> {
+    pub(super) fn clusters(&self, opened: Option<&str>) -> Result<Output> {
+        let graph = self.graph()?;
+        let vectors = meaning::of_files(self.call, self.view, &graph.files);
+        let tree = self.kept(&vectors.is_some().to_string(), || self.grow(vectors.as_deref()))?;
+        let parts_of = |id: Option<&str>| Vec::from_iter(tree.rows.iter().filter(|row| row.parent.as_deref() == id));
+        let lines = |row: &&ClusterRow, _: Option<&&ClusterRow>| row.lines(&parts_of(Some(&row.id)));
+        let Some(id) = opened.map(str::trim) else {
+            let top = parts_of(None);
+            let (count, files) = (counted(top.len(), "cluster"), counted(graph.files.len(), "file"));
+            let mut output = Output::saying(format!("{count} of {files}{}, {}", self.so_far(), tree.remarks));
+            output.show(self.call, top.len(), |at| top[at], lines);
+            return Ok(Output { clusters: tree.rows.clone(), ..output });
+        };
+        let missing = || Error::failed(format!("no cluster {:?}; leave `cluster` out to list them", shorten(id, 40)));
+        let cluster = tree.rows.iter().find(|row| row.id == id).ok_or_else(missing)?;
+        let mut output = Output::saying(cluster.heading());
+        let files: Vec<FileId> = cluster.files.iter().filter_map(|path| self.view.file(path)).collect();
+        for community in communities(self.view, &files).into_iter().take(MOST_COMMUNITIES) {
+            let symbols: Vec<Symbol> = community.symbols.iter().map(|&it| Symbol::of(self.view, it)).collect();
+            let line = format!("Calls gather around {}", some(symbols.iter().map(|it| &it.qualified_name), 4));
+            output.lines.extend(self.call.is_first_page().then_some(line));
+            output.communities.push(CommunityRow { symbols });
+        }
+        let parts = parts_of(Some(id));
+        if parts.is_empty() {
+            output.show(self.call, cluster.files.len(), |at| &cluster.files[at], |path, _| vec![format!("  {path}")]);
+        } else {
+            output.show(self.call, parts.len(), |at| parts[at], lines);
+        }
+        let is_within =
+            |row: &&ClusterRow| row.id.strip_prefix(id).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+        Ok(Output { clusters: tree.rows.iter().filter(is_within).cloned().collect(), ..output })
+    }
+
+    fn grow(&self, vectors: Option<&[Vec<f32>]>) -> Result<Tree> {
+        let rows = clusters(self.view, &*self.graph()?, vectors).into_iter().map(|cluster| ClusterRow {
+            parent: cluster.id.rsplit_once('.').map(|(parent, _)| parent.to_owned()),
+            label: match &cluster.terms[..cluster.terms.len().min(TERMS_IN_A_LABEL)] {
+                [] => cluster.folders.join(", "),
+                terms => terms.join(", "),
+            },
+            size: cluster.files.len(),
+            files: cluster.files.iter().map(|&file| self.view.path(file).into()).collect(),
+            id: cluster.id,
+            terms: cluster.terms,
+            folders: cluster.folders,
+        });
+        let mut rows: Vec<ClusterRow> = rows.collect();
+        let basis = if vectors.is_some() { "meaning" } else { "words" };
+        let mut remarks = format!("by {basis}, references and folders. `cluster` opens one.");
+        self.call.check_cancelled()?;
+        let chat = Chat::configured(crate::settings::variable).filter(|_| self.view.is_complete() && !rows.is_empty());
+        if let Some(Err(error)) = chat.map(|chat| name_by_chat(&chat, &mut rows)) {
+            remarks += &format!(" Labelled by terms, since {error}.");
+        }
+        if self.path.is_none() && self.view.is_complete() && !self.call.workspace().options().read_only {
+            hubs::suggest(self.call, &rows)
+                .unwrap_or_else(|error| remarks += &format!(" No hubs were saved: {error}."));
+        }
+        Ok(Tree { rows, remarks })
+    }
+}
+
+/// The model is sent paths and single words, and no source. A cluster that its reply leaves out keeps its label.
+fn name_by_chat(chat: &Chat, rows: &mut [ClusterRow]) -> Result<()> {
+    let mut asked: Vec<&mut ClusterRow> = rows.iter_mut().collect();
+    asked.sort_by_key(|row| row.id.matches('.').count());
+    asked.truncate(MOST_NAMED_BY_CHAT);
+    let mut prompt = "Each line is a group of source files: its id, words and main files. Name the feature of each \
+                      in two to four words. Reply with one line for each, as `id: name`, and nothing else.\n"
+        .to_owned();
+    asked.iter().for_each(|row| prompt += &format!("\n{}: {}; {}", row.id, row.terms.join(" "), some(&row.files, 4)));
+    let reply = chat.ask(&prompt)?;
+    let mut has_named = false;
+    for (id, name) in reply.lines().filter_map(|line| line.split_once(':')) {
+        let [id, name] = [id, name].map(|part| part.trim_matches(|c: char| !c.is_alphanumeric()));
+        if let Some(row) = asked.iter_mut().find(|row| row.id == id && !name.is_empty()) {
+            (row.label, has_named) = (shorten(name, 60).into_owned(), true);
+        }
+    }
+    if has_named { Ok(()) } else { Err(Error::failed("the chat model's reply named no cluster")) }
+}
+
+impl ClusterRow {
+    fn heading(&self) -> String {
+        format!("{} {} ({} in {})", self.id, self.label, counted(self.size, "file"), self.folders.join(", "))
+    }
+
+    fn lines(&self, parts: &[&Self]) -> Vec<String> {
+        let inside = if parts.is_empty() {
+            let home = if let [only] = &self.folders[..] { format!("{only}/") } else { String::new() };
+            some(self.files.iter().map(|path| path.strip_prefix(&home).unwrap_or(path)), 3)
+        } else {
+            parts.iter().map(|part| format!("{} {}", part.id, part.label)).collect::<Vec<_>>().join("; ")
+        };
+        vec![format!("{}: {inside}", self.heading())]
+    }
+}

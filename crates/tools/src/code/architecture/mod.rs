@@ -1,0 +1,181 @@
+//! `code_architecture`: the project as a whole.
+//!
+//! Nothing here is in the index. Each view is worked out on first use, and kept until the code changes.
+
+mod clusters;
+mod hubs;
+mod modules;
+mod overview;
+mod quality;
+mod survey;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::hubs::suggested_hubs;
+use self::survey::Survey;
+use super::Symbol;
+use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
+use crate::text::{Text, say};
+
+pub(crate) struct Architecture;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Args {
+    /// What to show.
+    #[serde(default)]
+    view: ArchitectureView,
+    /// Only this folder or glob.
+    path: Option<String>,
+    /// For view=clusters: the id of one to open.
+    cluster: Option<String>,
+    /// For view=modules: draw the graph as Mermaid.
+    #[serde(default)]
+    mermaid: bool,
+    /// For view=dead_code: also exported symbols, which other projects may use.
+    #[serde(default)]
+    include_exported: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum ArchitectureView {
+    #[default]
+    Overview,
+    Modules,
+    Clusters,
+    Hotspots,
+    Cycles,
+    DeadCode,
+    Duplicates,
+}
+
+/// `modules`, `dependencies` and `clusters` are whole, however much of them the text shows. Other lists hold one page.
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Output {
+    view: ArchitectureView,
+    summary: String,
+    languages: Vec<overview::LanguageRow>,
+    packages: Vec<overview::PackageRow>,
+    entry_points: Vec<Symbol>,
+    decisions: Vec<crate::knowledge::Citation>,
+    modules: Vec<modules::ModuleRow>,
+    dependencies: Vec<modules::DependencyRow>,
+    mermaid: Option<String>,
+    cycles: Vec<modules::CycleRow>,
+    clusters: Vec<clusters::ClusterRow>,
+    /// Of the cluster that was opened: symbols that call each other.
+    communities: Vec<clusters::CommunityRow>,
+    hotspots: Vec<quality::HotspotRow>,
+    dead_code: Vec<quality::UnusedRow>,
+    duplicates: Vec<quality::ClonesRow>,
+    #[serde(flatten)]
+    page: Page,
+    /// What the text shows under the summary.
+    #[serde(skip)]
+    lines: Vec<String>,
+}
+
+impl Tool for Architecture {
+    type Args = Args;
+    type Output = Output;
+
+    const SPEC: Spec = Spec {
+        budget: Some(2000),
+        paged: true,
+        every_root: true,
+        commands: &[Command {
+            name: "architecture",
+            about: "Show how the project is put together",
+            positional: &["view"],
+            preset: &[],
+        }],
+        ..Spec::new(
+            Toolset::Code,
+            "code_architecture",
+            "See the whole system",
+            "How the project is put together. Call it first in unfamiliar code, in place of listing folders. Views: \
+             overview, modules (dependencies and layers), clusters (features), hotspots (central, complex, often \
+             changed), cycles, dead_code, duplicates.",
+        )
+    };
+
+    fn run(call: &Call<'_>, args: Args) -> Result<Output> {
+        args.check()?;
+        call.read(|view| {
+            let survey = Survey::new(call, view, args.path.as_deref())?;
+            let output = match args.view {
+                ArchitectureView::Overview => survey.overview()?,
+                ArchitectureView::Modules => survey.module_graph(args.mermaid)?,
+                ArchitectureView::Cycles => survey.cycles()?,
+                ArchitectureView::Clusters => survey.clusters(args.cluster.as_deref())?,
+                ArchitectureView::Hotspots => survey.hotspots()?,
+                ArchitectureView::DeadCode => survey.dead_code(args.include_exported)?,
+                ArchitectureView::Duplicates => survey.duplicates()?,
+            };
+            Ok(Output { view: args.view, ..output })
+        })
+    }
+
+    fn render(output: &Output, text: &mut Text) {
+        say!(text, "{}", output.summary);
+        render_lines(text, &output.lines);
+        output.page.render(text);
+    }
+}
+
+impl Args {
+    fn check(&self) -> Result<()> {
+        let owners = [
+            ("cluster", self.cluster.is_some(), ArchitectureView::Clusters, "clusters"),
+            ("mermaid", self.mermaid, ArchitectureView::Modules, "modules"),
+            ("include_exported", self.include_exported, ArchitectureView::DeadCode, "dead_code"),
+        ];
+        match owners.iter().find(|(_, is_given, owner, _)| *is_given && *owner != self.view) {
+            Some((name, .., view)) => {
+                Err(Error::usage(format!("`{name}` belongs to view={view}; set that, or leave it out")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Output {
+    fn saying(summary: String) -> Self {
+        Self { summary, ..Self::default() }
+    }
+
+    /// Puts one page of a list into the text, and returns its rows. `lines` is given a row and the one before it.
+    fn show<R>(
+        &mut self,
+        call: &Call<'_>,
+        total: usize,
+        row: impl FnMut(usize) -> R,
+        lines: impl Fn(&R, Option<&R>) -> Vec<String>,
+    ) -> Vec<R> {
+        let mut budget = call.budget();
+        budget.spend(|text| Architecture::render(self, text));
+        let render = |text: &mut Text, row: &R, previous: Option<&R>| render_lines(text, &lines(row, previous));
+        let (rows, page) = call.page(&mut budget, total, usize::MAX, row, render);
+        for (at, row) in rows.iter().enumerate() {
+            self.lines.extend(lines(row, at.checked_sub(1).map(|previous| &rows[previous])));
+        }
+        self.page = page;
+        rows
+    }
+}
+
+fn render_lines(text: &mut Text, lines: &[String]) {
+    lines.iter().for_each(|line| say!(text, "{line}"));
+}
+
+/// The first `most`, and how many more there are.
+fn some<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

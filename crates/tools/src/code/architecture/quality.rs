@@ -1,0 +1,164 @@
+//! view=hotspots, view=dead_code and view=duplicates.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use rutter_architecture::{Hotspot, duplicates, hotspots, unused};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Output, Survey, some};
+use crate::code::Symbol;
+use crate::code::history::{Together, changed_together, latest_commits};
+use crate::frame::Result;
+use crate::text::counted;
+
+const MOST_COMPANIONS: usize = 2;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct HotspotRow {
+    pub(super) file: String,
+    /// From 0 to 1.
+    score: f64,
+    /// PageRank, where the mean file has 1.
+    centrality: f64,
+    pub(super) dependents: usize,
+    /// The branches in its functions.
+    pub(super) complexity: usize,
+    /// Recent commits.
+    pub(super) commits: usize,
+    /// The function with most branches.
+    worst: Option<Symbol>,
+    worst_complexity: Option<usize>,
+    changes_with: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct UnusedRow {
+    #[serde(flatten)]
+    symbol: Symbol,
+    end_line: u32,
+    exported: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ClonesRow {
+    similarity: f64,
+    repeated_lines: u32,
+    members: Vec<Symbol>,
+}
+
+impl Survey<'_> {
+    pub(super) fn ranked_hotspots(&self) -> Result<Arc<Vec<Hotspot>>> {
+        let commits = latest_commits(self.call)?;
+        self.kept(&format!("{:?}", commits.first()), || {
+            let mut churn: FxHashMap<&str, usize> = FxHashMap::default();
+            commits.iter().flat_map(|commit| &commit.paths).for_each(|path| *churn.entry(path).or_default() += 1);
+            Ok(hotspots(self.view, &*self.graph()?, &self.reader(), &|path| churn.get(path).copied().unwrap_or(0)))
+        })
+    }
+
+    pub(super) fn hotspot(&self, spot: &Hotspot, pairs: &[Together]) -> HotspotRow {
+        let own = pairs.iter().filter(|pair| pair.a == spot.file || pair.b == spot.file);
+        let others = own.map(|pair| if pair.a == spot.file { pair.b } else { pair.a });
+        HotspotRow {
+            file: self.view.path(spot.file).into(),
+            score: rounded(spot.score),
+            centrality: rounded(spot.centrality),
+            dependents: spot.dependents,
+            complexity: spot.complexity,
+            commits: spot.commits,
+            worst: spot.worst.map(|(symbol, _)| Symbol::of(self.view, symbol)),
+            worst_complexity: spot.worst.map(|(_, branches)| branches),
+            changes_with: others.take(MOST_COMPANIONS).map(|file| self.view.path(file).into()).collect(),
+        }
+    }
+
+    pub(super) fn hotspots(&self) -> Result<Output> {
+        let (spots, pairs) = (self.ranked_hotspots()?, changed_together(self.call, self.view)?);
+        let mut output = Output::saying(match latest_commits(self.call)?.len() {
+            0 => "Files by centrality and complexity. There is no git history to tell churn.".into(),
+            commits => format!("Files by centrality, complexity, and churn in {}.", counted(commits, "recent commit")),
+        });
+        let row = |at: usize| self.hotspot(&spots[at], &pairs);
+        output.hotspots = output.show(self.call, spots.len(), row, |row, _| vec![row.line()]);
+        Ok(output)
+    }
+
+    pub(super) fn dead_code(&self, include_exported: bool) -> Result<Output> {
+        if !self.view.is_complete() {
+            return Ok(Output::saying("Dead code is not known until the index is finished.".into()));
+        }
+        let all = self.kept("", || Ok(unused(self.view, &*self.graph()?, &self.reader(), &|_| false)))?;
+        let listed: Vec<_> = all.iter().filter(|it| include_exported || !it.is_exported).collect();
+        let mut summary =
+            format!("{} with no proven or possible use, nor any mention.", counted(listed.len(), "symbol"));
+        if listed.len() < all.len() {
+            summary += &format!(" {} more are exported; for them, include_exported=true.", all.len() - listed.len());
+        }
+        let mut output = Output::saying(summary);
+        let row = |at: usize| UnusedRow {
+            symbol: Symbol::of(self.view, listed[at].symbol),
+            end_line: self.view.def(listed[at].symbol).end_line,
+            exported: listed[at].is_exported,
+        };
+        output.dead_code = output.show(self.call, listed.len(), row, UnusedRow::lines);
+        Ok(output)
+    }
+
+    pub(super) fn duplicates(&self) -> Result<Output> {
+        let groups = self.kept("", || Ok(duplicates(self.view, &*self.graph()?, &self.reader())))?;
+        let lines: u32 = groups.iter().map(|group| group.repeated_lines).sum();
+        let count = counted(groups.len(), "group");
+        let mut output = Output::saying(format!("{count} of near copies{}, repeating {lines} lines.", self.so_far()));
+        let row = |at: usize| ClonesRow {
+            similarity: rounded(groups[at].similarity),
+            repeated_lines: groups[at].repeated_lines,
+            members: groups[at].members.iter().map(|&member| Symbol::of(self.view, member)).collect(),
+        };
+        output.duplicates = output.show(self.call, groups.len(), row, |row, _| {
+            vec![format!(
+                "{} lines, {:.0}% alike: {}",
+                row.repeated_lines,
+                100.0 * row.similarity,
+                some(&row.members, 5)
+            )]
+        });
+        Ok(output)
+    }
+}
+
+fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 100.0).round() / 100.0
+}
+
+impl HotspotRow {
+    pub(super) fn measures(&self) -> String {
+        let churn = if self.commits > 0 { format!(", {}", counted(self.commits, "commit")) } else { String::new() };
+        format!("{}, complexity {}{churn}", counted(self.dependents, "dependent"), self.complexity)
+    }
+
+    fn line(&self) -> String {
+        let mut line = format!("{:.2} {}: {}", self.score, self.file, self.measures());
+        if let Some((worst, branches)) = self.worst.as_ref().zip(self.worst_complexity) {
+            line += &format!("; most in {} ({branches}, line {})", worst.qualified_name, worst.line);
+        }
+        if !self.changes_with.is_empty() {
+            line += &format!("; changes with {}", self.changes_with.join(", "));
+        }
+        line
+    }
+}
+
+impl UnusedRow {
+    fn lines(&self, previous: Option<&Self>) -> Vec<String> {
+        let Symbol { qualified_name, kind, file, line, .. } = &self.symbol;
+        let heading = previous.is_none_or(|previous| previous.symbol.file != *file).then(|| file.clone());
+        let remark = if self.exported { ", exported" } else { "" };
+        let lines = crate::code::describe::Lines(*line, self.end_line);
+        heading.into_iter().chain([format!("  {lines} {kind} {qualified_name}{remark}")]).collect()
+    }
+}
