@@ -26,14 +26,43 @@ fn layered() -> Project {
 
 #[test]
 fn the_overview_names_the_parts_and_their_layers() {
-    expect![[r#""#]].assert_eq(&layered().run(&["architecture"]));
+    expect![[r#"
+        root: /project
+        6 source files of 20 lines, and 1 test file.
+        Languages: python 100%
+        Packages: shop (python)
+        Entry points: shop = web.main:main, main (web/main.py:3)
+        3 modules, largest first, each -> what it uses most:
+          core (2 files, 7 lines): Carts and prices. -> store
+          store (2 files, 7 lines): Tables.
+          web (2 files, 6 lines): Pages for buyers. -> core
+        Layers, top first: web > core > store
+        Hotspots:
+          core/cart.py: 1 dependent, complexity 3
+          store/rows.py: 1 dependent, complexity 1
+          web/main.py: 0 dependents, complexity 1
+        1 decision in force:
+          ADR-001 "Keep prices in cents" (docs/ADR-001.md)
+    "#]].assert_eq(&layered().run(&["architecture"]));
 }
 
 #[test]
 fn modules_are_drawn_as_mermaid_with_their_names_kept_as_text() {
     let project = layered();
     project.write("a]b/x.py", "x = 1\n");
-    expect![[r#""#]].assert_eq(&project.run(&["architecture", "modules", "--mermaid"]));
+    expect![[r#"
+        root: /project
+        4 modules and 2 dependencies.
+        ```mermaid
+        graph TD
+          m0["a#93;b"]
+          m1["core"]
+          m2["store"]
+          m3["web"]
+          m1 -->|4| m2
+          m3 -->|4| m1
+        ```
+    "#]].assert_eq(&project.run(&["architecture", "modules", "--mermaid"]));
 }
 
 #[test]
