@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
+use rutter_graph::View;
 
 use crate::{Edge, FileGraph, Modules, order};
 
@@ -22,8 +23,15 @@ pub fn module_cycles(modules: &Modules) -> Vec<Cycle> {
 }
 
 /// By imports, the largest first. An import inside a function is how people break a cycle, and does not count.
-pub fn file_cycles(graph: &FileGraph) -> Vec<Cycle> {
-    let imports: Vec<Edge> = graph.edges.iter().filter(|edge| edge.is_import).copied().collect();
+///
+/// Nor does a Rust module's naming of its own parts, without which they would not be compiled.
+pub fn file_cycles(view: &View, graph: &FileGraph) -> Vec<Cycle> {
+    let declares = |edge: &Edge| {
+        let [from, to] = [edge.from, edge.to].map(|file| view.path(graph.files[file]));
+        let folder = ["mod.rs", "lib.rs", "main.rs"].iter().find_map(|front| from.strip_suffix(front));
+        folder.or(from.strip_suffix(".rs")).is_some_and(|folder| to.starts_with(folder))
+    };
+    let imports: Vec<Edge> = graph.edges.iter().filter(|edge| edge.is_import && !declares(edge)).copied().collect();
     find(graph.files.len(), &imports)
 }
 

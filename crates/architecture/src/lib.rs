@@ -3,25 +3,33 @@
 //! This crate must know nothing of transport, parsers, git or the file system. The index stores nothing for it:
 //! what facts lack, such as the string in a route, is read on demand through a [`Reader`].
 
+mod bridges;
 mod clusters;
 mod cycles;
 mod dead;
 mod duplicates;
 mod files;
 mod hotspots;
+mod infrastructure;
 mod modules;
+mod observed;
 mod order;
 mod outline;
+mod services;
 mod tokens;
 
+pub use bridges::{Bridge, Direction, Node, Step, bridges, walk, way_to};
 pub use clusters::{Cluster, Community, clusters, communities};
 pub use cycles::{Cycle, file_cycles, module_cycles};
 pub use dead::{Unused, unused};
 pub use duplicates::{Clones, duplicates};
 pub use files::{Edge, FileGraph};
 pub use hotspots::{Hotspot, hotspots};
+pub use infrastructure::{Infrastructure, Reference, Resource, Target};
 pub use modules::{Module, Modules};
+pub use observed::{Observations, Observed};
 pub use outline::{Package, entry_points, packages};
+pub use services::{Contract, Protocol, Request, Route, Services, best_routes, contracts};
 
 /// Gives a file's text, if it can still be read.
 pub type Reader<'a> = &'a (dyn Fn(rutter_model::FileId) -> Option<String> + Sync);
@@ -29,6 +37,19 @@ pub type Reader<'a> = &'a (dyn Fn(rutter_model::FileId) -> Option<String> + Sync
 /// A path's folder, which is empty at the root, and its file name.
 fn split_path(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// One slash between parts, one in front and none behind.
+fn join_paths(prefix: &str, path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in prefix.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("/{}", parts.join("/"))
 }
 
 fn stem(path: &str) -> &str {

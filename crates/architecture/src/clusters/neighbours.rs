@@ -14,7 +14,7 @@ const NEAREST: usize = 8;
 const REACH_OF_A_WORD: usize = 150;
 /// Vectors are compared with this many files on either side, and with those that share a word.
 const REACH_OF_A_VECTOR: usize = 500;
-/// What a file's folder counts for, where its meaning and its references each count for 1.
+/// What a large folder counts for, where a file's meaning and its references each count for 1.
 const FOLDER_WEIGHT: f32 = 0.6;
 
 type Tie = (usize, usize, f32);
@@ -75,7 +75,7 @@ fn by_folder(view: &View, graph: &FileGraph) -> Vec<Tie> {
         for (at, &(_, file)) in folder.iter().enumerate() {
             // Spread evenly over the folder, so that the alphabet makes no clusters.
             let others = (0..reach).map(|step| folder[(at + 1 + step * (folder.len() - 1) / reach) % folder.len()].1);
-            ties.extend(others.map(|other| (file, other, FOLDER_WEIGHT / reach as f32)));
+            ties.extend(others.map(|other| (file, other, FOLDER_WEIGHT / NEAREST as f32)));
         }
     }
     ties

@@ -25,18 +25,21 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub(super) fn new(view: &View, files: &[FileId]) -> Self {
-        let (mut words, mut spread) = (Vec::new(), Vec::new());
+        let (mut words, mut spread) = (Vec::<(f32, String)>::new(), Vec::new());
         let mut places: FxHashMap<String, usize> = FxHashMap::default();
         let mut counts = Vec::new();
         for &file in files {
             let mut own = Vec::new();
             for (word, count) in words_of(view, file) {
-                // `models` and `model` are one word, which is spelled as it was first met.
+                // `models` and `model` are one word, which is spelled as it stands out most in any file.
                 let place = *places.entry(singular(&word)).or_insert_with(|| {
-                    words.push(word);
+                    words.push((0.0, String::new()));
                     spread.push(0);
                     words.len() - 1
                 });
+                if count > words[place].0 {
+                    words[place] = (count, word);
+                }
                 own.push((place, count));
             }
             own.sort_by_key(|&(place, _)| place);
@@ -46,7 +49,7 @@ impl Vocabulary {
             counts.push(own);
         }
         let voices = files.iter().map(|&file| (view.info(file).lines as f32).sqrt()).collect();
-        Self { words, counts, spread, voices }
+        Self { words: words.into_iter().map(|(_, word)| word).collect(), counts, spread, voices }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -75,9 +78,13 @@ impl Vocabulary {
             }
             sums
         };
-        let everywhere = sums(whole);
-        let mut scored: Vec<(f32, &String)> =
-            sums(part).into_iter().map(|(word, own)| (own * own / everywhere[&word], &self.words[word])).collect();
+        let voice = |files: &[usize]| files.iter().map(|&file| self.voices[file]).sum::<f32>();
+        // A word that is spread evenly has the part's share, and tells next to nothing.
+        let (everywhere, even_share) = (sums(whole), 0.95 * voice(part) / voice(whole));
+        let mut scored: Vec<(f32, &String)> = sums(part)
+            .into_iter()
+            .map(|(word, own)| (own * (own / everywhere[&word] - even_share), &self.words[word]))
+            .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
         scored.into_iter().take(most).map(|(_, word)| word.clone()).collect()
     }

@@ -78,6 +78,14 @@ impl<'a> Call<'a> {
         Self { token_budget, cursor, clock, ..self }
     }
 
+    /// The same caller's question to another root.
+    pub(crate) fn on<'b>(&self, project: &'b Project) -> Call<'b>
+    where
+        'a: 'b,
+    {
+        Call::new(self.workspace, project, self.caller)
+    }
+
     pub(crate) fn workspace(&self) -> &'a Workspace {
         self.workspace
     }

@@ -18,7 +18,7 @@ pub(super) fn merge(answers: Vec<Answer>, failures: Vec<String>) -> Answer {
 fn name_root_in_rows(mut result: Object) -> Object {
     let root = result.get("root").cloned().unwrap_or_default();
     for row in result.values_mut().filter_map(Value::as_array_mut).flatten().filter_map(Value::as_object_mut) {
-        row.insert("root".into(), root.clone());
+        row.entry("root").or_insert_with(|| root.clone());
     }
     result
 }

@@ -3,6 +3,7 @@
 mod beside;
 mod export;
 mod query;
+mod traces;
 mod update;
 mod weights;
 

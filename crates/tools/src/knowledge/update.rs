@@ -1,10 +1,11 @@
-//! `knowledge_update`: record a decision, or give feedback.
+//! `knowledge_update`: record a decision, feedback, or calls that were observed.
 
 use rutter_graph::View;
 use rutter_knowledge::{Change, Id, Library, Node, Reach, Subject};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::traces::{self, Tally, Trace};
 use super::{Knowledge, find_targets, ledger};
 use crate::code::Symbol;
 use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset, lock};
@@ -29,6 +30,8 @@ pub(crate) struct Args {
     /// For revert: the version to bring back. Default: the one before.
     #[schemars(range(min = 1))]
     version: Option<u32>,
+    /// For traces: calls seen at run time.
+    traces: Option<Vec<Trace>>,
     /// Show the diff or the new confidence, and change nothing.
     #[serde(default)]
     dry_run: bool,
@@ -40,6 +43,7 @@ enum Action {
     Decision,
     Revert,
     Feedback,
+    Traces,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -68,6 +72,7 @@ pub(crate) struct Output {
     /// The confidence before feedback.
     before: Option<f64>,
     after: Option<f64>,
+    traces: Option<Tally>,
     /// What is wrong with the record now, such as a link to nothing.
     problems: Vec<String>,
 }
@@ -110,12 +115,17 @@ impl Tool for Update {
             "decision: record an architecture decision, or change one or a section of it. It joins the specs and \
              decisions on disk, and is linked to the code that it names in backticks. Every version is kept, and \
              revert brings one back. feedback: say that a test failed or passed, or a person made a fix, which moves \
-             the confidence in a function or document and so its rank in searches.",
+             the confidence in a function or document and so its rank in searches. traces: record calls seen at run time, \
+             which code_trace then follows.",
         )
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
         args.check()?;
+        if let Some(given) = &args.traces {
+            let (tally, problems) = call.read(|view| traces::record(call, view, given, args.dry_run))?;
+            return Ok(Output { traces: Some(tally), problems, ..Output::new(&args, "observed calls".into()) });
+        }
         let ledger = ledger(call, if args.dry_run { Access::Read } else { Access::Write })?;
         // Nothing that reads the view may follow the write, since a damaged index makes this run again.
         let mut output = call.read(|view| {
@@ -154,6 +164,7 @@ impl Tool for Update {
     fn render(output: &Output, text: &mut Text) {
         let (lead, target) = (if output.dry_run { "Dry run: " } else { "" }, &output.target);
         match (output.before.zip(output.after), output.version.unwrap_or(0)) {
+            _ if let Some(tally) = &output.traces => say!(text, "{lead}{target}: {tally}."),
             (Some((before, after)), _) => say!(text, "{lead}{target}: confidence {before} -> {after}"),
             (None, version) if output.diff.as_deref() == Some("") => {
                 say!(text, "{target} is unchanged, at version {version}.")
@@ -174,6 +185,7 @@ impl Args {
             ("content", self.content.is_some(), Action::Decision, "decision"),
             ("version", self.version.is_some(), Action::Revert, "revert"),
             ("event", self.event.is_some(), Action::Feedback, "feedback"),
+            ("traces", self.traces.is_some(), Action::Traces, "traces"),
             ("weight", self.weight.is_some(), Action::Feedback, "feedback"),
         ];
         if let Some((name, .., action)) =
@@ -190,6 +202,9 @@ impl Args {
             }
             Action::Feedback if self.target.is_none() => {
                 Err(Error::usage("action=feedback needs `target`: a symbol, path or id"))
+            }
+            Action::Traces if self.traces.as_ref().is_none_or(Vec::is_empty) => {
+                Err(Error::usage("action=traces needs `traces`: a list of {caller, callee, count}"))
             }
             _ => Ok(()),
         }
@@ -215,6 +230,7 @@ impl Output {
             version,
             diff,
             withdrawn,
+            traces: None,
             before,
             after,
             problems,

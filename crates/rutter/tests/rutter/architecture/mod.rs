@@ -1,6 +1,9 @@
 //! `code_architecture`.
 
+mod across;
 mod clusters;
+mod infrastructure;
+mod routes;
 
 use expect_test::expect;
 use serde_json::json;
@@ -43,7 +46,8 @@ fn the_overview_names_the_parts_and_their_layers() {
           web/main.py: 0 dependents, complexity 1
         1 decision in force:
           ADR-001 "Keep prices in cents" (docs/ADR-001.md)
-    "#]].assert_eq(&layered().run(&["architecture"]));
+    "#]]
+    .assert_eq(&layered().run(&["architecture"]));
 }
 
 #[test]
@@ -62,7 +66,8 @@ fn modules_are_drawn_as_mermaid_with_their_names_kept_as_text() {
           m1 -->|4| m2
           m3 -->|4| m1
         ```
-    "#]].assert_eq(&project.run(&["architecture", "modules", "--mermaid"]));
+    "#]]
+    .assert_eq(&project.run(&["architecture", "modules", "--mermaid"]));
 }
 
 #[test]
@@ -140,7 +145,9 @@ fn a_copy_with_other_names_is_a_duplicate_and_another_function_is_not() {
 fn every_view_answers_for_a_project_with_no_code() {
     let project = Project::new(&[("README.md", "Soon.\n")]);
     let mut server = project.serve(&["--structured"]);
-    for view in ["overview", "modules", "clusters", "hotspots", "cycles", "dead_code", "duplicates"] {
+    for view in
+        ["overview", "modules", "clusters", "hotspots", "cycles", "dead_code", "duplicates", "routes", "infrastructure"]
+    {
         assert_eq!(server.json("code_architecture", json!({"view": view}))["total"], 0, "{view}");
     }
     assert!(server.error("code_architecture", json!({"cluster": "1"})).contains("belongs to view=clusters"));

@@ -131,8 +131,9 @@ impl ClusterRow {
 
     fn lines(&self, parts: &[&Self]) -> Vec<String> {
         let inside = if parts.is_empty() {
-            let home = if let [only] = &self.folders[..] { format!("{only}/") } else { String::new() };
-            some(self.files.iter().map(|path| path.strip_prefix(&home).unwrap_or(path)), 3)
+            let ending =
+                |path: &str| path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at + 1..]).to_owned();
+            some(self.files.iter().map(|path| ending(path)), 4)
         } else {
             parts.iter().map(|part| format!("{} {}", part.id, part.label)).collect::<Vec<_>>().join("; ")
         };

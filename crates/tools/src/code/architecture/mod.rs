@@ -7,13 +7,16 @@ mod hubs;
 mod modules;
 mod overview;
 mod quality;
+mod routes;
 mod survey;
+mod system;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::hubs::suggested_hubs;
 use self::survey::Survey;
+pub(crate) use self::system::{System, in_root, infrastructure, observed, services};
 use super::Symbol;
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
 use crate::text::{Text, say};
@@ -44,10 +47,12 @@ enum ArchitectureView {
     Overview,
     Modules,
     Clusters,
+    Routes,
     Hotspots,
     Cycles,
     DeadCode,
     Duplicates,
+    Infrastructure,
 }
 
 /// `modules`, `dependencies` and `clusters` are whole, however much of them the text shows. Other lists hold one page.
@@ -67,6 +72,9 @@ pub(crate) struct Output {
     clusters: Vec<clusters::ClusterRow>,
     /// Of the cluster that was opened: symbols that call each other.
     communities: Vec<clusters::CommunityRow>,
+    routes: Vec<routes::RouteRow>,
+    requests: Vec<routes::RequestRow>,
+    resources: Vec<routes::ResourceRow>,
     hotspots: Vec<quality::HotspotRow>,
     dead_code: Vec<quality::UnusedRow>,
     duplicates: Vec<quality::ClonesRow>,
@@ -97,7 +105,8 @@ impl Tool for Architecture {
             "See the whole system",
             "How the project is put together. Call it first in unfamiliar code, in place of listing folders. Views: \
              overview, modules (dependencies and layers), clusters (features), hotspots (central, complex, often \
-             changed), cycles, dead_code, duplicates.",
+             changed), routes (HTTP, gRPC and topics, with handlers and clients), infrastructure (Docker, Kubernetes), \
+             cycles, dead_code, duplicates.",
         )
     };
 
@@ -110,6 +119,8 @@ impl Tool for Architecture {
                 ArchitectureView::Modules => survey.module_graph(args.mermaid)?,
                 ArchitectureView::Cycles => survey.cycles()?,
                 ArchitectureView::Clusters => survey.clusters(args.cluster.as_deref())?,
+                ArchitectureView::Routes => survey.routes()?,
+                ArchitectureView::Infrastructure => survey.resources()?,
                 ArchitectureView::Hotspots => survey.hotspots()?,
                 ArchitectureView::DeadCode => survey.dead_code(args.include_exported)?,
                 ArchitectureView::Duplicates => survey.duplicates()?,

@@ -53,7 +53,7 @@ impl Survey<'_> {
             files: module.files.len(),
             lines: module.lines,
             layer: module.layer,
-            doc: Some(first_sentence(&module.doc).into_owned()).filter(|doc| !doc.is_empty()),
+            doc: Some(first_sentence(&module.doc).replace("[`", "`").replace("`]", "`")).filter(|doc| !doc.is_empty()),
         });
         let name = |at: usize| modules.modules[at].name.clone();
         let dependencies = modules.edges.iter().map(|edge| self.dependency(edge, &name)).collect();
@@ -122,7 +122,7 @@ impl Survey<'_> {
         // Where each module is a file, the cycles among files say it all.
         let has_folders = modules.modules.iter().filter(|it| it.files.len() > 1).count() * 2 > modules.modules.len();
         let of_modules = if has_folders { module_cycles(&modules) } else { Vec::new() };
-        let of_files = self.kept("", || Ok(file_cycles(&graph)))?;
+        let of_files = self.kept("", || Ok(file_cycles(self.view, &graph)))?;
         let mut output = Output::saying(format!(
             "{} among modules and {} among the imports of files{}. Imports inside functions do not count for files.",
             counted(of_modules.len(), "cycle"),

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use rutter_architecture::{FileGraph, Modules, entry_points, module_cycles, packages};
 use rutter_graph::FileKind;
 use rutter_knowledge::{Kind, Reach, Standing};
+use rutter_model::FileId;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, render_lines, some};
+use super::{Output, Survey, infrastructure, render_lines, services, some};
 use crate::code::Symbol;
 use crate::frame::Result;
 use crate::knowledge::{Citation, Knowledge};
@@ -64,7 +65,7 @@ impl Survey<'_> {
             ..self.with_modules(&modules, summary)
         };
         // Everything else is short, and the list of modules takes what it leaves.
-        let (before, after) = (output.opening(&modules), output.closing(&modules));
+        let (before, after) = (output.opening(&modules, self.ways_in()?), output.closing(&modules));
         let mut budget = self.call.budget();
         let fixed = [std::slice::from_ref(&output.summary), &before, &after].concat();
         budget.spend(|text| render_lines(text, &fixed));
@@ -88,6 +89,21 @@ impl Survey<'_> {
         let mut rows: Vec<LanguageRow> = rows.collect();
         rows.sort_by_key(|row| Reverse(row.lines));
         rows
+    }
+
+    /// How many routes each framework has, and how many resources each kind.
+    fn ways_in(&self) -> Result<[Option<String>; 2]> {
+        let (services, deployed) = (services(self.call, self.view)?, infrastructure(self.call, self.view)?);
+        let tally = |items: Vec<(FileId, &str)>| {
+            let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+            let wanted = items.into_iter().filter(|&(file, _)| self.filter.matches(self.view.path(file)));
+            wanted.for_each(|(_, name)| *counts.entry(name).or_default() += 1);
+            some(counts.into_iter().map(|(name, count)| format!("{name} {count}")), MOST_LISTED)
+        };
+        Ok([
+            section("Routes", tally(services.routes.iter().map(|it| (it.file, it.framework)).collect())),
+            section("Infrastructure", tally(deployed.resources.iter().map(|it| (it.file, &*it.kind)).collect())),
+        ])
     }
 
     /// Those in force, the newest first.
@@ -137,16 +153,20 @@ impl Survey<'_> {
     }
 }
 
-/// The folder, with its slash, that holds nearly every module.
+/// The folder, with its slash, that holds nearly all the code.
 fn home(modules: &Modules) -> &str {
     let Some(largest) = modules.modules.iter().max_by_key(|module| module.lines) else { return "" };
-    let holds_all = |folder: &&str| modules.modules.iter().all(|module| module.name.starts_with(folder));
+    let lines =
+        |folder: &str| modules.modules.iter().filter(|it| it.name.starts_with(folder)).map(|it| it.lines).sum::<u64>();
+    let holds_all = |folder: &&str| 20 * lines(folder) >= 19 * lines("");
     let folders = largest.name.match_indices('/').map(|(at, _)| &largest.name[..=at]);
     folders.take_while(holds_all).last().unwrap_or_default()
 }
 
-fn short_name(modules: &Modules, at: usize) -> &str {
-    &modules.modules[at].name[home(modules).len()..]
+/// From that folder; for a module outside it, from the root.
+fn short_name(modules: &Modules, at: usize) -> String {
+    let name = &modules.modules[at].name;
+    name.strip_prefix(home(modules)).map_or_else(|| format!("/{name}"), str::to_owned)
 }
 
 fn section(title: &str, content: String) -> Option<String> {
@@ -154,7 +174,7 @@ fn section(title: &str, content: String) -> Option<String> {
 }
 
 impl Output {
-    fn opening(&self, modules: &Modules) -> Vec<String> {
+    fn opening(&self, modules: &Modules, ways_in: [Option<String>; 2]) -> Vec<String> {
         let total = self.languages.iter().map(|language| language.lines).sum::<u64>().max(1) as f64;
         let languages = self.languages.iter().map(|it| format!("{} {:.0}%", it.name, 100.0 * it.lines as f64 / total));
         let packages = self.packages.iter().map(|package| format!("{} ({})", package.name, package.ecosystem));
@@ -167,9 +187,8 @@ impl Output {
             section("Languages", some(languages, MOST_LISTED)),
             section("Packages", some(packages, MOST_LISTED)),
             section("Entry points", some(entries, MOST_LISTED)),
-            (!self.modules.is_empty()).then_some(heading),
         ];
-        lines.into_iter().flatten().collect()
+        lines.into_iter().chain(ways_in).chain([(!self.modules.is_empty()).then_some(heading)]).flatten().collect()
     }
 
     fn closing(&self, modules: &Modules) -> Vec<String> {

@@ -1,13 +1,15 @@
 //! view=hotspots, view=dead_code and view=duplicates.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use rutter_architecture::{Hotspot, duplicates, hotspots, unused};
+use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, some};
+use super::{Output, Survey, observed, services, some};
 use crate::code::Symbol;
 use crate::code::history::{Together, changed_together, latest_commits};
 use crate::frame::Result;
@@ -92,7 +94,11 @@ impl Survey<'_> {
         if !self.view.is_complete() {
             return Ok(Output::saying("Dead code is not known until the index is finished.".into()));
         }
-        let all = self.kept("", || Ok(unused(self.view, &*self.graph()?, &self.reader(), &|_| false)))?;
+        let seen = observed(self.call, self.view).into_iter().map(|call| call.callee);
+        let routes = &services(self.call, self.view)?.routes;
+        let reached: BTreeSet<DefRef> = seen.chain(routes.iter().filter_map(|route| route.handler)).collect();
+        let find = || Ok(unused(self.view, &*self.graph()?, &self.reader(), &|symbol| reached.contains(&symbol)));
+        let all = self.kept(&format!("{reached:?}"), find)?;
         let listed: Vec<_> = all.iter().filter(|it| include_exported || !it.is_exported).collect();
         let mut summary =
             format!("{} with no proven or possible use, nor any mention.", counted(listed.len(), "symbol"));

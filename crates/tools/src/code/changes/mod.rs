@@ -1,5 +1,6 @@
 //! `code_changes`: what the work in progress touches and breaks.
 
+mod across;
 mod breakage;
 mod companions;
 mod diff;
@@ -16,6 +17,7 @@ use self::companions::Companion;
 pub(crate) use self::diff::Diff;
 use self::risk::ChangedSymbol;
 use self::rows::{EdgeRow, FileRow, HunkRow, Row};
+use super::architecture::System;
 use super::{PathFilter, Symbol};
 use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
 use crate::knowledge::InForce;
@@ -65,6 +67,8 @@ pub(crate) struct Output {
     symbols: Vec<ChangedSymbol>,
     broken: Vec<BrokenSite>,
     tests: Vec<Symbol>,
+    /// Those who reach a changed symbol by a request, or were observed to call it.
+    clients: Vec<across::Client>,
     /// Unchanged files that usually change with these.
     companions: Vec<Companion>,
     hunks: Vec<HunkRow>,
@@ -149,6 +153,9 @@ fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
         ChangesView::Impact => {
             output.broken = compared.broken(call);
             (output.symbols, output.tests) = risk::assess(call, &compared, &output.broken, args.depth)?;
+            let system = System::open(call, after)?;
+            output.broken.extend(across::stranded(call, &system, &compared, &filter));
+            output.clients = across::clients(call, &system, &compared, args.depth);
             output.companions = companions.into_iter().filter(|companion| filter.matches(&companion.with)).collect();
             output.impact_rows()
         }
@@ -198,6 +205,7 @@ impl Output {
         }
         let mut rows: Vec<Row> = self.broken.iter().cloned().map(Row::Broken).collect();
         rows.extend(self.symbols.iter().cloned().map(Row::Symbol));
+        rows.extend(self.clients.iter().cloned().map(Row::Client));
         rows.extend(self.companions.iter().cloned().map(Row::Companion));
         rows.extend(tests.into_iter().map(Row::Tests));
         rows.extend(self.files.iter().cloned().map(Row::File));

@@ -24,6 +24,7 @@ pub(super) enum Row {
     Broken(BrokenSite),
     Symbol(ChangedSymbol),
     Tests(Vec<Symbol>),
+    Client(super::across::Client),
     Companion(Companion),
     File(FileRow),
     Hunk(HunkRow),
@@ -121,6 +122,7 @@ impl Row {
         match self {
             Self::Broken(_) => "Broken:".into(),
             Self::Symbol(_) => "Symbols:".into(),
+            Self::Client(_) => "Reached by request or as observed:".into(),
             Self::Tests(_) => "Tests to run:".into(),
             Self::Companion(_) => "Usually changed too, but not now:".into(),
             Self::File(_) => "Files:".into(),
@@ -143,6 +145,7 @@ impl Row {
                 let reason = reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
                 say!(text, "{risk}{change} {} {symbol}{was}{reason}", symbol.kind);
             }
+            Self::Client(client) => say!(text, "{client}"),
             Self::Tests(tests) => render_tests(text, tests),
             Self::Companion(Companion { file, with, together, of }) => {
                 say!(text, "{file}: in {together} of the last {of} commits of {with}")

@@ -2,6 +2,7 @@
 //!
 //! `find` turns a view into light [`Hit`](hit::Hit)s; only those on the page become rows, in `rows`.
 
+mod across;
 mod find;
 mod hit;
 mod related;
@@ -15,6 +16,7 @@ use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::across::Across;
 use self::find::Question;
 use self::hit::{Findings, Hit};
 use self::related::Crossing;
@@ -186,13 +188,15 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     if symbols.len() > MOST_ANSWERED_APART {
         return Ok(list_namesakes(call, view, args, &symbols));
     }
-    let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose()?.unwrap_or_default();
+    let across = Across::open(call, view, args.to.as_deref())?;
+    let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose();
+    let to = to.or_else(|error| if across.has_goal() { Ok(None) } else { Err(error) })?.unwrap_or_default();
     let question = Question { view, kind: args.view, depth: args.depth, to: &to, goes_on: &|| !call.is_cancelled() };
     let wants_tests = args.include_tests || args.view == TraceView::Tests;
     let is_wanted = |hit: &Hit| (wants_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
 
     let (mut subjects, mut proven, mut possible) = (Vec::new(), Vec::new(), Vec::new());
-    let mut documents: Vec<Row> = Vec::new();
+    let (mut documents, mut bridged) = (Vec::<Row>::new(), Vec::<Row>::new());
     if let Some((crossing, doc)) = crossing.as_ref().zip(document) {
         let mut found = Findings::default();
         documents = crossing.cross(0, Node::Document(doc), &mut found);
@@ -209,12 +213,16 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         if args.view != TraceView::Callees {
             call.check_health(view, unparsed::mentions(call, view, view.name(symbol))?);
         }
+        let mut beyond = across.rows(&question, index, symbol, &mut found);
+        beyond.retain(|row| args.view == TraceView::Path || filter.matches(row.file()));
         // A path with a step left out would be no path.
         let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
         let summary = remarks::summary(&question, symbol, &found, left_out);
         let summary = related::summary(summary, !found.proven.is_empty(), crossed.len());
+        let summary = across::summary(summary, args.view, beyond.len());
         subjects.push(Subject { symbol: Symbol::of(view, symbol), summary });
         documents.extend(crossed);
+        bridged.extend(beyond);
         proven.extend(found.proven.into_iter().map(|hit| (index, hit)));
         possible.extend(found.possible.into_iter().map(|hit| (index, hit)));
     }
@@ -239,8 +247,13 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         budget.spend(|text| render_preview(text, &preview, possible.len()));
     }
     let listed = if args.possible { &possible } else { &proven };
-    let row = |index: usize| maker.row(&listed[index], args.possible);
-    let (rows, page) = call.page(&mut budget, listed.len(), args.limit.unwrap_or(usize::MAX), row, rows::render);
+    bridged.retain(|_| !args.possible);
+    let row = |index: usize| match listed.get(index) {
+        Some(hit) => maker.row(hit, args.possible),
+        None => bridged[index - listed.len()].clone(),
+    };
+    let (rows, page) =
+        call.page(&mut budget, listed.len() + bridged.len(), args.limit.unwrap_or(usize::MAX), row, rows::render);
     let possible_total = possible.len();
     let (results, possible) =
         if args.possible { (Vec::new(), rows) } else { (documents.into_iter().chain(rows).collect(), preview) };

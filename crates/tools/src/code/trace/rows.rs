@@ -11,13 +11,14 @@ use serde::Serialize;
 use super::hit::{Hit, Relation};
 use super::{Subject, TraceView};
 use crate::code::Symbol;
+use crate::code::architecture::in_root;
 use crate::frame::Call;
 use crate::text::{Source, Text, counted, say, shorten};
 
 const LONGEST_SITE_TEXT: usize = 140;
 
 /// `line` is that of the use where the row's symbol is the user, and else that of its definition.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Row {
     #[serde(flatten)]
@@ -34,6 +35,10 @@ pub(super) struct Row {
     /// The sites that a callee or file stands for, or the candidates of a possible callee.
     count: u32,
     is_test: bool,
+    /// The request that joins it to `from`, or how often the call was observed.
+    link: Option<String>,
+    /// Present if it lies in another root.
+    root: Option<String>,
     #[serde(skip)]
     heading: String,
     #[serde(skip)]
@@ -43,7 +48,7 @@ pub(super) struct Row {
     shows_from: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 struct SiteRow {
     file: String,
     line: u32,
@@ -62,6 +67,8 @@ enum Layout {
     /// On a line of its own.
     Ranked,
     File,
+    /// Beyond a request or an observed call, with both its ends.
+    Across,
 }
 
 pub(super) struct RowMaker<'a> {
@@ -103,6 +110,8 @@ impl<'a> RowMaker<'a> {
             relation: hit.relation,
             count: hit.count,
             is_test: hit.is_test,
+            link: None,
+            root: None,
             symbol,
             subject,
             from,
@@ -211,6 +220,12 @@ pub(super) fn render(text: &mut Text, row: &Row, previous: Option<&Row>) {
         Layout::Outgoing => say!(text, "{site_line}\t{symbol}{remarks}{quoted}"),
         Layout::Unproven if *count == 1 => say!(text, "{site_line}\t{symbol}{quoted}"),
         Layout::Unproven => say!(text, "{site_line}\t{} ({count} candidates){quoted}", symbol.name),
+        Layout::Across => {
+            let own = format!("{symbol}{}", in_root(row.root.as_deref()));
+            let is_outgoing = matches!(row.relation, Relation::Callee | Relation::Step);
+            let (caller, callee) = if is_outgoing { (from, &own) } else { (&own, from) };
+            say!(text, "{caller} -> {callee}{remarks}");
+        }
         Layout::Ranked => say!(text, "{} {symbol}", symbol.kind),
         Layout::File => say!(text, "{} ({}){remarks}", symbol.file, counted(*count as usize, "use")),
     }
@@ -219,16 +234,45 @@ pub(super) fn render(text: &mut Text, row: &Row, previous: Option<&Row>) {
 impl Row {
     /// A spec or decision that is related to a subject.
     pub(super) fn of_document(symbol: Symbol, subject: usize, depth: u32) -> Self {
-        let (from, via, site, is_test, shows_from) = Default::default();
+        let (from, via, site, is_test, shows_from, link, root) = Default::default();
         let (heading, relation, layout) = ("specs and decisions".into(), Relation::Related, Layout::Ranked);
-        Self { symbol, depth, relation, subject, from, via, site, count: 1, is_test, heading, layout, shows_from }
+        Self {
+            symbol,
+            depth,
+            relation,
+            subject,
+            from,
+            via,
+            site,
+            count: 1,
+            is_test,
+            heading,
+            layout,
+            shows_from,
+            link,
+            root,
+        }
+    }
+
+    /// A symbol that only a request or an observed call leads to.
+    pub(super) fn across(symbol: Symbol, subject: usize, depth: u32, relation: Relation, from: String) -> Self {
+        let heading = format!("{} by request or as observed", relation.plural());
+        Self { relation, from, heading, layout: Layout::Across, ..Self::of_document(symbol, subject, depth) }
+    }
+
+    pub(super) fn over(self, link: Option<String>, root: Option<String>) -> Self {
+        Self { link, root, ..self }
+    }
+
+    pub(super) fn file(&self) -> &str {
+        &self.symbol.file
     }
 
     fn listed_under(&self) -> Option<&str> {
         match self.layout {
             Layout::Listed => Some(&self.symbol.file),
             Layout::Outgoing | Layout::Unproven => self.site.as_ref().map(|site| site.file.as_str()),
-            Layout::Ranked | Layout::File => None,
+            Layout::Ranked | Layout::File | Layout::Across => None,
         }
     }
 
@@ -241,6 +285,7 @@ impl Row {
                 .then(|| format!("{} {}", if self.site.is_some() { "through" } else { "of" }, self.from)),
             (self.relation == Relation::Step && self.site.as_ref().is_some_and(|site| !site.proven))
                 .then(|| "unproven".into()),
+            self.link.clone(),
             self.via.as_ref().map(|via| format!("via {via}")),
             (is_value && is_call_view).then(|| "as a value".into()),
             (self.layout == Layout::Outgoing && self.count > 1).then(|| format!("{} sites", self.count)),

@@ -1,0 +1,127 @@
+//! What a project deploys: Dockerfiles, Compose services, and Kubernetes and Kustomize resources.
+//!
+//! Only names, images and paths are kept. No variable, label or datum leaves this module, so no secret can.
+
+mod formats;
+mod yaml;
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use rutter_graph::{FileKind, View};
+use rutter_model::FileId;
+
+use crate::{Reader, split_path};
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    /// `Dockerfile`, `ComposeService`, `Kustomization`, or a Kubernetes kind.
+    pub kind: String,
+    pub name: String,
+    pub file: FileId,
+    pub line: u32,
+    /// Those that it runs or is built from.
+    pub images: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Resource(usize),
+    File(FileId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reference {
+    /// A place in the list of resources.
+    pub from: usize,
+    /// Such as `builds`, `depends on` or `selects`.
+    pub relation: &'static str,
+    pub to: Target,
+}
+
+#[derive(Default)]
+pub struct Infrastructure {
+    /// In the order of their places.
+    pub resources: Vec<Resource>,
+    pub references: Vec<Reference>,
+    /// Files that seem to hold resources and are not YAML to their end, such as templates.
+    pub unreadable: Vec<FileId>,
+}
+
+/// A resource, with its references as they are written.
+struct Declared {
+    resource: Resource,
+    namespace: Option<String>,
+    /// Those of the pods that it runs.
+    labels: Labels,
+    wants: Vec<(&'static str, Want)>,
+}
+
+type Labels = BTreeSet<(String, String)>;
+
+enum Want {
+    /// A kind and a name.
+    Named(String, String),
+    Labelled(Labels),
+    /// A file from the root, or a folder with a kustomization. It stands for the resources in it, if it has any.
+    Path(String),
+}
+
+impl Infrastructure {
+    pub fn new(view: &View, read: Reader<'_>) -> Self {
+        let is_wanted = |&file: &FileId| view.kind(file) != FileKind::Skipped && formats::may_declare(view.path(file));
+        let files: Vec<FileId> = view.files().filter(is_wanted).filter(|&file| !view.is_test(file)).collect();
+        let declare = |&file: &FileId| formats::declarations(file, view.path(file), &read(file).unwrap_or_default());
+        let (declared, is_whole): (Vec<Vec<Declared>>, Vec<bool>) = files.par_iter().map(declare).unzip();
+        let declared: Vec<Declared> = declared.into_iter().flatten().collect();
+        let unreadable = files.iter().zip(is_whole).filter(|(_, is_whole)| !is_whole).map(|(&file, _)| file).collect();
+        let references = link(view, &declared);
+        Self { resources: declared.into_iter().map(|it| it.resource).collect(), references, unreadable }
+    }
+}
+
+fn link(view: &View, all: &[Declared]) -> Vec<Reference> {
+    let mut named: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
+    let mut in_file: FxHashMap<FileId, Vec<usize>> = FxHashMap::default();
+    for (at, Declared { resource, .. }) in all.iter().enumerate() {
+        named.entry((&resource.kind, &resource.name)).or_default().push(at);
+        in_file.entry(resource.file).or_default().push(at);
+    }
+    let at_path = |path: &str| {
+        let paths = ["", "/kustomization.yaml", "/kustomization.yml"].map(|ending| format!("{path}{ending}"));
+        let Some(file) = paths.iter().find_map(|path| view.file(path.trim_start_matches('/'))) else {
+            return Vec::new();
+        };
+        in_file.get(&file).map_or(vec![Target::File(file)], |it| it.iter().copied().map(Target::Resource).collect())
+    };
+    let mut references = BTreeSet::new();
+    for (from, own) in all.iter().enumerate() {
+        for (relation, want) in &own.wants {
+            let targets = match want {
+                Want::Path(path) => at_path(path),
+                Want::Named(kind, name) => {
+                    nearest(view, all, own, named.get(&(kind, name)).cloned().unwrap_or_default())
+                }
+                Want::Labelled(labels) => {
+                    nearest(view, all, own, (0..all.len()).filter(|&at| labels.is_subset(&all[at].labels)).collect())
+                }
+            };
+            let others = targets.into_iter().filter(|&to| to != Target::Resource(from));
+            references.extend(others.map(|to| Reference { from, relation, to }));
+        }
+    }
+    references.into_iter().collect()
+}
+
+/// Each environment has its own copy of a resource, so those in the nearest folder are meant.
+fn nearest(view: &View, all: &[Declared], own: &Declared, mut found: Vec<usize>) -> Vec<Target> {
+    found.retain(|&at| own.namespace.as_ref().zip(all[at].namespace.as_ref()).is_none_or(|(a, b)| a == b));
+    let folders = |it: &Declared| split_path(view.path(it.resource.file)).0.split('/');
+    let nearness = |at: usize| {
+        let shared = folders(own).zip(folders(&all[at])).take_while(|(a, b)| a == b).count();
+        (shared, all[at].resource.file == own.resource.file)
+    };
+    let best = found.iter().map(|&at| nearness(at)).max();
+    found.into_iter().filter(|&at| Some(nearness(at)) == best).map(Target::Resource).collect()
+}

@@ -1,0 +1,287 @@
+//! How each framework declares a route, and how each client asks for one.
+
+use self::Rule::*;
+use super::{ANY, Protocol};
+
+pub(super) struct Framework {
+    pub(super) name: &'static str,
+    /// The family of languages that it is for; empty for all.
+    pub(super) family: &'static str,
+    /// A file uses it only if one of these stands in it as a word.
+    pub(super) signs: &'static [&'static str],
+    /// If there are any, a name before the call must end in one of these, in any case. "" admits a call with none.
+    pub(super) receivers: &'static [&'static str],
+    /// The names of calls and annotations, separated by spaces, and what each means.
+    pub(super) rules: &'static [(&'static str, Rule)],
+    /// How a file's path ends, and the prefix that all its routes have by convention.
+    pub(super) file_prefix: Option<(&'static str, &'static str)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    /// `get("/path", handler)`. The method is in the name or among the arguments, and else is any.
+    Route,
+    /// The same with a path that need not start with a slash. One that `include`s others is a mount.
+    RelativeRoute,
+    /// `@get("/path")` on a function. On a type it is the prefix of its members. The method if none is named.
+    Annotation(&'static str),
+    /// `route("/path", get(a).post(b))`
+    MethodRouter,
+    /// `resources :orders`. Each action's name, method and path.
+    Resources(&'static [(&'static str, &'static str, &'static str)]),
+    /// Gives a router under a prefix, to call on or to keep in a variable.
+    Group,
+    /// Puts the routers among its arguments, or the routes written in them, under a prefix.
+    Mount,
+    /// The same, where a prefix that is given replaces the router's own.
+    Remount,
+    /// Makes a router, perhaps with a prefix of its own.
+    NewRouter,
+    /// Sets a prefix for all the framework's routes.
+    GlobalPrefix,
+    /// `get(url)`. The method is in the name or among the arguments, and else is GET.
+    Request,
+    /// Makes a client, perhaps with a base URL.
+    NewClient,
+    Publish,
+    Subscribe,
+}
+
+impl Rule {
+    pub(super) fn protocol(self) -> Protocol {
+        if matches!(self, Publish | Subscribe) { Protocol::Topic } else { Protocol::Http }
+    }
+}
+
+impl Framework {
+    const fn new(
+        name: &'static str,
+        family: &'static str,
+        signs: &'static [&'static str],
+        rules: &'static [(&'static str, Rule)],
+    ) -> Self {
+        Self { name, family, signs, receivers: &[], rules, file_prefix: None }
+    }
+
+    const fn on(self, receivers: &'static [&'static str]) -> Self {
+        Self { receivers, ..self }
+    }
+}
+
+/// What is called on one of these is never a route.
+pub(super) const CLIENTS: &[&str] = &["axios", "client", "requests", "httpx", "session"];
+
+const VERBS: &str = "get post put patch delete head options";
+const GO_VERBS: &str = "Get Post Put Patch Delete Head Options";
+const EXPRESS: &[(&str, Rule)] = &[(VERBS, Route), ("all", Route), ("route", Group), ("use", Mount)];
+const BROKERS: &[&str] = &[
+    "kafka",
+    "kafkajs",
+    "Kafka",
+    "confluent_kafka",
+    "aiokafka",
+    "nats",
+    "redis",
+    "ioredis",
+    "amqp",
+    "amqplib",
+    "amqp091",
+    "pika",
+    "mqtt",
+    "pubsub",
+];
+
+const RAILS_ACTIONS: &[(&str, &str, &str)] = &[
+    ("index", "GET", ""),
+    ("create", "POST", ""),
+    ("new", "GET", "new"),
+    ("show", "GET", ":id"),
+    ("edit", "GET", ":id/edit"),
+    ("update", "PATCH", ":id"),
+    ("update", "PUT", ":id"),
+    ("destroy", "DELETE", ":id"),
+];
+const RAILS_SINGULAR_ACTIONS: &[(&str, &str, &str)] = &[
+    ("create", "POST", ""),
+    ("new", "GET", "new"),
+    ("show", "GET", ""),
+    ("edit", "GET", "edit"),
+    ("update", "PATCH", ""),
+    ("update", "PUT", ""),
+    ("destroy", "DELETE", ""),
+];
+/// The last two are pages, which an API lacks.
+const LARAVEL_ACTIONS: &[(&str, &str, &str)] = &[
+    ("index", "GET", ""),
+    ("store", "POST", ""),
+    ("show", "GET", "{id}"),
+    ("update", "PUT", "{id}"),
+    ("update", "PATCH", "{id}"),
+    ("destroy", "DELETE", "{id}"),
+    ("create", "GET", "create"),
+    ("edit", "GET", "{id}/edit"),
+];
+
+/// The first whose rule fits a call has it. Next.js, whose routes are files, is in `pages`.
+pub(super) static FRAMEWORKS: &[Framework] = &[
+    Framework::new(
+        "NestJS",
+        "javascript",
+        &["nestjs"],
+        &[
+            ("Controller Get Post Put Patch Delete Head Options All", Annotation(ANY)),
+            ("setGlobalPrefix", GlobalPrefix),
+            ("EventPattern MessagePattern", Subscribe),
+        ],
+    ),
+    Framework::new("Fastify", "javascript", &["fastify"], &[(VERBS, Route), ("all route", Route), ("register", Mount)]),
+    Framework::new("Express", "javascript", &["express"], EXPRESS),
+    Framework::new("Express", "javascript", &["app", "router"], EXPRESS).on(&["app", "router"]),
+    Framework::new(
+        "FastAPI",
+        "python",
+        &["fastapi"],
+        &[
+            (VERBS, Annotation(ANY)),
+            ("api_route websocket", Annotation("GET")),
+            ("add_api_route", Route),
+            ("APIRouter", NewRouter),
+            ("include_router mount", Mount),
+        ],
+    ),
+    Framework::new(
+        "Flask",
+        "python",
+        &["flask", "route"],
+        &[
+            (VERBS, Annotation(ANY)),
+            ("route", Annotation("GET")),
+            ("add_url_rule", Route),
+            ("Blueprint", NewRouter),
+            ("register_blueprint", Remount),
+        ],
+    ),
+    Framework::new("Django", "python", &["urlpatterns"], &[("path re_path url", RelativeRoute)]).on(&["", "urls"]),
+    Framework::new("Django", "python", &["rest_framework"], &[("register", RelativeRoute)]).on(&["router"]),
+    Framework::new(
+        "Gin",
+        "go",
+        &["gin"],
+        &[("GET POST PUT PATCH DELETE HEAD OPTIONS Any Handle", RelativeRoute), ("Group", Group)],
+    ),
+    Framework::new(
+        "chi",
+        "go",
+        &["chi"],
+        &[(GO_VERBS, Route), ("Method MethodFunc", Route), ("Route Group Mount", Mount)],
+    ),
+    Framework::new("net/http", "go", &["net/http"], &[("Handle HandleFunc", Route), ("StripPrefix", Mount)]),
+    Framework::new("Axum", "rust", &["axum"], &[("route", MethodRouter), ("nest merge", Mount)]),
+    Framework::new(
+        "Actix",
+        "rust",
+        &["actix_web"],
+        &[
+            (VERBS, Annotation(ANY)),
+            ("route", Annotation(ANY)),
+            ("route", MethodRouter),
+            ("scope resource", Group),
+            ("service configure", Mount),
+        ],
+    ),
+    Framework::new(
+        "Spring",
+        "jvm",
+        &["springframework"],
+        &[
+            ("RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping", Annotation(ANY)),
+            ("KafkaListener RabbitListener JmsListener", Subscribe),
+        ],
+    ),
+    Framework::new(
+        "ASP.NET",
+        "csharp",
+        &[
+            "AspNetCore",
+            "ControllerBase",
+            "Controller",
+            "WebApplication",
+            "MapGet",
+            "MapPost",
+            "MapPut",
+            "MapPatch",
+            "MapDelete",
+            "MapGroup",
+        ],
+        &[
+            ("Route HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions", Annotation(ANY)),
+            ("MapGet MapPost MapPut MapPatch MapDelete MapMethods", RelativeRoute),
+            ("MapGroup", Group),
+        ],
+    ),
+    Framework::new(
+        "Rails",
+        "ruby",
+        &["draw"],
+        &[
+            (VERBS, RelativeRoute),
+            ("match root", RelativeRoute),
+            ("resources", Resources(RAILS_ACTIONS)),
+            ("resource", Resources(RAILS_SINGULAR_ACTIONS)),
+            ("namespace scope collection", Mount),
+        ],
+    )
+    .on(&[""]),
+    Framework {
+        file_prefix: Some(("routes/api.php", "api")),
+        ..Framework::new(
+            "Laravel",
+            "php",
+            &["Route"],
+            &[
+                (VERBS, RelativeRoute),
+                ("any match", RelativeRoute),
+                ("resource", Resources(LARAVEL_ACTIONS)),
+                ("apiResource", Resources(LARAVEL_ACTIONS.split_at(6).0)),
+                ("prefix", Group),
+                ("group", Mount),
+            ],
+        )
+        .on(&["route"])
+    },
+    Framework::new("fetch", "javascript", &["fetch"], &[("fetch", Request)]).on(&["", "window", "globalthis"]),
+    Framework::new("axios", "javascript", &["axios"], &[("axios", Request)]),
+    Framework::new(
+        "axios",
+        "javascript",
+        &["axios", "api", "apiClient", "client", "http", "httpClient"],
+        &[(VERBS, Request), ("request", Request), ("create", NewClient)],
+    )
+    .on(&["axios", "api", "client", "http", "instance"]),
+    Framework::new(
+        "requests",
+        "python",
+        &["requests", "httpx"],
+        &[(VERBS, Request), ("request", Request), ("Client AsyncClient", NewClient)],
+    )
+    .on(CLIENTS),
+    Framework::new(
+        "net/http",
+        "go",
+        &["net/http"],
+        &[("Get Head Post PostForm NewRequest NewRequestWithContext", Request)],
+    )
+    .on(&["http", "client"]),
+    Framework::new("reqwest", "rust", &["reqwest"], &[(VERBS, Request), ("request", Request)])
+        .on(&["reqwest", "client", "http"]),
+    Framework::new(
+        "broker",
+        "",
+        BROKERS,
+        &[
+            ("publish Publish basic_publish produce Produce sendToQueue convertAndSend WriteMessages", Publish),
+            ("subscribe Subscribe QueueSubscribe basic_consume consume Consume KafkaConsumer NewReader", Subscribe),
+        ],
+    ),
+    Framework::new("broker", "", BROKERS, &[("send send_and_wait", Publish)]).on(&["producer", "template", "kafka"]),
+];

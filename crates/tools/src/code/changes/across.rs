@@ -1,0 +1,76 @@
+//! What a change does to those who reach it by a request, from this root or another.
+
+use rutter_architecture::{Direction, best_routes};
+use rutter_model::DefRef;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{BrokenSite, Compared};
+use crate::code::architecture::{System, in_root};
+use crate::code::{PathFilter, Symbol};
+use crate::frame::Call;
+use crate::text::shorten;
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub(super) struct Client {
+    #[serde(flatten)]
+    symbol: Symbol,
+    /// Present if it lies in another root.
+    root: Option<String>,
+    depth: u32,
+    /// The symbol one hop nearer to the change.
+    from: String,
+    /// The request that joins the two, or how often the call was observed.
+    link: Option<String>,
+}
+
+pub(super) fn clients(call: &Call<'_>, system: &System, compared: &Compared<'_>, depth: u32) -> Vec<Client> {
+    let changed: Vec<DefRef> = compared.changes.iter().filter_map(|change| change.new).collect();
+    let steps = system.walk(call, &changed, Direction::ToCallers, depth).into_iter().filter(|step| step.has_crossed);
+    let client = |step: rutter_architecture::Step<'_>| Client {
+        symbol: system.symbol(step.node),
+        root: system.foreign_root(step.node.project),
+        depth: step.depth,
+        from: system.symbol(step.from).qualified_name,
+        link: step.bridge.map(|bridge| bridge.how.clone()),
+    };
+    steps.map(client).collect()
+}
+
+/// The requests that reached a route of this root before the change, and reach none now.
+pub(super) fn stranded(
+    call: &Call<'_>,
+    system: &System,
+    compared: &Compared<'_>,
+    filter: &PathFilter,
+) -> Vec<BrokenSite> {
+    let before = std::cell::LazyCell::new(|| system.services_of(call, compared.before));
+    let mut broken = Vec::new();
+    for (at, member) in system.members.iter().enumerate().filter(|_| compared.after.is_complete()) {
+        for request in member.services.requests.iter().filter(|it| best_routes(it, system.routes()).is_empty()) {
+            let routes = before.routes_for(request).into_iter().map(|route| &before.routes[route]);
+            let Some(route) = routes.into_iter().find(|it| filter.matches(compared.before.path(it.file))) else {
+                continue;
+            };
+            let source = call.on(&member.project).source(&member.view, request.file);
+            let root = system.foreign_root(at).map(|root| root + "/").unwrap_or_default();
+            broken.push(BrokenSite {
+                file: root + member.view.path(request.file),
+                line: request.line,
+                within: request.caller.def.get().map(|_| Symbol::of(&member.view, request.caller).qualified_name),
+                symbol: format!("{} {}", route.method, route.path),
+                reason: format!("no route serves {} {} any more", route.method, route.path),
+                text: source.map(|it| shorten(it.line(request.line).trim(), 160).into_owned()).unwrap_or_default(),
+                cause: None,
+            });
+        }
+    }
+    broken
+}
+
+impl std::fmt::Display for Client {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let link = self.link.as_ref().map(|link| format!(" [{link}]")).unwrap_or_default();
+        write!(f, "{}{} -> {}{link}", self.symbol, in_root(self.root.as_deref()), self.from)
+    }
+}
