@@ -58,7 +58,7 @@ impl FileGraph {
 
 /// No test, example, or code that was vendored or generated.
 pub(crate) fn is_own(view: &View, file: FileId) -> bool {
-    !view.is_test(file) && Area::of(view.path(file)) == Area::Source
+    !view.is_test(file) && Area::of_file(view.info(file)) == Area::Source
 }
 
 fn edges_from(view: &View, file: FileId, places: &FxHashMap<FileId, usize>) -> Vec<Edge> {

@@ -226,6 +226,8 @@ impl<'t> Code<'t> {
             let def = self.facts.def(id);
             (def.kind().is_callable() || def.kind().is_type()) && def.line >= token.line && def.end > token.start
         };
-        Some(DefRef { file: self.file, def: self.facts.def_ids().find(is_next)? })
+        let next = || self.facts.def_ids().filter(is_next);
+        let def = next().rfind(|&id| self.facts.def(id).start <= token.start).or_else(|| next().next())?;
+        Some(DefRef { file: self.file, def })
     }
 }

@@ -5,6 +5,9 @@ use super::code::{Call, Code, Span};
 use crate::tokens::{Sort, is_word_part};
 
 pub(super) const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+/// The calls that are told a method by position. For any other, `"delete"` is a path and `views.delete` a handler.
+const TAKING_A_METHOD: &[&str] =
+    &["request", "match", "Handle", "Method", "MethodFunc", "MapMethods", "NewRequest", "NewRequestWithContext"];
 /// How many variables a value is followed through.
 const MOST_HOPS: usize = 3;
 const MOST_PARTS: usize = 8;
@@ -102,7 +105,8 @@ impl Code<'_> {
         let chained = self.call(call.end + 1).filter(|next| next.name == "Methods").map(|next| next.at + 1..next.end);
         let keyed = self.keyed(call, &["method", "methods", "via"]).or(chained);
         let is_short = |arg: &&Span| arg.len() <= 3 || self.is(arg.start, &["[", "new"]);
-        let leading = call.args.iter().take(call.args.len().saturating_sub(1).clamp(1, 2)).filter(is_short);
+        let positions = if TAKING_A_METHOD.contains(&call.name) { 2 } else { 0 };
+        let leading = call.args.iter().take(positions.min(call.args.len().saturating_sub(1))).filter(is_short);
         let places: Vec<usize> = keyed.map_or_else(|| leading.cloned().flatten().collect(), Vec::from_iter);
         places.into_iter().filter_map(|at| method_in(self.tokens[at].text)).collect()
     }
@@ -110,7 +114,7 @@ impl Code<'_> {
     /// The first argument that is text and no HTTP method, or else the one that has one of these names.
     pub(super) fn named_or_first(&self, call: &Call<'_>, keys: &[&str]) -> Vec<String> {
         let is_method = |text: &String| METHODS.iter().any(|method| method.eq_ignore_ascii_case(text));
-        let takes_method = method_in(call.name).is_none() && call.args.len() > 1;
+        let takes_method = TAKING_A_METHOD.contains(&call.name);
         let mut positional = call.args.iter().take(if takes_method { 3 } else { 1 }).map(|arg| self.texts(arg.clone()));
         let first = positional.find(|texts| !(texts.is_empty() || takes_method && texts.iter().all(is_method)));
         first.or_else(|| Some(self.texts(self.keyed(call, keys)?))).unwrap_or_default()

@@ -146,6 +146,7 @@ extra = [path("top/", views.index)]
 urlpatterns = [
     path("", views.index, name="index"),
     re_path(r"^(?P<id>[0-9]+)/$", views.Detail.as_view(), name="detail"),
+    path("delete", views.index, name="delete"),
     path("more/", include(extra)),
 ]
 == polls/views.py

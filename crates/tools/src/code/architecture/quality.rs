@@ -97,7 +97,12 @@ impl Survey<'_> {
         let seen = observed(self.call, self.view).into_iter().map(|call| call.callee);
         let routes = &services(self.call, self.view)?.routes;
         let reached: BTreeSet<DefRef> = seen.chain(routes.iter().filter_map(|route| route.handler)).collect();
-        let find = || Ok(unused(self.view, &*self.graph()?, &self.reader(), &|symbol| reached.contains(&symbol)));
+        let has_no_uses_read = |file| {
+            let language = self.view.info(file).language().and_then(rutter_syntax::language_named);
+            language.is_some_and(|language| language.level < rutter_syntax::Level::Calls)
+        };
+        let may_be_reached = |symbol: DefRef| reached.contains(&symbol) || has_no_uses_read(symbol.file);
+        let find = || Ok(unused(self.view, &*self.graph()?, &self.reader(), &may_be_reached));
         let all = self.kept(&format!("{reached:?}"), find)?;
         let listed: Vec<_> = all.iter().filter(|it| include_exported || !it.is_exported).collect();
         let mut summary =
