@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{Use, Wanted, ancestors, callees, members, possible_users, users};
 use rutter_graph::View;
-use rutter_model::{DefFlags, DefRef, FileId, Kind, Role};
+use rutter_model::{DefFlags, DefRef, FileId, Kind, Outcome, Role};
 use rutter_search::Area;
 
 use crate::tokens::is_word_part;
@@ -55,7 +55,7 @@ pub fn unused(
         found
     };
     let mut found: Vec<DefRef> = graph.files.par_iter().flat_map_iter(in_file).collect();
-    let mentioned = mentioned(view, &found.iter().map(|&symbol| view.name(symbol)).collect(), read);
+    let mentioned = mentioned(view, &found, read);
     found.retain(|&symbol| !mentioned.contains(view.name(symbol)));
     let unused = |symbol| Unused { symbol, is_exported: view.def(symbol).flags.contains(DefFlags::PUBLIC) };
     found.into_iter().map(unused).collect()
@@ -92,7 +92,15 @@ fn is_unreferenced(view: &View, symbol: DefRef, is_reached: &dyn Fn(DefRef) -> b
     !is_used(symbol)
         && ancestors(view, symbol).iter().all(|_| view.def(symbol).kind().is_type())
         && !may_override_a_library(view, symbol)
+        && !has_used_twin(view, symbol)
         && !members(view, symbol).into_iter().any(|member| is_called_from_outside(view, member) || is_used(member))
+}
+
+/// Of one definition for each platform, references lead to only one.
+fn has_used_twin(view: &View, symbol: DefRef) -> bool {
+    let place = |it: DefRef| (crate::split_path(view.path(it.file)).0, view.facts(it.file).owner_name(it.def));
+    let is_twin = |it: DefRef| it.file != symbol.file && place(it) == place(symbol);
+    view.definitions(view.name(symbol)).into_iter().any(|it| is_twin(it) && view.reference_count(it) > 0)
 }
 
 /// A supertype that the project does not hold may call any method that it can see.
@@ -118,7 +126,11 @@ fn may_be_spelled_out(text: &str, name: &str) -> bool {
 }
 
 /// The names that stand anywhere the graph does not account for: in a string, a template, a macro or a setting.
-fn mentioned<'a>(view: &View, names: &FxHashSet<&'a str>, read: Reader<'_>) -> FxHashSet<&'a str> {
+fn mentioned<'a>(view: &'a View, symbols: &[DefRef], read: Reader<'_>) -> FxHashSet<&'a str> {
+    let names: FxHashSet<&'a str> = symbols.iter().map(|&symbol| view.name(symbol)).collect();
+    let is_open =
+        |it: &&DefRef| view.def(**it).kind() == Kind::Method && view.def(**it).flags.contains(DefFlags::PUBLIC);
+    let methods: FxHashSet<&str> = symbols.iter().filter(is_open).map(|&symbol| view.name(symbol)).collect();
     let in_file = |&file: &FileId| {
         let (facts, text) = (view.facts(file), read(file).unwrap_or_default());
         let mut unexplained: FxHashMap<&'a str, i32> = FxHashMap::default();
@@ -127,7 +139,13 @@ fn mentioned<'a>(view: &View, names: &FxHashSet<&'a str>, read: Reader<'_>) -> F
         };
         let code = without_doc_comments(&text);
         code.flat_map(|line| line.split(|c| !is_word_part(c))).for_each(|word| count(word, 1));
-        facts.refs.iter().for_each(|reference| count(facts.str(reference.name), -1));
+        for (reference, outcome) in facts.refs.iter().zip(view.outcomes(file)) {
+            let name = facts.str(reference.name);
+            // A call through a library's interface may come back to a method of the project.
+            if outcome != Outcome::External || !methods.contains(name) {
+                count(name, -1);
+            }
+        }
         facts.defs.iter().for_each(|def| count(facts.str(def.name), -1));
         unexplained.into_iter().filter(|&(_, count)| count > 0).map(|(name, _)| name).collect::<Vec<_>>()
     };

@@ -41,7 +41,15 @@ def pay(): requests.post("http://orders:8080/orders")
 fn a_button_is_traced_to_the_database_through_two_services() {
     let (project, mut server) = three_roots();
     let path = json!({"symbol": "onBuy", "view": "path", "to": "insertOrder", "root": "web"});
-    expect![[r#""#]].assert_eq(&project.tidy(&server.text("code_trace", path)));
+    expect![[r#"
+        root: /web
+        function onBuy (Buy.tsx:2): reaches it in 4 calls, by request or as observed
+        # calls by request or as observed
+        onBuy -> checkout (api.ts:1)
+        checkout -> pay (app.py:5) in /gateway [POST /api/checkout]
+        pay -> createOrder (main.go:4) in /project [POST /orders]
+        createOrder -> insertOrder (main.go:3) in /project"#]]
+    .assert_eq(&project.tidy(&server.text("code_trace", path)));
 
     let found = server.json("code_trace", json!({"symbol": "insertOrder", "depth": 4}));
     assert_eq!(column(&found["results"], "name"), ["createOrder", "main", "pay", "checkout", "onBuy"]);

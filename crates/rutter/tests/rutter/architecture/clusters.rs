@@ -10,13 +10,17 @@ use crate::support::{Project, column, finish};
 /// Two features, each spread over the same four layers.
 fn features() -> Project {
     let project = Project::new(&[]);
-    for (feature, word) in [("invoice", "tax"), ("parcel", "courier")] {
+    for (feature, words) in
+        [("invoice", "tax amount payer refund debt"), ("parcel", "courier depot weight address van")]
+    {
         let mut lower = None;
         for layer in ["tables", "rules", "views", "pages"] {
             let (import, body) = lower.replace(layer).map_or((String::new(), "pass".into()), |lower| {
                 (format!("from {lower}.{feature} import {feature}_{lower}\n"), format!("{feature}_{lower}()"))
             });
-            let text = format!("{import}def {feature}_{layer}(): {body}\ndef {word}_of_{feature}(): pass\n");
+            let helpers =
+                words.split(' ').map(|word| format!("def {word}_of_{feature}(): pass\ndef check_{word}(): pass\n"));
+            let text = format!("{import}def {feature}_{layer}(): {body}\n{}", helpers.collect::<String>());
             project.write(&format!("{layer}/{feature}.py"), text);
         }
     }

@@ -63,7 +63,25 @@ fn resources_refer_to_each_other_and_keep_no_values() {
         windows.write(path, format!("\u{feff}{}", text.replace('\n', "\r\n")));
     }
     let text = clean.run(&["architecture", "infrastructure"]);
-    expect![[r#""#]].assert_eq(&text);
+    expect![[r#"
+        root: /project
+        No source files: nothing here is in a language that Rutter reads. Is this the right root?
+        8 deployed resources. Not YAML to their end, and so read in part: chart/templates/job.yaml.
+        api/Dockerfile
+          1 Dockerfile api/Dockerfile; image golang:1.22; copies file api/go.mod
+        compose.yaml
+          4 ComposeService api; builds Dockerfile api/Dockerfile; depends on ComposeService db
+          8 ComposeService db; image postgres:16
+        k8s/base/app.yaml
+          1 Deployment api; image shop/api:1; reads Secret keys
+          12 Service api; selects Deployment api
+          17 Secret keys
+        k8s/base/kustomization.yaml
+          1 Kustomization k8s/base; includes Deployment api, Service api, Secret keys
+        k8s/prod/kustomization.yaml
+          1 Kustomization k8s/prod; includes Kustomization k8s/base
+    "#]]
+    .assert_eq(&text);
     assert_eq!(windows.run(&["architecture", "infrastructure"]), text);
     assert!(!clean.run(&["architecture", "infrastructure", "--json"]).contains("hunter2"));
 }

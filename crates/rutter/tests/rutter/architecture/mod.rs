@@ -115,6 +115,8 @@ fn dead_code_is_only_what_nothing_could_reach() {
         class Heir(library.Base):\n  def _hook(self): pass\n";
     let project = Project::new(&[
         ("app.py", source),
+        ("os_linux.go", "package main\nfunc page() {}\nfunc Start() { page() }\n"),
+        ("os_windows.go", "package main\nfunc page() {}\n"),
         ("settings.yaml", "start: app._named_in_settings\n"),
         ("main.go", "package main\nfunc main() {}\nfunc init() {}\n// idle waits.\nfunc idle() {}\n"),
         ("tests/test_app.py", "def _helper(): pass\n"),

@@ -73,7 +73,16 @@ async function items(scope) {
 }
 server.register(items, { prefix: '/v1' });
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET /health = ping
+            POST /api/orders = create
+            GET /v1/items = list
+            PUT /v1/items/:id = list
+            POST /v1/items/:id = list
+            GET /api/tags/top = tags
+            GET /api/users/:id = show
+            DELETE /api/users/:id = drop
+        "#]],
     );
 }
 
@@ -101,7 +110,13 @@ function helper() {}
 == web/pages/api/login/index.ts
 export default function login(req, res) {}
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET /v1/cats/:id = Cats.one
+            POST /v1/cats = Cats.create
+            GET /api/carts/[id] = GET
+            DELETE /api/carts/[id] = DELETE
+            ANY /api/login = login
+        "#]],
     );
 }
 
@@ -154,7 +169,17 @@ def index(request): pass
 class Detail:
     def get(self): pass
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET /v2/items/{id} = item
+            POST /tags = tag
+            GET /posts/<int:id> = post
+            PUT /posts/<int:id> = post
+            GET / = home
+            ANY /polls/more/top = index
+            ANY /polls = index
+            ANY /polls/<id> = Detail
+            ANY /polls/delete = index
+        "#]],
     );
 }
 
@@ -205,7 +230,16 @@ func main() {
 	r.Get("/ping", list)
 }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            DELETE /admin/cache = list
+            GET /articles = list
+            PUT /articles/{id} = list
+            GET /ping = list
+            GET /v1/users/:id = login
+            POST /v1/admin/login = login
+            GET /api/orders/{id} = order
+            ANY /all = order
+        "#]],
     );
 }
 
@@ -233,7 +267,15 @@ fn main() {
         .service(web::resource("/ping").route(web::get().to(add)));
 }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET /api/users = list
+            POST /api/users = create
+            GET /admin/stats = list
+            GET / = list
+            GET /books/{id} = show
+            POST /books/new = add
+            GET /ping = add
+        "#]],
     );
 }
 
@@ -270,7 +312,15 @@ var notes = app.MapGroup("/notes");
 notes.MapGet("/{id}", Notes.Read);
 static class Notes { public static void Read() {} }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET /owners = Owners.all
+            POST /owners/{id} = Owners.save
+            PUT /owners/a = Owners.both
+            PUT /owners/b = Owners.both
+            GET /notes/{id} = Notes.Read
+            GET /api/Todos/{id} = TodosController.One
+            POST /api/Todos/new = TodosController.Add
+        "#]],
     );
 }
 
@@ -318,7 +368,18 @@ Route::post('login', 'UserController@show');
 <?php
 class UserController { public function show() {} public function index() {} }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET / = PhotosController.index
+            GET /admin/photos = Admin.PhotosController.index
+            GET /admin/photos/:id = Admin.PhotosController.show
+            GET /admin/photos/:id/preview = Admin.PhotosController.preview
+            GET /admin/photos/search = Admin.PhotosController.search
+            POST /login = PhotosController.index
+            GET /about = PhotosController.index
+            GET /api/v1/users/{id} = UserController.show
+            GET /api/v1/people = UserController.index
+            POST /api/login = UserController.show
+        "#]],
     );
 }
 
@@ -364,7 +425,21 @@ func Push() { http.NewRequest(http.MethodPost, "http://users/api/users", nil) }
 use reqwest::Client;
 fn pull(client: Client, base: &str) { client.get(format!("{base}/api/users/me")).send(); }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            GET /api/users/<id> = user
+            GET /api/users/me = me
+            POST /api/users = add
+            Pull: GET {}/api/users/{} -> user
+            Push: POST /api/users -> add
+            sync: GET /api/users/{} -> user
+            push: POST /api/users -> add
+            pull: GET {}/api/users/me -> me
+            one: GET /api/users/{} -> user
+            mine: GET /api/users/me -> me
+            save: POST {}/users -> add
+            drop: DELETE /api/users/{} -> ?
+            foreign: GET api.example.com/api/users/me -> ?
+        "#]],
     );
 }
 
@@ -394,7 +469,14 @@ nc.subscribe('stock.low', warn);
 import org.springframework.kafka.annotation.KafkaListener;
 class Billing { @KafkaListener(topics = "orders") void bill() {} }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            TOPIC orders = Billing.bill
+            TOPIC stock.low = warn
+            RPC StockKeeper/Reserve = server.Reserve
+            buy: RPC StockKeeper/Reserve -> server.Reserve
+            buy: TOPIC orders -> Billing.bill
+            server.Reserve: TOPIC stock.low -> warn
+        "#]],
     );
 }
 
