@@ -90,6 +90,10 @@ impl Tool for Architecture {
     type Output = Output;
 
     const SPEC: Spec = Spec {
+        brief: Some(
+            "How the project is put together; call it first in unfamiliar code. cluster: an id to open. routes also \
+             links clients to handlers.",
+        ),
         budget: Some(2000),
         paged: true,
         every_root: true,
