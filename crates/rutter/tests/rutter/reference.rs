@@ -19,6 +19,21 @@ fn the_tools_page_is_current() {
 }
 
 #[test]
+fn the_page_for_users_of_other_servers_names_calls_that_exist() {
+    let page = include_str!("../../../../docs/coming-from.md");
+    let calls: Vec<&str> = page.split('`').skip(1).step_by(2).filter(|span| span.contains(['_', '='])).collect();
+    assert!(calls.len() > 50, "{calls:?}");
+    for call in calls {
+        let (name, argument) = call.split_once(' ').unwrap_or((call, ""));
+        let tool = declarations().iter().find(|tool| tool.spec.name == name).unwrap_or_else(|| panic!("{call}"));
+        if let Some((key, value)) = argument.split_once('=') {
+            let choices = tool.input_schema()["properties"][key]["enum"].as_array();
+            assert!(choices.is_some_and(|choices| choices.contains(&value.into())), "{call}");
+        }
+    }
+}
+
+#[test]
 fn every_command_has_help() {
     let project = Project::new(&[]);
     for command in declarations().iter().flat_map(|tool| tool.spec.commands) {
