@@ -13,7 +13,7 @@ from typing import Any
 
 TOP = Path(__file__).resolve().parent.parent
 LICENCE_FILE = re.compile(r"(^|[.-])(licen[cs]e|copying|copyright|notice|unlicense)", re.IGNORECASE)
-NOT_SHIPPED = {"tests", "test", "examples", "benches", "contrib", "doc", "docs"}
+NOT_SHIPPED = {"tests", "test", "examples", "benches", "contrib", "doc", "docs", "node_modules"}
 SOURCE = {".rs", ".c", ".h", ".py", ".js", ".sh"}
 
 Package = dict[str, Any]

@@ -26,7 +26,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - if: runner.os == 'Linux'
-        run: .ci/run
+        run: CHROMIUM=$(command -v google-chrome) .ci/run
       - if: runner.os != 'Linux'
         run: cargo test --workspace --locked
 

@@ -1,5 +1,7 @@
 //! The files that an answer is about, and which of them use which.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use rutter_graph::{FileKind, Site, View};
@@ -34,6 +36,21 @@ impl FileGraph {
         let places: FxHashMap<FileId, usize> = files.iter().copied().zip(0..).collect();
         let edges = files.par_iter().flat_map_iter(|&file| edges_from(view, file, &places)).collect();
         Self { files, edges }
+    }
+
+    /// The edges between groups of files, the strongest first. `group_of` has the group of each file that is in one.
+    pub fn edges_between(&self, group_of: &[Option<usize>]) -> Vec<Edge> {
+        let mut joined: BTreeMap<(usize, usize), Edge> = BTreeMap::new();
+        for edge in &self.edges {
+            if let (Some(from), Some(to)) = (group_of[edge.from], group_of[edge.to])
+                && from != to
+            {
+                joined.entry((from, to)).or_insert(Edge { from, to, count: 0, ..*edge }).count += edge.count;
+            }
+        }
+        let mut edges: Vec<Edge> = joined.into_values().collect();
+        edges.sort_by_key(|edge| std::cmp::Reverse(edge.count));
+        edges
     }
 
     /// PageRank, scaled so that the mean is 1.

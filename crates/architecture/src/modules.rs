@@ -36,17 +36,11 @@ impl Modules {
     pub fn new(view: &View, graph: &FileGraph) -> Self {
         let mut groups: Vec<(String, Vec<usize>)> = divide(view, graph);
         groups.sort();
-        let mut module_of = vec![0; graph.files.len()];
+        let mut module_of = vec![None; graph.files.len()];
         for (module, (_, members)) in groups.iter().enumerate() {
-            members.iter().for_each(|&member| module_of[member] = module);
+            members.iter().for_each(|&member| module_of[member] = Some(module));
         }
-        let mut joined: BTreeMap<(usize, usize), Edge> = BTreeMap::new();
-        for edge in graph.edges.iter().filter(|edge| module_of[edge.from] != module_of[edge.to]) {
-            let (from, to) = (module_of[edge.from], module_of[edge.to]);
-            joined.entry((from, to)).or_insert(Edge { from, to, count: 0, ..*edge }).count += edge.count;
-        }
-        let mut edges: Vec<Edge> = joined.into_values().collect();
-        edges.sort_by_key(|edge| std::cmp::Reverse(edge.count));
+        let edges = graph.edges_between(&module_of);
 
         let layers = layers(groups.len(), &edges);
         let module = |((name, members), layer): ((String, Vec<usize>), u32)| {

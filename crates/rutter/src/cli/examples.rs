@@ -51,6 +51,8 @@ const EXAMPLES: &[&str] = &[
     "init cursor --scope user --dry-run",
     "mcp ../shop --read-only --toolsets code",
     "serve --port 7878",
+    "ui",
+    "ui ../shop --port 7879",
     "completions bash > ~/.local/share/bash-completion/completions/rutter",
     "man ~/.local/share/man/man1",
 ];

@@ -8,7 +8,7 @@ use rutter_tools::{Error, Options, Result, Toolset};
 use super::{Builtin, root_argument, root_flag, roots, switch};
 
 /// Less than any host's time limit for a call.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) const COMMAND: Builtin = Builtin {
     name: "mcp",

@@ -18,6 +18,7 @@ mod review;
 mod serve;
 mod snapshot;
 mod terminal;
+mod ui;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -56,6 +57,7 @@ const BUILTINS: &[Builtin] = &[
     languages::COMMAND,
     mcp::COMMAND,
     serve::COMMAND,
+    ui::COMMAND,
     hook::COMMAND,
     manual::COMPLETIONS,
     manual::MAN,

@@ -13,8 +13,9 @@ use serde_json::{Value, json};
 pub(super) type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 
 const TEXT: &str = "text/plain; charset=utf-8";
-/// A page runs its own scripts only, and calls no other server.
-const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
+/// A page runs its own scripts only, calls no other server, and cannot turn a string into markup.
+const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+                              object-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 
 pub(super) fn json(value: &Value) -> Response {
     with_type("application/json", value.to_string().into())

@@ -49,6 +49,27 @@ fn files_group_by_feature_and_become_suggested_hubs() {
     assert_eq!(column(&hubs["results"], "kind"), ["hub", "suggested", "suggested"]);
 }
 
+#[test]
+fn the_parts_of_what_is_opened_come_with_their_dependencies() {
+    let project = Project::new(&[]);
+    for (feature, extra) in [("invoice", ""), ("parcel", "import invoice.base\n")] {
+        project.write(&format!("{feature}/base.py"), format!("{extra}def {feature}_base(): pass\n"));
+        for user in ["a", "b", "c"] {
+            let text = format!("from {feature}.base import {feature}_base\ndef {feature}_{user}(): {feature}_base()\n");
+            project.write(&format!("{feature}/{user}.py"), text);
+        }
+    }
+    let pairs = |cluster: &str| {
+        let found = project.call("code_architecture", json!({"view": "clusters", "cluster": cluster}));
+        let [from, to] = ["from", "to"].map(|end| column(&found["dependencies"], end));
+        let mut pairs = Vec::from_iter(from.iter().zip(to).map(|(from, to)| format!("{from} > {to}")));
+        pairs.sort();
+        pairs
+    };
+    assert_eq!(pairs(""), ["1 > 2"]);
+    assert_eq!(pairs("1"), ["a", "b", "c"].map(|user| format!("parcel/{user}.py > parcel/base.py")));
+}
+
 /// Answers one request on loopback.
 fn chat_server(status: u16, reply: Value) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -1,11 +1,14 @@
 //! view=clusters.
 
+use std::collections::HashMap;
+
 use rutter_architecture::{clusters, communities};
 use rutter_embed::Chat;
 use rutter_model::FileId;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::modules::DependencyRow;
 use super::{Output, Survey, hubs, some};
 use crate::code::{Symbol, meaning};
 use crate::frame::{Error, Result};
@@ -52,6 +55,7 @@ impl Survey<'_> {
             let (count, files) = (counted(top.len(), "cluster"), counted(graph.files.len(), "file"));
             let mut output = Output::saying(format!("{count} of {files}{}, {}", self.so_far(), tree.remarks));
             output.show(self.call, top.len(), |at| top[at], lines);
+            output.dependencies = self.between(top.iter().map(|row| row.group()))?;
             return Ok(Output { clusters: tree.rows.clone(), ..output });
         };
         let missing = || Error::failed(format!("no cluster {:?}; leave `cluster` out to list them", shorten(id, 40)));
@@ -67,12 +71,27 @@ impl Survey<'_> {
         let parts = parts_of(Some(id));
         if parts.is_empty() {
             output.show(self.call, cluster.files.len(), |at| &cluster.files[at], |path, _| vec![format!("  {path}")]);
+            output.dependencies = self.between(cluster.files.iter().map(|path| (path, std::slice::from_ref(path))))?;
         } else {
             output.show(self.call, parts.len(), |at| parts[at], lines);
+            output.dependencies = self.between(parts.iter().map(|row| row.group()))?;
         }
         let is_within =
             |row: &&ClusterRow| row.id.strip_prefix(id).is_some_and(|it| it.is_empty() || it.starts_with('.'));
         Ok(Output { clusters: tree.rows.iter().filter(is_within).cloned().collect(), ..output })
+    }
+
+    /// Which of some groups, each a name and its paths, use which.
+    fn between<'a>(&self, groups: impl Iterator<Item = (&'a String, &'a [String])>) -> Result<Vec<DependencyRow>> {
+        let (graph, groups) = (self.graph()?, Vec::from_iter(groups));
+        let members = groups.iter().zip(0..).flat_map(|((_, paths), at)| paths.iter().map(move |it| (it.as_str(), at)));
+        let by_path: HashMap<&str, usize> = members.collect();
+        let group_of = Vec::from_iter(graph.files.iter().map(|&file| by_path.get(self.view.path(file)).copied()));
+        Ok(graph
+            .edges_between(&group_of)
+            .iter()
+            .map(|edge| self.dependency(edge, &|at| groups[at].0.clone()))
+            .collect())
     }
 
     fn grow(&self, vectors: Option<&[Vec<f32>]>) -> Result<Tree> {
@@ -125,6 +144,10 @@ fn name_by_chat(chat: &Chat, rows: &mut [ClusterRow]) -> Result<()> {
 }
 
 impl ClusterRow {
+    fn group(&self) -> (&String, &[String]) {
+        (&self.id, &self.files)
+    }
+
     fn heading(&self) -> String {
         format!("{} {} ({} in {})", self.id, self.label, counted(self.size, "file"), self.folders.join(", "))
     }

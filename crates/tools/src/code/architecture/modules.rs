@@ -60,7 +60,7 @@ impl Survey<'_> {
         Output { modules: rows.collect(), dependencies, ..Output::saying(summary) }
     }
 
-    fn dependency(&self, edge: &Edge, name: &dyn Fn(usize) -> String) -> DependencyRow {
+    pub(super) fn dependency(&self, edge: &Edge, name: &dyn Fn(usize) -> String) -> DependencyRow {
         let (file, line) = (self.view.path(edge.site.file).into(), self.view.reference(edge.site).line);
         DependencyRow { from: name(edge.from), to: name(edge.to), count: edge.count, file, line }
     }
