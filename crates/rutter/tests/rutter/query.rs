@@ -78,7 +78,7 @@ fn no_query_gives_the_schema_and_its_examples_run() {
           Entry 3: a heading or key of a document
           Spec 1: named by its id {title, status, date, inForce}
           Decision 2: as Spec
-          none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Prototype
+          none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Prototype, Route, Resource
         Edges
           CALLS 1: caller to callee, proven {line, count}
           MAY_CALL (followed only where named): caller to each candidate of an unproven call {line, count}
@@ -86,7 +86,8 @@ fn no_query_gives_the_schema_and_its_examples_run() {
           IMPLEMENTS 1: type to Interface, or code to Spec or Decision
           IMPACTS 1: Decision to Spec
           SUPERSEDES 1: newer document to older
-          none here: REFERENCES, IMPORTS, TESTS, INHERITS, OVERRIDES, DECLARES, DEPENDS_ON, MENTIONS
+          CHANGES_WITH (followed only where named): two Files that recent commits share; give it no direction {count}
+          none here: REFERENCES, IMPORTS, TESTS, INHERITS, OVERRIDES, DECLARES, HANDLES, HTTP_CALLS, DEPENDS_ON, MENTIONS
         Examples
           MATCH (c)-[:CALLS]->(f:Function|Method) RETURN f.qualifiedName, f.file, count(c) AS n ORDER BY n DESC LIMIT 10
           MATCH ({name: 'main'})-[:CALLS*1..3]->(f) RETURN DISTINCT f
@@ -107,6 +108,33 @@ fn specs_and_decisions_are_nodes() {
     let query = "MATCH (f:Function)-[:IMPLEMENTS]->(s:Spec)<-[:IMPACTS]-(d:Decision)-[:SUPERSEDES]->(old) \
                  RETURN f.name, s.name, s.file, d.title, d.inForce, old.inForce";
     assert_eq!(rows(&shop(), query), json!([["checkout", "SPEC-001", "docs/SPEC-001.md", "Cards", true, false]]));
+}
+
+#[test]
+fn routes_and_resources_are_nodes() {
+    let server = "from flask import Flask\napp = Flask(__name__)\n\n@app.post('/orders')\ndef create():\n    pass\n";
+    let project = Project::new(&[
+        ("server.py", server),
+        ("client.py", "import requests\n\ndef order():\n    requests.post('http://localhost/orders')\n"),
+        ("compose.yaml", "services:\n  web:\n    image: web\n    depends_on: [db]\n  db:\n    image: postgres\n"),
+    ]);
+    let query = "MATCH (c)-[e:HTTP_CALLS]->(r:Route)<-[:HANDLES]-(h) RETURN c.name, e.line, r.method, r.name, h.name";
+    assert_eq!(rows(&project, query), json!([["order", 4, "POST", "/orders", "create"]]));
+    let query = "MATCH (a:Resource)-[e]->(b:Resource) RETURN a.name, e.relation, b.name, b.kind";
+    assert_eq!(rows(&project, query), json!([["web", "depends on", "db", "ComposeService"]]));
+}
+
+#[test]
+fn files_that_change_together_are_joined() {
+    let project = Project::new(&[("alone.py", "")]);
+    project.commit_all();
+    for version in ["x = 1", "x = 2", "x = 3"] {
+        ["a.py", "b.py"].iter().for_each(|path| project.write(path, version));
+        project.git("add -A");
+        project.git("commit -qm change");
+    }
+    let query = "MATCH ({name: 'b.py'})-[e:CHANGES_WITH]-(other) RETURN other.file, e.count";
+    assert_eq!(rows(&project, query), json!([["a.py", 3]]));
 }
 
 #[test]

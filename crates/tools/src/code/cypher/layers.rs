@@ -1,29 +1,38 @@
 //! What can be queried beside the code. Each layer is loaded only for a query that can touch it.
 
-use rustc_hash::FxHashMap;
+use rutter_architecture::Target;
 use rutter_cypher::{EdgeType, Extras, Label, Layer, Node};
-use rutter_graph::{FileKind, View};
-use rutter_knowledge::{Doc, Kind, Reach, Relation, Standing};
-use rutter_memory::Target;
+use rutter_graph::View;
 use serde_json::{Value, json};
 
+use super::documents;
+use crate::code::{architecture, history};
 use crate::frame::{Call, Result};
-use crate::knowledge::Knowledge;
 
 type Loader = fn(&Call<'_>, &View, &mut Extras) -> Result<()>;
 
-const LAYERS: &[(Layer, Loader)] = &[(DOCUMENTS, documents)];
+const LAYERS: &[(Layer, Loader)] =
+    &[(ROUTES, routes), (documents::LAYER, documents::load), (RESOURCES, resources), (HISTORY, changed_together)];
 
-const DOCUMENTS: Layer = Layer {
-    labels: &[Label::new("Spec", "named by its id {title, status, date, inForce}"), Label::new("Decision", "as Spec")],
+const ROUTES: Layer = Layer {
+    labels: &[Label::new("Route", "HTTP route, gRPC method or topic, named by its path {method, protocol, framework}")],
     edge_types: &[
-        EdgeType::new("IMPLEMENTS", ""),
-        EdgeType::new("IMPACTS", "Decision to Spec"),
-        EdgeType::new("SUPERSEDES", "newer document to older"),
-        EdgeType::new("DEPENDS_ON", "document to document"),
-        EdgeType::new("MENTIONS", "any other link between documents"),
+        EdgeType::new("HANDLES", "handler to Route"),
+        EdgeType::new("HTTP_CALLS", "client code to Route {line, count}"),
     ],
-    properties: &["id", "title", "status", "date", "inForce"],
+    properties: &["path", "method", "protocol", "framework"],
+};
+
+const RESOURCES: Layer = Layer {
+    labels: &[Label::new("Resource", "Dockerfile, Compose service or Kubernetes object {kind}")],
+    edge_types: &[EdgeType::new("DEPENDS_ON", "")],
+    properties: &["relation"],
+};
+
+const HISTORY: Layer = Layer {
+    labels: &[],
+    edge_types: &[EdgeType::weak("CHANGES_WITH", "two Files that recent commits share; give it no direction {count}")],
+    properties: &[],
 };
 
 pub(super) fn declared() -> Vec<&'static Layer> {
@@ -36,53 +45,59 @@ pub(super) fn load(call: &Call<'_>, view: &View, is_wanted: impl Fn(&Layer) -> b
     Ok(extras)
 }
 
-fn documents(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
-    let knowledge = Knowledge::open(call, view)?;
-    let library = knowledge.library(Reach::Governing);
-    let mut nodes: FxHashMap<Doc, Node> = FxHashMap::default();
-    for doc in library.docs() {
-        let document = &library[doc];
-        let Some(id) = document.id.as_ref().map(ToString::to_string) else { continue };
+fn routes(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
+    let services = architecture::services(call, view)?;
+    let mut nodes = Vec::new();
+    for route in &services.routes {
         let properties = json!({
-            "name": id,
-            "id": id,
-            "file": document.path,
-            "line": document.path.as_ref().map(|_| 1),
-            "title": document.title,
-            "status": document.status,
-            "date": document.date,
-            "inForce": library.standing(doc) == Standing::InForce,
+            "name": route.path,
+            "path": route.path,
+            "file": view.path(route.file),
+            "line": route.line,
+            "method": route.method,
+            "protocol": route.protocol.as_str(),
+            "framework": route.framework,
         });
-        nodes.insert(doc, extras.add_node(if document.kind == Kind::Spec { "Spec" } else { "Decision" }, properties));
-    }
-    for link in library.docs().flat_map(|doc| library.links(doc).iter().filter(move |link| link.from == doc)) {
-        if let Some((&from, &to)) = nodes.get(&link.from).zip(nodes.get(&link.to)) {
-            extras.add_edge(from, edge_type_of(link.relation), to, Value::Null);
+        let node = extras.add_node("Route", properties);
+        if let Some(handler) = route.handler {
+            extras.add_edge(handler, "HANDLES", node, Value::Null);
         }
+        nodes.push(node);
     }
-    let mut bonds: Vec<(Node, Node)> = Vec::new();
-    for binding in library.bindings(|doc| nodes.contains_key(&doc)) {
-        match binding.target {
-            Target::Code(symbol) => bonds.push((symbol.into(), nodes[&binding.doc])),
-            Target::Folder(folder) => {
-                let files = view.files_with_prefix(&format!("{folder}/"));
-                let code = files.filter(|&file| view.kind(file) == FileKind::Source);
-                bonds.extend(code.map(|file| (file.into(), nodes[&binding.doc])));
-            }
-        }
+    let mut sites: Vec<(Node, Node, u32)> = Vec::new();
+    for request in &services.requests {
+        call.check_cancelled()?;
+        let reached = services.routes_for(request).into_iter();
+        sites.extend(reached.map(|route| (request.caller.into(), nodes[route], request.line)));
     }
-    bonds.sort_unstable();
-    bonds.dedup();
-    bonds.into_iter().for_each(|(code, document)| extras.add_edge(code, "IMPLEMENTS", document, Value::Null));
+    sites.sort_unstable();
+    for same in sites.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (caller, route, line) = same[0];
+        extras.add_edge(caller, "HTTP_CALLS", route, json!({"line": line, "count": same.len()}));
+    }
     Ok(())
 }
 
-fn edge_type_of(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Supersedes => "SUPERSEDES",
-        Relation::Impacts => "IMPACTS",
-        Relation::Implements => "IMPLEMENTS",
-        Relation::DependsOn => "DEPENDS_ON",
-        Relation::Related | Relation::LinkedTo | Relation::Mentions => "MENTIONS",
+fn resources(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
+    let infrastructure = architecture::infrastructure(call, view)?;
+    let mut nodes = Vec::new();
+    for it in &infrastructure.resources {
+        let properties = json!({"name": it.name, "kind": it.kind, "file": view.path(it.file), "line": it.line});
+        nodes.push(extras.add_node("Resource", properties));
     }
+    for reference in &infrastructure.references {
+        let to = match reference.to {
+            Target::Resource(resource) => nodes[resource],
+            Target::File(file) => file.into(),
+        };
+        extras.add_edge(nodes[reference.from], "DEPENDS_ON", to, json!({"relation": reference.relation}));
+    }
+    Ok(())
+}
+
+fn changed_together(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
+    for pair in history::changed_together(call, view)? {
+        extras.add_edge(pair.a, "CHANGES_WITH", pair.b, json!({"count": pair.commits}));
+    }
+    Ok(())
 }

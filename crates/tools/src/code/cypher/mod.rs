@@ -1,5 +1,6 @@
 //! `graph_query`: read-only openCypher.
 
+mod documents;
 mod layers;
 mod schema;
 
