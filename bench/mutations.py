@@ -119,7 +119,8 @@ def measure(root: Path, gold: Gold, trials: int, seed: int, verbose: bool) -> tu
             if not mutated:
                 continue
             path.write_text(mutated)
-            found = {site for site in reported(client) if (*site, name) in gold.judged}
+            # A call may spell the function by an alias.
+            found = {site for site in reported(client) if (*site, name) in gold.judged or site in gold.callers[target]}
             path.write_text(original)
             due = {site for site in gold.callers[target] if site[0] != file or site[1] not in gone}
             touched.add(path)
