@@ -15,24 +15,23 @@ mod modules;
 mod observed;
 mod order;
 mod outline;
+mod reader;
 mod services;
 mod tokens;
 
-pub use bridges::{Bridge, Direction, Node, Step, bridges, walk, way_to};
+pub use bridges::{Bridge, Direction, Matcher, Node, Step, walk, way_to};
 pub use clusters::{Cluster, Community, clusters, communities};
 pub use cycles::{Cycle, file_cycles, module_cycles};
 pub use dead::{Unused, unused};
 pub use duplicates::{Clones, duplicates};
 pub use files::{Edge, FileGraph};
 pub use hotspots::{Hotspot, hotspots};
-pub use infrastructure::{Infrastructure, Reference, Resource, Target};
+pub use infrastructure::{Infrastructure, Inventory, Reference, Resource, Target};
 pub use modules::{Module, Modules};
 pub use observed::{Observations, Observed};
 pub use outline::{Package, entry_points, packages};
-pub use services::{Contract, Protocol, Request, Route, Services, best_routes, contracts};
-
-/// Gives a file's text, if it can still be read.
-pub type Reader<'a> = &'a (dyn Fn(rutter_model::FileId) -> Option<String> + Sync);
+pub use reader::Reader;
+pub use services::{Contract, Protocol, Request, Route, Scanner, Services, best_routes};
 
 /// A path's folder, which is empty at the root, and its file name.
 fn split_path(path: &str) -> (&str, &str) {

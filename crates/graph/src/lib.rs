@@ -6,6 +6,7 @@
 //! Stored bytes are checked block by block, when first read. No reader returns an error for that:
 //! a bad block unwinds to the nearest [`Damaged::catch`], whose caller rebuilds and asks again.
 
+mod bookmark;
 mod bytes;
 mod container;
 mod edit;
@@ -23,6 +24,7 @@ mod validate;
 mod view;
 mod writer;
 
+pub use bookmark::{Bookmark, PerFile, Since};
 pub use bytes::Damaged;
 pub use container::{Identity, OpenError};
 pub use edit::Edit;

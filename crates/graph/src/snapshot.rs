@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rutter_model::FileId;
+use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::bytes::{Damaged, Memory, Plain, Region, Span};
@@ -40,6 +41,8 @@ pub(crate) struct Snapshot {
     pub(crate) seal: Option<Seal>,
     pub(crate) generation: u64,
     totals: OnceLock<Totals>,
+    /// Each file after a hash of its name, sorted. Made on first use.
+    by_name: OnceLock<Vec<(u32, FileId)>>,
 }
 
 /// What ties a saved overlay to its snapshot.
@@ -82,6 +85,7 @@ impl Snapshot {
             seal: None,
             generation: next_generation(),
             totals,
+            by_name: OnceLock::new(),
         }
     }
 
@@ -108,6 +112,19 @@ impl Snapshot {
         let start = partition_point(self.len(), |index| self.path(index) < prefix);
         let len = partition_point(self.len() - start, |index| self.path(start + index).starts_with(prefix));
         start as u32..(start + len) as u32
+    }
+
+    /// Every file of this name, and rarely another.
+    pub(crate) fn maybe_named(&self, name: &str) -> impl Iterator<Item = FileId> + use<'_> {
+        let hash = |path: &[u8]| xxh3_64(path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)) as u32;
+        let all = self.by_name.get_or_init(|| {
+            let mut all = Vec::from_iter((0..self.len()).map(|index| (hash(self.path(index)), FileId(index as u32))));
+            all.sort_unstable();
+            all
+        });
+        let wanted = hash(name.as_bytes());
+        let from = all[all.partition_point(|&(other, _)| other < wanted)..].iter();
+        from.take_while(move |&&(other, _)| other == wanted).map(|&(_, file)| file)
     }
 
     pub(crate) fn totals(&self) -> Totals {

@@ -94,6 +94,14 @@ impl View {
         merged.filter(|&file| self.contains(file))
     }
 
+    /// The files whose path has `name` as its last part, in the order of their paths.
+    pub fn files_named(&self, name: &str) -> Vec<FileId> {
+        let mut files: Vec<FileId> = self.base.maybe_named(name).chain(self.overlay.added.values().copied()).collect();
+        files.retain(|&file| self.contains(file) && self.path(file).rsplit('/').next() == Some(name));
+        files.sort_by(|&a, &b| self.path_order(a, b));
+        files
+    }
+
     /// Compares files by path, mostly without reading one.
     pub fn path_order(&self, a: FileId, b: FileId) -> Ordering {
         if a.max(b).index() < self.base.len() { a.cmp(&b) } else { self.path(a).cmp(self.path(b)) }

@@ -27,7 +27,7 @@ mod wording;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use anchor::{Anchor, Code, Margin, MarginNote, Origin, Sighting, State, Target, mentions};
+pub use anchor::{Anchor, Code, Lookalikes, Margin, MarginNote, Origin, Sighting, State, Target, mentions};
 pub use compress::{Compression, Span, WORKING_TOKEN_LIMIT};
 pub use error::{Error, Result};
 pub use exchange::Imported;

@@ -98,6 +98,8 @@ fn claim(folder: PathBuf) -> io::Result<PathBuf> {
     if is_ours() {
         // It may have become read-only since.
         fs::OpenOptions::new().append(true).open(&record)?;
+        // The index is still of use if git cannot be told to leave it alone.
+        let _ = hide_from_git(&folder);
         return Ok(folder);
     }
     // Keeps a second process from emptying what the first has just begun, where folders can be locked.
@@ -107,10 +109,22 @@ fn claim(folder: PathBuf) -> io::Result<PathBuf> {
             let entry = entry?;
             if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path())? } else { fs::remove_file(entry.path())? }
         }
-        fs::write(folder.join(".gitignore"), "*\n")?;
+        hide_from_git(&folder)?;
         fs::write(&record, &identity)?;
     }
     Ok(folder)
+}
+
+fn hide_from_git(folder: &Path) -> io::Result<()> {
+    const EVERYTHING: &[u8] = b"*\n";
+    let rules = folder.join(".gitignore");
+    let is_plain = rules.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+    if is_plain && crate::root::read_unconfined(&rules, 100).is_some_and(|bytes| bytes == EVERYTHING) {
+        return Ok(());
+    }
+    // Made anew, since writing would follow a link that stands in its place.
+    let _ = fs::remove_file(&rules);
+    io::Write::write_all(&mut fs::File::create_new(rules)?, EVERYTHING)
 }
 
 fn make_private(folder: PathBuf) -> io::Result<PathBuf> {

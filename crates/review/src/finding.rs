@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rutter_search::Area;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +91,17 @@ pub(crate) struct Fix {
 impl Hit {
     pub(crate) fn new(severity: Severity) -> Self {
         Self { severity, at: None, detail: String::new(), fix: None, leniency: Leniency::OutsideSource }
+    }
+
+    pub(crate) fn severity_in(&self, area: Area, is_in_test: bool) -> Severity {
+        let is_test = is_in_test || area == Area::Test;
+        let is_aside = matches!(area, Area::Docs | Area::Translation | Area::Peripheral);
+        let is_eased = match self.leniency {
+            Leniency::OutsideSource => is_test || is_aside,
+            Leniency::InTests => is_test,
+            Leniency::Never => false,
+        };
+        if is_eased { self.severity.min(Severity::Medium) } else { self.severity }
     }
 
     pub(crate) fn at(self, offset: usize) -> Self {

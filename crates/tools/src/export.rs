@@ -6,7 +6,7 @@ use rutter_graph::{Site, View};
 use rutter_model::{DefRef, FileId, Outcome, RefId, Role};
 use serde::Serialize;
 
-use crate::frame::{Call, Caller, Result, Workspace};
+use crate::frame::{Call, Caller, Object, Result, Workspace};
 
 /// Which edges to write.
 #[derive(Clone, Copy, Debug)]
@@ -37,29 +37,36 @@ struct Row<'a> {
 impl Workspace {
     /// Writes the edges of every root, in the order of their paths and lines. The inner error is `out`'s.
     pub fn export(&self, export: Export, caller: &dyn Caller, out: &mut dyn Write) -> Result<io::Result<()>> {
-        let projects = self.projects(None)?;
-        for project in &projects {
-            let root = (projects.len() > 1).then(|| project.name());
-            // A second reading, after a rebuild of a damaged index, must not repeat what the first wrote.
-            let mut files_written = 0;
-            let written = Call::new(self, project, caller).read(|view| {
-                let mut rows = Vec::new();
-                for file in view.files().skip(files_written) {
-                    rows.clear();
-                    write_rows(view, file, export, root.as_deref(), &mut rows)?;
-                    if let Err(error) = out.write_all(&rows) {
-                        return Ok(Err(error));
-                    }
-                    files_written += 1;
+        let name = if export.references { "export references" } else { "export calls" };
+        self.audited(name, Object::from_iter([("possible".into(), export.possible.into())]), caller, |projects| {
+            *projects = self.projects(None)?;
+            for project in projects.iter() {
+                let root = (projects.len() > 1).then(|| project.name());
+                let written = write_files(&Call::new(self, project, caller), export, root.as_deref(), out)?;
+                if written.is_err() {
+                    return Ok(written);
                 }
-                Ok(Ok(()))
-            })?;
-            if written.is_err() {
-                return Ok(written);
             }
+            Ok(Ok(()))
+        })
+    }
+}
+
+fn write_files(call: &Call<'_>, export: Export, root: Option<&str>, out: &mut dyn Write) -> Result<io::Result<()>> {
+    // A second reading, after a rebuild of a damaged index, must not repeat what the first wrote.
+    let mut files_written = 0;
+    call.read(|view| {
+        let mut rows = Vec::new();
+        for file in view.files().skip(files_written) {
+            rows.clear();
+            write_rows(view, file, export, root, &mut rows)?;
+            if let Err(error) = out.write_all(&rows) {
+                return Ok(Err(error));
+            }
+            files_written += 1;
         }
         Ok(Ok(()))
-    }
+    })
 }
 
 fn write_rows(view: &View, file: FileId, export: Export, root: Option<&str>, out: &mut Vec<u8>) -> Result<()> {

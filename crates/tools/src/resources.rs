@@ -1,6 +1,8 @@
 //! Resources: texts that a host can attach without the model calling a tool.
 
-use crate::frame::{Call, Caller, Error, Result, Toolset, Workspace, contain, nearest};
+use serde_json::json;
+
+use crate::frame::{Call, Caller, Error, Result, Toolset, Workspace, nearest};
 
 pub struct Resource {
     pub uri: &'static str,
@@ -27,7 +29,7 @@ impl Workspace {
             let meant = nearest(uri, self.resources().map(|resource| resource.uri)).unwrap_or("none is on");
             return Err(Error::unknown(format!("no resource {uri:?}; nearest: {meant}")));
         };
-        let text = contain(uri, || (resource.read)(&Call::new(self, &self.projects(None)?[0], caller)))?;
+        let text = self.command("resources/read", json!({"uri": uri}), caller, resource.read)?;
         Ok((resource, rutter_secrets::mask(&text).into_owned()))
     }
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::frame::{Call, Caller, Error, Result, Workspace};
+use serde_json::json;
+
+use crate::frame::{Caller, Error, Result, Workspace};
 use crate::text::counted;
 
 impl Workspace {
@@ -10,15 +12,15 @@ impl Workspace {
     ///
     /// It is no tool, since the file may lie outside every root.
     pub fn import_scip(&self, file: &Path, caller: &dyn Caller) -> Result<String> {
-        let project = &self.projects(None)?[0];
-        let index = project.index()?;
-        let report = Call::new(self, project, caller).waiting(|wait| index.import_scip(file, wait))?;
+        self.command("index", json!({"scip": file.to_string_lossy()}), caller, |call| {
+        let index = call.project().index()?;
+        let report = call.waiting(|wait| index.import_scip(file, wait))?;
         let passed_over = counted(report.files_passed_over, "file");
         if report.files == 0 {
             return Err(Error::failed(format!(
                 "{} describes {passed_over}, and each has changed since or is not indexed in {}; run the indexer again there",
                 file.display(),
-                project.name()
+                call.project().name()
             )));
         }
         Ok(format!(
@@ -27,6 +29,6 @@ impl Workspace {
             report.confirmed,
             report.settled,
             report.corrected
-        ))
+        ))})
     }
 }

@@ -2,33 +2,37 @@
 
 use std::path::Path;
 
-use crate::frame::{Call, Caller, Result, Workspace};
+use serde_json::json;
+
+use crate::frame::{Caller, Result, Workspace};
 use crate::text::counted;
 
 impl Workspace {
     /// Writes the first root's index to `file`.
     pub fn export_snapshot(&self, file: &Path, caller: &dyn Caller) -> Result<String> {
-        let project = &self.projects(None)?[0];
-        let index = project.index()?;
-        let view = Call::new(self, project, caller).waiting(|wait| index.export(file, wait))?;
-        Ok(format!(
-            "Wrote {}: {}, {} KiB. It holds the project's names and words, so share it as you would the source.",
-            file.display(),
-            counted(view.totals().source_files as usize, "source file"),
-            file.metadata()?.len().div_ceil(1024)
-        ))
+        self.command("snapshot export", json!({"file": file.to_string_lossy()}), caller, |call| {
+            let index = call.project().index()?;
+            let view = call.waiting(|wait| index.export(file, wait))?;
+            Ok(format!(
+                "Wrote {}: {}, {} KiB. It holds the project's names and words, so share it as you would the source.",
+                file.display(),
+                counted(view.totals().source_files as usize, "source file"),
+                file.metadata()?.len().div_ceil(1024)
+            ))
+        })
     }
 
     /// Builds the first root's index with what `file` knows of its files.
     pub fn import_snapshot(&self, file: &Path, caller: &dyn Caller) -> Result<String> {
-        let project = &self.projects(None)?[0];
-        let index = project.index()?;
-        let parsed_before = index.status().files_parsed;
-        let view = Call::new(self, project, caller).waiting(|wait| index.import(file, wait))?;
-        Ok(format!(
-            "Indexed {}; {} had to be parsed here. The index is marked as imported until `rutter index --rebuild`.",
-            counted(view.totals().source_files as usize, "source file"),
-            counted((index.status().files_parsed - parsed_before) as usize, "file"),
-        ))
+        self.command("snapshot import", json!({"file": file.to_string_lossy()}), caller, |call| {
+            let index = call.project().index()?;
+            let parsed_before = index.status().files_parsed;
+            let view = call.waiting(|wait| index.import(file, wait))?;
+            Ok(format!(
+                "Indexed {}; {} had to be parsed here. The index is marked as imported until `rutter index --rebuild`.",
+                counted(view.totals().source_files as usize, "source file"),
+                counted((index.status().files_parsed - parsed_before) as usize, "file"),
+            ))
+        })
     }
 }

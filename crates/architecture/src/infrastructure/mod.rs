@@ -7,12 +7,12 @@ mod yaml;
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use rutter_graph::{FileKind, View};
+use rutter_graph::{FileKind, PerFile, View};
 use rutter_model::FileId;
 
-use crate::{Reader, split_path};
+use crate::reader::{Reader, reading};
+use crate::split_path;
 
 #[derive(Clone, Debug)]
 pub struct Resource {
@@ -68,20 +68,32 @@ enum Want {
     Path(String),
 }
 
-impl Infrastructure {
-    pub fn new(view: &View, read: Reader<'_>) -> Self {
-        let is_wanted = |&file: &FileId| view.kind(file) != FileKind::Skipped && formats::may_declare(view.path(file));
-        let files: Vec<FileId> = view.files().filter(is_wanted).filter(|&file| !view.is_test(file)).collect();
-        let declare = |&file: &FileId| formats::declarations(file, view.path(file), &read(file).unwrap_or_default());
-        let (declared, is_whole): (Vec<Vec<Declared>>, Vec<bool>) = files.par_iter().map(declare).unzip();
-        let declared: Vec<Declared> = declared.into_iter().flatten().collect();
-        let unreadable = files.iter().zip(is_whole).filter(|(_, is_whole)| !is_whole).map(|(&file, _)| file).collect();
-        let references = link(view, &declared);
-        Self { resources: declared.into_iter().map(|it| it.resource).collect(), references, unreadable }
+/// What each file declares, and whether it could be read to its end. It outlasts edits.
+#[derive(Default)]
+pub struct Inventory(PerFile<(Vec<Declared>, bool)>);
+
+impl Inventory {
+    pub fn infrastructure(&mut self, view: &View, read: Reader<'_>) -> Infrastructure {
+        reading(&mut self.0, view, read, |known, read| {
+            let declare = |file| {
+                let path = view.path(file);
+                let is_wanted =
+                    formats::may_declare(path) && view.kind(file) != FileKind::Skipped && !view.is_test(file);
+                is_wanted.then(|| formats::declarations(file, path, &read(file).unwrap_or_default()))
+            };
+            let mut files = Vec::from_iter(known.get(view, || view.files().collect(), declare));
+            files.sort_by(|a, b| view.path_order(*a.0, *b.0));
+            let declared: Vec<&Declared> = files.iter().flat_map(|(_, (declared, _))| declared).collect();
+            Infrastructure {
+                resources: declared.iter().map(|it| it.resource.clone()).collect(),
+                references: link(view, &declared),
+                unreadable: files.iter().filter(|(_, (_, is_whole))| !is_whole).map(|&(&file, _)| file).collect(),
+            }
+        })
     }
 }
 
-fn link(view: &View, all: &[Declared]) -> Vec<Reference> {
+fn link(view: &View, all: &[&Declared]) -> Vec<Reference> {
     let mut named: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
     let mut in_file: FxHashMap<FileId, Vec<usize>> = FxHashMap::default();
     for (at, Declared { resource, .. }) in all.iter().enumerate() {
@@ -115,11 +127,11 @@ fn link(view: &View, all: &[Declared]) -> Vec<Reference> {
 }
 
 /// Each environment has its own copy of a resource, so those in the nearest folder are meant.
-fn nearest(view: &View, all: &[Declared], own: &Declared, mut found: Vec<usize>) -> Vec<Target> {
+fn nearest(view: &View, all: &[&Declared], own: &Declared, mut found: Vec<usize>) -> Vec<Target> {
     found.retain(|&at| own.namespace.as_ref().zip(all[at].namespace.as_ref()).is_none_or(|(a, b)| a == b));
     let folders = |it: &Declared| split_path(view.path(it.resource.file)).0.split('/');
     let nearness = |at: usize| {
-        let shared = folders(own).zip(folders(&all[at])).take_while(|(a, b)| a == b).count();
+        let shared = folders(own).zip(folders(all[at])).take_while(|(a, b)| a == b).count();
         (shared, all[at].resource.file == own.resource.file)
     };
     let best = found.iter().map(|&at| nearness(at)).max();

@@ -1,11 +1,13 @@
 //! One file's tokens, read as calls, chains of calls and assignments.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use rutter_graph::{Site, View};
-use rutter_model::{DefId, DefRef, Facts, FileId, Outcome, RefId, Role};
+use rutter_model::{DefId, DefRef, Facts, FileId, RefId, Role};
 
+use super::lookup::{Lookup, target_of};
 use crate::tokens::{Sort, Token, tokenise};
 
 /// A run of tokens.
@@ -23,6 +25,7 @@ pub(super) struct Code<'t> {
     openers: Vec<Option<usize>>,
     /// For each name, where it is given a value: the places of the `=`.
     assignments: FxHashMap<&'t str, Vec<usize>>,
+    pub(super) lookups: RefCell<Vec<Lookup>>,
 }
 
 pub(super) struct Call<'t> {
@@ -54,7 +57,8 @@ impl<'t> Code<'t> {
                 }
             }
         }
-        let mut code = Self { view, file, facts, text, tokens, partners, openers, assignments: FxHashMap::default() };
+        let (assignments, lookups) = Default::default();
+        let mut code = Self { view, file, facts, text, tokens, partners, openers, assignments, lookups };
         for at in 0..code.tokens.len() {
             if let Some(name) = code.assigned_by(at) {
                 code.assignments.entry(code.tokens[name].text).or_default().push(at);
@@ -203,10 +207,10 @@ impl<'t> Code<'t> {
         named.sort_by_key(|&it| usize::from(refs[it].column).abs_diff(column));
         let imported = || refs.iter().position(|it| it.role() == Role::Import && self.facts.str(it.name) == name);
         let reference = RefId(named.first().copied().or_else(imported)? as u32);
-        match self.view.outcome(Site { file: self.file, reference }) {
-            Outcome::Resolved(target, _) => Some(target),
-            _ => None,
-        }
+        let site = Site { file: self.file, reference };
+        let target = target_of(self.view, site);
+        self.lookups.borrow_mut().push(Lookup::Target(site, target));
+        target
     }
 
     /// The innermost function around a token, or else the file.

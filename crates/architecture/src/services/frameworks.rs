@@ -63,6 +63,10 @@ impl Framework {
         Self { name, family, signs, receivers: &[], rules, file_prefix: None }
     }
 
+    pub(super) fn is_client(&self) -> bool {
+        self.rules.iter().any(|(_, rule)| matches!(rule, Request | Publish))
+    }
+
     const fn on(self, receivers: &'static [&'static str]) -> Self {
         Self { receivers, ..self }
     }

@@ -4,6 +4,7 @@ use rutter_analysis::user_of;
 use rutter_graph::{FileKind, Site, View};
 use rutter_model::{DefFlags, DefRef, FileId, RefId, Role};
 
+use super::lookup::target_of;
 use super::{Protocol, Request, Route, Services};
 use crate::Reader;
 use crate::tokens::{Sort, tokenise};
@@ -21,40 +22,47 @@ pub struct Contract {
     methods: Vec<String>,
 }
 
-pub fn contracts(view: &View, read: Reader<'_>) -> Vec<Contract> {
+/// Which ends of a service a file names.
+#[derive(Clone, Copy)]
+pub(super) struct Sides {
+    serves: bool,
+    pub(super) calls: bool,
+}
+
+pub(super) fn contracts(proto: &str) -> Vec<Contract> {
     let mut found: Vec<Contract> = Vec::new();
-    for text in view.files().filter(|&file| view.path(file).ends_with(".proto")).filter_map(read) {
-        let tokens = tokenise("proto", &text);
-        for run in tokens.windows(3).filter(|run| run[1].sort == Sort::Word) {
-            if run[0].is("service") && run[2].is("{") {
-                found.push(Contract { service: run[1].text.into(), methods: Vec::new() });
-            } else if let Some(contract) = found.last_mut().filter(|_| run[0].is("rpc") && run[2].is("(")) {
-                contract.methods.push(run[1].text.into());
-            }
+    for run in tokenise("proto", proto).windows(3).filter(|run| run[1].sort == Sort::Word) {
+        if run[0].is("service") && run[2].is("{") {
+            found.push(Contract { service: run[1].text.into(), methods: Vec::new() });
+        } else if let Some(contract) = found.last_mut().filter(|_| run[0].is("rpc") && run[2].is("(")) {
+            contract.methods.push(run[1].text.into());
         }
     }
     found
 }
 
 impl Contract {
-    pub(super) fn find_uses(&self, view: &View, read: Reader<'_>, services: &mut Services) {
-        // The index knows `NewOrderServiceClient` by its parts, and not by `OrderService`.
+    /// The index knows `NewOrderServiceClient` by its parts, and not by `OrderService`.
+    pub(super) fn words(&self) -> [&str; 2] {
         let second_part = self.service.char_indices().skip(1).find(|(_, c)| c.is_uppercase());
-        let first_part = &self.service[..second_part.map_or(self.service.len(), |(at, _)| at)];
-        for file in rutter_search::files_with_any(view, &[first_part, &self.service]) {
-            let is_generated = GENERATED.iter().any(|mark| view.path(file).contains(mark));
-            if view.kind(file) != FileKind::Source || view.is_test(file) || is_generated {
-                continue;
-            }
-            let text = read(file).unwrap_or_default();
-            let names =
-                |endings: &[&str]| endings.iter().any(|ending| text.contains(&format!("{}{ending}", self.service)));
-            if names(SERVERS) {
-                services.routes.extend(self.routes(view, file));
-            }
-            if names(CLIENTS) {
-                services.requests.extend(self.requests(view, file));
-            }
+        [&self.service[..second_part.map_or(self.service.len(), |(at, _)| at)], &self.service]
+    }
+
+    pub(super) fn sides(&self, view: &View, read: Reader<'_>, file: FileId) -> Option<Sides> {
+        if view.kind(file) != FileKind::Source || view.is_test(file) || is_generated(view, file) {
+            return None;
+        }
+        let text = read(file)?;
+        let names = |endings: &[&str]| endings.iter().any(|ending| text.contains(&format!("{}{ending}", self.service)));
+        Some(Sides { serves: names(SERVERS), calls: names(CLIENTS) }).filter(|sides| sides.serves || sides.calls)
+    }
+
+    pub(super) fn add_uses(&self, view: &View, file: FileId, sides: Sides, services: &mut Services) {
+        if sides.serves {
+            services.routes.extend(self.routes(view, file));
+        }
+        if sides.calls {
+            services.requests.extend(self.requests(view, file));
         }
     }
 
@@ -89,11 +97,14 @@ impl Contract {
         let request = |(reference, found): (RefId, &rutter_model::Ref)| {
             let (path, site) = (self.path(facts.str(found.name))?, Site { file, reference });
             // A namesake of the project's own, such as a wrapper, is an ordinary call.
-            let is_own = matches!(view.outcome(site), rutter_model::Outcome::Resolved(target, _)
-                if !GENERATED.iter().any(|mark| view.path(target.file).contains(mark)));
+            let is_own = target_of(view, site).is_some_and(|target| !is_generated(view, target.file));
             let (method, line, caller) = (RPC.into(), found.line, user_of(view, site));
             (!is_own).then_some(Request { protocol: Protocol::Grpc, method, path, file, line, caller })
         };
         (0..).map(RefId).zip(facts.refs).filter(|(_, it)| it.role() == Role::Call).filter_map(request).collect()
     }
+}
+
+fn is_generated(view: &View, file: FileId) -> bool {
+    GENERATED.iter().any(|mark| view.path(file).contains(mark))
 }

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId};
 
 use super::code::{Code, Span};
+use super::lookup::Lookup;
 use super::mounts::Router;
 use crate::tokens::Sort;
 use crate::{split_path, stem};
@@ -50,7 +50,7 @@ impl Code<'_> {
         let text = self.tokens[span.clone()].iter().rfind(|token| token.sort == Sort::Text)?.text;
         let class = || span.clone().find(|&at| self.is(at + 1, &["::"])).and_then(|at| self.word(at));
         let (owner, action) = text.split_once(['#', '@']).or_else(|| Some((class()?, text)))?;
-        action_of(self.view, owner, action)
+        self.action_of(owner, action)
     }
 
     /// The router that the variable at `at` holds.
@@ -88,31 +88,37 @@ impl Code<'_> {
 
     /// The file that `./users` or `shop.urls` means.
     fn module(&self, specifier: &str) -> Option<FileId> {
-        let is_it = |file: FileId, wanted: &str| {
-            let (folder, name) = (split_path(self.view.path(file)).0, stem(self.view.path(file)));
-            let whole = format!("/{}", self.view.path(file));
-            let bare = whole.rsplit_once('.').map_or(&*whole, |(bare, _)| bare);
-            let is_front = matches!(name, "index" | "__init__") && format!("/{folder}").ends_with(wanted);
-            whole.ends_with(wanted) || bare.ends_with(wanted) || is_front
-        };
         let own = self.view.path(self.file);
         let wanted = match specifier.starts_with('.') {
             true => crate::join_paths(split_path(own).0, specifier),
             false => format!("/{}", specifier.replace('.', "/")),
         };
-        let last = stem(&wanted);
-        let files = self.view.files().filter(|&file| self.view.path(file).contains(last) && is_it(file, &wanted));
+        let files = self.view.files().filter(|&file| is_module(self.view.path(file), &wanted));
         let shared = |file: FileId| self.view.path(file).bytes().zip(own.bytes()).take_while(|(a, b)| a == b).count();
-        files.max_by_key(|&file| (self.view.kind(file).has_facts(), shared(file)))
+        let found = files.max_by_key(|&file| (self.view.kind(file).has_facts(), shared(file)));
+        self.lookups.borrow_mut().push(Lookup::Module(wanted, found));
+        found
+    }
+
+    /// The method `action` of the controller that is called `owner`, as in `admin/line_items` or `OrderController`.
+    pub(super) fn action_of(&self, owner: &str, action: &str) -> Option<DefRef> {
+        let view = self.view;
+        let plain = |name: &str| name.replace('_', "").to_lowercase().trim_end_matches("controller").to_owned();
+        let (folder, class) = owner.rsplit_once(['/', '\\']).unwrap_or(("", owner));
+        let mut found = view.definitions(action);
+        found.retain(|it| !view.is_test(it.file) && plain(view.facts(it.file).owner_name(it.def)) == plain(class));
+        let is_elsewhere = |it: &DefRef| !split_path(view.path(it.file)).0.ends_with(folder);
+        let found = found.into_iter().min_by_key(|it| (is_elsewhere(it), view.path(it.file).len()));
+        self.lookups.borrow_mut().push(Lookup::Action(action.into(), found));
+        found
     }
 }
 
-/// The method `action` of the controller that is called `owner`, as in `admin/line_items` or `OrderController`.
-pub(super) fn action_of(view: &View, owner: &str, action: &str) -> Option<DefRef> {
-    let plain = |name: &str| name.replace('_', "").to_lowercase().trim_end_matches("controller").to_owned();
-    let (folder, class) = owner.rsplit_once(['/', '\\']).unwrap_or(("", owner));
-    let mut found = view.definitions(action);
-    found.retain(|it| !view.is_test(it.file) && plain(view.facts(it.file).owner_name(it.def)) == plain(class));
-    let is_elsewhere = |it: &DefRef| !split_path(view.path(it.file)).0.ends_with(folder);
-    found.into_iter().min_by_key(|it| (is_elsewhere(it), view.path(it.file).len()))
+/// Whether the file at `path` is the module whose path ends in `wanted`, which starts with a slash.
+pub(super) fn is_module(path: &str, wanted: &str) -> bool {
+    let inner = wanted.strip_prefix('/').unwrap_or(wanted);
+    let ends = |path: &str| path == inner || path.ends_with(wanted);
+    ends(path)
+        || path.rsplit_once('.').is_some_and(|(bare, _)| ends(bare))
+        || ends(split_path(path).0) && matches!(stem(path), "index" | "__init__")
 }

@@ -1,9 +1,12 @@
 //! Joins what each file says into whole paths, by following routers up through their mounts.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId};
 
+use super::lookup::Lookup;
 use super::{Protocol, Request, Route, Services, address};
 
 /// A router that is mounted in more ways than this is listed under the first few.
@@ -44,6 +47,7 @@ pub(super) struct Findings {
     pub(super) prefixes: Vec<(Router, String)>,
     pub(super) global_prefixes: Vec<(&'static str, String)>,
     pub(super) base_urls: Vec<(FileId, String)>,
+    pub(super) lookups: Vec<Lookup>,
 }
 
 impl Router {
@@ -69,8 +73,8 @@ struct Tree<'a> {
     prefixes: FxHashMap<&'a Router, &'a str>,
 }
 
-pub(super) fn join(view: &View, files: Vec<Findings>) -> Services {
-    let tree = Tree::new(view, &files);
+pub(super) fn join(view: &View, files: &[Arc<Findings>]) -> Services {
+    let tree = Tree::new(view, files);
     let global: FxHashMap<_, _> = files.iter().flat_map(|file| file.global_prefixes.iter().cloned()).collect();
     let base_urls: FxHashMap<_, _> = files.iter().flat_map(|file| file.base_urls.iter().cloned()).collect();
     let mut services = Services::default();
@@ -85,14 +89,14 @@ pub(super) fn join(view: &View, files: Vec<Findings>) -> Services {
             services.routes.push(Route { path, ..route.clone() });
         }
     }
-    for (client, request) in files.into_iter().flat_map(|file| file.requests) {
+    for (client, request) in files.iter().flat_map(|file| &file.requests) {
         let base = client.and_then(|file| base_urls.get(&file)).filter(|_| !request.path.contains("://"));
         let path = match (request.protocol, base) {
             (Protocol::Http, Some(base)) => address::of_url(&format!("{base}/{}", request.path)),
             (Protocol::Http, None) => address::of_url(&request.path),
             _ => Some(request.path.clone()),
         };
-        services.requests.extend(path.map(|path| Request { path, ..request }));
+        services.requests.extend(path.map(|path| Request { path, ..request.clone() }));
     }
     services
 }
@@ -105,7 +109,7 @@ fn with_names(view: &View, path: String, handler: Option<DefRef>) -> String {
 }
 
 impl<'a> Tree<'a> {
-    fn new(view: &'a View, files: &'a [Findings]) -> Self {
+    fn new(view: &'a View, files: &'a [Arc<Findings>]) -> Self {
         let all_mounts = || files.iter().flat_map(|file| &file.mounts);
         let owners = files.iter().flat_map(|file| &file.routes).map(|(place, _)| place);
         let known: FxHashSet<&Router> = owners.chain(all_mounts().map(|it| &it.under)).map(|it| &it.router).collect();

@@ -7,15 +7,17 @@ use super::strings::METHODS;
 use super::{ANY, Protocol, Route};
 use crate::{split_path, stem};
 
-pub(super) fn routes(view: &View) -> Vec<Route> {
-    let may_be_route = |path: &str| path.contains("pages/api/") || stem(path) == "route" && path.contains("app/");
-    let files = view.files().filter(|&file| view.kind(file) == FileKind::Source && may_be_route(view.path(file)));
-    let files = files.filter(|&file| !view.is_test(file) && view.facts(file).family() == "javascript");
-    files.flat_map(|file| of_file(view, file).unwrap_or_default()).collect()
-}
+/// One of these is in the path of every file that is a route.
+pub(super) const WORDS: &[&str] = &["pages", "route"];
 
-fn of_file(view: &View, file: FileId) -> Option<Vec<Route>> {
-    let (facts, path) = (view.facts(file), format!("/{}", view.path(file)));
+pub(super) fn routes(view: &View, file: FileId) -> Option<Vec<Route>> {
+    let path = view.path(file);
+    let may_be_route = path.contains("pages/api/") || stem(path) == "route" && path.contains("app/");
+    let is_own = view.kind(file) == FileKind::Source && !view.is_test(file);
+    if !(may_be_route && is_own && view.facts(file).family() == "javascript") {
+        return None;
+    }
+    let (facts, path) = (view.facts(file), format!("/{path}"));
     let route = |method: &str, path: &str, def: DefId| {
         // `(shop)` and `@modal` organise files, and are no part of the address.
         let parts = path.split('/').filter(|part| !part.starts_with(['(', '@']));

@@ -69,7 +69,7 @@ pub(crate) struct Graph<'a> {
     extra_labels: Vec<Set>,
     extra_edges: FxHashMap<(Node, Direction), Vec<Edge>>,
     recent: RefCell<edges::Recent>,
-    /// The snapshot has no index of these, and a join may look up thousands.
+    /// The snapshot cannot find these by their start, and a join may look up thousands.
     file_names: OnceCell<Vec<(&'a str, FileId)>>,
 }
 

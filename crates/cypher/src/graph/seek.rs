@@ -90,9 +90,14 @@ impl Graph<'_> {
         }
         if index == Index::Name && admits_files(test) {
             let named = |file| (base_name(self.view.path(file)), file);
-            let all = self.file_names.get_or_init(|| self.view.files().map(named).collect());
-            let namesakes = all.iter().filter(|(name, _)| fits(name)).map(|&(_, file)| file);
-            found.extend(namesakes.filter(|&file| self.is_node(file)).map(Node::from));
+            let namesakes = match lookup {
+                Lookup::Exact => self.view.files_named(text),
+                Lookup::Prefix => {
+                    let all = self.file_names.get_or_init(|| self.view.files().map(named).collect());
+                    all.iter().filter(|(name, _)| fits(name)).map(|&(_, file)| file).collect()
+                }
+            };
+            found.extend(namesakes.into_iter().filter(|&file| self.is_node(file)).map(Node::from));
         }
     }
 

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use rutter_graph::View;
 use rutter_memory::{Anchor, Code, Origin, Target};
 use rutter_model::{DefId, DefRef};
-use rutter_repo::Root;
 use rutter_store::rusqlite::{self, Connection, params};
 
 use super::{Error, Ledger, Result, now};
@@ -76,20 +74,20 @@ impl Event {
 }
 
 impl Ledger {
-    pub fn confidence(&mut self, view: &View, root: &Root) -> Result<Arc<Confidence>> {
-        let stamp = self.stamp("knowledge_feedback", view.generation())?;
+    pub fn confidence(&mut self, code: &Code<'_>) -> Result<Arc<Confidence>> {
+        let stamp = self.stamp("knowledge_feedback", code.view().generation())?;
         if let Some((_, confidence)) = self.confidence.as_ref().filter(|(known, _)| *known == stamp) {
             return Ok(confidence.clone());
         }
         let rows = self.store.read(latest)?.unwrap_or_default();
-        let confidence = if rows.is_empty() { Confidence::default() } else { locate(rows, &Code::new(view, root)) };
+        let confidence = if rows.is_empty() { Confidence::default() } else { locate(rows, code) };
         Ok(self.confidence.insert((stamp, Arc::new(confidence))).1.clone())
     }
 
     /// Moves a subject's confidence, and gives it before and after. `size` replaces that of the event's weight.
     pub fn feedback(
         &mut self,
-        library: &Library<'_>,
+        code: &Code<'_>,
         subject: &Subject,
         event: Event,
         size: Option<f64>,
@@ -99,18 +97,17 @@ impl Ledger {
         let weight = size.map_or(usual, |size| size.copysign(usual));
         let moved = |before: f64| ((before + STEP * weight).clamp(LOWEST, 1.0) * 1e4).round() / 1e4;
         if dry_run {
-            let before = self.confidence(library.view, library.root)?.of(subject);
+            let before = self.confidence(code)?.of(subject);
             return Ok((before, moved(before)));
         }
-        let code = Code::new(library.view, library.root);
         let (document, anchor) = match subject {
             Subject::Document(id) => (Some(id.to_string()), None),
             Subject::Code(symbol) => (None, serde_json::to_string(&code.bind(&Target::Code(*symbol))).ok()),
         };
-        let Origin { project, worktree, commit, .. } = Origin::of(library.root);
+        let Origin { project, worktree, commit, .. } = code.origin();
         self.store.write(|db| {
             // Read under the write lock, so that events from several processes add up.
-            let known = locate(latest(db)?, &code).0.remove(subject);
+            let known = locate(latest(db)?, code).0.remove(subject);
             let before = known.map_or(1.0, |rating| rating.confidence);
             let key = known.map(|rating| rating.key);
             db.execute(

@@ -172,24 +172,17 @@ impl Code<'_> {
         neighbours.chain(self.view.definitions(&anchor.name)).collect()
     }
 
-    /// The candidates that take a pass over the project.
+    /// The candidates that may be anywhere in the project.
     fn far(&self, anchor: &Anchor) -> Vec<DefRef> {
         if anchor.kind == FILE {
-            return self.view.files().map(|file| DefRef { file, def: DefId::NONE }).collect();
+            let whole = |file| DefRef { file, def: DefId::NONE };
+            let resembles = |file| self.likeness(anchor, whole(file), false).is_some();
+            self.lookalikes.files_like(self.view, anchor, resembles).into_iter().map(whole).collect()
+        } else if is_distinctive(anchor) {
+            self.lookalikes.symbols_shaped(self.view, anchor.shape)
+        } else {
+            Vec::new()
         }
-        if !is_distinctive(anchor) {
-            return Vec::new();
-        }
-        let shapes = self.shapes.get_or_init(|| {
-            let of_file = |file| {
-                (0..).zip(self.view.facts(file).defs).map(move |(at, def)| (def.shape, DefRef { file, def: DefId(at) }))
-            };
-            let mut shapes: Vec<_> = self.view.files().flat_map(of_file).collect();
-            shapes.sort_unstable_by_key(|&(shape, _)| shape);
-            shapes
-        });
-        let same = shapes[shapes.partition_point(|&(shape, _)| shape < anchor.shape)..].iter();
-        same.take_while(|&&(shape, _)| shape == anchor.shape).map(|&(_, symbol)| symbol).collect()
     }
 
     fn resembling(

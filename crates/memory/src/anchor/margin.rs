@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use rutter_graph::View;
 use rutter_model::DefRef;
-use rutter_repo::Root;
 use rutter_store::Store;
 
 use super::{Code, State, Target};
@@ -30,11 +28,10 @@ impl Margin {
     }
 
     /// The notes in force on any of `shown`, each once: in the order of `shown`, and then newest first.
-    pub fn notes(&mut self, view: &View, root: &Root, session: &Session, shown: &[DefRef]) -> Result<Vec<MarginNote>> {
+    pub fn notes(&mut self, code: &Code<'_>, session: &Session, shown: &[DefRef]) -> Result<Vec<MarginNote>> {
         if !self.0.path().exists() {
             return Ok(Vec::new());
         }
-        let code = Code::new(view, root);
         // The view is read outside the transaction, since a damaged one unwinds.
         let keys: Vec<_> = shown
             .iter()

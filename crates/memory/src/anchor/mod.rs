@@ -5,14 +5,15 @@
 
 mod follow;
 mod layout;
+mod lookalikes;
 mod margin;
 mod mention;
 mod origin;
 mod portrait;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 
+pub use lookalikes::Lookalikes;
 pub use margin::{Margin, MarginNote};
 pub(crate) use mention::looks_like_code;
 pub use mention::mentions;
@@ -138,13 +139,20 @@ pub struct Code<'a> {
     view: &'a View,
     root: &'a Root,
     checkout: Checkout<'a>,
-    /// Every symbol, sorted by shape. Made only to bind an anchor, or for one that is not near its place.
-    shapes: OnceCell<Vec<(u32, DefRef)>>,
+    lookalikes: &'a Lookalikes,
 }
 
 impl<'a> Code<'a> {
-    pub fn new(view: &'a View, root: &'a Root) -> Self {
-        Self { view, root, checkout: Checkout::of(root), shapes: OnceCell::new() }
+    pub fn new(view: &'a View, root: &'a Root, lookalikes: &'a Lookalikes) -> Self {
+        Self { view, root, checkout: Checkout::of(root), lookalikes }
+    }
+
+    pub fn view(&self) -> &'a View {
+        self.view
+    }
+
+    pub fn origin(&self) -> &Origin {
+        self.checkout.origin()
     }
 
     pub fn bind(&self, target: &Target) -> Anchor {

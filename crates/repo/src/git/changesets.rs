@@ -9,8 +9,6 @@ const MOST_FILES: usize = 40;
 
 #[derive(Debug)]
 pub struct Changeset {
-    /// Seconds since 1970.
-    pub time: i64,
     /// Relative to the root.
     pub paths: Vec<String>,
 }
@@ -40,9 +38,7 @@ impl Root {
             let diff =
                 repository.diff_tree_to_tree(old.as_ref(), new.as_ref(), Some(options.skip_binary_check(true))).ok()?;
             let paths = diff.deltas().filter_map(|delta| String::from_utf8(delta.new_file().path_bytes()?.into()).ok());
-            (1..=MOST_FILES)
-                .contains(&diff.deltas().len())
-                .then(|| Changeset { time: commit.time().seconds(), paths: paths.collect() })
+            (1..=MOST_FILES).contains(&diff.deltas().len()).then(|| Changeset { paths: paths.collect() })
         };
         Some(walk.map_while(Result::ok).take(most).take_while(|_| goes_on()).filter_map(read).collect())
     }

@@ -15,14 +15,19 @@ use rutter_syntax::sketch::{Import, Sketch};
 use self::code::Code;
 use self::page::Page;
 pub(crate) use self::page::quote;
-use crate::finding::Leniency;
-use crate::{Finding, Severity, rules};
+use crate::{Finding, rules};
+
+/// The index does not parse a larger one either.
+const LARGEST_DOCUMENT: usize = 128 << 10;
 
 /// A file to check. Only its name is used: the caller brings the texts.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     path: &'a str,
+    /// If it has a sketch, which the rules on code need.
     language: Option<&'static Language>,
+    /// If it is read by a query, which finds only its syntax errors.
+    queried: Option<&'static Language>,
 }
 
 #[derive(Default)]
@@ -49,28 +54,48 @@ pub struct Definition {
 impl<'a> Subject<'a> {
     /// The language is found from `path`, and from the `#!` line of `text`.
     pub fn new(path: &'a str, text: &str) -> Self {
-        Self { path, language: rutter_syntax::detect(path, text).filter(|language| language.has_sketch()) }
+        Self::in_language(path, rutter_syntax::detect(path, text))
     }
 
     /// For an extension that the user has mapped to a language.
     pub fn read_as(self, language: &str) -> Self {
-        Self { language: rutter_syntax::language_named(language).filter(|language| language.has_sketch()), ..self }
+        Self::in_language(self.path, rutter_syntax::language_named(language))
+    }
+
+    fn in_language(path: &'a str, language: Option<&'static Language>) -> Self {
+        let queried = language.filter(|language| language.query().is_some());
+        Self { path, language: language.filter(|language| language.has_sketch()), queried }
     }
 
     pub fn path(&self) -> &'a str {
         self.path
     }
 
-    /// Whether its syntax is known. Otherwise only secrets and conflict markers are sought.
+    /// Whether a whole file's syntax is checked, though the rules on code do not know its language.
+    pub fn is_only_parsed(&self) -> bool {
+        self.queried.is_some_and(|language| !language.is_document)
+    }
+
+    /// The finding for a key file or the like that a change adds or, unless it `is_new`, alters.
+    pub fn as_credential_file(&self, is_new: bool) -> Finding {
+        let mut hit = rules::credential_file(self.path, is_new);
+        hit.severity = hit.severity_in(self.area(), false);
+        Page::new("", "", "").finding(&rules::CREDENTIAL_FILE, hit)
+    }
+
+    /// Whether the rules on code know its language.
     pub fn is_code(&self) -> bool {
         self.language.is_some()
     }
 
     /// What is wrong in `new` and was not in `old`. With no `old`, all that is wrong.
     pub fn check(&self, old: Option<&str>, new: &str) -> Checked {
-        let mut checked = self.read(&Page::new(new, "", ""), &[]);
+        // Settings are often templates, so a document is only held to what it was before.
+        let is_comparable = old.is_some_and(|old| old.len().max(new.len()) <= LARGEST_DOCUMENT);
+        let queried = self.queried.filter(|language| !language.is_document || is_comparable);
+        let mut checked = self.read_whole(new, queried);
         if let Some(old) = old.filter(|_| !checked.findings.is_empty()) {
-            let before = self.read(&Page::new(old, "", ""), &[]);
+            let before = self.read_whole(old, queried);
             checked.excuse_gaps(&before);
             let mut known = before.findings;
             let mut was_known = |now: &Finding| {
@@ -104,6 +129,20 @@ impl<'a> Subject<'a> {
         Area::of(&format!("/{}", self.path).replace("/test.", "/scratch.")[1..])
     }
 
+    fn read_whole(&self, text: &str, queried: Option<&Language>) -> Checked {
+        let page = Page::new(text, "", "");
+        let mut checked = self.read(&page, &[]);
+        for (line, cause, hit) in queried.into_iter().flat_map(|language| rules::gaps(language, self.path, text)) {
+            let at = page.offset(line);
+            checked.gaps.push((page.evidence(page.line(at)), cause));
+            if !page.waives(&rules::SYNTAX_ERROR, at, None) {
+                checked.findings.push(page.finding(&rules::SYNTAX_ERROR, hit.at(at)));
+            }
+        }
+        checked.sort();
+        checked
+    }
+
     fn read(&self, page: &Page, borrowed: &[Import]) -> Checked {
         let within = self.language.and_then(|language| language.code_within(&page.whole));
         let (language, text) = within.as_ref().map_or((self.language, &page.whole), |(host, code)| (Some(*host), code));
@@ -115,18 +154,13 @@ impl<'a> Subject<'a> {
         let mut checked = Checked::default();
         for (rule, mut hit) in rules::run(self.path, &page.whole, code.as_ref()) {
             let at = hit.at.unwrap_or_default();
-            let is_test = area == Area::Test || code.as_ref().is_some_and(|code| code.is_test(at));
-            let is_aside = matches!(area, Area::Docs | Area::Translation | Area::Peripheral);
-            if (is_test && hit.leniency != Leniency::Never) || (is_aside && hit.leniency == Leniency::OutsideSource) {
-                hit.severity = hit.severity.min(Severity::Medium);
-            }
+            hit.severity = hit.severity_in(area, code.as_ref().is_some_and(|code| code.is_test(at)));
             let is_excused = may_not_parse && *rule == rules::SYNTAX_ERROR;
             if !is_excused && !page.waives(rule, at, code.as_ref()) {
                 checked.findings.push(page.finding(rule, hit));
             }
         }
-        checked.findings.sort_by_key(|finding| (finding.line, finding.rule.id, std::cmp::Reverse(finding.severity)));
-        checked.findings.dedup_by_key(|finding| (finding.line, finding.rule.id));
+        checked.sort();
         if let Some(code) = code {
             let gap = |fault: rutter_syntax::sketch::Fault<'_>| {
                 (page.evidence(page.line(rules::place_of(&fault, &page.whole))), fault.cause.to_owned())
@@ -140,6 +174,12 @@ impl<'a> Subject<'a> {
 }
 
 impl Checked {
+    /// By line, with one finding of a rule on each.
+    fn sort(&mut self) {
+        self.findings.sort_by_key(|finding| (finding.line, finding.rule.id, std::cmp::Reverse(finding.severity)));
+        self.findings.dedup_by_key(|finding| (finding.line, finding.rule.id));
+    }
+
     /// Drops each syntax error that `before` had: on the same line of code, or else of the same cause.
     fn excuse_gaps(&mut self, before: &Self) {
         let (mut old, mut unmatched) = (before.gaps.clone(), Vec::new());

@@ -41,6 +41,11 @@ impl Page {
         self.starts.partition_point(|&start| start <= offset).max(1) as u32
     }
 
+    /// Where a line starts. One beyond the last is the last.
+    pub(super) fn offset(&self, line: u32) -> usize {
+        self.starts[(line as usize).clamp(1, self.starts.len()) - 1]
+    }
+
     fn line_at(&self, line: u32) -> (usize, &str) {
         let start = self.starts[line as usize - 1];
         (start, self.whole[start..self.own.end].lines().next().unwrap_or_default())

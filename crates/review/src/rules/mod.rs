@@ -13,7 +13,8 @@ mod tls;
 
 use rutter_syntax::sketch::{Set, Shape, Term};
 
-pub(crate) use self::syntax::{SYNTAX_ERROR, place_of};
+pub(crate) use self::secret::{CREDENTIAL_FILE, credential_file};
+pub(crate) use self::syntax::{SYNTAX_ERROR, gaps, place_of};
 use crate::Severity;
 use crate::check::code::Code;
 use crate::finding::Hit;
@@ -33,6 +34,7 @@ pub static RULES: &[&Rule] = &[
     &secret::PRIVATE_KEY,
     &secret::AWS_KEY,
     &debug::RULE,
+    &CREDENTIAL_FILE,
 ];
 
 /// Found in the graph, and so by this crate's caller.

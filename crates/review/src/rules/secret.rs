@@ -13,6 +13,20 @@ const ADVICE: &str = "Read it from the environment or a secret store, and revoke
 pub(super) static HARD_CODED: Rule = Rule::security("hard-coded-secret", "A secret is written in", ADVICE, &[]);
 pub(super) static PRIVATE_KEY: Rule = Rule::security("private-key", "A private key is written in", ADVICE, &[]);
 pub(super) static AWS_KEY: Rule = Rule::security("aws-key", "An AWS access key is written in", ADVICE, &[]);
+/// Found by its name, since such a file is never read.
+pub(crate) static CREDENTIAL_FILE: Rule = Rule::security(
+    "credential-file",
+    "A file of credentials is committed",
+    "Take it out with `git rm --cached`, ignore it, and revoke what it holds. `secrets.allow_paths` waives this.",
+    &[],
+);
+
+/// One that was there before is nothing that the change brings.
+pub(crate) fn credential_file(path: &str, is_new: bool) -> Hit {
+    // These hold plain settings as often as a login.
+    let may_be_harmless = matches!(path.rsplit('/').next(), Some(".npmrc" | ".envrc"));
+    Hit::new(if is_new && !may_be_harmless { Severity::High } else { Severity::Medium })
+}
 
 pub(super) fn find(text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
     let judge = |secret: Secret| {

@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rutter_model::GapKind;
+use rutter_syntax::Language;
 use rutter_syntax::sketch::{Fault, Shape, Term};
 
 use super::Rule;
@@ -30,6 +32,19 @@ pub(super) fn find(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'st
     };
     let Some(code) = code.filter(|_| !is_template(text)) else { return Vec::new() };
     code.sketch.faults().filter(|fault| !is_beyond_grammar(code, fault)).map(hit).collect()
+}
+
+/// The lines that a language's grammar cannot read, each with its cause, for a language that has no sketch.
+///
+/// These grammars lack more of what is valid than the others do, so none of this blocks.
+pub(crate) fn gaps(language: &Language, path: &str, text: &str) -> Vec<(u32, String, Hit)> {
+    if is_template(text) || !conflicts(path, text, None).is_empty() {
+        return Vec::new();
+    }
+    let read = rutter_syntax::extract(language, text);
+    let faults = read.facts().gaps.iter().filter(|gap| matches!(gap.kind(), GapKind::Missing | GapKind::Unexpected));
+    let hit = || Hit::new(Severity::Medium).saying(format!("it is wrong, or beyond the grammar of {}", language.name));
+    faults.map(|gap| (gap.start_line, read.facts().str(gap.cause).to_owned(), hit())).collect()
 }
 
 fn blocker(offset: usize) -> Hit {

@@ -29,7 +29,7 @@ pub(super) fn commands() -> impl Iterator<Item = (&'static str, Command)> {
                 // The last takes the remaining words, so that a question needs no quotes.
                 Some(at) if at + 1 == command.positional.len() => Arg::new(name).index(at + 1).num_args(1..),
                 Some(at) => Arg::new(name).index(at + 1),
-                None => flag(name, property),
+                None => flag(name, property).hide(is_for_another((tool, command), name)),
             };
             describe(argument, name, property)
                 .required(required.is_some_and(|required| required.contains(&name.into())))
@@ -43,6 +43,11 @@ pub(super) fn commands() -> impl Iterator<Item = (&'static str, Command)> {
                 .arg(json_flag()),
         )
     })
+}
+
+fn is_for_another((tool, command): Declared, argument: &str) -> bool {
+    let is_another = |owner: &str| command.preset.iter().any(|&(_, chosen)| chosen != owner);
+    tool.spec.only_for.iter().any(|&(name, owner)| name == argument && is_another(owner))
 }
 
 fn flag(name: &'static str, property: &Value) -> Arg {

@@ -15,9 +15,11 @@ pub(super) const EXPORT: Builtin = Builtin {
         command.about("Print the notes as JSON lines, to commit and merge").args([scope_flag(), root_flag()])
     },
     run: |matches| {
-        with_workspace(matches, |workspace, terminal| match workspace.export_notes(is_of_user(matches))?.trim_end() {
-            "" => Ok(()),
-            lines => terminal.print(lines),
+        with_workspace(matches, |workspace, terminal| {
+            match workspace.export_notes(is_of_user(matches), terminal)?.trim_end() {
+                "" => Ok(()),
+                lines => terminal.print(lines),
+            }
         })
     },
 };
@@ -52,7 +54,7 @@ pub(super) const PURGE: Builtin = Builtin {
     run: |matches| {
         let ids: Vec<String> = matches.get_many("ID").into_iter().flatten().cloned().collect();
         with_workspace(matches, |workspace, terminal| {
-            terminal.print(&workspace.purge_notes(&ids, matches.get_flag("dry-run"))?)
+            terminal.print(&workspace.purge_notes(&ids, matches.get_flag("dry-run"), terminal)?)
         })
     },
 };

@@ -200,3 +200,14 @@ fn an_overlay_stands_in_for_the_disk_in_one_server_alone() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn the_index_hides_itself_from_git_again() {
+    let project = Project::new(&[("a.py", "def pay(): pass\n")]);
+    project.commit_all();
+    project.run(&["index"]);
+    project.write(".rutter/.gitignore", "other\n");
+    assert_ne!(project.git("status --porcelain"), "");
+    project.run(&["callers", "pay"]);
+    assert_eq!(project.git("status --porcelain"), "");
+}

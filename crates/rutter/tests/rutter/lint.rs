@@ -49,8 +49,13 @@ fn cargos_diagnostics_are_read() {
 #[cfg(unix)]
 mod stand_ins {
     use std::os::unix::fs::PermissionsExt;
+    use std::sync::mpsc::{Receiver, channel};
+    use std::time::Duration;
 
     use super::*;
+
+    /// Only turns a hang into a failure.
+    const PATIENCE: Duration = Duration::from_secs(60);
 
     fn with_program(project: &Project, path: &str, script: &str) -> Client {
         project.write(path, format!("#!/bin/sh\n{script}\n"));
@@ -94,15 +99,37 @@ mod stand_ins {
     }
 
     #[test]
-    fn the_time_limit_ends_the_whole_process_tree() {
-        let project = Project::new(&[("a.py", ""), ("../home/.config/rutter/rutter.toml", "limits.lint_seconds = 2")]);
-        // Reading a FIFO ends when the last process that holds it for writing does.
+    fn cancelling_the_call_ends_the_whole_process_tree() {
+        let project = Project::new(&[("a.py", "")]);
+        let (has_begun, has_ended) = watch_fifo(&project);
+        let mut client = with_program(&project, ".venv/bin/ruff", "sleep 300 >../fifo &\nwait");
+        let id = client.send("tools/call", json!({"name": "lint", "arguments": {}}));
+        has_begun.recv_timeout(PATIENCE).expect("the grandchild has started");
+        client.notify("notifications/cancelled", json!({"requestId": id}));
+        has_ended.recv_timeout(PATIENCE).expect("the grandchild has ended");
+        assert!(client.error("lint", json!({"path": "b.py"})).contains("no file matches"), "the server goes on");
+    }
+
+    /// Tells when a process opens `../fifo` for writing, and when the last one that holds it ends.
+    fn watch_fifo(project: &Project) -> (Receiver<()>, Receiver<()>) {
         let fifo = project.beside("fifo");
         assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
-        let (sender, ended) = std::sync::mpsc::channel();
-        std::thread::spawn(move || sender.send(std::fs::read(fifo).unwrap()));
+        let ((begun, has_begun), (ended, has_ended)) = (channel(), channel());
+        std::thread::spawn(move || {
+            let open = std::fs::File::open(fifo).unwrap();
+            let _ = begun.send(());
+            std::io::read_to_string(open).unwrap();
+            ended.send(())
+        });
+        (has_begun, has_ended)
+    }
+
+    #[test]
+    fn the_time_limit_ends_the_whole_process_tree() {
+        let project = Project::new(&[("a.py", ""), ("../home/.config/rutter/rutter.toml", "limits.lint_seconds = 2")]);
+        let (_, has_ended) = watch_fifo(&project);
         let result = with_program(&project, ".venv/bin/ruff", "sleep 300 >../fifo &\nwait").json("lint", json!({}));
         assert_eq!(statuses(&result), ["ruff timed_out"]);
-        ended.recv_timeout(std::time::Duration::from_secs(60)).expect("the grandchild has ended");
+        has_ended.recv_timeout(PATIENCE).expect("the grandchild has ended");
     }
 }

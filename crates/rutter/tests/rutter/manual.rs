@@ -47,3 +47,12 @@ fn no_color_turns_colour_off() {
     };
     assert!(is_coloured("") && !is_coloured("1"));
 }
+
+#[test]
+fn a_command_lists_only_its_own_flags_and_still_takes_the_others() {
+    let project = Project::new(&[("a.py", "")]);
+    let lists = |command, flag| project.run(&["knowledge", command, "--help"]).contains(flag);
+    assert!(lists("impact", "--max-hops") && lists("feedback", "--event") && lists("revert", "--version"));
+    assert!(!lists("drift", "--max-hops") && !lists("record", "--event") && !lists("feedback", "--traces"));
+    project.run(&["knowledge", "drift", "--max-hops", "2"]);
+}

@@ -196,3 +196,13 @@ fn other_calls_are_served_beside_an_endless_query_and_see_edits() {
     server.notify("notifications/cancelled", json!({"requestId": id}));
     server.close();
 }
+
+#[test]
+fn a_name_with_no_label_finds_files_as_they_come_and_go() {
+    let project = Project::new(&[("a/pay", "text"), ("b/pay", "text"), ("pay.py", "def pay(): pass\n")]);
+    let mut server = project.serve(&["--structured"]);
+    let query = json!({"query": "MATCH (n {name: 'pay'}) RETURN n.file ORDER BY n.file"});
+    assert_eq!(server.json("graph_query", query.clone())["rows"], json!([["a/pay"], ["b/pay"], ["pay.py"]]));
+    std::fs::rename(project.root().join("a"), project.root().join("c")).unwrap();
+    assert_eq!(server.json("graph_query", query)["rows"], json!([["b/pay"], ["c/pay"], ["pay.py"]]));
+}

@@ -383,3 +383,19 @@ fn a_cursor_pages_through_every_row_within_the_budget() {
     assert_eq!(names, (0..60).map(|n| format!("caller_{n}")).collect::<Vec<_>>());
     assert!(pages > 2);
 }
+
+#[test]
+fn a_heading_or_key_is_traced_by_each_name_that_search_gives_it() {
+    let project = Project::new(&[
+        ("guide.md", "# Guide\n\n## Using C# 4.0\n\n## 404\n\n## `run` and `stop`\n"),
+        ("app.yaml", "labels:\n  app.example.io/name: shop\n/users/{id}:\n  get: one\n"),
+    ]);
+    for query in ["Using C# 4.0", "404", "*stop*", "app.example.io/name", "/users/{id}"] {
+        let row = project.call("code_search", json!({"query": query, "mode": "symbol"}))["results"][0].take();
+        let [file, name, qualified] = ["file", "name", "qualifiedName"].map(|key| row[key].as_str().expect(query));
+        for symbol in [name.into(), qualified.into(), format!("{file}#{name}"), format!("{file}#{qualified}")] {
+            let traced = project.call("code_trace", json!({"symbol": symbol}));
+            assert_eq!(column(&traced["symbols"], "qualifiedName"), [qualified], "{symbol}");
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rutter_graph::{FileKind, View};
-use rutter_model::{Def, DefFlags, DefId, DefRef};
+use rutter_model::{Def, DefFlags, DefId, DefRef, FileId};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Area;
@@ -18,7 +18,6 @@ const LONGEST_DOC: usize = 160;
 
 /// The summaries of one view: source before tests, and the most used files first.
 pub struct Plan {
-    generation: u64,
     summaries: Vec<Summary>,
 }
 
@@ -32,34 +31,14 @@ pub struct Summary {
 
 impl Plan {
     pub fn new(view: &View) -> Self {
-        let files = view.files().filter(|&file| view.kind(file) != FileKind::Skipped);
-        let mut files: Vec<_> = files
-            .map(|file| (Area::of_file(view.info(file)), file))
-            .filter(|&(area, _)| area != Area::Translation)
-            .collect();
-        files.sort_by_cached_key(|&(area, file)| (area, Reverse(view.popularity(file))));
-
-        let mut summaries = Vec::new();
-        for (area, file) in files {
-            let facts = view.facts(file);
-            let defs = facts.def_ids().filter(|&def| has_meaning(facts.def(def)));
-            // A path is all that a file with no symbols offers, which is worth a vector for templates and pages only.
-            let itself = (area != Area::Test && area != Area::Config).then_some(DefId::NONE);
-            for symbol in itself.into_iter().chain(defs).map(|def| DefRef { file, def }) {
-                let key = ingredients(view, symbol)
-                    .iter()
-                    .fold(WORDING, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
-                summaries.push(Summary { symbol, key });
-            }
-            if summaries.len() >= MOST_SUMMARIES {
-                break;
-            }
-        }
-        Self { generation: view.generation(), summaries }
+        Self { summaries: summaries(view, view.files()) }
     }
 
-    pub fn is_of(&self, view: &View) -> bool {
-        self.generation == view.generation()
+    /// The plan for a later view of the same snapshot, in which the `edited` files come last.
+    pub fn after(&self, view: &View, edited: &[FileId]) -> Self {
+        let kept = self.summaries.iter().filter(|summary| edited.binary_search(&summary.symbol.file).is_err());
+        let present = edited.iter().copied().filter(|&file| view.contains(file));
+        Self { summaries: kept.copied().chain(summaries(view, present)).collect() }
     }
 
     pub fn summaries(&self) -> &[Summary] {
@@ -77,6 +56,31 @@ impl Summary {
         let sentence = &sentence[..sentence.floor_char_boundary(LONGEST_DOC)];
         format!("{}: {}. {sentence}", spell_out(place), spell_out(&format!("{owner} {name}"))).trim_end().to_owned()
     }
+}
+
+fn summaries(view: &View, files: impl Iterator<Item = FileId>) -> Vec<Summary> {
+    let mut files: Vec<_> = files
+        .filter(|&file| view.kind(file) != FileKind::Skipped)
+        .map(|file| (Area::of_file(view.info(file)), file))
+        .filter(|&(area, _)| area != Area::Translation)
+        .collect();
+    files.sort_by_cached_key(|&(area, file)| (area, Reverse(view.popularity(file))));
+    let mut summaries = Vec::new();
+    for (area, file) in files {
+        let facts = view.facts(file);
+        let defs = facts.def_ids().filter(|&def| has_meaning(facts.def(def)));
+        // A path is all that a file with no symbols offers, which is worth a vector for templates and pages only.
+        let itself = (area != Area::Test && area != Area::Config).then_some(DefId::NONE);
+        for symbol in itself.into_iter().chain(defs).map(|def| DefRef { file, def }) {
+            let key =
+                ingredients(view, symbol).iter().fold(WORDING, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
+            summaries.push(Summary { symbol, key });
+        }
+        if summaries.len() >= MOST_SUMMARIES {
+            break;
+        }
+    }
+    summaries
 }
 
 fn has_meaning(def: &Def) -> bool {

@@ -13,12 +13,13 @@ pub fn named(view: &View, text: &str) -> Vec<DefRef> {
     let text = text.trim();
     let text =
         text.strip_suffix("()").filter(|name| view.definitions(text).is_empty() && !name.is_empty()).unwrap_or(text);
-    let readings: [&dyn Fn() -> Vec<DefRef>; 5] = [
+    let readings: [&dyn Fn() -> Vec<DefRef>; 6] = [
         &|| view.definitions(text),
         &|| in_file(view, text),
         &|| files(view, text).into_iter().map(|file| DefRef { file, def: DefId::NONE }).collect(),
         &|| qualified(view, text),
         &|| inherited(view, text),
+        &|| as_spelled(view, text),
     ];
     let mut found = readings.iter().map(|read| read()).find(|found| !found.is_empty()).unwrap_or_default();
     // Where a constructor bears the name of its class, the name means the class.
@@ -38,13 +39,13 @@ fn files(view: &View, text: &str) -> Vec<FileId> {
     if let Some(file) = view.file(path) {
         return vec![file];
     }
-    // `Owner.member` is far more common than a file name, and should not cost a pass over all paths.
+    // `Owner.member` is far more common than a file name.
     let is_file_like = path.contains('/') || path.contains('.') && qualified(view, path).is_empty();
     if !is_file_like {
         return Vec::new();
     }
     let ends_in_it = |&file: &FileId| view.path(file).strip_suffix(path).is_some_and(|folder| folder.ends_with('/'));
-    view.files().filter(ends_in_it).collect()
+    view.files_named(path.rsplit('/').next().unwrap_or(path)).into_iter().filter(ends_in_it).collect()
 }
 
 /// `path#name`, `path::name`, `path:name`, `path:line` and `path:line:column`.
@@ -54,7 +55,11 @@ fn in_file(view: &View, text: &str) -> Vec<DefRef> {
     if files.is_empty() {
         return Vec::new();
     }
-    if let Some(Ok(line)) = rest.trim_start_matches('L').split([':', '-']).next().map(str::parse::<u32>) {
+    let mut spelled = as_spelled(view, rest);
+    spelled.retain(|symbol| files.contains(&symbol.file));
+    // A heading or a key may look like a line's number. After `#` it is the likelier meaning.
+    let is_name = !spelled.is_empty() && text[path.len()..].starts_with('#');
+    if !is_name && let Some(Ok(line)) = rest.trim_start_matches('L').split([':', '-']).next().map(str::parse::<u32>) {
         let long_enough = files.into_iter().filter(|&file| (1..=view.info(file).lines).contains(&line));
         return long_enough
             .map(|file| DefRef { file, def: view.facts(file).def_at_line(line).unwrap_or(DefId::NONE) })
@@ -63,7 +68,18 @@ fn in_file(view: &View, text: &str) -> Vec<DefRef> {
     let (qualifiers, name) = split_qualified(rest);
     let mut found = view.definitions(name);
     found.retain(|&symbol| files.contains(&symbol.file) && fit(view, symbol, &qualifiers).is_some());
-    found
+    if found.is_empty() || spelled.iter().any(|&symbol| view.name(symbol) != name) { spelled } else { found }
+}
+
+/// The symbols whose qualified name ends in `text`. A heading or a key may hold the marks that part other names.
+fn as_spelled(view: &View, text: &str) -> Vec<DefRef> {
+    const MOST_DOTS: usize = 16;
+    let names = text.rmatch_indices('.').take(MOST_DOTS).map(|(dot, _)| &text[dot + 1..]).chain([text]);
+    let ends_in_it = |symbol: &DefRef| {
+        let full = view.facts(symbol.file).qualified_name(symbol.def);
+        full.strip_suffix(text).is_some_and(|owners| owners.is_empty() || owners.ends_with('.'))
+    };
+    names.flat_map(|name| view.definitions(name)).filter(ends_in_it).collect()
 }
 
 fn qualified(view: &View, text: &str) -> Vec<DefRef> {

@@ -11,7 +11,7 @@ use crate::frame::{Call, Result, lock};
 
 const COMMITS_READ: usize = 500;
 /// Fewer shared commits than this are chance.
-pub(super) const FEWEST_TOGETHER: usize = 3;
+const FEWEST_TOGETHER: usize = 3;
 
 /// Two files that often change in one commit. The path of `a` comes first.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ struct Log(Mutex<(String, Arc<[Changeset]>)>);
 
 /// The recent commits up to `tip`, read once for each tip.
 pub(super) fn recent_commits(call: &Call<'_>, tip: &str) -> Result<Arc<[Changeset]>> {
-    let log = call.project().kept().get_or_make(|| Ok(Log::default()))?;
+    let log = call.project().kept().get::<Log>();
     let mut log = lock(&log.0);
     if log.0 != tip {
         let commits = call.project().root().changesets(tip, COMMITS_READ, &|| !call.is_cancelled());
@@ -43,18 +43,27 @@ pub(super) fn latest_commits(call: &Call<'_>) -> Result<Arc<[Changeset]>> {
     head.map_or_else(|| Ok(Arc::default()), |head| recent_commits(call, &head))
 }
 
-/// The pairs with most shared commits first.
-pub(crate) fn changed_together(call: &Call<'_>, view: &View) -> Result<Vec<Together>> {
-    let mut counts: FxHashMap<(FileId, FileId), u32> = FxHashMap::default();
-    for commit in latest_commits(call)?.iter() {
-        let mut files: Vec<FileId> = commit.paths.iter().filter_map(|path| view.file(path)).collect();
-        files.sort_by(|&a, &b| view.path_order(a, b));
-        for (at, &a) in files.iter().enumerate() {
-            files[at + 1..].iter().for_each(|&b| *counts.entry((a, b)).or_default() += 1);
+/// How many of `commits` each file that `is_asked` shares with each other one, where that is more than chance.
+pub(super) fn shared_commits(commits: &[Changeset], is_asked: impl Fn(&str) -> bool) -> FxHashMap<(&str, &str), usize> {
+    let mut counts = FxHashMap::default();
+    for Changeset { paths } in commits {
+        for path in paths.iter().filter(|path| is_asked(path)) {
+            for other in paths.iter().filter(|&other| other != path) {
+                *counts.entry((path.as_str(), other.as_str())).or_default() += 1;
+            }
         }
     }
-    let often = counts.into_iter().filter(|&(_, commits)| commits as usize >= FEWEST_TOGETHER);
-    let mut pairs: Vec<Together> = often.map(|((a, b), commits)| Together { a, b, commits }).collect();
+    counts.retain(|_, count| *count >= FEWEST_TOGETHER);
+    counts
+}
+
+/// The pairs with most shared commits first.
+pub(crate) fn changed_together(call: &Call<'_>, view: &View) -> Result<Vec<Together>> {
+    let commits = latest_commits(call)?;
+    let pairs = shared_commits(&commits, |_| true).into_iter().filter(|((a, b), _)| a < b);
+    let mut pairs: Vec<Together> = pairs
+        .filter_map(|((a, b), commits)| Some(Together { a: view.file(a)?, b: view.file(b)?, commits: commits as u32 }))
+        .collect();
     pairs.sort_by_key(|pair| (std::cmp::Reverse(pair.commits), view.path(pair.a), view.path(pair.b)));
     Ok(pairs)
 }

@@ -51,11 +51,15 @@ impl fmt::Display for Symbol {
 
 /// All that a symbol argument names, the most prominent first and never none. A prototype gives way to its definition.
 pub(crate) fn find_symbols(call: &Call<'_>, view: &View, typed: &str) -> Result<Vec<DefRef>> {
-    let typed = typed.trim().trim_matches('`');
+    // A heading may start or end with code, and a key may look like an absolute path.
+    let is_defined = |name: &str| !view.definitions(name).is_empty();
+    let typed = typed.trim();
+    let is_quoted = typed.starts_with('`') || typed.matches('`').count() % 2 == 1;
+    let typed = if is_quoted && !is_defined(typed) { typed.trim_matches('`') } else { typed };
     // Agents often hold absolute paths.
     let path = call.project().root().relative(typed.split_once('#').map_or(typed, |(path, _)| path));
     let relative = match (&path, typed.split_once('#')) {
-        _ if !std::path::Path::new(typed).is_absolute() => typed.to_owned(),
+        _ if !std::path::Path::new(typed).is_absolute() || is_defined(typed) => typed.to_owned(),
         (Ok(path), Some((_, name))) => format!("{path}#{name}"),
         (Ok(path), None) => path.to_string(),
         (Err(error), _) => return Err(Error::failed(error.to_string())),

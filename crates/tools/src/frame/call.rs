@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::health::Envelope;
-use super::{Error, Project, Result, Workspace, lock};
+use super::{Error, Project, Result, Toolset, Workspace, lock};
 use crate::guard::masking;
 use crate::text::{Budget, Source, Text, say};
 
@@ -57,6 +57,8 @@ pub(crate) struct Call<'a> {
     cursor: Cursor,
     envelope: Mutex<Envelope>,
     clock: Option<Clock>,
+    /// Then a root with no code in it is no cause for doubt.
+    is_about_documents: bool,
 }
 
 /// The time limit of a query. Waiting for the index or for vectors does not count.
@@ -70,12 +72,21 @@ struct Clock {
 impl<'a> Call<'a> {
     pub(crate) fn new(workspace: &'a Workspace, project: &'a Project, caller: &'a dyn Caller) -> Self {
         let envelope = Mutex::new(Envelope::new(project.name()));
-        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope, clock: None }
+        Self {
+            workspace,
+            project,
+            caller,
+            token_budget: usize::MAX,
+            cursor: Cursor::default(),
+            envelope,
+            clock: None,
+            is_about_documents: false,
+        }
     }
 
-    pub(super) fn with_limits(self, token_budget: usize, cursor: Cursor, time: Option<Duration>) -> Self {
+    pub(super) fn of_tool(self, toolset: Toolset, token_budget: usize, cursor: Cursor, time: Option<Duration>) -> Self {
         let clock = time.map(|limit| Clock { limit, made: Instant::now(), waited: AtomicU64::new(0) });
-        Self { token_budget, cursor, clock, ..self }
+        Self { token_budget, cursor, clock, is_about_documents: toolset == Toolset::Knowledge, ..self }
     }
 
     /// The same caller's question to another root.
@@ -159,7 +170,7 @@ impl<'a> Call<'a> {
 
     /// Makes the answer say whether `view` is complete, and why it has no source if it has none.
     pub(crate) fn rests_on(&self, view: &View) {
-        lock(&self.envelope).note_view(self.project, view);
+        lock(&self.envelope).note_view(self.project, view, self.is_about_documents);
     }
 
     /// Gives `work` the terms on which this call waits for the index.

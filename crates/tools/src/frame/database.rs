@@ -27,7 +27,7 @@ impl Call<'_> {
         open: impl FnOnce(PathBuf) -> T,
     ) -> Result<Arc<Mutex<T>>> {
         let path = self.database_path(access)?;
-        let all = self.handles::<T>()?;
+        let all = self.handles::<T>();
         let mut all = lock(&all.0);
         if let Some((_, handle)) = all.iter().find(|(known, _)| *known == path) {
             return Ok(handle.clone());
@@ -39,8 +39,8 @@ impl Call<'_> {
     }
 
     /// The handles of one type that this process has made, for any project.
-    pub(crate) fn databases<T: Send + 'static>(&self) -> Result<Vec<Arc<Mutex<T>>>> {
-        Ok(lock(&self.handles::<T>()?.0).iter().map(|(_, handle)| handle.clone()).collect())
+    pub(crate) fn databases<T: Send + 'static>(&self) -> Vec<Arc<Mutex<T>>> {
+        lock(&self.handles::<T>().0).iter().map(|(_, handle)| handle.clone()).collect()
     }
 
     pub(crate) fn database_path(&self, access: Access) -> Result<PathBuf> {
@@ -59,7 +59,7 @@ impl Call<'_> {
         Ok(folder.join(FILE_NAME))
     }
 
-    fn handles<T: Send + 'static>(&self) -> Result<Arc<PerDatabase<T>>> {
-        self.workspace().kept().get_or_make(|| Ok(PerDatabase(Mutex::default())))
+    fn handles<T: Send + 'static>(&self) -> Arc<PerDatabase<T>> {
+        self.workspace().kept().get_or_make(|| PerDatabase(Mutex::default()))
     }
 }

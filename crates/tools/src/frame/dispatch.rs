@@ -35,19 +35,43 @@ pub struct Answer {
 impl Workspace {
     /// Runs a tool, blocking until it has answered. A panic in it is an error like any other.
     pub fn call(&self, name: &str, arguments: Object, forms: Forms, caller: &dyn Caller) -> Result<Answer> {
-        let started = Instant::now();
-        let (logged, mut projects) = (audit::digest(&arguments), Vec::new());
-        let result = contain(name, || {
+        self.audited(name, audit::digest(&arguments), caller, |projects| {
             limits::check_request(&arguments)?;
-            let answer = self.dispatch(self.tool(name)?, arguments, forms, caller, &mut projects)?;
+            let answer = self.dispatch(self.tool(name)?, arguments, forms, caller, projects)?;
             limits::check_result(&answer).map(|()| answer)
-        });
+        })
+    }
+
+    /// Runs what is no tool, such as an export, on the first root. It is contained and logged as a call is.
+    pub(crate) fn command<T>(
+        &self,
+        name: &str,
+        arguments: Value,
+        caller: &dyn Caller,
+        work: impl FnOnce(&Call<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.audited(name, arguments.as_object().map(audit::digest).unwrap_or_default(), caller, |projects| {
+            projects.push(self.projects(None)?.swap_remove(0));
+            work(&Call::new(self, &projects[0], caller))
+        })
+    }
+
+    /// `work` fills the list with the projects that it runs on.
+    pub(crate) fn audited<T>(
+        &self,
+        name: &str,
+        logged: Object,
+        caller: &dyn Caller,
+        work: impl FnOnce(&mut Vec<Arc<Project>>) -> Result<T>,
+    ) -> Result<T> {
+        let (started, mut projects) = (Instant::now(), Vec::new());
+        let result = contain(name, || work(&mut projects));
         self.audit(audit::Record {
             client: caller.name(),
             tool: name,
             arguments: logged,
             projects: &projects,
-            result: &result,
+            error: result.as_ref().err(),
             duration: started.elapsed(),
         });
         match &result {
@@ -57,7 +81,6 @@ impl Workspace {
         result
     }
 
-    /// `projects` is filled with those that the tool runs on.
     fn dispatch(
         &self,
         tool: &Declaration,
@@ -75,7 +98,7 @@ impl Workspace {
         let is_query = tool.spec.effect == Effect::Reads;
         let run_once = |project: &Project, budget, cursor| -> Result<(Answer, bool)> {
             let time = is_query.then_some(project.settings().limits.query_seconds.0);
-            let call = Call::new(self, project, caller).with_limits(budget, cursor, time);
+            let call = Call::new(self, project, caller).of_tool(tool.spec.toolset, budget, cursor, time);
             let mut answer = answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))?;
             let is_masked = masking::apply(&call, &arguments, &mut answer);
             Ok((answer, is_masked))

@@ -15,7 +15,7 @@ impl Call<'_> {
     /// None if embeddings are off. The local one may still lack its model: see [`Embedder::is_available`].
     pub(crate) fn embedder(&self) -> Option<Arc<Embedder>> {
         let settings = &self.project().settings().embedding;
-        let embedders = self.workspace().kept().get_or_make(|| Ok(Embedders::default())).ok()?;
+        let embedders = self.workspace().kept().get::<Embedders>();
         let mut embedders = super::lock(&embedders.0);
         if let Some((_, embedder)) = embedders.iter().find(|(known, _)| known == settings) {
             return Some(embedder.clone());

@@ -42,11 +42,11 @@ impl Envelope {
         Self { root, complete: true, index_health: Health::default(), notices: Vec::new() }
     }
 
-    pub(super) fn note_view(&mut self, project: &Project, view: &View) {
+    pub(super) fn note_view(&mut self, project: &Project, view: &View, documents_suffice: bool) {
         self.complete = view.is_complete();
         self.notices.clear();
         if self.complete && view.totals().source_files == 0 {
-            self.notices.push(why_no_source(project, view));
+            self.notices.extend(why_no_source(project, view, documents_suffice));
         }
     }
 
@@ -79,7 +79,7 @@ impl Envelope {
 }
 
 /// Walks again, which is cheap where next to nothing counts.
-fn why_no_source(project: &Project, view: &View) -> String {
+fn why_no_source(project: &Project, view: &View, documents_suffice: bool) -> Option<String> {
     const MOST_CAUSES: usize = 5;
     let language = |path: &str| project.language_of(path).and_then(rutter_syntax::language_named);
     let is_code = |path: &str| language(path).is_some_and(|language| !language.is_document);
@@ -95,8 +95,10 @@ fn why_no_source(project: &Project, view: &View) -> String {
         }
     }
     if causes.is_empty() {
-        "No source files: nothing here is in a language that Rutter reads. Is this the right root?".into()
+        let notice = "No source files: nothing here is in a language that Rutter reads. Is this the right root?";
+        (!documents_suffice || view.totals().documents == 0).then(|| notice.into())
     } else {
-        format!("No source files: {}. `index.include` in rutter.toml brings ignored paths back.", causes.join("; "))
+        let causes = causes.join("; ");
+        Some(format!("No source files: {causes}. `index.include` in rutter.toml brings ignored paths back."))
     }
 }

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex};
 
 use rutter_index::Index;
+use rutter_memory::Lookalikes;
 use rutter_repo::{Patterns, Places, Root, Walker};
 
 use super::{Error, Options, Result, lock};
@@ -18,6 +19,7 @@ pub(crate) struct Project {
     settings_stamp: settings::Version,
     places: Places,
     index: Index,
+    lookalikes: Lookalikes,
 }
 
 impl Project {
@@ -40,6 +42,7 @@ impl Project {
             settings,
             settings_stamp,
             places,
+            lookalikes: Lookalikes::default(),
         })
     }
 
@@ -64,6 +67,10 @@ impl Project {
 
     pub(crate) fn places(&self) -> &Places {
         &self.places
+    }
+
+    pub(crate) fn lookalikes(&self) -> &Lookalikes {
+        &self.lookalikes
     }
 
     pub(crate) fn kept(&self) -> &Kept {
@@ -104,8 +111,12 @@ pub(crate) struct Kept(Mutex<Vec<(TypeId, Arc<Slot>)>>);
 type Slot = Mutex<Option<Arc<dyn Any + Send + Sync>>>;
 
 impl Kept {
-    /// After a failure, the next use tries again. `make` may ask for values of other types.
-    pub(crate) fn get_or_make<T: Any + Send + Sync>(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+    pub(crate) fn get<T: Any + Send + Sync + Default>(&self) -> Arc<T> {
+        self.get_or_make(T::default)
+    }
+
+    /// `make` may ask for values of other types.
+    pub(crate) fn get_or_make<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
         let slot = {
             let mut slots = lock(&self.0);
             let at = slots.iter().position(|(id, _)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
@@ -116,11 +127,11 @@ impl Kept {
         };
         let mut slot = lock(&slot);
         if let Some(Ok(value)) = slot.clone().map(Arc::downcast) {
-            return Ok(value);
+            return value;
         }
-        let value = Arc::new(make()?);
+        let value = Arc::new(make());
         *slot = Some(value.clone());
-        Ok(value)
+        value
     }
 
     pub(super) fn clear(&self) {

@@ -54,6 +54,9 @@ pub struct Spec {
     /// Hosts that load tools on demand should load this one at once.
     pub always_load: bool,
     pub commands: &'static [Command],
+    /// Arguments that serve one view or action, each with its name. A command that presets another leaves them out
+    /// of its help.
+    pub only_for: &'static [(&'static str, &'static str)],
 }
 
 impl Spec {
@@ -77,6 +80,7 @@ impl Spec {
             every_root: false,
             always_load: false,
             commands: &[],
+            only_for: &[],
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The audit log: one JSON line for each call of a tool. A failure to write it stops nothing.
+//! The audit log: one JSON line for each call of a tool, and each command or resource that is none. A failure to write it stops nothing.
 
 #![allow(clippy::disallowed_methods, reason = "the log is Rutter's own file")]
 
@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::frame::{Answer, ErrorKind, Object, Project, Result, Workspace, lock};
+use crate::frame::{Error, ErrorKind, Object, Project, Result, Workspace, lock};
 use crate::text::{harmless, shorten};
 
 const FILE_NAME: &str = "audit.log";
@@ -51,7 +51,7 @@ pub(crate) struct Record<'a> {
     pub(crate) arguments: Object,
     /// The projects that it ran on.
     pub(crate) projects: &'a [Arc<Project>],
-    pub(crate) result: &'a Result<Answer>,
+    pub(crate) error: Option<&'a Error>,
     pub(crate) duration: Duration,
 }
 
@@ -101,11 +101,11 @@ fn clean(text: &str) -> String {
 impl Workspace {
     /// A call that reached no project is logged with the first default one, if there is any.
     pub(crate) fn audit(&self, record: Record<'_>) {
-        let (outcome, error) = match record.result {
-            Ok(_) => ("ok", None),
-            Err(error) if error.kind() == ErrorKind::Cancelled => ("cancelled", None),
-            Err(error) if record.projects.is_empty() => ("refused", Some(error)),
-            Err(error) => ("error", Some(error)),
+        let (outcome, error) = match record.error {
+            None => ("ok", None),
+            Some(error) if error.kind() == ErrorKind::Cancelled => ("cancelled", None),
+            Some(error) if record.projects.is_empty() => ("refused", Some(error)),
+            Some(error) => ("error", Some(error)),
         };
         let mut entry = Entry {
             time: format!("{:.3}", jiff::Timestamp::now()),
@@ -165,7 +165,7 @@ fn write(project: &Project, entry: &Entry) {
 
 fn try_write(project: &Project, entry: &Entry) -> Result<()> {
     let line = serde_json::to_string(entry)? + "\n";
-    let place = project.kept().get_or_make(|| Ok(Place::default()))?;
+    let place = project.kept().get::<Place>();
     let mut place = lock(&place.0);
     // The folder moves after `git init`, and may be deleted.
     if place.as_deref().is_some_and(|path| append(path, &line).is_ok()) {

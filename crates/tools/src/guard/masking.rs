@@ -5,26 +5,24 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
-use rutter_graph::View;
+use rutter_graph::{Damaged, PerFile, View};
 use rutter_secrets::{MARKER, Secret};
 use serde_json::Value;
 
-use crate::frame::{Answer, Call, Object, Result, lock};
+use crate::frame::{Answer, Call, Object, lock};
 
 const MOST_LINES_NAMED: usize = 6;
 
-type Values = Arc<FxHashSet<String>>;
-
-/// The secrets in the files that `secrets.allow_paths` names, and the generation that they are from.
+/// The secrets in the files that `secrets.allow_paths` names.
 #[derive(Default)]
-struct InAllowedFiles(Mutex<Option<(u64, Values)>>);
+struct InAllowedFiles(Mutex<PerFile<FxHashSet<String>>>);
 
 /// Masks both forms of an answer, and has them say so. True if anything in it is masked.
 pub(crate) fn apply(call: &Call<'_>, arguments: &Object, answer: &mut Answer) -> bool {
-    let mask = Mask { call, in_allowed_files: OnceCell::new() };
+    let mask = Mask { call, view: OnceCell::new() };
     mask.text(&mut answer.text);
     for (key, value) in answer.json.iter_mut().flatten() {
         match (key.as_str(), value) {
@@ -75,7 +73,7 @@ fn notice(text: &str) -> Option<String> {
 struct Mask<'a> {
     call: &'a Call<'a>,
     /// Sought only once something has been found.
-    in_allowed_files: OnceCell<Values>,
+    view: OnceCell<Option<View>>,
 }
 
 impl Mask<'_> {
@@ -98,22 +96,24 @@ impl Mask<'_> {
 
     fn is_allowed(&self, value: &str) -> bool {
         let settings = &self.call.project().settings().secrets;
-        let in_allowed_files = || self.call.read(|view| in_allowed_files(self.call, view)).unwrap_or_default();
         settings.allow_values.iter().any(|allowed| allowed == value)
-            || !settings.allow_paths.is_empty() && self.in_allowed_files.get_or_init(in_allowed_files).contains(value)
+            || !settings.allow_paths.is_empty() && self.is_in_allowed_file(value)
     }
-}
 
-fn in_allowed_files(call: &Call<'_>, view: &View) -> Result<Values> {
-    let kept = call.project().kept().get_or_make(|| Ok(InAllowedFiles::default()))?;
-    let mut kept = lock(&kept.0);
-    if let Some((_, values)) = kept.as_ref().filter(|(generation, _)| *generation == view.generation()) {
-        return Ok(values.clone());
+    fn is_in_allowed_file(&self, value: &str) -> bool {
+        let (call, project) = (self.call, self.call.project());
+        let is_allowed = project.settings().secrets.allowed_paths();
+        let has_it = |view: &View| {
+            let secrets_in = |file| {
+                let text = is_allowed(view.path(file)).then(|| call.text(view, file))??;
+                let found = rutter_secrets::find(&text).into_iter();
+                Some(found.map(|Secret { range, .. }| text[range].to_owned()).collect())
+                    .filter(|it: &FxHashSet<_>| !it.is_empty())
+            };
+            let kept = project.kept().get::<InAllowedFiles>();
+            lock(&kept.0).get(view, || view.files().collect(), secrets_in).values().any(|values| values.contains(value))
+        };
+        let view = self.view.get_or_init(|| call.read(|view| Ok(view.clone())).ok());
+        view.as_ref().is_some_and(|view| Damaged::catch(|| has_it(view)).unwrap_or(false))
     }
-    let is_allowed = call.project().settings().secrets.allowed_paths();
-    let mut values = FxHashSet::default();
-    for text in view.files().filter(|&file| is_allowed(view.path(file))).filter_map(|file| call.text(view, file)) {
-        values.extend(rutter_secrets::find(&text).into_iter().map(|Secret { range, .. }| text[range].to_owned()));
-    }
-    Ok(kept.insert((view.generation(), values.into())).1.clone())
 }

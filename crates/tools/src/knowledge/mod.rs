@@ -36,11 +36,11 @@ impl<'a> Knowledge<'a> {
         let root = call.project().root();
         let stored = ledger(call, Access::Read).and_then(|ledger| {
             let mut ledger = lock(&ledger);
-            Ok((ledger.records()?, ledger.confidence(view, root)?))
+            Ok((ledger.records()?, ledger.confidence(&crate::memory::code_in(call, view))?))
         });
         let store_failure = stored.as_ref().err().cloned();
         let (records, confidence) = stored.unwrap_or_default();
-        let cache = call.project().kept().get_or_make(|| Ok(Cache::default()))?;
+        let cache = call.project().kept().get::<Cache>();
         Ok(Self { view, root, cache, records, confidence, store_failure })
     }
 

@@ -9,6 +9,7 @@ use super::traces::{self, Tally, Trace};
 use super::{Knowledge, find_targets, ledger};
 use crate::code::Symbol;
 use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset, lock};
+use crate::memory::code_in;
 use crate::text::{Text, say};
 
 const MOST_CHOICES: usize = 6;
@@ -108,6 +109,13 @@ impl Tool for Update {
                 preset: &[("action", "feedback")],
             },
         ],
+        only_for: &[
+            ("content", "decision"),
+            ("event", "feedback"),
+            ("weight", "feedback"),
+            ("version", "revert"),
+            ("traces", "traces"),
+        ],
         ..Spec::new(
             Toolset::Knowledge,
             "knowledge_update",
@@ -137,7 +145,7 @@ impl Tool for Update {
                     .event
                     .ok_or_else(|| Error::usage("feedback needs `event`: test_fail, test_pass or human_fix"))?;
                 let (before, after) =
-                    lock(&ledger).feedback(&library, &subject, event.into(), args.weight, args.dry_run)?;
+                    lock(&ledger).feedback(&code_in(call, view), &subject, event.into(), args.weight, args.dry_run)?;
                 return Ok(Output { before: Some(before), after: Some(after), ..Output::new(&args, name) });
             }
             if !view.is_complete() {

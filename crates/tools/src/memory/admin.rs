@@ -1,6 +1,7 @@
 //! What a person may do to the notes and an agent may not: export, import and purge.
 
 use rutter_memory::{Imported, Origin, Scope};
+use serde_json::json;
 
 use super::Notebook;
 use crate::frame::{Access, Call, Caller, Error, Progress, Result, Workspace};
@@ -8,53 +9,56 @@ use crate::text::{Text, counted, say};
 
 impl Workspace {
     /// The first root's notes, or the user's, as JSON lines.
-    pub fn export_notes(&self, of_user: bool) -> Result<String> {
-        self.with_notebook(Access::Read, &(), |_, notebook| notebook.with(|memory, _| memory.export(scope(of_user))))
+    pub fn export_notes(&self, of_user: bool, caller: &dyn Caller) -> Result<String> {
+        self.command("memory export", json!({"user": of_user}), caller, |call| {
+            with_notebook(call, Access::Read, |notebook| notebook.with(|memory, _| memory.export(scope(of_user))))
+        })
     }
 
     /// Takes in all of a file of JSON lines or none of it, waits for the notes' vectors, and says what changed.
     pub fn import_notes(&self, file: Vec<u8>, of_user: bool, caller: &dyn Caller) -> Result<String> {
-        let lines = rutter_repo::decode(file).map_err(|reason| {
-            Error::failed(format!("the file is {reason}; it must be text, with one JSON note a line"))
-        })?;
-        self.with_notebook(Access::Write, caller, |call, notebook| {
-            let origin = Origin::of(call.project().root());
-            let Imported { added, updated, deleted, unchanged, .. } =
-                notebook.with(|memory, _| memory.import(scope(of_user), &lines, &origin))?;
-            let mut progress = |done: usize, total: usize| {
-                call.progress(Progress { stage: "embedding", done: done as u64, total: total as u64 });
-            };
-            if let Err(error) = notebook.with(|memory, _| memory.fill_vectors(&mut progress)) {
-                notebook.warnings.push(format!("the notes are stored, and their vectors will be made later: {error}"));
-            }
-            Ok(format!("{} added, {updated} updated, {deleted} deleted, {unchanged} unchanged", counted(added, "note")))
+        self.command("memory import", json!({"user": of_user, "bytes": file.len()}), caller, |call| {
+            let lines = rutter_repo::decode(file).map_err(|reason| {
+                Error::failed(format!("the file is {reason}; it must be text, with one JSON note a line"))
+            })?;
+            with_notebook(call, Access::Write, |notebook| {
+                let origin = Origin::of(call.project().root());
+                let Imported { added, updated, deleted, unchanged, .. } =
+                    notebook.with(|memory, _| memory.import(scope(of_user), &lines, &origin))?;
+                let mut progress = |done: usize, total: usize| {
+                    call.progress(Progress { stage: "embedding", done: done as u64, total: total as u64 });
+                };
+                if let Err(error) = notebook.with(|memory, _| memory.fill_vectors(&mut progress)) {
+                    notebook
+                        .warnings
+                        .push(format!("the notes are stored, and their vectors will be made later: {error}"));
+                }
+                Ok(format!(
+                    "{} added, {updated} updated, {deleted} deleted, {unchanged} unchanged",
+                    counted(added, "note")
+                ))
+            })
         })
     }
 
     /// Erases the named notes or, with none named, those in the bin, and says which.
-    pub fn purge_notes(&self, ids: &[String], dry_run: bool) -> Result<String> {
+    pub fn purge_notes(&self, ids: &[String], dry_run: bool, caller: &dyn Caller) -> Result<String> {
         let access = if dry_run { Access::Read } else { Access::Write };
-        let erased =
-            self.with_notebook(access, &(), |_, notebook| notebook.with(|memory, _| memory.purge(ids, dry_run)))?;
+        let erased = self.command("memory purge", json!({"ids": ids, "dry_run": dry_run}), caller, |call| {
+            with_notebook(call, access, |notebook| notebook.with(|memory, _| memory.purge(ids, dry_run)))
+        })?;
         let mut text = Text::within(usize::MAX);
         say!(text, "{} {}", if dry_run { "Would erase" } else { "Erased" }, counted(erased.len(), "note"));
         erased.iter().for_each(|id| say!(text, "{id}"));
         Ok(text.finish())
     }
+}
 
-    fn with_notebook<T>(
-        &self,
-        access: Access,
-        caller: &dyn Caller,
-        work: impl FnOnce(&Call<'_>, &mut Notebook) -> Result<T>,
-    ) -> Result<T> {
-        let projects = self.projects(None)?;
-        let call = Call::new(self, &projects[0], caller);
-        let mut notebook = Notebook::open(&call, access, None)?;
-        let result = work(&call, &mut notebook);
-        notebook.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        result
-    }
+fn with_notebook<T>(call: &Call<'_>, access: Access, work: impl FnOnce(&mut Notebook) -> Result<T>) -> Result<T> {
+    let mut notebook = Notebook::open(call, access, None)?;
+    let result = work(&mut notebook);
+    notebook.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    result
 }
 
 fn scope(of_user: bool) -> Scope {

@@ -51,12 +51,16 @@ impl AnchorRow {
     }
 }
 
+pub(crate) fn code_in<'a>(call: &Call<'a>, view: &'a View) -> Code<'a> {
+    Code::new(view, call.project().root(), call.project().lookalikes())
+}
+
 /// Gives `reader` the code as it is now, or `None` where the index is off.
 pub(super) fn with_code<T>(call: &Call<'_>, mut reader: impl FnMut(Option<&Code<'_>>) -> Result<T>) -> Result<T> {
     if call.project().index().is_err() {
         return reader(None);
     }
-    call.read(|view| reader(Some(&Code::new(view, call.project().root()))))
+    call.read(|view| reader(Some(&code_in(call, view))))
 }
 
 pub(super) fn sight(code: Option<&Code<'_>>, anchors: &[Anchor]) -> Vec<AnchorRow> {
@@ -80,7 +84,7 @@ pub(super) fn bind(call: &Call<'_>, content: &str, named: &[String], known: &[An
         return Ok(Binding { anchors: known.to_vec(), rows: sight(None, known) });
     }
     call.read(|view| {
-        let code = Code::new(view, call.project().root());
+        let code = code_in(call, view);
         let mut targets = if named.is_empty() { code.mentioned(content) } else { Vec::new() };
         for name in named {
             targets.extend(targets_of(call, view, &code, name)?);

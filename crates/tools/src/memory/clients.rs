@@ -13,16 +13,12 @@ pub(super) struct ActiveSession(pub(super) Mutex<Session>);
 /// By client. Callers with no name share the empty one.
 type Sessions = Mutex<HashMap<String, Arc<ActiveSession>>>;
 
-fn sessions(workspace: &Workspace) -> Result<Arc<Sessions>> {
-    workspace.kept().get_or_make(|| Ok(Sessions::default()))
-}
-
-pub(super) fn active_session(call: &Call<'_>) -> Result<Arc<ActiveSession>> {
+pub(super) fn active_session(call: &Call<'_>) -> Arc<ActiveSession> {
     let first = if call.workspace().options().watch { Session::start } else { Session::of_commands };
-    let sessions = sessions(call.workspace())?;
+    let sessions = call.workspace().kept().get::<Sessions>();
     let mut sessions = lock(&sessions);
     let active = sessions.entry(call.client().unwrap_or_default().into());
-    Ok(active.or_insert_with(|| Arc::new(ActiveSession(Mutex::new(first())))).clone())
+    active.or_insert_with(|| Arc::new(ActiveSession(Mutex::new(first())))).clone()
 }
 
 impl Workspace {
@@ -34,11 +30,11 @@ impl Workspace {
     }
 
     fn archive_session_of(&self, client: &str) -> Result<()> {
-        let active = lock(&*sessions(self)?).remove(client);
+        let active = lock(&self.kept().get::<Sessions>()).remove(client);
         let (Some(active), Some(project)) = (active, self.open_projects().pop()) else { return Ok(()) };
         let session = lock(&active.0).clone();
         if !self.options().read_only {
-            for memory in Call::new(self, &project, &()).databases::<Memory>()? {
+            for memory in Call::new(self, &project, &()).databases::<Memory>() {
                 lock(&memory).archive(&session)?;
             }
         }

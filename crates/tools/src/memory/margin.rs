@@ -6,7 +6,7 @@ use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{active_session, gist};
+use super::{active_session, code_in, gist};
 use crate::code::Symbol;
 use crate::frame::{Access, Call, Result, Toolset, lock};
 use crate::text::{Budget, Text, counted, say};
@@ -73,8 +73,8 @@ fn bound_to(call: &Call<'_>, view: &View, shown: &[DefRef]) -> Result<Vec<Margin
         return Ok(Vec::new());
     }
     let margin = call.database(Access::Read, Margin::new)?;
-    let session = lock(&active_session(call)?.0).clone();
-    Ok(lock(&margin).notes(view, call.project().root(), &session, shown)?)
+    let session = lock(&active_session(call).0).clone();
+    Ok(lock(&margin).notes(&code_in(call, view), &session, shown)?)
 }
 
 impl Beside {

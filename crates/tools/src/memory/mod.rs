@@ -16,6 +16,7 @@ mod store;
 
 use std::sync::{Arc, Mutex};
 
+pub(crate) use anchors::code_in;
 pub(crate) use compress::Compress;
 pub(crate) use forget::Forget;
 pub(crate) use margin::NotesBeside;
@@ -51,7 +52,7 @@ impl Notebook {
             }
             memory
         })?;
-        let active = lock(&active_session(call)?.0).clone();
+        let active = lock(&active_session(call).0).clone();
         let session = session_id.map_or_else(|| active.clone(), |id| active.named(id));
         Ok(Self { memory, session, warnings: Vec::new() })
     }

@@ -69,12 +69,12 @@ impl Tool for Start {
         let mut notebook = Notebook::open(call, Access::Write, args.session_id.as_deref())?;
         let previous = notebook.session.clone();
         let mut archived = 0;
-        for memory in call.databases::<Memory>()? {
+        for memory in call.databases::<Memory>() {
             archived += lock(&memory).archive(&previous)?;
         }
         notebook.session = previous.next();
         let briefing = brief(call, &mut notebook)?;
-        let active = active_session(call)?;
+        let active = active_session(call);
         let mut active = lock(&active.0);
         if *active == previous {
             *active = notebook.session.clone();

@@ -186,7 +186,10 @@ fn read(
     let old = changed.map_or(new.filter(|_| diff.is_some()), |file| file.old.as_deref());
     let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default());
     let mut note = (!subject.is_code()).then(|| {
-        format!("The rules do not know the language of {path}, so only secrets and conflict markers were sought.")
+        let syntax = if subject.is_only_parsed() && args.code.is_none() { "syntax errors, " } else { "" };
+        format!(
+            "The rules do not know the language of {path}, so only {syntax}secrets and conflict markers were sought."
+        )
     });
     let reading = match (&args.code, changed, &on_disk) {
         (Some(code), ..) if code.trim().is_empty() || code.len() > LARGEST_CODE => {

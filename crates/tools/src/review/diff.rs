@@ -1,12 +1,12 @@
 //! `rutter review`: the checks on a whole diff, with no ledger.
 
 use rayon::prelude::*;
-use rutter_review::{BROKEN_CALLER, BrokenUse, Finding, Severity};
+use rutter_review::{BROKEN_CALLER, BrokenUse, Finding, Severity, Subject};
 use serde_json::{Value, json};
 
 use super::row::render_patch;
 use super::{broken_uses, sarif, subject, verdict};
-use crate::code::changes::Diff;
+use crate::code::changes::{ChangedFile, Diff, FileStatus};
 use crate::frame::{Call, Caller, Result, Workspace};
 use crate::text::{Text, counted, say};
 
@@ -34,9 +34,8 @@ impl Workspace {
         format: ReportFormat,
         caller: &dyn Caller,
     ) -> Result<(String, usize)> {
-        let projects = self.projects(None)?;
-        let call = Call::new(self, &projects[0], caller);
-        let report = Report::of(&call, &Diff::read(&call, base)?)?;
+        let report =
+            self.command("review", json!({"base": base}), caller, |call| Report::of(call, &Diff::read(call, base)?))?;
         let written = match format {
             ReportFormat::Text => report.text(),
             ReportFormat::Json => report.json().to_string(),
@@ -44,6 +43,17 @@ impl Workspace {
         };
         Ok((written, report.blockers()))
     }
+}
+
+/// Such a file is never read, so no comment in it can waive the rule. The setting that shows its secrets does.
+fn credential_files(call: &Call<'_>, diff: &Diff) -> Vec<(String, Finding)> {
+    let is_allowed = call.project().settings().secrets.allowed_paths();
+    let brought = diff.files.iter().filter(|file| file.status != FileStatus::Deleted && file.path.holds_credentials());
+    let finding = |file: &ChangedFile| {
+        let finding = Subject::new(file.path.as_str(), "").as_credential_file(file.status == FileStatus::Added);
+        (file.path.to_string(), finding)
+    };
+    brought.filter(|file| !is_allowed(file.path.as_str())).map(finding).collect()
 }
 
 impl Report {
@@ -57,6 +67,7 @@ impl Report {
                 subject.check(old, new).findings.into_iter().map(move |finding| (subject.path().to_owned(), finding))
             })
             .collect();
+        findings.extend(credential_files(call, diff));
         let checked_callers = call.project().index().is_ok();
         // Only what was there before can have had callers.
         if checked_callers && diff.files.iter().any(|file| file.old.is_some()) {

@@ -49,7 +49,7 @@ pub(super) fn file(view: &View, file: FileId, text: &str, mut frameworks: Vec<&'
     }
     (0..scan.code.tokens.len()).for_each(|at| scan.visit(at));
     scan.fold_annotations();
-    scan.found
+    Findings { lookups: scan.code.lookups.take(), ..scan.found }
 }
 
 fn has_word(text: &str, word: &str) -> bool {

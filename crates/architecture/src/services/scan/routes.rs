@@ -3,7 +3,7 @@
 use super::Scan;
 use crate::services::code::{Call, Span};
 use crate::services::frameworks::CLIENTS;
-use crate::services::handlers::{Handler, action_of};
+use crate::services::handlers::Handler;
 use crate::services::mounts::{Place, Router};
 use crate::services::strings::method_in;
 use crate::services::{ANY, Protocol, Route, address};
@@ -84,7 +84,7 @@ impl Scan<'_> {
         let implied = || Some((region?.controller.as_deref()?, path.trim_matches('/')));
         let namespace = region.map_or("", |region| &region.namespace);
         let action = spelled.or_else(implied).or_else(|| path.trim_matches('/').rsplit_once('/'));
-        action.and_then(|(owner, action)| action_of(self.code.view, &format!("{namespace}{owner}"), action)).into()
+        action.and_then(|(owner, action)| self.code.action_of(&format!("{namespace}{owner}"), action)).into()
     }
 
     pub(super) fn annotation(&mut self, framework: &'static str, call: &Call<'_>, usual: &str) -> Option<()> {
@@ -159,7 +159,7 @@ impl Scan<'_> {
             if option("only").is_none_or(|it| names(it, action))
                 && !option("except").is_some_and(|it| names(it, action))
             {
-                let (path, handler) = (format!("{name}/{path}"), action_of(code.view, &owner, action).into());
+                let (path, handler) = (format!("{name}/{path}"), code.action_of(&owner, action).into());
                 self.found.routes.push((place.clone(), self.new_route(framework, call.at, method, &path, handler)));
             }
         }

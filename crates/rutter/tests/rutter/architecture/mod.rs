@@ -2,6 +2,7 @@
 
 mod across;
 mod clusters;
+mod edits;
 mod infrastructure;
 mod routes;
 

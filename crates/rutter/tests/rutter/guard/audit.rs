@@ -54,3 +54,29 @@ fn a_full_log_is_rotated_and_one_that_cannot_be_written_stops_nothing() {
     fs::create_dir(&log).unwrap();
     assert!(project.run(&["search", "pay"]).contains("def pay"));
 }
+
+#[test]
+fn what_is_no_tool_is_logged_too() {
+    let project = repository();
+    let commands = [
+        "review",
+        "export calls",
+        "export references",
+        "snapshot export",
+        "snapshot import",
+        "memory export",
+        "memory purge",
+    ];
+    commands.iter().for_each(|command| drop(project.run(&Vec::from_iter(command.split(' ')))));
+    project.run(&["knowledge", "export", "decisions"]);
+    assert_eq!(project.try_run(&["memory", "import", "a.py"]).code, 1);
+    assert_eq!(project.try_run(&["index", "--scip", "a.py"]).code, 1);
+    project.serve(&[]).request("resources/read", json!({"uri": "memory://core"}));
+
+    let entries = entries(&project);
+    let others = ["knowledge export", "memory import", "index", "resources/read"];
+    assert_eq!(column(&entries, "tool"), [&commands[..], &others].concat());
+    assert_eq!(column(&entries, "outcome")[7..], ["ok", "error", "error", "ok"]);
+    assert_eq!(entries[3]["arguments"], json!({"file": "rutter-snapshot.gz"}));
+    assert_eq!((&entries[10]["client"], &entries[10]["arguments"]["uri"]), (&json!("test 1"), &json!("memory://core")));
+}

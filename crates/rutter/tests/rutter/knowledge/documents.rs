@@ -148,3 +148,11 @@ fn search_finds_text_and_a_decision_shows_its_sections() {
     assert_eq!(column(&sections("ADR-002"), "name"), ["Context", "Decision"]);
     assert_eq!(column(&sections("ADR-002#decision"), "content"), ["Hold money as integers."]);
 }
+
+#[test]
+fn a_root_of_documents_alone_is_no_cause_for_doubt() {
+    let project = Project::new(&[("adr-001.md", "# Use cents\n")]);
+    assert_eq!(project.call("knowledge_query", json!({}))["notices"], json!([]));
+    assert!(project.run(&["search", "cents"]).contains("No source files"));
+    assert!(Project::new(&[]).run(&["knowledge", "search"]).contains("Is this the right root?"));
+}

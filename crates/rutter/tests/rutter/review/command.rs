@@ -4,7 +4,7 @@ use expect_test::expect;
 use serde_json::{Value, json};
 
 use super::{CART, shop};
-use crate::support::column;
+use crate::support::{Project, column};
 
 #[test]
 fn a_branch_is_checked_against_its_base_and_a_blocker_fails_it() {
@@ -53,4 +53,48 @@ fn a_review_is_kept_from_the_command_line() {
     assert!(project.run(&["review", "chunk", id, "2", "checkout.py"]).contains("PASS"));
     assert!(project.run(&["review", "status"]).contains("1 of 2 steps validated, 1 blocker"));
     assert!(project.run(&["review", "end", id]).contains("Ended"));
+}
+
+fn findings(project: &Project) -> Vec<String> {
+    let report: Value = serde_json::from_str(&project.try_run(&["review", "--json"]).stdout).unwrap();
+    let describe = |it: &Value| format!("{}:{} {} {}", it["file"], it["line"], it["severity"], it["rule"]);
+    report["findings"].as_array().unwrap().iter().map(|it| describe(it).replace('"', "")).collect()
+}
+
+#[test]
+fn a_key_file_is_known_by_its_name_and_never_shown() {
+    let project = Project::new(&[("old.key", "aubergine"), ("gone.pem", "aubergine")]);
+    project.commit_all();
+    for path in [".env", ".env.example", ".npmrc", "deploy/id_rsa", "old.key", "tests/server.pem"] {
+        project.write(path, "COLOUR=courgette\n");
+    }
+    std::fs::remove_file(project.root().join("gone.pem")).unwrap();
+    project.git("add -A");
+    project.write(".env.local", "COLOUR=courgette\n");
+    expect![[r#"
+        .env:1 high credential-file
+        .npmrc:1 medium credential-file
+        deploy/id_rsa:1 high credential-file
+        old.key:1 medium credential-file
+        tests/server.pem:1 medium credential-file"#]]
+    .assert_eq(&findings(&project).join("\n"));
+    for format in ["text", "sarif"] {
+        let done = project.try_run(&["review", "--format", format]);
+        assert!(done.code == 1 && done.stdout.contains("git rm --cached") && !done.stdout.contains("courgette"));
+    }
+    project.write("../home/.config/rutter/rutter.toml", "secrets.allow_paths = ['.env', 'deploy']");
+    assert!(project.run(&["review"]).contains("PASS: 3 findings"));
+}
+
+#[test]
+fn syntax_is_checked_in_a_language_that_a_query_reads() {
+    let (sound, broken) = ("func pay() {\n    print(1)\n}\n", "func refund() {\n    print(1 +* )\n}\n");
+    let project = Project::new(&[("Old.swift", broken), ("Pay.swift", sound), ("shop.json", "{\"a\": 1}\n")]);
+    project.commit_all();
+    project.write("Old.swift", format!("{sound}{broken}"));
+    project.write("Pay.swift", format!("{sound}{broken}"));
+    project.write("Waived.swift", broken.replace(" )", " ) // rutter: allow syntax-error"));
+    project.write("shop.json", "{\"a\": 1 2}\n");
+    project.write("template.json", "{\"a\": {{ a }}}\n");
+    assert_eq!(findings(&project), ["Pay.swift:5 medium syntax-error", "shop.json:1 medium syntax-error"]);
 }

@@ -65,7 +65,7 @@ pub(super) fn kept<T: Send + Sync + 'static>(
     key: &str,
     make: impl FnOnce() -> Result<T>,
 ) -> Result<Arc<T>> {
-    let last = call.project().kept().get_or_make(|| Ok(Last::<T>(Mutex::default())))?;
+    let last = call.project().kept().get_or_make(|| Last::<T>(Mutex::default()));
     let (mut last, source) = (lock(&last.0), (view.generation(), view.is_complete(), key.to_owned()));
     if let Some((_, value)) = last.as_ref().filter(|(known, _)| *known == source) {
         return Ok(value.clone());

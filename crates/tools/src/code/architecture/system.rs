@@ -1,10 +1,10 @@
 //! The roots of one server as one system, with the calls that pass between its services.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rutter_architecture::{
-    Bridge, Contract, Direction, Infrastructure, Node, Observations, Observed, Route, Services, Step, bridges,
-    contracts,
+    Bridge, Contract, Direction, Infrastructure, Inventory, Matcher, Node, Observations, Observed, Reader, Route,
+    Scanner, Services, Step,
 };
 use rutter_graph::View;
 use rutter_model::DefRef;
@@ -33,7 +33,8 @@ pub(crate) fn services(call: &Call<'_>, view: &View) -> Result<Arc<Services>> {
 }
 
 pub(crate) fn infrastructure(call: &Call<'_>, view: &View) -> Result<Arc<Infrastructure>> {
-    kept(call, view, "", || Ok(Infrastructure::new(view, &reader(call, view))))
+    let inventory = call.project().kept().get::<Mutex<Inventory>>();
+    kept(call, view, "", || Ok(lock(&inventory).infrastructure(view, &reader(call, view))))
 }
 
 /// None if the store cannot be read: the code tools work without it.
@@ -42,27 +43,56 @@ pub(crate) fn observed(call: &Call<'_>, view: &View) -> Vec<Observed> {
     stored.unwrap_or_default()
 }
 
+/// Whether a root may make any request.
+struct MayRequest(bool);
+
+/// What `work` gives for this view and `key`, from a scanner that outlasts edits.
+fn scanned<T: Send + Sync + 'static>(
+    call: &Call<'_>,
+    view: &View,
+    key: &str,
+    work: impl FnOnce(&mut Scanner, Reader<'_>) -> T,
+) -> Result<Arc<T>> {
+    kept(call, view, key, || Ok(work(&mut lock(&call.project().kept().get::<Mutex<Scanner>>()), &reader(call, view))))
+}
+
 impl System {
     pub(crate) fn open(call: &Call<'_>, view: &View) -> Result<Self> {
+        Self::new(call, view, true)
+    }
+
+    /// For following requests. Where no root makes any, routes are not sought, and every member's lists are empty.
+    pub(crate) fn for_crossing(call: &Call<'_>, view: &View) -> Result<Self> {
+        Self::new(call, view, false)
+    }
+
+    fn new(call: &Call<'_>, view: &View, mut needs_routes: bool) -> Result<Self> {
         let roots = roots(call, view)?;
-        let mut all_contracts: Vec<Contract> = Vec::new();
+        let mut contracts: Vec<Contract> = Vec::new();
         for (project, view) in &roots {
-            let call = call.on(project);
-            all_contracts.extend(kept(&call, view, "", || Ok(contracts(view, &reader(&call, view))))?.iter().cloned());
+            contracts.extend_from_slice(&scanned(&call.on(project), view, "", |it, read| it.contracts(view, read))?);
         }
-        all_contracts.sort();
-        all_contracts.dedup();
-        let key = format!("{all_contracts:?}");
+        contracts.sort();
+        contracts.dedup();
+
+        let key = format!("{contracts:?}");
+        for (project, view) in &roots {
+            let may_request = |it: &mut Scanner, read: Reader<'_>| MayRequest(it.may_request(view, read, &contracts));
+            needs_routes = needs_routes || scanned(&call.on(project), view, &key, may_request)?.0;
+        }
         let mut members = Vec::new();
         for (project, view) in roots {
-            let call = call.on(&project);
-            let services =
-                kept(&call, &view, &key, || Ok(Services::new(&view, &reader(&call, &view), &all_contracts)))?;
+            let services = match needs_routes {
+                true => scanned(&call.on(&project), &view, &key, |it, read| it.services(&view, read, &contracts))?,
+                false => Arc::default(),
+            };
             members.push(Member { project, view, services });
         }
+
         let generations = format!("{:?}", Vec::from_iter(members.iter().map(|member| member.view.generation())));
         let projects = Vec::from_iter(members.iter().map(|member| (&member.view, &*member.services)));
-        let mut bridges = kept(call, view, &generations, || Ok(bridges(&projects)))?.to_vec();
+        let matcher = call.project().kept().get::<Mutex<Matcher>>();
+        let mut bridges = kept(call, view, &generations, || Ok(lock(&matcher).bridges(&projects)))?.to_vec();
         for (project, member) in members.iter().enumerate() {
             bridges.extend(observed(&call.on(&member.project), &member.view).into_iter().map(|seen| Bridge {
                 caller: Node { project, symbol: seen.caller },
@@ -71,12 +101,13 @@ impl System {
                 line: None,
             }));
         }
-        Ok(Self { members, contracts: all_contracts, bridges })
+        Ok(Self { members, contracts, bridges })
     }
 
     /// Those of another revision of the call's own root.
     pub(crate) fn services_of(&self, call: &Call<'_>, view: &View) -> Services {
-        Services::new(view, &reader(call, view), &self.contracts)
+        let mut scanner = lock(&call.project().kept().get::<Mutex<Scanner>>()).clone();
+        scanner.services(view, &reader(call, view), &self.contracts)
     }
 
     /// Each with the place of its member, and its own place in that member's list.

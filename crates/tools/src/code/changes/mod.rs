@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::breakage::{BrokenSite, Compared};
 use self::companions::Companion;
-pub(crate) use self::diff::Diff;
+pub(crate) use self::diff::{ChangedFile, Diff, FileStatus};
 use self::risk::ChangedSymbol;
 use self::rows::{EdgeRow, FileRow, HunkRow, Row};
 use super::architecture::System;
@@ -128,34 +128,34 @@ impl Tool for Changes {
 
 fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
     let mut diff = Diff::read(call, args.base.as_deref())?;
-    // The whole change is compared, so that a move out of `path` is no removal.
-    let before = diff.view_before(call, after)?;
-    let pairs = diff.pairs(&before, after);
-    let mut compared = Compared::new(&before, after, &pairs);
     let filter = PathFilter::new(call, after, args.path.as_deref())
-        .or_else(|_| PathFilter::new(call, &before, args.path.as_deref()))?;
+        .or_else(|_| PathFilter::new(call, &diff.view_before(call, after)?, args.path.as_deref()))?;
+    // The whole change is compared, so that a move out of `path` is no removal.
+    let compares = matches!(args.view, ChangesView::Impact | ChangesView::Graph);
+    let before = compares.then(|| diff.view_before(call, after)).transpose()?;
+    let pairs = before.as_ref().map(|before| diff.pairs(before, after)).unwrap_or_default();
+    let mut compared = before.as_ref().map(|before| Compared::new(before, after, &pairs));
     let companions = if args.view == ChangesView::Impact { companions::find(call, after, &diff)? } else { Vec::new() };
     diff.files.retain(|file| filter.matches(file.path.as_str()) || filter.matches(file.old_path().as_str()));
-    compared.narrow(|path| filter.matches(path));
+    compared.iter_mut().for_each(|compared| compared.narrow(|path| filter.matches(path)));
     call.check_health(after, diff.files.iter().filter_map(|file| after.file(file.path.as_str())));
 
     let files = diff.files.iter().map(FileRow::of).collect();
     let mut output = Output { view: args.view, since: diff.since.clone(), files, ..Output::default() };
-    let rows = match args.view {
-        ChangesView::Status => output.files.iter().cloned().map(Row::File).collect(),
-        ChangesView::Hunks => hunk_rows(after, &diff),
-        ChangesView::Graph => {
-            output.symbols =
-                compared.changes.iter().filter_map(|change| ChangedSymbol::of(&compared, change)).collect();
-            let edges = compared.edges().into_iter().map(|edge| Row::Edge(EdgeRow::of(&compared, &edge)));
+    let rows = match (args.view, &compared) {
+        (ChangesView::Hunks, _) => hunk_rows(after, &diff),
+        (ChangesView::Status, _) | (_, None) => output.files.iter().cloned().map(Row::File).collect(),
+        (ChangesView::Graph, Some(compared)) => {
+            output.symbols = compared.changes.iter().filter_map(|change| ChangedSymbol::of(compared, change)).collect();
+            let edges = compared.edges().into_iter().map(|edge| Row::Edge(EdgeRow::of(compared, &edge)));
             output.symbols.iter().cloned().map(Row::Symbol).chain(edges).collect()
         }
-        ChangesView::Impact => {
+        (ChangesView::Impact, Some(compared)) => {
             output.broken = compared.broken(call);
-            (output.symbols, output.tests) = risk::assess(call, &compared, &output.broken, args.depth)?;
-            let system = System::open(call, after)?;
-            output.broken.extend(across::stranded(call, &system, &compared, &filter));
-            output.clients = across::clients(call, &system, &compared, args.depth);
+            (output.symbols, output.tests) = risk::assess(call, compared, &output.broken, args.depth)?;
+            let system = System::for_crossing(call, after)?;
+            output.broken.extend(across::stranded(call, &system, compared, &filter));
+            output.clients = across::clients(call, &system, compared, args.depth);
             output.companions = companions.into_iter().filter(|companion| filter.matches(&companion.with)).collect();
             output.impact_rows()
         }
@@ -164,7 +164,7 @@ fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
 
     let mut budget = call.budget();
     budget.spend(|text| say!(text, "{}", output.summary));
-    if args.view == ChangesView::Impact && call.is_first_page() {
+    if let Some(compared) = compared.filter(|_| args.view == ChangesView::Impact && call.is_first_page()) {
         let files = diff
             .files
             .iter()

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rutter_embed::Embedder;
-use rutter_graph::View;
+use rutter_graph::{Bookmark, Since, View};
 use rutter_search::{Plan, Summary};
 use thread_priority::ThreadPriority;
 
@@ -18,7 +18,7 @@ const REST: Duration = Duration::from_secs(30);
 pub(super) struct Builder {
     pub(super) embedder: Arc<Embedder>,
     pub(super) cache: Mutex<Cache>,
-    plan: Mutex<Option<Arc<Plan>>>,
+    plan: Mutex<Option<(Bookmark, Arc<Plan>)>>,
     background: Mutex<Background>,
     pub(super) closed: AtomicBool,
 }
@@ -45,8 +45,14 @@ impl Builder {
     }
 
     pub(super) fn plan(&self, view: &View) -> Arc<Plan> {
-        let known = lock(&self.plan).clone().filter(|plan| plan.is_of(view));
-        known.unwrap_or_else(|| lock(&self.plan).insert(Arc::new(Plan::new(view))).clone())
+        let mut last = lock(&self.plan);
+        let (mut bookmark, known) = last.take().map_or_else(Default::default, |(at, plan)| (at, Some(plan)));
+        let plan = match (bookmark.advance(view), known) {
+            (Since::Nothing, Some(known)) => known,
+            (Since::Edits(edited), Some(known)) => Arc::new(known.after(view, &edited)),
+            _ => Arc::new(Plan::new(view)),
+        };
+        last.insert((bookmark, plan)).1.clone()
     }
 
     /// What has no vector, in the order of the plan.

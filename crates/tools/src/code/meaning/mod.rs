@@ -61,9 +61,8 @@ fn builder(call: &Call<'_>) -> Result<Arc<Builder>> {
     if cache::is_core(project.places()) {
         return Err(Error::failed("the index is in core mode; run `rutter index --mode full`"));
     }
-    let make =
-        || Ok(Owner(Arc::new(Builder::new(embedder.clone(), Cache::new(project.places().clone(), embedder.id())))));
-    Ok(project.kept().get_or_make(make)?.0.clone())
+    let make = || Owner(Arc::new(Builder::new(embedder.clone(), Cache::new(project.places().clone(), embedder.id()))));
+    Ok(project.kept().get_or_make(make).0.clone())
 }
 
 /// How near the code is to `query`, as far as it is embedded. A server goes on to embed the rest.

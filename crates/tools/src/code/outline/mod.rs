@@ -83,8 +83,11 @@ impl Tool for Outline {
                 }
                 return Ok(skeleton::of(call, view, file, depth));
             }
-            let files: Vec<FileId> =
-                view.files_with_prefix(folder).filter(|&file| filter.matches(view.path(file))).collect();
+            let files: Vec<FileId> = match &filter {
+                PathFilter::Under(_) if folder.is_empty() => view.files().collect(),
+                PathFilter::Under(_) => view.files_with_prefix(&format!("{folder}/")).collect(),
+                PathFilter::Glob(_) => view.files().filter(|&file| filter.matches(view.path(file))).collect(),
+            };
             Ok(tree::of(call, view, folder, &files, depth))
         })
     }

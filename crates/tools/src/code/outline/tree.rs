@@ -173,7 +173,12 @@ impl<'a> Node<'a> {
             let path = shared.filter(|folder| folder.len() > self.path.len()).unwrap_or(first);
             Node { path, parent: self.path.len(), depth: self.depth + 1, files }
         };
-        let mut children: Vec<_> = self.files.chunk_by(|a, b| name(a) == name(b)).map(child).collect();
+        let (mut children, mut rest) = (Vec::new(), self.files);
+        while let Some(first) = rest.first().map(name) {
+            let (own, later) = rest.split_at(rest.partition_point(|file| name(file) == first));
+            children.push(child(own));
+            rest = later;
+        }
         children.sort_by_key(Node::is_folder);
         children
     }

@@ -21,7 +21,7 @@ pub(super) struct Across<'a> {
 
 impl<'a> Across<'a> {
     pub(super) fn open(call: &'a Call<'a>, view: &rutter_graph::View, to: Option<&str>) -> Result<Self> {
-        let system = System::open(call, view)?;
+        let system = System::for_crossing(call, view)?;
         let mut goals = Vec::new();
         for (project, member) in system.members.iter().enumerate() {
             let found = to.and_then(|to| find_symbols(&call.on(&member.project), &member.view, to).ok());

@@ -135,6 +135,7 @@ impl Tool for Trace {
                 preset: &[("view", "callees")],
             },
         ],
+        only_for: &[("to", "path")],
         ..Spec::new(
             Toolset::Code,
             "code_trace",

@@ -24,7 +24,7 @@ pub(super) fn mentions(call: &Call<'_>, view: &View, name: &str) -> Result<Vec<F
     if view.totals().files_with_gaps == 0 {
         return Ok(Vec::new());
     }
-    let kept = call.project().kept().get_or_make(|| Ok(Mutex::new(Unparsed::default())))?;
+    let kept = call.project().kept().get::<Mutex<Unparsed>>();
     let mut unparsed = lock(&kept);
     if unparsed.generation != view.generation() {
         let mut next = Unparsed { generation: view.generation(), ..Unparsed::default() };

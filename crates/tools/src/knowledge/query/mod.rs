@@ -96,6 +96,7 @@ impl Tool for Query {
             command("knowledge drift", "List where documents and code have come apart", &[("view", "drift")]),
             command("knowledge confidence", "List what feedback has rated", &[("view", "confidence")]),
         ],
+        only_for: &[("max_hops", "impact")],
         ..Spec::new(
             Toolset::Knowledge,
             "knowledge_query",
