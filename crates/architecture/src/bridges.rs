@@ -1,14 +1,9 @@
 //! Calls that no project's own graph has: from a request to its handler, and those that were seen at run time.
 
-use std::hash::Hash;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{Wanted, callees, users};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
-use xxhash_rust::xxh3::Xxh3;
-
-use crate::{Services, best_routes};
 
 /// A symbol in one of several projects, which are named by their places in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,55 +38,6 @@ pub struct Step<'a> {
     pub bridge: Option<&'a Bridge>,
     /// Whether any hop on the way was.
     pub has_crossed: bool,
-}
-
-/// Which requests reach which routes. Each is tried against each only when an address has changed.
-#[derive(Default)]
-pub struct Matcher {
-    addresses: u64,
-    /// A request and a route, each by the place of its project and its place in that project's list.
-    pairs: Vec<((usize, usize), (usize, usize))>,
-}
-
-impl Matcher {
-    /// From each request to what handles it, in any of the projects.
-    pub fn bridges(&mut self, projects: &[(&View, &Services)]) -> Vec<Bridge> {
-        self.pair(&Vec::from_iter(projects.iter().map(|&(_, services)| services)));
-        let mut found = Vec::new();
-        for &((own, request), (project, route)) in &self.pairs {
-            let (request, route) = (&projects[own].1.requests[request], &projects[project].1.routes[route]);
-            found.extend(route.targets(projects[project].0, &request.method).into_iter().map(|symbol| Bridge {
-                caller: Node { project: own, symbol: request.caller },
-                callee: Node { project, symbol },
-                how: format!("{} {}", request.method, route.path),
-                line: Some(request.line),
-            }));
-        }
-        found
-    }
-
-    fn pair(&mut self, projects: &[&Services]) {
-        let mut hasher = Xxh3::new();
-        for Services { routes, requests } in projects {
-            (routes.len(), requests.len()).hash(&mut hasher);
-            routes.iter().for_each(|it| (it.protocol, &it.method, &it.path).hash(&mut hasher));
-            requests.iter().for_each(|it| (it.protocol, &it.method, &it.path).hash(&mut hasher));
-        }
-        if hasher.digest() == self.addresses {
-            return;
-        }
-        let routes = || {
-            let each = projects.iter().enumerate();
-            each.flat_map(|(project, it)| it.routes.iter().enumerate().map(move |(at, route)| ((project, at), route)))
-        };
-        let mut pairs = Vec::new();
-        for (own, services) in projects.iter().enumerate() {
-            for (at, request) in services.requests.iter().enumerate() {
-                pairs.extend(best_routes(request, routes()).into_iter().map(|route| ((own, at), route)));
-            }
-        }
-        *self = Self { addresses: hasher.digest(), pairs };
-    }
 }
 
 /// What `starts` reach within `depth` hops over proven calls and bridges, nearest first.

@@ -19,7 +19,7 @@ mod reader;
 mod services;
 mod tokens;
 
-pub use bridges::{Bridge, Direction, Matcher, Node, Step, walk, way_to};
+pub use bridges::{Bridge, Direction, Node, Step, walk, way_to};
 pub use clusters::{Cluster, Community, clusters, communities};
 pub use cycles::{Cycle, file_cycles, module_cycles};
 pub use dead::{Unused, unused};
@@ -31,7 +31,7 @@ pub use modules::{Module, Modules};
 pub use observed::{Observations, Observed};
 pub use outline::{Package, entry_points, packages};
 pub use reader::Reader;
-pub use services::{Contract, Protocol, Request, Route, Scanner, Services, best_routes};
+pub use services::{Contract, Matcher, Protocol, Request, Route, Scanner, Services, best_routes};
 
 /// A path's folder, which is empty at the root, and its file name.
 fn split_path(path: &str) -> (&str, &str) {

@@ -98,7 +98,8 @@ fn layers(count: usize, edges: &[Edge]) -> Vec<u32> {
 }
 
 fn front_doc<'a>(view: &'a View, files: &[FileId]) -> &'a str {
-    let depth = |file: FileId| view.path(file).matches('/').count();
+    // A build script beside `src` must not hide the front file in it.
+    let depth = |file: FileId| view.path(file).split('/').filter(|&part| part != "src").count();
     let top = files.iter().map(|&file| depth(file)).min();
     let is_front =
         |file: FileId| files.len() == 1 || Some(depth(file)) == top && FRONTS.contains(&stem(view.path(file)));

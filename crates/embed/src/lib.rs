@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-pub use local::install::{DOWNLOAD_BYTES, copy_model, download_model, is_installed};
+pub use local::install::{DOWNLOAD_BYTES, copy_model, download_model};
 pub use local::{MODEL_NAME, model_folder};
 pub use remote::{Chat, Endpoint};
 

@@ -19,12 +19,12 @@ mod update;
 mod watch;
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use activity::{Freshness, Phase, Progress, Status};
 pub use handle::Index;
 use rutter_repo::Patterns;
+use rutter_repo::lock;
 pub use scip::ScipReport;
 pub use storage::{Stored, Validation};
 
@@ -79,11 +79,6 @@ pub enum IndexError {
 }
 
 type Result<T, E = IndexError> = std::result::Result<T, E>;
-
-/// Everything behind a lock here is replaced whole, or is thrown away after a panic.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Runs the work on one file so that a bug costs that file alone. Damage still unwinds, since it concerns them all.
 fn contain<T>(path: &str, work: impl FnOnce() -> T) -> Option<T> {

@@ -40,7 +40,7 @@ impl Library<'_> {
     }
 
     /// The bindings to anything in `file`, to the file itself, or to a folder around it.
-    pub fn bindings_in(&self, file: FileId) -> Vec<Binding> {
+    pub(crate) fn bindings_in(&self, file: FileId) -> Vec<Binding> {
         let (path, facts) = (self.view.path(file), self.view.facts(file));
         let mut names: Vec<&str> = path.split('/').chain(facts.defs.iter().map(|def| facts.str(def.name))).collect();
         names.sort_unstable();

@@ -1,11 +1,11 @@
 //! What has been read of each file, kept while its text stays the same.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use rutter_graph::{FileKind, View};
 use rutter_model::FileId;
-use rutter_repo::{RepoPath, Root};
+use rutter_repo::{RepoPath, Root, lock};
 
 use crate::Document;
 use crate::tags::{self, Tag};
@@ -37,16 +37,15 @@ fn get_or_read<T>(
     file: FileId,
     read: impl FnOnce(String) -> T,
 ) -> Option<Arc<T>> {
-    let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
     let info = view.info(file);
-    if let Some((_, value)) = known().get(info.path).filter(|(hash, _)| *hash == info.hash) {
+    if let Some((_, value)) = lock(known).get(info.path).filter(|(hash, _)| *hash == info.hash) {
         return Some(value.clone());
     }
     let text = text(view, root, file)?;
     // The file may have changed since the view was taken.
     let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
     let value = Arc::new(read(text));
-    known().insert(info.path.to_owned(), (hash, value.clone()));
+    lock(known).insert(info.path.to_owned(), (hash, value.clone()));
     Some(value)
 }
 

@@ -20,7 +20,7 @@ pub struct Note {
     pub repeats: u32,
     pub created_at: Time,
     pub updated_at: Time,
-    pub deleted_at: Option<Time>,
+    pub(crate) deleted_at: Option<Time>,
     pub session: String,
     pub entities: Vec<String>,
     pub facts: Vec<Fact>,
@@ -31,7 +31,7 @@ pub struct Note {
     pub imported: bool,
     pub superseded_by: Option<String>,
     /// The summary that stands for it, unless that has been deleted.
-    pub folded_into: Option<String>,
+    pub(crate) folded_into: Option<String>,
     pub(crate) extracted: bool,
     pub(crate) holder: Option<String>,
     pub(crate) seq: i64,

@@ -30,3 +30,8 @@ pub use stamp::Stamp;
 pub use text::decode;
 pub use walk::{Entry, Input, Patterns, Skipped, Visitor, Walk, Walker, affects_rules};
 pub use write::Contents;
+
+/// Locks through a poisoning. A panic fails its own call only, so what a lock guards must stay sound without it.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

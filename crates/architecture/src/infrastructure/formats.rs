@@ -72,7 +72,8 @@ impl Origin<'_> {
 
     fn dockerfile(&self, path: &str, text: &str) -> Option<Declared> {
         let (mut images, mut stages, mut wants, mut first) = (Vec::new(), Vec::new(), Vec::new(), None);
-        for (number, line) in (1..).zip(text.lines()) {
+        let instructions = instructions(text);
+        for (number, line) in &instructions {
             let words: Vec<&str> = line.split_whitespace().filter(|word| !word.starts_with("--")).collect();
             match (words.first().map(|word| word.to_uppercase()).as_deref(), &words[..]) {
                 (Some("FROM"), [_, image, rest @ ..])
@@ -80,7 +81,7 @@ impl Origin<'_> {
                 {
                     images.extend((!stages.contains(image)).then_some(*image));
                     stages.extend(rest.get(1).copied());
-                    first.get_or_insert(number);
+                    first.get_or_insert(*number);
                 }
                 (Some("COPY" | "ADD"), [_, sources @ .., _]) if !line.contains("--from") => {
                     wants.extend(sources.iter().map(|it| ("copies", self.path(it.trim_matches(['[', '"', ','])))));
@@ -146,4 +147,24 @@ impl Origin<'_> {
             ..self.declare(kind, name, document.line, &in_spec("image"))
         })
     }
+}
+
+/// A Dockerfile's instructions, each on one line and with the number of its first.
+fn instructions(text: &str) -> Vec<(u32, String)> {
+    // On Windows a backslash ends a folder's name, so the file may choose a backtick.
+    let is_directive = |line: &str| line.replace(' ', "").eq_ignore_ascii_case("#escape=`");
+    let escape = if text.lines().take_while(|line| line.starts_with('#')).any(is_directive) { '`' } else { '\\' };
+    let (mut found, mut goes_on) = (Vec::<(u32, String)>::new(), false);
+    for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
+        if line.is_empty() || line.trim_start().starts_with('#') {
+            continue;
+        }
+        let own = line.strip_suffix(escape).unwrap_or(line);
+        match found.last_mut().filter(|_| goes_on) {
+            Some((_, instruction)) => instruction.push_str(own),
+            None => found.push((number, own.into())),
+        }
+        goes_on = own != line;
+    }
+    found
 }

@@ -9,6 +9,7 @@ mod frameworks;
 mod grpc;
 mod handlers;
 mod lookup;
+mod matcher;
 mod mounts;
 mod pages;
 mod scan;
@@ -24,6 +25,7 @@ use rutter_model::{DefRef, FileId, RefId, Role};
 pub use self::address::best_routes;
 pub use self::grpc::Contract;
 use self::lookup::target_of;
+pub use self::matcher::Matcher;
 pub use self::scanner::Scanner;
 
 /// The method of a route that takes every one.

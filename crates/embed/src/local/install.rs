@@ -39,7 +39,7 @@ pub(super) const VOCABULARY: Part = Part {
 pub const DOWNLOAD_BYTES: u64 = VOCABULARY.bytes + WEIGHTS.bytes;
 
 /// Cheap enough for every call. The hashes are checked when the model is loaded.
-pub fn is_installed(folder: &Path) -> bool {
+pub(super) fn is_installed(folder: &Path) -> bool {
     [WEIGHTS, VOCABULARY].iter().all(|part| folder.join(part.name).is_file())
 }
 

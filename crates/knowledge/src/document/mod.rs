@@ -163,7 +163,7 @@ impl Kind {
 
 impl Relation {
     /// As said of the document that it starts from, and of the one that it leads to.
-    pub fn phrases(self) -> (&'static str, &'static str) {
+    pub(crate) fn phrases(self) -> (&'static str, &'static str) {
         match self {
             Self::Supersedes => ("supersedes", "superseded by"),
             Self::Impacts => ("impacts", "impacted by"),

@@ -1,6 +1,6 @@
 //! Where in the whole project an anchor's code may have gone. A pass over it is made once for each snapshot.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Bookmark, Since, View};
@@ -52,7 +52,7 @@ impl Lookalikes {
     }
 
     fn with_edited(&self, view: &View, look_up: impl FnOnce(&mut Known) -> Vec<FileId>) -> Vec<FileId> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = rutter_repo::lock(&self.0);
         match known.bookmark.advance(view) {
             Since::Nothing => {}
             Since::Edits(files) => known.edited.extend(files),

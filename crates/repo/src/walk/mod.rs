@@ -6,13 +6,14 @@ mod listing;
 mod rules;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use listing::{Kind, Listing};
 pub(crate) use rules::METADATA;
 pub use rules::affects_rules;
 use rules::{Rulebook, Rules};
 
+use crate::lock;
 use crate::{Reason, RepoPath, Root, Stamp};
 
 /// The settings `index.ignore` and `index.include`, in the syntax of a `.gitignore` in the root.
@@ -191,9 +192,4 @@ impl Run<'_> {
         }
         Ok(())
     }
-}
-
-/// The lists stay sound whatever panicked.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! A request in flight, as a tool sees it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
@@ -48,7 +48,7 @@ impl Caller for Request {
 
     fn progress(&self, Progress { stage, done, total }: Progress<'_>) {
         let Some(token) = self.context.meta.get_progress_token() else { return };
-        let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reported = rutter_repo::lock(&self.reported);
         if reported.at.is_some_and(|at| at.elapsed() < PROGRESS_INTERVAL) {
             return;
         }

@@ -37,10 +37,14 @@ pub(super) fn recent_commits(call: &Call<'_>, tip: &str) -> Result<Arc<[Changese
     Ok(log.1.clone())
 }
 
+/// None without git, or before the first commit.
+pub(crate) fn head(call: &Call<'_>) -> Option<String> {
+    call.project().root().git()?.history()?.head()
+}
+
 /// The recent commits up to the head. Empty without git.
 pub(super) fn latest_commits(call: &Call<'_>) -> Result<Arc<[Changeset]>> {
-    let head = call.project().root().git().and_then(|git| git.history()?.head());
-    head.map_or_else(|| Ok(Arc::default()), |head| recent_commits(call, &head))
+    head(call).map_or_else(|| Ok(Arc::default()), |head| recent_commits(call, &head))
 }
 
 /// How many of `commits` each file that `is_asked` shares with each other one, where that is more than chance.

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{Access, Call, Command, Result, Spec, Tool, Toolset, lock};
-use crate::text::{Text, say};
+use crate::text::{Text, say, some};
 
 const MOST_FILES_NAMED: usize = 4;
 
@@ -68,10 +68,8 @@ impl Tool for RestorePoints {
             say!(text, "This worktree has no restore points.");
         }
         for Row { point_id, created_at, kind, message, state, files } in &output.points {
-            let (named, rest) = files.split_at(files.len().min(MOST_FILES_NAMED));
-            let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
             let state = if state == "applied" { String::new() } else { format!(" ({state})") };
-            say!(text, "{point_id} {created_at} {kind}{state}: {}{more}", named.join(", "));
+            say!(text, "{point_id} {created_at} {kind}{state}: {}", some(files, MOST_FILES_NAMED));
             text.quote(message);
         }
     }

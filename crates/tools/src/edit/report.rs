@@ -6,8 +6,7 @@ use rutter_analysis::FilePair;
 use rutter_edit::Change;
 use rutter_graph::View;
 use rutter_repo::{Contents, Hunk, Reason, RepoPath};
-use rutter_review::{Severity, Subject};
-use rutter_syntax::Level;
+use rutter_review::Severity;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -141,9 +140,6 @@ fn say_omitted(text: &mut Text, count: usize, noun: &str) {
 impl Edited {
     fn findings(&self, call: &Call<'_>) -> Vec<Finding> {
         let (path, Some(new)) = (self.path.as_str(), &self.new) else { return Vec::new() };
-        let subject = Subject::new(path, new);
-        let language = call.project().language(path, new).filter(|language| language.level != Level::Manifest);
-        let subject = language.map_or(subject, |language| subject.read_as(language.name));
         let row = |found: rutter_review::Finding| Finding {
             file: path.into(),
             line: found.line,
@@ -151,7 +147,7 @@ impl Edited {
             severity: found.severity,
             message: found.message,
         };
-        subject.check(self.old.as_deref(), new).findings.into_iter().map(row).collect()
+        crate::review::subject(call, path, new).check(self.old.as_deref(), new).findings.into_iter().map(row).collect()
     }
 }
 

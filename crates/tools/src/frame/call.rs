@@ -1,7 +1,5 @@
 //! What a handler is given.
 
-use std::fmt;
-use std::str::FromStr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -10,13 +8,12 @@ use rutter_graph::View;
 use rutter_index::Wait;
 use rutter_model::FileId;
 use rutter_repo::{Reason, RepoPath};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::health::Envelope;
-use super::{Error, Project, Result, Toolset, Workspace, lock};
+use super::page::Cursor;
+use super::{Error, Project, Result, Workspace, lock};
 use crate::guard::masking;
-use crate::text::{Budget, Source, Text, say};
+use crate::text::{Budget, Source, Text};
 
 /// Whoever waits for a call. `()` never cancels and hears nothing.
 pub trait Caller: Sync {
@@ -54,11 +51,9 @@ pub(crate) struct Call<'a> {
     project: &'a Project,
     caller: &'a dyn Caller,
     token_budget: usize,
-    cursor: Cursor,
+    pub(super) cursor: Cursor,
     envelope: Mutex<Envelope>,
     clock: Option<Clock>,
-    /// Then a root with no code in it is no cause for doubt.
-    is_about_documents: bool,
 }
 
 /// The time limit of a query. Waiting for the index or for vectors does not count.
@@ -72,21 +67,12 @@ struct Clock {
 impl<'a> Call<'a> {
     pub(crate) fn new(workspace: &'a Workspace, project: &'a Project, caller: &'a dyn Caller) -> Self {
         let envelope = Mutex::new(Envelope::new(project.name()));
-        Self {
-            workspace,
-            project,
-            caller,
-            token_budget: usize::MAX,
-            cursor: Cursor::default(),
-            envelope,
-            clock: None,
-            is_about_documents: false,
-        }
+        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope, clock: None }
     }
 
-    pub(super) fn of_tool(self, toolset: Toolset, token_budget: usize, cursor: Cursor, time: Option<Duration>) -> Self {
+    pub(super) fn with_limits(self, token_budget: usize, cursor: Cursor, time: Option<Duration>) -> Self {
         let clock = time.map(|limit| Clock { limit, made: Instant::now(), waited: AtomicU64::new(0) });
-        Self { token_budget, cursor, clock, is_about_documents: toolset == Toolset::Knowledge, ..self }
+        Self { token_budget, cursor, clock, ..self }
     }
 
     /// The same caller's question to another root.
@@ -168,9 +154,14 @@ impl<'a> Call<'a> {
         result?
     }
 
+    /// For an answer that is drawn from documents, so that a root with no code is no cause for doubt. Call it first.
+    pub(crate) fn needs_no_source(&self) {
+        lock(&self.envelope).documents_suffice = true;
+    }
+
     /// Makes the answer say whether `view` is complete, and why it has no source if it has none.
     pub(crate) fn rests_on(&self, view: &View) {
-        lock(&self.envelope).note_view(self.project, view, self.is_about_documents);
+        lock(&self.envelope).note_view(self.project, view);
     }
 
     /// Gives `work` the terms on which this call waits for the index.
@@ -192,8 +183,7 @@ impl<'a> Call<'a> {
         if let Some(buffer) = view.buffer(file) {
             return Some(buffer.to_string());
         }
-        let (bytes, _) = self.project.root().read_bytes(&RepoPath::new(view.path(file)).ok()?).ok()?;
-        rutter_repo::decode(bytes).ok()
+        self.project.text(&RepoPath::new(view.path(file)).ok()?).ok()
     }
 
     /// Makes the answer say so if one of these files, on which it rests, failed to parse.
@@ -227,39 +217,6 @@ impl<'a> Call<'a> {
         lock(&self.envelope).render(text);
     }
 
-    pub(crate) fn is_first_page(&self) -> bool {
-        self.cursor.skip == 0
-    }
-
-    /// The rows of a list of `total` from the cursor on, as many as `limit` and the budget allow but at least one.
-    ///
-    /// `render` is the function that will show a row, given the one before it.
-    pub(crate) fn page<R>(
-        &self,
-        budget: &mut Budget,
-        total: usize,
-        limit: usize,
-        mut row: impl FnMut(usize) -> R,
-        render: impl Fn(&mut Text, &R, Option<&R>),
-    ) -> (Vec<R>, Page) {
-        let start = self.cursor.skip.min(total);
-        let page_to = |end| {
-            let cursor = (end < total).then(|| Cursor { skip: end, ..self.cursor }.to_string());
-            Page { total, cursor, start, end }
-        };
-        budget.spend(|text| page_to(total.saturating_sub(1)).render(text));
-        let mut rows: Vec<R> = Vec::new();
-        for index in (start..total).take(limit) {
-            let next = row(index);
-            if !budget.try_spend(|text| render(text, &next, rows.last())) && !rows.is_empty() {
-                break;
-            }
-            rows.push(next);
-        }
-        let page = page_to(start + rows.len());
-        (rows, page)
-    }
-
     pub(super) fn envelope(&self) -> Envelope {
         lock(&self.envelope).clone()
     }
@@ -267,64 +224,5 @@ impl<'a> Call<'a> {
     /// A failure may be due to the state of the index, and then must say so.
     pub(super) fn explain(&self, error: Error) -> Error {
         self.envelope().warnings().fold(error, |error, warning| error.with_line(&warning))
-    }
-}
-
-/// Where a list was cut. Flatten it into the result.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-pub(crate) struct Page {
-    /// The length of the whole list.
-    pub(crate) total: usize,
-    /// Present if the list goes on.
-    pub(crate) cursor: Option<String>,
-    #[serde(skip)]
-    start: usize,
-    #[serde(skip)]
-    end: usize,
-}
-
-impl Page {
-    /// For a list that is never cut.
-    pub(crate) fn whole(total: usize) -> Self {
-        Self { total, cursor: None, start: 0, end: total }
-    }
-
-    pub(crate) fn render(&self, text: &mut Text) {
-        match &self.cursor {
-            Some(cursor) => {
-                say!(text, "[{}-{} of {}; for more, cursor=\"{cursor}\"]", self.start + 1, self.end, self.total)
-            }
-            None if self.start == self.total && self.total > 0 => say!(text, "[the list ends at {}]", self.total),
-            None => {}
-        }
-    }
-}
-
-/// A place in a list: how many rows to skip and, with several roots, in which.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Cursor {
-    pub(super) root: usize,
-    pub(super) skip: usize,
-}
-
-impl Cursor {
-    pub(super) fn foreign() -> Error {
-        Error::usage("argument `cursor` is not one that this tool gave; leave it out to start from the top")
-    }
-}
-
-impl fmt::Display for Cursor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.root == 0 { write!(f, "{}", self.skip) } else { write!(f, "{}@{}", self.skip, self.root) }
-    }
-}
-
-impl FromStr for Cursor {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim_matches([' ', '"']);
-        let (skip, root) = text.split_once('@').unwrap_or((text, "0"));
-        skip.parse().ok().zip(root.parse().ok()).map(|(skip, root)| Self { root, skip }).ok_or_else(Self::foreign)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::call::Cursor;
+use super::page::Cursor;
 use super::{
     Call, Caller, Declaration, Effect, Error, ErrorKind, Object, Project, Result, Workspace, arguments, merge,
 };
@@ -98,7 +98,7 @@ impl Workspace {
         let is_query = tool.spec.effect == Effect::Reads;
         let run_once = |project: &Project, budget, cursor| -> Result<(Answer, bool)> {
             let time = is_query.then_some(project.settings().limits.query_seconds.0);
-            let call = Call::new(self, project, caller).of_tool(tool.spec.toolset, budget, cursor, time);
+            let call = Call::new(self, project, caller).with_limits(budget, cursor, time);
             let mut answer = answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))?;
             let is_masked = masking::apply(&call, &arguments, &mut answer);
             Ok((answer, is_masked))

@@ -19,6 +19,8 @@ pub(super) struct Envelope {
     complete: bool,
     index_health: Health,
     notices: Vec<String>,
+    #[serde(skip)]
+    pub(super) documents_suffice: bool,
 }
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
@@ -39,14 +41,14 @@ struct Unparsed {
 
 impl Envelope {
     pub(super) fn new(root: String) -> Self {
-        Self { root, complete: true, index_health: Health::default(), notices: Vec::new() }
+        Self { root, complete: true, index_health: Health::default(), notices: Vec::new(), documents_suffice: false }
     }
 
-    pub(super) fn note_view(&mut self, project: &Project, view: &View, documents_suffice: bool) {
+    pub(super) fn note_view(&mut self, project: &Project, view: &View) {
         self.complete = view.is_complete();
         self.notices.clear();
         if self.complete && view.totals().source_files == 0 {
-            self.notices.extend(why_no_source(project, view, documents_suffice));
+            self.notices.extend(why_no_source(project, view, self.documents_suffice));
         }
     }
 

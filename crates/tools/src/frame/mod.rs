@@ -8,27 +8,26 @@ mod embedder;
 mod error;
 mod health;
 mod merge;
+mod page;
 mod project;
+mod roots;
 mod schema;
 mod tool;
 mod workspace;
 
-pub(crate) use call::{Call, Page};
+pub(crate) use call::Call;
 pub use call::{Caller, Progress};
 pub(crate) use database::Access;
 pub(crate) use dispatch::contain;
 pub use dispatch::{Answer, Forms};
 pub(crate) use error::nearest;
 pub use error::{Error, ErrorKind, Result};
+pub(crate) use page::Page;
 pub(crate) use project::Project;
+pub(crate) use rutter_repo::lock;
 pub(crate) use tool::Tool;
 pub use tool::{Command, Declaration, Effect, Spec, Toolset};
 pub use workspace::{Options, Workspace};
 
 /// A JSON object.
 pub type Object = serde_json::Map<String, serde_json::Value>;
-
-/// A panic fails its own call only, so the data behind a poisoned lock stays in use.
-pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use rutter_index::Index;
 use rutter_memory::Lookalikes;
-use rutter_repo::{Patterns, Places, Root, Walker};
+use rutter_repo::{Patterns, Places, Reason, RepoPath, Root, Walker};
 
 use super::{Error, Options, Result, lock};
 use crate::settings::{self, Settings};
@@ -79,6 +79,11 @@ impl Project {
 
     pub(crate) fn walker(&self) -> Walker {
         Walker::new(self.root.clone(), patterns(&self.settings))
+    }
+
+    /// A file's text as it is on disk now.
+    pub(crate) fn text(&self, path: &RepoPath) -> Result<String, Reason> {
+        rutter_repo::decode(self.root.read_bytes(path)?.0)
     }
 
     /// The language that a file would be read as, going by its name alone.

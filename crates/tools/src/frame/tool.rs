@@ -48,9 +48,9 @@ pub struct Spec {
     /// It cuts a list with `Call::page`, and so takes a `cursor`.
     pub paged: bool,
     /// It is hidden when the index is off.
-    pub needs_index: bool,
+    pub(crate) needs_index: bool,
     /// With several roots and none named it runs on each, and not on the first alone.
-    pub every_root: bool,
+    pub(crate) every_root: bool,
     /// Hosts that load tools on demand should load this one at once.
     pub always_load: bool,
     pub commands: &'static [Command],

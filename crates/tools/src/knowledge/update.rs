@@ -130,6 +130,7 @@ impl Tool for Update {
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
         args.check()?;
+        call.needs_no_source();
         if let Some(given) = &args.traces {
             let (tally, problems) = call.read(|view| traces::record(call, view, given, args.dry_run))?;
             return Ok(Output { traces: Some(tally), problems, ..Output::new(&args, "observed calls".into()) });

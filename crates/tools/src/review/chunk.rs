@@ -179,7 +179,7 @@ fn read(
 ) -> Result<(Reading, Option<String>)> {
     let changed = diff.and_then(|diff| diff.files.iter().find(|file| file.path == *path));
     let on_disk = match call.project().walker().check(path) {
-        Ok(_) => call.project().root().read_bytes(path).and_then(|(bytes, _)| rutter_repo::decode(bytes)),
+        Ok(_) => call.project().text(path),
         Err(skipped) => Err(skipped.reason),
     };
     let new = on_disk.as_deref().ok();

@@ -76,7 +76,7 @@ impl Tool for Start {
         let base = match args.base.as_deref().map(str::trim) {
             Some(base) => root.changes(Some(base)).map(|_| Some(base.to_owned()))?,
             // So that a commit during the review hides nothing from it.
-            None => root.git().and_then(|git| git.history()?.head()),
+            None => crate::code::history::head(call),
         };
         let review = with_ledger(call, Access::Write, |ledger, worktree| {
             ledger.start(worktree, &lens.id, base.as_deref(), &args.steps)

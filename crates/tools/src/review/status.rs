@@ -165,10 +165,7 @@ impl fmt::Display for ReviewRow {
 
 impl StepRow {
     fn of(call: &Call<'_>, review: &Review, step: u32, title: &str) -> Self {
-        let read = |file: &str| {
-            let (bytes, _) = call.project().root().read_bytes(&RepoPath::new(file).ok()?).ok()?;
-            rutter_repo::decode(bytes).ok()
-        };
+        let read = |file: &str| call.project().text(&RepoPath::new(file).ok()?).ok();
         let status = review.status(step);
         let changed_files = if status == StepStatus::Validated { review.changed_files(step, read) } else { Vec::new() };
         let (open, dismissed): (Vec<_>, Vec<_>) = review.entries_of(step).partition(|entry| entry.is_open());

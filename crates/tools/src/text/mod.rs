@@ -153,6 +153,26 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first `most`, and how many more there are.
+pub(crate) fn some<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// What a count or a claim of absence must add while the index is unfinished.
+pub(crate) fn so_far(view: &rutter_graph::View) -> &'static str {
+    if view.is_complete() { "" } else { " so far" }
+}
+
+/// Each row with the one before it, whose heading it need not repeat.
+pub(crate) fn with_previous<R>(rows: &[R]) -> impl Iterator<Item = (&R, Option<&R>)> {
+    rows.iter().zip(std::iter::once(None).chain(rows.iter().map(Some)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -65,7 +65,6 @@ fn resources_refer_to_each_other_and_keep_no_values() {
     let text = clean.run(&["architecture", "infrastructure"]);
     expect![[r#"
         root: /project
-        No source files: nothing here is in a language that Rutter reads. Is this the right root?
         8 deployed resources. Not YAML to their end, and so read in part: chart/templates/job.yaml.
         api/Dockerfile
           1 Dockerfile api/Dockerfile; image golang:1.22; copies file api/go.mod
@@ -84,4 +83,15 @@ fn resources_refer_to_each_other_and_keep_no_values() {
     .assert_eq(&text);
     assert_eq!(windows.run(&["architecture", "infrastructure"]), text);
     assert!(!clean.run(&["architecture", "infrastructure", "--json"]).contains("hunter2"));
+}
+
+#[test]
+fn a_dockerfiles_instruction_may_run_over_several_lines() {
+    let unix =
+        "FROM --platform=linux/amd64 \\\n  # Pinned.\n  nginx:1.25\nRUN python -c \\\n  from os\nCOPY \\\n a.txt /a\n";
+    for text in [unix.to_owned(), format!("# escape=`\n{}", unix.replace('\\', "`"))] {
+        let project = crate::support::Project::new(&[("Dockerfile", &text), ("a.txt", "")]);
+        let shown = project.run(&["architecture", "infrastructure"]);
+        assert!(shown.ends_with("image nginx:1.25; copies file a.txt\n") && !shown.contains("No source"), "{shown}");
+    }
 }

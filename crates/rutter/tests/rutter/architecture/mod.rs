@@ -155,3 +155,17 @@ fn every_view_answers_for_a_project_with_no_code() {
     }
     assert!(server.error("code_architecture", json!({"cluster": "1"})).contains("belongs to view=clusters"));
 }
+
+#[test]
+fn an_overview_quotes_a_front_file_beside_a_build_script_and_rounds_no_language_away() {
+    let body = "pub fn pay() {}\n".repeat(100);
+    let project = Project::new(&[
+        ("shop/build.rs", "fn main() {}\n"),
+        ("shop/src/lib.rs", &format!("//! Sells things.\n{body}")),
+        ("bank/src/lib.rs", &body),
+        ("post/src/lib.rs", &body),
+        ("post/send.py", "def send(): pass\n"),
+    ]);
+    let shown = project.run(&["architecture"]);
+    assert!(shown.contains("Sells things.") && shown.contains("python <1%"), "{shown}");
+}

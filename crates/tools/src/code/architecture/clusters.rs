@@ -9,10 +9,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::modules::DependencyRow;
-use super::{Output, Survey, hubs, some};
+use super::{Output, Survey, hubs};
 use crate::code::{Symbol, meaning};
 use crate::frame::{Error, Result};
-use crate::text::{counted, shorten};
+use crate::text::{counted, shorten, so_far, some};
 
 const TERMS_IN_A_LABEL: usize = 3;
 const MOST_COMMUNITIES: usize = 8;
@@ -53,7 +53,7 @@ impl Survey<'_> {
         let Some(id) = opened.map(str::trim) else {
             let top = parts_of(None);
             let (count, files) = (counted(top.len(), "cluster"), counted(graph.files.len(), "file"));
-            let mut output = Output::saying(format!("{count} of {files}{}, {}", self.so_far(), tree.remarks));
+            let mut output = Output::saying(format!("{count} of {files}{}, {}", so_far(self.view), tree.remarks));
             output.show(self.call, top.len(), |at| top[at], lines);
             output.dependencies = self.between(top.iter().map(|row| row.group()))?;
             return Ok(Output { clusters: tree.rows.clone(), ..output });

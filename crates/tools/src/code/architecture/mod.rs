@@ -19,7 +19,7 @@ use self::survey::Survey;
 pub(crate) use self::system::{System, in_root, infrastructure, observed, services};
 use super::Symbol;
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say};
+use crate::text::{Text, say, with_previous};
 
 pub(crate) struct Architecture;
 
@@ -116,6 +116,9 @@ impl Tool for Architecture {
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
         args.check()?;
+        if args.view == ArchitectureView::Infrastructure {
+            call.needs_no_source();
+        }
         call.read(|view| {
             let survey = Survey::new(call, view, args.path.as_deref())?;
             let output = match args.view {
@@ -173,9 +176,7 @@ impl Output {
         budget.spend(|text| Architecture::render(self, text));
         let render = |text: &mut Text, row: &R, previous: Option<&R>| render_lines(text, &lines(row, previous));
         let (rows, page) = call.page(&mut budget, total, usize::MAX, row, render);
-        for (at, row) in rows.iter().enumerate() {
-            self.lines.extend(lines(row, at.checked_sub(1).map(|previous| &rows[previous])));
-        }
+        self.lines.extend(with_previous(&rows).flat_map(|(row, previous)| lines(row, previous)));
         self.page = page;
         rows
     }
@@ -183,14 +184,4 @@ impl Output {
 
 fn render_lines(text: &mut Text, lines: &[String]) {
     lines.iter().for_each(|line| say!(text, "{line}"));
-}
-
-/// The first `most`, and how many more there are.
-fn some<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

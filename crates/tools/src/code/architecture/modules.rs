@@ -6,10 +6,10 @@ use rutter_architecture::{Cycle, Edge, Modules, file_cycles, module_cycles};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, render_lines, some};
+use super::{Output, Survey, render_lines};
 use crate::code::describe::first_sentence;
 use crate::frame::Result;
-use crate::text::counted;
+use crate::text::{counted, so_far, some};
 
 const MOST_CLOSING_SHOWN: usize = 12;
 
@@ -67,7 +67,7 @@ impl Survey<'_> {
 
     pub(super) fn module_graph(&self, as_mermaid: bool) -> Result<Output> {
         let modules = self.modules()?;
-        let (count, so_far) = (counted(modules.modules.len(), "module"), self.so_far());
+        let (count, so_far) = (counted(modules.modules.len(), "module"), so_far(self.view));
         let summary = format!("{count}{so_far}, top layer first, with their proven references. `path` opens one.");
         let mut output = self.with_modules(&modules, summary);
         if as_mermaid {
@@ -106,7 +106,7 @@ impl Survey<'_> {
         output.mermaid = Some(drawing(&modules.edges, true).join("\n"));
         for shown in std::iter::successors(Some(all), |&shown| (shown > 0).then_some(shown * 9 / 10)) {
             let part = if shown < all { format!("the {shown} strongest of ") } else { String::new() };
-            output.summary = format!("{count}{} and {part}{all} dependencies.", self.so_far());
+            output.summary = format!("{count}{} and {part}{all} dependencies.", so_far(self.view));
             output.lines =
                 [vec!["```mermaid".into()], drawing(&modules.edges[..shown], shown == all), vec!["```".into()]]
                     .concat();
@@ -127,7 +127,7 @@ impl Survey<'_> {
             "{} among modules and {} among the imports of files{}. Imports inside functions do not count for files.",
             counted(of_modules.len(), "cycle"),
             of_files.len(),
-            self.so_far()
+            so_far(self.view)
         ));
         let row = |at: usize| match of_modules.get(at) {
             Some(cycle) => self.cycle("module", cycle, &|at| modules.modules[at].name.clone()),

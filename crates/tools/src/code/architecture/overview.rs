@@ -10,11 +10,11 @@ use rutter_model::FileId;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, infrastructure, render_lines, services, some};
+use super::{Output, Survey, infrastructure, render_lines, services};
 use crate::code::Symbol;
 use crate::frame::Result;
 use crate::knowledge::{Citation, Knowledge};
-use crate::text::{counted, shorten};
+use crate::text::{counted, shorten, so_far, some};
 
 const MOST_MODULES: usize = 20;
 const MOST_HOTSPOTS: usize = 6;
@@ -47,7 +47,7 @@ impl Survey<'_> {
             "{} of {} lines{}, and {}.",
             counted(graph.files.len(), "source file"),
             languages.iter().map(|language| language.lines).sum::<u64>(),
-            self.so_far(),
+            so_far(self.view),
             counted(view.files().filter(is_test).count(), "test file"),
         );
         let packages = packages(view, &is_wanted, &self.reader()).into_iter().map(|package| PackageRow {
@@ -176,7 +176,10 @@ fn section(title: &str, content: String) -> Option<String> {
 impl Output {
     fn opening(&self, modules: &Modules, ways_in: [Option<String>; 2]) -> Vec<String> {
         let total = self.languages.iter().map(|language| language.lines).sum::<u64>().max(1) as f64;
-        let languages = self.languages.iter().map(|it| format!("{} {:.0}%", it.name, 100.0 * it.lines as f64 / total));
+        let languages = self.languages.iter().map(|it| match 100.0 * it.lines as f64 / total {
+            ..=0.5 => format!("{} <1%", it.name),
+            share => format!("{} {share:.0}%", it.name),
+        });
         let packages = self.packages.iter().map(|package| format!("{} ({})", package.name, package.ecosystem));
         let commands = self.packages.iter().flat_map(|package| package.commands.iter().cloned());
         let entries = commands.chain(self.entry_points.iter().map(Symbol::to_string));

@@ -9,11 +9,11 @@ use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, observed, services, some};
+use super::{Output, Survey, observed, services};
 use crate::code::Symbol;
-use crate::code::history::{Together, changed_together, latest_commits};
+use crate::code::history::{Together, changed_together, head, latest_commits};
 use crate::frame::Result;
-use crate::text::counted;
+use crate::text::{counted, so_far, some};
 
 const MOST_COMPANIONS: usize = 2;
 
@@ -55,8 +55,8 @@ pub(super) struct ClonesRow {
 
 impl Survey<'_> {
     pub(super) fn ranked_hotspots(&self) -> Result<Arc<Vec<Hotspot>>> {
-        let commits = latest_commits(self.call)?;
-        self.kept(&format!("{:?}", commits.first()), || {
+        self.kept(&head(self.call).unwrap_or_default(), || {
+            let commits = latest_commits(self.call)?;
             let mut churn: FxHashMap<&str, usize> = FxHashMap::default();
             commits.iter().flat_map(|commit| &commit.paths).for_each(|path| *churn.entry(path).or_default() += 1);
             Ok(hotspots(self.view, &*self.graph()?, &self.reader(), &|path| churn.get(path).copied().unwrap_or(0)))
@@ -124,7 +124,8 @@ impl Survey<'_> {
         let groups = self.kept("", || Ok(duplicates(self.view, &*self.graph()?, &self.reader())))?;
         let lines: u32 = groups.iter().map(|group| group.repeated_lines).sum();
         let count = counted(groups.len(), "group");
-        let mut output = Output::saying(format!("{count} of near copies{}, repeating {lines} lines.", self.so_far()));
+        let mut output =
+            Output::saying(format!("{count} of near copies{}, repeating {lines} lines.", so_far(self.view)));
         let row = |at: usize| ClonesRow {
             similarity: rounded(groups[at].similarity),
             repeated_lines: groups[at].repeated_lines,

@@ -6,10 +6,10 @@ use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, System, in_root, infrastructure, some};
+use super::{Output, Survey, System, in_root, infrastructure};
 use crate::code::Symbol;
 use crate::frame::Result;
-use crate::text::counted;
+use crate::text::{counted, so_far, some};
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct RouteRow {
@@ -90,7 +90,7 @@ impl Survey<'_> {
         let routes = Vec::from_iter(own.routes.iter().enumerate().filter(|(_, route)| is_wanted(route.file)));
         let requests = Vec::from_iter(own.requests.iter().filter(|request| is_wanted(request.file)));
         let counts = [(routes.len(), "route"), (requests.len(), "request")].map(|(count, noun)| counted(count, noun));
-        let mut output = Output::saying(format!("{} found{}, outside tests.", counts.join(" and "), self.so_far()));
+        let mut output = Output::saying(format!("{} found{}, outside tests.", counts.join(" and "), so_far(self.view)));
         let row = |at: usize| match routes.get(at) {
             Some(&(place, route)) => Row::Route(self.route(route, callers.get(&place).cloned().unwrap_or_default())),
             None => Row::Request(self.request(&system, requests[at - routes.len()])),
@@ -141,7 +141,7 @@ impl Survey<'_> {
         let (view, all) = (self.view, infrastructure(self.call, self.view)?);
         let is_wanted = |file| self.filter.matches(view.path(file));
         let listed = Vec::from_iter(all.resources.iter().enumerate().filter(|(_, it)| is_wanted(it.file)));
-        let mut summary = format!("{}{}.", counted(listed.len(), "deployed resource"), self.so_far());
+        let mut summary = format!("{}{}.", counted(listed.len(), "deployed resource"), so_far(self.view));
         let unreadable = some(all.unreadable.iter().filter(|&&it| is_wanted(it)).map(|&it| view.path(it)), 3);
         if !unreadable.is_empty() {
             summary += &format!(" Not YAML to their end, and so read in part: {unreadable}.");

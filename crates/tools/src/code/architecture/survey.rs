@@ -42,11 +42,6 @@ impl<'a> Survey<'a> {
     pub(super) fn reader(&self) -> impl Fn(FileId) -> Option<String> + Sync {
         reader(self.call, self.view)
     }
-
-    /// What a count must add while the index is unfinished.
-    pub(super) fn so_far(&self) -> &'static str {
-        if self.view.is_complete() { "" } else { " so far" }
-    }
 }
 
 /// A cancelled call reads no more, which ends its work soon.

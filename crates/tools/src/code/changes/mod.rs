@@ -22,7 +22,7 @@ use super::{PathFilter, Symbol};
 use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
 use crate::knowledge::InForce;
 use crate::memory::NotesBeside;
-use crate::text::{Text, counted, say};
+use crate::text::{Text, counted, say, with_previous};
 
 pub(crate) struct Changes;
 
@@ -117,9 +117,7 @@ impl Tool for Changes {
 
     fn render(output: &Output, text: &mut Text) {
         say!(text, "{}", output.summary);
-        for (at, row) in output.shown.iter().enumerate() {
-            row.render(text, at.checked_sub(1).map(|previous| &output.shown[previous]));
-        }
+        with_previous(&output.shown).for_each(|(row, previous)| row.render(text, previous));
         output.page.render(text);
         output.in_force.render(text);
         output.notes.render(text);

@@ -11,7 +11,7 @@ use super::diff::{ChangedFile, FileStatus};
 use super::risk::ChangedSymbol;
 use super::{BrokenSite, Compared};
 use crate::code::Symbol;
-use crate::text::{Text, say, shorten};
+use crate::text::{Text, say, shorten, some};
 
 const CONTEXT_LINES: u32 = 3;
 /// A longer hunk is cut into rows of this many lines, so that a page can end inside it.
@@ -175,7 +175,5 @@ fn render_tests(text: &mut Text, tests: &[Symbol]) {
     let Some(first) = tests.first() else { return };
     let named: Vec<_> =
         tests.iter().filter(|test| test.kind != Symbol::FILE).map(|test| test.qualified_name.as_str()).collect();
-    let (shown, rest) = named.split_at(named.len().min(TESTS_NAMED_A_FILE));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    say!(text, "{}{}{}{more}", first.file, if shown.is_empty() { "" } else { ": " }, shown.join(", "));
+    say!(text, "{}{}{}", first.file, if named.is_empty() { "" } else { ": " }, some(&named, TESTS_NAMED_A_FILE));
 }

@@ -22,7 +22,7 @@ use super::meaning::{self, Meaning};
 use super::{PathFilter, query};
 use crate::frame::{Call, Command, Error, Result, Spec, Tool, Toolset};
 use crate::knowledge::Weights;
-use crate::text::{Budget, Text, say};
+use crate::text::{Budget, Text, say, so_far};
 
 /// The source of a question's matches stops here whatever the budget, since the next match is seldom the answer.
 const MATCH_TOKENS: usize = 3000;
@@ -128,7 +128,7 @@ impl Tool for Explore {
             let focus = Focus::new(view, &question, &ranking, args.max_files);
             notes.extend(note.into_iter().chain(pointers::namesakes(view, &focus.namesakes)));
             if focus.files.is_empty() {
-                let yet = if view.is_complete() { "" } else { " so far" };
+                let yet = so_far(view);
                 notes.push(format!("Nothing matches{yet}. Try other words, or code_outline for an overview."));
             }
             let is_broad = !focus.picks.iter().any(|pick| pick.is_named);

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::code::Symbol;
 use crate::code::describe::Lines;
-use crate::text::{Text, say, shorten};
+use crate::text::{Text, say, shorten, so_far};
 
 const MOST_NAMESAKES: usize = 6;
 
@@ -62,9 +62,5 @@ pub(super) fn unknown(view: &View, mention: &Mention) -> String {
     let nearest: Vec<String> =
         nearest_names(view, &mention.text, 4).into_iter().map(|symbol| Symbol::of(view, symbol).to_string()).collect();
     let next = if nearest.is_empty() { String::new() } else { format!("; nearest: {}", nearest.join(", ")) };
-    format!(
-        "no symbol or file {:?}{}{next}",
-        shorten(&mention.text, 80),
-        if view.is_complete() { "" } else { " so far" }
-    )
+    format!("no symbol or file {:?}{}{next}", shorten(&mention.text, 80), so_far(view))
 }

@@ -12,7 +12,7 @@ use self::skeleton::{Heading, Signature};
 use self::tree::Entry;
 use super::PathFilter;
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say};
+use crate::text::{Text, say, with_previous};
 
 pub(crate) struct Outline;
 
@@ -96,8 +96,7 @@ impl Tool for Outline {
         say!(text, "{}", output.summary);
         output.entries.iter().for_each(|entry| entry.render(text));
         output.heading.render(text);
-        let before = std::iter::once(None).chain(output.symbols.iter().map(Some));
-        output.symbols.iter().zip(before).for_each(|(symbol, before)| Signature::render(text, symbol, before));
+        with_previous(&output.symbols).for_each(|(symbol, before)| Signature::render(text, symbol, before));
         output.page.render(text);
     }
 }

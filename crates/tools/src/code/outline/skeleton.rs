@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Output, imports};
 use crate::code::describe::{Lines, first_sentence};
 use crate::frame::Call;
-use crate::text::{Budget, Text, counted, say, shorten};
+use crate::text::{Budget, Text, counted, say, shorten, with_previous};
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Heading {
@@ -66,9 +66,8 @@ pub(super) fn of(call: &Call<'_>, view: &View, file: FileId, depth: usize) -> Ou
     let rows = |shed| facts.def_ids().filter_map(|def| Signature::new(facts, def, depth, shed)).collect::<Vec<_>>();
     let fits = |&shed: &Shed| {
         let rows = rows(shed);
-        let before = std::iter::once(None).chain(rows.iter().map(Some));
         let cost =
-            Budget::cost(|text| rows.iter().zip(before).for_each(|(row, before)| Signature::render(text, row, before)));
+            Budget::cost(|text| with_previous(&rows).for_each(|(row, before)| Signature::render(text, row, before)));
         cost + super::tree::PAGE_MARK <= budget.left()
     };
     // If it takes pages anyway, they may as well be whole.

@@ -7,7 +7,7 @@ use rutter_search::{Area, Pattern, Syntax};
 use super::row::{Detail, Found, Hit};
 use super::{Mode, Search, Target};
 use crate::frame::{Error, Result};
-use crate::text::{counted, shorten};
+use crate::text::{counted, shorten, so_far};
 
 impl Search<'_> {
     pub(super) fn lines(&self, query: &str, syntax: Syntax) -> Result<Found> {
@@ -41,7 +41,7 @@ impl Search<'_> {
         };
         let summary = if hits.is_empty() {
             let next = if self.args.ignore_case { "mode=keyword" } else { "ignore_case, or mode=keyword" };
-            let yet = if view.is_complete() { "" } else { " so far" };
+            let yet = so_far(view);
             format!("No line has {what} `{}`{yet}. Try {next}.", shorten(query, 60))
         } else {
             format!("{} with {what} in {}", counted(lines, "line"), counted(by_file.len(), "file"))

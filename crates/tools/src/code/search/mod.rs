@@ -14,7 +14,7 @@ use self::filter::Filter;
 use self::row::{Found, Row};
 use super::query;
 use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say};
+use crate::text::{Text, say, with_previous};
 
 pub(crate) struct SearchCode;
 
@@ -127,8 +127,7 @@ impl Tool for SearchCode {
 
     fn render(output: &Output, text: &mut Text) {
         render_heading(text, &output.summary, &output.notes);
-        let before = std::iter::once(None).chain(output.results.iter().map(Some));
-        output.results.iter().zip(before).for_each(|(row, before)| Row::render(text, row, before));
+        with_previous(&output.results).for_each(|(row, before)| Row::render(text, row, before));
         output.page.render(text);
     }
 }

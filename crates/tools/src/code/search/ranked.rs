@@ -7,7 +7,7 @@ use super::row::{Detail, Found, Hit};
 use super::{Mode, Search, Target};
 use crate::code::meaning::{self, Meaning};
 use crate::knowledge::Weights;
-use crate::text::counted;
+use crate::text::{counted, so_far};
 
 impl Search<'_> {
     /// Symbols or files by name, with how well the first one matches.
@@ -29,7 +29,7 @@ impl Search<'_> {
         found.chunk_by_mut(|a, b| a.1 == b.1).for_each(|equals| weights.sort(equals, |&(symbol, _)| symbol));
 
         let exact = found.iter().take_while(|&&(_, how)| how == NameMatch::Exact).count();
-        let yet = if view.is_complete() { "" } else { " so far" };
+        let yet = so_far(view);
         let summary = match best(&found) {
             None => format!("No {noun} has that name or one like it{yet}. To find uses or text, try mode=word."),
             Some(NameMatch::Typo) => format!("No {noun} has that name{yet}. The nearest:"),
@@ -67,10 +67,7 @@ impl Search<'_> {
             }
         };
         let summary = if hits.is_empty() {
-            format!(
-                "Nothing matches those words{}. Try others, or mode=text.",
-                if view.is_complete() { "" } else { " so far" }
-            )
+            format!("Nothing matches those words{}. Try others, or mode=text.", so_far(view))
         } else {
             format!("Best first, by {by}, from {} with any match", counted(ranking.matching_files, "file"))
         };

@@ -26,7 +26,7 @@ pub(super) fn around(call: &Call<'_>) -> Result<Vec<Indexed>> {
     let mut open = workspace.open_projects();
     open.retain(|other| own.root().admits(other.root()));
     open.sort_by_key(|other| (other.root().path() != own.root().path(), other.name()));
-    let mut rows = open.iter().map(|project| counted(call, project)).collect::<Result<Vec<_>>>()?;
+    let mut rows = open.iter().map(|project| indexed(call, project)).collect::<Result<Vec<_>>>()?;
     for path in own.root().worktrees() {
         let Ok(root) = Root::open(&path) else { continue };
         let stored = Index::stored_for(&root, own.settings().storage.data_dir.as_deref());
@@ -38,7 +38,7 @@ pub(super) fn around(call: &Call<'_>) -> Result<Vec<Indexed>> {
     Ok(rows)
 }
 
-fn counted(call: &Call<'_>, project: &Project) -> Result<Indexed> {
+fn indexed(call: &Call<'_>, project: &Project) -> Result<Indexed> {
     let index = project.index()?;
     let view = call.waiting(|wait| index.view(wait))?;
     let stored_bytes = index.stored_files().iter().map(|file| file.bytes).sum();

@@ -8,7 +8,7 @@ use super::{Asking, Output};
 use crate::code::PathFilter;
 use crate::code::architecture::suggested_hubs;
 use crate::frame::Result;
-use crate::text::{counted, shorten};
+use crate::text::{counted, shorten, so_far};
 
 const HOW_TO_WRITE_ONE: &str =
     "A hub is a Markdown file with [[path]] or [[path|note]] links; a `FEATURE: name` comment adds a file to one.";
@@ -21,10 +21,10 @@ impl Asking<'_> {
         let suggested = suggested_hubs(self.call, self.view);
         let and_suggested =
             if suggested.is_empty() { String::new() } else { format!(" and {} suggested", suggested.len()) };
-        let mut summary = counted(hubs.len(), "hub") + &and_suggested + self.so_far();
+        let mut summary = counted(hubs.len(), "hub") + &and_suggested + so_far(self.view);
         hubs.extend(suggested);
         match self.target() {
-            _ if hubs.is_empty() => summary = format!("No hubs{}. {HOW_TO_WRITE_ONE}", self.so_far()),
+            _ if hubs.is_empty() => summary = format!("No hubs{}. {HOW_TO_WRITE_ONE}", so_far(self.view)),
             Some(target) => {
                 let named: Vec<&Hub> = hubs.iter().filter(|hub| library.is_called(hub, target)).collect();
                 if let [only] = named[..] {

@@ -9,7 +9,7 @@ use super::{Asking, Output};
 use crate::code::{PathFilter, Symbol};
 use crate::frame::{Error, Result};
 use crate::knowledge::Citation;
-use crate::text::{counted, shorten};
+use crate::text::{counted, shorten, so_far};
 
 const EXCERPT_BYTES: usize = 200;
 
@@ -20,13 +20,19 @@ impl Asking<'_> {
             let mut docs: Vec<Doc> = library.docs().filter(|&doc| library[doc].id.is_some()).collect();
             docs.sort_by_key(|&doc| library[doc].kind);
             let specs = docs.iter().filter(|&&doc| library[doc].kind == Kind::Spec).count();
-            let summary =
-                format!("{} and {}{}", counted(specs, "spec"), counted(docs.len() - specs, "decision"), self.so_far());
+            let summary = format!(
+                "{} and {}{}",
+                counted(specs, "spec"),
+                counted(docs.len() - specs, "decision"),
+                so_far(self.view)
+            );
             return self.list(self.heading(summary, &docs), &docs, |&doc| self.document(doc));
         };
         let docs = library.search(query, |doc| self.knowledge.confidence_in(library, doc) as f32);
         let summary = match docs.len() {
-            0 => format!("No document matches{}. With no target, the specs and decisions are listed.", self.so_far()),
+            0 => {
+                format!("No document matches{}. With no target, the specs and decisions are listed.", so_far(self.view))
+            }
             count => format!("{}, best first", counted(count, "document")),
         };
         self.list(self.heading(summary, &[]), &docs, |&doc| {
@@ -69,7 +75,7 @@ impl Asking<'_> {
         let mut beyond = starts.iter().flat_map(|&start| library.impact(start, u32::MAX)).map(|reached| reached.doc);
         let cut = if beyond.any(|doc| !docs.contains(&doc)) { "; more lie beyond max_hops" } else { "" };
         let summary = match docs.len() {
-            0 => format!("{}: no spec or decision is linked to it{}", self.names(&targets), self.so_far()),
+            0 => format!("{}: no spec or decision is linked to it{}", self.names(&targets), so_far(self.view)),
             count => format!("{}: {}{cut}", self.names(&targets), counted(count, "linked document")),
         };
         let others = docs.iter().copied().filter(|doc| !starts.contains(doc));
@@ -102,7 +108,7 @@ impl Asking<'_> {
             0 => format!(
                 "{}: no implementer{}. A comment `implements {}` over a symbol binds it",
                 self.names(&targets),
-                self.so_far(),
+                so_far(self.view),
                 library[docs[0]].name()
             ),
             count => format!("{}: {}", self.names(&targets), counted(count, "implementer")),
@@ -131,7 +137,7 @@ impl Asking<'_> {
         // Namesakes are answered apart, so one spec may come for each.
         let found: Vec<Binding> = symbols.iter().flat_map(|&symbol| library.governing(&[symbol])).collect();
         let summary = match found.len() {
-            0 => format!("{}: no spec or decision is bound to it{}", self.names(&targets), self.so_far()),
+            0 => format!("{}: no spec or decision is bound to it{}", self.names(&targets), so_far(self.view)),
             count => format!("{}: {}", self.names(&targets), counted(count, "governing document")),
         };
         let docs: Vec<Doc> = found.iter().map(|binding| binding.doc).collect();
@@ -168,7 +174,7 @@ impl Asking<'_> {
             ""
         };
         let summary =
-            format!("{found}{} in {checked} (specs, decisions and hubs) and their code{no_git}", self.so_far());
+            format!("{found}{} in {checked} (specs, decisions and hubs) and their code{no_git}", so_far(self.view));
         Ok(self.list(self.heading(summary, &[]), &problems, Row::of_problem))
     }
 

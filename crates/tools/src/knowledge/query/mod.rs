@@ -111,6 +111,7 @@ impl Tool for Query {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
+        call.needs_no_source();
         call.read(|view| {
             let knowledge = Knowledge::open(call, view)?;
             let is_about_ids = matches!(args.view, QueryView::Impact | QueryView::Implementers | QueryView::Specs);
@@ -158,11 +159,6 @@ impl Asking<'_> {
     fn targets(&self, wanted: &str) -> Result<Vec<Node>> {
         let target = self.target().ok_or_else(|| Error::usage(format!("this view needs `target`: {wanted}")))?;
         find_targets(self.call, self.view, self.library, target)
-    }
-
-    /// For a claim that something is absent.
-    fn so_far(&self) -> &'static str {
-        if self.view.is_complete() { "" } else { " so far" }
     }
 
     /// An answer with no results yet, which tells of the problems of `docs`.
