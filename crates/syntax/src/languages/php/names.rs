@@ -43,8 +43,7 @@ pub(super) fn class_named<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 
 /// The class that the one around `node` extends, whatever traits that uses.
 fn parent<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let mut around = std::iter::successors(Some(node), |inner| Some(inner.parent()).filter(|outer| outer.exists()));
-    let class = around.find(|outer| outer.is("class_declaration") || outer.is("anonymous_class"));
+    let class = node.ancestors().find(|outer| outer.is("class_declaration") || outer.is("anonymous_class"));
     match class.map(|class| class.child("base_clause").first()) {
         Some(base) if base.exists() => {
             let base = qualified(b, base.text(), base.start());

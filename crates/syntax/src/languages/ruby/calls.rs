@@ -79,8 +79,7 @@ fn construct<'t>(b: &mut Builder<'t>, written: Node<'t>, new: Node<'t>, class: E
 }
 
 fn enclosing_method(node: Node<'_>) -> Node<'_> {
-    let mut around = std::iter::successors(Some(node), |inner| Some(inner.parent()).filter(|outer| outer.exists()));
-    around.find(|outer| outer.is("method") || outer.is("singleton_method")).unwrap_or(node.absent())
+    node.ancestors().find(|outer| outer.is("method") || outer.is("singleton_method")).unwrap_or(node.absent())
 }
 
 fn require<'t>(b: &mut Builder<'t>, how: &str, path: Node<'t>) {
