@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// Search has a format number of its own, so that tuning the ranking needs no new index.
 const SOURCES: &[&str] = &[
+    "../grammars/queries",
     "../grammars/src",
     "../graph/src",
     "../model/src",
@@ -28,7 +29,8 @@ fn main() {
     }
     if let Ok(lockfile) = fs::read_to_string("../../Cargo.lock") {
         println!("cargo::rerun-if-changed=../../Cargo.lock");
-        let is_grammar = |package: &&str| ["tree-sitter", "arborium"].iter().any(|name| package.starts_with(name));
+        let is_grammar =
+            |package: &&str| ["tree-sitter", "arborium", "ts-parser"].iter().any(|name| package.starts_with(name));
         lockfile.split("name = \"").filter(is_grammar).for_each(|package| package.hash(&mut hasher));
     }
     println!("cargo::rustc-env=RUTTER_SOURCE_DIGEST={:016x}", hasher.finish());
