@@ -1,6 +1,7 @@
 (source_file) @namespace
 (groovy_package (qualified_name) @qualifier) @package
 (class_definition "interface" name: (_) @name) @interface
+(class_definition "class" @_keyword name: (_) @name (#match? @_keyword "enum")) @enum
 (class_definition name: (_) @name) @class
 (class_definition superclass: (_) @inherit)
 (function_definition function: (_) @name body: (_) @body) @function

@@ -1,18 +1,22 @@
 (translation_unit) @namespace
 (protocol_declaration . (identifier) @name) @interface
 (class_interface "@interface" . (identifier) @name "(") @extension
-(class_interface "@interface" . (identifier) @name) @class
-(class_implementation "@implementation" . (identifier) @name) @extension
+(class_implementation "@implementation" . (identifier) @name category: (_)) @extension
+(class_interface "@interface" . (identifier) @name) @part
+(class_implementation "@implementation" . (identifier) @name) @part
 (class_interface superclass: (identifier) @inherit)
-(method_declaration (method_type) . (identifier) @name) @signature
-(method_definition (method_type) . (identifier) @name (compound_statement) @body) @function
+(method_declaration ["-" "+"] . (method_type)? . (identifier) @name) @signature
+(method_definition ["-" "+"] . (method_type)? . (identifier) @name (compound_statement) @body) @function
 (property_declaration (struct_declaration (struct_declarator [(identifier) @name (pointer_declarator (identifier) @name)]))) @property
+; The grammar takes a C++ class for a function.
+(function_definition type: (_) @_keyword declarator: (identifier) @name body: (_) @body (#eq? @_keyword "class")) @class
 (function_definition
   declarator: [(function_declarator declarator: (identifier) @name)
-               (pointer_declarator (function_declarator declarator: (identifier) @name))]
+               (pointer_declarator (function_declarator declarator: (identifier) @name))
+               (pointer_declarator (pointer_declarator (function_declarator declarator: (identifier) @name)))]
   body: (_) @body) @function
 (type_definition declarator: [(type_identifier) @name (_ (type_identifier) @name) (_ (_ (_ (type_identifier) @name)))]) @type
-(struct_specifier name: (_) @name body: (_)) @struct
+[(struct_specifier name: (_) @name body: (_)) (union_specifier name: (_) @name body: (_))] @struct
 (enum_specifier name: (_) @name body: (_)) @enum
 (preproc_def name: (_) @name) @constant
 (preproc_function_def name: (_) @name) @macro

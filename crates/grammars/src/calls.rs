@@ -2,26 +2,38 @@
 
 use rutter_syntax::Language;
 
-use crate::{fortran, objc, signs};
+use crate::{fortran, repairs, signs};
 
 pub(crate) static LANGUAGES: [Language; 15] = [
-    language!("swift", Calls, arborium_swift::language()).extensions(&[".swift"]).interpreters(&["swift"]),
-    language!("dart", Calls, arborium_dart::language()).extensions(&[".dart"]).interpreters(&["dart"]),
+    language!("swift", Calls, tree_sitter_swift::LANGUAGE)
+        .extensions(&[".swift"])
+        .interpreters(&["swift"])
+        .repairs(repairs::swift::RULES)
+        .has_conditions(),
+    language!("dart", Calls, arborium_dart::language())
+        .extensions(&[".dart"])
+        .interpreters(&["dart"])
+        .repairs(repairs::dart::RULES),
     language!("objc", Calls, tree_sitter_objc::LANGUAGE)
         .extensions(&[".m", ".h", ".mm"])
         .recognises(signs::objective_c)
-        .mask(objc::plain),
+        .repairs(repairs::objc::RULES)
+        .has_conditions(),
     language!("r", Calls, arborium_r::language())
         .extensions(&[".r"])
         .file_names(&[".Rprofile"])
         .interpreters(&["Rscript"]),
-    language!("julia", Calls, arborium_julia::language()).extensions(&[".jl"]).interpreters(&["julia"]),
-    language!("perl", Calls, arborium_perl::language())
+    language!("julia", Calls, arborium_julia::language())
+        .extensions(&[".jl"])
+        .interpreters(&["julia"])
+        .repairs(repairs::julia::RULES),
+    language!("perl", Calls, ts_parser_perl::LANGUAGE)
         .extensions(&[".pl", ".pm", ".t", ".psgi"])
         .interpreters(&["perl"]),
     language!("haskell", Calls, arborium_haskell::language())
         .extensions(&[".hs"])
-        .interpreters(&["runghc", "runhaskell"]),
+        .interpreters(&["runghc", "runhaskell"])
+        .has_conditions(),
     language!("ocaml", Calls, arborium_ocaml::language()).extensions(&[".ml"]).interpreters(&["ocaml"]),
     language!("erlang", Calls, arborium_erlang::language())
         .extensions(&[".erl", ".hrl", ".escript"])
@@ -32,11 +44,13 @@ pub(crate) static LANGUAGES: [Language; 15] = [
     language!("groovy", Calls, arborium_groovy::language())
         .extensions(&[".groovy", ".gradle"])
         .file_names(&["Jenkinsfile"])
-        .interpreters(&["groovy"]),
-    language!("fsharp", Calls, arborium_fsharp::language()).extensions(&[".fs", ".fsx"]),
+        .interpreters(&["groovy"])
+        .repairs(repairs::groovy::RULES),
+    language!("fsharp", Calls, arborium_fsharp::language()).extensions(&[".fs", ".fsx"]).has_conditions(),
     language!("solidity", Calls, arborium_solidity::language()).extensions(&[".sol"]),
     language!("fortran", Calls, tree_sitter_fortran::LANGUAGE, ignoring_case)
         .extensions(&[".f90", ".f95", ".f03", ".f08", ".f", ".for", ".f77"])
-        .mask(fortran::free_form),
+        .mask(fortran::free_form)
+        .has_conditions(),
     language!("gdscript", Calls, tree_sitter_gdscript::LANGUAGE).extensions(&[".gd"]),
 ];

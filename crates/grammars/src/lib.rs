@@ -16,8 +16,8 @@ macro_rules! language {
 mod calls;
 mod formats;
 mod fortran;
-mod objc;
 mod outline;
+mod repairs;
 mod signs;
 
 use std::borrow::Cow;

@@ -8,6 +8,7 @@ use rutter_model::{ExprId, Facts, FactsBuf, Tables};
 use crate::builder::Builder;
 use crate::embedded::Embedded;
 use crate::query::Query;
+use crate::repair::{Repairs, Rule};
 use crate::tree::{Grammar, Node, Tree};
 
 /// How much Rutter understands of a language.
@@ -56,6 +57,8 @@ pub struct Language {
     pub(crate) only_if: Option<fn(&str, &str) -> bool>,
     /// Blanks out what the grammar cannot parse. It must keep every offset.
     pub(crate) mask: Option<fn(&str) -> Cow<'_, str>>,
+    /// What is tried on a file that still fails to parse.
+    pub(crate) repairs: Repairs,
     /// Given a first reading, text in which more of the file can be read, such as the items inside macros.
     /// It too must keep every offset and line.
     pub(crate) reveal: Option<Reveal>,
@@ -113,11 +116,24 @@ impl Language {
             recognises: None,
             only_if: None,
             mask: None,
+            repairs: Repairs::none(),
             reveal: None,
             prelude: "",
             reader,
             prelude_facts: OnceLock::new(),
         }
+    }
+
+    /// Rules for the syntax that its grammar does not know.
+    pub const fn repairs(mut self, rules: &'static [Rule]) -> Self {
+        self.repairs.rules = rules;
+        self
+    }
+
+    /// It has `#if` lines, which are taken out of a file that fails to parse.
+    pub const fn has_conditions(mut self) -> Self {
+        self.repairs.has_conditions = true;
+        self
     }
 
     pub(crate) fn has_file_name(&self, name: &str) -> bool {
@@ -186,11 +202,9 @@ impl Language {
         match &self.reader {
             Reader::Syntax { load, grammar, visit } => {
                 let grammar = grammar.get_or_init(|| Grammar::new(load()));
-                let first = Tree::parse(grammar, text, &masked, lines).0;
-                let second = self
-                    .reveal
-                    .and_then(|reveal| reveal(&first))
-                    .map(|more| Tree::parse(grammar, text, &more, lines).0);
+                let parse = |code: &str| self.parse(grammar, text, code, lines).0;
+                let first = parse(&masked);
+                let second = self.reveal.and_then(|reveal| reveal(&first)).map(|more| parse(&more));
                 let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
                 let finish = |b: &mut Builder<'_>| around.iter().for_each(|(_, embedded)| embedded.record(b));
                 (Builder::walk(&tree, self.name, *visit, finish), Some(tree))
@@ -199,6 +213,31 @@ impl Language {
             Reader::Settings(read) => (crate::builder::settings(&read(text)), None),
             Reader::Embedded(_) => (Tables::default(), None),
         }
+    }
+
+    /// As [`Tree::parse`], but a reading with faults gives way to that of a repair which has less damage.
+    pub(crate) fn parse<'t>(
+        &self,
+        grammar: &'t Grammar,
+        text: &'t str,
+        masked: &str,
+        file: &str,
+    ) -> (Tree<'t>, Option<tree_sitter::Tree>) {
+        let mut best = Tree::parse(grammar, text, masked, file);
+        // What ran out of time would do so again.
+        if best.0.faults.is_empty() || best.1.is_none() {
+            return best;
+        }
+        for repaired in self.repairs.attempts(masked, &best.0.comments) {
+            let next = Tree::parse(grammar, text, &repaired, file);
+            if next.0.damage() < best.0.damage() {
+                best = next;
+            }
+            if best.0.faults.is_empty() {
+                break;
+            }
+        }
+        best
     }
 
     pub(crate) fn prelude_facts(&'static self) -> Option<Facts<'static>> {

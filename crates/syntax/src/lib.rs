@@ -10,6 +10,7 @@ mod embedded;
 mod language;
 mod languages;
 mod query;
+mod repair;
 pub mod sketch;
 mod text;
 mod tree;
@@ -19,6 +20,7 @@ use std::sync::OnceLock;
 pub use allocator::use_mimalloc;
 pub use language::{Language, Level};
 pub use query::Query;
+pub use repair::Rule;
 use rutter_model::{Facts, FactsBuf};
 
 static ALL: OnceLock<Vec<&'static Language>> = OnceLock::new();

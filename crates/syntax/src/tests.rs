@@ -51,3 +51,13 @@ fn a_shape_ignores_layout_and_the_name_but_not_the_logic() {
     assert_ne!(original, shape("def f(a, b):\n    if a:\n        g('y')\n    return f(b)\n"));
     assert_ne!(original, shape("def f(a, b):\n    if a:\n        g('x')\n        return f(b)\n"));
 }
+
+#[test]
+fn a_repaired_file_keeps_its_comments_and_its_real_errors() {
+    let text = "/** Holds one. */\ninterface Box<in out T> {}\nfunction f( {}\n";
+    let buf = extract(language_named("typescript").unwrap(), text);
+    let facts = buf.facts();
+    assert_eq!(facts.str(facts.defs[0].signature), "interface Box<in out T>");
+    assert_eq!(facts.str(facts.defs[0].doc), "Holds one.");
+    assert_eq!(facts.gaps.iter().map(|gap| gap.start_line).collect::<Vec<_>>(), [3]);
+}

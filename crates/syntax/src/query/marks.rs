@@ -9,6 +9,8 @@ pub(super) enum Action {
     Clause,
     /// A function that no call goes to by its name, such as a prototype.
     Signature,
+    /// One of the parts that together are a class, such as its interface.
+    Part,
     /// Members added to the type that is named.
     Extension,
     /// A namespace that covers its node. With no name, it is the global one.
@@ -58,6 +60,7 @@ impl Capture {
     pub(super) fn named(name: &str) -> Result<Self, String> {
         Ok(match name {
             "clause" => Self::Action(Action::Clause),
+            "part" => Self::Action(Action::Part),
             "extension" => Self::Action(Action::Extension),
             "namespace" => Self::Action(Action::Namespace),
             "package" => Self::Action(Action::Package),

@@ -12,7 +12,7 @@ use tree_sitter::{QueryCursor, StreamingIterator};
 use self::marks::{Capture, Mark};
 use crate::Language;
 use crate::builder::{Builder, UNKNOWN};
-use crate::tree::{Grammar, Tree};
+use crate::tree::Grammar;
 
 /// A grammar and its query, both loaded on first use. `docs/languages.md` lists the captures.
 pub struct Query {
@@ -58,7 +58,7 @@ impl Query {
 
     pub(crate) fn tables(&self, language: &Language, text: &str, masked: &str, file: &str) -> Tables {
         let Compiled { grammar, query } = self.compiled();
-        let (tree, parsed) = Tree::parse(grammar, text, masked, file);
+        let (tree, parsed) = language.parse(grammar, text, masked, file);
         let mut marks = Vec::new();
         if let (Ok((query, captures)), Some(parsed)) = (query, &parsed) {
             let mut cursor = QueryCursor::new();

@@ -56,7 +56,7 @@ impl<'m, 't> Walk<'m, 't> {
         let marks = self.marks_of(node);
         let Some(mark) = marks.first() else { return self.children(b, node) };
         let name = self.part(b, mark, Part::Name);
-        if matches!(mark.action, Action::Define(_) | Action::Clause | Action::Signature) {
+        if matches!(mark.action, Action::Define(_) | Action::Part | Action::Clause | Action::Signature) {
             self.name = mark.part(Part::Name)[0];
         }
         match mark.action {
@@ -68,6 +68,11 @@ impl<'m, 't> Walk<'m, 't> {
                 let def = b.define(self.declaration(b, kind, node, mark));
                 let scope = if kind == Kind::Module { ScopeKind::Module } else { ScopeKind::Type };
                 b.enter(scope, def, |b| self.children(b, node));
+                return;
+            }
+            Action::Part => {
+                let def = b.define(self.declaration(b, Kind::Class, node, mark).flags(DefFlags::PARTIAL));
+                b.class(def, |b| self.children(b, node));
                 return;
             }
             Action::Extension => return extension(b, name, |b| self.children(b, node)),

@@ -1,7 +1,7 @@
 //! Bash. Functions belong to the whole script wherever they are written. A variable is bound as
 //! `$name`, since it may share its name with a function.
 
-use std::borrow::Cow;
+mod repair;
 
 use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Kind, ParamFlags, Role, ScopeId};
 
@@ -11,22 +11,8 @@ use crate::tree::Node;
 
 pub(super) static BASH: Language = Language::new("bash", || tree_sitter_bash::LANGUAGE.into(), visit)
     .extensions(&[".sh", ".bash"])
-    .interpreters(&["bash", "sh", "dash", "ash", "ksh"])
-    .mask(mask_patterns);
-
-/// The grammar loses its way at an extended pattern within a word, as in `dir/!(a|b)`.
-fn mask_patterns(text: &str) -> Cow<'_, str> {
-    let mut masked = Cow::Borrowed(text);
-    for open in memchr::memchr_iter(b'(', text.as_bytes()) {
-        let [.., before, b'!' | b'@' | b'+' | b'*' | b'?'] = text.as_bytes()[..open] else { continue };
-        let rest = &text[open + 1..];
-        let length = rest.find(['(', ')', ' ', '\n', '"', '\'', '`']).filter(|&end| rest[end..].starts_with(')'));
-        if let Some(length) = length.filter(|_| before.is_ascii_alphanumeric() || b"/.-_".contains(&before)) {
-            masked.to_mut().replace_range(open - 1..open + length + 2, &"_".repeat(length + 3));
-        }
-    }
-    masked
-}
+    .repairs(repair::RULES)
+    .interpreters(&["bash", "sh", "dash", "ash", "ksh"]);
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {

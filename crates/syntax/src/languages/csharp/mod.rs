@@ -3,6 +3,7 @@
 mod expressions;
 mod members;
 mod project;
+mod repair;
 mod statements;
 mod types;
 
@@ -16,6 +17,8 @@ use crate::{Language, Level};
 pub(super) static CSHARP: Language = Language::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".cs", ".csx"])
+    .repairs(repair::RULES)
+    .has_conditions()
     .prelude(include_str!("prelude.stub"));
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod expressions;
+mod repair;
 mod statements;
 mod types;
 
@@ -15,6 +16,7 @@ use crate::{Language, Level};
 pub(super) static GO: Language = Language::new("go", || tree_sitter_go::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".go"])
+    .repairs(repair::RULES)
     .prelude(include_str!("prelude.stub"));
 
 pub(super) static GO_MOD: Language = Language::manifest("go.mod", &["go.mod"], module_settings).family("go");

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod expressions;
+mod repair;
 mod statements;
 mod types;
 
@@ -15,6 +16,7 @@ use crate::{Language, Level};
 pub(super) static JAVA: Language = Language::new("java", || tree_sitter_java::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".java"])
+    .repairs(repair::RULES)
     .family(jvm::FAMILY);
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {

@@ -28,19 +28,20 @@ pub(super) static TYPESCRIPT: Language =
         .family(FAMILY)
         .extensions(&[".ts", ".mts", ".cts"])
         .interpreters(&["deno", "ts-node", "tsx"])
-        .reveal(repair::newer_syntax)
+        .repairs(repair::RULES)
         .prelude(include_str!("prelude.stub"));
 
 pub(super) static TSX: Language = Language::new("tsx", || tree_sitter_typescript::LANGUAGE_TSX.into(), visit)
     .level(Level::Types)
     .family(FAMILY)
     .extensions(&[".tsx"])
-    .reveal(repair::newer_syntax);
+    .repairs(repair::RULES);
 
 pub(super) static JAVASCRIPT: Language = Language::new(FAMILY, || tree_sitter_javascript::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".js", ".mjs", ".cjs", ".jsx"])
-    .interpreters(&["bun", "node", "nodejs"]);
+    .interpreters(&["bun", "node", "nodejs"])
+    .repairs(repair::RULES);
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {

@@ -5,6 +5,7 @@ mod expressions;
 mod flow;
 mod functions;
 mod mask;
+mod repair;
 mod types;
 
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
@@ -17,6 +18,7 @@ use crate::{Language, Level};
 pub(super) static KOTLIN: Language = Language::new("kotlin", || tree_sitter_kotlin_ng::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".kt", ".kts"])
+    .repairs(repair::RULES)
     .interpreters(&["kotlin"])
     .mask(mask::mask)
     .family(jvm::FAMILY)

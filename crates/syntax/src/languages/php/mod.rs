@@ -4,6 +4,7 @@ mod definitions;
 mod docs;
 mod expressions;
 mod names;
+mod repair;
 mod variables;
 
 use rutter_model::{DefId, ExprId};
@@ -15,6 +16,7 @@ use crate::{Language, Level};
 pub(super) static PHP: Language = Language::new("php", || tree_sitter_php::LANGUAGE_PHP.into(), visit)
     .level(Level::Types)
     .extensions(&[".php", ".phtml"])
+    .repairs(repair::RULES)
     .interpreters(&["php"])
     .prelude(include_str!("prelude.stub"));
 

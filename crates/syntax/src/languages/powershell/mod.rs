@@ -1,6 +1,7 @@
 //! PowerShell. It ignores case, so names are bound and looked up in lower case; a variable keeps its `$`.
 
 mod definitions;
+mod repair;
 
 use std::borrow::Cow;
 
@@ -12,6 +13,7 @@ use crate::tree::Node;
 
 pub(super) static POWERSHELL: Language = Language::new("powershell", || tree_sitter_powershell::LANGUAGE.into(), visit)
     .extensions(&[".ps1", ".psm1"])
+    .repairs(repair::RULES)
     .interpreters(&["pwsh", "powershell"])
     .mask(mask_paths);
 

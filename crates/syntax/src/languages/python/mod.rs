@@ -3,6 +3,7 @@
 mod definitions;
 mod expressions;
 mod narrowing;
+mod repair;
 mod statements;
 mod types;
 
@@ -15,6 +16,7 @@ use crate::{Language, Level};
 pub(super) static PYTHON: Language = Language::new("python", || tree_sitter_python::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".py", ".pyi", ".pyw"])
+    .repairs(repair::RULES)
     .interpreters(&["python", "pypy", "uv"])
     .prelude(include_str!("prelude.stub"));
 

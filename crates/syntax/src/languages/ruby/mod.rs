@@ -2,6 +2,7 @@
 
 mod calls;
 mod definitions;
+mod repair;
 mod variables;
 
 use rutter_model::{DefId, ExprId};
@@ -12,6 +13,7 @@ use crate::tree::Node;
 
 pub(super) static RUBY: Language = Language::new("ruby", || tree_sitter_ruby::LANGUAGE.into(), visit)
     .extensions(&[".rb", ".rake", ".gemspec", ".ru"])
+    .repairs(repair::RULES)
     .file_names(&["Rakefile", "Gemfile"])
     .interpreters(&["ruby", "jruby"]);
 

@@ -7,6 +7,7 @@ mod items;
 mod macros;
 mod manifest;
 mod patterns;
+mod repair;
 mod reveal;
 mod tokens;
 mod types;
@@ -21,6 +22,7 @@ use crate::{Language, Level};
 pub(super) static RUST: Language = Language::new("rust", || tree_sitter_rust::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".rs"])
+    .repairs(repair::RULES)
     .interpreters(&["rust-script"])
     .reveal(reveal::items_in_macros)
     .prelude(include_str!("prelude.stub"));

@@ -79,6 +79,10 @@ pub(super) fn test<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 
 pub(super) fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let name = node.field("name");
+    // A repair gives an empty container a field, where the file has its brace.
+    if name.text() == "{" {
+        return;
+    }
     if !name.is("identifier") || name.text() == "_" {
         b.visit_children(node);
         return;

@@ -2,6 +2,7 @@
 //! A field is bound as `.name`, since no bare name can mean it.
 
 mod declarations;
+mod repair;
 
 use rutter_model::{Binding, BindingFlags, DefId, ExprId, Role};
 
@@ -11,7 +12,7 @@ use crate::text::unquote;
 use crate::tree::Node;
 
 pub(super) static ZIG: Language =
-    Language::new("zig", || tree_sitter_zig::LANGUAGE.into(), visit).extensions(&[".zig"]);
+    Language::new("zig", || tree_sitter_zig::LANGUAGE.into(), visit).extensions(&[".zig"]).repairs(repair::RULES);
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {

@@ -1,0 +1,7 @@
+//! For each language, the syntax that its grammar does not know. `tests/cases/repairs.md` has a case for every rule.
+
+pub(crate) mod dart;
+pub(crate) mod groovy;
+pub(crate) mod julia;
+pub(crate) mod objc;
+pub(crate) mod swift;

@@ -1,0 +1,69 @@
+//! A grammar with the names of its kinds and fields at hand, and the parser that runs it.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{ParseOptions, ParseState, Parser};
+
+const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+pub(crate) struct Grammar {
+    language: tree_sitter::Language,
+    pub(super) kinds: Vec<KindInfo>,
+    pub(super) fields: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct KindInfo {
+    pub(super) name: String,
+    pub(super) named: bool,
+    pub(super) comment: bool,
+}
+
+impl Grammar {
+    pub(crate) fn new(language: tree_sitter::Language) -> Self {
+        crate::allocator::settle();
+        let kind = |id: u16| {
+            let name = language.node_kind_for_id(id).unwrap_or_default();
+            let named = language.node_kind_is_named(id);
+            KindInfo { name: name.to_owned(), named, comment: named && name.ends_with("comment") }
+        };
+        let mut kinds: Vec<KindInfo> = (0..language.node_kind_count() as u16).map(kind).collect();
+        kinds.extend([KindInfo { name: "ERROR".to_owned(), named: true, comment: false }, KindInfo::default()]);
+        let field = |id: u16| language.field_name_for_id(id).unwrap_or_default().to_owned();
+        Self { fields: (0..=language.field_count() as u16).map(field).collect(), kinds, language }
+    }
+
+    pub(crate) fn language(&self) -> &tree_sitter::Language {
+        &self.language
+    }
+
+    /// Whether it reads a text without a fault.
+    pub(crate) fn accepts(&self, text: &[u8]) -> bool {
+        self.parse(text).is_some_and(|parsed| !parsed.root_node().has_error())
+    }
+
+    /// Nothing, if the parser runs out of time.
+    pub(super) fn parse(&self, bytes: &[u8]) -> Option<tree_sitter::Tree> {
+        PARSER.with_borrow_mut(|parser| {
+            parser.set_language(&self.language).ok()?;
+            let started = Instant::now();
+            let mut in_time = |_: &ParseState| {
+                if started.elapsed() < MAX_PARSE_TIME { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            // Several grammars need a final newline, so a file without one is given it.
+            let last: &[u8] = if bytes.ends_with(b"\n") { b"" } else { b"\n" };
+            let mut read = |at: usize, _| if at == bytes.len() { last } else { bytes.get(at..).unwrap_or_default() };
+            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut in_time)))
+        })
+    }
+
+    pub(super) fn error_kind(&self) -> u16 {
+        self.kinds.len() as u16 - 2
+    }
+}

@@ -1,0 +1,176 @@
+//! A syntax tree copied into one flat array, without its comments.
+//!
+//! One cursor pass pays for itself: tree-sitter's own node API finds parents, fields and kind names
+//! by searching. A child that is not there is an *absent* node with no kind, text or children, so
+//! that a walk over half-written code needs no special cases.
+
+mod grammar;
+mod node;
+
+use std::ops::Range;
+
+pub(crate) use grammar::Grammar;
+pub(crate) use node::Node;
+use rutter_model::GapKind;
+
+/// Syntax nested deeper than this is left out, which bounds every recursive walk.
+const MAX_DEPTH: usize = 1000;
+const ABSENT: u32 = 0;
+
+#[derive(Clone, Copy, Default)]
+struct Row {
+    kind: u16,
+    field: u16,
+    parent: u32,
+    /// The row after its last descendant.
+    next: u32,
+    start: u32,
+    end: u32,
+}
+
+/// Text that gave no syntax.
+pub(crate) struct Fault {
+    pub(crate) kind: GapKind,
+    pub(crate) bytes: Range<u32>,
+    pub(crate) cause: String,
+}
+
+pub(crate) struct Tree<'t> {
+    grammar: &'t Grammar,
+    pub(crate) text: &'t str,
+    /// In preorder, after the absent node.
+    rows: Vec<Row>,
+    line_starts: Vec<u32>,
+    depth: usize,
+    pub(crate) comments: Vec<Range<u32>>,
+    pub(crate) faults: Vec<Fault>,
+}
+
+impl<'t> Tree<'t> {
+    /// Parses `masked`, which is `text` with what the grammar cannot read replaced in place.
+    /// Lines are counted in `file`, which has the same offsets. Tree-sitter's own tree comes too.
+    pub(crate) fn parse(
+        grammar: &'t Grammar,
+        text: &'t str,
+        masked: &str,
+        file: &str,
+    ) -> (Self, Option<tree_sitter::Tree>) {
+        let newlines = memchr::memchr_iter(b'\n', file.as_bytes()).map(|at| at as u32 + 1);
+        let mut tree = Self {
+            grammar,
+            text,
+            rows: vec![Row { kind: grammar.error_kind() + 1, next: 1, ..Row::default() }],
+            line_starts: std::iter::once(0).chain(newlines).collect(),
+            depth: 0,
+            comments: Vec::new(),
+            faults: Vec::new(),
+        };
+        let parsed = grammar.parse(masked.as_bytes());
+        match &parsed {
+            Some(parsed) => tree.copy(parsed),
+            None => tree.fault(GapKind::Unparsed, 0..text.len() as u32, "the parser ran out of time".to_owned()),
+        }
+        (tree, parsed)
+    }
+
+    fn copy(&mut self, parsed: &tree_sitter::Tree) {
+        self.rows.reserve(parsed.root_node().descendant_count());
+        let has_errors = parsed.root_node().has_error();
+        let mut cursor = parsed.walk();
+        let (mut parent, mut depth) = (ABSENT, 0);
+        loop {
+            let node = cursor.node();
+            let kind = node.kind_id().min(self.grammar.error_kind());
+            let len = self.text.len();
+            let bytes = node.start_byte().min(len) as u32..node.end_byte().min(len) as u32;
+            if has_errors {
+                self.note_error(node, parent, bytes.clone());
+            }
+            if self.grammar.kinds[usize::from(kind)].comment {
+                self.comments.push(bytes);
+            } else if depth == MAX_DEPTH {
+                self.fault(GapKind::TooDeep, bytes, format!("more than {MAX_DEPTH} levels"));
+            } else {
+                let id = self.rows.len() as u32;
+                let field = cursor.field_id().map_or(0, u16::from);
+                self.rows.push(Row { kind, field, parent, next: id + 1, start: bytes.start, end: bytes.end });
+                if cursor.goto_first_child() {
+                    (parent, depth) = (id, depth + 1);
+                    self.depth = self.depth.max(depth);
+                    continue;
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+                self.rows[parent as usize].next = self.rows.len() as u32;
+                (parent, depth) = (self.rows[parent as usize].parent, depth - 1);
+            }
+        }
+    }
+
+    fn note_error(&mut self, node: tree_sitter::Node<'_>, parent: u32, bytes: Range<u32>) {
+        let within = &self.grammar.kinds[usize::from(self.rows[parent as usize].kind)].name;
+        let within = if within.is_empty() { "the file" } else { within };
+        if node.is_missing() {
+            self.fault(GapKind::Missing, bytes, format!("`{}` in {within}", node.kind()));
+        } else if node.is_error() {
+            let first = node.child(0).map_or("text", |child| child.kind());
+            self.fault(GapKind::Unexpected, bytes, format!("`{first}` in {within}"));
+        }
+    }
+
+    fn fault(&mut self, kind: GapKind, bytes: Range<u32>, cause: String) {
+        let repeats = |last: &Fault| last.kind == kind && (bytes.end <= last.bytes.end || kind == GapKind::TooDeep);
+        match self.faults.last_mut() {
+            Some(last) if repeats(last) => last.bytes.end = last.bytes.end.max(bytes.end),
+            _ => self.faults.push(Fault { kind, bytes, cause }),
+        }
+    }
+
+    /// How much of the text its faults cover. One that covers nothing counts too.
+    pub(crate) fn damage(&self) -> usize {
+        self.faults.iter().map(|fault| fault.bytes.len() + 1).sum()
+    }
+
+    /// Whether its grammar reads another text without a fault.
+    pub(crate) fn would_accept(&self, text: &[u8]) -> bool {
+        self.grammar.accepts(text)
+    }
+
+    pub(crate) fn root(&'t self) -> Node<'t> {
+        Node { tree: self, id: if self.rows.len() > 1 { 1 } else { ABSENT } }
+    }
+
+    /// The row that was copied from `node`, if it was.
+    pub(crate) fn row_of(&self, node: tree_sitter::Node<'_>) -> Option<u32> {
+        let [start, end] = [node.start_byte(), node.end_byte()].map(|at| at.min(self.text.len()) as u32);
+        let first = self.rows.partition_point(|row| row.start < start).max(1);
+        let mut starting_there = self.rows[first..].iter().take_while(|row| row.start == start);
+        Some((first + starting_there.position(|row| row.end == end && row.kind == node.kind_id())?) as u32)
+    }
+
+    pub(crate) fn node(&'t self, row: u32) -> Node<'t> {
+        Node { tree: self, id: row }
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub(crate) fn slice(&self, bytes: Range<u32>) -> &'t str {
+        self.text.get(bytes.start as usize..bytes.end as usize).unwrap_or_default()
+    }
+
+    /// The line of an offset, from 1, and its distance from the start of that line.
+    pub(crate) fn position(&self, offset: u32) -> (u32, u32) {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - self.line_starts[line - 1])
+    }
+
+    /// The last line in `bytes` that has anything on it.
+    pub(crate) fn last_line(&self, bytes: Range<u32>) -> u32 {
+        self.position(bytes.start + (self.slice(bytes).trim_end().len() as u32).saturating_sub(1)).0
+    }
+}
