@@ -7,6 +7,8 @@ mod neighbours;
 mod network;
 mod spectral;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 
