@@ -1,8 +1,12 @@
 """Writes LICENSE-THIRD-PARTY: the licence texts of all that the binary holds, which every package carries.
 
-Usage: python3 packaging/notices.py [TARGET]
+Usage: python3 packaging/notices.py [--upstream] [TARGET]
+
+Most grammar crates leave out their grammar's licence file, and with it the copyright line. `--upstream` fetches each
+from GitHub, as a release must. It takes GITHUB_TOKEN from the environment.
 """
 
+import argparse
 import json
 import re
 import subprocess
@@ -10,6 +14,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
+
+import grammar_notices
 
 TOP = Path(__file__).resolve().parent.parent
 LICENCE_FILE = re.compile(r"(^|[.-])(licen[cs]e|copying|copyright|notice|unlicense)", re.IGNORECASE)
@@ -55,6 +61,10 @@ def standard_text(package: Package, others: list[Package]) -> str:
     if package["license"].startswith("Apache-2.0") and "MIT" not in package["license"]:
         texts = (text for other in others for text in licence_texts(other))
         return next(text for text in texts if text.startswith("Apache License") and "[yyyy]" in text)
+    if package["license"] == "ISC":
+        texts = (text for other in others if other["license"] == "ISC" for text in licence_texts(other))
+        grant = next(text[text.index("Permission to use") :] for text in texts if "Permission to use" in text)
+        return f"ISC License\n\nCopyright (c) the authors of each package\n\n{grant}"
     if "MIT" not in package["license"].replace("/", " ").split():
         sys.exit(f"{package['name']} publishes no text of its licence, {package['license']}")
     terms = (TOP / "LICENSE").read_text(encoding="utf-8").partition("Permission is")
@@ -62,14 +72,27 @@ def standard_text(package: Package, others: list[Package]) -> str:
 
 
 def main() -> None:
-    rows = []
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--upstream", action="store_true")
+    parser.add_argument("target", nargs="?")
+    arguments = parser.parse_args()
+    rows, unattributed = [], []
     users: defaultdict[str, list[str]] = defaultdict(list)
-    packages = shipped(sys.argv[1] if len(sys.argv) > 1 else host())
+    packages = shipped(arguments.target or host())
     for package in packages:
         texts = licence_texts(package)
         if package["source"]:
-            texts = texts or [standard_text(package, packages)]
             origin = package["repository"] or ", ".join(package["authors"])
+            notices = []
+            if grammar_notices.is_grammar(package):
+                upstream = grammar_notices.upstream(package)
+                origin = origin if origin == upstream else f"{origin}, with the grammar of {upstream}"
+                notices = grammar_notices.in_sources(package)
+                if not texts and arguments.upstream:
+                    texts = grammar_notices.fetch(upstream)
+                if not texts:
+                    unattributed.append(package["name"])
+            texts = (texts or [standard_text(package, packages)]) + notices
             rows.append(f"{package['name']} {package['version']}: {package['license']} ({origin})")
         for text in dict.fromkeys(texts):
             users[text].append(package["name"])
@@ -78,6 +101,9 @@ def main() -> None:
     page = "\n\n".join([heading, "\n".join(rows), *sections])
     (TOP / "LICENSE-THIRD-PARTY").write_text(page + "\n", encoding="utf-8")
     print(f"{len(rows)} packages, {len(users)} distinct texts")
+    if unattributed:
+        which = ", ".join(unattributed) if arguments.upstream else "pass --upstream to fetch them"
+        print(f"{len(unattributed)} grammars have a standard text in place of their own licence file: {which}")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,9 @@ jobs:
         with:
           node-version: 22
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: python packaging/notices.py
+      - run: python packaging/notices.py --upstream
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
       - name: Build the wheel, and with it the binary
         run: pip install 'maturin>=1.9,<2' && maturin build --profile dist --out dist
       - name: Pack the archive and the npm packages
