@@ -1,2 +1,4 @@
-(clause_term . (functional_notation function: (_) @name)) @clause
-(clause_term . (operator_notation . [(atom) @name (functional_notation function: (_) @name)])) @clause
+(clause term: [(atom) @name (compound_term functor: (_) @name)]) @clause
+(clause term: (binary_operation left: [(atom) @name (compound_term functor: (_) @name)])) @clause
+; A clause for another module's predicate.
+(clause term: (binary_operation left: (binary_operation right: (compound_term functor: (_) @name)))) @clause

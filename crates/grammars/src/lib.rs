@@ -13,18 +13,22 @@ macro_rules! language {
     };
 }
 
+mod agda;
 mod calls;
 mod formats;
 mod fortran;
+mod markup;
 mod outline;
 mod repairs;
 mod signs;
+mod tcl;
 
 use std::borrow::Cow;
 
 /// Makes them known to `rutter-syntax`. No grammar is touched until a file needs it.
 pub fn register() {
-    rutter_syntax::register(calls::LANGUAGES.iter().chain(&outline::LANGUAGES).chain(&formats::LANGUAGES));
+    let tables: [&[_]; 4] = [&calls::LANGUAGES, &outline::LANGUAGES, &formats::LANGUAGES, &markup::LANGUAGES];
+    rutter_syntax::register(tables.into_iter().flatten());
 }
 
 /// For a grammar that knows no carriage return.

@@ -56,7 +56,7 @@ fn every_query_compiles_and_every_language_has_a_case_at_its_level() {
             |(_, source): &(String, String)| source.contains(" calls: ") && source.contains(" possible: ");
         for (path, source) in &case.files {
             let language = detect(path, source).unwrap();
-            let broken = format!("{source})]}} \"'<\n[=(\n");
+            let broken = format!("{source})]}} \"'<\n[=(\n@@ <% {{{{\n");
             let level = match outline(path, source).is_empty() {
                 false if case.files.len() > 1 && case.files.iter().any(is_across_files) => Level::Calls,
                 false => Level::Outline,
@@ -74,14 +74,42 @@ fn every_query_compiles_and_every_language_has_a_case_at_its_level() {
 
 /// Two crates that define one C symbol link without a warning, and one grammar then stands in for the other.
 #[test]
-fn no_grammar_replaces_another() {
+fn no_two_crates_bring_one_grammar() {
     let lockfile = include_str!("../../../Cargo.lock");
     let packages = lockfile.lines().filter_map(|line| line.strip_prefix("name = \""));
-    let grammars = packages.filter_map(|name| name.strip_prefix("arborium-").or(name.strip_prefix("tree-sitter-")));
-    let mut names: Vec<_> = grammars.map(|name| name.trim_end_matches('"').trim_end_matches("-ng")).collect();
+    let grammars = packages.filter_map(|name| {
+        name.strip_prefix("arborium-")
+            .or(name.strip_prefix("ts-parser-"))
+            .or_else(|| Some(name.split_once("tree-sitter-")?.1))
+    });
+    let without_fork =
+        |name: &'static str| ["\"", "-ng", "-io", "-orchard"].iter().fold(name, |name, end| name.trim_end_matches(end));
+    let mut names: Vec<_> = grammars.map(without_fork).collect();
     names.sort_unstable();
     assert!(names.len() > queried().count());
     assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+}
+
+/// A crate may also bring a grammar that it is not named after, which only the linked grammar itself can show.
+#[test]
+fn each_language_is_linked_with_its_own_grammar() {
+    register_languages();
+    let mut sorted = languages().to_vec();
+    sorted.sort_by_key(|language| language.name);
+    let mut table = "# language, the grammar's own name (from ABI 15), ABI, node kinds, states\n".to_owned();
+    for (name, grammar) in sorted.iter().filter_map(|language| Some((language.name, language.grammar()?))) {
+        let (abi, kinds, states) = (grammar.abi_version(), grammar.node_kind_count(), grammar.parse_state_count());
+        writeln!(table, "{name} {} {abi} {kinds} {states}", grammar.name().unwrap_or("-")).unwrap();
+    }
+    expect_file!["identities.txt"].assert_eq(&table);
+}
+
+/// Its scanner would end the process.
+#[test]
+fn agda_that_is_indented_without_end_has_a_gap() {
+    register_languages();
+    let text: String = (0..600).map(|depth| format!("{}module A where\n", " ".repeat(depth))).collect();
+    assert!(!extract(detect("A.agda", &text).unwrap(), &text).facts().gaps.is_empty());
 }
 
 #[test]
@@ -100,6 +128,22 @@ fn a_shared_extension_is_settled_by_the_text() {
         ("a.v", "module m; endmodule\n", Some("verilog")),
         ("a.v", "Theorem t : True.\n", None),
         ("a.d", "a.o: a.c a.h\n", None),
+        ("a.cls", "@IsTest\nprivate with sharing class A {}\n", Some("apex")),
+        ("a.cls", "\\ProvidesClass{a}\n% public class file\n", None),
+        ("a.cls", "Attribute VB_Name = \"A\"\nPublic Enum Coin\n' {\n", None),
+        ("a.cls", "Class Shop.Cart Extends %Persistent\n{\n}\n", None),
+        ("a.cmd", "@ECHO OFF\r\n", Some("batch")),
+        ("a.cmd", "MEMORY { RAM : origin = 0 }\n", None),
+        ("main.cf", "myhostname = till\n", None),
+        ("a.cfc", "<cfcomponent></cfcomponent>\n", Some("cfml")),
+        ("a.cfc", "component {}\n", Some("cfscript")),
+        ("a.dot", "<b>{{=it.name}}</b>\n", None),
+        ("a.pp", "unit Shop;\n", None),
+        ("a.ps", "%!PS-Adobe-3.0\n%%Creator: a program\n", None),
+        ("a.qml", "<!DOCTYPE qgis>\n", None),
+        ("a.scm", "(cart) @name\n", Some("tsquery")),
+        ("a.scm", "(define (f) \"(a) @b\")\n", Some("scheme")),
+        ("a.templ", "CC = @CC@\n", None),
         ("A.R", "", Some("r")),
         ("CMakeLists.txt", "", Some("cmake")),
         ("package.json", "{}", Some("npm")),

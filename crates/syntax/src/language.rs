@@ -170,6 +170,15 @@ impl Language {
         Some((host, code))
     }
 
+    /// The grammar that the linker gave it, if it has one of its own.
+    pub fn grammar(&self) -> Option<tree_sitter::Language> {
+        match &self.reader {
+            Reader::Syntax { load, .. } => Some(load()),
+            Reader::Query(query) => query.check().ok().cloned(),
+            Reader::Embedded(_) | Reader::Settings(_) => None,
+        }
+    }
+
     /// The query of a language that is read by one.
     pub fn query(&self) -> Option<&Query> {
         if let Reader::Query(query) = &self.reader { Some(query) } else { None }

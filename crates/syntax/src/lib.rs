@@ -49,6 +49,12 @@ pub fn language_named(name: &str) -> Option<&'static Language> {
         "protocolbuffer" => "protobuf",
         "systemverilog" => "verilog",
         "terraform" => "hcl",
+        "batchfile" => "batch",
+        "coldfusion" => "cfml",
+        "html+erb" => "erb",
+        "javaproperties" => "properties",
+        "restructuredtext" => "rst",
+        "tex" => "latex",
         "vimscript" => "vim",
         name => name,
     };

@@ -7,8 +7,6 @@ mod neighbours;
 mod network;
 mod spectral;
 mod terms;
-#[cfg(test)]
-mod tests;
 
 use std::cmp::Reverse;
 

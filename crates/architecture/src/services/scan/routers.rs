@@ -10,11 +10,8 @@ pub(super) const PREFIX_KEYS: &[&str] = &["prefix", "url_prefix", "path"];
 impl Scan<'_> {
     /// The router that the call at `at` is made on, with the prefixes of the groups in its chain.
     pub(super) fn place(&self, at: usize) -> Place {
-        Place { router: self.router(at), prefix: self.prefix(at) }
-    }
-
-    fn prefix(&self, at: usize) -> String {
-        Vec::from_iter(self.code.chain(at).into_iter().filter_map(|link| self.group_prefix(link))).join("/")
+        let groups = self.code.chain(at).into_iter().filter_map(|link| self.group_prefix(link));
+        Place { router: self.router(at), prefix: groups.collect::<Vec<_>>().join("/") }
     }
 
     fn router(&self, at: usize) -> Router {
@@ -106,10 +103,9 @@ impl Scan<'_> {
             1 if code.word(arg.start).is_some() && self.region_at(arg.start).is_some() => self.own_parameter(arg.start),
             _ => code.outermost(arg.clone()).filter_map(|at| self.inside_group(at)).last(),
         };
-        // This is asked of every call, and finding its router costs far more than seeing that it has no prefix.
-        let receiver = || match self.prefix(call.at).is_empty() {
-            false => Some(self.place(call.at)),
-            true => self.receiver(call.at).filter(|&it| is_group(it)).map(of_variable),
+        let receiver = || match self.place(call.at) {
+            place if !place.prefix.is_empty() => Some(place),
+            _ => self.receiver(call.at).filter(|&it| is_group(it)).map(of_variable),
         };
         let under = call.args.iter().find_map(of_argument).or_else(receiver);
         if let Some((under, callee)) = under.and_then(|under| Some((under, code.target(call.at)?))) {

@@ -1,0 +1,1 @@
+; A Cedar policy has no definitions.

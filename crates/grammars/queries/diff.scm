@@ -1,0 +1,1 @@
+; A diff has no definitions.

@@ -1,0 +1,2 @@
+(source_file id: (_) @name block: (_) @module)
+(subgraph id: (_) @name) @module

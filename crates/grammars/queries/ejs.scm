@@ -1,0 +1,1 @@
+; An EJS template has no definitions.

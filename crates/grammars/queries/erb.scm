@@ -1,0 +1,1 @@
+; An ERB template has no definitions.

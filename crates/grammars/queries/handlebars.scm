@@ -1,0 +1,1 @@
+(inline_partial (inline_partial_open (string_literal) @name)) @macro

@@ -1,0 +1,1 @@
+; A HEEx template has no definitions.

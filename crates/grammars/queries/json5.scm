@@ -1,0 +1,1 @@
+; JSON5 has no definitions.

@@ -1,0 +1,1 @@
+; KDL has no definitions.

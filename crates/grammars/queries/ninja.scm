@@ -1,0 +1,2 @@
+(manifest (let name: (_) @name) @variable)
+(rule name: (_) @name) @function

@@ -1,0 +1,1 @@
+; RON has no definitions.

@@ -1,0 +1,2 @@
+; The grammar ends a section at its title.
+(section (title) @name) @package

@@ -1,0 +1,1 @@
+; A SPARQL query has no definitions.

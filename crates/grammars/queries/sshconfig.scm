@@ -1,0 +1,1 @@
+(host_declaration . argument: (_) @name) @module

@@ -1,0 +1,1 @@
+; The text format of Protocol Buffers has no definitions.

@@ -1,0 +1,1 @@
+; A query has no definitions.

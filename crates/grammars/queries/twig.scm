@@ -1,0 +1,2 @@
+(macro_statement name: (_) @name) @macro
+(block_statement name: (_) @name) @module
