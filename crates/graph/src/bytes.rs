@@ -1,5 +1,6 @@
 //! Stored bytes, checked against their checksums as they are first read.
 
+use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -99,6 +100,44 @@ impl Backing {
         let sound = sums.get(block * 8..block * 8 + 8) == Some(sum.as_bytes());
         if sound { &self.verified[block] } else { &self.damaged }.store(true, Ordering::Relaxed);
         sound
+    }
+}
+
+/// Bytes of which only those that are read are checked, so that one lookup in a large table stays cheap.
+#[derive(Clone, Copy)]
+pub struct Section<'a>(Source<'a>);
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Stored(&'a Region),
+    Plain(&'a [u8]),
+}
+
+impl<'a> Section<'a> {
+    pub(crate) fn of(region: &'a Region) -> Self {
+        Self(Source::Stored(region))
+    }
+
+    pub fn size(self) -> usize {
+        match self.0 {
+            Source::Stored(region) => region.len,
+            Source::Plain(bytes) => bytes.len(),
+        }
+    }
+
+    /// None for a range that does not lie within it.
+    pub fn get(self, range: Range<usize>) -> Option<&'a [u8]> {
+        match self.0 {
+            Source::Stored(region) => (range.start <= range.end && range.end <= region.len)
+                .then(|| region.get(Span::new(range.start, range.len()))),
+            Source::Plain(bytes) => bytes.get(range),
+        }
+    }
+}
+
+impl<'a> From<&'a [u8]> for Section<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self(Source::Plain(bytes))
     }
 }
 

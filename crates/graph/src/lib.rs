@@ -25,7 +25,7 @@ mod view;
 mod writer;
 
 pub use bookmark::{Bookmark, PerFile, Since};
-pub use bytes::Damaged;
+pub use bytes::{Damaged, Section};
 pub use container::{Identity, OpenError};
 pub use edit::Edit;
 pub use file::{Content, FileInfo, FileKind, Totals};

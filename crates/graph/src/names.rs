@@ -5,7 +5,7 @@ use rutter_model::FileId;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::View;
-use crate::bytes::{self, Region};
+use crate::bytes::{self, Region, Span};
 use crate::inverse::Inverse;
 use crate::table::partition_point;
 
@@ -19,9 +19,12 @@ impl View {
 
     /// Those of [`View::names`] that start with `prefix` in any ASCII case, found without reading the others.
     pub fn names_with_prefix(&self, prefix: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.name_lists(prefix).into_iter().flat_map(|list| list.split_terminator('\0'))
+    }
+
+    fn name_lists(&self, prefix: &str) -> [&str; 2] {
         let lists = [self.base.inverse(Inverse::Names), self.overlay_inverse(Inverse::Names)];
-        let runs = lists.map(|list| bytes::text(with_prefix(list.all(), prefix.as_bytes())));
-        runs.into_iter().flat_map(|run| run.split_terminator('\0'))
+        lists.map(|list| bytes::text(with_prefix(list, prefix.as_bytes())))
     }
 }
 
@@ -37,23 +40,27 @@ pub(crate) fn list(view: &View, files: impl Iterator<Item = FileId>) -> Region {
             }
         }
     }
-    let mut names: Vec<&[u8]> = unsorted.split_inclusive(|&byte| byte == 0).collect();
-    names.sort_by(|a, b| folded(a).cmp(folded(b)));
-    Region::copy_of(&names)
+    drop(seen);
+    // Folded once, so that names compare as plain bytes. Their places break ties.
+    let folded = unsorted.to_ascii_lowercase();
+    let mut start = 0;
+    let ends = memchr::memchr_iter(0, &folded).map(|zero| zero + 1);
+    let mut names: Vec<_> = ends.map(|end| std::mem::replace(&mut start, end)..end).collect();
+    names.sort_by_key(|name| &folded[name.clone()]);
+    Region::copy_of(&names.into_iter().map(|name| &unsorted[name]).collect::<Vec<_>>())
 }
 
 /// The run of a list's names that have the prefix. It bisects bytes, each of which stands for the name that it is in.
-fn with_prefix<'a>(list: &'a [u8], prefix: &[u8]) -> &'a [u8] {
+fn with_prefix<'a>(list: &'a Region, prefix: &[u8]) -> &'a [u8] {
+    let byte = |at: usize| list.get(Span::new(at, 1))[0];
     let order_at = |at: usize| {
-        let start = list[..at].iter().rposition(|&byte| byte == 0).map_or(0, |zero| zero + 1);
-        folded(&list[start..]).take_while(|&byte| byte != 0).take(prefix.len()).cmp(folded(prefix))
+        let start = (0..at).rfind(|&before| byte(before) == 0).map_or(0, |zero| zero + 1);
+        let name = (start..list.len()).map(byte).take_while(|&byte| byte != 0).take(prefix.len());
+        name.map(|byte| byte.to_ascii_lowercase()).cmp(prefix.iter().map(u8::to_ascii_lowercase))
     };
     let start = partition_point(list.len(), |at| order_at(at).is_lt());
-    &list[start..partition_point(list.len(), |at| order_at(at).is_le())]
-}
-
-fn folded(bytes: &[u8]) -> impl Iterator<Item = u8> {
-    bytes.iter().map(u8::to_ascii_lowercase)
+    let end = partition_point(list.len(), |at| order_at(at).is_le());
+    list.get(Span::new(start, end.saturating_sub(start)))
 }
 
 #[cfg(test)]
@@ -73,7 +80,11 @@ mod tests {
             ("pb", ""),
             ("zips", ""),
         ] {
-            assert_eq!(with_prefix(list.as_bytes(), prefix.as_bytes()), run.as_bytes(), "{prefix}");
+            assert_eq!(
+                with_prefix(&Region::copy_of(&[list.as_bytes()]), prefix.as_bytes()),
+                run.as_bytes(),
+                "{prefix}"
+            );
         }
     }
 }

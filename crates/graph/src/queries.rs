@@ -61,12 +61,18 @@ impl View {
 
     /// The proven references to a file or to anything in it, its own included, each with its target.
     pub fn references_into(&self, file: FileId) -> Vec<(Site, DefRef)> {
-        self.sites_into(Inverse::References, file)
-    }
-
-    /// The references proven to mean one of a few definitions, with each of those that lies in `file`.
-    pub fn choices_into(&self, file: FileId) -> Vec<(Site, DefRef)> {
-        self.sites_into(Inverse::Choices, file)
+        let (inverse, keys) = (Inverse::References, keys_in(file));
+        let mut found = Vec::new();
+        for (key, items) in self.base.table::<Item>(inverse).range(keys.clone()) {
+            let Some(target) = self.overlay.renumbered.forward(key_def(key)) else { continue };
+            let live = items.iter().filter(|item| !self.overlay.replaces(item.file, inverse.source()));
+            found.extend(live.map(|&item| (Site::from(item), target)));
+        }
+        for (key, items) in self.overlay_table::<Item>(inverse).range(keys) {
+            found.extend(items.iter().map(|&item| (Site::from(item), key_def(key))));
+        }
+        found.sort_unstable_by(|a, b| self.path_order(a.0.file, b.0.file).then(a.cmp(b)));
+        found
     }
 
     /// The references that may mean `target`: the inverse of [`View::candidates`].
@@ -151,21 +157,6 @@ impl View {
         found.sort_by(|a, b| order(a.from, b.from).then_with(|| order(a.to, b.to)).then(a.kind.cmp(&b.kind)));
         // Two files may state the same relation.
         found.dedup();
-        found
-    }
-
-    fn sites_into(&self, inverse: Inverse, file: FileId) -> Vec<(Site, DefRef)> {
-        let keys = keys_in(file);
-        let mut found = Vec::new();
-        for (key, items) in self.base.table::<Item>(inverse).range(keys.clone()) {
-            let Some(target) = self.overlay.renumbered.forward(key_def(key)) else { continue };
-            let live = items.iter().filter(|item| !self.overlay.replaces(item.file, inverse.source()));
-            found.extend(live.map(|&item| (Site::from(item), target)));
-        }
-        for (key, items) in self.overlay_table::<Item>(inverse).range(keys) {
-            found.extend(items.iter().map(|&item| (Site::from(item), key_def(key))));
-        }
-        found.sort_unstable_by(|a, b| self.path_order(a.0.file, b.0.file).then(a.cmp(b)));
         found
     }
 

@@ -56,7 +56,7 @@ fn shop(file: Option<std::fs::File>) -> View {
     writer.add(info("shop.py"), content(&facts(&["pay", "Refund"], &[]))).unwrap();
     writer.add(info("main.py"), content(&facts(&["run"], &["pay", "Refund"]))).unwrap();
     let draft = writer.draft().unwrap();
-    assert_eq!((draft.is_complete(), draft.postings().len()), (false, 200_000));
+    assert_eq!((draft.is_complete(), draft.postings().size()), (false, 200_000));
     let (run, pay) = (symbol(&draft, "run"), symbol(&draft, "pay"));
     let relations = vec![Relation { kind: RelationKind::Overrides, from: run, to: pay }];
     writer.resolve(run.file, draft.facts(run.file), &Resolution { relations, ..calling(pay) }).unwrap();
@@ -148,7 +148,7 @@ fn a_flipped_byte_anywhere_is_noticed() {
         let mut copy = tempfile::tempfile().unwrap();
         copy.write_all(&bytes).unwrap();
         if let Ok(view) = View::open(&copy, IDENTITY) {
-            let read = Damaged::catch(|| (view.postings().len(), view.name(symbol(&view, "pay")).len()));
+            let read = Damaged::catch(|| (view.base.postings().all().len(), view.name(symbol(&view, "pay")).len()));
             assert_eq!(read, Err(Damaged), "byte {at}");
             assert!(view.is_damaged() && !view.validate().is_empty(), "byte {at}");
         }

@@ -59,7 +59,7 @@ impl View {
                 report(Stage::Tables, format!("the {inverse:?} table is damaged"));
             }
         }
-        if Damaged::catch(|| self.postings()).is_err() {
+        if Damaged::catch(|| self.base.postings().all()).is_err() {
             report(Stage::Tables, "the search postings are damaged".to_owned());
         }
         if let (Some(offset), true) = (bad_blocks.first(), faults.is_empty()) {

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use rutter_model::{Def, DefRef, Facts, FactsBuf, FileId, Outcome, Ref, RefId, Relation, Resolution, Tables};
 
-use crate::bytes::{self, Damaged};
+use crate::bytes::{self, Damaged, Section};
 use crate::file::{Head, Part};
 use crate::links::Links;
 use crate::overlay::Overlay;
@@ -102,6 +102,13 @@ impl View {
         files
     }
 
+    /// The files that were seen and not read, in no order.
+    pub fn skipped_files(&self) -> Vec<FileId> {
+        let stored = self.base.skipped().iter().copied().filter(|&file| !self.is_edited(file));
+        let is_skipped = |&file: &FileId| self.contains(file) && self.kind(file) == FileKind::Skipped;
+        stored.chain(self.edited_files().into_iter().filter(is_skipped)).collect()
+    }
+
     /// Compares files by path, mostly without reading one.
     pub fn path_order(&self, a: FileId, b: FileId) -> Ordering {
         if a.max(b).index() < self.base.len() { a.cmp(&b) } else { self.path(a).cmp(self.path(b)) }
@@ -186,9 +193,9 @@ impl View {
         self.part(file, Part::Terms)
     }
 
-    /// What search built from the terms of the snapshot's files, which it numbers by their ids. Aligned to 8.
-    pub fn postings(&self) -> &[u8] {
-        self.base.postings()
+    /// What search built from the terms of the snapshot's files, which it numbers by their ids.
+    pub fn postings(&self) -> Section<'_> {
+        Section::of(self.base.postings())
     }
 
     /// Whether the file was edited, added or removed since the snapshot, so that its postings are void.

@@ -153,6 +153,7 @@ impl From<Expr> for Packed {
 }
 
 impl From<Packed> for Expr {
+    #[inline]
     fn from(Packed([tag, a, b, c]): Packed) -> Self {
         let list = List { start: b, len: c };
         match tag {

@@ -82,9 +82,14 @@ impl<'a> Facts<'a> {
     }
 
     pub fn str(&self, id: Str) -> &'a str {
-        let Some(row) = self.strings.get(id.index()) else { return "" };
+        str::from_utf8(self.bytes(id)).unwrap_or("")
+    }
+
+    #[inline]
+    fn bytes(&self, id: Str) -> &'a [u8] {
+        let Some(row) = self.strings.get(id.index()) else { return &[] };
         let start = id.index().checked_sub(1).map_or(0, |before| self.strings[before].end);
-        self.text.get(start as usize..row.end as usize).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or("")
+        self.text.get(start as usize..row.end as usize).unwrap_or_default()
     }
 
     pub fn name(&self, id: Str) -> Name<'a> {
@@ -107,6 +112,7 @@ impl<'a> Facts<'a> {
         &self.refs[id.index()]
     }
 
+    #[inline]
     pub fn expr(&self, id: ExprId) -> Expr {
         self.exprs.get(id.index()).map_or(Expr::Unknown, |&packed| packed.into())
     }
@@ -130,8 +136,12 @@ impl<'a> Facts<'a> {
         if rest.first().is_none_or(|row| row.hash != name.hash) {
             return &[];
         }
-        let rows = &rest[..rest.partition_point(|row| row.hash == name.hash)];
-        let is_wanted = |run: &&[Binding]| self.str(run[0].name) == name.text;
+        // Most names have one binding or a few, so the end of the run is sought from its start.
+        let is_beyond = |&len: &usize| rest.get(len).is_none_or(|row| row.hash != name.hash);
+        let bound =
+            (0..usize::BITS).map(|bits| 1 << bits).find(is_beyond).map_or(rest.len(), |len| len.min(rest.len()));
+        let rows = &rest[..rest[..bound].partition_point(|row| row.hash == name.hash)];
+        let is_wanted = |run: &&[Binding]| self.bytes(run[0].name) == name.text.as_bytes();
         if rows[0].name == rows[rows.len() - 1].name {
             return Some(rows).filter(is_wanted).unwrap_or_default();
         }

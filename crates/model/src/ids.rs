@@ -14,10 +14,12 @@ macro_rules! id {
             /// Stands for "none" in stored rows, which cannot hold an `Option`.
             pub const NONE: Self = Self(u32::MAX);
 
+            #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
             }
 
+            #[inline]
             pub fn get(self) -> Option<Self> {
                 (self != Self::NONE).then_some(self)
             }
@@ -80,6 +82,7 @@ pub struct Name<'a> {
 }
 
 impl<'a> Name<'a> {
+    #[inline]
     pub fn new(text: &'a str) -> Self {
         Self { hash: xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32, text }
     }

@@ -20,6 +20,7 @@ macro_rules! byte_enum {
             }
 
             /// The inverse of `as u8`. A byte out of range reads as the first variant.
+            #[inline]
             pub fn from_byte(byte: u8) -> Self {
                 Self::ALL.get(usize::from(byte)).copied().unwrap_or(Self::ALL[0])
             }

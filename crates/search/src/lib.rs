@@ -16,7 +16,7 @@ pub use area::Area;
 pub use dense::{Nearness, Plan, Summary, Vectors, spell_out};
 pub use focus::{Focus, Pick, subsystems};
 pub use lexical::{FORMAT, file_terms, files_with_any, write_postings};
-pub use lines::{Pattern, Syntax};
+pub use lines::{Pattern, Syntax, files_with_word};
 pub use names::{NameMatch, named, nearest_names, search_names, search_paths};
 pub use question::{Mention, Question};
 pub use rank::{Passage, RankedFile, Ranking, Scope, rank, rank_by_meaning};

@@ -52,14 +52,7 @@ impl Pattern {
 
     /// The files that may have a match, in the order of their paths.
     pub fn candidates(&self, view: &View) -> Vec<FileId> {
-        let Some((&first, others)) = self.required.split_first().filter(|_| view.is_complete()) else {
-            return view.files().filter(|&file| view.kind(file) != FileKind::Skipped).collect();
-        };
-        let lexicon = Lexicon::new(view);
-        let mut files: Vec<FileId> = lexicon.postings(first).iter().map(|posting| posting.file).collect();
-        files.retain(|&file| others.iter().all(|&term| lexicon.terms(file).get(term).is_some()));
-        files.sort_by(|&a, &b| view.path_order(a, b));
-        files
+        files_with_all(view, &self.required)
     }
 
     /// The numbers of the lines that match.
@@ -78,6 +71,22 @@ impl Pattern {
     pub fn offset_in(&self, line: &str) -> usize {
         self.matcher.find(line.as_bytes()).ok().flatten().map_or(0, |found| found.start())
     }
+}
+
+/// The files that may hold `word` with no word character on either side, in the order of their paths.
+pub fn files_with_word(view: &View, word: &str) -> Vec<FileId> {
+    files_with_all(view, &whole_words(word, Syntax::Word))
+}
+
+fn files_with_all(view: &View, terms: &[Term]) -> Vec<FileId> {
+    let Some((&first, others)) = terms.split_first().filter(|_| view.is_complete()) else {
+        return view.files().filter(|&file| view.kind(file) != FileKind::Skipped).collect();
+    };
+    let lexicon = Lexicon::new(view);
+    let mut files: Vec<FileId> = lexicon.postings(first).iter().map(|posting| posting.file).collect();
+    files.retain(|&file| others.iter().all(|&term| lexicon.terms(file).get(term).is_some()));
+    files.sort_by(|&a, &b| view.path_order(a, b));
+    files
 }
 
 /// The terms of the words that a match holds from their start to their end, the longest first.

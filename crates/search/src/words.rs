@@ -18,16 +18,38 @@ pub struct Term(pub u32);
 impl Term {
     /// The term of a word taken whole: `QuerySet`, `query_sets` and `queryset` share one.
     pub(crate) fn whole(word: &str) -> Self {
-        let folded: String = word.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect();
-        if folded.len() > 3 && folded.is_ascii() {
-            Self::exact(&Stemmer::create(Algorithm::English).stem(&folded))
+        if !word.is_ascii() || word.len() > LONGEST_WORD {
+            return Self::stemmed(&word.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect::<String>());
+        }
+        let (mut folded, mut len) = ([0; LONGEST_WORD], 0);
+        for byte in word.bytes() {
+            folded[len] = byte.to_ascii_lowercase();
+            len += usize::from(byte != b'_');
+        }
+        Self::stemmed(str::from_utf8(&folded[..len]).unwrap_or_default())
+    }
+
+    fn stemmed(folded: &str) -> Self {
+        if folded.len() > 3 && may_have_suffix(folded) && folded.is_ascii() {
+            Self::exact(&Stemmer::create(Algorithm::English).stem(folded))
         } else {
-            Self::exact(&folded)
+            Self::exact(folded)
         }
     }
 
     fn exact(text: &str) -> Self {
         Self(xxh3_64(text.as_bytes()) as u32)
+    }
+}
+
+/// False for a word that ends like none of the stemmer's suffixes, as most names in code do.
+fn may_have_suffix(word: &str) -> bool {
+    match word.as_bytes() {
+        [.., b'e' | b'i' | b's' | b'y'] => true,
+        [.., a, b] => {
+            matches!(&[*a, *b], b"al" | b"ed" | b"er" | b"ic" | b"ll" | b"ng" | b"nt" | b"on" | b"or" | b"sm" | b"ul")
+        }
+        _ => false,
     }
 }
 
@@ -38,19 +60,20 @@ impl Term {
 pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
     thread_local! {
         // Most words repeat, and splitting and stemming one costs fifty times as much as finding it here.
-        static CACHE: RefCell<Vec<Analysis>> = RefCell::new(vec![Analysis::EMPTY; CACHE_ENTRIES]);
+        static CACHE: RefCell<Cache> = RefCell::default();
     }
     // Taken out while in use, so that `visit` may tokenise too.
     let mut cache = CACHE.take();
-    cache.resize(CACHE_ENTRIES, Analysis::EMPTY);
+    cache.words.resize(CACHE_ENTRIES, Analysis::EMPTY);
+    cache.parts.resize(CACHE_ENTRIES, (0, Term(0)));
     for (at, word) in words(text) {
         if !word.is_ascii() && word.starts_with(is_unspaced) {
             character_pairs(word, |term| visit(at, term));
         } else if (2..=LONGEST_WORD).contains(&word.len()) {
             let key = xxh3_64(word.as_bytes());
-            let entry = &mut cache[key as usize % CACHE_ENTRIES];
+            let entry = &mut cache.words[key as usize % CACHE_ENTRIES];
             if entry.key != key {
-                *entry = Analysis::of(word, key);
+                *entry = Analysis::of(word, key, &mut cache.parts);
             }
             entry.terms[..entry.len as usize].iter().for_each(|&term| visit(at, term));
         }
@@ -64,6 +87,14 @@ pub(crate) fn sole_term(word: &str) -> Option<Term> {
     (is_one_word && word.len() <= LONGEST_WORD && word.trim_matches('_').len() > 1).then(|| Term::whole(word))
 }
 
+/// Each entry is in the slot that its hash names.
+#[derive(Default)]
+struct Cache {
+    words: Vec<Analysis>,
+    /// A name that is new is still made of parts that are not.
+    parts: Vec<(u64, Term)>,
+}
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Analysis {
@@ -75,12 +106,20 @@ struct Analysis {
 impl Analysis {
     const EMPTY: Self = Self { key: 0, len: 0, terms: [Term(0); MOST_TERMS] };
 
-    fn of(word: &str, key: u64) -> Self {
+    fn of(word: &str, key: u64, known_parts: &mut [(u64, Term)]) -> Self {
         let mut analysis = Self { key, ..Self::EMPTY };
         let word = word.trim_matches('_');
-        let pieces = parts(word).filter(|part| (2..word.len()).contains(&part.len()));
-        for (slot, text) in analysis.terms.iter_mut().zip((word.len() > 1).then_some(word).into_iter().chain(pieces)) {
-            *slot = Term::whole(text);
+        let pieces = parts(word).filter(|part| (2..word.len()).contains(&part.len())).map(|part| {
+            let key = xxh3_64(part.as_bytes());
+            let known = &mut known_parts[key as usize % CACHE_ENTRIES];
+            if known.0 != key {
+                *known = (key, Term::whole(part));
+            }
+            known.1
+        });
+        let whole = (word.len() > 1).then(|| Term::whole(word));
+        for (slot, term) in analysis.terms.iter_mut().zip(whole.into_iter().chain(pieces)) {
+            *slot = term;
             analysis.len += 1;
         }
         analysis
@@ -180,7 +219,19 @@ pub(crate) fn parts(word: &str) -> impl Iterator<Item = &str> {
                 || c.is_ascii_digit() != before.is_ascii_digit()
                 || c.is_uppercase() && (!before.is_uppercase() || after.starts_with(char::is_lowercase) && !plural())
         };
-        let end = rest.char_indices().skip(1).find(ends_part).map_or(rest.len(), |(at, _)| at);
+        // Most parts are small letters, capitals or digits alone, up to an underscore.
+        let bytes = rest.as_bytes();
+        let alike = match bytes[0] {
+            b'a'..=b'z' => bytes.iter().take_while(|byte| byte.is_ascii_lowercase()).count(),
+            b'0'..=b'9' => bytes.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+            b'A'..=b'Z' => bytes.iter().take_while(|byte| byte.is_ascii_uppercase()).count(),
+            _ => 0,
+        };
+        let end = if matches!(bytes.get(alike), None | Some(b'_')) {
+            alike
+        } else {
+            rest.char_indices().skip(1).find(ends_part).map_or(rest.len(), |(at, _)| at)
+        };
         let (part, tail) = rest.split_at(end);
         rest = tail;
         Some(part)
@@ -217,6 +268,17 @@ mod tests {
         assert!(finds("QuerySet", "query_set = 1"));
         assert!(finds("checked tokens", "def _check_token(self)"));
         assert!(!finds("checkout", "def check_token(self)"));
+    }
+
+    #[test]
+    fn the_stemmer_leaves_alone_every_word_that_is_not_given_to_it() {
+        let (stemmer, letters) = (Stemmer::create(Algorithm::English), || ('a'..='z').chain(['2']));
+        let endings = letters().flat_map(|a| letters().flat_map(move |b| letters().map(move |c| [a, b, c])));
+        for ending in endings.map(String::from_iter) {
+            for word in ["y", "hop", "generat", "conditionaliz", "replace"].map(|start| format!("{start}{ending}")) {
+                assert!(may_have_suffix(&word) || stemmer.stem(&word) == word, "{word}");
+            }
+        }
     }
 
     #[test]

@@ -5,6 +5,7 @@
 
 use std::io::{self, Write};
 
+use rutter_graph::Section;
 use rutter_model::FileId;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout, Unaligned};
@@ -13,8 +14,10 @@ use super::terms::{Entry, FileRow, FileUse, SymbolUse, Terms};
 use super::varint;
 use crate::Term;
 
-/// Only one partition is in memory at a time while they are written.
 const PARTITIONS: usize = 256;
+
+/// How many are in memory while they are written. Each such group takes one visit to every file's terms.
+const PARTITIONS_AT_ONCE: usize = 8;
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
@@ -78,21 +81,26 @@ pub fn write_postings(files: &[&[u8]], out: &mut dyn Write) -> io::Result<()> {
     let files: Vec<Terms<'_>> = files.iter().map(|bytes| Terms::new(bytes)).collect();
     let mut cursors: Vec<_> = files.iter().map(|terms| terms.iter().peekable()).collect();
     let mut footer = Footer::new_zeroed();
-    let (mut postings, mut order) = (Vec::new(), Vec::new());
-    let (mut terms, mut ends, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+    let mut gathered: [Vec<(Term, Posting)>; PARTITIONS_AT_ONCE] = Default::default();
+    let (mut order, mut terms, mut ends, mut rows) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut written = 0;
 
     for (index, partition) in footer.partitions.iter_mut().enumerate() {
-        for (file, cursor) in (0..).map(FileId).zip(&mut cursors) {
-            while let Some((term, entry)) = cursor.next_if(|&(term, _)| partition_of(term) == index) {
-                order.push(u64::from(term.0) << 32 | postings.len() as u64);
-                postings.push(Posting::new(file, entry));
+        if index.is_multiple_of(PARTITIONS_AT_ONCE) {
+            let is_due =
+                |&(term, _): &(Term, Entry<'_>)| (index..index + PARTITIONS_AT_ONCE).contains(&partition_of(term));
+            for (file, cursor) in (0..).map(FileId).zip(&mut cursors) {
+                while let Some((term, entry)) = cursor.next_if(is_due) {
+                    gathered[partition_of(term) - index].push((term, Posting::new(file, entry)));
+                }
             }
         }
+        let postings = &mut gathered[index % PARTITIONS_AT_ONCE];
+        order.extend((0..).zip(&*postings).map(|(place, (term, _))| u64::from(term.0) << 32 | place));
         order.sort_unstable();
         for of_term in order.chunk_by(|a, b| a >> 32 == b >> 32) {
             let mut previous = FileId(0);
-            for posting in of_term.iter().map(|&key| &postings[key as u32 as usize]) {
+            for posting in of_term.iter().map(|&key| &postings[key as u32 as usize].1) {
                 posting.write(std::mem::replace(&mut previous, posting.file), &mut rows);
             }
             terms.push(U32::new((of_term[0] >> 32) as u32));
@@ -122,10 +130,10 @@ pub fn write_postings(files: &[&[u8]], out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// What [`write_postings`] wrote, read in place. Damaged bytes read as fewer postings.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Postings<'a> {
+    section: Section<'a>,
     partitions: &'a [Partition],
-    bytes: &'a [u8],
     pub(crate) files: &'a [FileRow],
     pub(crate) total_length: u64,
     pub(crate) symbols: u64,
@@ -133,20 +141,22 @@ pub(crate) struct Postings<'a> {
 }
 
 impl<'a> Postings<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+    pub(crate) fn new(section: Section<'a>) -> Self {
         let parse = || {
-            let (rest, footer) = Footer::ref_from_suffix(bytes).ok()?;
-            let (bytes, files) = <[FileRow]>::ref_from_suffix_with_elems(rest, footer.files.get() as usize).ok()?;
+            let end = section.size().checked_sub(size_of::<Footer>())?;
+            let footer = Footer::ref_from_bytes(section.get(end..section.size())?).ok()?;
+            let start = end.checked_sub(size_of::<FileRow>().checked_mul(footer.files.get() as usize)?)?;
             Some(Self {
+                section,
                 partitions: &footer.partitions,
-                bytes,
-                files,
+                files: <[FileRow]>::ref_from_bytes(section.get(start..end)?).ok()?,
                 total_length: footer.total_length.get(),
                 symbols: footer.symbols.get(),
                 total_symbol_length: footer.total_symbol_length.get(),
             })
         };
-        parse().unwrap_or_default()
+        let empty = Self { section, partitions: &[], files: &[], total_length: 0, symbols: 0, total_symbol_length: 0 };
+        parse().unwrap_or(empty)
     }
 
     /// In the order of the files.
@@ -157,13 +167,12 @@ impl<'a> Postings<'a> {
 
     fn rows(&self, term: Term) -> Option<&'a [u8]> {
         let partition = self.partitions.get(partition_of(term))?;
-        let count = partition.terms.get() as usize;
-        let rest = self.bytes.get(usize::try_from(partition.start.get()).ok()?..)?;
-        let (terms, rest) = <[U32]>::ref_from_prefix_with_elems(rest, count).ok()?;
-        let (ends, rows) = <[U32]>::ref_from_prefix_with_elems(rest, count).ok()?;
+        let (start, count) = (usize::try_from(partition.start.get()).ok()?, partition.terms.get() as usize);
+        let rows = start.checked_add(count.checked_mul(2 * size_of::<U32>())?)?;
+        let (terms, ends) = <[U32]>::ref_from_bytes(self.section.get(start..rows)?).ok()?.split_at(count);
         let index = terms.binary_search_by_key(&term.0, |stored| stored.get()).ok()?;
-        let start = index.checked_sub(1).map_or(0, |before| ends[before].get());
-        rows.get(start as usize..ends[index].get() as usize)
+        let from = index.checked_sub(1).map_or(0, |before| ends[before].get());
+        self.section.get(rows.checked_add(from as usize)?..rows.checked_add(ends[index].get() as usize)?)
     }
 }
 
@@ -181,7 +190,7 @@ mod tests {
         let mut bytes = Vec::new();
         write_postings(&files.iter().map(Vec::as_slice).collect::<Vec<_>>(), &mut bytes).unwrap();
 
-        let postings = Postings::new(&bytes);
+        let postings = Postings::new(bytes.as_slice().into());
         for term in (0..997).map(|word| Term::whole(&format!("w{word}"))) {
             let stored = (0..).map(FileId).zip(&files);
             let expected: Vec<_> =

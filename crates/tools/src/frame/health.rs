@@ -63,6 +63,9 @@ impl Envelope {
             {
                 named.push(Unparsed { file: path.into(), line: gap.start_line, problem: gap.kind().as_str() });
             }
+            if named.len() == MOST_NAMED {
+                break;
+            }
         }
     }
 

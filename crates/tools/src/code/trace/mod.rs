@@ -212,7 +212,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         let crossed = crossing.as_ref().map(|it| it.cross(index, Node::Code(symbol), &mut found)).unwrap_or_default();
         call.check_cancelled()?;
         if args.view != TraceView::Callees {
-            call.check_health(view, unparsed::mentions(call, view, view.name(symbol))?);
+            call.check_health(view, unparsed::mentions(call, view, view.name(symbol)));
         }
         let mut beyond = across.rows(&question, index, symbol, &mut found);
         beyond.retain(|row| args.view == TraceView::Path || filter.matches(row.file()));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rutter_analysis::{self as analysis, Wanted};
-use rutter_graph::{FileKind, View};
+use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, FileId};
 
 use super::TraceView;
@@ -140,7 +140,7 @@ fn unseen_uses(question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<
 /// How many files in the language of `own` were never read.
 fn skipped_alike(view: &View, own: FileId) -> usize {
     let language = view.info(own).language();
-    let skipped = view.files().filter(|&file| view.kind(file) == FileKind::Skipped);
+    let skipped = view.skipped_files().into_iter();
     skipped
         .filter(|&file| rutter_syntax::detect(view.path(file), "").is_some_and(|it| Some(it.name) == language))
         .count()
