@@ -23,9 +23,6 @@ use crate::storage::Storage;
 /// Stored for a file that could change again without a new stamp. It matches none, so the file is read next time too.
 pub(crate) const UNSETTLED: u64 = 0;
 
-/// A longer document is a dump or a lock file, whose keys are of no use as symbols. It is indexed as text.
-const MAX_DOCUMENT_BYTES: usize = 128 << 10;
-
 /// Of all that can make a file need reading again.
 pub(crate) fn digest(stamp: &Stamp, linguist: &Linguist) -> u64 {
     let seed = linguist.language.as_ref().map_or(0, |name| xxh3_64(name.as_bytes())) ^ u64::from(linguist.is_vendored);
@@ -224,9 +221,7 @@ impl Parser {
     fn language(&self, path: &str, text: &str, linguist: &Linguist) -> Option<&'static Language> {
         let mapped = self.mapped.iter().find(|(extension, _)| path.ends_with(extension)).map(|pair| pair.1);
         let declared = || rutter_syntax::language_named(linguist.language.as_ref()?);
-        let language = mapped.or_else(declared).or_else(|| rutter_syntax::detect(path, text))?;
-        let is_bulk = language.is_document && language.query().is_some() && text.len() > MAX_DOCUMENT_BYTES;
-        (!is_bulk).then_some(language)
+        mapped.or_else(declared).or_else(|| rutter_syntax::detect(path, text)).filter(|language| language.parses(text))
     }
 
     fn parse<'a>(

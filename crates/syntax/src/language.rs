@@ -9,7 +9,7 @@ use crate::builder::Builder;
 use crate::embedded::Embedded;
 use crate::query::Query;
 use crate::repair::{Repairs, Rule};
-use crate::tree::{Grammar, Node, Tree};
+use crate::tree::{Grammar, Node, Squeeze, Tree};
 
 /// How much Rutter understands of a language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +57,8 @@ pub struct Language {
     pub(crate) only_if: Option<fn(&str, &str) -> bool>,
     /// Blanks out what the grammar cannot parse. It must keep every offset.
     pub(crate) mask: Option<fn(&str) -> Cow<'_, str>>,
+    /// Shortens the masked text, so that it parses faster.
+    pub(crate) squeeze: Option<Squeeze>,
     /// What is tried on a file that still fails to parse.
     pub(crate) repairs: Repairs,
     /// Given a first reading, text in which more of the file can be read, such as the items inside macros.
@@ -116,6 +118,7 @@ impl Language {
             recognises: None,
             only_if: None,
             mask: None,
+            squeeze: None,
             repairs: Repairs::none(),
             reveal: None,
             prelude: "",
@@ -156,6 +159,12 @@ impl Language {
     pub(crate) fn accepts(&self, text: &str) -> bool {
         let Reader::Syntax { load, grammar, .. } = &self.reader else { return false };
         grammar.get_or_init(|| Grammar::new(load())).accepts(text.as_bytes())
+    }
+
+    /// False for a long document, which is a dump or a lock file: its keys are of no use as symbols.
+    pub fn parses(&self, text: &str) -> bool {
+        const MAX_DOCUMENT_BYTES: usize = 128 << 10;
+        !self.is_document || self.query().is_none() || text.len() <= MAX_DOCUMENT_BYTES
     }
 
     /// Whether it, or the code that its files hold, can be read as a [`Sketch`](crate::sketch::Sketch).
@@ -232,13 +241,13 @@ impl Language {
         masked: &str,
         file: &str,
     ) -> (Tree<'t>, Option<tree_sitter::Tree>) {
-        let mut best = Tree::parse(grammar, text, masked, file);
+        let mut best = Tree::parse(grammar, text, masked, file, self.squeeze);
         // What ran out of time would do so again.
         if best.0.faults.is_empty() || best.1.is_none() {
             return best;
         }
         for repaired in self.repairs.attempts(masked, &best.0.comments) {
-            let next = Tree::parse(grammar, text, &repaired, file);
+            let next = Tree::parse(grammar, text, &repaired, file, self.squeeze);
             if next.0.damage() < best.0.damage() {
                 best = next;
             }
@@ -276,5 +285,6 @@ setters! {
     pub recognises: fn(&str, &str) -> bool => Some(recognises),
     pub only_if: fn(&str, &str) -> bool => Some(only_if),
     pub mask: fn(&str) -> Cow<'_, str> => Some(mask),
+    pub(crate) squeeze: Squeeze => Some(squeeze),
     pub(crate) reveal: Reveal => Some(reveal),
 }

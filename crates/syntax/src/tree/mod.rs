@@ -6,12 +6,14 @@
 
 mod grammar;
 mod node;
+mod squeezed;
 
 use std::ops::Range;
 
 pub(crate) use grammar::Grammar;
 pub(crate) use node::Node;
 use rutter_model::GapKind;
+pub(crate) use squeezed::{Squeeze, Squeezed};
 
 /// Syntax nested deeper than this is left out, which bounds every recursive walk.
 const MAX_DEPTH: usize = 1000;
@@ -48,12 +50,14 @@ pub(crate) struct Tree<'t> {
 
 impl<'t> Tree<'t> {
     /// Parses `masked`, which is `text` with what the grammar cannot read replaced in place.
-    /// Lines are counted in `file`, which has the same offsets. Tree-sitter's own tree comes too.
+    /// Lines are counted in `file`, which has the same offsets. Tree-sitter's own tree comes too,
+    /// whose offsets are those of the squeezed text if there is a `squeeze`.
     pub(crate) fn parse(
         grammar: &'t Grammar,
         text: &'t str,
         masked: &str,
         file: &str,
+        squeeze: Option<Squeeze>,
     ) -> (Self, Option<tree_sitter::Tree>) {
         let newlines = memchr::memchr_iter(b'\n', file.as_bytes()).map(|at| at as u32 + 1);
         let mut tree = Self {
@@ -65,15 +69,16 @@ impl<'t> Tree<'t> {
             comments: Vec::new(),
             faults: Vec::new(),
         };
-        let parsed = grammar.parse(masked.as_bytes());
+        let squeezed = squeeze.map(|squeeze| squeeze(masked));
+        let parsed = grammar.parse(squeezed.as_ref().map_or(masked.as_bytes(), Squeezed::bytes));
         match &parsed {
-            Some(parsed) => tree.copy(parsed),
+            Some(parsed) => tree.copy(parsed, squeezed.as_ref()),
             None => tree.fault(GapKind::Unparsed, 0..text.len() as u32, "the parser ran out of time".to_owned()),
         }
         (tree, parsed)
     }
 
-    fn copy(&mut self, parsed: &tree_sitter::Tree) {
+    fn copy(&mut self, parsed: &tree_sitter::Tree, squeezed: Option<&Squeezed>) {
         self.rows.reserve(parsed.root_node().descendant_count());
         let has_errors = parsed.root_node().has_error();
         let mut cursor = parsed.walk();
@@ -81,8 +86,8 @@ impl<'t> Tree<'t> {
         loop {
             let node = cursor.node();
             let kind = node.kind_id().min(self.grammar.error_kind());
-            let len = self.text.len();
-            let bytes = node.start_byte().min(len) as u32..node.end_byte().min(len) as u32;
+            let offset = |at: usize| squeezed.map_or(at, |squeezed| squeezed.origin(at)).min(self.text.len()) as u32;
+            let bytes = offset(node.start_byte())..offset(node.end_byte());
             if has_errors {
                 self.note_error(node, parent, bytes.clone());
             }

@@ -104,8 +104,8 @@ pub(super) fn declare<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<
 }
 
 fn enclosing_class(member: Node<'_>) -> &str {
-    let mut around = std::iter::successors(Some(member), |node| node.exists().then(|| node.parent()));
-    let name = around
+    let name = member
+        .ancestors()
         .find(|node| node.is("field_declaration_list"))
         .map_or(member.absent(), |body| body.parent().field("name"));
     types::segments(name).pop().map_or("", |last| types::split(last).0.text())

@@ -10,6 +10,7 @@ mod functions;
 mod macros;
 mod mask;
 mod records;
+mod squeeze;
 mod tokens;
 mod types;
 
@@ -23,7 +24,8 @@ use crate::{Language, Level};
 pub(super) static C: Language = Language::new("c", || tree_sitter_c::LANGUAGE.into(), visit)
     .level(Level::Types)
     .extensions(&[".c", ".h"])
-    .mask(|text| mask::mask(text, false));
+    .mask(|text| mask::mask(text, false))
+    .squeeze(squeeze::squeeze);
 
 pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGUAGE.into(), visit)
     .level(Level::Types)
@@ -31,6 +33,7 @@ pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGU
     .extensions(&[".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".ino", ".inl", ".ipp", ".tcc"])
     .recognises(|_, text| has_cpp_syntax(text))
     .mask(|text| mask::mask(text, true))
+    .squeeze(squeeze::squeeze)
     .prelude(include_str!("prelude.stub"));
 
 pub(super) static CUDA: Language =

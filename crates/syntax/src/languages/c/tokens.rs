@@ -83,7 +83,15 @@ fn has_macro_suffix(word: &str) -> bool {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
+    const IS_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD[usize::from(byte)]
 }
 
 /// The tokens of `text`, whose first byte has the offset `base`. Within a macro, `#` is an operator.
@@ -96,20 +104,25 @@ pub(super) fn tokens(text: &str, base: usize, has_directives: bool) -> Vec<Token
             at = end;
             continue;
         }
-        let (class, end) = match (byte, bytes.get(at + 1)) {
-            (b'#', _) if has_directives && starts_line => (Class::Directive, directive_end(bytes, at)),
-            (b'"' | b'\'', _) => (Class::Literal, quoted_end(bytes, at)),
-            (b'0'..=b'9', _) => {
-                (Class::Literal, run_end(bytes, at, |byte| is_word_byte(byte) || b".'".contains(&byte)))
-            }
-            _ if is_word_byte(byte) => word_or_string(text, at),
-            (b':', Some(b':')) | (b'-', Some(b'>')) | (b'#', Some(b'#')) => (Class::Mark, at + 2),
-            _ => (Class::Mark, at + 1),
-        };
+        let is_directive = byte == b'#' && has_directives && starts_line;
+        let (class, end) = if is_directive { (Class::Directive, directive_end(bytes, at)) } else { token_at(text, at) };
         all.push(Token { class, text: text.get(at..end).unwrap_or_default(), start: base + at, starts_line });
         (at, starts_line) = (end, false);
     }
     all
+}
+
+/// What the token that starts at `at` is, and where it ends.
+#[inline]
+pub(super) fn token_at(text: &str, at: usize) -> (Class, usize) {
+    let bytes = text.as_bytes();
+    match bytes[at..] {
+        [b'"' | b'\'', ..] => (Class::Literal, quoted_end(bytes, at)),
+        [b'0'..=b'9', ..] => (Class::Literal, run_end(bytes, at, |byte| is_word_byte(byte) || b".'".contains(&byte))),
+        [byte, ..] if is_word_byte(byte) => word_or_string(text, at),
+        [b':', b':', ..] | [b'-', b'>', ..] | [b'#', b'#', ..] => (Class::Mark, at + 2),
+        _ => (Class::Mark, at + 1),
+    }
 }
 
 fn run_end(bytes: &[u8], at: usize, belongs: impl Fn(u8) -> bool) -> usize {
@@ -117,9 +130,11 @@ fn run_end(bytes: &[u8], at: usize, belongs: impl Fn(u8) -> bool) -> usize {
 }
 
 /// The end of the white space, comment or line continuation at `at`.
-fn trivia_end(bytes: &[u8], at: usize) -> Option<usize> {
+#[inline]
+pub(super) fn trivia_end(bytes: &[u8], at: usize) -> Option<usize> {
     let rest = &bytes[at..];
     let length = match rest {
+        [b' ' | b'\t', ..] => rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count(),
         [byte, ..] if byte.is_ascii_whitespace() => 1,
         [b'\\', b'\n', ..] => 2,
         [b'\\', b'\r', b'\n', ..] => 3,
@@ -163,7 +178,10 @@ fn directive_end(bytes: &[u8], mut at: usize) -> usize {
     let mut end = at;
     while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'\n') {
         at = trivia_end(bytes, at).unwrap_or_else(|| {
-            end = if matches!(byte, b'"' | b'\'') { quoted_end(bytes, at) } else { at + 1 };
+            end = match byte {
+                b'"' | b'\'' => quoted_end(bytes, at),
+                _ => run_end(bytes, at + 1, is_word_byte),
+            };
             end
         });
     }

@@ -148,8 +148,7 @@ pub(super) fn qualified(b: &mut Builder<'_>, node: Node<'_>, id: ExprId) -> Expr
 
 /// The `template` heads that apply to a declaration, innermost first.
 pub(super) fn templates(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::successors(Some(node.parent()), |head| Some(head.parent()))
-        .take_while(|head| head.is("template_declaration"))
+    node.ancestors().take_while(|head| head.is("template_declaration"))
 }
 
 pub(super) fn template_parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {

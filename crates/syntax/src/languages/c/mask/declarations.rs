@@ -42,7 +42,7 @@ impl Mask<'_> {
         }
         let is_word = |part: &Part| part.role != Role::Pointer;
         let has_neighbours = parts.windows(2).any(|pair| is_word(&pair[0]) && is_word(&pair[1]));
-        let is_argument = self.level.parentheses.last() == Some(&true)
+        let is_argument = self.is_in_call()
             && matches!(self.text(start.wrapping_sub(1)), "(" | ",")
             && matches!(self.text(at), ")" | ",");
         match parts[..] {
@@ -50,10 +50,17 @@ impl Mask<'_> {
             [first, ..] if is_argument && (has_neighbours || first.role == Role::Type || self.text(at - 1) == "*") => {
                 self.type_as_argument(&parts);
             }
-            [first, ..] if has_neighbours || first.role == Role::Type => return self.keep_type_and_name(&parts),
+            [first, ..] if has_neighbours || first.role == Role::Type || self.is_attributed_pointer(&parts) => {
+                return self.keep_type_and_name(&parts);
+            }
             _ => {}
         }
         at
+    }
+
+    /// `} __packed *entry`
+    fn is_attributed_pointer(&self, parts: &[Part]) -> bool {
+        self.follows_record(parts) && parts[0].role == Role::Macro && parts.len() > 1
     }
 
     fn part(&mut self, start: usize) -> Option<Part> {
@@ -157,7 +164,6 @@ impl Mask<'_> {
     fn keep_type_and_name(&mut self, parts: &[Part]) -> usize {
         let end = parts[parts.len() - 1].end;
         let name = self.declared_name(parts, end);
-        let follows_record = self.record_end.is_some_and(|brace| brace + 1 == parts[0].start);
         let converts = self.text(end - 1) == "operator" && self.token(end).is_word();
         let class = match self.level.context {
             _ if self.text(end.wrapping_sub(2)) == "::" => self.text(end.wrapping_sub(3)),
@@ -166,7 +172,8 @@ impl Mask<'_> {
         };
         let constructs =
             self.text(end) == "(" && (class == self.text(end - 1) || self.text(end.wrapping_sub(2)) == "~");
-        let has_type = follows_record || converts || constructs || parts.iter().any(|part| part.role == Role::Type);
+        let has_type =
+            self.follows_record(parts) || converts || constructs || parts.iter().any(|part| part.role == Role::Type);
         let specifiers = || parts.iter().take_while(|part| part.role != Role::Pointer && Some(**part) != name);
         let written = specifiers().filter(|part| part.role == Role::Name).last();
         // Of `EXPORT BOOL WINAPI`, the shortest is likeliest to be the type.
@@ -182,6 +189,11 @@ impl Mask<'_> {
             }
         }
         next
+    }
+
+    /// Whether the type of these parts is one whose body has just closed.
+    fn follows_record(&self, parts: &[Part]) -> bool {
+        self.record_end.is_some_and(|brace| brace + 1 == parts[0].start)
     }
 
     /// The part that is being declared, unless that is left out or comes in parentheses.
@@ -207,6 +219,6 @@ impl Mask<'_> {
         };
         // `int count GUARDED_BY(lock)`, but not `INLINE u32 __helper(void)`.
         let is_type = |part: &Part| part.role != Role::Qualifier && (part.role != Role::Macro || !opens);
-        if parts[..plain].iter().any(is_type) { Some(parts[plain]) } else { last }
+        if self.follows_record(parts) || parts[..plain].iter().any(is_type) { Some(parts[plain]) } else { last }
     }
 }

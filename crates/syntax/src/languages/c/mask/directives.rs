@@ -48,6 +48,12 @@ impl Pass<'_, '_> {
         self.kept.last().map_or("", |token| token.text)
     }
 
+    /// Whether the last token is the brace before initial values or enumerators.
+    fn opens_list(&self) -> bool {
+        let back = |count: usize| self.kept.len().checked_sub(count).map_or("", |at| self.kept[at].text);
+        back(1) == "{" && (matches!(back(2), "=" | "enum") || back(3) == "enum")
+    }
+
     fn is_between_statements(&self, next: &str) -> bool {
         let opens_list = matches!(self.kept[..], [.., before, _] if before.text == "=");
         !opens_list
@@ -86,7 +92,7 @@ impl Pass<'_, '_> {
                 }
                 self.end_branch(range, name == "endif", next);
             }
-            "define" | "include" if !matches!(self.last(), "," | "=" | "(") => {
+            "define" | "include" if !matches!(self.last(), "," | "=" | "(") && !self.opens_list() => {
                 if name == "define" {
                     self.hide_replacement(token);
                 }

@@ -16,7 +16,8 @@ impl Mask<'_> {
             return None;
         }
         let is_static_local = self.text(at) == "static" && is_upper_case(self.text(name));
-        if next > name + 1 && (self.holds_declarations() || is_static_local) {
+        let is_initialised = self.text(next) == "=" && self.text(next + 1) == "{" && is_upper_case(self.text(name));
+        if next > name + 1 && (self.holds_declarations() || is_static_local || is_initialised) {
             self.invocation(at, name, next)?;
         } else if next == at + 1 && self.is_lone_word(at) {
             self.blank(at..next);
@@ -85,10 +86,18 @@ impl Mask<'_> {
         let continues = matches!(next.text, "and" | "or" | "xor" | "else");
         let is_statement = next.text == "{" || (next.is_word() && !continues);
         if is_statement && self.level.context == Context::Statements && self.level.announced.is_none() {
-            if let Some(space) = self.out.get_mut(self.tokens[close].end()).filter(|byte| byte.is_ascii_whitespace()) {
-                *space = b';';
-            }
+            self.append(close, b';');
             self.level.statement = close + 1;
+        }
+    }
+
+    /// Among initial values, a macro may bring its own comma. `last` is its last token.
+    pub(super) fn end_list_macro(&mut self, last: usize) {
+        let next = self.token(last + 1);
+        let starts_entry =
+            self.is_name(last + 1) || next.text == "{" || (next.starts_line && matches!(next.text, "." | "["));
+        if starts_entry && self.level.context == Context::List && self.level.parentheses.is_empty() && !self.cpp {
+            self.append(last, b',');
         }
     }
 

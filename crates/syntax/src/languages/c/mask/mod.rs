@@ -2,6 +2,7 @@
 //! told by where it stands and how it is spelled. Only the parser sees the result, so even a line end
 //! may be overwritten.
 
+mod arguments;
 mod declarations;
 mod directives;
 mod invocations;
@@ -51,7 +52,11 @@ pub(super) fn mask(text: &str, cpp: bool) -> Cow<'_, str> {
     let mut mask = Mask { cpp, out, partners: partners(&tokens), tokens, level, outer: Vec::new(), record_end: None };
     let mut at = 0;
     while at < mask.tokens.len() {
-        at = if mask.tokens[at].is_word() { mask.word(at) } else { mask.rarity(at).unwrap_or_else(|| mask.mark(at)) };
+        at = if mask.tokens[at].is_word() {
+            mask.word(at)
+        } else {
+            mask.argument_mark(at).or_else(|| mask.rarity(at)).unwrap_or_else(|| mask.mark(at))
+        };
     }
     String::from_utf8(mask.out).map_or(Cow::Borrowed(text), Cow::Owned)
 }
@@ -100,6 +105,24 @@ impl<'t> Mask<'t> {
         }
     }
 
+    /// Writes `mark` in the white space after a token, if there is any.
+    fn append(&mut self, token: usize, mark: u8) {
+        if let Some(space) = self.out.get_mut(self.tokens[token].end()).filter(|byte| byte.is_ascii_whitespace()) {
+            *space = mark;
+        }
+    }
+
+    /// Makes a run of tokens into one that is a single `byte`, and gives the token after it.
+    fn replace(&mut self, tokens: std::ops::Range<usize>, byte: u8) -> usize {
+        self.blank(tokens.clone());
+        self.out[self.tokens[tokens.start].start] = byte;
+        tokens.end
+    }
+
+    fn is_in_call(&self) -> bool {
+        self.level.parentheses.last() == Some(&true)
+    }
+
     fn holds_declarations(&self) -> bool {
         matches!(self.level.context, Context::File | Context::Record(_))
     }
@@ -116,6 +139,9 @@ impl<'t> Mask<'t> {
             "asm" | "__asm" | "__asm__" => return self.assembly(at),
             "template" if self.cpp => return self.template_head(at),
             _ => {}
+        }
+        if let Some(next) = self.rare_word(at) {
+            return next;
         }
         self.statement_macro(at).unwrap_or_else(|| self.declaration(at))
     }
@@ -136,6 +162,9 @@ impl<'t> Mask<'t> {
                     return self.trailing_attributes(at + 1);
                 } else if self.level.parentheses.is_empty() && was_call {
                     self.end_loop_macro(at);
+                    self.end_list_macro(at);
+                } else if self.text(at) == "]" && self.text(at + 1).starts_with("__") {
+                    return self.trailing_attributes(at + 1);
                 }
             }
             "=" if is_top => self.level.announced = Some(Context::List),
@@ -150,6 +179,7 @@ impl<'t> Mask<'t> {
                 if self.record_end != Some(at) {
                     self.start_statement(at + 1);
                 } else {
+                    self.level.announced = None;
                     return self.record_attributes(at + 1);
                 }
             }

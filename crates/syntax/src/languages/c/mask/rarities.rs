@@ -1,7 +1,7 @@
 //! Valid or customary code that the grammars lack, rewritten as something near it that they have.
 
-use super::Mask;
-use crate::languages::c::tokens::{Class, Word};
+use super::{Context, Mask};
+use crate::languages::c::tokens::{Class, Word, is_upper_case};
 
 impl Mask<'_> {
     /// If such code starts with the mark at `at`, rewrites it and gives the token after it.
@@ -10,7 +10,6 @@ impl Mask<'_> {
         if self.text(at).starts_with('"') && self.text(before) != "operator" {
             self.join_strings(at);
         }
-        let is_in_call = self.level.parentheses.last() == Some(&true);
         let (length, first) = match [self.text(before), self.text(at), self.text(at + 1)] {
             // A pointer to a member, and its use.
             [_, "::", "*"] if self.token(before).is_word() => {
@@ -22,19 +21,62 @@ impl Mask<'_> {
             ["=", "{", "}"] if !self.level.parentheses.is_empty() => (2, b'0'),
             // `new T*[n]`
             [_, "*", "["] if self.cpp => (1, b' '),
-            // An operator as the argument of a macro.
-            ["(" | ",", ..] if is_in_call => {
-                let is_operator = |&at: &usize| {
-                    self.token(at).class == Class::Mark && self.text(at).starts_with(|c| "+-*/%&|^<>=!~".contains(c))
-                };
-                let length = (at..at + 3).take_while(is_operator).count();
-                (length > 0 && matches!(self.text(at + length), "," | ")")).then_some((length, b'0'))?
-            }
+            // `case FIRST ... LAST:`
+            [_, ".", "."] if !self.cpp && self.text(at + 2) == "." && self.level.parentheses.is_empty() => (3, b'+'),
             _ => return None,
         };
-        self.blank(at..at + length);
-        self.out[self.tokens[at].start] = first;
-        Some(at + length)
+        Some(self.replace(at..at + length, first))
+    }
+
+    /// The same for code that starts with the word at `at`.
+    pub(super) fn rare_word(&mut self, at: usize) -> Option<usize> {
+        let (before, start) = (self.text(at.wrapping_sub(1)), self.tokens[at].start);
+        match self.text(at) {
+            // Unlike these, `sizeof` takes a value as well as a type.
+            "__alignof__" | "__alignof" => {
+                self.blank(at..at + 1);
+                self.out[start..][..6].copy_from_slice(b"sizeof");
+            }
+            "offsetof" => return self.offset_of(at),
+            "__attribute__" if before == "}" => return Some(self.replace(at..self.after_arguments(at), b' ')),
+            _ if self.is_in_call() && !self.is_name(at) => return self.argument_keyword(at),
+            _ if !self.token(at + 1).is_word() && !matches!(self.text(at + 1), "*" | "." | "[" | "{") => return None,
+            _ if self.is_name(at) && self.is_name(at + 1) && self.is_in_string(at) => self.append(at, b'+'),
+            // `(__cdecl *callback)(..)`
+            _ if before == "(" && self.is_macro(at) && self.is_pointer_to_function(at + 1) => self.blank(at..at + 1),
+            word if self.level.context == Context::List && is_upper_case(word) && self.token(at + 1).starts_line => {
+                self.end_list_macro(at);
+            }
+            _ => return None,
+        }
+        Some(at + 1)
+    }
+
+    /// Whether the run of names at `at` stands beside a string, and so is made of macros for strings.
+    fn is_in_string(&self, at: usize) -> bool {
+        const LONGEST: usize = 8;
+        let is_string = |other: Option<usize>| other.is_some_and(|other| self.text(other).starts_with('"'));
+        let is_other = |other: &usize| !self.is_name(*other);
+        let is_in_value = !self.holds_declarations() || self.level.announced == Some(Context::List);
+        is_in_value
+            && (is_string((at..at + LONGEST).find(is_other))
+                || is_string((at.saturating_sub(LONGEST)..at).rfind(is_other)))
+    }
+
+    fn is_pointer_to_function(&self, star: usize) -> bool {
+        self.text(star) == "*" && self.is_name(star + 1) && [self.text(star + 2), self.text(star + 3)] == [")", "("]
+    }
+
+    /// The grammar takes only a bare field in `offsetof(struct a, b.c[1])`, so the rest of a path goes.
+    fn offset_of(&mut self, keyword: usize) -> Option<usize> {
+        const LONGEST_TYPE: usize = 6;
+        let end = self.after_arguments(keyword);
+        let comma = (keyword + 2..end.min(keyword + 2 + LONGEST_TYPE)).find(|&at| self.text(at) == ",")?;
+        if !self.is_name(comma + 1) || !matches!(self.text(comma + 2), "." | "[") {
+            return None;
+        }
+        self.blank(comma + 2..end - 1);
+        Some(end)
     }
 
     /// Whether the colon at `at` is that of a bit-field with no name.
