@@ -10,7 +10,7 @@ use rutter_model::FileId;
 
 use crate::activity::{Activity, Phase};
 use crate::parse::{Cache, Parser};
-use crate::resolve::resolve;
+use crate::resolve::with_resolver;
 use crate::scan::Found;
 use crate::{Result, lock};
 
@@ -61,12 +61,14 @@ impl Build<'_> {
         let files: Vec<FileId> = draft.files().filter(|&file| draft.kind(file).has_facts()).collect();
         self.activity.begin(Phase::Resolving, files.len());
         // In the order of their paths: neighbours look at the same files.
-        files.into_iter().par_bridge().try_for_each(|file| {
-            writer.resolve(file, draft.facts(file), &resolve(&draft, file, self.activity))?;
-            if self.activity.step()?.is_multiple_of(RELEASE_EVERY) {
-                draft.release_pages();
-            }
-            Ok(())
+        with_resolver(&draft, self.activity, |resolve| {
+            files.into_iter().par_bridge().try_for_each(|file| {
+                writer.resolve(file, draft.facts(file), &resolve(file))?;
+                if self.activity.step()?.is_multiple_of(RELEASE_EVERY) {
+                    draft.release_pages();
+                }
+                Ok(())
+            })
         })
     }
 }

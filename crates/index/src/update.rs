@@ -9,7 +9,7 @@ use rutter_repo::RepoPath;
 
 use crate::activity::{Activity, Phase};
 use crate::parse::{Cache, Parsed, Parser, UNSETTLED};
-use crate::resolve::resolve;
+use crate::resolve::with_resolver;
 use crate::scan::Drift;
 use crate::{Result, scip};
 
@@ -91,16 +91,21 @@ fn resolve_again(staged: &View, mut void: Vec<FileId>, questions: &[Lookup], act
     files.sort_unstable();
     files.dedup();
     activity.begin(Phase::Resolving, files.len());
-    let resolutions = files.into_par_iter().map(|file| {
-        activity.step()?;
-        let (mut resolution, before) = (resolve(staged, file, activity), staged.resolution(file));
-        scip::keep_compiler_edges(&mut resolution, &before);
-        // Most dependents come out as they were, and stay out of the overlay.
-        let is_new = void.binary_search(&file).is_ok() || resolution != before;
-        Ok(is_new.then_some((file, resolution)))
+    let resolutions = with_resolver(staged, activity, |resolve| {
+        files
+            .into_par_iter()
+            .map(|file| {
+                activity.step()?;
+                let (mut resolution, before) = (resolve(file), staged.resolution(file));
+                scip::keep_compiler_edges(&mut resolution, &before);
+                // Most dependents come out as they were, and stay out of the overlay.
+                let is_new = void.binary_search(&file).is_ok() || resolution != before;
+                Ok(is_new.then_some((file, resolution)))
+            })
+            .collect::<Result<Vec<_>>>()
     });
     let mut edit = staged.edit();
-    for (file, resolution) in resolutions.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+    for (file, resolution) in resolutions?.into_iter().flatten() {
         edit.resolve(file, &resolution);
     }
     Ok(edit.finish())

@@ -1,9 +1,9 @@
 //! Facts in, edges out: what each reference means, by module, scope and type.
 //!
 //! This crate must not know tree-sitter or the file system. One engine evaluates every language's
-//! expressions; `languages` holds what really differs between them. Each file is resolved from
-//! scratch with its own memo tables, so the answer cannot depend on the order of files or on what
-//! was resolved before an edit.
+//! expressions; `languages` holds what really differs between them. Each file is resolved with its
+//! own memo tables, and shares only answers that no cycle or limit can touch. So the result cannot
+//! depend on the order of files or on what was resolved before an edit.
 
 mod engine;
 mod keys;
@@ -19,6 +19,8 @@ pub use surface::changed;
 
 /// The files of one project at one moment.
 pub trait Project: Sync {
+    /// One more than the largest id.
+    fn file_bound(&self) -> usize;
     /// The file at a root-relative path with `/`, if it has facts.
     fn file(&self, path: &str) -> Option<FileId>;
     fn path(&self, file: FileId) -> &str;
@@ -29,8 +31,25 @@ pub trait Project: Sync {
     fn prelude(&self, family: &str) -> Option<Facts<'_>>;
 }
 
-/// Resolves one file. The result holds until [`changed`] names one of its lookups.
+/// Resolves the files of one project, from any number of threads.
+pub struct Resolver<'p> {
+    sources: engine::Sources<'p>,
+    shared: engine::Shared,
+}
+
+impl<'p> Resolver<'p> {
+    pub fn new(project: &'p dyn Project) -> Self {
+        Self { sources: engine::Sources::new(project), shared: engine::Shared::default() }
+    }
+
+    /// The result holds until [`changed`] names one of its lookups.
+    pub fn resolve(&self, file: FileId) -> Resolution {
+        let arena = bumpalo::Bump::new();
+        engine::Engine::new(&self.sources, &self.shared, &arena, file).resolve()
+    }
+}
+
+/// Resolves one file alone.
 pub fn resolve(project: &dyn Project, file: FileId) -> Resolution {
-    let arena = bumpalo::Bump::new();
-    engine::Engine::new(project, &arena, file).resolve()
+    Resolver::new(project).resolve(file)
 }

@@ -166,6 +166,11 @@ pub(crate) trait Rules: Sync {
         None
     }
 
+    /// Whether the types of a call's arguments choose among namesakes. If not, those are twins for different builds.
+    fn arguments_choose(&self, _file: File<'_>) -> bool {
+        true
+    }
+
     /// How well an argument fits a parameter, where the language has conversions of its own.
     fn fit<'a>(&self, _engine: &mut Engine<'a>, _argument: Ty<'a>, _parameter: Ty<'a>) -> Option<Fit> {
         None

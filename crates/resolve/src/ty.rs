@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use rutter_model::{Def, DefFlags, DefId, Evidence, Facts, FileId, Name, ScopeId, ScopeKind};
+use rutter_model::{Binding, Def, DefFlags, DefId, Evidence, Facts, FileId, Name, ScopeId, ScopeKind};
 
 pub(crate) struct Source<'a> {
     /// [`FileId::NONE`] for the prelude.
@@ -11,6 +11,15 @@ pub(crate) struct Source<'a> {
     pub(crate) path: &'a str,
     pub(crate) path_hash: u64,
     pub(crate) facts: Facts<'a>,
+    /// Every scope that a name is sought in is asked for these.
+    pub(crate) wildcards: &'a [Binding],
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(id: FileId, path: &'a str, facts: Facts<'a>) -> Self {
+        let wildcards = facts.bindings_of(Name::new(Binding::WILDCARD));
+        Self { id, path, path_hash: crate::keys::hash(path), facts, wildcards }
+    }
 }
 
 /// A file with its facts.
@@ -166,6 +175,11 @@ impl<'a> Ty<'a> {
             Self::Instance(place, _) if place.file.is_prelude() => Some(place.name().text),
             _ => None,
         }
+    }
+
+    /// Whether its type is defined outside the project.
+    pub(crate) fn is_library(self) -> bool {
+        self.builtin().is_some() || matches!(self, Self::Foreign(..))
     }
 
     pub(crate) fn arguments(self) -> &'a [Self] {

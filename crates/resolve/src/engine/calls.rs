@@ -169,14 +169,13 @@ impl<'a> Engine<'a> {
     }
 
     /// `impl From<Id> for String`: the library has others of its kind, which the project cannot see.
-    fn is_among_library_overloads(&mut self, method: Place<'a>) -> bool {
+    pub(super) fn is_among_library_overloads(&mut self, method: Place<'a>) -> bool {
         let Some(extension) = method.parent().filter(|it| it.kind() == ScopeKind::Extension && !it.file.is_prelude())
         else {
             return false;
         };
-        let is_library = |ty: Ty<'a>| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..));
-        self.this_of(extension).is_some_and(is_library)
-            && self.written_supertypes(extension).iter().any(|&ty| is_library(ty) && !ty.arguments().is_empty())
+        self.this_of(extension).is_some_and(Ty::is_library)
+            && self.written_supertypes(extension).iter().any(|&ty| ty.is_library() && !ty.arguments().is_empty())
     }
 
     fn constructors(&mut self, instance: Ty<'a>) -> &'a [Overload<'a>] {

@@ -74,16 +74,15 @@ impl<'a> Engine<'a> {
     /// Whether a member that was not found must belong to a library.
     fn missing_member(&mut self, base: Ty<'a>) -> Meaning<'a> {
         let instance = self.concrete(if let Ty::Type(&instance) = base { instance } else { base });
-        let is_outside = |ty: &Ty<'a>| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..));
         let outside = match instance {
             // A library's wrapper may hand the call on to the type that it wraps.
-            Ty::Foreign(_, args) => self.traits.deref.is_empty() || args.iter().all(is_outside),
+            Ty::Foreign(_, args) => self.traits.deref.is_empty() || args.iter().all(|ty| ty.is_library()),
             Ty::Instance(place, _) if place.file.is_prelude() => {
                 !self.traits.dynamic || place.name().text != self.traits.top
             }
             Ty::Instance(..) if !self.traits.dynamic => {
                 let lineage = self.lineage(instance);
-                lineage.iter().any(is_outside) && !lineage.contains(&Ty::Unknown)
+                lineage.iter().any(|ty| ty.is_library()) && !lineage.contains(&Ty::Unknown)
             }
             Ty::Tuple(_) => true,
             Ty::Function(_) => !self.traits.dynamic,

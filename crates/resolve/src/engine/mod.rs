@@ -14,6 +14,7 @@ mod names;
 mod outcomes;
 mod overloads;
 mod receivers;
+mod shared;
 
 use std::borrow::Cow;
 
@@ -23,6 +24,7 @@ use hierarchy::Lineage;
 pub(crate) use overloads::Fit;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_model::{Binding, DefId, Evidence, Expr, ExprId, FileId, Key, Lookup, Name, Scope};
+pub(crate) use shared::{Opener, Shared, Sources};
 
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Source, Symbol, Target, Ty, Want};
@@ -35,6 +37,8 @@ const MAX_STEPS: u32 = 20_000;
 
 pub(crate) struct Engine<'a> {
     project: &'a dyn Project,
+    sources: &'a dyn Opener,
+    shared: &'a Shared,
     arena: &'a Bump,
     rules: &'static dyn Rules,
     traits: &'static Traits,
@@ -42,10 +46,11 @@ pub(crate) struct Engine<'a> {
     /// The file that is being resolved.
     home: File<'a>,
     prelude: Option<File<'a>>,
-    files: FxHashMap<FileId, File<'a>>,
     providers: FxHashMap<Key, &'a [File<'a>]>,
     lookups: FxHashSet<Lookup>,
     memo: FxHashMap<Question<'a>, Memo<'a>>,
+    /// The one list of files that a language's rules keep.
+    kept: Option<&'a [FileId]>,
     depth: u32,
     steps: u32,
     /// The depth of the outermost open question that the current one has run into.
@@ -59,8 +64,6 @@ enum Question<'a> {
     ExportedMember(Place<'a>, Name<'a>, Want),
     NamespaceMember(File<'a>, &'a str, Name<'a>, Want),
     Lineage(Place<'a>),
-    /// The one list of places that a language's rules keep.
-    Kept,
     Extensions(Option<Place<'a>>, Name<'a>),
 }
 
@@ -82,22 +85,23 @@ enum Answer<'a> {
 }
 
 impl<'a> Engine<'a> {
-    pub(crate) fn new(project: &'a dyn Project, arena: &'a Bump, id: FileId) -> Self {
-        let open = |id, path, facts| File(arena.alloc(Source { id, path, path_hash: keys::hash(path), facts }));
-        let home = open(id, project.path(id), project.facts(id));
+    pub(crate) fn new(sources: &'a dyn Opener, shared: &'a Shared, arena: &'a Bump, id: FileId) -> Self {
+        let (project, home) = (sources.project(), sources.open(id));
         let (family, rules) = (home.family(), languages::rules(home.family()));
         Self {
             project,
+            sources,
+            shared,
             arena,
             rules,
             traits: rules.traits(),
             family,
             home,
-            prelude: project.prelude(family).map(|facts| open(FileId::NONE, "", facts)),
-            files: FxHashMap::from_iter([(id, home)]),
+            prelude: project.prelude(family).map(|facts| File(arena.alloc(Source::new(FileId::NONE, "", facts)))),
             providers: FxHashMap::default(),
             lookups: FxHashSet::default(),
             memo: FxHashMap::with_capacity_and_hasher(home.refs.len() * 2, Default::default()),
+            kept: None,
             depth: 0,
             steps: 0,
             cycle: u32::MAX,
@@ -149,14 +153,9 @@ impl<'a> Engine<'a> {
     }
 
     /// What `find` gave the first time, for a search that is too dear to repeat for each name.
-    pub(crate) fn places_once(&mut self, find: impl FnOnce(&mut Self) -> Vec<Place<'a>>) -> &'a [Place<'a>] {
-        if let Some(&Memo::Done(Answer::Places(places))) = self.memo.get(&Question::Kept) {
-            return places;
-        }
-        let places = find(self);
-        let places = self.slice(&places);
-        self.memo.insert(Question::Kept, Memo::Done(Answer::Places(places)));
-        places
+    pub(crate) fn files_once(&mut self, find: impl FnOnce(&mut Self) -> Vec<FileId>) -> &'a [FileId] {
+        let files = self.kept.unwrap_or_else(|| self.arena.alloc_slice_copy(&find(self)));
+        *self.kept.insert(files)
     }
 
     /// Starts a new piece of work, with the whole allowance of steps.
@@ -164,12 +163,8 @@ impl<'a> Engine<'a> {
         self.steps = 0;
     }
 
-    fn open(&mut self, id: FileId) -> File<'a> {
-        let (project, arena) = (self.project, self.arena);
-        *self.files.entry(id).or_insert_with(|| {
-            let path = project.path(id);
-            File(arena.alloc(Source { id, path, path_hash: keys::hash(path), facts: project.facts(id) }))
-        })
+    pub(crate) fn open(&self, id: FileId) -> File<'a> {
+        self.sources.open(id)
     }
 
     pub(crate) fn file(&mut self, path: &str) -> Option<File<'a>> {
@@ -179,10 +174,10 @@ impl<'a> Engine<'a> {
 
     /// The files that publish `key`, in the order of their paths.
     pub(crate) fn providers(&mut self, key: Key) -> &'a [File<'a>] {
+        self.lookups.insert(keys::asked_providers(key));
         if let Some(files) = self.providers.get(&key) {
             return files;
         }
-        self.lookups.insert(keys::asked_providers(key));
         let arena = self.arena;
         let files = arena.alloc_slice_fill_iter(self.project.providers(key).into_iter().map(|id| self.open(id)));
         files.sort_unstable_by_key(|file| file.path());
@@ -210,6 +205,12 @@ impl<'a> Engine<'a> {
 
     pub(crate) fn bindings(&mut self, place: Place<'a>, name: Name<'_>) -> &'a [Binding] {
         surface::in_scope(self.bindings_anywhere(place.file, name), place.scope)
+    }
+
+    /// The wildcard imports of a scope.
+    fn wildcards(&mut self, place: Place<'a>) -> &'a [Binding] {
+        self.depend(place.file, || Name::new(Binding::WILDCARD).hash);
+        surface::in_scope(place.file.0.wildcards, place.scope)
     }
 
     /// A scope's parameters, result, type parameters, supertypes and subject.

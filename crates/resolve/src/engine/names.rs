@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::bindings::{Bound, Bounds, END};
 use super::{Engine, Question};
-use crate::keys;
 use crate::ty::{File, Meaning, Place, Target, Ty, Want};
+use crate::{keys, surface};
 
 impl<'a> Engine<'a> {
     pub(crate) fn lookup(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Meaning<'a> {
@@ -24,8 +24,9 @@ impl<'a> Engine<'a> {
     fn in_scopes(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
         // Once the search has left a function, the code runs later than where it is written.
         let mut deferred = false;
+        let in_file = self.bindings_anywhere(from.file, name);
         for place in from.chain() {
-            let rows = self.bindings(place, name);
+            let rows = surface::in_scope(in_file, place.scope);
             if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
                 return Some(Meaning::outside(self.type_of(Ty::Param(from, name))));
             }
@@ -144,7 +145,7 @@ impl<'a> Engine<'a> {
         required: BindingFlags,
     ) -> Option<Meaning<'a>> {
         let holds = |row: &Binding| (row.from..row.until).contains(&at) || row.flags.contains(BindingFlags::ESCAPES);
-        let rows = self.bindings(place, Name::new(Binding::WILDCARD));
+        let rows = self.wildcards(place);
         let mut fallback = None;
         let applies = |row: &&Binding| {
             row.flags.contains(required) && !(required.is_empty() && row.flags.contains(BindingFlags::EXPORT_ONLY))
@@ -212,24 +213,6 @@ impl<'a> Engine<'a> {
         self.text(self.rules.namespace(place.file.path(), place.file.str(place.file.scope(place.scope).path)))
     }
 
-    /// The bindings that any file gives to a member of a namespace.
-    pub(crate) fn namespace_bindings(&mut self, path: &'a str, name: Name<'a>) -> Vec<Bound<'a>> {
-        let mut found = Vec::new();
-        for &file in self.providers(keys::member(self.family, path, name.text)) {
-            self.add_namespace_bindings(file, path, name, &mut found);
-        }
-        found
-    }
-
-    fn add_namespace_bindings(&mut self, file: File<'a>, path: &'a str, name: Name<'a>, found: &mut Vec<Bound<'a>>) {
-        for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_member(row)) {
-            let place = file.at(row.scope);
-            if place.kind() == ScopeKind::Namespace && self.namespace_path(place) == path {
-                found.push(Bound::new(file, row));
-            }
-        }
-    }
-
     /// A member of a namespace, as code in `from` sees it.
     pub(crate) fn namespace_member(
         &mut self,
@@ -239,8 +222,8 @@ impl<'a> Engine<'a> {
         want: Want,
     ) -> Option<Meaning<'a>> {
         self.ask_member(Question::NamespaceMember(from, path, name, want), |engine| {
-            let mut found = Vec::new();
-            engine.add_namespace_bindings(from, path, name, &mut found);
+            let rows = engine.bindings_anywhere(from, name);
+            let mut found: Vec<_> = engine.namespace_members(from, rows, path).collect();
             if !found.iter().any(|&own| engine.serves(own, want) && engine.rules.settles(own)) {
                 found = engine.namespace_bindings(path, name);
             }

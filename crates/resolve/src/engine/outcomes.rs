@@ -47,8 +47,14 @@ impl<'a> Engine<'a> {
             let is_keyword = matches!(file.expr(expr), Expr::This(_) | Expr::Super(_));
             return if meaning.target == Target::Outside || is_keyword { Outcome::External } else { Outcome::Unknown };
         };
-        if let (Ty::Function(overloads), [_, _, ..], false) = (meaning.ty, symbols, reference.role() == Role::Call) {
-            symbols = Some(self.bodies(overloads, overloads)).filter(|bodies| !bodies.is_empty()).unwrap_or(symbols);
+        if let (Ty::Function(overloads), false) = (meaning.ty, reference.role() == Role::Call) {
+            // With no arguments to go by, `f64::from` may as well be one of the library's.
+            if !overloads.is_empty() && overloads.iter().all(|each| self.is_among_library_overloads(each.place)) {
+                return Outcome::Unknown;
+            }
+            if symbols.len() > 1 {
+                symbols = Some(self.bodies(overloads, overloads)).filter(|all| !all.is_empty()).unwrap_or(symbols);
+            }
         }
         let targets: Vec<DefRef> = symbols.iter().filter_map(|&symbol| self.def_ref(symbol)).collect();
         match targets[..] {

@@ -49,7 +49,7 @@ impl<'a> Engine<'a> {
         {
             return Overloads::new();
         }
-        if left.len() < 2 {
+        if left.len() < 2 || !self.rules.arguments_choose(self.home) {
             return left;
         }
         let mut ranked: Vec<_> = left.iter().map(|&overload| (overload, self.fits(overload, args))).collect();
@@ -78,8 +78,7 @@ impl<'a> Engine<'a> {
         }
         let owner = self.this_at(method);
         let owner = self.concrete(owner);
-        owner != Ty::Unknown
-            && self.lineage(owner).iter().any(|ty| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..)))
+        owner != Ty::Unknown && self.lineage(owner).iter().any(|ty| ty.is_library())
     }
 
     /// Whether the number and names of the arguments suit a function.
@@ -232,12 +231,11 @@ impl<'a> Engine<'a> {
             (Ty::Function(given), _) => self.closure_fit(given, parameter),
             (Ty::Instance(..) | Ty::Foreign(..), Ty::Instance(..) | Ty::Foreign(..)) => {
                 let lineage = self.lineage(argument);
-                let is_library = |ty: &Ty<'a>| ty.builtin().is_some() || matches!(ty, Ty::Foreign(..));
                 // The prelude and the project know only some of a library type's supertypes.
                 let may_inherit = match parameter {
-                    Ty::Foreign(..) => lineage.iter().any(is_library) && !argument_sealed,
+                    Ty::Foreign(..) => lineage.iter().any(|ty| ty.is_library()) && !argument_sealed,
                     _ => {
-                        is_library(&parameter)
+                        parameter.is_library()
                             && !parameter_sealed
                             && lineage.iter().any(|ty| matches!(ty, Ty::Foreign(..)))
                     }

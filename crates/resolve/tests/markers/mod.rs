@@ -168,7 +168,8 @@ fn line_ends_and_a_missing_final_newline_change_nothing() {
 fn an_edit_reaches_every_file_that_it_affects() {
     for case in cases() {
         let before = Files::new(case.files.clone());
-        let resolved: Vec<_> = before.ids().map(|file| rutter_resolve::resolve(&before, file)).collect();
+        let resolver = rutter_resolve::Resolver::new(&before);
+        let resolved: Vec<_> = before.ids().map(|file| resolver.resolve(file)).collect();
         for (edited, (path, source)) in before.ids().zip(&case.files) {
             for skipped in 0..source.lines().count() {
                 let kept = source.lines().enumerate().filter(|(line, _)| *line != skipped);

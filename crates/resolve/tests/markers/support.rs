@@ -72,6 +72,10 @@ impl Files {
 }
 
 impl Project for Files {
+    fn file_bound(&self) -> usize {
+        self.files.len()
+    }
+
     fn file(&self, path: &str) -> Option<FileId> {
         self.by_path.get(path).copied()
     }

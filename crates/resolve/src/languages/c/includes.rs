@@ -1,9 +1,10 @@
 //! Which file an `#include` means, without the build's search path, and which headers a file reaches.
 
-use rutter_model::{Expr, Facts, Key, Name};
+use rustc_hash::FxHashSet;
+use rutter_model::{Expr, Facts, FileId, Key, Name};
 
 use crate::engine::Engine;
-use crate::ty::{File, Place};
+use crate::ty::File;
 use crate::{keys, paths};
 
 /// A file's includes are followed once, nearest first, and only this far: in a large project
@@ -11,23 +12,25 @@ use crate::{keys, paths};
 const MAX_REACH: usize = 96;
 
 pub(super) struct Reach<'a> {
-    files: &'a [Place<'a>],
+    /// Sorted.
+    files: &'a [FileId],
     /// The file sees nothing of the project beyond these.
     pub(super) is_whole: bool,
 }
 
 impl<'a> Reach<'a> {
     pub(super) fn has(&self, file: File<'a>) -> bool {
-        self.files.contains(&file.top())
+        self.files.binary_search(&file.0.id).is_ok()
     }
 
     /// False for a header under the `include` folder of another part of the project, unless
     /// something that was reached lies beside it.
-    pub(super) fn may_have(&self, header: File<'a>) -> bool {
+    pub(super) fn may_have(&self, engine: &Engine<'a>, header: File<'a>) -> bool {
         let Some((part, rest)) = header.path().split_once("/include/") else { return true };
         let group = &header.path()[..header.path().len() - rest.split_once('/').map_or(rest, |(_, inner)| inner).len()];
-        paths::folders(self.files[0].file.path()).any(|folder| folder == part)
-            || self.files.iter().any(|reached| reached.file.path().starts_with(group))
+        self.has(header)
+            || paths::folders(engine.home().path()).any(|folder| folder == part)
+            || self.files.iter().any(|&reached| engine.open(reached).path().starts_with(group))
     }
 }
 
@@ -99,19 +102,20 @@ pub(super) fn candidates<'a>(engine: &mut Engine<'a>, from: File<'a>, specifier:
 /// What the file that is being resolved includes. Its headers are read in that light too.
 pub(super) fn reach<'a>(engine: &mut Engine<'a>) -> Reach<'a> {
     let home = engine.home();
-    let files = engine.places_once(|engine| {
-        let (mut reached, mut next) = (vec![home.top()], 0);
-        while let Some(from) = reached.get(next).map(|place| place.file).filter(|_| reached.len() < MAX_REACH) {
-            for specifier in specifiers(*from, engine.bindings_anywhere(from, Name::new("<include>"))) {
-                for file in candidates(engine, from, specifier) {
-                    if !reached.contains(&file.top()) {
-                        reached.push(file.top());
-                    }
-                }
-            }
+    let files = engine.files_once(|engine| {
+        let (mut reached, mut next) = (vec![home.0.id], 0);
+        let mut seen = FxHashSet::from_iter([home.0.id]);
+        while let Some(&from) = reached.get(next).filter(|_| reached.len() < MAX_REACH) {
+            reached.extend(engine.neighbours(from, included).items.iter().filter(|&&file| seen.insert(file)));
             next += 1;
         }
+        reached.sort_unstable();
         reached
     });
     Reach { files, is_whole: files.len() < MAX_REACH && !is_included(engine, home) }
+}
+
+fn included<'a>(engine: &mut Engine<'a>, from: File<'a>) -> Vec<FileId> {
+    let specifiers = specifiers(*from, engine.bindings_anywhere(from, Name::new("<include>")));
+    specifiers.flat_map(|specifier| candidates(engine, from, specifier)).map(|file| file.0.id).collect()
 }

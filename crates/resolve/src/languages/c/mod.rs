@@ -101,6 +101,10 @@ impl Rules for C {
         if is_cpp(file) { callees::refine(engine, file, call, named) } else { None }
     }
 
+    fn arguments_choose(&self, file: File<'_>) -> bool {
+        is_cpp(file)
+    }
+
     fn fit<'a>(&self, engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
         conversions::fit(engine, argument, parameter)
     }
@@ -166,8 +170,11 @@ fn keep_reachable<'a>(engine: &mut Engine<'a>, from: File<'a>, candidates: &mut 
         _ if bound.has(DefFlags::DECLARATION) => !sees_any,
         _ => !sees_any && !reach.is_whole,
     });
-    let is_plausible = |bound: &Bound<'a>| is_linked(*bound) || reach.may_have(bound.file);
-    if candidates.len() > 1 && candidates.iter().any(is_plausible) {
-        candidates.retain(is_plausible);
+    if candidates.len() > 1 {
+        let is_plausible = |bound: &Bound<'a>| is_linked(*bound) || reach.may_have(engine, bound.file);
+        let plausible: Vec<_> = candidates.iter().copied().filter(is_plausible).collect();
+        if !plausible.is_empty() {
+            *candidates = plausible;
+        }
     }
 }

@@ -1,0 +1,134 @@
+//! What thousands of files would each work out alike: where a file's facts lie, which headers a header
+//! includes, and which files define a common name.
+
+use std::hash::Hash;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+use rutter_model::{Binding, FileId, Key, Lookup, Name, ScopeKind};
+
+use super::{Bound, Engine};
+use crate::ty::{File, Place, Source};
+use crate::{Project, keys};
+
+/// Each file of a project, opened on first use.
+pub(crate) struct Sources<'p> {
+    project: &'p dyn Project,
+    opened: Box<[OnceLock<Box<Source<'p>>>]>,
+}
+
+/// As a trait object, [`Sources`] lends its files for the shorter life of one file's arena.
+pub(crate) trait Opener: Sync {
+    fn project(&self) -> &dyn Project;
+    fn open(&self, id: FileId) -> File<'_>;
+}
+
+impl<'p> Sources<'p> {
+    pub(crate) fn new(project: &'p dyn Project) -> Self {
+        Self { project, opened: (0..project.file_bound()).map(|_| OnceLock::new()).collect() }
+    }
+}
+
+impl Opener for Sources<'_> {
+    fn project(&self) -> &dyn Project {
+        self.project
+    }
+
+    fn open(&self, id: FileId) -> File<'_> {
+        let open = || Box::new(Source::new(id, self.project.path(id), self.project.facts(id)));
+        File(self.opened[id.index()].get_or_init(open))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    neighbours: Answers<FileId, FileId>,
+    /// Each with its place among the bindings of its file.
+    members: Answers<Key, (FileId, u32)>,
+}
+
+pub(crate) struct Answer<T> {
+    pub(crate) items: Box<[T]>,
+    /// Whoever takes the answer depends on what it took to find.
+    lookups: Box<[Lookup]>,
+}
+
+struct Answers<K, T>(RwLock<FxHashMap<K, Arc<Answer<T>>>>);
+
+impl<K, T> Default for Answers<K, T> {
+    fn default() -> Self {
+        Self(RwLock::default())
+    }
+}
+
+impl<K: Hash + Eq, T> Answers<K, T> {
+    fn get(&self, key: &K) -> Option<Arc<Answer<T>>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
+    }
+
+    fn keep(&self, key: K, answer: &Arc<Answer<T>>) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, answer.clone());
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// What `find` says of a file. It must read only paths, keys and bindings, and always be the same function.
+    pub(crate) fn neighbours(
+        &mut self,
+        of: FileId,
+        find: fn(&mut Self, File<'a>) -> Vec<FileId>,
+    ) -> Arc<Answer<FileId>> {
+        // No lookup is recorded into the file that is being resolved, so its own answer serves no other.
+        let is_shared = of != self.home.0.id;
+        let found = self.shared.neighbours.get(&of).filter(|_| is_shared).unwrap_or_else(|| {
+            let (file, earlier) = (self.open(of), std::mem::take(&mut self.lookups));
+            let items = find(self, file).into();
+            let lookups = std::mem::replace(&mut self.lookups, earlier).into_iter().collect();
+            let found = Arc::new(Answer { items, lookups });
+            if is_shared {
+                self.shared.neighbours.keep(of, &found);
+            }
+            found
+        });
+        self.lookups.extend(&found.lookups);
+        found
+    }
+
+    /// The bindings that any file gives to a member of a namespace, in the order of the files' paths.
+    pub(crate) fn namespace_bindings(&mut self, path: &'a str, name: Name<'a>) -> Vec<Bound<'a>> {
+        let key = keys::member(self.family, path, name.text);
+        let found = self.shared.members.get(&key).unwrap_or_else(|| {
+            let files = self.providers(key);
+            let members = files.iter().flat_map(|&file| {
+                let own = self.namespace_members(file, file.bindings_of(name), path);
+                own.filter_map(move |bound| Some((file.0.id, file.bindings.element_offset(bound.row)? as u32)))
+            });
+            let asked = files.iter().map(|file| keys::asked_name(file.0.path_hash, name.hash));
+            let lookups = asked.chain([keys::asked_providers(key)]).collect();
+            let found = Arc::new(Answer { items: members.collect(), lookups });
+            // Most names have one definition and few users, and would only fill the table.
+            if files.len() > 1 {
+                self.shared.members.keep(key, &found);
+            }
+            found
+        });
+        self.lookups.extend(&found.lookups);
+        let bound =
+            |&(id, index): &(FileId, u32)| Bound::new(self.open(id), &self.open(id).0.facts.bindings[index as usize]);
+        found.items.iter().map(bound).collect()
+    }
+
+    /// Those of a file's bindings that are members of the namespace `path`.
+    pub(super) fn namespace_members(
+        &self,
+        file: File<'a>,
+        rows: &'a [Binding],
+        path: &'a str,
+    ) -> impl Iterator<Item = Bound<'a>> {
+        let is_within =
+            move |place: Place<'a>| place.kind() == ScopeKind::Namespace && self.namespace_path(place) == path;
+        rows.iter()
+            .filter(move |row| keys::is_member(row) && is_within(file.at(row.scope)))
+            .map(move |row| Bound::new(file, row))
+    }
+}
