@@ -3,7 +3,7 @@
 (program (program_statement (name) @name)) @function
 (derived_type_definition (derived_type_statement (type_name) @name)) @struct
 (interface (interface_statement (name) @name)) @function
-(interface [(function (function_statement name: (_) @name)) (subroutine (subroutine_statement name: (_) @name))] @signature)
+(interface [(function (function_statement name: (_) @name)) (subroutine (subroutine_statement name: (_) @name))] @prototype)
 (function (function_statement name: (_) @name)) @function
 (subroutine (subroutine_statement name: (_) @name)) @function
 

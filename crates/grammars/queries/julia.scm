@@ -5,21 +5,31 @@
 (type_head (binary_expression (operator) . (identifier) @inherit))
 (macro_definition (signature (call_expression . (identifier) @name))) @macro
 (const_statement (assignment . (identifier) @name)) @constant
+(primitive_definition (type_head [(identifier) @name (_ . (identifier) @name) (_ . (_ . (identifier) @name))])) @struct
 
 ; A signature may be wrapped in a result type, a `where` clause, or both.
 (function_definition
   (signature [(identifier) @name
               (call_expression . (identifier) @name)
               (_ . (call_expression . (identifier) @name))
-              (_ . (typed_expression . (call_expression . (identifier) @name)))])) @function
+              (_ . (_ . (call_expression . (identifier) @name)))])) @function
 (function_definition
-  (signature [(call_expression . (field_expression value: (_) @receiver (identifier) @name .))
-              (_ . (call_expression . (field_expression value: (_) @receiver (identifier) @name .)))])) @function
+  (signature [(call_expression . (field_expression value: (_) @receiver [(identifier) (quote_expression)] @name .))
+              (_ . (call_expression . (field_expression value: (_) @receiver [(identifier) (quote_expression)] @name .)))
+              (_ . (_ . (call_expression . (field_expression value: (_) @receiver (identifier) @name .))))])) @function
 (assignment . [(call_expression . (identifier) @name)
                (where_expression . (call_expression . (identifier) @name))
+               (where_expression . (_ . (call_expression . (identifier) @name)))
                (typed_expression . (call_expression . (identifier) @name))]) @function
-(assignment . [(call_expression . (field_expression value: (_) @receiver (identifier) @name .))
-               (where_expression . (call_expression . (field_expression value: (_) @receiver (identifier) @name .)))]) @function
+(assignment . [(call_expression . (field_expression value: (_) @receiver [(identifier) (quote_expression)] @name .))
+               (where_expression . (call_expression . (field_expression value: (_) @receiver [(identifier) (quote_expression)] @name .)))]) @function
+
+; An operator, and a constructor with type arguments.
+(function_definition
+  (signature [(call_expression . [(operator) @name (parenthesized_expression (operator) @name) (parametrized_type_expression . (identifier) @name)])
+              (_ . (call_expression . [(operator) @name (parenthesized_expression (operator) @name) (parametrized_type_expression . (identifier) @name)]))])) @function
+(assignment . [(call_expression . [(operator) @name (parenthesized_expression (operator) @name) (parametrized_type_expression . (identifier) @name)])
+               (where_expression . (call_expression . [(operator) @name (parenthesized_expression (operator) @name) (parametrized_type_expression . (identifier) @name)]))]) @function
 
 [(function_definition) (arrow_function_expression) (do_clause)] @closure
 (signature (call_expression (argument_list) @local))

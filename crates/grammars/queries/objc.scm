@@ -5,7 +5,7 @@
 (class_interface "@interface" . (identifier) @name) @part
 (class_implementation "@implementation" . (identifier) @name) @part
 (class_interface superclass: (identifier) @inherit)
-(method_declaration ["-" "+"] . (method_type)? . (identifier) @name) @signature
+(method_declaration ["-" "+"] . (method_type)? . (identifier) @name) @prototype
 (method_definition ["-" "+"] . (method_type)? . (identifier) @name (compound_statement) @body) @function
 (property_declaration (struct_declaration (struct_declarator [(identifier) @name (pointer_declarator (identifier) @name)]))) @property
 ; The grammar takes a C++ class for a function.
@@ -15,9 +15,13 @@
                (pointer_declarator (function_declarator declarator: (identifier) @name))
                (pointer_declarator (pointer_declarator (function_declarator declarator: (identifier) @name)))]
   body: (_) @body) @function
+(declaration
+  declarator: [(function_declarator declarator: (identifier) @name)
+               (pointer_declarator (function_declarator declarator: (identifier) @name))]) @prototype
 (type_definition declarator: [(type_identifier) @name (_ (type_identifier) @name) (_ (_ (_ (type_identifier) @name)))]) @type
 [(struct_specifier name: (_) @name body: (_)) (union_specifier name: (_) @name body: (_))] @struct
 (enum_specifier name: (_) @name body: (_)) @enum
+(enumerator name: (_) @name) @variant
 (preproc_def name: (_) @name) @constant
 (preproc_function_def name: (_) @name) @macro
 

@@ -6,7 +6,7 @@
 (class_binding (class_name) @name) @class
 (method_definition (method_name) @name) @function
 (external (value_name) @name) @function
-(value_specification (value_name) @name) @signature
+(value_specification (value_name) @name) @prototype
 (let_binding pattern: [(value_name) (parenthesized_operator)] @name . (parameter)) @function
 (let_binding pattern: (value_name) @name body: [(fun_expression) (function_expression)]) @function
 (let_binding pattern: (value_name) @name) @variable

@@ -61,7 +61,7 @@ pub struct Language {
     pub(crate) squeeze: Option<Squeeze>,
     /// What is tried on a file that still fails to parse.
     pub(crate) repairs: Repairs,
-    /// Given a first reading, text in which more of the file can be read, such as the items inside macros.
+    /// Given a reading and the code that was read, text in which more of the file can be read, such as the items inside macros.
     /// It too must keep every offset and line.
     pub(crate) reveal: Option<Reveal>,
     /// Declarations of the standard types that carry a project's types through, in the language itself.
@@ -73,7 +73,7 @@ pub struct Language {
 /// Records what a node says, and returns its value if it is an expression.
 pub(crate) type Visit = for<'t> fn(&mut Builder<'t>, Node<'t>) -> ExprId;
 
-type Reveal = for<'t> fn(&'t Tree<'t>) -> Option<String>;
+type Reveal = for<'t> fn(&'t Tree<'t>, &str) -> Option<String>;
 
 enum Reader {
     Syntax { load: fn() -> tree_sitter::Language, grammar: OnceLock<Grammar>, visit: Visit },
@@ -220,10 +220,7 @@ impl Language {
         match &self.reader {
             Reader::Syntax { load, grammar, visit } => {
                 let grammar = grammar.get_or_init(|| Grammar::new(load()));
-                let parse = |code: &str| self.parse(grammar, text, code, lines).0;
-                let first = parse(&masked);
-                let second = self.reveal.and_then(|reveal| reveal(&first)).map(|more| parse(&more));
-                let tree = second.filter(|second| second.faults.len() <= first.faults.len()).unwrap_or(first);
+                let tree = self.revealed(grammar, text, masked, lines);
                 let finish = |b: &mut Builder<'_>| around.iter().for_each(|(_, embedded)| embedded.record(b));
                 (Builder::walk(&tree, self.name, *visit, finish), Some(tree))
             }
@@ -231,6 +228,21 @@ impl Language {
             Reader::Settings(read) => (crate::builder::settings(&read(text)), None),
             Reader::Embedded(_) => (Tables::default(), None),
         }
+    }
+
+    /// Reads `code`, and then whatever more each reading reveals.
+    fn revealed<'t>(&self, grammar: &'t Grammar, text: &'t str, mut code: Cow<'_, str>, file: &str) -> Tree<'t> {
+        const MAX_NESTING: usize = 3;
+        let mut tree = self.parse(grammar, text, &code, file).0;
+        for _ in 0..MAX_NESTING {
+            let Some(more) = self.reveal.and_then(|reveal| reveal(&tree, &code)) else { break };
+            let next = self.parse(grammar, text, &more, file).0;
+            if next.faults.len() > tree.faults.len() {
+                break;
+            }
+            (tree, code) = (next, more.into());
+        }
+        tree
     }
 
     /// As [`Tree::parse`], but a reading with faults gives way to that of a repair which has less damage.

@@ -17,6 +17,9 @@ pub type Rule = (&'static str, &'static [&'static str]);
 /// A rule is applied until it changes nothing, which reaches what is nested or listed, but no more often than this.
 const MAX_PASSES: usize = 8;
 
+/// Arms that cannot stand together, such as two heads of one function, have few lines. A longer one holds definitions.
+const SHORT_ARM: usize = 5;
+
 pub(crate) struct Repairs {
     pub(crate) rules: &'static [Rule],
     /// The language has `#if`, which a grammar reads only in some places.
@@ -31,10 +34,13 @@ impl Repairs {
 
     /// Texts to read in place of `code`, those that leave out least first.
     pub(crate) fn attempts(&self, code: &str, comments: &[Range<u32>]) -> Vec<String> {
+        if self.rules.is_empty() && !self.has_conditions {
+            return Vec::new();
+        }
         let rewritten = self.rewrite(code, comments);
         let mut attempts = vec![rewritten.clone()];
         if self.has_conditions {
-            attempts.extend([Arms::All, Arms::First].map(|arms| without_conditions(&rewritten, arms)));
+            attempts.extend([0, SHORT_ARM].map(|lines| without_conditions(&rewritten, lines)));
         }
         attempts.dedup();
         attempts.into_iter().filter_map(|bytes| String::from_utf8(bytes).ok()).filter(|text| text != code).collect()
@@ -56,7 +62,7 @@ impl Repairs {
         written
     }
 
-    pub(crate) fn patterns(&self) -> &[Regex] {
+    fn patterns(&self) -> &[Regex] {
         let compile = |(pattern, _): &Rule| {
             let regex = RegexBuilder::new(pattern).multi_line(true).crlf(true).unicode(false).build();
             regex.expect("a test compiles every rule")
@@ -77,29 +83,26 @@ fn edits(pattern: &Regex, fills: &[&str], code: &[u8]) -> Vec<(usize, u8)> {
     edits
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Arms {
-    All,
-    /// For arms that cannot stand together, such as two heads of one function.
-    First,
-}
-
-/// Blanks each `#if`, `#else` and `#endif`, and the arms that are not to be read.
-fn without_conditions(code: &[u8], arms: Arms) -> Vec<u8> {
+/// Blanks each `#if`, `#else` and `#endif`, and each arm after the first that has at most `short` lines.
+fn without_conditions(code: &[u8], short: usize) -> Vec<u8> {
     let mut kept = code.to_vec();
-    // For each open `#if`, whether its first arm is over.
-    let mut open: Vec<bool> = Vec::new();
+    // For each open `#if` whose first arm is over, the line and the offset of its latest directive.
+    let mut open: Vec<Option<(usize, usize)>> = Vec::new();
     let (mut at, mut is_continued) = (0, false);
-    for line in code.split_inclusive(|&byte| byte == b'\n') {
+    for (number, line) in code.split_inclusive(|&byte| byte == b'\n').enumerate() {
         let word = line.trim_ascii_start().strip_prefix(b"#").unwrap_or_default().trim_ascii_start();
-        let is_directive = is_continued || [&b"if"[..], b"el", b"endif"].iter().any(|start| word.starts_with(start));
-        match word {
-            [b'i', b'f', ..] => open.push(false),
-            [b'e', b'l', ..] => open.last_mut().into_iter().for_each(|is_over| *is_over = true),
-            _ if word.starts_with(b"endif") => _ = open.pop(),
-            _ => {}
+        let [opens, divides, closes] = [&b"if"[..], b"el", b"endif"].map(|start| word.starts_with(start));
+        if (divides || closes)
+            && let Some(Some((first, start))) = open.pop()
+            && number - first - 1 <= short
+        {
+            blank(&mut kept, start..at);
         }
-        if is_directive || arms == Arms::First && open.contains(&true) {
+        if opens || divides {
+            open.push(divides.then_some((number, at)));
+        }
+        let is_directive = opens || divides || closes || is_continued;
+        if is_directive {
             blank(&mut kept, at..at + line.len());
         }
         is_continued = is_directive && line.trim_ascii_end().ends_with(b"\\");

@@ -25,9 +25,8 @@ pub(crate) const RULES: &[Rule] = &[
     // An enum is read as a class, and its constants as statements.
     (r"\s(\senum) \w+[^{}\n]*\{", &["class"]),
     (r"\bclass \w+\s*\{(?:\s*\w+(?:\([^()]*\))?;)*\s*\w+(?:\([^()]*\))?(,)", &[";"]),
-    // A comma after a condition, and between variables.
+    // The message of an assertion.
     (r#"\bassert (?:[^\n,()\[\]'"]|\([^()\n]*\)|'[^'\n]*'|"[^"\n]*")*(,)"#, &["+"]),
-    (r"^[ \t]*(?:(?:private|static|final) )*(?:def|int|boolean|[A-Z]\w*) \w+(?:; \w+)*(,) \w+[,;\r\n]", &[";"]),
     // A block that is static or synchronized.
     (r"^[ \t]*(static|synchronized ?\([^()]*\)) ?\{", &["_"]),
 ];

@@ -17,6 +17,15 @@ pub(crate) const RULES: &[Rule] = &[
     ),
     // A macro that stands at the margin for a whole declaration, such as `NS_ASSUME_NONNULL_BEGIN`.
     (r"^([A-Z][A-Z0-9]*_[A-Z0-9_]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?(?:;|[ \t]*$))", &[" "]),
+    // A macro that stands for a statement, such as `NS_DURING`, and one that is given a selector.
+    (r"[;}]\s*\n[ \t]+([A-Z][A-Z0-9]*_[A-Z0-9_]+(?: ?\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?)[ \t]*$", &[" "]),
+    (
+        r"\{\s*\n[ \t]+([A-Z][A-Z0-9]*_[A-Z0-9_]+(?: ?\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?)[ \t]*\r?\n\s*[\w{\[]",
+        &[" "],
+    ),
+    (r"\b[A-Z_]{3,}\(((?:\w+:)+)\)", &["_"]),
+    // Blanks after an import.
+    (r#"^#import [<"][^>"\n]*[>"]([ \t]+)$"#, &["\n"]),
     // A macro before a declaration, such as `FOUNDATION_EXPORT`.
     (
         r"^[ \t]*(?:(?:static|extern|inline|const|class) +)*((?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|__attribute__|__deprecated\w*)(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?)\s+(?:@|\w+[\s*<]+\w|\w+ :)",
@@ -43,7 +52,7 @@ pub(crate) const RULES: &[Rule] = &[
     (r"\w(&) \w", &["*"]),
     (r"\b(a)uto\b", &["_"]),
     (r"\b_uto[ *]*(\[[\w\s,]*\])", &["_"]),
-    (r"\b(new|delete|throw) [\w(]", &[" "]),
+    (r"(?:[=(,;{}]|\breturn)\s*(new|delete|throw) [\w(]", &[" "]),
     // A class is read as a function whose result is `class`, and its members as that function's statements.
     (r"^[ \t]*class +\w+(\s+final\b[^;{}]*|\s*:[^;{}]*)\{", &[" "]),
     (r"\benum( class) \w+", &[" "]),
@@ -52,7 +61,7 @@ pub(crate) const RULES: &[Rule] = &[
     (r"\)\s*(:\s*\w+ *[({][^;]*?[)}])\s*\{(?:\s*\}|\s*$)", &[" "]),
     // A default argument, and `Type value("argument");`
     (r"[(,]\s*(?:const )?\w+ +\*?\w+ (= [\w.-]+)\s*[,)]", &[" "]),
-    (r#"^[ \t]+(?:[A-Z]|\w+__)\w* +(\w+)\((?:"|\w+[,.)])"#, &[" "]),
+    (r#"^[ \t]+(?:[A-Z]|\w+__)\w* +(\w+)\((?:["_]|self\b|[a-z]+[A-Z]|[a-z]+_\b)"#, &[" "]),
     (r"^[ \t]*(try)\s*\{", &[" "]),
     (r"\}\s*(catch \([^()]*\))", &[" "]),
     // A range loop, and a lambda, which becomes a block.
@@ -63,7 +72,7 @@ pub(crate) const RULES: &[Rule] = &[
     (r"[{,]\s*(\.)\w+ =", &[" "]),
     (r"(,)\s*\}\s*[;),}]", &[" "]),
     (r"(?:[=(,?]|\breturn|\w:)\s*(\{\})", &["0"]),
-    (r"\w(\{\});", &[" "]),
+    (r"\w(\{[^{}();]*\});", &[" "]),
     (r"^[ \t]*(?:static |const )*\w+ +\w+(\{)[^{};]*(\});", &["=", " "]),
     (r"(?:(?:[=(,?]|\breturn)\s*|\w)(\{)[^{};]*(\})", &["(", ")"]),
 ];

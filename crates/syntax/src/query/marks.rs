@@ -7,8 +7,10 @@ pub(super) enum Action {
     Define(Kind),
     /// One of the clauses that together are a function.
     Clause,
-    /// A function that no call goes to by its name, such as a prototype.
+    /// A function that no call goes to by its name, such as one method of a generic function.
     Signature,
+    /// The same, where its body is elsewhere.
+    Prototype,
     /// One of the parts that together are a class, such as its interface.
     Part,
     /// Members added to the type that is named.
@@ -74,6 +76,7 @@ impl Capture {
             "ignore" => Self::Action(Action::Ignore),
             "skip" => Self::Action(Action::Skip),
             "signature" => Self::Action(Action::Signature),
+            "prototype" => Self::Action(Action::Prototype),
             "name" => Self::Part(Part::Name),
             "body" => Self::Part(Part::Body),
             "arity" => Self::Part(Part::Arity),

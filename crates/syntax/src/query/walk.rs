@@ -56,14 +56,19 @@ impl<'m, 't> Walk<'m, 't> {
         let marks = self.marks_of(node);
         let Some(mark) = marks.first() else { return self.children(b, node) };
         let name = self.part(b, mark, Part::Name);
-        if matches!(mark.action, Action::Define(_) | Action::Part | Action::Clause | Action::Signature) {
+        if matches!(
+            mark.action,
+            Action::Define(_) | Action::Part | Action::Clause | Action::Signature | Action::Prototype
+        ) {
             self.name = mark.part(Part::Name)[0];
         }
         match mark.action {
             Action::Define(kind) if kind.is_data() => return self.data(b, kind, node, marks),
             Action::Define(kind) if kind.is_callable() => return self.function(b, kind, node, mark),
             Action::Skip => return,
-            Action::Clause | Action::Signature => return self.function(b, Kind::Function, node, mark),
+            Action::Clause | Action::Signature | Action::Prototype => {
+                return self.function(b, Kind::Function, node, mark);
+            }
             Action::Define(kind) => {
                 let def = b.define(self.declaration(b, kind, node, mark));
                 let scope = if kind == Kind::Module { ScopeKind::Module } else { ScopeKind::Type };
@@ -151,7 +156,9 @@ impl<'m, 't> Walk<'m, 't> {
         let body = b.tree().node(mark.part(Part::Body)[0]);
         let owner = self.part(b, mark, Part::Receiver);
         let decl = self.declaration(b, kind, node, mark).qualifier(owner);
-        let def = b.define(if owner.is_empty() && mark.action != Action::Signature { decl } else { decl.unbound() });
+        let decl = decl.flag_if(DefFlags::DECLARATION, mark.action == Action::Prototype);
+        let is_bound = owner.is_empty() && !matches!(mark.action, Action::Signature | Action::Prototype);
+        let def = b.define(if is_bound { decl } else { decl.unbound() });
         b.function(def, |b| {
             match arity {
                 Some(count) => (0..count).for_each(|_| _ = b.unbound_param("", UNKNOWN, ParamFlags::empty())),

@@ -1,6 +1,6 @@
 //! Modules, their attributes, and the directives that name other modules.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Kind, Role, ScopeKind};
+use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, Role, ScopeKind};
 
 use super::functions::{self, Run};
 use super::{keyword, option};
@@ -65,7 +65,9 @@ pub(super) fn attribute<'t>(b: &mut Builder<'t>, call: Node<'t>) {
     let arguments = call.child("arguments");
     match keyword(call) {
         "spec" | "type" | "typep" | "opaque" | "callback" | "macrocallback" => {
-            arguments.descendants().filter(|part| part.is("alias")).for_each(|module| _ = named(b, module));
+            let def = declared(b, call);
+            let modules = arguments.descendants().filter(|part| part.is("alias"));
+            b.inside(def, |b| modules.for_each(|module| _ = named(b, module)));
         }
         "behaviour" => {
             let module = b.visit(arguments.first());
@@ -73,6 +75,23 @@ pub(super) fn attribute<'t>(b: &mut Builder<'t>, call: Node<'t>) {
         }
         _ => _ = b.visit(arguments),
     }
+}
+
+/// `@type name :: ..` and `@callback name(..) :: ..`, which no call goes to.
+fn declared<'t>(b: &mut Builder<'t>, call: Node<'t>) -> DefId {
+    let (kind, flags) = match keyword(call) {
+        "type" | "opaque" => (Kind::TypeAlias, DefFlags::PUBLIC),
+        "typep" => (Kind::TypeAlias, DefFlags::PRIVATE),
+        "callback" | "macrocallback" => (Kind::Function, DefFlags::PUBLIC | DefFlags::ABSTRACT),
+        _ => return DefId::NONE,
+    };
+    let whole = call.child("arguments").first();
+    let head = if whole.has("when") { whole.field("left") } else { whole }.field("left");
+    let name = head.field("target").or(head);
+    if !name.is("identifier") || name.text() == "unquote" {
+        return DefId::NONE;
+    }
+    b.define(Decl::new(kind, call.parent(), name).flags(flags).unbound())
 }
 
 /// `alias`, `import`, `require` and `use`.

@@ -1,10 +1,14 @@
-//! The grammar reads `make<Cart>(x)` as two comparisons. It reads `make<*   >(x)` as a call, so plain
-//! type arguments are masked, and taken from the text itself.
+//! What the grammar misreads without a fault, so that no repair would be tried.
 
 use std::borrow::Cow;
 
 pub(super) fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
+    // After another annotation, `annotation class Name` is read as an infix call.
+    for (at, _) in text.match_indices("annotation class ") {
+        masked.to_mut().replace_range(at..at + "annotation".len(), "          ");
+    }
+    // `make<Cart>(x)` is read as two comparisons and `make<*   >(x)` as a call. The walk takes the names from the text.
     for open in memchr::memchr_iter(b'<', text.as_bytes()) {
         let Some(names) = ambiguous_arguments(text, open) else { continue };
         let stars: Vec<_> = names.split(',').map(star).collect();

@@ -45,6 +45,9 @@ pub(super) fn statement<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value: Node<'t>, is_local: bool) {
     let table = target.field("table");
     let name = if table.exists() { target.field("field").or(target.field("method")) } else { target };
+    // `table["name"]` is `table.name`, but any other key is not known.
+    let is_computed = target.is("bracket_index_expression") && !(is_function(value) && string_key(name).exists());
+    let name = string_key(name).or(name);
     let at = |place| Assignment { statement, name, value, place };
     if target.is("identifier") {
         return match b.binder(name.text()) {
@@ -57,14 +60,14 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
     if table.text() == "_G" && target.is("dot_index_expression") {
         return define(b, at(Place::Global), UNKNOWN);
     }
-    let scope = table_scope(b, table).filter(|_| !target.is("bracket_index_expression"));
+    let scope = table_scope(b, table).filter(|_| !is_computed);
     match scope {
         Some(scope) if is_function(value) || !b.in_function() => {
             let owner = b.visit(table);
             define(b, at(Place::Member(scope, table.text())), owner);
         }
         // The table is another file's, or not known to be one.
-        None if is_function(value) && !target.is("bracket_index_expression") => {
+        None if is_function(value) && !is_computed => {
             let owner = b.visit(table);
             b.extension(table.field("field").or(table).text(), |b| {
                 let subject = b.type_of(owner);
@@ -83,6 +86,10 @@ fn evaluate<'t>(b: &mut Builder<'t>, target: Node<'t>, value: Node<'t>) {
     } else {
         b.visit(value)
     };
+}
+
+fn string_key(key: Node<'_>) -> Node<'_> {
+    key.child("string_content")
 }
 
 fn is_function(value: Node<'_>) -> bool {
@@ -187,8 +194,9 @@ pub(super) fn fields<'t>(b: &mut Builder<'t>, table: Node<'t>) {
     let is_top_level = |owner: &rutter_model::Def| !owner.kind().is_callable() && owner.kind() != Kind::Field;
     let holds_symbols = b.owner().is_some_and(is_top_level) && table.parent().is("expression_list");
     for field in table.children() {
-        let (name, value) = (field.field("name"), field.field("value"));
-        if !name.is("identifier") || field.has("[") {
+        let (key, value) = (field.field("name"), field.field("value"));
+        let name = if field.has("[") { string_key(key) } else { key };
+        if !name.exists() || field.has("[") && !is_function(value) {
             b.visit_children(field);
         } else if is_function(value) || holds_symbols {
             let owner = b.expr(Expr::Record(b.scope()));

@@ -5,11 +5,11 @@
 
 use crate::tree::{Node, Tree};
 
-pub(super) fn items_in_macros<'t>(tree: &'t Tree<'t>) -> Option<String> {
+pub(super) fn items_in_macros<'t>(tree: &'t Tree<'t>, code: &str) -> Option<String> {
     let mut revealed: Option<Vec<u8>> = None;
     for node in tree.root().descendants() {
         let Some(unwrapped) = unwrapped(node).filter(|piece| tree.would_accept(&piece.bytes)) else { continue };
-        let text = revealed.get_or_insert_with(|| tree.text.into());
+        let text = revealed.get_or_insert_with(|| code.into());
         text.get_mut(node.start() as usize..node.end() as usize)?.copy_from_slice(&unwrapped.bytes);
     }
     String::from_utf8(revealed?).ok()
@@ -42,8 +42,8 @@ fn starts_an_item(group: Node<'_>) -> bool {
 fn invocation(node: Node<'_>) -> Option<Piece> {
     let group = node.child("token_tree");
     let mut bodies = vec![group];
-    // `cfg_if! { if #[cfg(unix)] { items } else { items } }`
-    if group.tokens().nth(1)?.text() == "if" {
+    // `cfg_if! { if #[cfg(unix)] { items } else { items } }` and `cfg_select! { unix => { items } }`
+    if !starts_an_item(group) {
         bodies = group.all("token_tree").filter(|inner| inner.text().starts_with('{')).collect();
     }
     bodies.retain(|body| starts_an_item(*body));
