@@ -2,7 +2,7 @@
 //!
 //! This crate must not know the file system, or any file other than the one that it is given.
 //! A language is a folder under `languages`, which walks a [`tree::Tree`] and tells a
-//! [`builder::Builder`] what it finds.
+//! [`builder::Builder`] what it finds. Syntax that its grammar does not know is a [`Rule`] in its `repair.rs`.
 
 mod allocator;
 mod builder;
