@@ -203,7 +203,7 @@ impl Parser {
                     && stored.language() == language.map(|language| language.name)
             };
             cache.same_path(path, stamp, is_unchanged).or_else(|| {
-                self.quarantine().attempt(hash, || {
+                self.quarantine().attempt(path, hash, || {
                     let mut parsed = self.parse(path, text, language, hash, stamp, cache);
                     parsed.info.is_vendored = linguist.is_vendored;
                     parsed.terms =
