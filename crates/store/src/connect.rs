@@ -7,6 +7,8 @@ use std::{fs, io, thread};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use crate::migrate::suffixed;
+
 /// SQLite's own wait backs off to 100 ms, in which busier writers take every turn. Short naps are fairer.
 const NAP: Duration = Duration::from_millis(2);
 const NAPS: i32 = 10_000;
@@ -55,9 +57,29 @@ static OPENING: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
 /// Opens a file without changing it.
 pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
+    open_with(path, OpenFlags::SQLITE_OPEN_READ_WRITE)
+}
+
+/// Even to read, SQLite makes files beside the database. On a full or read-only disk this does without them, and
+/// gives a read-only connection that may not see later commits.
+pub(crate) fn open_to_read(path: &Path) -> rusqlite::Result<Connection> {
+    use ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
+    let usual = open(path).and_then(|it| it.query_row("PRAGMA schema_version", [], |_| Ok(())).map(|()| it));
+    let code = usual.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
+    if !matches!(code, Some(CannotOpen | DiskFull | ReadOnly | SystemIoFailure)) {
+        return usual;
+    }
+    // A log that a killed process left has commits that the file lacks.
+    let has_log = fs::metadata(suffixed(path, "-wal")).is_ok_and(|log| log.len() > 0);
+    let escaped: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let address = format!("file:{escaped}?{}=1", if has_log { "readonly_shm" } else { "immutable" });
+    open_with(address.as_ref(), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
+}
+
+fn open_with(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     let mut connection = {
         let _alone = OPENING.lock();
-        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?
+        Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?
     };
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     connection.busy_handler(Some(nap))?;

@@ -46,7 +46,7 @@ impl Store {
         &self.path
     }
 
-    /// Changes when the file has been replaced or removed, which voids whatever was cached from it.
+    /// Changes when the file may have been replaced or removed, which voids whatever was cached from it.
     pub fn incarnation(&mut self) -> u64 {
         self.let_go_if_replaced();
         self.openings
@@ -65,7 +65,7 @@ impl Store {
             let transaction = open.connection.transaction()?;
             Ok(Some(query(&transaction)?))
         })();
-        result.map_err(|fault| self.explain(fault))
+        self.conclude(result)
     }
 
     /// Runs `change` as one transaction, which is on the disk when this returns `Ok(Ok(_))`.
@@ -88,13 +88,13 @@ impl Store {
             }
             Ok(outcome)
         })();
-        result.map_err(|fault| self.explain(fault))
+        self.conclude(result)
     }
 
     /// Reads every page, and fails if one is damaged.
     pub fn check(&mut self) -> Result<(), Error> {
         let result = self.connect(false).and_then(|open| open.map_or(Ok(()), Open::check));
-        result.map_err(|fault| self.explain(fault))
+        self.conclude(result)
     }
 
     /// Leaves no copy of deleted rows: none in free pages, the write-ahead log or backups.
@@ -108,7 +108,7 @@ impl Store {
             }
             Ok(migrate::remove_backups(&self.path)?)
         })();
-        result.map_err(|fault| self.explain(fault))
+        self.conclude(result)
     }
 
     fn let_go_if_replaced(&mut self) {
@@ -129,7 +129,8 @@ impl Store {
                 connect::create(&self.path)?;
             }
             let identity = Identity::of(&self.path)?;
-            self.open = Some(Open { connection: connect::open(&self.path)?, identity, checked: false });
+            let connection = if create { connect::open(&self.path) } else { connect::open_to_read(&self.path) }?;
+            self.open = Some(Open { connection, identity, checked: false });
         }
         Ok(self.open.as_mut())
     }
@@ -148,6 +149,14 @@ impl Store {
         // Only a connection that has vouched for the file may fold the log into it on closing.
         open.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         Ok(open)
+    }
+
+    /// A connection that cannot write serves one call, since the disk may be mended by the next.
+    fn conclude<T>(&mut self, result: Result<T, Fault>) -> Result<T, Error> {
+        if self.open.take_if(|open| open.connection.is_readonly(rusqlite::MAIN_DB) == Ok(true)).is_some() {
+            self.openings += 1;
+        }
+        result.map_err(|fault| self.explain(fault))
     }
 
     fn explain(&mut self, fault: Fault) -> Error {
