@@ -97,7 +97,8 @@ impl<'a> Links<'a> {
             UNKNOWN => None,
             EXTERNAL => Some(Outcome::External),
             ONE_OF => {
-                let targets = self.choices[second as usize..][..first as usize].iter();
+                let targets = self.choices.get(second as usize..).and_then(|rest| rest.get(..first as usize));
+                let targets = targets.unwrap_or_else(|| Damaged::raise()).iter();
                 targets.map(|&target| self.follow(target)).collect::<Option<_>>().map(Outcome::OneOf)
             }
             tag => self

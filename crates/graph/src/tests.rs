@@ -9,11 +9,13 @@ const IDENTITY: Identity = Identity { build: 1, folder: 2 };
 fn facts(defs: &[&str], calls: &[&str]) -> FactsBuf {
     let mut tables = Tables::default();
     for name in defs {
-        let def = Def::new(Kind::Function, tables.add_str(name));
+        let mut def = Def::new(Kind::Function, tables.add_str(name));
+        (def.line, def.start_line, def.end_line) = (1, 1, 1);
         tables.defs.push(def);
     }
     for name in calls {
-        let call = Ref::new(Role::Call, tables.add_str(name), ExprId::NONE);
+        let mut call = Ref::new(Role::Call, tables.add_str(name), ExprId::NONE);
+        call.line = 1;
         tables.refs.push(call);
     }
     tables.finish("python", "python")

@@ -37,6 +37,10 @@ impl View {
             report(Stage::Files, "the list of files fails its checksum".to_owned());
             return faults;
         }
+        if fails(&|| self.files().map(|file| self.info(file).path).is_sorted_by(|a, b| a < b)) {
+            report(Stage::Files, "the list of files is not a sorted list of paths".to_owned());
+            return faults;
+        }
         let mut sound = true;
         for (stage, what, check) in [
             (Stage::Facts, "facts", Self::has_sound_facts as fn(&Self, FileId) -> bool),
@@ -70,7 +74,8 @@ impl View {
 
     fn has_sound_facts(&self, file: FileId) -> bool {
         self.content(file);
-        self.facts(file).defs.len() as u64 == self.file_totals(file).symbols
+        let facts = self.facts(file);
+        facts.defs.len() as u64 == self.file_totals(file).symbols && facts.is_well_formed(self.info(file).lines)
     }
 
     fn has_sound_edges(&self, file: FileId) -> bool {
@@ -79,6 +84,7 @@ impl View {
                 && (target.def == DefId::NONE || u64::from(target.def.0) < self.file_totals(target.file).symbols)
         };
         let links = self.links(file);
+        links.outcomes().for_each(drop);
         let current = |target| match self.overlay.replaces(file, Part::Links) {
             true => Some(target),
             false => self.overlay.renumbered.forward(target),

@@ -5,6 +5,7 @@
 
 mod expr;
 mod facts;
+mod form;
 mod ids;
 mod kind;
 mod resolution;

@@ -43,17 +43,18 @@ impl<'a> Lexicon<'a> {
 
     /// In no order.
     pub(crate) fn postings(&self, term: Term) -> Vec<Posting> {
-        let current = self
-            .stored
-            .of(term)
-            .filter(|posting| posting.file.index() < self.stored.files.len() && self.edited(posting.file).is_none());
+        let files = self.stored.files.len().min(self.view.file_bound());
+        let current =
+            self.stored.of(term).filter(|posting| posting.file.index() < files && self.edited(posting.file).is_none());
         current
             .chain(self.edited.iter().filter_map(|(file, terms)| Some(Posting::new(*file, terms.get(term)?))))
             .collect()
     }
 
     pub(crate) fn terms(&self, file: FileId) -> Terms<'a> {
-        Terms::new(self.view.terms(file))
+        // An imported snapshot may claim more symbols than its facts have.
+        let defined = self.view.file_totals(file).symbols as usize;
+        Terms::new(self.view.terms(file)).with_at_most(defined)
     }
 
     pub(crate) fn file(&self, file: FileId) -> FileRow {

@@ -139,6 +139,10 @@ impl<'a> Terms<'a> {
         parse().unwrap_or_default()
     }
 
+    pub(super) fn with_at_most(self, symbols: usize) -> Self {
+        Self { symbols: self.symbols.get(..symbols).unwrap_or(self.symbols), ..self }
+    }
+
     pub(crate) fn get(&self, term: Term) -> Option<Entry<'a>> {
         let index = self.sorted.binary_search_by_key(&term.0, |stored| stored.get()).ok()?;
         let mut rest = self.entries.get(self.offsets[index / STRIDE].get() as usize..)?;
