@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use crate::{Secret, value};
+use crate::{MARKER, Secret, value};
 
 struct Rule {
     kind: &'static str,
@@ -129,6 +129,9 @@ impl Rule {
     /// Every pattern matches ASCII alone, so its groups begin and end between characters.
     fn judge(&self, text: &str, groups: &Captures) -> Option<Secret> {
         let mut range = groups.name("v").or(groups.get(0))?.range();
+        if groups.name("link").is_some_and(|link| ends_in_marker(&text.as_bytes()[..link.start()])) {
+            return None;
+        }
         let link = groups.name("link").map_or("", |link| &text[link.range()]);
         if !link.is_empty() && !value::is_quoted(link) {
             range.end = range.start + value::without_what_follows(&text[range.clone()]).len();
@@ -136,4 +139,9 @@ impl Rule {
         let found = Match { value: &text[range.clone()], link, next: text.as_bytes().get(range.end).copied() };
         (self.accepts)(&found).then_some(Secret { range, kind: self.kind })
     }
+}
+
+/// The kind in `[masked:slack-token]` is no name that a value is given to.
+fn ends_in_marker(before: &[u8]) -> bool {
+    RULES.iter().any(|rule| before.strip_suffix(rule.kind.as_bytes()).is_some_and(|it| it.ends_with(MARKER.as_bytes())))
 }

@@ -69,6 +69,7 @@ fn ordinary_code_and_prose_stay_verbatim() {
         "postgres://user:password@localhost/db and https://example.org:8080/a@b",
         "task-runner-with-a-very-long-name and sk-learn-compatible-estimators",
         "Fixed in commit 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b",
+        "[masked:slack-token]=9f86d081884c7d659a2feaa0c55ad015",
         "Basic authentication/authorization",
         "if line == \"-----BEGIN RSA PRIVATE KEY-----\" {",
     ] {
