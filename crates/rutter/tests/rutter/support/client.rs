@@ -126,6 +126,12 @@ impl Client {
         self.child.id()
     }
 
+    /// Kills the server, and gives the messages that it had sent and that were not read yet.
+    pub(crate) fn kill(&mut self) -> Vec<Value> {
+        self.child.kill().unwrap();
+        self.lines.iter().filter_map(|line| serde_json::from_str(&line).ok()).collect()
+    }
+
     pub(crate) fn end_input(&mut self) {
         self.input = None;
     }
