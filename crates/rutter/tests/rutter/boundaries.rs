@@ -65,7 +65,7 @@ const KNOWN_ONLY_TO: &[(&str, &[&str])] = &[
     ("memmap2", &["graph"]),
 ];
 
-/// Each crate with what it depends on outside its tests.
+/// Each published crate with what it depends on outside its tests.
 fn crates() -> Vec<(String, Vec<String>)> {
     let words = ["metadata", "--no-deps", "--offline", "--format-version=1"];
     let output = Command::new(env!("CARGO")).args(words).output().unwrap();
@@ -75,7 +75,7 @@ fn crates() -> Vec<(String, Vec<String>)> {
         let shipped = package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev");
         (name(package).trim_start_matches("rutter-").to_owned(), shipped.map(name).collect())
     };
-    metadata["packages"].as_array().unwrap().iter().map(described).collect()
+    metadata["packages"].as_array().unwrap().iter().filter(|it| it["publish"].is_null()).map(described).collect()
 }
 
 #[test]

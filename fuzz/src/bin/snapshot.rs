@@ -1,0 +1,2 @@
+#![no_main]
+rutter_fuzz::binary!(SNAPSHOT);
