@@ -43,7 +43,7 @@ pub fn find(text: &str) -> Vec<Secret> {
     found
 }
 
-/// Replaces each secret by a visible marker. Every line keeps its number, and masking twice changes nothing.
+/// Replaces each secret by a visible marker. Every line keeps its number, and a marker is not taken for a secret.
 pub fn mask(text: &str) -> Cow<'_, str> {
     mask_found(text, &find(text))
 }

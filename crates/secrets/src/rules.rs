@@ -41,6 +41,9 @@ macro_rules! assigned {
     };
 }
 
+/// No name in a rule, with the signs that may follow it within a value, is longer.
+const LONGEST_NAME: usize = 20;
+
 /// The rule for private keys comes first.
 static RULES: &[Rule] = &[
     Rule {
@@ -121,8 +124,22 @@ pub(crate) fn private_keys(text: &str) -> Vec<Secret> {
 fn matches_of(index: usize, text: &str) -> Vec<Secret> {
     let rule = &RULES[index];
     let build = || RegexBuilder::new(rule.pattern).unicode(false).build().expect("the patterns are tested");
-    let captures = COMPILED[index].get_or_init(build).captures_iter(text.as_bytes());
-    captures.filter_map(|groups| rule.judge(text, &groups)).collect()
+    let (regex, bytes) = (COMPILED[index].get_or_init(build), text.as_bytes());
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(groups) = regex.captures_at(bytes, at) {
+        found.extend(rule.judge(text, &groups));
+        let end = groups.get_match().end();
+        // A value may have run on over further names, as in `token=none&api_key=...`. Each piece is searched alone,
+        // which keeps the time linear, but for the last, whose own value may lie beyond it.
+        let value = groups.name("link").map_or(end, |link| link.end())..end;
+        // The value may itself end in a name, as in `token = next_token = "..."`.
+        let tail = value.start.max(end.saturating_sub(LONGEST_NAME));
+        let starts: Vec<usize> = value.filter(|&at| b",;&".contains(&bytes[at])).map(|at| at + 1).collect();
+        let inner = starts.windows(2).filter_map(|piece| regex.captures_at(&bytes[..piece[1] - 1], piece[0]));
+        found.extend(inner.filter_map(|groups| rule.judge(text, &groups)));
+        at = starts.last().copied().unwrap_or(tail);
+    }
+    found
 }
 
 impl Rule {

@@ -42,6 +42,9 @@ fn values_are_masked_where_they_stand() {
         ("aws_secret_access_key = §", NOISE, "secret"),
         ("config['apiKey'] = '§'", "9f86d081884c7d659a2feaa0c55ad015", "secret"),
         ("GET /v1?token=§&page=2", NOISE, "secret"),
+        ("GET /v1?token=none&api_key=§&page=2", NOISE, "secret"),
+        ("login(token=first,secret='§')", NOISE, "secret"),
+        ("token = next_token = '§'", NOISE, "secret"),
         ("the API key is §.", NOISE, "secret"),
     ] {
         let masked = template.replace('§', &format!("[masked:{kind}]"));

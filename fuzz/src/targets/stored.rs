@@ -131,6 +131,10 @@ fn vectors(input: &[u8]) -> bool {
     let (before, after) = input.split_at(input.len() / 2);
     vectors.absorb([before, &vectors.record(1, &values), after].concat());
     vectors.absorb([input, &vectors.record(2, &[1.0])].concat());
+    // A fuzzer that watches comparisons learns the checksum, and then its record rightly covers what follows.
+    if vectors.keys().any(|key| !(1..=2).contains(&key)) {
+        return false;
+    }
     let mut kept = Vectors::new(1);
     kept.absorb(vectors.compacted(1..=2).unwrap_or_default());
     for vectors in [&vectors].into_iter().chain((!input.is_empty()).then_some(&kept)) {

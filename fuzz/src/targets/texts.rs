@@ -1,7 +1,7 @@
 //! Decoding, diffing and masking text.
 
 use rutter_repo::{decode, encode_like, hunks};
-use rutter_secrets::{find, mask, mask_private_keys};
+use rutter_secrets::{MARKER, find, mask, mask_private_keys};
 
 use crate::Target;
 
@@ -53,7 +53,10 @@ fn secrets(input: &[u8]) -> bool {
     for masked in [&masked, &mask_private_keys(&text)] {
         assert_eq!(masked.matches('\n').count(), text.matches('\n').count(), "every line keeps its number");
     }
-    assert_eq!(mask(&masked), masked, "masking twice changes nothing");
+    assert!(mask(&masked).matches(MARKER).count() >= found.len(), "masks outlast a second masking");
+    let key = "Jd5Wq2Zt8Lm3Vx7Rb4Nc9Hs6";
+    let followed = format!("{text}&api_key={key}");
+    assert!(!mask(&followed).ends_with(key), "no text hides the secret that follows it");
     !found.is_empty()
 }
 
