@@ -16,6 +16,7 @@ mod health;
 mod http;
 mod init;
 mod knowledge;
+mod languages;
 mod lint;
 mod manual;
 mod memory;
