@@ -1,13 +1,13 @@
 //! One case for each kind of expression, as a value and as a type.
 
-use rutter_model::{DefFlags, Expr, ExprId, Kind, List, Name, ParamFlags, ScopeKind};
+use rutter_model::{Expr, ExprId, Kind, List};
 use smallvec::SmallVec;
 
 use super::bindings::prefer;
 use super::hierarchy::same_type;
 use super::{Answer, Engine, Question};
 use crate::rules::Overloading;
-use crate::ty::{File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
+use crate::ty::{File, Meaning, Overload, Symbol, Target, Ty, Want};
 
 type Types<'a> = SmallVec<[Ty<'a>; 4]>;
 
@@ -233,115 +233,5 @@ impl<'a> Engine<'a> {
             types[position] = self.instance(file, arg);
         }
         types
-    }
-
-    /// A value of the type whose code `place` is in.
-    pub(crate) fn this_at(&mut self, place: Place<'a>) -> Ty<'a> {
-        place.chain().find_map(|outer| self.this_of(outer)).unwrap_or(Ty::Unknown)
-    }
-
-    /// `this`, which is the type itself in a static method with no receiver of its own.
-    fn receiver_at(&mut self, place: Place<'a>) -> Ty<'a> {
-        let mut functions = place.chain().take_while(|outer| outer.kind() == ScopeKind::Function);
-        if let Some(receiver) = functions.find_map(|function| self.implicit_receiver(function)) {
-            return receiver;
-        }
-        let this = self.this_at(place);
-        let method = place.chain().take_while(|outer| outer.kind() == ScopeKind::Function).last();
-        let has_receiver = |engine: &mut Self, method: Place<'a>| {
-            method.file.params(engine.signature(method)).iter().any(|param| param.flags.contains(ParamFlags::RECEIVER))
-        };
-        if method.is_some_and(|method| method.has(DefFlags::STATIC) && !has_receiver(self, method)) {
-            self.type_of(this)
-        } else {
-            this
-        }
-    }
-
-    fn supertypes_at(&mut self, place: Place<'a>) -> SmallVec<[Ty<'a>; 8]> {
-        let this = self.this_at(place);
-        let this = self.concrete(this);
-        let mut lineage = self.lineage(this);
-        lineage.remove(0);
-        lineage
-    }
-
-    fn super_member(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
-        let (supertypes, receiver) = (self.supertypes_at(place), self.receiver_at(place));
-        self.member_along(&supertypes, receiver, name, want).unwrap_or_else(|| {
-            // A mixin's `super` is whatever follows it in the class that uses it.
-            let is_mixin = self.traits.dynamic && !supertypes.iter().any(|ty| matches!(ty, Ty::Foreign(..)));
-            if is_mixin || supertypes.contains(&Ty::Unknown) { Meaning::UNKNOWN } else { Meaning::outside(Ty::Unknown) }
-        })
-    }
-
-    /// The first of `base` and the values that it derefs to for which `step` gives a result.
-    fn through_derefs(
-        &mut self,
-        mut base: Ty<'a>,
-        step: impl Fn(&mut Self, Ty<'a>) -> Option<Ty<'a>>,
-    ) -> Option<Ty<'a>> {
-        for _ in 0..4 {
-            if let Some(result) = step(self, base) {
-                return Some(result);
-            }
-            base = self.call_method(base, self.traits.deref)?;
-        }
-        None
-    }
-
-    fn indexed(&mut self, base: Ty<'a>) -> Ty<'a> {
-        let absent = self.unknown_part(base);
-        self.through_derefs(base, |engine, ty| engine.call_method(ty, engine.traits.index)).unwrap_or(absent)
-    }
-
-    pub(crate) fn element(&mut self, base: Ty<'a>) -> Ty<'a> {
-        let chains = self.traits.iterate;
-        let iterate = |engine: &mut Self, ty: Ty<'a>| {
-            let follow =
-                |chain: &&[&'static str]| chain.iter().try_fold(ty, |ty, method| engine.call_method(ty, method));
-            chains.iter().find_map(follow)
-        };
-        self.through_derefs(base, iterate).unwrap_or_else(|| self.unknown_part(base))
-    }
-
-    /// One part of a tuple, of a sequence, or of a record that is taken apart field by field.
-    fn item(&mut self, base: Ty<'a>, index: usize) -> Ty<'a> {
-        match (base, self.indexed(base)) {
-            (Ty::Tuple(items), _) => items.get(index).copied().unwrap_or(Ty::Unknown),
-            (Ty::Instance(place, _), Ty::Unknown) => {
-                let is_field = |symbol: &Symbol<'a>| {
-                    symbol.row().is_some_and(|def| def.kind() == Kind::Field && !def.flags.contains(DefFlags::STATIC))
-                };
-                match self.members(place).into_iter().filter(is_field).nth(index) {
-                    Some(field) if self.element(base) == Ty::Unknown => {
-                        self.member(place.file, base, field.name(), Want::Value).ty
-                    }
-                    _ => self.element(base),
-                }
-            }
-            (_, element) => element,
-        }
-    }
-
-    /// A field of `base`, given that it matches a variant or a type.
-    fn unpack(&mut self, base: Ty<'a>, variant: Ty<'a>, field: Name<'a>) -> Ty<'a> {
-        let Ty::Function(&[Overload { place, .. }, ..]) = variant else {
-            let named = variant.instantiated();
-            let matched = if same_type(base, named) { base } else { named };
-            return match (self.member(self.home, matched, field, Want::Value).ty, field.text.parse()) {
-                (Ty::Unknown, Ok(index)) => self.item(matched, index),
-                (ty, _) => ty,
-            };
-        };
-        let params = place.file.params(self.signature(place));
-        let Some(param) = params.iter().find(|param| place.file.str(param.name) == field.text) else {
-            return Ty::Unknown;
-        };
-        let ty = self.value(place.file, param.value);
-        let Some(owner) = place.parent() else { return ty };
-        let args = if same_type(base, Ty::Instance(owner, &[])) { base.arguments() } else { &[] };
-        let env = self.env_of(owner, args, Ty::Instance(owner, args));
-        self.substitute(ty, env)
     }
 }

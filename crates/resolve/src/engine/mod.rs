@@ -1,10 +1,11 @@
 //! The evaluator. It works on demand: a reference pulls in only the bindings and types that it needs.
 //!
-//! This file has its state, and the only ways to read other files, each of which records a lookup.
+//! This file has its state. It and `shared` have the only ways to read other files, each of which records a lookup.
 
 mod bindings;
 mod calls;
 mod closures;
+mod elements;
 mod evaluate;
 mod generics;
 mod hierarchy;
@@ -15,6 +16,7 @@ mod outcomes;
 mod overloads;
 mod receivers;
 mod shared;
+mod this;
 
 use std::borrow::Cow;
 
