@@ -157,7 +157,8 @@ impl<'a> Engine<'a> {
     /// What `find` gave the first time, for a search that is too dear to repeat for each name.
     pub(crate) fn files_once(&mut self, find: impl FnOnce(&mut Self) -> Vec<FileId>) -> &'a [FileId] {
         let files = self.kept.unwrap_or_else(|| self.arena.alloc_slice_copy(&find(self)));
-        *self.kept.insert(files)
+        self.kept = Some(files);
+        files
     }
 
     /// Starts a new piece of work, with the whole allowance of steps.

@@ -113,9 +113,10 @@ pub(super) fn wrapped_function<'t>(b: &mut Builder<'t>, node: Node<'t>, name: No
         [[first], ..] => (None, first),
         _ => (None, wrapper),
     };
+    let is_system_call = wrapper.text.contains("SYSCALL_DEFINE");
     let label = match label.class {
         Class::Literal => unquote(label.text),
-        _ if wrapper.text.contains("SYSCALL_DEFINE") => {
+        _ if is_system_call => {
             b.compose(&[if wrapper.text.starts_with("COMPAT") { "compat_sys_" } else { "sys_" }, label.text])
         }
         _ => label.text,
@@ -124,12 +125,18 @@ pub(super) fn wrapped_function<'t>(b: &mut Builder<'t>, node: Node<'t>, name: No
     let body = node.field("body");
     let decl = Decl::new(Kind::Function, node, node.absent()).named(label).body(body).flags(flags);
     let define = |b: &mut Builder<'t>| {
-        let def: DefId = b.define(decl.flag_if(DefFlags::TEST, is_test).unbound());
+        // Of the others, the name that the linker sees is not known.
+        let decl = decl.flag_if(DefFlags::TEST, is_test);
+        let def: DefId = b.define(if is_system_call { decl } else { decl.unbound() });
         b.function(def, |b| {
             references(b, &all[..2]);
             // Further arguments are parameters, or their types.
-            for last in args.iter().skip(1).filter(|_| !is_test).filter_map(|arg| arg.last()) {
-                b.local(last.text, UNKNOWN, body.start());
+            for (index, last) in args.iter().skip(1).filter(|_| !is_test).filter_map(|arg| arg.last()).enumerate() {
+                if is_system_call && index % 2 == 1 {
+                    b.param(last.text, UNKNOWN, ParamFlags::empty());
+                } else {
+                    b.local(last.text, UNKNOWN, body.start());
+                }
             }
             b.visit(body);
         });

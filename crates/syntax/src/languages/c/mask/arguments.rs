@@ -13,8 +13,7 @@ impl Mask<'_> {
         let (length, first) = match self.text(at) {
             "," if starts_argument || self.text(at + 1) == ")" => (1, b' '),
             ";" => (1, if self.ends_argument(at + 1) { b' ' } else { b',' }),
-            // `802_3`, which is to be pasted to a name.
-            text if !self.cpp && text.starts_with(|c: char| c.is_ascii_digit()) && text.contains('_') => (1, b'0'),
+            text if !self.cpp && is_end_of_name(text) => (1, b'0'),
             _ if starts_argument => {
                 let is_operator = |&at: &usize| {
                     self.token(at).class == Class::Mark && self.text(at).starts_with(|c| "+-*/%&|^<>=!~".contains(c))
@@ -41,5 +40,15 @@ impl Mask<'_> {
 
     fn ends_argument(&self, at: usize) -> bool {
         matches!(self.text(at), "," | ")")
+    }
+}
+
+/// `802_3` or `26BIT`: it starts like a number, and is to be pasted to a name.
+fn is_end_of_name(text: &str) -> bool {
+    let is_foreign = |byte: u8| !byte.is_ascii_digit() && !b".'eflu".contains(&byte.to_ascii_lowercase());
+    match text.as_bytes() {
+        [b'0', b'x' | b'X' | b'b' | b'B', ..] => false,
+        [b'0'..=b'9', rest @ ..] => rest.iter().copied().any(is_foreign),
+        _ => false,
     }
 }

@@ -26,6 +26,9 @@ enum Role {
     Pointer,
 }
 
+/// How far a run of attributes is followed, so that a file of nothing else takes no quadratic time.
+const MOST_ATTRIBUTE_TOKENS: usize = 64;
+
 type Parts = SmallVec<[Part; 8]>;
 
 impl Mask<'_> {
@@ -98,7 +101,14 @@ impl Mask<'_> {
     /// Whether the arguments of the macro at `start` are followed by more of a declaration, at `next`.
     fn is_amid_declaration(&self, start: usize, next: usize) -> bool {
         let is_pointer = self.text(next) == "*" && self.level.announced != Some(Context::List);
-        let is_trailing = self.is_macro(next) && !self.token(self.after_arguments(next)).is_word();
+        let mut end = self.after_arguments(next);
+        while self.text(next).starts_with("__")
+            && self.text(end).starts_with("__")
+            && end < next + MOST_ATTRIBUTE_TOKENS
+        {
+            end = self.after_arguments(end);
+        }
+        let is_trailing = self.is_macro(next) && !self.token(end).is_word();
         let is_word = !matches!(self.kind(next), None | Some(Word::Reserved));
         let is_const_method = self.text(next) == "const" && !self.token(next + 1).is_word();
         if self.holds_declarations() {

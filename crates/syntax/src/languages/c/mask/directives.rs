@@ -38,6 +38,10 @@ pub(super) fn mask<'t>(all: &[Token<'t>], out: &mut [u8]) -> Vec<Token<'t>> {
             "}" | ")" => -1,
             _ => 0,
         };
+        // A branch that closes what was opened before it, as `} else {` does, is no run of statements.
+        if let Some(conditional) = pass.open.last_mut().filter(|conditional| pass.depth < conditional.depth) {
+            conditional.is_regular = false;
+        }
         pass.kept.push(token);
     }
     pass.kept

@@ -137,6 +137,9 @@ impl<'t> Mask<'t> {
                 return at + 2;
             }
             "asm" | "__asm" | "__asm__" => return self.assembly(at),
+            word if word.starts_with("asm_") && (word.ends_with("_goto") || self.text(at + 1) == "volatile") => {
+                return self.assembly(at);
+            }
             "template" if self.cpp => return self.template_head(at),
             _ => {}
         }
@@ -185,6 +188,10 @@ impl<'t> Mask<'t> {
             }
             ":" if matches!(self.level.context, Context::Record(_)) && self.is_padding(at) => {
                 self.blank(self.level.statement..at + 3);
+            }
+            ";" if self.text(before) == ";" && self.holds_declarations() => {
+                self.blank(at..at + 1);
+                self.start_statement(at + 1);
             }
             ";" if is_top => self.start_statement(at + 1),
             ":" if matches!(self.text(before), "public" | "private" | "protected") => self.start_statement(at + 1),
