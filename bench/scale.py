@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import random
 import re
 import shutil
@@ -39,7 +40,7 @@ from product import binary
 
 RUNS = 9
 PROBES = 300
-EDITS = 20
+EDITS = 40
 MOST_CALLED = 25
 KEYWORDS = {"if", "for", "while", "switch", "sizeof", "return", "defined"}
 INCLUDE = re.compile(r"^#include <(.+)>", re.MULTILINE)
@@ -116,6 +117,7 @@ def edits(client: McpClient, peer: Peer, probes: Sequence[Probe], sample: Path) 
     include = f"#include <{other.relative_to(peer.repository / 'include')}>\n".encode()
     return {
         "p50_ms": percentile(timings, 0.5),
+        "p95_ms": percentile(timings, 0.95),
         "max_ms": max(timings),
         "most_included_header": str(header.relative_to(peer.repository)),
         "new_function_in_it_ms": add_function(client, peer, header),
@@ -127,6 +129,16 @@ def serve(peer: Peer, sample: Path) -> Json:
     probes = choose_probes(sample, PROBES)
     called = [name for name in most_common(sample, NAME_AND_PARENTHESIS.findall) if name not in KEYWORDS]
     report = {"restart": restart(peer, probes)}
+    with McpClient(peer.serve_command(), cwd=peer.repository, env=peer.environment()) as client:
+        wait_until_idle(client.tree)
+        # The same calls twice: with the index still on disk, then in a new server with it in the system's cache.
+        with (peer.index_folder() / "snapshot").open("rb") as snapshot:
+            os.fsync(snapshot.fileno())
+            os.posix_fadvise(snapshot.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        report["callers_from_disk"] = time_calls(client, [peer.callers(probe.symbol) for probe in probes])[0]
+    with (peer.index_folder() / "snapshot").open("rb") as snapshot:
+        while snapshot.read(MIB):
+            pass
     with McpClient(peer.serve_command(), cwd=peer.repository, env=peer.environment()) as client:
         wait_until_idle(client.tree)
         kinds = {

@@ -96,7 +96,13 @@ impl Backing {
     #[cold]
     fn verify(&self, block: usize) -> bool {
         let (body, sums) = self.memory.bytes().split_at(self.body_len);
-        let sum = xxh3_64(&body[block * BLOCK..body.len().min((block + 1) * BLOCK)]);
+        let bytes = &body[block * BLOCK..body.len().min((block + 1) * BLOCK)];
+        // Left to a page fault, a block that is not cached brings many times its size of neighbours from the disk.
+        #[cfg(unix)]
+        if let Memory::Mapped(map) = &self.memory {
+            let _ = map.advise_range(memmap2::Advice::WillNeed, block * BLOCK, bytes.len());
+        }
+        let sum = xxh3_64(bytes);
         let sound = sums.get(block * 8..block * 8 + 8) == Some(sum.as_bytes());
         if sound { &self.verified[block] } else { &self.damaged }.store(true, Ordering::Relaxed);
         sound

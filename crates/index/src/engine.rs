@@ -259,7 +259,8 @@ impl Engine {
         let Some(view) = update::catch_up(&disk.view, &drift, &self.parser, &self.activity)? else { return Ok(true) };
         (disk.view, self.has_unsaved_edits) = (view.clone(), true);
         let has_background = self.is_server && disk.mapped.is_some();
-        if view.overlay_len() > MAX_OVERLAY_FILES
+        // Here the caller waits for it, and the larger the project, the longer: so it must be rarer.
+        if view.overlay_len() > MAX_OVERLAY_FILES.max(view.file_bound() / 32)
             && !has_background
             && !holds_lock
             && let Some(lock) = self.storage.try_lock()

@@ -63,7 +63,7 @@ impl Watcher {
     pub(crate) fn walk(&mut self, walker: &Walker, scope: &RepoPath) -> Walk {
         let walk = walker.walk(scope, self);
         lock(&self.folders).retain(|&watch, folder| {
-            let keep = !scope.holds(folder.as_str()) || walk.folders.binary_search_by(|it| it.path.cmp(folder)).is_ok();
+            let keep = !scope.holds(folder.as_str()) || walk.folders.binary_search(folder).is_ok();
             if !keep {
                 // It is gone already if the folder was deleted.
                 let _ = inotify::remove_watch(&self.queue, watch);

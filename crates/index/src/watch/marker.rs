@@ -52,7 +52,7 @@ impl Watcher {
     pub(crate) fn walk(&mut self, walker: &Walker, scope: &RepoPath) -> Walk {
         let walk = walker.walk(scope, &());
         self.folders.retain(|folder| !scope.holds(folder.as_str()));
-        self.folders.extend(walk.folders.iter().map(|folder| folder.path.clone()));
+        self.folders.extend(walk.folders.iter().cloned());
         walk
     }
 

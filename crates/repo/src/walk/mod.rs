@@ -40,9 +40,8 @@ impl Visitor for () {}
 #[derive(Debug, Default)]
 pub struct Walk {
     pub files: Vec<Entry>,
-    /// Each folder that was listed, with its stamp from before that. While these stamps and the
-    /// `inputs` hold, another walk would find the same paths.
-    pub folders: Vec<Entry>,
+    /// Each folder that was listed.
+    pub folders: Vec<RepoPath>,
     /// A folder here stands for everything in it.
     pub skipped: Vec<Skipped>,
     pub inputs: Vec<Input>,
@@ -93,11 +92,10 @@ impl Walker {
     pub fn walk(&self, start: &RepoPath, visitor: &dyn Visitor) -> Walk {
         let (book, rules) = Rulebook::new(&self.root, &self.patterns);
         let run = Run { root: &self.root, book, start, visitor, found: Mutex::default() };
-        let stamp = self.root.stamp(&RepoPath::root()).unwrap_or_default();
-        rayon::in_place_scope(|scope| run.visit(scope, Entry { path: RepoPath::root(), stamp }, rules));
+        rayon::in_place_scope(|scope| run.visit(scope, RepoPath::root(), rules));
         let mut walk = std::mem::take(&mut *lock(&run.found));
         walk.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        walk.folders.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        walk.folders.sort_unstable();
         walk.skipped.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         walk.inputs = run.book.into_inputs();
         walk
@@ -116,6 +114,11 @@ impl Walker {
     }
 }
 
+enum Admitted {
+    Folder(Rules),
+    File(Stamp),
+}
+
 struct Run<'a> {
     root: &'a Root,
     book: Rulebook<'a>,
@@ -125,17 +128,17 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, folder: Entry, rules: Rules) {
+    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, folder: RepoPath, rules: Rules) {
         // The folders above `start` are listed only for their rules.
-        let inside = self.start.holds(folder.path.as_str());
+        let inside = self.start.holds(folder.as_str());
         if inside {
-            self.visitor.entering(&folder.path);
+            self.visitor.entering(&folder);
         }
         let (mut found, mut children) = (Walk::default(), Vec::new());
-        match self.list(&folder.path, rules, inside, &mut found, &mut children) {
+        match self.list(&folder, rules, inside, &mut found, &mut children) {
             Ok(()) => {}
             Err(Reason::Missing) => return,
-            Err(reason) => found.skipped.push(Skipped { path: folder.path.clone(), is_folder: true, reason }),
+            Err(reason) => found.skipped.push(Skipped { path: folder.clone(), is_folder: true, reason }),
         }
         {
             let mut all = lock(&self.found);
@@ -158,7 +161,7 @@ impl Run<'_> {
         rules: Rules,
         inside: bool,
         found: &mut Walk,
-        children: &mut Vec<(Entry, Rules)>,
+        children: &mut Vec<(RepoPath, Rules)>,
     ) -> Result<(), Reason> {
         let listing = Listing::read(self.root, folder)?;
         let rules = self.book.enter(folder, &listing, rules)?;
@@ -177,15 +180,15 @@ impl Run<'_> {
             }
             let admit_file = || self.book.admit_file(&rules, &full, &item.name);
             let admitted = match item.kind {
-                Kind::Folder => self.book.admit_folder(&rules, &full, &item.name, &listing).map(Some),
-                Kind::File => admit_file().map(|()| None),
+                Kind::Folder => self.book.admit_folder(&rules, &full, &item.name, &listing).map(Admitted::Folder),
+                Kind::File => admit_file().and_then(|()| Ok(Admitted::File(item.stamp()?))),
                 Kind::Symlink => admit_file().and(Err(Reason::Symlink)),
                 Kind::Special => admit_file().and(Err(Reason::Special)),
                 Kind::BadName => admit_file().and(Err(Reason::BadName)),
             };
-            match admitted.and_then(|rules| Ok((item.stamp()?, rules))) {
-                Ok((stamp, Some(rules))) => children.push((Entry { path, stamp }, rules)),
-                Ok((stamp, None)) => found.files.push(Entry { path, stamp }),
+            match admitted {
+                Ok(Admitted::Folder(rules)) => children.push((path, rules)),
+                Ok(Admitted::File(stamp)) => found.files.push(Entry { path, stamp }),
                 Err(Reason::Missing | Reason::Metadata) if inside => {}
                 Err(reason) => found.skipped.push(Skipped { path, is_folder, reason }),
             }

@@ -50,7 +50,7 @@ fn a_walk_from_a_folder_obeys_the_rules_above_and_names_its_inputs() {
     let folder = Folder::with(&[(".gitignore", "*.log"), ("a/b/c.py", ""), ("a/b/c.log", ""), ("a/d.py", "")]);
     let walk = folder.walker().walk(&path("a/b"), &());
     assert_eq!(paths(&walk), ["a/b/c.py"]);
-    assert_eq!(walk.folders.iter().map(|entry| entry.path.as_str()).collect::<Vec<_>>(), ["a/b"]);
+    assert_eq!(walk.folders.iter().map(RepoPath::as_str).collect::<Vec<_>>(), ["a/b"]);
     assert_eq!(Some(walk.files[0].stamp), folder.root("").stamp(&path("a/b/c.py")));
     assert!(walk.inputs.iter().all(|input| input.is_current()));
     folder.write(".gitignore", "");
