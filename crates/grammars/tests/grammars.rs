@@ -165,6 +165,7 @@ fn the_table_of_languages_is_current() {
         sorted.len()
     );
     for language in sorted {
+        assert!(language.extensions.iter().all(|it| it.starts_with('.')), "{}", language.name);
         let files: Vec<_> = language.extensions.iter().chain(language.file_names).map(|it| format!("`{it}`")).collect();
         writeln!(page, "| {} | {} | {} |", language.name, language.level.as_str(), files.join(" ")).unwrap();
     }

@@ -14,7 +14,7 @@ use crate::file::{Part, Row};
 use crate::inverse::{Inverse, Inverses};
 use crate::table::{Table, partition_point};
 use crate::view::next_generation;
-use crate::{FileKind, Identity, OpenError, Totals, View};
+use crate::{Identity, OpenError, Totals, View};
 
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -43,7 +43,6 @@ pub(crate) struct Snapshot {
     totals: OnceLock<Totals>,
     /// Each file after a hash of its name, sorted. Made on first use.
     by_name: OnceLock<Vec<(u32, FileId)>>,
-    skipped: OnceLock<Vec<FileId>>,
 }
 
 /// What ties a saved overlay to its snapshot.
@@ -87,7 +86,6 @@ impl Snapshot {
             generation: next_generation(),
             totals,
             by_name: OnceLock::new(),
-            skipped: OnceLock::new(),
         }
     }
 
@@ -127,11 +125,6 @@ impl Snapshot {
         let wanted = hash(name.as_bytes());
         let from = all[all.partition_point(|&(other, _)| other < wanted)..].iter();
         from.take_while(move |&&(other, _)| other == wanted).map(|&(_, file)| file)
-    }
-
-    pub(crate) fn skipped(&self) -> &[FileId] {
-        let is_skipped = |&file: &FileId| self.row(file).is_some_and(|row| row.head.kind() == FileKind::Skipped);
-        self.skipped.get_or_init(|| (0..self.len() as u32).map(FileId).filter(is_skipped).collect())
     }
 
     pub(crate) fn totals(&self) -> Totals {

@@ -102,13 +102,6 @@ impl View {
         files
     }
 
-    /// The files that were seen and not read, in no order.
-    pub fn skipped_files(&self) -> Vec<FileId> {
-        let stored = self.base.skipped().iter().copied().filter(|&file| !self.is_edited(file));
-        let is_skipped = |&file: &FileId| self.contains(file) && self.kind(file) == FileKind::Skipped;
-        stored.chain(self.edited_files().into_iter().filter(is_skipped)).collect()
-    }
-
     /// Compares files by path, mostly without reading one.
     pub fn path_order(&self, a: FileId, b: FileId) -> Ordering {
         if a.max(b).index() < self.base.len() { a.cmp(&b) } else { self.path(a).cmp(self.path(b)) }

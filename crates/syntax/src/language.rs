@@ -139,22 +139,6 @@ impl Language {
         self
     }
 
-    pub(crate) fn has_file_name(&self, name: &str) -> bool {
-        self.file_names.iter().any(|pattern| match pattern.split_once('*') {
-            Some((head, tail)) => name.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
-            None => name == *pattern,
-        })
-    }
-
-    /// The length of its longest extension that `name` ends with.
-    pub(crate) fn extension_of(&self, name: &str) -> Option<usize> {
-        let ends = |own: &&&str| {
-            let start = name.len().checked_sub(own.len());
-            start.is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(own.as_bytes()))
-        };
-        self.extensions.iter().filter(ends).map(|own| own.len()).max()
-    }
-
     /// Whether its walk's grammar reads `text` without a fault.
     pub(crate) fn accepts(&self, text: &str) -> bool {
         let Reader::Syntax { load, grammar, .. } = &self.reader else { return false };

@@ -6,6 +6,7 @@
 
 mod allocator;
 mod builder;
+mod detect;
 mod embedded;
 mod language;
 mod languages;
@@ -18,6 +19,7 @@ mod tree;
 use std::sync::OnceLock;
 
 pub use allocator::use_mimalloc;
+pub use detect::detect;
 pub use language::{Language, Level};
 pub use query::Query;
 pub use repair::Rule;
@@ -59,25 +61,6 @@ pub fn language_named(name: &str) -> Option<&'static Language> {
         name => name,
     };
     languages().iter().copied().find(|language| language.name == name)
-}
-
-/// The language of a file, by its name, its extension or its `#!` line.
-pub fn detect(path: &str, text: &str) -> Option<&'static Language> {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let all = || languages::MANIFESTS.iter().chain(languages()).copied();
-    let by_extension = || {
-        let longest = all().filter_map(|language| language.extension_of(name)).max()?;
-        let claimants = || all().filter(|language| language.extension_of(name) == Some(longest));
-        // Of the languages that share an extension, one that recognises the text goes first, then one that needs no sign.
-        let rank = |language: &&Language| language.recognises.map_or(1, |test| if test(name, text) { 0 } else { 2 });
-        let best = if claimants().count() == 1 { claimants().next() } else { claimants().rev().min_by_key(rank) };
-        best.filter(|language| language.only_if.is_none_or(|test| test(name, text)))
-    };
-    let by_shebang = || {
-        let interpreter = text::interpreter(text)?;
-        all().find(|language| language.interpreters.contains(&interpreter))
-    };
-    all().find(|language| language.has_file_name(name)).or_else(by_extension).or_else(by_shebang)
 }
 
 pub fn extract(language: &Language, text: &str) -> FactsBuf {

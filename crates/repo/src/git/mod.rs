@@ -41,10 +41,14 @@ impl Git {
         policy::possible_roots(folder).find_map(Self::at)
     }
 
-    /// The worktree whose top is `folder`.
+    /// The worktree whose top is `folder`, which is canonical.
     pub(crate) fn at(folder: &Path) -> Option<Self> {
         let entry = folder.join(".git");
-        let git_dir = if entry.is_dir() { dunce::canonicalize(entry).ok()? } else { follow(&entry, "gitdir: ")? };
+        let git_dir = match entry.symlink_metadata().ok()?.is_dir() {
+            true => entry,
+            false if entry.is_dir() => dunce::canonicalize(entry).ok()?,
+            false => follow(&entry, "gitdir: ")?,
+        };
         let common_dir = follow(&git_dir.join("commondir"), "").unwrap_or_else(|| git_dir.clone());
         let is_repository = git_dir.join("HEAD").is_file() && common_dir.join("objects").is_dir();
         is_repository.then(|| Self { work_dir: folder.into(), git_dir, common_dir })
@@ -115,6 +119,7 @@ impl Git {
 
 /// The path that a one-line file holds after `prefix`, which is relative to the file.
 fn follow(file: &Path, prefix: &str) -> Option<PathBuf> {
-    let text = String::from_utf8(read_unconfined(file, 8192)?).ok()?;
+    // Every call asks this of files that are rarely there, and one system call is enough to learn that.
+    let text = String::from_utf8(file.exists().then(|| read_unconfined(file, 8192))??).ok()?;
     dunce::canonicalize(file.parent()?.join(text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']))).ok()
 }

@@ -218,7 +218,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         beyond.retain(|row| args.view == TraceView::Path || filter.matches(row.file()));
         // A path with a step left out would be no path.
         let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
-        let summary = remarks::summary(&question, symbol, &found, left_out);
+        let summary = remarks::summary(call, &question, symbol, &found, left_out);
         let summary = related::summary(summary, !found.proven.is_empty(), crossed.len());
         let summary = across::summary(summary, args.view, beyond.len());
         subjects.push(Subject { symbol: Symbol::of(view, symbol), summary });

@@ -1,20 +1,28 @@
 //! The line that sums up a trace, and says what an empty one does not prove.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use rutter_analysis::{self as analysis, Wanted};
-use rutter_graph::View;
+use rutter_graph::{FileKind, PerFile, View};
 use rutter_model::{DefFlags, DefRef, FileId};
 
 use super::TraceView;
 use super::find::Question;
 use super::hit::{Findings, Relation};
 use crate::code::Symbol;
+use crate::frame::{Call, lock};
 use crate::text::counted;
 
 const MOST_EXTERNAL_NAMES: usize = 12;
 
-pub(super) fn summary(question: &Question<'_>, symbol: DefRef, found: &Findings, left_out: usize) -> String {
+pub(super) fn summary(
+    call: &Call<'_>,
+    question: &Question<'_>,
+    symbol: DefRef,
+    found: &Findings,
+    left_out: usize,
+) -> String {
     let mut parts =
         vec![if found.proven.is_empty() { absence(question, left_out) } else { counts(question, symbol, found) }];
     match (found.possible.len(), question.kind) {
@@ -33,7 +41,7 @@ pub(super) fn summary(question: &Question<'_>, symbol: DefRef, found: &Findings,
     if is_unused
         && matches!(question.kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
     {
-        parts.extend(unseen_uses(question, symbol, left_out));
+        parts.extend(unseen_uses(call, question, symbol, left_out));
     }
     parts.join("; ")
 }
@@ -113,7 +121,7 @@ fn unread_uses(view: &View, file: FileId) -> Option<String> {
 }
 
 /// Reasons not to delete a symbol that seems unused.
-fn unseen_uses(question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<String> {
+fn unseen_uses(call: &Call<'_>, question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<String> {
     let (view, mut reasons) = (question.view, Vec::new());
     if matches!(question.kind, TraceView::Callers | TraceView::Both) && left_out == 0 {
         let others = analysis::users(view, symbol, Wanted::Everything).len();
@@ -130,18 +138,24 @@ fn unseen_uses(question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<
     } else if def.flags.contains(DefFlags::OVERRIDE) {
         reasons.push("it overrides a method outside the project, through which it may be called".into());
     }
-    let skipped = skipped_alike(view, symbol.file);
+    let skipped = skipped_alike(call, view, symbol.file);
     reasons.extend(
         (skipped > 0).then(|| format!("{} of its language skipped (see index_status)", counted(skipped, "file"))),
     );
     reasons
 }
 
+/// The language of each file that was never read, going by its name.
+#[derive(Default)]
+struct Skipped(PerFile<&'static str>);
+
 /// How many files in the language of `own` were never read.
-fn skipped_alike(view: &View, own: FileId) -> usize {
-    let language = view.info(own).language();
-    let skipped = view.skipped_files().into_iter();
-    skipped
-        .filter(|&file| rutter_syntax::detect(view.path(file), "").is_some_and(|it| Some(it.name) == language))
-        .count()
+fn skipped_alike(call: &Call<'_>, view: &View, own: FileId) -> usize {
+    let kept = call.project().kept().get::<Mutex<Skipped>>();
+    let language_of = |file: FileId| {
+        let is_skipped = view.kind(file) == FileKind::Skipped;
+        is_skipped.then(|| Some(rutter_syntax::detect(view.path(file), "")?.name))?
+    };
+    let (mut skipped, own) = (lock(&kept), view.info(own).language());
+    skipped.0.get(view, || view.files().collect(), language_of).values().filter(|&&name| Some(name) == own).count()
 }
