@@ -42,8 +42,7 @@ pub(super) fn run(name: &str, body: impl FnOnce(Option<Sandbox>)) {
     let trial = inside("mount".as_ref()).args(["--no-mtab", "-t", "tmpfs", "disk"]).arg(disk.path()).output();
     let Some(outside) = user_namespace().filter(|_| trial.is_ok_and(|it| it.status.success())) else {
         // Past the capture, so that it is seen although the test passes.
-        writeln!(io::stderr(), "SKIPPED: full and read-only disks and watch limits, which need user namespaces")
-            .unwrap();
+        let _ = writeln!(io::stderr(), "SKIPPED: full and read-only disks and watch limits need user namespaces");
         return body(None);
     };
     let done = inside(&env::current_exe().unwrap()).args([name, "--nocapture"]).env(OUTSIDE, outside).output().unwrap();
