@@ -61,3 +61,27 @@ fn a_repaired_file_keeps_its_comments_and_its_real_errors() {
     assert_eq!(facts.str(facts.defs[0].doc), "Holds one.");
     assert_eq!(facts.gaps.iter().map(|gap| gap.start_line).collect::<Vec<_>>(), [3]);
 }
+
+#[test]
+fn a_parser_that_gets_no_further_is_stopped() {
+    // Rust pasted into Kotlin, on which that grammar never ends.
+    let text = "{::HashMap;{ Mutex};
+#[derive(Clone, Default)]
+impl Item { fn price(&self) u8 { 1 } }
+impl Other { fn price(&self) -> u8 { 2 } }
+struct Wrapper<T>(T);
+struct Handle { item: Item }
+impl std::ops::Deref when (shape) {
+        is Disc -> shape.roll() // calls: Disc.roll
+    }
+    if (!(shape as Disc).r for Handle {
+    type Target = Item;
+    oll()) return // calls: Disc.roll
+    if (shape !isfn deref(&self) -> &Item { &self.item }
+}
+enum Line { One(Item), Many { it Flat) return
+";
+    let buf = extract(language_named("kotlin").unwrap(), text);
+    let facts = buf.facts();
+    assert_eq!(facts.gaps.iter().map(|gap| facts.str(gap.cause)).collect::<Vec<_>>(), ["the parser got no further"]);
+}

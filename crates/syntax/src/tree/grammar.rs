@@ -45,21 +45,33 @@ impl Grammar {
 
     /// Whether it reads a text without a fault.
     pub(crate) fn accepts(&self, text: &[u8]) -> bool {
-        self.parse(text).is_some_and(|parsed| !parsed.root_node().has_error())
+        self.parse(text).is_ok_and(|parsed| !parsed.root_node().has_error())
     }
 
-    /// Nothing, if the parser runs out of time.
-    pub(super) fn parse(&self, bytes: &[u8]) -> Option<tree_sitter::Tree> {
+    /// The error says why the parser was stopped.
+    pub(super) fn parse(&self, bytes: &[u8]) -> Result<tree_sitter::Tree, &'static str> {
         PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&self.language).ok()?;
-            let started = Instant::now();
-            let mut in_time = |_: &ParseState| {
-                if started.elapsed() < MAX_PARSE_TIME { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            parser.set_language(&self.language).map_err(|_| "the grammar does not fit the parser")?;
+            let (started, mut furthest, mut stalled) = (Instant::now(), 0, 0);
+            // A scanner may give empty tokens for ever. There is a check for each hundred steps, and closing and
+            // balancing a whole tree takes far fewer than that for each byte.
+            let most_stalled = 1000 + bytes.len();
+            let mut goes_on = |state: &ParseState| {
+                stalled = if state.current_byte_offset() > furthest { 0 } else { stalled + 1 };
+                furthest = furthest.max(state.current_byte_offset());
+                let may_go_on = stalled < most_stalled && started.elapsed() < MAX_PARSE_TIME;
+                if may_go_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             // Several grammars need a final newline, so a file without one is given it.
             let last: &[u8] = if bytes.ends_with(b"\n") { b"" } else { b"\n" };
             let mut read = |at: usize, _| if at == bytes.len() { last } else { bytes.get(at..).unwrap_or_default() };
-            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut in_time)))
+            let options = ParseOptions::new().progress_callback(&mut goes_on);
+            let parsed = parser.parse_with_options(&mut read, None, Some(options));
+            parsed.ok_or(if stalled < most_stalled {
+                "the parser ran out of time"
+            } else {
+                "the parser got no further"
+            })
         })
     }
 

@@ -72,10 +72,10 @@ impl<'t> Tree<'t> {
         let squeezed = squeeze.map(|squeeze| squeeze(masked));
         let parsed = grammar.parse(squeezed.as_ref().map_or(masked.as_bytes(), Squeezed::bytes));
         match &parsed {
-            Some(parsed) => tree.copy(parsed, squeezed.as_ref()),
-            None => tree.fault(GapKind::Unparsed, 0..text.len() as u32, "the parser ran out of time".to_owned()),
+            Ok(parsed) => tree.copy(parsed, squeezed.as_ref()),
+            Err(cause) => tree.fault(GapKind::Unparsed, 0..text.len() as u32, (*cause).to_owned()),
         }
-        (tree, parsed)
+        (tree, parsed.ok())
     }
 
     fn copy(&mut self, parsed: &tree_sitter::Tree, squeezed: Option<&Squeezed>) {
