@@ -4,7 +4,7 @@ use rutter_syntax::Language;
 
 use crate::{agda, repairs, signs, tcl, without_returns};
 
-pub(crate) static LANGUAGES: [Language; 46] = [
+pub(crate) static LANGUAGES: [Language; 45] = [
     language!("ada", Outline, arborium_ada::language()).extensions(&[".adb", ".ads"]),
     language!("agda", Outline, arborium_agda::language())
         .extensions(&[".agda"])
@@ -35,7 +35,6 @@ pub(crate) static LANGUAGES: [Language; 46] = [
         .extensions(&[".hlsl", ".hlsli", ".fxh", ".cginc"])
         .repairs(repairs::code::HLSL)
         .has_conditions(),
-    language!("jq", Outline, arborium_jq::language()).extensions(&[".jq"]),
     language!("jsonnet", Outline, tree_sitter_jsonnet::LANGUAGE).extensions(&[".jsonnet", ".libsonnet"]),
     language!("luau", Outline, tree_sitter_luau::LANGUAGE).extensions(&[".luau"]).interpreters(&["luau", "lune"]),
     language!("matlab", Outline, arborium_matlab::language()).extensions(&[".m"]),

@@ -1,1 +1,0 @@
-(funcdef . (identifier) @name) @function
