@@ -74,7 +74,8 @@ def leiden() -> None:
         ours += range(len(ours), graph.vcount())
         divide = leidenalg.ModularityVertexPartition
         theirs = [graph.modularity(leidenalg.find_partition(graph, divide, seed=seed).membership) for seed in range(10)]
-        torn = sum(not part.is_connected() for part in igraph.VertexClustering(graph, ours).subgraphs() if part.vcount())
+        parts = igraph.VertexClustering(graph, ours).subgraphs()
+        torn = sum(not part.is_connected() for part in parts if part.vcount())
         print(
             f"{name:15} {graph.vcount()} nodes, {graph.ecount()} edges: {graph.modularity(ours):.3f} against "
             f"{statistics.median(theirs):.3f} ({min(theirs):.3f} to {max(theirs):.3f}); {torn} disconnected"
