@@ -111,7 +111,7 @@ impl Journal {
                 changed_since.push(path.to_string());
             }
             let own_folder = if before.is_some() { root.first_missing_folder(&path) } else { own_folder };
-            let restored = before.map(|old| Contents { mode: now.as_ref().map_or(old.mode, |now| now.mode), ..old });
+            let restored = before.map(|old| Contents { bytes: old.bytes.clone(), ..now.clone().unwrap_or(old) });
             changes.push(Change { path, before: now, after: restored, own_folder });
         }
         if !changed_since.is_empty() && !force {

@@ -10,7 +10,7 @@ mod symbol;
 mod syntax;
 
 pub use journal::{Journal, Lock};
-pub use plan::{Action, Edit, Rules, plan};
+pub use plan::{Action, Edit, Plan, Rules, plan};
 pub use points::{KEPT_POINTS, Kind, Point};
 use rutter_repo::{Contents, Reason, RepoPath};
 
@@ -56,7 +56,7 @@ pub fn hash(bytes: &[u8]) -> String {
     ring::digest::digest(&ring::digest::SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// A file's mode is kept, but is no part of what an edit changes.
+/// A file's permissions are kept, but are no part of what an edit changes.
 fn bytes(contents: &Option<Contents>) -> Option<&[u8]> {
     contents.as_ref().map(|contents| &contents.bytes[..])
 }

@@ -1,6 +1,8 @@
 //! From edits as they are asked for to each file's new bytes. Nothing is written here.
 
-use rutter_repo::{Contents, MAX_FILE_BYTES, RepoPath, Root};
+use std::collections::HashSet;
+
+use rutter_repo::{Contents, MAX_FILE_BYTES, Permissions, RepoPath, Root};
 use rutter_secrets::MARKER;
 use rutter_syntax::Language;
 
@@ -29,16 +31,24 @@ pub struct Rules<'a> {
     pub allow_syntax_errors: bool,
 }
 
+pub struct Plan {
+    /// One for each file that ends up different.
+    pub changes: Vec<Change>,
+    /// A sentence for each definition that loses a decorator, which whoever edits may not have seen.
+    pub dropped: Vec<String>,
+}
+
 /// A file on its way through the edits that name it.
 struct Draft {
     path: RepoPath,
     before: Option<Contents>,
     old: Option<String>,
     new: Option<String>,
+    dropped: Vec<String>,
 }
 
-/// One change for each file that ends up different. Edits to one file apply in order, each to the result of the last.
-pub fn plan(root: &Root, edits: &[Edit], rules: &Rules<'_>) -> Result<Vec<Change>> {
+/// Edits to one file apply in order, each to the result of the last.
+pub fn plan(root: &Root, edits: &[Edit], rules: &Rules<'_>) -> Result<Plan> {
     let mut drafts: Vec<Draft> = Vec::new();
     for (index, edit) in edits.iter().enumerate() {
         let refuse = |why: String| Error::Refused(format!("edits[{index}], {}: {why}", edit.path));
@@ -56,22 +66,23 @@ pub fn plan(root: &Root, edits: &[Edit], rules: &Rules<'_>) -> Result<Vec<Change
         };
         drafts[position].edit(edit, rules).map_err(refuse)?;
     }
+    let dropped = drafts.iter().flat_map(|draft| draft.dropped.clone()).collect();
     let changes = drafts.into_iter().filter(|draft| draft.new != draft.old).map(|draft| {
         let after = draft.finish(rules).map_err(|why| Error::Refused(format!("{}: {why}", draft.path)))?;
         Ok(Change { own_folder: root.first_missing_folder(&draft.path), path: draft.path, before: draft.before, after })
     });
-    changes.collect()
+    Ok(Plan { changes: changes.collect::<Result<_>>()?, dropped })
 }
 
 impl Draft {
     fn read(root: &Root, path: &RepoPath) -> Result<Self> {
         let before = root.read_for_edit(path).map_err(at(path))?;
         // Renaming over it would succeed, against its owner's wish.
-        if before.as_ref().and_then(|contents| contents.mode).is_some_and(|mode| mode & 0o222 == 0) {
+        if before.as_ref().and_then(|contents| contents.permissions.mode).is_some_and(|mode| mode & 0o222 == 0) {
             return Err(Error::Refused(format!("cannot change {path}: it is read-only")));
         }
         let old = bytes(&before).map(|bytes| rutter_repo::decode(bytes.into())).transpose().map_err(at(path))?;
-        Ok(Self { path: path.clone(), before, new: old.clone(), old })
+        Ok(Self { path: path.clone(), before, new: old.clone(), old, dropped: Vec::new() })
     }
 
     fn edit(&mut self, edit: &Edit, rules: &Rules<'_>) -> Result<(), String> {
@@ -91,10 +102,23 @@ impl Draft {
             (Action::Symbol { name, content }, Some(text)) => {
                 let language = (rules.language)(self.path.as_str(), text);
                 let language = language.ok_or("it is in no language that Rutter reads; use `search` and `replace`")?;
-                Some(symbol::replace(language, text, name, &plain(content))?)
+                self.check_size(content)?;
+                let replaced = symbol::replace(language, text, name, &plain(content))?;
+                if !replaced.dropped.is_empty() {
+                    self.dropped.push(format!("{}: {name} no longer has {}", self.path, replaced.dropped.join(", ")));
+                }
+                Some(replaced.text)
             }
         };
-        Ok(())
+        self.check_size(self.new.as_deref().unwrap_or_default())
+    }
+
+    /// Before anything is parsed or compared, which takes many times the text's own memory.
+    fn check_size(&self, text: &str) -> Result<(), String> {
+        // In an old encoding a file is shorter than its text.
+        let saved =
+            self.old.as_ref().zip(bytes(&self.before)).map(|(old, bytes)| old.len().saturating_sub(bytes.len()));
+        within_limit(text.len().saturating_sub(saved.unwrap_or(0)))
     }
 
     fn check_hash(&self, expected: &str) -> Result<(), String> {
@@ -114,10 +138,9 @@ impl Draft {
     fn finish(&self, rules: &Rules<'_>) -> Result<Option<Contents>, String> {
         let Some(new) = &self.new else { return Ok(None) };
         let old = self.old.as_deref();
-        let is_new_mask = |line: &&str| {
-            line.contains(MARKER) && !old.unwrap_or_default().lines().any(|known| known.trim() == line.trim())
-        };
-        if let Some(index) = new.lines().position(|line| is_new_mask(&line)) {
+        let known: HashSet<&str> =
+            old.unwrap_or_default().lines().filter(|line| line.contains(MARKER)).map(str::trim).collect();
+        if let Some(index) = new.lines().position(|line| line.contains(MARKER) && !known.contains(line.trim())) {
             return Err(format!(
                 "line {} would hold the marker of a masked secret, in the place of the secret. Leave that text as it \
                  is, by using `search` and `replace` on what is around it",
@@ -128,18 +151,23 @@ impl Draft {
             syntax::check(self.path.name(), (rules.language)(self.path.as_str(), new), old, new)?;
         }
         let contents = match &self.before {
-            Some(Contents { bytes, mode }) => Contents {
+            Some(Contents { bytes, permissions }) => Contents {
                 bytes: rutter_repo::encode_like(bytes, new).map_err(|error| error.to_string())?,
-                mode: *mode,
+                permissions: permissions.clone(),
             },
-            None => Contents { bytes: new.clone().into_bytes(), mode: None },
+            None => Contents { bytes: new.clone().into_bytes(), permissions: Permissions::default() },
         };
-        if contents.bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(format!("it would be over the file size limit of {MAX_FILE_BYTES} bytes"));
-        }
+        within_limit(contents.bytes.len())?;
         rutter_repo::decode(contents.bytes.clone()).map_err(|reason| format!("it would be {reason}"))?;
         Ok(Some(contents))
     }
+}
+
+fn within_limit(bytes: usize) -> Result<(), String> {
+    if bytes as u64 > MAX_FILE_BYTES {
+        return Err(format!("it would be over the file size limit of {MAX_FILE_BYTES} bytes"));
+    }
+    Ok(())
 }
 
 fn replace_once(text: &str, search: &str, replace: &str) -> Result<String, String> {

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use rutter_repo::{Contents, RepoPath, Root};
+use rutter_repo::{Contents, Permissions, RepoPath, Root};
 use rutter_store::Schema;
 use rutter_store::rusqlite::types::Type;
 use rutter_store::rusqlite::{self, Connection, Result, Row, params};
 
 use crate::{Change, hash};
 
-pub(crate) static SCHEMA: Schema = Schema { feature: "edit", migrations: &[include_str!("0001.sql")] };
+pub(crate) static SCHEMA: Schema =
+    Schema { feature: "edit", migrations: &[include_str!("0001.sql"), include_str!("0002.sql")] };
 
 /// For each worktree.
 pub const KEPT_POINTS: usize = 100;
@@ -91,9 +92,11 @@ impl Worktree {
         )?;
         let id = db.last_insert_rowid();
         for (position, Change { path, before, after, own_folder }) in (0_i64..).zip(changes) {
-            let (mode, folder) = (before.as_ref().and_then(|it| it.mode), own_folder.as_ref().map(RepoPath::as_str));
-            let row = params![id, position, path.as_str(), keep(db, before)?, keep(db, after)?, mode, folder];
-            db.prepare_cached("INSERT INTO edit_files VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
+            let Permissions { mode, attributes } = before.as_ref().map(|it| it.permissions.clone()).unwrap_or_default();
+            let (folder, attributes) = (own_folder.as_ref().map(RepoPath::as_str), serde_json::json!(attributes));
+            let (before, after) = (keep(db, before)?, keep(db, after)?);
+            let row = params![id, position, path.as_str(), before, after, mode, folder, attributes.to_string()];
+            db.prepare_cached("INSERT INTO edit_files VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
         }
         Ok(id)
     }
@@ -128,17 +131,19 @@ fn keep(db: &Connection, contents: &Option<Contents>) -> Result<Option<String>> 
 }
 
 pub(crate) fn changes(db: &Connection, id: i64) -> Result<Vec<Change>> {
-    let query = "SELECT path, mode, own_folder, before, old.bytes, after, new.bytes FROM edit_files
+    let query = "SELECT path, mode, own_folder, before, old.bytes, after, new.bytes, attributes FROM edit_files
                  LEFT JOIN edit_blobs old ON old.hash = before LEFT JOIN edit_blobs new ON new.hash = after
                  WHERE point = ? ORDER BY position";
     let damaged = |what: String| rusqlite::Error::FromSqlConversionFailure(0, Type::Blob, what.into());
     let path = |text: String| RepoPath::new(&text).map_err(|error| damaged(error.to_string()));
     let change = |row: &Row<'_>| {
+        let attributes = serde_json::from_str(&row.get::<_, String>(7)?).map_err(|error| damaged(error.to_string()))?;
+        let permissions = Permissions { mode: row.get(1)?, attributes };
         let contents =
             |column: usize| match (row.get::<_, Option<String>>(column)?, row.get::<_, Option<Vec<u8>>>(column + 1)?) {
                 (None, _) => Ok(None),
                 (Some(stored), Some(bytes)) if hash(&bytes) == stored => {
-                    Ok(Some(Contents { bytes, mode: row.get(1)? }))
+                    Ok(Some(Contents { bytes, permissions: permissions.clone() }))
                 }
                 _ => Err(damaged(format!("a file in restore point {id} does not match its hash"))),
             };

@@ -4,6 +4,9 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::path::Path;
 
+/// As on Linux. Few programs can open a longer path on any system.
+const LONGEST: usize = 4096;
+
 /// A path relative to a root, with `/` between its parts and no `.` or `..`. The empty path is the root.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RepoPath(Box<str>);
@@ -14,6 +17,8 @@ pub enum PathError {
     Outside(String),
     #[error("{0:?} is not a valid path")]
     Invalid(String),
+    #[error("a path may have {LONGEST} bytes, and this one has {0}")]
+    TooLong(usize),
 }
 
 impl RepoPath {
@@ -23,6 +28,7 @@ impl RepoPath {
 
     /// Normalises a relative path. For one that a user typed, see [`Root::relative`](crate::Root::relative).
     pub fn new(path: &str) -> Result<Self, PathError> {
+        Self::check_length(path)?;
         if path.contains('\0') || cfg!(windows) && path.contains(['\\', ':']) {
             return Err(PathError::Invalid(path.into()));
         }
@@ -38,6 +44,10 @@ impl RepoPath {
             }
         }
         Ok(Self(parts.join("/").into()))
+    }
+
+    pub(crate) fn check_length(path: &str) -> Result<(), PathError> {
+        if path.len() > LONGEST { Err(PathError::TooLong(path.len())) } else { Ok(()) }
     }
 
     /// For names that the file system itself listed.

@@ -70,6 +70,7 @@ impl Root {
 
     /// Reads a path as a user typed it: relative to the root or absolute, with either kind of slash.
     pub fn relative(&self, typed: &str) -> Result<RepoPath, PathError> {
+        RepoPath::check_length(typed)?;
         let literal = cfg!(unix) && typed.contains('\\') && self.dir.symlink_metadata(typed).is_ok();
         let slashed = if literal { typed.to_owned() } else { typed.replace('\\', "/") };
         let path = Path::new(&slashed);

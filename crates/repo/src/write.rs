@@ -6,14 +6,13 @@ use cap_std::fs::{Dir, OpenOptions};
 
 use crate::root::read_in;
 use crate::walk::METADATA;
-use crate::{MAX_FILE_BYTES, Reason, RepoPath, Root};
+use crate::{MAX_FILE_BYTES, Permissions, Reason, RepoPath, Root};
 
 /// All that an edit keeps of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contents {
     pub bytes: Vec<u8>,
-    /// Unix permission bits. With none, a file gets those that any new file would.
-    pub mode: Option<u32>,
+    pub permissions: Permissions,
 }
 
 impl Root {
@@ -21,15 +20,11 @@ impl Root {
     pub fn read_for_edit(&self, path: &RepoPath) -> Result<Option<Contents>, Reason> {
         let read = || {
             let folder = self.folder_of(path, false)?;
-            let metadata = folder.symlink_metadata(path.name())?;
-            if metadata.is_symlink() {
+            if folder.symlink_metadata(path.name())?.is_symlink() {
                 return Err(Reason::Symlink);
             }
-            #[cfg(unix)]
-            let mode = Some(cap_std::fs::MetadataExt::mode(&metadata) & 0o7777);
-            #[cfg(not(unix))]
-            let mode = None;
-            Ok(Contents { bytes: read_in(&folder, path.name().as_ref(), MAX_FILE_BYTES)?.0, mode })
+            let bytes = read_in(&folder, path.name().as_ref(), MAX_FILE_BYTES)?.0;
+            Ok(Contents { bytes, permissions: Permissions::of(&folder.open(path.name())?.into_std())? })
         };
         match read() {
             Err(Reason::Missing) => Ok(None),
@@ -45,18 +40,13 @@ impl Root {
     /// Writes the file's next contents beside it, under the name `draft`, and through to the disk.
     pub fn write_draft(&self, path: &RepoPath, draft: &str, contents: &Contents) -> Result<(), Reason> {
         let folder = self.folder_of(path, true)?;
-        let mut file = folder.open_with(draft, OpenOptions::new().write(true).create_new(true))?.into_std();
+        let mut options = OpenOptions::new();
+        // Whoever opened it before it has its permissions could read it afterwards.
         #[cfg(unix)]
-        {
-            use cap_std::fs::MetadataExt;
-            if let Ok(old) = folder.symlink_metadata(path.name()) {
-                // Only root may give a file away, and only then would it change hands.
-                let _ = std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid()));
-            }
-            if let Some(mode) = contents.mode {
-                file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))?;
-            }
-        }
+        cap_std::fs::OpenOptionsExt::mode(&mut options, contents.permissions.mode.map_or(0o666, |_| 0o600));
+        let mut file = folder.open_with(draft, options.write(true).create_new(true))?.into_std();
+        let replaced = folder.is_file(path.name()).then(|| folder.open(path.name())).transpose()?;
+        contents.permissions.give_to(&file, replaced.map(cap_std::fs::File::into_std).as_ref())?;
         file.write_all(&contents.bytes)?;
         Ok(file.sync_all()?)
     }

@@ -197,9 +197,23 @@ impl Language {
         }
     }
 
+    /// The syntax of a text, if the language has a grammar of its own.
+    pub(crate) fn tree<'t>(&'t self, text: &'t str) -> Option<Tree<'t>> {
+        let grammar = match &self.reader {
+            Reader::Syntax { load, grammar, .. } => grammar.get_or_init(|| Grammar::new(load())),
+            Reader::Query(query) => query.grammar(),
+            Reader::Embedded(_) | Reader::Settings(_) => return None,
+        };
+        Some(self.parse(grammar, text, &self.masked(text), text).0)
+    }
+
+    fn masked<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.mask.map_or(Cow::Borrowed(text), |mask| mask(text))
+    }
+
     /// `around` is the file that `text` was taken out of, if any, and what else that file says.
     fn tables<'t>(&'t self, text: &'t str, around: Option<(&str, &Embedded)>) -> (Tables, Option<Tree<'t>>) {
-        let masked = self.mask.map_or(Cow::Borrowed(text), |mask| mask(text));
+        let masked = self.masked(text);
         let lines = around.map_or(text, |(file, _)| file);
         match &self.reader {
             Reader::Syntax { load, grammar, visit } => {

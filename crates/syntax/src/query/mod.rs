@@ -44,6 +44,10 @@ impl Query {
         query.as_ref().map(|_| grammar.language()).map_err(String::as_str)
     }
 
+    pub(crate) fn grammar(&self) -> &Grammar {
+        &self.compiled().grammar
+    }
+
     fn compiled(&self) -> &Compiled {
         self.compiled.get_or_init(|| {
             let grammar = Grammar::new((self.load)());

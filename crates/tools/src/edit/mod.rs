@@ -8,7 +8,7 @@ mod restore;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use points::RestorePoints;
 pub(crate) use restore::Restore;
-use rutter_edit::{Change, Journal, Kind};
+use rutter_edit::{Change, Journal, Kind, Plan};
 
 use self::report::Report;
 use crate::frame::{Access, Call, Error, Result, lock};
@@ -28,19 +28,19 @@ fn apply(
     call: &Call<'_>,
     (kind, message): (Kind, &str),
     dry_run: bool,
-    plan: impl FnOnce(&mut Journal) -> Result<Vec<Change>>,
+    plan: impl FnOnce(&mut Journal) -> Result<Plan>,
 ) -> Result<Report> {
     let root = call.project().root();
     let handle = call.database(if dry_run { Access::Read } else { Access::Write }, Journal::new)?;
     let mut journal = lock(&handle);
     let held = (!dry_run).then(|| journal.lock(root)).transpose()?;
-    let changes = plan(&mut journal)?;
+    let Plan { changes, dropped } = plan(&mut journal)?;
     refuse_own_files(call, &changes)?;
     call.check_cancelled()?;
     let held = held.filter(|_| !changes.is_empty());
     let point = held.map(|held| journal.apply(&held, root, kind, message, &changes)).transpose()?;
     drop(journal);
-    Ok(Report::of(call, point, dry_run, &changes))
+    Ok(Report::of(call, point, dry_run, &changes, dropped))
 }
 
 /// A root may hold Rutter's settings, grants or data, and no tool may change those.

@@ -27,6 +27,8 @@ pub(crate) struct Report {
     point_id: Option<String>,
     dry_run: bool,
     files: Vec<FileRow>,
+    /// The definitions that lost a decorator, and which.
+    dropped: Vec<String>,
     /// What the review rules find in the new text, and did not in the old.
     findings: Vec<Finding>,
     broken: Vec<BrokenSite>,
@@ -68,8 +70,14 @@ struct Edited {
 
 impl Report {
     /// The files may have changed by now, so nothing here may fail the call.
-    pub(super) fn of(call: &Call<'_>, point: Option<i64>, dry_run: bool, changes: &[Change]) -> Self {
-        let mut report = Self { point_id: point.map(|id| id.to_string()), dry_run, ..Self::default() };
+    pub(super) fn of(
+        call: &Call<'_>,
+        point: Option<i64>,
+        dry_run: bool,
+        changes: &[Change],
+        dropped: Vec<String>,
+    ) -> Self {
+        let mut report = Self { point_id: point.map(|id| id.to_string()), dry_run, dropped, ..Self::default() };
         let (walker, mut shown, mut room) = (call.project().walker(), Vec::new(), MOST_DIFF_LINES);
         for change in changes {
             let text = |contents: &Option<Contents>| Some(rutter_repo::decode(contents.clone()?.bytes).ok()?.into());
@@ -112,6 +120,7 @@ impl Report {
             None if self.files.is_empty() => say!(text, "Nothing to change: the files are like that already."),
             None => say!(text, "Dry run: this would change {files}."),
         }
+        self.dropped.iter().for_each(|sentence| say!(text, "{sentence}"));
         self.unchecked.iter().for_each(|why| say!(text, "Callers were not checked: {why}"));
         if !self.broken.is_empty() {
             say!(text, "{} broken:", counted(self.broken.len(), "use"));

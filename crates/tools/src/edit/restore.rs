@@ -1,6 +1,6 @@
 //! `restore`: undo one checkpoint or restore.
 
-use rutter_edit::Kind;
+use rutter_edit::{Kind, Plan};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -42,7 +42,7 @@ impl Tool for Restore {
         let wrong = |_| Error::usage("argument `point_id` is not a restore point's id; restore_points lists them");
         let id: i64 = args.point_id.trim().parse().map_err(wrong)?;
         super::apply(call, (Kind::Restore, &format!("undoes point {id}")), args.dry_run, |journal| {
-            Ok(journal.plan_restore(call.project().root(), id, args.force)?)
+            Ok(Plan { changes: journal.plan_restore(call.project().root(), id, args.force)?, dropped: Vec::new() })
         })
     }
 

@@ -1,7 +1,10 @@
 //! `checkpoint`, `restore` and `restore_points`.
 
 mod crashes;
+#[cfg(target_os = "linux")]
+mod permissions;
 mod refusals;
+mod symbols;
 
 use std::fs;
 
