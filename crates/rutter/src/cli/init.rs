@@ -11,7 +11,7 @@ use rutter_tools::{Error, Options, Result, Workspace};
 use super::terminal::{self, Terminal};
 use super::{Builtin, root_flag, roots, switch};
 use crate::init::hosts::{CLAUDE, HOSTS, Host};
-use crate::init::{self, Change, Launch, Setup, probe, program};
+use crate::init::{self, Change, Entry, Setup, probe, program};
 
 pub(super) const COMMAND: Builtin = Builtin { name: "init", define, run };
 
@@ -27,7 +27,7 @@ fn define(command: Command) -> Command {
             .long("command")
             .value_name("PROGRAM")
             .help("What the host starts; `rutter` suits a file that a team shares [default: this program's full path]"),
-        switch("remove", "Take Rutter's entry and hooks out, and with --instructions its block"),
+        switch("remove", "Take this project's entry and hooks out, and with --instructions its block"),
         switch("dry-run", "Show the changes and make none"),
         switch("yes", "Ask nothing: take every host that is found, and download no model").short('y'),
         root_flag()
@@ -49,16 +49,24 @@ fn run(matches: &ArgMatches) -> Result<()> {
         None => program::lasting_path(dry_run || remove)?,
     };
     let for_user = matches.get_one::<String>("scope").is_some_and(|scope| scope == "user");
-    let setup = Setup { root, for_user, remove, program };
+    let setup = Setup { root, for_user, remove, program, is_program_named: matches.contains_id("command") };
     let mut report = Report { terminal: Terminal::open(), dry_run, remove, done: Vec::new(), failures: 0 };
-    let mut ready: Vec<(&Host, Launch)> = Vec::new();
+    let mut ready: Vec<(&Host, Entry)> = Vec::new();
     for &host in &hosts {
-        let entry = setup.entry(host);
-        let launch = entry.as_ref().ok().and_then(|(_, launch)| launch.clone());
-        if !report.carry_out("the server", entry.map(|(change, _)| change))? {
+        let (change, entry) = match setup.entry(host) {
+            Ok((change, entry)) => (Ok(change), entry),
+            Err(error) => (Err(error), Entry::Removed),
+        };
+        if !report.carry_out("the server", change)? {
             continue;
         }
-        ready.extend(launch.map(|launch| (host, launch)));
+        if let Entry::Kept(launch) = &entry {
+            let program = rutter_tools::harmless(&launch.program);
+            report
+                .terminal
+                .print(&format!("Its command, `{program}`, was kept and not tried; --command replaces it."))?;
+        }
+        ready.extend((!remove).then_some((host, entry)));
         if matches.get_flag("instructions") {
             report.carry_out("the instructions", setup.instructions(host))?;
         }
@@ -107,7 +115,7 @@ fn chosen_hosts(matches: &ArgMatches, root: &Result<PathBuf>) -> Result<Vec<&'st
 }
 
 /// Offers the model, tries each distinct command, and says what is left to do.
-fn finish(matches: &ArgMatches, setup: &Setup, ready: &[(&Host, Launch)], terminal: &Terminal) -> Result<()> {
+fn finish(matches: &ArgMatches, setup: &Setup, ready: &[(&Host, Entry)], terminal: &Terminal) -> Result<()> {
     let root = setup.root.as_deref().ok();
     let lacks_model = || {
         Workspace::new(Options { roots: root.map(Into::into).into_iter().collect(), ..Options::default() })
@@ -120,9 +128,13 @@ fn finish(matches: &ArgMatches, setup: &Setup, ready: &[(&Host, Launch)], termin
             Err(error) => terminal::report(format_args!("warning: {error}; `rutter model install` tries again")),
         }
     }
-    for (at, (_, launch)) in ready.iter().enumerate() {
-        if ready[..at].iter().all(|(_, earlier)| earlier != launch) {
+    let mut tried = Vec::new();
+    for (_, entry) in ready {
+        if let Entry::Written(launch) = entry
+            && !tried.contains(&launch)
+        {
             terminal.print(&probe::check(launch, root)?)?;
+            tried.push(launch);
         }
     }
     ready.iter().try_for_each(|(host, _)| terminal.print(&format!("Next, in {}: {}.", host.title, host.next)))

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rutter_repo::Output;
 use rutter_tools::{Error, Result};
 
 use super::Edited;
@@ -49,6 +50,11 @@ impl File {
         Ok(Self { path, is_link: named.is_symlink(), text })
     }
 
+    /// Without a byte-order mark.
+    pub(super) fn text(&self) -> &str {
+        self.text.as_deref().unwrap_or_default().trim_start_matches(BYTE_ORDER_MARK)
+    }
+
     /// `edit` sees neither a byte-order mark nor, if all lines end so, `\r\n`. Both are put back.
     pub(super) fn change(self, edit: impl FnOnce(&str) -> Edited) -> Result<Change> {
         let old = self.text.as_deref().unwrap_or_default();
@@ -90,23 +96,10 @@ impl Change {
 
     fn write(&self) -> io::Result<()> {
         let path = self.path();
-        let folder = path.parent().unwrap_or(path);
-        let Ok(metadata) = path.metadata() else {
-            fs::create_dir_all(folder)?;
-            return fs::write(path, &self.text);
-        };
-        if metadata.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let mut next = tempfile::NamedTempFile::new_in(folder)?;
-        next.write_all(self.text.as_bytes())?;
-        next.as_file().set_permissions(metadata.permissions())?;
-        next.as_file().sync_all()?;
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
         // A running host may write its own settings at any time.
-        if fs::read(path)? != self.old_text().as_bytes() {
-            return Err(io::Error::other("another program changed it meanwhile; try again"));
-        }
-        next.persist(path).map(drop).map_err(|failure| failure.error)
+        let is_as_read = |file: &fs::File| io::read_to_string(file).is_ok_and(|now| now == self.old_text());
+        Output::at(path, "as it was a moment ago", is_as_read)?.write(|file| file.write_all(self.text.as_bytes()))
     }
 }
 

@@ -11,8 +11,8 @@ pub(crate) struct Host {
     /// Given the home folder.
     pub(super) user_file: fn(&Path) -> PathBuf,
     pub(super) format: Format,
-    /// The file in a project from which it takes instructions.
-    pub(super) instructions: &'static str,
+    /// The files in a project from which it takes instructions. The first that exists hides the others.
+    pub(super) instructions: &'static [&'static str],
     /// What the user still has to do.
     pub(crate) next: &'static str,
 }
@@ -36,6 +36,8 @@ pub(super) struct Shape {
 const PLAIN: Shape = Shape { servers: "mcpServers", kind: None, one_list: false };
 const TYPED: Shape = Shape { kind: Some("stdio"), ..PLAIN };
 
+pub(super) const AGENTS: &str = "AGENTS.md";
+
 pub(crate) const CLAUDE: &str = "claude";
 
 pub(crate) const HOSTS: &[Host] = &[
@@ -45,7 +47,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some(".mcp.json"),
         user_file: |home| folder_in("CLAUDE_CONFIG_DIR").unwrap_or(home.into()).join(".claude.json"),
         format: Format::Json(TYPED),
-        instructions: "CLAUDE.md",
+        instructions: &["CLAUDE.md", ".claude/CLAUDE.md", AGENTS],
         next: "start a new session, and approve the server if asked",
     },
     Host {
@@ -54,7 +56,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: None,
         user_file: |home| application_folder(home).join("Claude").join("claude_desktop_config.json"),
         format: Format::Json(PLAIN),
-        instructions: "AGENTS.md",
+        instructions: &[AGENTS],
         next: "quit it and start it again",
     },
     Host {
@@ -63,7 +65,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some(".cursor/mcp.json"),
         user_file: |home| home.join(".cursor").join("mcp.json"),
         format: Format::Json(TYPED),
-        instructions: "AGENTS.md",
+        instructions: &[AGENTS],
         next: "switch the server on in its MCP settings",
     },
     Host {
@@ -72,7 +74,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some(".vscode/mcp.json"),
         user_file: |home| application_folder(home).join("Code").join("User").join("mcp.json"),
         format: Format::Json(Shape { servers: "servers", ..TYPED }),
-        instructions: "AGENTS.md",
+        instructions: &[AGENTS],
         next: "start the server from \"MCP: List Servers\"",
     },
     Host {
@@ -81,7 +83,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: None,
         user_file: |home| home.join(".codeium").join("windsurf").join("mcp_config.json"),
         format: Format::Json(PLAIN),
-        instructions: "AGENTS.md",
+        instructions: &[AGENTS],
         next: "refresh its list of MCP servers",
     },
     Host {
@@ -90,7 +92,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some(".codex/config.toml"),
         user_file: |home| folder_in("CODEX_HOME").unwrap_or(home.join(".codex")).join("config.toml"),
         format: Format::Toml,
-        instructions: "AGENTS.md",
+        instructions: &[AGENTS],
         next: "start a new session; it reads a project's file only once you trust the folder",
     },
     Host {
@@ -99,7 +101,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some(".gemini/settings.json"),
         user_file: |home| folder_in("GEMINI_CLI_HOME").unwrap_or(home.into()).join(".gemini").join("settings.json"),
         format: Format::Json(PLAIN),
-        instructions: "GEMINI.md",
+        instructions: &["GEMINI.md"],
         next: "start a new session; it starts servers only in a folder that you trust",
     },
     Host {
@@ -108,7 +110,7 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some("opencode.json"),
         user_file: |home| config_folder(home).join("opencode").join("opencode.json"),
         format: Format::Json(Shape { servers: "mcp", kind: Some("local"), one_list: true }),
-        instructions: "AGENTS.md",
+        instructions: &[AGENTS, "CLAUDE.md"],
         next: "start a new session",
     },
     Host {
@@ -117,7 +119,17 @@ pub(crate) const HOSTS: &[Host] = &[
         project_file: Some(".zed/settings.json"),
         user_file: |home| zed_folder(home).join("settings.json"),
         format: Format::Json(Shape { servers: "context_servers", ..PLAIN }),
-        instructions: "AGENTS.md",
+        instructions: &[
+            ".rules",
+            ".cursorrules",
+            ".windsurfrules",
+            ".clinerules",
+            ".github/copilot-instructions.md",
+            "AGENT.md",
+            AGENTS,
+            "CLAUDE.md",
+            "GEMINI.md",
+        ],
         next: "look for the server in the settings of its Agent Panel",
     },
 ];

@@ -21,13 +21,19 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn with_entry(text: &str, shape: Shape, launch: &mut Launch) -> Edited {
+pub(super) fn launch(text: &str, shape: Shape) -> Option<Launch> {
+    // The tree lives only as long as its root does.
+    let root = parse(text).ok()?;
+    let entry = root.object_value()?.object_value(shape.servers)?.object_value(NAME)?;
+    Launch::of([words(&entry, "command"), words(&entry, "args")].concat())
+}
+
+pub(super) fn with_entry(text: &str, shape: Shape, launch: &Launch) -> Edited {
     edit(text, |top| {
         let entry = object(&object(top, shape.servers)?, NAME)?;
         if ADDRESS_KEYS.iter().any(|key| entry.get(key).is_some()) {
             return Err(HAS_ADDRESS.into());
         }
-        launch.inherit(&[words(&entry, "command"), words(&entry, "args")].concat());
         if let Some(kind) = shape.kind {
             set_text(&entry, "type", kind);
         }

@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use entry::Launch;
 pub(crate) use file::Change;
 use hosts::{Format, Host};
+use rutter_repo::Root;
 use rutter_tools::{Error, Result};
 
 /// A file's new text, or why it must be left alone.
@@ -31,35 +32,78 @@ pub(crate) struct Setup {
     pub(crate) for_user: bool,
     pub(crate) remove: bool,
     pub(crate) program: String,
+    /// The user chose the program, so it replaces whatever an entry has.
+    pub(crate) is_program_named: bool,
+}
+
+/// What becomes of a host's entry.
+pub(crate) enum Entry {
+    Written(Launch),
+    /// It keeps a command that somebody chose, perhaps a stranger, so it is not tried.
+    Kept(Launch),
+    Removed,
 }
 
 impl Setup {
-    /// The change to the host's list of servers, and the command that it then holds.
-    pub(crate) fn entry(&self, host: &Host) -> Result<(Change, Option<Launch>)> {
+    /// The change to the host's list of servers.
+    pub(crate) fn entry(&self, host: &Host) -> Result<(Change, Entry)> {
         let file = match host.project_file.filter(|_| !self.for_user) {
             Some(name) => self.project_file(name)?,
             None => file::File::anywhere(&(host.user_file)(&home()?))?,
         };
-        if self.remove {
-            let change = file.change(|text| match host.format {
-                Format::Json(shape) => json::without_entry(text, shape),
-                Format::Toml => toml::without_entry(text),
-            });
-            return Ok((change?, None));
-        }
-        // Such a host has no project open, or does not say which.
-        let root = if host.project_file.is_none() { Some(text_of(&self.root.clone()?)?) } else { None };
-        let mut launch = Launch { program: self.program.clone(), arguments: root.into_iter().collect() };
-        let change = file.change(|text| match host.format {
-            Format::Json(shape) => json::with_entry(text, shape, &mut launch),
-            Format::Toml => toml::with_entry(text, &mut launch),
+        let earlier = host.format.launch(file.text());
+        let (launch, entry) = if self.remove {
+            (self.for_other_projects(host, earlier.clone())?, Entry::Removed)
+        } else {
+            let kept = earlier.clone().filter(|earlier| !self.is_program_named && !earlier.is_one_machines());
+            let entry = if kept.is_some() { Entry::Kept } else { Entry::Written };
+            let launch =
+                self.with_root(host, kept.unwrap_or_else(|| Launch::after(earlier.as_ref(), &self.program)))?;
+            (Some(launch.clone()), entry(launch))
+        };
+        let change = file.change(|text| match &launch {
+            Some(_) if launch == earlier && !matches!(entry, Entry::Written(_)) => Ok(text.into()),
+            Some(launch) => host.format.with_entry(text, launch),
+            None => host.format.without_entry(text),
         });
-        Ok((change?, Some(launch)))
+        Ok((change?, entry))
+    }
+
+    /// Names the project wherever the server would not find it by itself.
+    fn with_root(&self, host: &Host, mut launch: Launch) -> Result<Launch> {
+        if host.project_file.is_none() {
+            // Such a host has no project open, or does not say which.
+            let root = self.root.clone()?;
+            launch.arguments.extend(launch.naming(&root).is_none().then(|| text_of(&root)).transpose()?);
+        } else if !self.for_user && !launch.names_a_root() {
+            let root = self.root.clone()?;
+            if Root::around(&root)?.path() != root {
+                // A command that suits every machine must stay so. Hosts start it in the folder that is open.
+                launch.arguments.push(if launch.is_one_machines() { text_of(&root)? } else { ".".into() });
+            }
+        }
+        Ok(launch)
+    }
+
+    /// What is left of an entry that lists several projects, once this one is taken out.
+    fn for_other_projects(&self, host: &Host, earlier: Option<Launch>) -> Result<Option<Launch>> {
+        let is_shared = |launch: &Launch| host.project_file.is_none() && !self.for_user && launch.names_a_root();
+        let Some(mut launch) = earlier.filter(is_shared) else { return Ok(None) };
+        let for_all = |error| Error::failed(format!("{error}, or take Rutter out for all projects with --scope user"));
+        let root = self.root.clone().map_err(for_all)?;
+        while let Some(arguments) = launch.naming(&root) {
+            launch.arguments.drain(arguments);
+        }
+        Ok(Some(launch).filter(Launch::names_a_root))
     }
 
     pub(crate) fn instructions(&self, host: &Host) -> Result<Change> {
-        let edit = if self.remove { instructions::without_block } else { instructions::with_block };
-        self.project_file(host.instructions)?.change(edit)
+        let root = self.root.clone()?;
+        let name = instructions::file_for(host, &root, self.remove);
+        self.project_file(name)?.change(|text| match self.remove {
+            true => instructions::without_block(text),
+            false => instructions::with_block(text, &instructions::hidden_by(name, &root)),
+        })
     }
 
     pub(crate) fn hooks(&self) -> Result<Change> {
@@ -74,6 +118,30 @@ impl Setup {
     fn project_file(&self, name: &str) -> Result<file::File> {
         let root = self.root.clone()?;
         file::File::within(&root, &root.join(name))
+    }
+}
+
+impl Format {
+    /// The command in Rutter's entry. None too if the file is broken, which an edit then reports.
+    fn launch(self, text: &str) -> Option<Launch> {
+        match self {
+            Self::Json(shape) => json::launch(text, shape),
+            Self::Toml => toml::launch(text),
+        }
+    }
+
+    fn with_entry(self, text: &str, launch: &Launch) -> Edited {
+        match self {
+            Self::Json(shape) => json::with_entry(text, shape, launch),
+            Self::Toml => toml::with_entry(text, launch),
+        }
+    }
+
+    fn without_entry(self, text: &str) -> Edited {
+        match self {
+            Self::Json(shape) => json::without_entry(text, shape),
+            Self::Toml => toml::without_entry(text),
+        }
     }
 }
 

@@ -7,7 +7,13 @@ use super::entry::{ADDRESS_KEYS, HAS_ADDRESS, Launch, NAME};
 
 const SERVERS: &str = "mcp_servers";
 
-pub(super) fn with_entry(text: &str, launch: &mut Launch) -> Edited {
+pub(super) fn launch(text: &str) -> Option<Launch> {
+    let document = parse(text).ok()?;
+    let entry = document.get(SERVERS)?.get(NAME)?.as_table_like()?;
+    Launch::of([words(entry, "command"), words(entry, "args")].concat())
+}
+
+pub(super) fn with_entry(text: &str, launch: &Launch) -> Edited {
     let mut document = parse(text)?;
     let is_inline = document.get(SERVERS).is_some_and(Item::is_inline_table);
     let servers = table(document.as_table_mut(), SERVERS, false)?;
@@ -16,7 +22,6 @@ pub(super) fn with_entry(text: &str, launch: &mut Launch) -> Edited {
         return Err(HAS_ADDRESS.into());
     }
     let (program, arguments) = (words(entry, "command"), words(entry, "args"));
-    launch.inherit(&[program.clone(), arguments.clone()].concat());
     if program == [launch.program.as_str()] && arguments == launch.arguments {
         return Ok(text.into());
     }

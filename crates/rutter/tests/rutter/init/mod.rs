@@ -1,5 +1,7 @@
 //! `rutter init`, and the hooks that it adds.
 
+mod keeping;
+
 use std::fs;
 
 use expect_test::expect;
@@ -124,7 +126,7 @@ fn an_earlier_entry_keeps_its_flags_and_environment() {
     let project = project();
     let entry = json!({"command": "npx", "args": ["-y", "rutter", "--read-only"], "env": {"A": "b"}});
     project.write(".gemini/settings.json", json!({"mcpServers": {"rutter": entry}}).to_string());
-    project.run(&["init", "gemini"]);
+    project.run(&["init", "gemini", "--command", PROGRAM]);
     let expected = json!({"command": PROGRAM, "args": ["mcp", "--read-only"], "env": {"A": "b"}});
     assert_eq!(parsed(&project, ".gemini/settings.json")["mcpServers"]["rutter"], expected);
 }
