@@ -3,7 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "the user names this file, which need lie in no root")]
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
@@ -11,28 +11,52 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use rutter_graph::{Identity, OpenError, View};
-use tempfile::NamedTempFile;
+use rutter_repo::Output;
 
 use crate::{IndexError, Result, build};
 
 /// Real snapshots shrink by less than ten times, so a file that grows more than this only means to fill the disk.
 const MOST_GROWTH: u64 = 100;
 
+/// What the trailer of a snapshot holds, before the number of its format.
+const MAGIC: &[u8] = b"rutter\0";
+const LONGEST_TRAILER: u64 = 512;
+
 fn portable(identity: Identity) -> Identity {
     Identity { folder: 0, ..identity }
 }
 
 pub(crate) fn write(view: &View, path: &Path, identity: Identity) -> Result<()> {
+    let refuse = |error: io::Error| IndexError::Exchange {
+        verb: "write",
+        path: path.into(),
+        cause: format!("{error}; name another file"),
+    };
+    let output = Output::at(path, "a snapshot", |file| is_snapshot(file).unwrap_or(false)).map_err(refuse)?;
     let mut plain = tempfile::tempfile()?;
     build::compact(view, Some(plain.try_clone()?), portable(identity))?;
-    let mut pack = || {
-        let absolute = std::path::absolute(path)?;
-        let mut packed = GzEncoder::new(NamedTempFile::new_in(absolute.parent().unwrap_or(path))?, Compression::fast());
-        plain.rewind()?;
-        io::copy(&mut plain, &mut packed)?;
-        packed.finish()?.persist(path).map(drop).map_err(io::Error::from)
+    plain.rewind()?;
+    let pack = |file: &mut File| {
+        let mut packed = GzEncoder::new(file, Compression::fast());
+        io::copy(&mut plain, &mut packed).and_then(|_| packed.try_finish())
     };
-    pack().map_err(|error| IndexError::Exchange { verb: "write", path: path.into(), cause: error.to_string() })
+    output.write(pack).map_err(refuse)
+}
+
+/// Of any version.
+fn is_snapshot(packed: &File) -> io::Result<bool> {
+    let (mut plain, mut trailer) = (unpack(packed)?, Vec::new());
+    plain.seek(SeekFrom::Start(plain.metadata()?.len().saturating_sub(LONGEST_TRAILER)))?;
+    plain.read_to_end(&mut trailer)?;
+    Ok(memchr::memmem::find(&trailer, MAGIC).is_some())
+}
+
+fn unpack(packed: &File) -> io::Result<File> {
+    let (most, mut plain) = (packed.metadata()?.len().saturating_mul(MOST_GROWTH), tempfile::tempfile()?);
+    if io::copy(&mut GzDecoder::new(packed).take(most), &mut plain)? == most {
+        return Err(io::Error::other("its size is not plausible"));
+    }
+    Ok(plain)
 }
 
 /// The file's view, if it is sound throughout.
@@ -40,11 +64,7 @@ pub(crate) fn read(path: &Path, identity: Identity) -> Result<View> {
     let refuse = |cause: String| IndexError::Exchange { verb: "import", path: path.into(), cause };
     let unsound = |cause: String| refuse(format!("it is not a sound snapshot ({cause}); export it again"));
     let packed = File::open(path).map_err(|error| refuse(error.to_string()))?;
-    let (most, mut plain) = (packed.metadata()?.len().saturating_mul(MOST_GROWTH), tempfile::tempfile()?);
-    if io::copy(&mut GzDecoder::new(packed).take(most), &mut plain).map_err(|error| unsound(error.to_string()))? == most
-    {
-        return Err(unsound("its size is not plausible".into()));
-    }
+    let plain = unpack(&packed).map_err(|error| unsound(error.to_string()))?;
     let view = View::open(&plain, portable(identity)).map_err(|error| match error {
         OpenError::Outdated => refuse(format!("{error}; export it with the same version and `index.extensions`")),
         _ => unsound(error.to_string()),

@@ -1,10 +1,12 @@
 //! `rutter completions` and `rutter man`, both made from the definition of the command line.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgMatches, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
+use rutter_repo::Output;
 use rutter_tools::{Error, Result};
 
 use super::terminal::{self, Terminal};
@@ -40,8 +42,24 @@ fn man(matches: &ArgMatches) -> Result<()> {
         clap_mangen::Man::new(definition()).render(&mut page)?;
         return print(&page);
     };
-    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definition(), folder));
-    written.map_err(|error| Error::failed(format!("cannot write in {}: {error}", folder.display())))
+    let mut command = definition().disable_help_subcommand(true);
+    command.build();
+    std::fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+    write_pages(&command, folder)
+}
+
+fn write_pages(command: &Command, folder: &Path) -> Result<()> {
+    let page = clap_mangen::Man::new(command.clone());
+    let path = folder.join(page.get_filename());
+    let is_page =
+        |file: &File| io::read_to_string(file).is_ok_and(|text| text.lines().any(|it| it.starts_with(".TH ")));
+    let written = Output::at(&path, "a man page", is_page).and_then(|output| output.write(|file| page.render(file)));
+    written.map_err(|error| cannot_write(&path, &error))?;
+    command.get_subcommands().filter(|inner| !inner.is_hide_set()).try_for_each(|inner| write_pages(inner, folder))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::failed(format!("cannot write {}: {error}; name another folder", path.display()))
 }
 
 fn print(bytes: &[u8]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The `path` argument, which narrows an answer to a folder, a file or a glob.
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use rutter_graph::View;
 use rutter_repo::RepoPath;
 
@@ -8,7 +8,7 @@ use crate::frame::{Call, Error, Result};
 
 pub(crate) enum PathFilter {
     Under(RepoPath),
-    Glob(GlobMatcher),
+    Glob(GlobSet),
 }
 
 impl PathFilter {
@@ -34,8 +34,11 @@ impl PathFilter {
     fn glob(pattern: &str) -> Result<Self> {
         let depth = if pattern.contains('/') { "" } else { "**/" };
         let built = GlobBuilder::new(&format!("{depth}{pattern}")).literal_separator(true).build();
-        let glob = built.map_err(|error| Error::usage(format!("path {pattern:?} is not a glob: {}", error.kind())))?;
-        Ok(Self::Glob(glob.compile_matcher()))
+        // Unlike a lone glob, a set reports a pattern that is too large to compile, and does not panic.
+        let compiled = built.and_then(|glob| GlobSet::new([glob]));
+        compiled
+            .map(Self::Glob)
+            .map_err(|error| Error::usage(format!("path {pattern:?} is not a glob: {}", error.kind())))
     }
 
     pub(crate) fn matches(&self, path: &str) -> bool {

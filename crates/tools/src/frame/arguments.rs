@@ -48,6 +48,7 @@ fn coerce(schema: &Object, value: Value, name: &str) -> Result<Value> {
                 Value::Number(_) | Value::Bool(_) => value.to_string(),
                 _ => return Err(wrong("a string", &value)),
             };
+            crate::guard::limits::check_text(name, &text)?;
             choose(schema, text, name).map(Value::String)
         }
         kind @ ("integer" | "number") => {

@@ -1,6 +1,12 @@
 //! A failed call.
 
+use std::borrow::Cow;
 use std::fmt;
+
+use crate::text::visible;
+
+const LONGEST_LINE: usize = 1200;
+const LONGEST_MESSAGE: usize = 4000;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -50,10 +56,20 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A message may quote names from the repository.
-        let lines: Vec<_> = self.message.lines().map(crate::text::harmless).collect();
-        f.write_str(&lines.join("\n"))
+        // A message may quote names from the repository, or an argument of any length.
+        let message = rutter_secrets::mask(&self.message);
+        let lines: Vec<_> = message.lines().map(|line| without_middle(visible(line), LONGEST_LINE)).collect();
+        f.write_str(&without_middle(lines.join("\n").into(), LONGEST_MESSAGE))
     }
+}
+
+/// The start names the cause, and the end the next step.
+fn without_middle(text: Cow<'_, str>, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return text;
+    }
+    let (start, end) = (text.floor_char_boundary(most / 4), text.ceil_char_boundary(text.len() - most / 4));
+    format!("{}[… {} bytes …]{}", &text[..start], end - start, &text[end..]).into()
 }
 
 impl<E: std::error::Error> From<E> for Error {

@@ -23,7 +23,7 @@ const DEEPEST: usize = 4;
 
 /// Arguments that carry the text of a note or a file. Only their length is kept, so that a purged note is gone.
 #[rustfmt::skip]
-const CONTENT: &[&str] = &[
+pub(super) const CONTENT: &[&str] = &[
     "code", "content", "correction", "entities", "facts", "replace", "search", "source", "summary", "traces",
 ];
 

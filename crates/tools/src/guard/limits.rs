@@ -2,11 +2,14 @@
 
 use serde_json::Value;
 
+use super::audit::CONTENT;
 use crate::frame::{Answer, Error, Object, Result};
 
 /// Below the 16 MiB at which a transport drops a message without saying why.
 const REQUEST_BYTES: usize = 12 << 20;
 const RESULT_BYTES: usize = 64 << 20;
+/// For a name, a path or a sentence.
+const TEXT_BYTES: usize = 64 << 10;
 
 pub(crate) fn check_request(arguments: &Object) -> Result<()> {
     match size_of_object(arguments) {
@@ -16,6 +19,14 @@ pub(crate) fn check_request(arguments: &Object) -> Result<()> {
             REQUEST_BYTES >> 20
         ))),
     }
+}
+
+/// `name` is the argument's whole name, such as `edits[0].path`. The text of a file or a note has limits of its own.
+pub(crate) fn check_text(name: &str, text: &str) -> Result<()> {
+    if text.len() <= TEXT_BYTES || name.split(['.', '[']).any(|part| part == "query" || CONTENT.contains(&part)) {
+        return Ok(());
+    }
+    Err(Error::usage(format!("argument `{name}` has {} bytes, over the limit of {TEXT_BYTES}; shorten it", text.len())))
 }
 
 pub(crate) fn check_result(answer: &Answer) -> Result<()> {

@@ -1,10 +1,11 @@
 //! `rutter knowledge export`: recorded decisions as MADR files.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{Write, read_to_string};
 use std::path::Path;
 
 use rutter_knowledge::Reach;
+use rutter_repo::Output;
 use serde_json::json;
 
 use super::{Citation, Knowledge};
@@ -36,15 +37,16 @@ fn export(call: &Call<'_>, folder: &Path, force: bool) -> Result<String> {
     let mut text = Text::within(usize::MAX);
     say!(text, "{} to export", counted(files.len(), "recorded decision"));
     for (path, content) in files {
-        let mut options = fs::File::options();
-        options.write(true).create(true).truncate(true).create_new(!force);
-        match fs::create_dir_all(folder).and_then(|()| options.open(&path)?.write_all(content.as_bytes())) {
-            Ok(()) => say!(text, "wrote {}", path.display()),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists && path.exists() => {
-                say!(text, "kept {}, which exists; --force replaces it", path.display());
-            }
-            Err(error) => return Err(Error::failed(format!("cannot write {}: {error}", path.display()))),
+        if !force && path.symlink_metadata().is_ok() {
+            say!(text, "kept {}, which exists; --force replaces it", path.display());
+            continue;
         }
+        // Its name holds the decision's number and title, so a text of that name is an earlier export.
+        let output =
+            fs::create_dir_all(folder).and_then(|()| Output::at(&path, "text", |it| read_to_string(it).is_ok()));
+        let written = output.and_then(|output| output.write(|file| file.write_all(content.as_bytes())));
+        written.map_err(|error| Error::failed(format!("cannot write {}: {error}", path.display())))?;
+        say!(text, "wrote {}", path.display());
     }
     Ok(text.finish())
 }

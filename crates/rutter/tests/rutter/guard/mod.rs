@@ -4,7 +4,9 @@ mod annotations;
 mod audit;
 mod grants;
 mod limits;
+mod outputs;
 mod secrets;
+mod sizes;
 mod snapshots;
 
 /// Made up, and put together at run time so that scanners do not take these files for a leak.
