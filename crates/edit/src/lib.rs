@@ -8,11 +8,13 @@ mod plan;
 mod points;
 mod symbol;
 mod syntax;
+mod transfer;
 
 pub use journal::{Journal, Lock};
 pub use plan::{Action, Edit, Plan, Rules, plan};
 pub use points::{KEPT_POINTS, Kind, Point};
 use rutter_repo::{Contents, Reason, RepoPath};
+pub use transfer::TRANSFER;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

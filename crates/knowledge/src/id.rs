@@ -50,6 +50,14 @@ impl Id {
         Self { shown: format!("{prefix}-{rest}"), key: format!("{prefix}-{}", parts.join("-")) }
     }
 
+    /// One above the highest ADR, with as many digits.
+    pub(crate) fn after<'a>(ids: impl Iterator<Item = &'a Self>) -> Self {
+        let ids = ids.filter(|id| id.prefix() == "ADR");
+        let numbers = ids.filter_map(|id| Some((id.rest().parse::<u32>().ok()?, id.rest().len())));
+        let (highest, digits) = numbers.max().unwrap_or((0, 3));
+        Self::new("ADR", &format!("{:0digits$}", u64::from(highest) + 1))
+    }
+
     /// The certain ids in `text`, each with its start and end.
     pub(crate) fn all_in(text: &str) -> impl Iterator<Item = (Self, usize, usize)> {
         CERTAIN.captures_iter(text).filter_map(|found| {

@@ -20,6 +20,7 @@ mod past;
 mod problems;
 mod related;
 mod search;
+mod status;
 mod tags;
 
 pub use binding::{Binding, Bond};
@@ -28,7 +29,10 @@ pub use document::{Document, Kind, Relation, Section};
 pub use govern::Reached;
 pub use hubs::{BrokenLink, Hub, HubContents};
 pub use id::Id;
-pub use ledger::{Change, Confidence, Error, Event, Ledger, Rating, Record, Subject, Version};
+pub use ledger::{
+    Change, Confidence, Error, Event, Ledger, OBSERVED_TRANSFER, Observations, Observed, Rating, Record, Subject,
+    TRANSFER, Version,
+};
 pub use library::{Doc, Library, Link, Reach, Standing};
 pub use problems::{Problem, ProblemKind};
 pub use related::Node;

@@ -9,11 +9,8 @@ use rutter_repo::{RepoPath, Root};
 
 use crate::document::{Aim, Pointer, is_markdown, slug, stem};
 use crate::id::PREFIXES;
+use crate::status::Status;
 use crate::{Cache, Document, Id, Kind, Record, Relation};
-
-const PENDING: &[&str] = &["proposed", "draft", "pending", "open", "wip", "review", "idea"];
-const RETIRED: &[&str] = &["rejected", "deprecated", "withdrawn", "obsolete", "retired", "abandoned", "declined"];
-const SUPERSEDED: &[&str] = &["superseded", "superceded", "replaced"];
 
 /// A document's place in its [`Library`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,7 +30,7 @@ pub enum Standing {
     /// Not agreed yet, so it supersedes nothing.
     Pending,
     Superseded,
-    /// Rejected, withdrawn or deprecated.
+    /// Rejected, cancelled, withdrawn or deprecated.
     Retired,
 }
 
@@ -61,7 +58,7 @@ pub struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    /// A file hides the record that has its id, since that is what an export makes.
+    /// A file hides the record that it was exported from. Another file with that id stands beside it.
     pub fn new(view: &'a View, root: &'a Root, cache: &'a Cache, records: &[Record], reach: Reach) -> Self {
         let mut files = match reach {
             Reach::Governing => rutter_search::files_with_any(view, &[&PREFIXES[..], &["decision"]].concat()),
@@ -71,8 +68,9 @@ impl<'a> Library<'a> {
         files.sort_by_key(|&file| view.path(file));
         let mut documents: Vec<_> = files.into_iter().filter_map(|file| cache.document(view, root, file)).collect();
         documents.retain(|document| reach == Reach::Everything || document.id.is_some());
-        let on_disk: FxHashSet<Id> = documents.iter().filter_map(|document| document.id.clone()).collect();
-        documents.extend(records.iter().filter(|it| !on_disk.contains(&it.id)).map(|it| it.document.clone()));
+        let is_exported = |record: &Record| documents.iter().any(|file| record.is_exported_as(file));
+        let recorded: Vec<_> = records.iter().filter(|it| !is_exported(it)).map(|it| it.document.clone()).collect();
+        documents.extend(recorded);
 
         let (mut by_id, mut by_name) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (doc, document) in (0..).map(Doc).zip(&documents) {
@@ -95,8 +93,7 @@ impl<'a> Library<'a> {
                 let Some(other) = self.follow(doc, pointer).filter(|&other| other != doc) else { continue };
                 let (from, to) = if pointer.is_reversed { (other, doc) } else { (doc, other) };
                 links.push(Link { from, to, relation: pointer.relation });
-                let is_agreed =
-                    pointer.is_reversed || !self.says(from, PENDING) && !self.says(from, &["rejected", "withdrawn"]);
+                let is_agreed = pointer.is_reversed || !matches!(self.status(from), Status::Open | Status::Refused);
                 superseded.extend((pointer.relation == Relation::Supersedes && is_agreed).then_some(to));
             }
         }
@@ -159,6 +156,11 @@ impl<'a> Library<'a> {
         self.by_id.get(id).map_or(&[], Vec::as_slice)
     }
 
+    /// The recorded decision with this id, unless a file has taken it over.
+    pub fn record(&self, id: &Id) -> Option<Doc> {
+        self.with_id(id).iter().copied().find(|&doc| self[doc].path.is_none())
+    }
+
     pub fn at_path(&self, path: &str) -> Option<Doc> {
         let at = self.documents.partition_point(|it| it.path.as_deref().is_some_and(|own| own < path));
         self.documents.get(at).is_some_and(|it| it.path.as_deref() == Some(path)).then_some(Doc(at))
@@ -175,21 +177,17 @@ impl<'a> Library<'a> {
     }
 
     pub fn standing(&self, doc: Doc) -> Standing {
-        if self.superseded.contains(&doc) || self.says(doc, SUPERSEDED) {
-            Standing::Superseded
-        } else if self.says(doc, RETIRED) {
-            Standing::Retired
-        } else if self.says(doc, PENDING) {
-            Standing::Pending
-        } else {
-            Standing::InForce
+        match self.status(doc) {
+            _ if self.superseded.contains(&doc) => Standing::Superseded,
+            Status::Superseded => Standing::Superseded,
+            Status::Ended | Status::Refused => Standing::Retired,
+            Status::Open => Standing::Pending,
+            Status::Agreed => Standing::InForce,
         }
     }
 
-    /// Whether its status opens with one of `words`, or is "in" or "under" one.
-    fn says(&self, doc: Doc, words: &[&str]) -> bool {
-        let status = self[doc].status.as_deref().unwrap_or_default().split(' ');
-        status.filter(|word| !matches!(*word, "in" | "under")).take(1).any(|word| words.contains(&word))
+    fn status(&self, doc: Doc) -> Status {
+        Status::of(self[doc].status.as_deref())
     }
 
     pub(crate) fn is_live(&self, doc: Doc) -> bool {

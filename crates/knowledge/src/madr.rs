@@ -5,6 +5,8 @@ use crate::document::slug;
 use crate::{Document, Record};
 
 const LONGEST_SLUG: usize = 60;
+/// A shorter text, such as "Accepted", is in other decisions too.
+const SHORTEST_PROOF: usize = 16;
 
 impl Document {
     /// Its text with `content` as the section or front matter field `name`. A new section goes at the end.
@@ -57,6 +59,21 @@ impl Record {
         let lead = number.map_or_else(|| self.id.to_string().to_lowercase(), |number| format!("{number:04}"));
         let title = slug(&self.document.title);
         format!("{}.md", format!("{lead}-{}", &title[..title.floor_char_boundary(LONGEST_SLUG)]).trim_end_matches('-'))
+    }
+
+    /// Whether `file` is this decision, though perhaps edited since, and not another that took its number.
+    pub(crate) fn is_exported_as(&self, file: &Document) -> bool {
+        if file.id.as_ref() != Some(&self.id) {
+            return false;
+        }
+        let own = &*self.document;
+        let has_its_name = file.path.as_deref().is_some_and(|path| path.rsplit('/').next() == Some(&self.file_name()));
+        let has_its_title = slug(&file.title) == slug(&own.title);
+        let longest = own.sections.iter().map(|section| slug(&own.text[section.body.clone()])).max_by_key(String::len);
+        let has_its_text = longest.is_some_and(|body| body.len() >= SHORTEST_PROOF && slug(&file.text).contains(&body));
+        // An export states the id, which a file that is only numbered does not.
+        let states_id = front_matter::read(&file.text).get("id").is_some();
+        [has_its_name || has_its_title, has_its_text, states_id].into_iter().filter(|&sign| sign).count() >= 2
     }
 
     /// Its text with what MADR asks for and it lacks: front matter, a title, and a heading over a bare decision.

@@ -62,7 +62,13 @@ impl Library<'_> {
             document.flaws.iter().map(|(line, flaw)| self.problem(ProblemKind::Unreadable, doc, *line, flaw.clone()));
         let mut problems: Vec<Problem> = flaws.collect();
         if let Some(&twin) = document.id.iter().flat_map(|id| self.with_id(id)).find(|&&twin| twin != doc) {
-            let message = format!("{} has the same id", self[twin].path.as_deref().unwrap_or_default());
+            let message = match (&self[twin].path, &document.path) {
+                (Some(path), Some(_)) => format!("{path} has the same id"),
+                (Some(path), None) => {
+                    format!("{path} has the same id. Record this one anew with no target, and withdraw it with revert")
+                }
+                (None, _) => format!("the recorded decision \"{}\" has the same id", self[twin].title),
+            };
             problems.push(self.problem(ProblemKind::DuplicateId, doc, 1, message));
         }
         for pointer in document.pointers.iter().filter(|it| self.view.is_complete() && self.follow(doc, it).is_none()) {

@@ -1,18 +1,16 @@
 //! Notes as JSON lines that a team can commit and merge.
 //!
-//! A line holds nothing that differs between machines. Of two lines with one id the later update wins,
-//! so a merge that keeps both sides is always right.
+//! A line holds nothing that differs between machines. Lines with one id are merged as a note here is with one of
+//! them, so a merge of two files that keeps both sides is always right.
 
 use rustc_hash::FxHashMap;
-use rutter_store::rusqlite::{self, Connection};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::merge::{Outcome, merge};
 use crate::remember::check_confidence;
 use crate::shelf::{anchors, notes};
-use crate::{
-    Anchor, Error, Fact, Memory, Note, NoteType, Origin, Result, Scope, Time, Version, graph, summary, wording,
-};
+use crate::{Anchor, Error, Fact, Memory, Note, NoteType, Origin, Result, Scope, Time, Version, graph, wording};
 
 /// Fields that it does not know are passed over, since a later release may have written them.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +38,9 @@ struct Line {
     repeats: u32,
     #[serde(skip_serializing_if = "is_default")]
     updated_at: Option<Time>,
+    /// The hashes of what it said before, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    corrects: Vec<u32>,
     #[serde(skip_serializing_if = "is_default")]
     superseded_by: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -62,6 +63,8 @@ pub struct Imported {
     pub deleted: usize,
     /// Here already, as they are or in a later state.
     pub unchanged: usize,
+    /// For each note that was corrected in two ways, its id and that of the note with the other text.
+    pub rivals: Vec<(String, String)>,
 }
 
 impl Memory {
@@ -77,7 +80,7 @@ impl Memory {
 
     /// Takes all of `text` or none of it. Importing it again changes nothing.
     pub fn import(&mut self, scope: Scope, text: &str, origin: &Origin) -> Result<Imported> {
-        let mut lines = Vec::<Line>::new();
+        let mut notes = Vec::<Vec<Line>>::new();
         let mut places = FxHashMap::default();
         for (number, text) in (1..).zip(text.lines()) {
             // Files that were joined have a byte order mark in the middle.
@@ -86,66 +89,55 @@ impl Memory {
                 continue;
             }
             let line = Line::parse(text).map_err(|problem| Error::BadLine { line: number, problem })?;
-            let place = *places.entry(line.id.clone()).or_insert(lines.len());
-            match lines.get_mut(place) {
-                Some(twin) if twin.updated_at <= line.updated_at => *twin = line,
-                Some(_) => {}
-                None => lines.push(line),
-            }
+            let place = *places.entry(line.id.clone()).or_insert(notes.len());
+            notes.resize_with(notes.len().max(place + 1), Vec::new);
+            notes[place].push(line);
         }
         self.write(scope, |db| {
             let mut counts = Imported::default();
-            lines.into_iter().try_for_each(|line| merge(db, scope, line, origin, &mut counts))?;
+            for lines in notes {
+                let (id, mut outcome) = (lines[0].id.clone(), Outcome::Unchanged);
+                for mut line in in_order(lines) {
+                    let ours = notes::get(db, scope, &id)?;
+                    let (bound, is_undated) = (std::mem::take(&mut line.anchors), line.updated_at.is_none());
+                    let mut theirs = line.into_note(scope, ours.as_ref().map_or_else(Time::now, |it| it.created_at));
+                    // A line that someone has marked as deleted by hand means it, whatever has happened to the note since.
+                    if let Some(ours) = ours.filter(|ours| is_undated && !theirs.is_live() && ours.is_live()) {
+                        theirs.updated_at = theirs.updated_at.max(ours.updated_at);
+                    }
+                    let merged = merge(db, theirs, &bound, origin)?;
+                    if let Outcome::Forked(rival) = &merged {
+                        counts.rivals.push((id.clone(), rival.clone()));
+                    }
+                    outcome = outcome.max(merged);
+                }
+                *match outcome {
+                    Outcome::Unchanged => &mut counts.unchanged,
+                    Outcome::Updated | Outcome::Forked(_) => &mut counts.updated,
+                    Outcome::Deleted => &mut counts.deleted,
+                    Outcome::Added => &mut counts.added,
+                } += 1;
+            }
             Ok(Ok(counts))
         })
     }
 }
 
-fn merge(
-    db: &Connection,
-    scope: Scope,
-    mut line: Line,
-    origin: &Origin,
-    counts: &mut Imported,
-) -> rusqlite::Result<()> {
-    let bound = std::mem::take(&mut line.anchors);
-    let Some(ours) = notes::get(db, scope, &line.id)? else {
-        *if line.deleted { &mut counts.deleted } else { &mut counts.added } += 1;
-        let mut note = line.into_note(scope, Time::now());
-        notes::put(db, &mut note)?;
-        notes::set_origin(db, &note, origin)?;
-        return if bound.is_empty() { Ok(()) } else { anchors::replace(db, note.seq, &bound) };
-    };
-    let is_undated = line.updated_at.is_none();
-    let mut theirs = line.into_note(scope, ours.created_at);
-    // A line that someone has marked as deleted by hand means it, whatever has happened to the note since.
-    if is_undated && !theirs.is_live() && ours.is_live() {
-        theirs.updated_at = theirs.updated_at.max(ours.updated_at);
-    }
-    // On a tie the file wins, since only an edit by hand can make one.
-    let as_line = |note, anchors| Line::of(note, anchors).to_json();
-    if theirs.updated_at < ours.updated_at
-        || as_line(&theirs, bound.clone()) == as_line(&ours, anchors::of(db, ours.seq)?)
-    {
-        counts.unchanged += 1;
-        return Ok(());
-    }
-    let mut note = if theirs.is_live() {
-        counts.updated += 1;
-        let mut history = ours.history.clone();
-        let is_rewritten = theirs.content != ours.content;
-        if is_rewritten && !ours.is_erased() && !ours.extracted {
-            history.push(Version { content: ours.content.clone(), until: theirs.updated_at });
-        }
-        anchors::replace(db, ours.seq, &bound)?;
-        Note { history, imported: ours.imported || is_rewritten, folded_into: ours.folded_into.clone(), ..theirs }
-    } else {
-        counts.deleted += 1;
-        // Our copy goes to the bin, so that someone else's deletion can be undone too.
-        Note { updated_at: theirs.updated_at, deleted_at: ours.deleted_at.or(Some(Time::now())), ..ours.clone() }
-    };
-    notes::put(db, &mut note)?;
-    summary::withdraw(db, &ours, if note.is_in_force() { &note.content } else { "" })
+/// The lines of one note that count, oldest first. Of two from one moment the last does, and a deletion ends all before it.
+fn in_order(mut lines: Vec<Line>) -> Vec<Line> {
+    lines.sort_by_key(|line| line.updated_at);
+    lines.reverse();
+    lines.dedup_by_key(|line| line.updated_at);
+    let since_deletion = lines.iter().position(|line| line.deleted).map_or(lines.len(), |place| place.max(1));
+    lines.truncate(since_deletion);
+    lines.reverse();
+    lines
+}
+
+/// Whether an export would say the same of two notes, their past aside.
+pub(crate) fn read_alike(a: (&Note, &[Anchor]), b: (&Note, &[Anchor])) -> bool {
+    let [a, b] = [a, b].map(|(note, anchors)| Line { corrects: Vec::new(), ..Line::of(note, anchors.to_vec()) });
+    a.to_json() == b.to_json()
 }
 
 impl Line {
@@ -165,6 +157,7 @@ impl Line {
             tier: (note.tier != note.kind.tier()).then_some(note.tier),
             confidence: (note.confidence != 1.0).then_some(note.confidence),
             repeats: note.repeats,
+            corrects: note.history.iter().filter_map(|version| version.hash).collect(),
             superseded_by: note.superseded_by.clone(),
             extracted: note.extracted,
             deprecated: note.deprecated,
@@ -236,6 +229,7 @@ impl Line {
             tier: self.tier.unwrap_or(kind.tier()),
             confidence: self.confidence.unwrap_or(1.0),
             repeats: self.repeats,
+            history: self.corrects.into_iter().map(|hash| Version::known_by(hash, updated_at)).collect(),
             session: self.session.unwrap_or_default(),
             entities: self.entities.unwrap_or_default(),
             facts: self.facts,

@@ -4,7 +4,7 @@ use rutter_store::rusqlite::{self, Connection};
 
 use crate::shelf::{anchors, notes};
 use crate::time::DAY;
-use crate::{Error, Memory, Note, Result, Scope, Session, Time, Version, summary, wording};
+use crate::{Error, Memory, Note, Result, Scope, Session, Time, summary, wording};
 
 pub const BIN_DAYS: i64 = 30;
 
@@ -111,7 +111,7 @@ fn correct(note: &mut Note, text: String) {
     let stands = |name: &str| mentions(&new, &name.to_lowercase()) || !mentions(&old, &name.to_lowercase());
     note.entities.retain(|entity| stands(entity));
     note.facts.retain(|fact| stands(&fact.subject) && stands(&fact.object));
-    note.history.push(Version { content: std::mem::replace(&mut note.content, text), until: Time::now() });
+    note.reword(text, Time::now(), false);
     (note.deprecated, note.extracted) = (false, false);
 }
 

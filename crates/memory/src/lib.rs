@@ -13,6 +13,7 @@ mod error;
 mod exchange;
 mod forget;
 mod graph;
+mod merge;
 mod note;
 mod overview;
 mod recall;
@@ -21,6 +22,7 @@ mod session;
 mod shelf;
 mod summary;
 mod time;
+mod transfer;
 mod vectors;
 mod wording;
 
@@ -42,6 +44,7 @@ use rutter_store::Store;
 use rutter_store::rusqlite::{self, Connection};
 pub use session::Session;
 pub use time::Time;
+pub use transfer::{TRANSFER, relocate_origins};
 pub use wording::check_wording;
 
 use crate::cache::Cache;

@@ -73,8 +73,30 @@ pub struct Fact {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Version {
+    /// Empty for a wording that only others had.
     pub content: String,
     pub until: Time,
+    /// What exports say of it, so that an import knows which of two texts corrects the other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hash: Option<u32>,
+    /// What replaced it came from elsewhere.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) ended_elsewhere: bool,
+}
+
+impl Version {
+    pub(crate) fn known_by(hash: u32, until: Time) -> Self {
+        Self { content: String::new(), until, hash: Some(hash), ended_elsewhere: true }
+    }
+
+    pub(crate) fn hash(&self) -> u32 {
+        self.hash.unwrap_or_else(|| text_hash(&self.content))
+    }
+}
+
+/// Exports hold it, so it must not change.
+pub(crate) fn text_hash(text: &str) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32
 }
 
 impl NoteType {
@@ -139,6 +161,13 @@ impl Note {
 
     pub(crate) fn is_erased(&self) -> bool {
         self.content.is_empty()
+    }
+
+    /// Gives it another text, and keeps the old one as history.
+    pub(crate) fn reword(&mut self, text: String, until: Time, is_from_elsewhere: bool) {
+        let content = std::mem::replace(&mut self.content, text);
+        self.history.push(Version { content, until, hash: None, ended_elsewhere: is_from_elsewhere });
+        self.history.iter_mut().for_each(|version| version.hash = Some(version.hash()));
     }
 
     /// Marks a change that must win over this note's earlier exports, even if the clock has gone back.

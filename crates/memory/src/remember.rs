@@ -142,7 +142,11 @@ fn repeated(db: &Connection, new: &Note) -> rusqlite::Result<Option<Note>> {
     let is_same_occasion = |old: &Note| old.session == new.session || old.kind != NoteType::Event;
     let is_open = |old: &Note| !old.is_private() || old.session == new.session;
     Ok(same.into_iter().find(|old| {
-        old.is_in_force() && !old.extracted && is_open(old) && (new.kind != NoteType::Event || is_same_occasion(old))
+        wording::is_repeat(&old.content, &new.content)
+            && old.is_in_force()
+            && !old.extracted
+            && is_open(old)
+            && (new.kind != NoteType::Event || is_same_occasion(old))
     }))
 }
 

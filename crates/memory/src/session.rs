@@ -17,28 +17,41 @@ use crate::{Error, Memory, Result, Scope, Time};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Session {
     id: String,
-    keeps_private: bool,
+    life: Life,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Life {
+    /// As long as its server, and only such a session keeps notes private.
+    Server,
+    Command,
+    Call,
 }
 
 impl Session {
     /// A new session of a server.
     pub fn start() -> Self {
-        Self { id: format!("s-{}", new_id(Time::now())), keeps_private: true }
+        Self { id: format!("s-{}", new_id(Time::now())), life: Life::Server }
     }
 
     /// The session that a day's commands share. They end at once, so it keeps nothing private.
     pub fn of_commands() -> Self {
-        Self { id: format!("cli-{}", Time::now().day()), keeps_private: false }
+        Self { id: format!("cli-{}", Time::now().day()), life: Life::Command }
+    }
+
+    /// The session of a server's caller who cannot be known again. It can name a lasting one.
+    pub fn of_one_call() -> Self {
+        Self { life: Life::Call, ..Self::start() }
     }
 
     /// The session that follows this one.
     pub fn next(&self) -> Self {
-        if self.keeps_private { Self::start() } else { Self::of_commands() }
+        if self.life == Life::Command { Self::of_commands() } else { Self::start() }
     }
 
     /// Another session in the same process, which the caller has named.
     pub fn named(&self, id: &str) -> Self {
-        Self { id: crate::wording::clean(id), keeps_private: self.keeps_private }
+        Self { id: crate::wording::clean(id), life: self.next().life }
     }
 
     pub fn id(&self) -> &str {
@@ -61,12 +74,13 @@ impl Presence {
     /// The holder to write on a private note of `session`, locked before any note can name it.
     pub(crate) fn holder_for(&mut self, session: &Session) -> Result<Option<String>> {
         let path = self.folder.join(&self.name);
-        if session.keeps_private && (self.lock.is_none() || !path.exists()) {
+        let keeps_private = session.life == Life::Server;
+        if keeps_private && (self.lock.is_none() || !path.exists()) {
             let lock = self.make_folder().and_then(|()| File::create(path)).and_then(|file| file.lock().map(|()| file));
             self.lock = Some(lock.map_err(|error| Error::Presence(self.folder.clone(), error))?);
             self.sweep();
         }
-        Ok(session.keeps_private.then(|| self.name.clone()))
+        Ok(keeps_private.then(|| self.name.clone()))
     }
 
     fn make_folder(&self) -> std::io::Result<()> {

@@ -60,7 +60,7 @@ pub(crate) fn tokens(text: &str) -> usize {
     text.len().div_ceil(if text.is_ascii() { 4 } else { 3 })
 }
 
-/// The words that make a note what it is: not its case, articles or punctuation, but its signs and operators.
+/// A note's words, signs and operators, without its case, articles or punctuation.
 fn essence(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| c.is_whitespace() || "。，、！？；：".contains(c)).map(|word| {
         let bare = word.trim_end_matches(['.', ',', ';', ':', '!', '?']).trim_matches(['`', '"', '\'', '“', '”']);
@@ -71,7 +71,7 @@ fn essence(text: &str) -> impl Iterator<Item = String> {
     words.filter(|word| !matches!(word.as_str(), "" | "a" | "an" | "the"))
 }
 
-/// Equal for repeats. It is stored, so a change here needs a migration.
+/// Equal for repeats, and for some other notes. It is stored, so a change here needs a migration.
 pub(crate) fn digest(text: &str) -> i64 {
     let mut hasher = Xxh3::new();
     for word in essence(text) {
@@ -79,6 +79,23 @@ pub(crate) fn digest(text: &str) -> i64 {
         hasher.update(b" ");
     }
     hasher.digest() as i64
+}
+
+/// Whether two texts differ only as two writings of one sentence do. `-d` is not `-D`, nor `git add .` `git add`.
+pub(crate) fn is_repeat(a: &str, b: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = String> {
+        let mut opens_sentence = true;
+        let text = text.strip_suffix('!').unwrap_or(text);
+        text.split(|c: char| c.is_whitespace() || "。，、！？；：".contains(c)).filter_map(move |word| {
+            let ends_a_word = |bare: &&str| bare.ends_with(|c: char| c.is_alphanumeric() || "`\"')".contains(c));
+            let bare = word.strip_suffix(['.', ',']).filter(ends_a_word).unwrap_or(word);
+            let is_capitalised = bare.chars().all(char::is_alphabetic) && !bare.chars().skip(1).any(char::is_uppercase);
+            let bare = if opens_sentence && is_capitalised { bare.to_lowercase() } else { bare.replace('’', "'") };
+            opens_sentence = word.ends_with('.') || opens_sentence && word.is_empty();
+            (!matches!(bare.as_str(), "" | "a" | "an" | "the")).then(|| bare.replace('`', ""))
+        })
+    }
+    words(a).eq(words(b))
 }
 
 /// How a new note stands to an older one that it does not repeat.
@@ -154,9 +171,19 @@ mod tests {
 
     #[test]
     fn a_repeat_may_differ_in_form_but_not_in_meaning() {
-        assert_eq!(digest("The pool size is `5`."), digest("pool  SIZE is 5"));
-        for (a, b) in [("x < 5", "x > 5"), ("is -5", "is 5"), ("a != b", "a == b"), ("use plan A", "use plan")] {
-            assert_ne!(digest(a), digest(b), "{a}");
+        let (a, b) = ("The pool size is `5`. Keep it.", "Pool  size is 5. keep it");
+        assert!(is_repeat(a, b) && digest(a) == digest(b));
+        for (a, b) in [
+            ("x < 5", "x > 5"),
+            ("is -5", "is 5"),
+            ("use plan A", "use plan"),
+            ("run git branch -d", "run git branch -D"),
+            ("PATH is read", "path is read"),
+            ("run git add . first", "run git add first"),
+            ("call save! here", "call save here"),
+            ("set `a` first", "set first"),
+        ] {
+            assert!(!is_repeat(a, b), "{a}");
         }
     }
 

@@ -13,6 +13,7 @@ mod path;
 mod permissions;
 mod places;
 mod policy;
+mod provenance;
 mod reason;
 mod root;
 mod stamp;
@@ -26,8 +27,9 @@ pub use git::{Changes, Changeset, Commit, Git, GitError, History, Hunk, Old, Tou
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;
-pub use places::{Places, user_cache_dir, user_config_dir, user_data_dir};
+pub use places::{Birth, Places, user_cache_dir, user_config_dir, user_data_dir};
 pub use policy::RootError;
+pub use provenance::Provenance;
 pub use reason::{Reason, Rule};
 pub use root::{MAX_FILE_BYTES, Root, Source};
 pub use stamp::Stamp;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::{Root, Stamp, stamp};
+use crate::{Git, Root, Stamp, stamp};
 
 pub(crate) const CACHE_FOLDER: &str = ".rutter";
 const IDENTITY_FILE: &str = "identity";
+const TOKEN_FILE: &str = "token";
 
 /// The two folders of one root. Neither is made until it is asked for.
 #[derive(Clone, Debug)]
@@ -16,6 +17,11 @@ pub struct Places {
 }
 
 impl Places {
+    /// The places of any folder, whose path is canonical, under default settings.
+    pub fn of_folder(folder: &Path) -> Self {
+        Self { root: folder.into(), chosen: None }
+    }
+
     /// `chosen` is the user's `storage.data_dir`, which replaces both folders.
     pub fn new(root: &Root, chosen: Option<&Path>) -> Self {
         Self { root: root.path().into(), chosen: chosen.map(Into::into) }
@@ -57,29 +63,82 @@ impl Places {
     /// The folder for what cannot be rebuilt, made if need be: in git's common directory, else in the user's data folder.
     pub fn data_dir(&self) -> io::Result<PathBuf> {
         let no_home = || io::Error::other("there is no home folder to keep data in; set RUTTER_DATA_DIR");
-        let path = self.data_path().ok_or_else(no_home)?;
-        if self.chosen.is_some() {
-            return make_private(path);
-        }
-        // After a `git init` the data moves in. Across file systems it cannot move atomically, and stays in use where it is.
-        match self.data_in_git() {
-            Some(in_git) if in_git != path && (fs::rename(&path, &in_git).is_ok() || in_git.exists()) => Ok(in_git),
-            _ => make_private(path).or_else(|error| make_private(self.data_outside_git().ok_or(error)?)),
+        match (&self.chosen, self.data_in_git()) {
+            (Some(chosen), _) => make_private(chosen.clone()),
+            (None, Some(in_git)) => {
+                make_private(in_git).or_else(|error| make_private(self.data_outside_git().ok_or(error)?))
+            }
+            (None, None) => make_private(self.data_outside_git().ok_or_else(no_home)?),
         }
     }
 
-    fn data_in_git(&self) -> Option<PathBuf> {
-        Some(crate::Git::around(&self.root)?.common_dir().join("rutter"))
+    /// The repository whose data the root shares.
+    ///
+    /// A download can name any repository as its own, so one that has another worktree in that role does not count.
+    pub fn repository(&self) -> Option<Git> {
+        Git::around(&self.root).filter(|git| {
+            let (git_dir, common_dir) = (git.git_dir(), git.common_dir());
+            let owner = if git_dir == common_dir {
+                let has_files = || git_dir.parent().and_then(|top| top.read_dir().ok()?.nth(1)).is_some();
+                (git_dir.ends_with(".git") && !git_dir.starts_with(git.work_dir()) && has_files())
+                    .then(|| git_dir.into())
+            } else {
+                let named = crate::root::read_unconfined(&git_dir.join("gitdir"), 8192).unwrap_or_default();
+                dunce::canonicalize(git_dir.join(String::from_utf8_lossy(&named).trim_end())).ok()
+            };
+            git_dir.starts_with(common_dir) && owner.is_none_or(|owner| owner.parent() == Some(git.work_dir()))
+        })
     }
 
-    fn data_outside_git(&self) -> Option<PathBuf> {
+    pub fn data_in_git(&self) -> Option<PathBuf> {
+        Some(self.repository()?.common_dir().join("rutter"))
+    }
+
+    pub fn data_outside_git(&self) -> Option<PathBuf> {
         Some(user_data_dir()?.join("projects").join(self.key()))
+    }
+
+    /// What [`Places::set_token`] left in the repository or, without one, in the folder. A move to another disk keeps it.
+    pub fn token(&self, in_git: bool) -> Option<String> {
+        let file = self.token_folder(in_git)?.join(TOKEN_FILE);
+        // Through a link, a download could show another folder's.
+        let is_plain = file.exists() && dunce::canonicalize(&file).is_ok_and(|real| real == file);
+        String::from_utf8(is_plain.then(|| crate::root::read_unconfined(&file, 100))??).ok()
+    }
+
+    pub fn set_token(&self, in_git: bool, token: &str) -> io::Result<()> {
+        let folder = self.token_folder(in_git).ok_or(io::ErrorKind::NotFound)?;
+        replace(&if in_git { folder } else { claim(folder)? }.join(TOKEN_FILE), token.as_bytes())
+    }
+
+    fn token_folder(&self, in_git: bool) -> Option<PathBuf> {
+        if in_git { self.data_in_git() } else { Some(self.root.join(CACHE_FOLDER)) }
     }
 
     /// A folder name that people can recognise and that no other root has.
     fn key(&self) -> String {
         let name: String = self.root.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
         format!("{name}-{:016x}", xxhash_rust::xxh3::xxh3_64(self.root.as_os_str().as_encoded_bytes()))
+    }
+}
+
+/// What a folder keeps when it is renamed or moved on its disk, and no archive or checkout can reproduce.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Birth {
+    pub device: u64,
+    pub inode: u64,
+    /// In nanoseconds, or 0 where the file system does not keep it.
+    pub time: i64,
+}
+
+impl Birth {
+    pub fn of(folder: &Path) -> Option<Self> {
+        let metadata = folder.metadata().ok()?;
+        #[cfg(unix)]
+        let device = std::os::unix::fs::MetadataExt::dev(&metadata);
+        #[cfg(not(unix))]
+        let device = 0;
+        Some(Self { device, inode: Stamp::of_path(folder)?.inode, time: metadata.created().map_or(0, stamp::nanos) })
     }
 }
 
@@ -90,9 +149,8 @@ fn claim(folder: PathBuf) -> io::Result<PathBuf> {
     if !metadata.is_dir() {
         return Err(io::Error::other(format!("{} is not a plain folder", folder.display())));
     }
-    // No archive or checkout can reproduce the folder's inode and time of birth.
-    let inode = Stamp::of_path(&folder).unwrap_or_default().inode;
-    let identity = format!("{inode} {}\n", metadata.created().map_or(0, stamp::nanos));
+    let Birth { inode, time, .. } = Birth::of(&folder).unwrap_or_default();
+    let identity = format!("{inode} {time}\n");
     let record = folder.join(IDENTITY_FILE);
     let is_ours = || crate::root::read_unconfined(&record, 100).is_some_and(|bytes| bytes == identity.as_bytes());
     if is_ours() {
@@ -107,6 +165,9 @@ fn claim(folder: PathBuf) -> io::Result<PathBuf> {
     if !is_ours() {
         for entry in folder.read_dir()? {
             let entry = entry?;
+            if entry.file_name() == TOKEN_FILE && entry.file_type()?.is_file() {
+                continue;
+            }
             if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path())? } else { fs::remove_file(entry.path())? }
         }
         hide_from_git(&folder)?;
@@ -122,9 +183,13 @@ fn hide_from_git(folder: &Path) -> io::Result<()> {
     if is_plain && crate::root::read_unconfined(&rules, 100).is_some_and(|bytes| bytes == EVERYTHING) {
         return Ok(());
     }
-    // Made anew, since writing would follow a link that stands in its place.
-    let _ = fs::remove_file(&rules);
-    io::Write::write_all(&mut fs::File::create_new(rules)?, EVERYTHING)
+    replace(&rules, EVERYTHING)
+}
+
+/// Makes the file anew, since writing would follow a link that stands in its place.
+fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let _ = fs::remove_file(file);
+    io::Write::write_all(&mut fs::File::create_new(file)?, bytes)
 }
 
 fn make_private(folder: PathBuf) -> io::Result<PathBuf> {

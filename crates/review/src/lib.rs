@@ -11,6 +11,7 @@ mod rules;
 
 pub use check::{Checked, Definition, Subject};
 pub use finding::{Finding, Patch, Severity};
+pub use ledger::transfer::TRANSFER;
 pub use ledger::{BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
 pub use lens::Lens;
 pub use rules::{BROKEN_CALLER, RULES, Rule};

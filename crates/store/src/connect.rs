@@ -7,6 +7,7 @@ use std::{fs, io, thread};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use crate::error::Fault;
 use crate::migrate::suffixed;
 
 /// SQLite's own wait backs off to 100 ms, in which busier writers take every turn. Short naps are fairer.
@@ -100,6 +101,26 @@ pub(crate) fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<(
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && nap(naps) => naps += 20,
             result => return result,
         }
+    }
+}
+
+/// Reads every page.
+pub(crate) fn check(connection: &Connection) -> Result<(), Fault> {
+    let verdict: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if verdict == "ok" { Ok(()) } else { Err(Fault::Damaged(verdict.lines().last().unwrap_or("").to_owned())) }
+}
+
+/// Leaves no deleted row in free pages or in the write-ahead log.
+pub(crate) fn scrub(connection: &Connection) -> Result<(), Fault> {
+    connection.execute_batch("VACUUM")?;
+    let blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+    if blocked { Err(Fault::Busy) } else { Ok(()) }
+}
+
+/// Removes a database with its log, as far as they exist.
+pub(crate) fn remove(path: &Path) {
+    for suffix in ["-wal", "-shm", "-journal", ""] {
+        let _ = fs::remove_file(suffixed(path, suffix));
     }
 }
 

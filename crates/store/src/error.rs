@@ -14,8 +14,9 @@ pub enum Error {
     )]
     Newer { path: PathBuf, found: u32, known: u32 },
     #[error(
-        "{path} is damaged ({detail}) and was left untouched. Put a backup in its place, salvage it with sqlite3's \
-         `.recover`, or move it away to start empty; the code tools work without it"
+        "{path} is damaged ({detail}) and was left untouched. Move it away with its -wal file: a repository's \
+         then comes back from Rutter's copy, and any other starts empty. Or put a backup in its place, or salvage it \
+         with sqlite3's `.recover`; the code tools work without it"
     )]
     Damaged { path: PathBuf, detail: String },
     #[error("{path} is another program's database and was left untouched. Move it away, or set RUTTER_DATA_DIR")]
@@ -24,6 +25,8 @@ pub enum Error {
     Full { path: PathBuf },
     #[error("another process keeps {path} locked, so this was not done. Try again")]
     Busy { path: PathBuf },
+    #[error("{path} was moved just now, so this was not done. Try again")]
+    Moved { path: PathBuf },
     #[error("cannot use {path}: {detail}. Check its permissions and the free space, or set RUTTER_DATA_DIR")]
     Unusable { path: PathBuf, detail: String },
 }
@@ -36,6 +39,7 @@ impl Error {
             Fault::Newer { found, known } => Self::Newer { path, found, known },
             Fault::Foreign => Self::Foreign { path },
             Fault::Busy => Self::Busy { path },
+            Fault::Moved => Self::Moved { path },
             Fault::Damaged(_) | Fault::Sqlite(FromSqlConversionFailure(..) | InvalidColumnType(..)) => {
                 Self::Damaged { path, detail }
             }
@@ -66,4 +70,6 @@ pub(crate) enum Fault {
     Foreign,
     #[error("locked")]
     Busy,
+    #[error("moved")]
+    Moved,
 }

@@ -1,21 +1,26 @@
-//! The SQLite file that holds what cannot be rebuilt: its connection, migrations and backups.
+//! The SQLite file that holds what cannot be rebuilt: its connection, migrations, backups and replica.
 //!
 //! This crate must not know any feature. Each one brings a [`Schema`], opens a [`Store`] of its own
 //! on the shared file, and keeps its own SQL.
 
+mod changes;
 mod connect;
 mod error;
 mod migrate;
+mod replica;
 #[cfg(test)]
 mod tests;
+mod transfer;
 
 use std::path::{Path, PathBuf};
 
 pub use error::Error;
 pub use migrate::Schema;
+pub use replica::Replica;
 pub use rusqlite;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, TransactionBehavior};
+pub use transfer::{Move, Transfer, insert, rows};
 
 use crate::connect::Identity;
 use crate::error::Fault;
@@ -35,6 +40,8 @@ struct Open {
     identity: Identity,
     /// Whether every page was found sound. That reads the whole file, so only writers wait for it.
     checked: bool,
+    /// Whether its changes are known to be logged.
+    is_tracked: bool,
 }
 
 impl Store {
@@ -75,16 +82,23 @@ impl Store {
         &mut self,
         change: impl FnOnce(&Connection) -> rusqlite::Result<Result<T, Refusal>>,
     ) -> Result<Result<T, Refusal>, Error> {
-        let schema = self.schema;
+        let (path, schema) = (self.path.clone(), self.schema);
         let result = (|| {
             // Taking the lock first spares a reader's upgrade, which SQLite fails at once instead of waiting.
-            let connection = &mut self.prepare_to_write()?.connection;
+            let Open { connection, identity, is_tracked, .. } = self.prepare_to_write()?;
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            // A newer release may have migrated the file while this one waited.
+            // While this one waited, the file may have been joined to another, or migrated by a newer release.
+            if Identity::of(&path).ok() != Some(*identity) {
+                return Err(Fault::Moved);
+            }
             migrate::version(&transaction, schema)?;
+            if !*is_tracked {
+                changes::track(&transaction)?;
+            }
             let outcome = change(&transaction)?;
             if outcome.is_ok() {
                 transaction.commit()?;
+                *is_tracked = true;
             }
             Ok(outcome)
         })();
@@ -100,12 +114,7 @@ impl Store {
     /// Leaves no copy of deleted rows: none in free pages, the write-ahead log or backups.
     pub fn scrub(&mut self) -> Result<(), Error> {
         let result = (|| {
-            let connection = &self.prepare_to_write()?.connection;
-            connection.execute_batch("VACUUM")?;
-            let blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-            if blocked {
-                return Err(Fault::Busy);
-            }
+            connect::scrub(&self.prepare_to_write()?.connection)?;
             Ok(migrate::remove_backups(&self.path)?)
         })();
         self.conclude(result)
@@ -130,7 +139,7 @@ impl Store {
             }
             let identity = Identity::of(&self.path)?;
             let connection = if create { connect::open(&self.path) } else { connect::open_to_read(&self.path) }?;
-            self.open = Some(Open { connection, identity, checked: false });
+            self.open = Some(Open { connection, identity, checked: false, is_tracked: false });
         }
         Ok(self.open.as_mut())
     }
@@ -174,8 +183,8 @@ impl Store {
 
 impl Open {
     fn check(&mut self) -> Result<(), Fault> {
-        let verdict: String = self.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        self.checked = verdict == "ok";
-        if self.checked { Ok(()) } else { Err(Fault::Damaged(verdict.lines().last().unwrap_or("").to_owned())) }
+        let verdict = connect::check(&self.connection);
+        self.checked = verdict.is_ok();
+        verdict
     }
 }

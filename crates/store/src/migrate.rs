@@ -5,8 +5,8 @@ use std::{fs, io};
 
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
-use crate::connect;
 use crate::error::Fault;
+use crate::{changes, connect};
 
 /// "Rutr" in the file's header.
 const APPLICATION_ID: u32 = 0x5275_7472;
@@ -55,21 +55,23 @@ pub(crate) fn upgrade(connection: &mut Connection, path: &Path, schema: &Schema)
         return Ok(());
     }
     if from > 0 {
-        back_up(path, &suffixed(path, &format!("{BACKUP_INFIX}{}-{from}", schema.feature)))?;
+        copy(path, &suffixed(path, &format!("{BACKUP_INFIX}{}-{from}", schema.feature)))?;
     }
     transaction.execute_batch(&format!(
         "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FILE_FORMAT};
          CREATE TABLE IF NOT EXISTS schema_versions (feature TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT;"
     ))?;
+    changes::untrack(&transaction)?;
     for step in &schema.migrations[from as usize..] {
         transaction.execute_batch(step)?;
     }
     transaction.execute("REPLACE INTO schema_versions VALUES (?1, ?2)", (schema.feature, schema.version()))?;
+    changes::track(&transaction)?;
     Ok(transaction.commit()?)
 }
 
 /// Copies through a second connection, while the caller's holds off other writers.
-fn back_up(path: &Path, backup: &Path) -> Result<(), Fault> {
+pub(crate) fn copy(path: &Path, backup: &Path) -> Result<(), Fault> {
     let partial = suffixed(backup, ".partial");
     let _ = fs::remove_file(&partial);
     connect::create(&partial)?;

@@ -154,3 +154,31 @@ fn scrubbing_leaves_no_copy() {
         assert!(!String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("Rumpel"), "{path:?}");
     }
 }
+
+#[test]
+fn a_replica_has_the_same_rows_after_any_writes() {
+    static KEYED: Schema = Schema {
+        feature: "keyed",
+        migrations: &["CREATE TABLE pairs (a TEXT, b INTEGER, c INTEGER UNIQUE, PRIMARY KEY (a, b)) WITHOUT ROWID"],
+    };
+    let (folder, path) = scratch();
+    let copy = folder.path().join("copy.db");
+    let (mut pets, mut keyed) = (Store::new(path.clone(), &FIRST), Store::new(path.clone(), &KEYED));
+    let mut replica = Replica::new(path.clone(), copy.clone());
+    let pairs = |path: &Path| Store::new(path.into(), &KEYED).read(|db| rows(db, "pairs", "true", [])).unwrap();
+    let many = "WITH RECURSIVE n(i) AS (SELECT 10 UNION SELECT i + 1 FROM n WHERE i < 3000)
+                INSERT INTO pairs SELECT 'many', i, i FROM n";
+    for (count_after, change) in (1..).zip([
+        "INSERT INTO pairs VALUES ('x', 1, 1), ('7', 2, 2)",
+        "UPDATE pairs SET b = 3 WHERE a = 'x'",
+        "REPLACE INTO pairs VALUES ('y', 1, 1)",
+        many,
+        "DELETE FROM pairs WHERE b IN (2, 11)",
+    ]) {
+        add(&mut pets, "Rex").unwrap();
+        keyed.write(|db| db.execute_batch(change).map(Ok::<_, Infallible>)).unwrap().unwrap();
+        replica.update().unwrap();
+        assert_eq!(pairs(&copy), pairs(&path), "{change}");
+        assert_eq!(count(&mut Store::new(copy.clone(), &FIRST)).unwrap(), Some(count_after));
+    }
+}

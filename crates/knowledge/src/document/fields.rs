@@ -103,7 +103,9 @@ impl Fields {
             match self.take_clause(clause, line) {
                 Some((Relation::Supersedes, true)) => self.status = Some("superseded".into()),
                 None if place == 0 && self.status.is_none() && !LINK.is_match(clause) => {
-                    let mut words = clause.split(|c: char| !c.is_alphabetic() && c != ' ').map(str::trim);
+                    let clause = clause.replace(['-', '_'], " ").replace('’', "'");
+                    let pieces = clause.split(|c: char| !c.is_alphabetic() && !" '".contains(c));
+                    let mut words = pieces.map(|piece| piece.trim_matches([' ', '\'']));
                     let status = words.find(|words| !words.is_empty()).map(str::to_lowercase);
                     self.status = status.map(|it| it[..it.floor_char_boundary(LONGEST_STATUS)].to_owned());
                 }

@@ -1,14 +1,18 @@
-//! What is kept in the store: recorded decisions, and feedback.
+//! What is kept in the store: recorded decisions, feedback and observed calls.
 
 mod feedback;
+mod observed;
 mod records;
+mod transfer;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use feedback::{Confidence, Event, Rating, Subject};
+pub use observed::{Observations, Observed};
 pub use records::{Change, Record, Version};
 use rutter_store::{Schema, Store};
+pub use transfer::{OBSERVED_TRANSFER, TRANSFER};
 
 static SCHEMA: Schema = Schema { feature: "knowledge", migrations: &[include_str!("0001.sql")] };
 

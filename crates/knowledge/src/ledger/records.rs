@@ -137,7 +137,7 @@ impl Ledger {
                     "{id} is a spec, and specs are files. Only decisions are recorded"
                 )));
             }
-            if file_of(library, &id).is_some() {
+            if file_of(library, &id).is_some() && library.record(&id).is_none() {
                 return Err(Error::Refused(not_recorded(library, &id)));
             }
             Ok(Change::new(versions.iter().rfind(|version| version.id == id), id, content, restores))
@@ -203,14 +203,8 @@ fn not_recorded(library: &Library<'_>, id: &Id) -> String {
     }
 }
 
-/// One above the highest ADR, with as many digits.
 fn next_id(library: &Library<'_>, versions: &[Version]) -> Id {
-    let ids =
-        library.docs().filter_map(|doc| library[doc].id.as_ref()).chain(versions.iter().map(|version| &version.id));
-    let numbers =
-        ids.filter(|id| id.prefix() == "ADR").filter_map(|id| Some((id.rest().parse::<u32>().ok()?, id.rest().len())));
-    let (highest, digits) = numbers.max().unwrap_or((0, 3));
-    Id::new("ADR", &format!("{:0digits$}", u64::from(highest) + 1))
+    Id::after(library.docs().filter_map(|doc| library[doc].id.as_ref()).chain(versions.iter().map(|it| &it.id)))
 }
 
 fn all(db: &Connection) -> rusqlite::Result<Vec<Version>> {

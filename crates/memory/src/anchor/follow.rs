@@ -1,17 +1,23 @@
 //! Finding an anchor's code again, through edits, renames and moves.
 
+use std::cell::LazyCell;
+
 use rutter_graph::FileKind;
 use rutter_model::{DefFlags, DefId, DefRef, FileId};
 use rutter_repo::RepoPath;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::portrait::{are_akin, overlap};
+use super::portrait::{are_akin, kept, overlap};
 use super::{Anchor, Code, FILE, FOLDER, Sighting, State, Target};
 
 const MOST_LOOKALIKES: usize = 24;
 /// The share of their words from which two bodies are versions of one.
 const REWORKED: f32 = 0.6;
+/// The same, for code that is new since the anchor was made, wherever it is.
+const REWRITTEN: f32 = 0.5;
+/// Clues that lead to more files than this lead nowhere.
+const MOST_CLUED_FILES: usize = 30;
 
 /// How something resembles an anchor, from the strongest evidence to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,15 +35,22 @@ pub(super) enum Likeness {
     MovedAndEdited,
     /// Mostly the same words, and the same name or file.
     Reworked,
+    /// Half of its words, between the same neighbours.
+    Replaced,
+    /// Half the same words.
+    Rewritten,
 }
 
 impl Code<'_> {
     pub fn locate(&self, anchor: &Anchor) -> Sighting {
         let Some(path) = self.checkout.path_from_root(anchor) else { return anchor.unchecked() };
         let file = self.view.file(path);
-        if anchor.kind == FOLDER && self.view.files_with_prefix(&format!("{path}/")).next().is_some() {
-            let found = RepoPath::new(path).ok().map(Target::Folder);
-            return Sighting { found, ..anchor.unseen(path, State::Current) };
+        // Whatever resembles it here, the code itself may be unchanged where it cannot be seen.
+        if file.is_none() && !self.has_folder(path) && self.checkout.is_partly_left_out(path) {
+            return anchor.unseen(path, State::Unknown);
+        }
+        if anchor.kind == FOLDER {
+            return self.locate_folder(anchor, path);
         }
         if file.is_some_and(|file| self.view.kind(file) == FileKind::Skipped) {
             return anchor.unseen(path, State::Unknown);
@@ -50,11 +63,19 @@ impl Code<'_> {
         }
         match (&self.successors(anchor, file)[..], in_place) {
             (&[symbol], _) | (_, Some(symbol)) => self.seen(anchor, path, symbol),
-            ([], _) if self.is_surely_absent(path, file) => {
-                anchor.unseen(path, if self.checkout.awaits(anchor) { State::Unmerged } else { State::Gone })
-            }
+            ([], _) => self.missing(anchor, path, file),
             _ => anchor.unseen(path, State::Unknown),
         }
+    }
+
+    /// For code of which there is no trace.
+    pub(super) fn missing(&self, anchor: &Anchor, path: &str, file: Option<FileId>) -> Sighting {
+        let state = match self.is_surely_absent(path, file) {
+            true if self.checkout.awaits(anchor) => State::Unmerged,
+            true => State::Gone,
+            false => State::Unknown,
+        };
+        anchor.unseen(path, state)
     }
 
     fn is_surely_absent(&self, path: &str, file: Option<FileId>) -> bool {
@@ -131,9 +152,16 @@ impl Code<'_> {
     }
 
     pub(super) fn list_lookalikes(&self, anchor: &mut Anchor, own: DefRef) {
+        if own.def != DefId::NONE && self.clued_files(anchor).len() > MOST_CLUED_FILES {
+            anchor.traits.clues.clear();
+        }
         let candidates = [self.nearby(anchor, Some(own.file)), self.far(anchor)].concat();
         let mut others = self.resembling(anchor, Some(own.file), candidates);
         others.retain(|&(_, symbol)| symbol != own);
+        if others.len() > MOST_LOOKALIKES {
+            (anchor.traits.clues, anchor.traits.between) = (Vec::new(), None);
+            others.retain(|&(likeness, _)| likeness <= Likeness::Reworked);
+        }
         anchor.traits.crowded_from = others.get(MOST_LOOKALIKES).map(|&(likeness, _)| likeness);
         // Overloads are listed even in a crowd, since they share the anchor's very place.
         others.retain(|&(likeness, symbol)| {
@@ -178,11 +206,21 @@ impl Code<'_> {
             let whole = |file| DefRef { file, def: DefId::NONE };
             let resembles = |file| self.likeness(anchor, whole(file), false).is_some();
             self.lookalikes.files_like(self.view, anchor, resembles).into_iter().map(whole).collect()
-        } else if is_distinctive(anchor) {
-            self.lookalikes.symbols_shaped(self.view, anchor.shape)
         } else {
-            Vec::new()
+            let mut files = self.clued_files(anchor);
+            files.truncate(if files.len() > MOST_CLUED_FILES { 0 } else { files.len() });
+            let shaped = is_distinctive(anchor).then(|| self.lookalikes.symbols_shaped(self.view, anchor.shape));
+            files.into_iter().flat_map(|file| self.symbols_of(file)).chain(shaped.into_iter().flatten()).collect()
         }
+    }
+
+    /// The files that hold half of the anchor's clues.
+    fn clued_files(&self, anchor: &Anchor) -> Vec<FileId> {
+        let clues = &anchor.traits.clues;
+        let mut files: Vec<_> =
+            clues.iter().flat_map(|clue| rutter_search::files_with_any(self.view, &[clue])).collect();
+        files.sort_unstable();
+        files.chunk_by(|a, b| a == b).filter(|same| same.len() * 2 >= clues.len()).map(|same| same[0]).collect()
     }
 
     fn resembling(
@@ -205,7 +243,10 @@ impl Code<'_> {
         let is_file = symbol.def == DefId::NONE;
         let same_name = self.name(symbol) == anchor.name;
         let same_qualified = same_name && self.qualified(symbol) == anchor.symbol;
-        let is_reworked = || overlap(&anchor.traits.words, &self.words(symbol)) >= REWORKED;
+        let (old, new) = (&anchor.traits.words, LazyCell::new(|| self.words(symbol)));
+        let is_reworked = || overlap(old, &new) >= REWORKED;
+        let is_in_its_place = || anchor.traits.between.is_some_and(|around| self.between(symbol) == Some(around));
+        let is_grown_file = || is_file && kept(old, &new) == 1.0 && new.len() <= 2 * old.len();
         let same_extension = || self.name(symbol).rsplit('.').next() == anchor.name.rsplit('.').next();
         Some(match self.shape(symbol) == anchor.shape {
             true if same_qualified => Likeness::Moved,
@@ -216,6 +257,10 @@ impl Code<'_> {
             }
             _ if same_qualified => Likeness::MovedAndEdited,
             _ if (same_name || is_same_file || (is_file && same_extension())) && is_reworked() => Likeness::Reworked,
+            _ if is_same_file && kept(old, &new) >= REWRITTEN && is_in_its_place() => Likeness::Replaced,
+            // Without clues, what was this much like it from the start has not been listed.
+            _ if anchor.traits.clues.is_empty() || is_file && !same_extension() => return None,
+            _ if overlap(old, &new) >= REWRITTEN || is_grown_file() => Likeness::Rewritten,
             _ => return None,
         })
     }

@@ -19,8 +19,8 @@ struct Known {
     edited: FxHashSet<FileId>,
     /// Each shape of a symbol, with the files that have one. Sorted.
     shapes: Option<Vec<(u32, FileId)>>,
-    /// By a file's name, shape and words.
-    of_files: FxHashMap<(String, u32, Vec<u16>), Vec<FileId>>,
+    /// By a file's name, shape and words, and whether it has clues.
+    of_files: FxHashMap<(String, u32, Vec<u16>, bool), Vec<FileId>>,
 }
 
 impl Lookalikes {
@@ -46,7 +46,7 @@ impl Lookalikes {
     /// Every file that `resembles` the anchor of a file, and perhaps others.
     pub(super) fn files_like(&self, view: &View, anchor: &Anchor, resembles: impl Fn(FileId) -> bool) -> Vec<FileId> {
         self.with_edited(view, |known| {
-            let key = (anchor.name.clone(), anchor.shape, anchor.traits.words.clone());
+            let key = (anchor.name.clone(), anchor.shape, anchor.traits.words.clone(), anchor.traits.clues.is_empty());
             known.of_files.entry(key).or_insert_with(|| view.files().filter(|&file| resembles(file)).collect()).clone()
         })
     }

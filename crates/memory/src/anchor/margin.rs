@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
 use rutter_model::DefRef;
+use rutter_repo::RepoPath;
 use rutter_store::Store;
 
-use super::{Code, State, Target};
-use crate::shelf::{SCHEMA, anchors, notes};
+use super::{Code, FOLDER, Sighting, State, Target};
+use crate::shelf::{SCHEMA, anchors, notes, to_json};
 use crate::{Note, Result, Scope, Session};
 
 /// A way to the notes for tools that show code. It loads only what is bound near that code, and
@@ -18,7 +20,8 @@ pub struct Margin(Store);
 #[non_exhaustive]
 pub struct MarginNote {
     pub note: Note,
-    pub symbol: DefRef,
+    /// One of the symbols shown, or a folder around one.
+    pub target: Target,
     pub state: State,
 }
 
@@ -27,7 +30,7 @@ impl Margin {
         Self(Store::new(project, &SCHEMA))
     }
 
-    /// The notes in force on any of `shown`, each once: in the order of `shown`, and then newest first.
+    /// The notes in force on any of `shown`, each once: in the order of `shown`, then those on folders, and newest first.
     pub fn notes(&mut self, code: &Code<'_>, session: &Session, shown: &[DefRef]) -> Result<Vec<MarginNote>> {
         if !self.0.path().exists() {
             return Ok(Vec::new());
@@ -39,25 +42,39 @@ impl Margin {
                 (code.checkout.path_from_top(code.view.path(symbol.file)), code.name(symbol), code.shape(symbol))
             })
             .collect();
-        let near = self.0.read(|db| {
+        let names: FxHashSet<&str> = shown.iter().flat_map(|&symbol| code.names_in(symbol)).collect();
+        let stored = self.0.read(|db| {
             let condition = "note IN (SELECT note FROM memory_anchors WHERE path = ?1 OR name = ?2 OR shape = ?3)";
-            keys.iter().map(|(path, name, shape)| anchors::select(db, condition, (path, name, shape))).collect()
+            let near = keys.iter().map(|(path, name, shape)| anchors::select(db, condition, (path, name, shape)));
+            // Code that was renamed, moved and edited has only its words in common with its anchor.
+            let is_clued = |place| format!("traits ->> '$.clues[{place}]' IN (SELECT value FROM json_each(?1))");
+            let condition = format!("kind = '{FOLDER}' OR {} OR {} OR {}", is_clued(0), is_clued(1), is_clued(2));
+            Ok((near.collect::<Result<Vec<_>, _>>()?, anchors::select(db, &condition, [to_json(&names)])?))
         })?;
-        let near: Vec<Vec<_>> = near.unwrap_or_default();
+        let (near, far) = stored.unwrap_or_default();
+        let (folders, far): (Vec<_>, Vec<_>) = far.into_iter().partition(|(_, anchor)| anchor.kind == FOLDER);
 
-        let mut bound: Vec<(i64, DefRef, State)> = Vec::new();
-        for ((&symbol, (path, ..)), mut anchors) in shown.iter().zip(&keys).zip(near) {
-            anchors.sort_by_key(|&(note, _)| Reverse(note));
+        let mut bound: Vec<(i64, Target, State)> = Vec::new();
+        for ((&symbol, (path, ..)), near) in shown.iter().zip(&keys).zip(&near) {
+            let mut anchors: Vec<_> = near.iter().chain(&far).filter(|(_, anchor)| anchor.kind != FOLDER).collect();
+            anchors.sort_by_key(|&&(note, _)| Reverse(note));
             for (note, anchor) in anchors {
-                let is_new = bound.iter().all(|&(known, ..)| known != note);
-                if is_new && code.likeness(&anchor, symbol, anchor.path == *path).is_some() {
-                    let sighting = code.locate(&anchor);
-                    bound.extend((sighting.found == Some(Target::Code(symbol))).then_some((
-                        note,
-                        symbol,
-                        sighting.state,
-                    )));
+                let is_new = bound.iter().all(|(known, ..)| known != note);
+                if is_new && code.likeness(anchor, symbol, anchor.path == *path).is_some() {
+                    let Sighting { found, state, .. } = code.locate(anchor);
+                    bound.extend(found.filter(|it| *it == Target::Code(symbol)).map(|it| (*note, it, state)));
                 }
+            }
+        }
+        let holds_shown = |folder: &RepoPath| shown.iter().any(|symbol| folder.holds(code.view.path(symbol.file)));
+        for (note, anchor) in folders.iter().rev() {
+            // Judging a folder takes a pass over its files, which one that is still elsewhere is spared.
+            let old_place = code.checkout.path_from_root(anchor).and_then(|path| RepoPath::new(path).ok());
+            let is_elsewhere = old_place.is_some_and(|path| !holds_shown(&path) && code.has_folder(path.as_str()));
+            if !is_elsewhere && bound.iter().all(|(known, ..)| known != note) {
+                let Sighting { found, state, .. } = code.locate(anchor);
+                let found = found.filter(|target| matches!(target, Target::Folder(folder) if holds_shown(folder)));
+                bound.extend(found.map(|target| (*note, target, state)));
             }
         }
         if bound.is_empty() {
@@ -68,9 +85,9 @@ impl Margin {
         };
         let found = self.0.read(|db| {
             let mut found = Vec::new();
-            for (seq, symbol, state) in bound {
+            for (seq, target, state) in bound {
                 let note = notes::select(db, Scope::Project, "seq = ?1", [seq])?.pop().filter(is_shown);
-                found.extend(note.map(|note| MarginNote { note, symbol, state }));
+                found.extend(note.map(|note| MarginNote { note, target, state }));
             }
             Ok(found)
         })?;

@@ -3,6 +3,7 @@
 //! An anchor describes the code as it was when its note was last confirmed, and is never rewritten by
 //! a reader. So each worktree, and each teammate, works out its own answer from the same record.
 
+mod folder;
 mod follow;
 mod layout;
 mod lookalikes;
@@ -10,6 +11,7 @@ mod margin;
 mod mention;
 mod origin;
 mod portrait;
+mod prose;
 
 use std::borrow::Cow;
 
@@ -38,7 +40,7 @@ pub struct Anchor {
     /// The last part of the symbol, or else of the path.
     pub(crate) name: String,
     pub(crate) kind: String,
-    /// A symbol's `Def::shape`, or a hash of a file's exact text.
+    /// A symbol's `Def::shape`, or a hash of the exact text of a file or folder.
     pub(crate) shape: u32,
     #[serde(flatten)]
     pub(crate) traits: Traits,
@@ -55,6 +57,15 @@ pub(crate) struct Traits {
     /// The lowest hashes of the names that a symbol uses, or that a file defines.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     words: Vec<u16>,
+    /// The rarest of those names, by which the project is searched for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    clues: Vec<String>,
+    /// Hashes of the names of the symbols before and after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    between: Option<[u16; 2]>,
+    /// Some of a folder's files, each with a hash of what it defines.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    members: Vec<(String, u32)>,
     /// What resembled it already, and so cannot be what it has become.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lookalikes: Vec<u32>,
@@ -77,7 +88,7 @@ pub enum Target {
 pub enum State {
     // As it was, though perhaps renamed, moved or reformatted.
     Current,
-    // The index is off or unfinished, the file does not parse, or the note is about another project.
+    // The index is off or unfinished, the file does not parse or is not checked out, or the note is about another project.
     Unknown,
     // It is on a branch or in a worktree that this one has not merged.
     Unmerged,
@@ -158,12 +169,7 @@ impl<'a> Code<'a> {
     pub fn bind(&self, target: &Target) -> Anchor {
         let mut anchor = match target {
             Target::Code(symbol) => self.portray(*symbol),
-            Target::Folder(path) => Anchor {
-                path: self.checkout.path_from_top(path.as_str()),
-                name: path.name().to_owned(),
-                kind: FOLDER.into(),
-                ..Anchor::default()
-            },
+            Target::Folder(path) => self.portray_folder(path),
         };
         anchor.origin = self.checkout.origin().clone();
         if let Target::Code(symbol) = *target {
@@ -179,6 +185,7 @@ impl<'a> Code<'a> {
         let (mut targets, mut unseen) = (Vec::new(), Vec::new());
         for anchor in anchors {
             match self.locate(anchor) {
+                Sighting { state: State::Unknown, .. } => unseen.push(anchor.clone()),
                 Sighting { found: Some(target), .. } => targets.push(target),
                 Sighting { state: State::Gone, .. } => {}
                 _ => unseen.push(anchor.clone()),

@@ -72,6 +72,11 @@ impl<'a> Checkout<'a> {
         format!("{}{path}", self.prefix)
     }
 
+    /// Whether a sparse checkout leaves out this file, or any in this folder.
+    pub(super) fn is_partly_left_out(&self, _path: &str) -> bool {
+        false
+    }
+
     /// `None` if the anchor lies outside this root, or in another project that shares the database.
     pub(super) fn path_from_root<'b>(&self, anchor: &'b Anchor) -> Option<&'b str> {
         let Origin { project, worktree, commit, .. } = &anchor.origin;

@@ -1,12 +1,15 @@
 //! The features by which a symbol or file is recognised. They are stored, so their hashes must not change.
 
-use rutter_model::{DefRef, Kind};
+use std::cmp::Reverse;
+
+use rutter_model::{Def, DefRef, Kind};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::layout::without_layout;
 use super::{Anchor, Code, FILE, Traits};
 
 const MOST_WORDS: usize = 16;
+const MOST_CLUES: usize = 4;
 
 impl Code<'_> {
     pub(super) fn portray(&self, symbol: DefRef) -> Anchor {
@@ -19,6 +22,8 @@ impl Code<'_> {
             traits: Traits {
                 text: self.text_hash(symbol).unwrap_or(0),
                 words: self.words(symbol),
+                clues: self.clues(symbol),
+                between: self.between(symbol),
                 ..Traits::default()
             },
             ..Anchor::default()
@@ -52,7 +57,8 @@ impl Code<'_> {
         Some(xxh3_64(&without_layout(text, self.view.path(symbol.file))) as u32)
     }
 
-    pub(super) fn words(&self, symbol: DefRef) -> Vec<u16> {
+    /// The names that a symbol uses, or that a file defines.
+    pub(super) fn names_in(&self, symbol: DefRef) -> impl Iterator<Item = &str> {
         let facts = self.view.facts(symbol.file);
         let names: Vec<_> = match symbol.def.get().map(|def| facts.def(def)) {
             None => facts.defs.iter().map(|def| def.name).collect(),
@@ -65,12 +71,48 @@ impl Code<'_> {
                 used.chain(own).filter(|&name| facts.str(name) != facts.str(def.name)).collect()
             }
         };
-        let mut words: Vec<u16> = names.into_iter().map(|name| xxh3_64(facts.str(name).as_bytes()) as u16).collect();
+        names.into_iter().map(move |name| facts.str(name))
+    }
+
+    fn clues(&self, symbol: DefRef) -> Vec<String> {
+        let mut names: Vec<&str> = self.names_in(symbol).collect();
+        names.sort_unstable_by_key(|name| (Reverse(name.len()), *name));
+        names.dedup();
+        // A long name is the likelier to be rare, and counting costs a search.
+        names.truncate(2 * MOST_CLUES);
+        let count = |name| Some((rutter_search::files_with_any(self.view, &[name]).len(), name)).filter(|it| it.0 > 0);
+        let mut counted: Vec<_> = names.into_iter().filter_map(count).collect();
+        counted.sort_unstable();
+        counted.into_iter().take(MOST_CLUES).map(|(_, name)| name.to_owned()).collect()
+    }
+
+    pub(super) fn between(&self, symbol: DefRef) -> Option<[u16; 2]> {
+        let facts = self.view.facts(symbol.file);
+        let own = facts.def(symbol.def.get()?);
+        let (before, after) = facts.defs.split_at(symbol.def.index());
+        let is_sibling = |other: &&Def| other.parent == own.parent;
+        let neighbours = [before.iter().rfind(is_sibling), after[1..].iter().find(is_sibling)];
+        Some(neighbours.map(|def| def.map_or(0, |def| word(facts.str(def.name)))))
+    }
+
+    pub(super) fn words(&self, symbol: DefRef) -> Vec<u16> {
+        let mut words: Vec<u16> = self.names_in(symbol).map(word).collect();
         words.sort_unstable();
         words.dedup();
         words.truncate(MOST_WORDS);
         words
     }
+}
+
+fn word(name: &str) -> u16 {
+    xxh3_64(name.as_bytes()) as u16
+}
+
+/// The share of the `old` words that `new` still has, the receiver aside. It serves where there are too few for [`overlap`].
+pub(super) fn kept(old: &[u16], new: &[u16]) -> f32 {
+    let receivers = ["self", "this", "cls"].map(word);
+    let old: Vec<_> = old.iter().filter(|word| !receivers.contains(word)).collect();
+    old.iter().filter(|word| new.contains(word)).count() as f32 / old.len().max(1) as f32
 }
 
 /// The share of their words that two things have in common, or 0 if they have too few to tell.

@@ -22,7 +22,7 @@ fn origin_id(db: &Connection, origin: &Origin) -> Result<i64> {
     upsert.query_row((&origin.project, &origin.worktree, &origin.branch, &origin.commit), |row| row.get(0))
 }
 
-fn to_json(value: &impl Serialize) -> String {
+pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data has a JSON form")
 }
 

@@ -1,4 +1,4 @@
-use rutter_store::rusqlite::{Connection, Params, Result, Row, params};
+use rutter_store::rusqlite::{Connection, OptionalExtension, Params, Result, Row, params};
 
 use super::{from_json, origin_id, to_json};
 use crate::{Note, NoteType, Origin, Scope, Time, wording};
@@ -59,6 +59,16 @@ pub(crate) fn add(db: &Connection, note: &mut Note, origin: &Origin) -> Result<(
     }
     put(db, note)?;
     set_origin(db, note, origin)
+}
+
+pub(crate) fn origin(db: &Connection, note: &Note) -> Result<Origin> {
+    let mut select = db.prepare_cached(
+        "SELECT project, worktree, branch, commit_id FROM memory_origins
+         WHERE id = (SELECT origin FROM memory_notes WHERE seq = ?1)",
+    )?;
+    let (project, worktree, branch, commit) =
+        select.query_row([note.seq], |row| row.try_into()).optional()?.unwrap_or_default();
+    Ok(Origin { project, worktree, branch, commit })
 }
 
 pub(crate) fn set_origin(db: &Connection, note: &Note, origin: &Origin) -> Result<()> {

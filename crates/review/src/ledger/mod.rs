@@ -4,6 +4,7 @@ mod footprint;
 mod reading;
 mod review;
 mod rows;
+pub(crate) mod transfer;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `rutter memory export`, `import` and `purge`, and `rutter model install`.
+//! `rutter memory export`, `import`, `adopt` and `purge`, and `rutter model install`.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -39,6 +39,18 @@ pub(super) const IMPORT: Builtin = Builtin {
         with_workspace(matches, |workspace, terminal| {
             terminal.print(&workspace.import_notes(bytes, is_of_user(matches), terminal)?)
         })
+    },
+};
+
+pub(super) const ADOPT: Builtin = Builtin {
+    name: "memory adopt",
+    define: |command| {
+        let name = Arg::new("NAME").help("Whose notes to take [default: list the names]");
+        command.about("Take over the notes of a project that moved or was deleted").args([name, root_flag()])
+    },
+    run: |matches| {
+        let name = matches.get_one::<String>("NAME").map(String::as_str);
+        with_workspace(matches, |workspace, terminal| terminal.print(&workspace.adopt_notes(name, terminal)?))
     },
 };
 

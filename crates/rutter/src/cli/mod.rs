@@ -44,6 +44,7 @@ const BUILTINS: &[Builtin] = &[
     export::REFERENCES,
     memory::EXPORT,
     memory::IMPORT,
+    memory::ADOPT,
     memory::PURGE,
     memory::INSTALL_MODEL,
     knowledge::EXPORT,

@@ -33,6 +33,7 @@ fn define(command: Command) -> Command {
 fn run(matches: &ArgMatches) -> Result<()> {
     let terminal = Terminal::open();
     let workspace = Workspace::new(mcp::options(matches));
+    workspace.share();
     // No client can name a root later, so a server without one is of no use.
     let roots = workspace.roots()?.join(", ");
     let (token, source) = find_token(matches)?;

@@ -66,6 +66,7 @@ impl Workspace {
     ) -> Result<T> {
         let (started, mut projects) = (Instant::now(), Vec::new());
         let result = contain(name, || work(&mut projects));
+        projects.iter().for_each(|project| project.update_copy());
         self.audit(audit::Record {
             client: caller.name(),
             tool: name,

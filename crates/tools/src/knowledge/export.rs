@@ -27,7 +27,7 @@ fn export(call: &Call<'_>, folder: &Path, force: bool) -> Result<String> {
         let library = knowledge.library(Reach::Governing);
         // A record that a file has taken over is not in the library.
         let files = knowledge.records.iter().filter_map(|record| {
-            let &doc = library.with_id(&record.id).iter().find(|&&doc| library[doc].path.is_none())?;
+            let doc = library.record(&record.id)?;
             let status = Citation::of(&library, doc).state().unwrap_or_else(|| "accepted".into());
             Some((folder.join(record.file_name()), record.to_madr(&status)))
         });

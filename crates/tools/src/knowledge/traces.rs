@@ -1,7 +1,7 @@
 //! action=traces: calls that were seen at run time.
 
-use rutter_architecture::{Observations, Observed};
 use rutter_graph::View;
+use rutter_knowledge::{Observations, Observed};
 use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,7 @@ pub(super) fn record(call: &Call<'_>, view: &View, traces: &[Trace], is_dry: boo
     }
     calls.iter().for_each(|seen| *tally.place_of(view, seen) += 1);
     if !is_dry {
-        lock(&*call.database(Access::Write, Observations::new)?).record(view, &calls)?;
+        lock(&*call.database(Access::Write, Observations::new)?).record(&crate::memory::code_in(call, view), &calls)?;
     }
     Ok((tally, problems))
 }

@@ -1,4 +1,4 @@
-//! What a person may do to the notes and an agent may not: export, import and purge.
+//! What a person may do to the notes and an agent may not: export, import, adopt and purge.
 
 use rutter_memory::{Imported, Origin, Scope};
 use serde_json::json;
@@ -23,7 +23,7 @@ impl Workspace {
             })?;
             with_notebook(call, Access::Write, |notebook| {
                 let origin = Origin::of(call.project().root());
-                let Imported { added, updated, deleted, unchanged, .. } =
+                let Imported { added, updated, deleted, unchanged, rivals, .. } =
                     notebook.with(|memory, _| memory.import(scope(of_user), &lines, &origin))?;
                 let mut progress = |done: usize, total: usize| {
                     call.progress(Progress { stage: "embedding", done: done as u64, total: total as u64 });
@@ -33,11 +33,35 @@ impl Workspace {
                         .warnings
                         .push(format!("the notes are stored, and their vectors will be made later: {error}"));
                 }
-                Ok(format!(
+                let mut text = Text::within(usize::MAX);
+                say!(
+                    text,
                     "{} added, {updated} updated, {deleted} deleted, {unchanged} unchanged",
                     counted(added, "note")
-                ))
+                );
+                for (id, rival) in rivals {
+                    say!(text, "{id} was corrected in two ways. The other text is now {rival}; forget the wrong one");
+                }
+                Ok(text.finish())
             })
+        })
+    }
+
+    /// Gives the first root the data that another project left as `name` or, with none, lists what is left.
+    pub fn adopt_notes(&self, name: Option<&str>, caller: &dyn Caller) -> Result<String> {
+        self.command("memory adopt", json!({"name": name}), caller, |call| {
+            let mut text = Text::within(usize::MAX);
+            if let Some(name) = name {
+                call.adopt_data(name)?;
+                say!(text, "The notes of {name} are now those of {}.", call.project().name());
+            } else {
+                let orphans = call.orphaned_data()?;
+                say!(text, "Notes of {} that moved or went", counted(orphans.len(), "project"));
+                for (name, path) in orphans {
+                    say!(text, "{name}{}", path.map(|path| format!(", last at {path}")).unwrap_or_default());
+                }
+            }
+            Ok(text.finish())
         })
     }
 
@@ -45,7 +69,11 @@ impl Workspace {
     pub fn purge_notes(&self, ids: &[String], dry_run: bool, caller: &dyn Caller) -> Result<String> {
         let access = if dry_run { Access::Read } else { Access::Write };
         let erased = self.command("memory purge", json!({"ids": ids, "dry_run": dry_run}), caller, |call| {
-            with_notebook(call, access, |notebook| notebook.with(|memory, _| memory.purge(ids, dry_run)))
+            let erased = with_notebook(call, access, |notebook| notebook.with(|memory, _| memory.purge(ids, dry_run)))?;
+            if !dry_run {
+                call.scrub_copy()?;
+            }
+            Ok(erased)
         })?;
         let mut text = Text::within(usize::MAX);
         say!(text, "{} {}", if dry_run { "Would erase" } else { "Erased" }, counted(erased.len(), "note"));

@@ -1,7 +1,7 @@
 //! Notes beside the code that another tool shows.
 
 use rutter_graph::View;
-use rutter_memory::{Margin, MarginNote, State};
+use rutter_memory::{Margin, MarginNote, State, Target};
 use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -57,7 +57,7 @@ impl NotesBeside {
     pub(crate) fn render(&self, text: &mut Text) {
         for Beside { id, content, date, name, state, imported, .. } in &self.memories {
             let imported = if *imported { ", imported" } else { "" };
-            let state = if *state == State::Current { "" } else { "; the code has changed since" };
+            let state = if state.is_stale() { "; the code has changed since" } else { "" };
             say!(text, "Note on {name} [{id}, {date}{imported}{state}]:");
             text.quote(content);
         }
@@ -78,8 +78,14 @@ fn bound_to(call: &Call<'_>, view: &View, shown: &[DefRef]) -> Result<Vec<Margin
 }
 
 impl Beside {
-    fn of(view: &View, MarginNote { note, symbol, state, .. }: &MarginNote) -> Self {
-        let Symbol { qualified_name: name, file, .. } = Symbol::of(view, *symbol);
+    fn of(view: &View, MarginNote { note, target, state, .. }: &MarginNote) -> Self {
+        let (name, file) = match target {
+            Target::Code(symbol) => {
+                let Symbol { qualified_name, file, .. } = Symbol::of(view, *symbol);
+                (qualified_name, file)
+            }
+            Target::Folder(folder) => (format!("{folder}/"), folder.to_string()),
+        };
         let (id, content, date) = (note.id.clone(), gist(&note.content, NOTE_BYTES), note.created_at.day());
         Self { id, content, date, name, file, state: *state, imported: note.imported }
     }

@@ -28,7 +28,7 @@ pub(crate) use start::Start;
 pub(crate) use status::Status;
 pub(crate) use store::Store;
 
-use self::clients::active_session;
+use self::clients::{active_session, is_shared};
 use crate::frame::{Access, Call, Error, Result, lock};
 use crate::text::{Text, say};
 
@@ -45,7 +45,7 @@ struct Notebook {
 impl Notebook {
     fn open(call: &Call<'_>, access: Access, session_id: Option<&str>) -> Result<Self> {
         let memory = call.database(access, |path| {
-            let user = rutter_repo::user_data_dir().map(|folder| folder.join(USER_DATABASE));
+            let user = rutter_repo::user_data_dir().filter(|_| !is_shared(call)).map(|it| it.join(USER_DATABASE));
             let mut memory = Memory::new(path, user, call.embedder());
             if call.workspace().options().read_only {
                 memory.keep_unchanged();
@@ -55,6 +55,12 @@ impl Notebook {
         let active = lock(&active_session(call).0).clone();
         let session = session_id.map_or_else(|| active.clone(), |id| active.named(id));
         Ok(Self { memory, session, warnings: Vec::new() })
+    }
+
+    /// For the tools that show what there is, and so must say what is missing.
+    fn open_to_show(call: &Call<'_>, access: Access, session_id: Option<&str>) -> Result<Self> {
+        let warnings = call.gather_data(Access::Read)?;
+        Ok(Self { warnings, ..Self::open(call, access, session_id)? })
     }
 
     fn with<T>(&mut self, work: impl FnOnce(&mut Memory, &Session) -> rutter_memory::Result<T>) -> Result<T> {

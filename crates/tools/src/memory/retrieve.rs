@@ -93,7 +93,7 @@ impl Tool for Retrieve {
 
     fn run(call: &Call<'_>, mut args: Args) -> Result<Output> {
         let filters = args.filters.take().unwrap_or_default().parse()?;
-        let mut notebook = Notebook::open(call, Access::Read, args.session_id.as_deref())?;
+        let mut notebook = Notebook::open_to_show(call, Access::Read, args.session_id.as_deref())?;
         let hits = notebook.with(|memory, session| match &args.memory_id {
             Some(id) => Ok(vec![memory.get(session, id)?]),
             None => memory.recall(session, args.query.as_deref(), &filters),

@@ -87,7 +87,7 @@ impl NoteRow {
     }
 
     pub(super) fn with_history(self, note: &Note) -> Self {
-        let versions = note.history.iter().rev();
+        let versions = note.history.iter().rev().filter(|old| !old.content.is_empty());
         let history = versions.map(|old| VersionRow { content: old.content.clone(), until: old.until.to_string() });
         Self { history: history.collect(), ..self }
     }

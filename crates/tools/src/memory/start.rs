@@ -66,7 +66,7 @@ impl Tool for Start {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
-        let mut notebook = Notebook::open(call, Access::Write, args.session_id.as_deref())?;
+        let mut notebook = Notebook::open_to_show(call, Access::Write, args.session_id.as_deref())?;
         let previous = notebook.session.clone();
         let mut archived = 0;
         for memory in call.databases::<Memory>() {

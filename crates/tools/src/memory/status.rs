@@ -21,6 +21,8 @@ pub(crate) struct Args {
 pub(crate) struct Output {
     session_id: String,
     database: String,
+    /// A repository's database has one in the user's data folder, which outlives the checkout.
+    copy: Option<String>,
     /// The notes in force, by tier.
     tiers: Tiers,
     working_memory: WorkingMemory,
@@ -96,12 +98,13 @@ impl Tool for Status {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
-        let mut notebook = Notebook::open(call, Access::Read, args.session_id.as_deref())?;
+        let mut notebook = Notebook::open_to_show(call, Access::Read, args.session_id.as_deref())?;
         let (census, graph) = (notebook.with(Memory::census)?, notebook.with(Memory::graph_schema)?);
         let [tier0, tier1, tier2, tier3] = census.tiers;
         Ok(Output {
             session_id: notebook.session.id().into(),
             database: call.database_path(Access::Read)?.display().to_string(),
+            copy: call.copy_path().map(|path| path.display().to_string()),
             tiers: Tiers { tier0, tier1, tier2, tier3 },
             working_memory: WorkingMemory {
                 notes: census.working_notes,
@@ -129,6 +132,7 @@ impl Tool for Status {
         let WorkingMemory { notes, tokens, limit } = output.working_memory;
         let KnowledgeGraph { entities, relations, ended_relations } = output.knowledge_graph;
         say!(text, "database: {}", output.database);
+        output.copy.iter().for_each(|copy| say!(text, "copy: {copy}"));
         say!(text, "session {}: {}, {tokens} of {limit} tokens", output.session_id, counted(notes, "working note"));
         say!(text, "tiers: {tier0} events, {tier1} facts and summaries, {tier2} preferences and epochs, {tier3} core");
         say!(text, "of those: {user_notes} of the user, {compressed} compressed, {deprecated} deprecated");

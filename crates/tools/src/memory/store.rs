@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{self, AnchorRow, Binding};
-use super::{Notebook, gist, render_warnings};
+use super::{Notebook, gist, is_shared, render_warnings};
 use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use crate::text::{Text, counted, say};
 
@@ -105,6 +105,12 @@ impl Tool for Store {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
+        if args.scope == Scope::User && is_shared(call) {
+            return Err(Error::usage(
+                "this server is shared, and keeps no note with scope=user: it would reach its owner's other \
+                 projects. Use scope=project",
+            ));
+        }
         if args.scope == Scope::User && !args.anchors.is_empty() {
             return Err(Error::usage("a note with scope=user reaches every project, so it takes no `anchors`"));
         }

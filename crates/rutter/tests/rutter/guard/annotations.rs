@@ -50,7 +50,9 @@ fn files_under(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> BTreeMap<PathBu
 fn no_default_tool_changes_the_users_files_and_one_that_reads_changes_no_data() {
     let project = project();
     let (cache, data) = (project.root().join(".rutter"), project.root().join(".git/rutter"));
-    let users_files = || files_under(&project.beside(""), &|path| path != cache && path != data);
+    let is_ours =
+        |path: &Path| path == cache || path == data || path.starts_with(project.home()) && path.ends_with("rutter");
+    let users_files = || files_under(&project.beside(""), &|path| !is_ours(path));
     let is_data = |path: &Path| !path.ends_with("audit.log") && !path.ends_with("memory.db-shm");
     let before = users_files();
     let mut client = project.serve(&[]);

@@ -5,6 +5,7 @@ mod drift;
 mod feedback;
 mod hubs;
 mod records;
+mod standing;
 
 use serde_json::{Value, json};
 

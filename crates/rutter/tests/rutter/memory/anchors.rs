@@ -3,12 +3,12 @@ use serde_json::{Value, json};
 use super::{CART, commit, committed_shop, note, serve, shop, store};
 use crate::support::{Client, Project};
 
-const NOTE: &str = "Rounding happens once at the end, because rounding each line drifted by a cent";
-const PRICE: &str =
+pub(super) const NOTE: &str = "Rounding happens once at the end, because rounding each line drifted by a cent";
+pub(super) const PRICE: &str =
     "def price(items, rate):\n    net = sum(item.cost for item in items)\n    return round(net * rate, 2)\n";
 
 /// The first anchor, as `file#name state`.
-fn anchor(client: &mut Client, id: &str) -> String {
+pub(super) fn anchor(client: &mut Client, id: &str) -> String {
     let anchor = note(client, id)["anchors"][0].take();
     let field = |name| anchor[name].as_str().unwrap_or_default();
     format!("{}#{} {}", field("file"), field("name"), field("state"))
@@ -76,7 +76,7 @@ fn files_and_folders_are_anchors_too() {
         &store(client, "Everything in this folder is deployed apart from the rest", json!({"anchors": ["shop"]}));
     assert_eq!([anchor(client, file), anchor(client, folder)], ["shop/cart.py# current", "shop# current"]);
     std::fs::rename(project.root().join("shop"), project.root().join("store")).unwrap();
-    assert_eq!([anchor(client, file), anchor(client, folder)], ["store/cart.py# current", "shop# gone"]);
+    assert_eq!([anchor(client, file), anchor(client, folder)], ["store/cart.py# current", "store# current"]);
 }
 
 #[test]

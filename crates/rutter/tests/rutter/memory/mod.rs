@@ -1,7 +1,12 @@
 //! The memory tools and commands.
 
 mod anchors;
+mod corrections;
 mod exchange;
+mod first_release;
+mod following;
+mod journeys;
+mod moves;
 mod notes;
 mod retrieval;
 mod safety;

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use rutter_architecture::{
-    Bridge, Contract, Direction, Infrastructure, Inventory, Matcher, Node, Observations, Observed, Reader, Route,
-    Scanner, Services, Step,
+    Bridge, Contract, Direction, Infrastructure, Inventory, Matcher, Node, Reader, Route, Scanner, Services, Step,
 };
 use rutter_graph::View;
+use rutter_knowledge::{Observations, Observed};
 use rutter_model::DefRef;
 
 use super::survey::{kept, reader};
@@ -39,8 +39,10 @@ pub(crate) fn infrastructure(call: &Call<'_>, view: &View) -> Result<Arc<Infrast
 
 /// None if the store cannot be read: the code tools work without it.
 pub(crate) fn observed(call: &Call<'_>, view: &View) -> Vec<Observed> {
-    let stored = call.database(Access::Read, Observations::new).and_then(|store| Ok(lock(&store).all(view)?));
-    stored.unwrap_or_default()
+    let code = crate::memory::code_in(call, view);
+    let stored = call.database(Access::Read, Observations::new).and_then(|store| Ok(lock(&store).all(&code)?));
+    let body = |symbol| rutter_analysis::with_body(view, symbol);
+    stored.into_iter().flatten().map(|it| Observed { caller: body(it.caller), callee: body(it.callee), ..it }).collect()
 }
 
 /// Whether a root may make any request.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Asking, Output};
 use crate::frame::{Access, Error, Result, lock};
-use crate::knowledge::{find_targets, ledger};
+use crate::knowledge::{Citation, find_targets, ledger};
 use crate::text::{Text, counted, say, shorten};
 
 const MOST_VERSIONS: usize = 5;
@@ -42,13 +42,13 @@ impl Asking<'_> {
         let doc = match find_targets(self.call, self.view, library, name)?[..] {
             [Node::Document(doc)] => doc,
             ref all @ [Node::Document(_), ..] => {
-                let paths = all.iter().filter_map(|node| {
-                    if let Node::Document(doc) = node { library[*doc].path.as_deref() } else { None }
-                });
-                return Err(Error::failed(format!(
-                    "{name} is each of {}. Give one's path",
-                    paths.collect::<Vec<_>>().join(", ")
-                )));
+                let docs =
+                    || all.iter().filter_map(|node| if let Node::Document(doc) = node { Some(*doc) } else { None });
+                // A file can be asked for by its path, and a record only by its id.
+                docs().find(|&doc| library[doc].path.is_none()).ok_or_else(|| {
+                    let paths: Vec<_> = docs().filter_map(|doc| library[doc].path.as_deref()).collect();
+                    Error::failed(format!("{name} is each of {}. Give one's path", paths.join(", ")))
+                })?
             }
             _ => return Err(Error::failed("`target` is no document. For what governs code, use view=specs")),
         };
@@ -66,8 +66,11 @@ impl Asking<'_> {
         row.detail =
             Some(links.take(MOST_LINKS).chain(more).collect::<Vec<_>>().join(", ")).filter(|links| !links.is_empty());
         let mut history = self.history(doc)?;
-        let summary =
-            format!("{}, {}", counted(document.sections.len() - 1, "section"), counted(history.len(), "version"));
+        let twins = document.id.iter().flat_map(|id| library.with_id(id)).filter(|&&twin| twin != doc);
+        let twins: String = twins.map(|&twin| format!("; its id is also {}", Citation::of(library, twin))).collect();
+        let (section_count, version_count) =
+            (counted(document.sections.len() - 1, "section"), counted(history.len(), "version"));
+        let summary = format!("{section_count}, {version_count}{twins}");
         history.truncate(if self.call.is_first_page() { MOST_VERSIONS } else { 0 });
 
         let heading = Output { results: vec![row], history, ..self.heading(summary, &[doc]) };
@@ -87,8 +90,10 @@ impl Asking<'_> {
         });
         // A file that an export made began as a record.
         let versions = match self.library[doc].id.as_ref().filter(|_| self.knowledge.store_failure.is_none()) {
-            Some(id) => lock(&*ledger(self.call, Access::Read)?).versions(id)?,
-            None => Vec::new(),
+            Some(id) if self.library.record(id).is_none_or(|record| record == doc) => {
+                lock(&*ledger(self.call, Access::Read)?).versions(id)?
+            }
+            _ => Vec::new(),
         };
         let versions = versions.into_iter().rev().map(|version| VersionRow {
             summary: match (version.restores, version.number) {
