@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 /// Gives a file's text, if it can still be read.
 pub type Reader<'a> = &'a (dyn Fn(FileId) -> Option<String> + Sync);
 
-/// Lets `work` add to what is `kept`. If it meets a text other than the view's, as after a cancellation or a later
-/// write, nothing is kept.
+/// Lets `work` add to what is `kept`. If it meets a text other than the view's, as after a later write, or if it
+/// unwinds, nothing is kept.
 pub(crate) fn reading<K: Default, T>(
     kept: &mut K,
     view: &View,

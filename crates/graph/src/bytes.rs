@@ -1,7 +1,7 @@
 //! Stored bytes, checked against their checksums as they are first read.
 
 use std::ops::Range;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -20,8 +20,7 @@ pub struct Damaged;
 impl Damaged {
     /// Runs `read`, and stops it if it meets damage. Any other panic passes through.
     pub fn catch<T>(read: impl FnOnce() -> T) -> Result<T, Self> {
-        panic::catch_unwind(AssertUnwindSafe(read))
-            .map_err(|payload| if payload.is::<Self>() { Self } else { panic::resume_unwind(payload) })
+        crate::stop::catch::<Self, _>(read).ok_or(Self)
     }
 
     /// Unwinds without the panic hook, since this is no bug and nothing should be printed.

@@ -5,6 +5,7 @@
 //!
 //! Stored bytes are checked block by block, when first read. No reader returns an error for that:
 //! a bad block unwinds to the nearest [`Damaged::catch`], whose caller rebuilds and asks again.
+//! In the same way a read of a view whose [`Stop`] is raised unwinds to [`Stopped::catch`].
 
 mod bookmark;
 mod bytes;
@@ -17,6 +18,7 @@ mod names;
 mod overlay;
 mod queries;
 mod snapshot;
+mod stop;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -30,6 +32,7 @@ pub use container::{Identity, OpenError};
 pub use edit::Edit;
 pub use file::{Content, FileInfo, FileKind, Totals};
 pub use queries::Site;
+pub use stop::{Stop, Stopped};
 pub use validate::{Fault, Stage};
 pub use view::View;
 pub use writer::SnapshotWriter;

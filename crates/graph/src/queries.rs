@@ -182,6 +182,7 @@ impl View {
         key: u64,
         file: impl Fn(&V) -> FileId,
     ) -> impl Iterator<Item = V> {
+        self.stop.check();
         let stored = stored_key.map_or(&[][..], |key| self.base.table::<V>(inverse).get(key));
         let live = stored.iter().filter(move |row| !self.overlay.replaces(file(row), inverse.source()));
         live.chain(self.overlay_table::<V>(inverse).get(key)).copied()

@@ -12,7 +12,7 @@ use crate::file::{Head, Part};
 use crate::links::Links;
 use crate::overlay::Overlay;
 use crate::snapshot::Snapshot;
-use crate::{Content, FileInfo, FileKind, Identity, OpenError, Site, Totals};
+use crate::{Content, FileInfo, FileKind, Identity, OpenError, Site, Stop, Totals};
 
 /// A snapshot and the edits laid over it. Cloning is cheap, and nothing in it ever changes.
 ///
@@ -23,6 +23,7 @@ pub struct View {
     pub(crate) overlay: Arc<Overlay>,
     pub(crate) generation: u64,
     pub(crate) is_complete: bool,
+    pub(crate) stop: Stop,
 }
 
 pub(crate) fn next_generation() -> u64 {
@@ -37,7 +38,17 @@ impl View {
     }
 
     pub(crate) fn of(base: Arc<Snapshot>) -> Self {
-        Self { generation: base.generation, is_complete: base.seal.is_some(), base, overlay: Arc::default() }
+        let (overlay, stop) = Default::default();
+        Self { generation: base.generation, is_complete: base.seal.is_some(), base, overlay, stop }
+    }
+
+    /// The same graph, whose reads unwind on any thread once `stop` is raised. So do those of the views made from it.
+    pub fn until(&self, stop: Stop) -> Self {
+        Self { stop, ..self.clone() }
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stop
     }
 
     /// The key for anything derived from this view: views of one process that share it have the same graph.
@@ -108,6 +119,7 @@ impl View {
     }
 
     pub fn file(&self, path: &str) -> Option<FileId> {
+        self.stop.check();
         self.base.find(path).or_else(|| self.overlay.added.get(path).copied()).filter(|&file| self.contains(file))
     }
 
@@ -188,6 +200,7 @@ impl View {
 
     /// What search built from the terms of the snapshot's files, which it numbers by their ids.
     pub fn postings(&self) -> Section<'_> {
+        self.stop.check();
         Section::of(self.base.postings())
     }
 
@@ -212,6 +225,7 @@ impl View {
     }
 
     pub(crate) fn head(&self, file: FileId) -> &Head {
+        self.stop.check();
         match self.overlay.entries.get(&file) {
             Some(entry) => &entry.head,
             None => &self.base.row(file).expect("the id belongs to this view").head,
@@ -219,10 +233,12 @@ impl View {
     }
 
     pub(crate) fn part(&self, file: FileId, part: Part) -> &[u8] {
+        self.stop.check();
         self.overlay.part(file, part).unwrap_or_else(|| self.base.part(file, part))
     }
 
     pub(crate) fn links(&self, file: FileId) -> Links<'_> {
+        self.stop.check();
         match self.overlay.part(file, Part::Links) {
             Some(bytes) => Links::read(bytes, None),
             None => Links::read(self.base.part(file, Part::Links), Some(&self.overlay.renumbered)),

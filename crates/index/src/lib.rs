@@ -23,6 +23,7 @@ use std::time::Duration;
 
 pub use activity::{Freshness, Phase, Progress, Status};
 pub use handle::Index;
+use rutter_graph::{Damaged, Stopped};
 use rutter_repo::Patterns;
 use rutter_repo::lock;
 pub use scip::ScipReport;
@@ -69,7 +70,7 @@ pub enum IndexError {
     #[error("the index cannot be written: {0}")]
     Io(#[from] std::io::Error),
     #[error("the stored index was damaged again right after it was rebuilt; check the disk")]
-    Damaged(#[from] rutter_graph::Damaged),
+    Damaged(#[from] Damaged),
     #[error("cannot use {} as a SCIP index: {cause}", path.display())]
     Scip { path: PathBuf, cause: String },
     #[error("cannot {verb} {}: {cause}", path.display())]
@@ -80,11 +81,11 @@ pub enum IndexError {
 
 type Result<T, E = IndexError> = std::result::Result<T, E>;
 
-/// Runs the work on one file so that a bug costs that file alone. Damage still unwinds, since it concerns them all.
+/// Runs the work on one file so that a bug costs that file alone. Damage and a stop still unwind.
 fn contain<T>(path: &str, work: impl FnOnce() -> T) -> Option<T> {
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
         Ok(result) => Some(result),
-        Err(payload) if payload.is::<rutter_graph::Damaged>() => std::panic::resume_unwind(payload),
+        Err(payload) if payload.is::<Damaged>() || payload.is::<Stopped>() => std::panic::resume_unwind(payload),
         Err(_) => {
             log::error!("indexing {path} met a bug in Rutter");
             None

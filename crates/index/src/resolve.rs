@@ -52,4 +52,8 @@ impl Project for ViewedProject<'_> {
     fn prelude(&self, family: &str) -> Option<Facts<'_>> {
         rutter_syntax::prelude(family)
     }
+
+    fn check_wanted(&self) {
+        self.0.stop().check();
+    }
 }

@@ -29,6 +29,8 @@ pub trait Project: Sync {
     fn providers(&self, key: Key) -> Vec<FileId>;
     /// The standard-library stubs of a language family.
     fn prelude(&self, family: &str) -> Option<Facts<'_>>;
+    /// Called before each reference. It may unwind, if nobody waits for the result any more.
+    fn check_wanted(&self) {}
 }
 
 /// Resolves the files of one project, from any number of threads.

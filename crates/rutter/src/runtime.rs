@@ -4,9 +4,9 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rutter_tools::{Result, Workspace};
+use rutter_tools::{Error, Result, Waiter, Workspace};
 use tokio::runtime::{Builder, Runtime};
-use tokio::sync::RwLock;
+use tokio::sync::{RwLock, mpsc};
 
 /// How long cancelled calls get to end, and their projects to save.
 const GRACE: Duration = Duration::from_secs(2);
@@ -28,16 +28,21 @@ impl Pool {
         Self { workspace: Arc::new(workspace), busy: Arc::default() }
     }
 
+    /// Dropping the future cancels the work, which is to name the [`Waiter`] as its caller's.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Workspace) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Workspace, Arc<dyn Waiter>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (workspace, busy) = (self.workspace.clone(), self.busy.clone().read_owned().await);
+        let (sender, mut given_up) = mpsc::unbounded_channel();
         let done = tokio::task::spawn_blocking(move || {
             let _busy = busy;
-            work(&workspace)
+            work(&workspace, Arc::new(Awaiting(sender)))
         });
-        done.await?
+        tokio::select! {
+            done = done => done?,
+            Some(error) = given_up.recv() => Err(error),
+        }
     }
 
     /// Starts work that nobody waits for.
@@ -51,6 +56,19 @@ impl Pool {
     pub(crate) async fn close(&self) {
         self.workspace.close();
         let _ = tokio::time::timeout(GRACE, self.busy.write()).await;
+    }
+}
+
+/// The future of [`Pool::run`], as its work sees it.
+struct Awaiting(mpsc::UnboundedSender<Error>);
+
+impl Waiter for Awaiting {
+    fn has_left(&self) -> bool {
+        self.0.is_closed()
+    }
+
+    fn give_up(&self, error: Error) {
+        let _ = self.0.send(error);
     }
 }
 

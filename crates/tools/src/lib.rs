@@ -28,7 +28,7 @@ pub use evaluate::Evaluation;
 pub use export::Export;
 pub use frame::{
     Answer, Caller, Command, Declaration, Effect, Error, ErrorKind, Forms, Object, Options, Progress, Result, Spec,
-    Toolset, Workspace,
+    Toolset, Waiter, Workspace,
 };
 pub use guard::{allow, allowed, revoke};
 pub use model::install_model;

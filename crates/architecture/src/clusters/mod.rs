@@ -131,7 +131,7 @@ pub fn communities(view: &View, files: &[FileId]) -> Vec<Community> {
     }
     calls.sort_by_key(|&(from, to, _)| (from, to));
     calls.dedup();
-    let network = Network::new(symbols.len(), calls);
+    let network = Network::new(symbols.len(), calls).until(view.stop());
     let mut groups = network::groups(&leiden::partition(&network));
     groups.sort_by_key(|group| Reverse(group.len()));
     let community = |mut group: Vec<usize>| {

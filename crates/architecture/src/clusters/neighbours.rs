@@ -20,11 +20,11 @@ const FOLDER_WEIGHT: f32 = 0.6;
 type Tie = (usize, usize, f32);
 
 pub(super) fn network(view: &View, graph: &FileGraph, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) -> Network {
-    let ties = [by_meaning(graph.files.len(), words, vectors), by_use(graph), by_folder(view, graph)];
-    Network::new(graph.files.len(), ties.into_iter().flatten())
+    let ties = [by_meaning(view, graph.files.len(), words, vectors), by_use(graph), by_folder(view, graph)];
+    Network::new(graph.files.len(), ties.into_iter().flatten()).until(view.stop())
 }
 
-fn by_meaning(count: usize, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) -> Vec<Tie> {
+fn by_meaning(view: &View, count: usize, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) -> Vec<Tie> {
     let sparse: Vec<Vec<(usize, f32)>> = (0..count).map(|file| words.vector(file)).collect();
     let mut postings = vec![Vec::new(); words.len()];
     for (file, vector) in sparse.iter().enumerate() {
@@ -32,6 +32,7 @@ fn by_meaning(count: usize, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) ->
     }
     let around = |at: usize, reach: usize, count: usize| at.saturating_sub(reach)..count.min(at + reach);
     let nearest = |file: usize| {
+        view.stop().check();
         let mut cosines: FxHashMap<usize, f32> = FxHashMap::default();
         for &(word, own) in &sparse[file] {
             let files = &postings[word];

@@ -1,12 +1,14 @@
 //! A sparse undirected graph with weights.
 
 use rustc_hash::FxHashMap;
+use rutter_graph::Stop;
 
 #[derive(Clone)]
 pub(super) struct Network {
     /// Each edge stands at both its ends, so a loop stands twice at one.
     rows: Vec<Vec<(usize, f32)>>,
     degrees: Vec<f32>,
+    stop: Stop,
 }
 
 impl Network {
@@ -22,7 +24,12 @@ impl Network {
             *row = row.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).sum())).collect();
         }
         let degrees = rows.iter().map(|row| row.iter().map(|&(_, weight)| weight).sum()).collect();
-        Self { rows, degrees }
+        Self { rows, degrees, stop: Stop::default() }
+    }
+
+    /// Reading it, or a graph made from it, unwinds once `stop` is raised, as reading a view does.
+    pub(super) fn until(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -30,6 +37,7 @@ impl Network {
     }
 
     pub(super) fn row(&self, node: usize) -> &[(usize, f32)] {
+        self.stop.check();
         &self.rows[node]
     }
 
@@ -48,7 +56,7 @@ impl Network {
             let image = &image;
             row.iter().filter_map(move |&(other, weight)| Some((own, image(other)?, weight / 2.0)))
         });
-        Self::new(count, halves)
+        Self::new(count, halves).until(&self.stop)
     }
 
     /// The part among `members`, which are numbered by their places.

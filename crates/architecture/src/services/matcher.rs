@@ -19,7 +19,7 @@ pub struct Matcher {
 impl Matcher {
     /// From each request to what handles it, in any of the projects.
     pub fn bridges(&mut self, projects: &[(&View, &Services)]) -> Vec<Bridge> {
-        self.pair(&Vec::from_iter(projects.iter().map(|&(_, services)| services)));
+        self.pair(projects);
         let mut found = Vec::new();
         for &((own, request), (project, route)) in &self.pairs {
             let (request, route) = (&projects[own].1.requests[request], &projects[project].1.routes[route]);
@@ -33,9 +33,9 @@ impl Matcher {
         found
     }
 
-    fn pair(&mut self, projects: &[&Services]) {
+    fn pair(&mut self, projects: &[(&View, &Services)]) {
         let mut hasher = Xxh3::new();
-        for Services { routes, requests } in projects {
+        for (_, Services { routes, requests }) in projects {
             (routes.len(), requests.len()).hash(&mut hasher);
             routes.iter().for_each(|it| (it.protocol, &it.method, &it.path).hash(&mut hasher));
             requests.iter().for_each(|it| (it.protocol, &it.method, &it.path).hash(&mut hasher));
@@ -45,11 +45,14 @@ impl Matcher {
         }
         let routes = || {
             let each = projects.iter().enumerate();
-            each.flat_map(|(project, it)| it.routes.iter().enumerate().map(move |(at, route)| ((project, at), route)))
+            each.flat_map(|(project, (_, it))| {
+                it.routes.iter().enumerate().map(move |(at, route)| ((project, at), route))
+            })
         };
         let mut pairs = Vec::new();
-        for (own, services) in projects.iter().enumerate() {
+        for (own, (view, services)) in projects.iter().enumerate() {
             for (at, request) in services.requests.iter().enumerate() {
+                view.stop().check();
                 pairs.extend(best_routes(request, routes()).into_iter().map(|route| ((own, at), route)));
             }
         }

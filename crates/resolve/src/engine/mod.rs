@@ -163,6 +163,7 @@ impl<'a> Engine<'a> {
 
     /// Starts a new piece of work, with the whole allowance of steps.
     pub(crate) fn reset_steps(&mut self) {
+        self.project.check_wanted();
         self.steps = 0;
     }
 

@@ -15,11 +15,11 @@ impl<'a> Engine<'a> {
         let outcomes = home.refs.iter().map(|reference| self.outcome(reference)).collect();
         let mut relations = Vec::new();
         for scope in 0..home.scopes.len() as u32 {
-            self.steps = 0;
+            self.reset_steps();
             self.relate_type(home.at(ScopeId(scope)), &mut relations);
         }
         for row in home.bindings {
-            self.steps = 0;
+            self.reset_steps();
             self.relate_function(Bound::new(home, row), &mut relations);
         }
         self.rules.relate(&mut self, home, &mut relations);
@@ -31,7 +31,7 @@ impl<'a> Engine<'a> {
     }
 
     fn outcome(&mut self, reference: &Ref) -> Outcome {
-        self.steps = 0;
+        self.reset_steps();
         let (file, expr) = (self.home, reference.expr);
         let meaning = match reference.role() {
             Role::Call => self.meaning(file, expr, Want::Value),

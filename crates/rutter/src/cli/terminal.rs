@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rutter_tools::{Answer, Caller, Error, Progress, Result};
+use rutter_tools::{Answer, Caller, Error, Progress, Result, Waiter};
 use serde_json::Value;
 
 /// Work that is over sooner needs no bar.
@@ -52,6 +52,10 @@ impl Caller for Terminal {
         "command line".into()
     }
 
+    fn waiter(&self) -> Option<Arc<dyn Waiter>> {
+        Some(Arc::new(Shell))
+    }
+
     fn progress(&self, Progress { stage, done, total }: Progress<'_>) {
         if self.started.elapsed() < BAR_DELAY {
             return;
@@ -63,6 +67,16 @@ impl Caller for Terminal {
         bar.set_message(stage.to_owned());
         bar.set_length(total.max(done));
         bar.set_position(done);
+    }
+}
+
+struct Shell;
+
+impl Waiter for Shell {
+    /// The main thread is the one that is stuck. A process may end at any moment without harm.
+    fn give_up(&self, error: Error) {
+        report(format_args!("error: {error}"));
+        std::process::exit(1);
     }
 }
 

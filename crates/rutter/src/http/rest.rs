@@ -1,10 +1,10 @@
 //! `POST /api/tools/NAME`.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use hyper::HeaderMap;
 use hyper::header::ACCEPT;
-use rutter_tools::{Caller, Forms};
+use rutter_tools::{Caller, Forms, Waiter};
 use serde_json::Value;
 
 use super::client_name;
@@ -15,10 +15,11 @@ pub(super) async fn call(pool: &Pool, tool: &str, headers: &HeaderMap, body: &[u
     let (tool, arguments) = (tool.to_owned(), crate::arguments::parse(body.to_vec())?);
     let wants_text = headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/plain"));
     let forms = if wants_text { Forms::Text } else { Forms::TextAndJson };
-    // Dropped with this future, when the client hangs up.
-    let waiting = Arc::new(());
-    let caller = Connection { client: client_name(headers), waiting: Arc::downgrade(&waiting) };
-    let answer = pool.run(move |workspace| workspace.call(&tool, arguments, forms, &caller)).await?;
+    let client = client_name(headers);
+    // This future is dropped when the client hangs up, which cancels the call.
+    let answer =
+        pool.run(move |workspace, waiter| workspace.call(&tool, arguments, forms, &Connection { client, waiter }));
+    let answer = answer.await?;
     Ok(match answer.json {
         Some(json) => reply::json(&Value::Object(json)),
         None => reply::text(answer.text),
@@ -27,12 +28,12 @@ pub(super) async fn call(pool: &Pool, tool: &str, headers: &HeaderMap, body: &[u
 
 struct Connection {
     client: Option<String>,
-    waiting: Weak<()>,
+    waiter: Arc<dyn Waiter>,
 }
 
 impl Caller for Connection {
-    fn is_cancelled(&self) -> bool {
-        self.waiting.strong_count() == 0
+    fn waiter(&self) -> Option<Arc<dyn Waiter>> {
+        Some(self.waiter.clone())
     }
 
     fn name(&self) -> String {

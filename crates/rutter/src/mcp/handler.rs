@@ -80,8 +80,9 @@ impl Server {
         context: Context,
         work: impl FnOnce(&Workspace, &Request) -> rutter_tools::Result<T> + Send + 'static,
     ) -> rutter_tools::Result<T> {
-        let request = Request::new(self.client(&context), context);
-        self.pool.run(move |workspace| work(workspace, &request)).await
+        let (client, cancellation) = (self.client(&context), context.ct.clone());
+        let done = self.pool.run(move |workspace, waiter| work(workspace, &Request::new(client, context, waiter)));
+        cancellation.run_until_cancelled(done).await.unwrap_or_else(|| Err(Error::cancelled()))
     }
 }
 

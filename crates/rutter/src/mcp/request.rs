@@ -1,12 +1,12 @@
 //! A request in flight, as a tool sees it.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
 use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
-use rutter_tools::{Caller, Progress};
+use rutter_tools::{Caller, Progress, Waiter};
 use tokio::runtime::Handle;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -14,6 +14,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 pub(super) struct Request {
     context: RequestContext<RoleServer>,
     client: Option<String>,
+    waiter: Arc<dyn Waiter>,
     runtime: Handle,
     reported: Mutex<Reported>,
 }
@@ -28,8 +29,8 @@ struct Reported {
 }
 
 impl Request {
-    pub(super) fn new(client: Option<String>, context: RequestContext<RoleServer>) -> Self {
-        Self { context, client, runtime: Handle::current(), reported: Mutex::default() }
+    pub(super) fn new(client: Option<String>, context: RequestContext<RoleServer>, waiter: Arc<dyn Waiter>) -> Self {
+        Self { context, client, waiter, runtime: Handle::current(), reported: Mutex::default() }
     }
 }
 
@@ -38,8 +39,8 @@ impl Caller for Request {
         self.context.client_info().map_or("unknown".into(), |client| format!("{} {}", client.name, client.version))
     }
 
-    fn is_cancelled(&self) -> bool {
-        self.context.ct.is_cancelled()
+    fn waiter(&self) -> Option<Arc<dyn Waiter>> {
+        Some(self.waiter.clone())
     }
 
     fn client(&self) -> Option<&str> {

@@ -1,16 +1,16 @@
 //! What a handler is given.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use rutter_graph::View;
+use rutter_graph::{Stopped, View};
 use rutter_index::Wait;
 use rutter_model::FileId;
 use rutter_repo::{Reason, RepoPath};
 
 use super::health::Envelope;
 use super::page::Cursor;
+use super::watch::{Waiter, Watch};
 use super::{Error, Project, Result, Workspace, lock};
 use crate::guard::masking;
 use crate::text::{Budget, Source, Text};
@@ -22,8 +22,8 @@ pub trait Caller: Sync {
         "unknown".into()
     }
 
-    fn is_cancelled(&self) -> bool {
-        false
+    fn waiter(&self) -> Option<Arc<dyn Waiter>> {
+        None
     }
 
     fn progress(&self, _progress: Progress<'_>) {}
@@ -53,26 +53,27 @@ pub(crate) struct Call<'a> {
     token_budget: usize,
     pub(super) cursor: Cursor,
     envelope: Mutex<Envelope>,
-    clock: Option<Clock>,
-}
-
-/// The time limit of a query. Waiting for the index or for vectors does not count.
-struct Clock {
-    limit: Duration,
-    made: Instant,
-    /// When the last wait ended, in microseconds since it was made.
-    waited: AtomicU64,
+    watch: Arc<Watch>,
 }
 
 impl<'a> Call<'a> {
+    /// It has no time limit.
     pub(crate) fn new(workspace: &'a Workspace, project: &'a Project, caller: &'a dyn Caller) -> Self {
-        let envelope = Mutex::new(Envelope::new(project.name()));
-        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope, clock: None }
+        Self::under(workspace.watch(caller, None), workspace, project, caller)
     }
 
-    pub(super) fn with_limits(self, token_budget: usize, cursor: Cursor, time: Option<Duration>) -> Self {
-        let clock = time.map(|limit| Clock { limit, made: Instant::now(), waited: AtomicU64::new(0) });
-        Self { token_budget, cursor, clock, ..self }
+    pub(super) fn under(
+        watch: Arc<Watch>,
+        workspace: &'a Workspace,
+        project: &'a Project,
+        caller: &'a dyn Caller,
+    ) -> Self {
+        let envelope = Mutex::new(Envelope::new(project.name()));
+        Self { workspace, project, caller, token_budget: usize::MAX, cursor: Cursor::default(), envelope, watch }
+    }
+
+    pub(super) fn with_page(self, token_budget: usize, cursor: Cursor) -> Self {
+        Self { token_budget, cursor, ..self }
     }
 
     /// The same caller's question to another root.
@@ -80,7 +81,7 @@ impl<'a> Call<'a> {
     where
         'a: 'b,
     {
-        Call::new(self.workspace, project, self.caller)
+        Call::under(self.watch.clone(), self.workspace, project, self.caller)
     }
 
     pub(crate) fn workspace(&self) -> &'a Workspace {
@@ -91,51 +92,29 @@ impl<'a> Call<'a> {
         self.project
     }
 
-    /// Whether the work should stop: nobody waits for it any more, or its time is up.
+    /// Whether nobody waits for the work any more, or its time is up.
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.is_abandoned() || self.exceeded_limit().is_some()
-    }
-
-    fn is_abandoned(&self) -> bool {
-        self.caller.is_cancelled() || self.workspace.is_closed()
+        self.watch.check().is_err()
     }
 
     pub(crate) fn client(&self) -> Option<&'a str> {
         self.caller.client()
     }
 
-    fn exceeded_limit(&self) -> Option<Duration> {
-        let Clock { limit, made, waited } = self.clock.as_ref()?;
-        let worked = made.elapsed().saturating_sub(Duration::from_micros(waited.load(Ordering::Relaxed)));
-        (worked > *limit).then_some(*limit)
-    }
-
-    fn restart_clock(&self) {
-        if let Some(clock) = &self.clock {
-            clock.waited.store(clock.made.elapsed().as_micros() as u64, Ordering::Relaxed);
-        }
-    }
-
-    /// For long loops.
+    /// For the moment before a write, and for a long loop that reads no view. One that does is stopped by the view.
     pub(crate) fn check_cancelled(&self) -> Result<()> {
-        match self.exceeded_limit() {
-            _ if self.is_abandoned() => Err(Error::cancelled()),
-            Some(limit) => Err(Error::failed(format!(
-                "stopped at the time limit of {limit:?} a query (`limits.query_seconds`); narrow the question"
-            ))),
-            None => Ok(()),
-        }
+        self.watch.check()
     }
 
     /// For a call that waits for work in the background.
     pub(crate) fn progress(&self, progress: Progress<'_>) {
-        self.restart_clock();
         self.caller.progress(progress);
     }
 
     /// Gives `reader` a view that holds every write made before this call.
     ///
-    /// If the stored index proves damaged, it is rebuilt and `reader` runs again.
+    /// If the stored index proves damaged, it is rebuilt and `reader` runs again. Once the call is cancelled or its
+    /// time is up, the next read of the view ends `reader`, on whichever thread: a transaction is rolled back then.
     pub(crate) fn read<T>(&self, reader: impl FnMut(&View) -> Result<T>) -> Result<T> {
         self.read_within(Duration::MAX, reader)
     }
@@ -145,18 +124,25 @@ impl<'a> Call<'a> {
         let index = self.project.index()?;
         let result = self.waiting(|wait| {
             index.read(&Wait { timeout: wait.timeout.map(|usual| usual.min(patience)), ..*wait }, |view| {
-                self.restart_clock();
-                self.rests_on(view);
-                reader(view)
+                let (view, _working) = (view.until(self.watch.stop()), self.watch.count_time(true));
+                Stopped::catch(|| {
+                    self.rests_on(&view);
+                    reader(&view)
+                })
             })
         });
         self.check_cancelled()?;
-        result?
+        result?.map_err(|Stopped| Error::cancelled())?
     }
 
     /// For an answer that is drawn from documents, so that a root with no code is no cause for doubt. Call it first.
     pub(crate) fn needs_no_source(&self) {
         lock(&self.envelope).documents_suffice = true;
+    }
+
+    /// Makes the answer say that it is not about these.
+    pub(super) fn note_other_roots(&self, others: &[Arc<Project>]) {
+        lock(&self.envelope).note_other_roots(others);
     }
 
     /// Makes the answer say whether `view` is complete, and why it has no source if it has none.
@@ -169,7 +155,7 @@ impl<'a> Call<'a> {
         let progress = |at: rutter_index::Progress| {
             self.progress(Progress { stage: at.phase.as_str(), done: at.done, total: at.total });
         };
-        let cancelled = || self.is_abandoned();
+        let (cancelled, _waiting) = (|| self.is_cancelled(), self.watch.count_time(false));
         work(&Wait { timeout: self.workspace.options().patience, cancelled: &cancelled, progress: &progress })
     }
 

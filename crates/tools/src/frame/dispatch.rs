@@ -4,11 +4,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Instant;
 
+use rutter_graph::Stopped;
 use serde_json::Value;
 
 use super::page::Cursor;
 use super::{
-    Call, Caller, Declaration, Effect, Error, ErrorKind, Object, Project, Result, Workspace, arguments, merge,
+    Call, Caller, Declaration, Effect, Error, ErrorKind, Object, Project, Result, Workspace, arguments, health, merge,
 };
 use crate::guard::{audit, limits, masking};
 use crate::text::{Text, estimate};
@@ -51,7 +52,8 @@ impl Workspace {
         work: impl FnOnce(&Call<'_>) -> Result<T>,
     ) -> Result<T> {
         self.audited(name, arguments.as_object().map(audit::digest).unwrap_or_default(), caller, |projects| {
-            projects.push(self.projects(None)?.swap_remove(0));
+            *projects = self.projects(None)?;
+            health::other_roots(&projects.split_off(1)).inspect(|notice| log::warn!("{name}: {notice}"));
             work(&Call::new(self, &projects[0], caller))
         })
     }
@@ -96,13 +98,22 @@ impl Workspace {
         let budget = budget.as_u64().map(|tokens| tokens as usize).or(tool.spec.budget).unwrap_or(usize::MAX);
         let cursor = cursor.as_str().map(str::parse::<Cursor>).transpose()?;
 
+        *projects = self.projects(root.as_str())?;
+        let passed_over = if tool.spec.every_root { Vec::new() } else { projects.split_off(1) };
         let is_query = tool.spec.effect == Effect::Reads;
+        // One limit for the whole call, however many roots it asks.
+        let watch = self.watch(caller, is_query.then_some(projects[0].settings().limits.query_seconds.0));
         let run_once = |project: &Project, budget, cursor| -> Result<(Answer, bool)> {
-            let time = is_query.then_some(project.settings().limits.query_seconds.0);
-            let call = Call::new(self, project, caller).with_limits(budget, cursor, time);
-            let mut answer = answer(tool, &call, arguments.clone(), forms).map_err(|error| call.explain(error))?;
-            let is_masked = masking::apply(&call, &arguments, &mut answer);
-            Ok((answer, is_masked))
+            let call = Call::under(watch.clone(), self, project, caller).with_page(budget, cursor);
+            call.note_other_roots(&passed_over);
+            let masked_answer = || {
+                let mut answer = answer(tool, &call, arguments.clone(), forms)?;
+                let is_masked = masking::apply(&call, &arguments, &mut answer);
+                Ok((answer, is_masked))
+            };
+            // A view may outlive the read that gave it.
+            let stopped = |Stopped| Err(watch.check().err().unwrap_or_else(Error::cancelled));
+            Stopped::catch(masked_answer).unwrap_or_else(stopped).map_err(|error| call.explain(error))
         };
         let run = |project: &Project, budget: usize, cursor| {
             let (answer, is_masked) = run_once(project, budget, cursor)?;
@@ -112,10 +123,6 @@ impl Workspace {
                 over => Ok(run_once(project, budget.saturating_sub(over.max(NOTICE_TOKENS)), cursor)?.0),
             }
         };
-        *projects = self.projects(root.as_str())?;
-        if !tool.spec.every_root {
-            projects.truncate(1);
-        }
         match (&projects[..], cursor) {
             (_, Some(cursor)) => {
                 let project = projects.get(cursor.root).ok_or_else(Cursor::foreign)?;
@@ -180,6 +187,9 @@ fn combine(results: impl Iterator<Item = (String, Result<Answer>)>) -> Result<An
 
 pub(crate) fn contain<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        if payload.is::<Stopped>() {
+            return Err(Error::cancelled());
+        }
         let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         let cause = cause.unwrap_or("no message");
         Err(Error::failed(format!(

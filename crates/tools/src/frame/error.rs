@@ -41,7 +41,7 @@ impl Error {
         Self { kind: ErrorKind::Unknown, message }
     }
 
-    pub(crate) fn cancelled() -> Self {
+    pub fn cancelled() -> Self {
         Self { kind: ErrorKind::Cancelled, message: "the call was cancelled".into() }
     }
 

@@ -1,5 +1,7 @@
 //! What every answer says of its root and of the index behind it.
 
+use std::sync::Arc;
+
 use rutter_graph::View;
 use rutter_model::FileId;
 use rutter_repo::RepoPath;
@@ -19,6 +21,9 @@ pub(super) struct Envelope {
     complete: bool,
     index_health: Health,
     notices: Vec<String>,
+    /// How many of the notices hold whatever the view.
+    #[serde(skip)]
+    lasting: usize,
     #[serde(skip)]
     pub(super) documents_suffice: bool,
 }
@@ -41,12 +46,18 @@ struct Unparsed {
 
 impl Envelope {
     pub(super) fn new(root: String) -> Self {
-        Self { root, complete: true, index_health: Health::default(), notices: Vec::new(), documents_suffice: false }
+        let (index_health, notices) = Default::default();
+        Self { root, complete: true, index_health, notices, lasting: 0, documents_suffice: false }
+    }
+
+    pub(super) fn note_other_roots(&mut self, others: &[Arc<Project>]) {
+        self.notices.extend(other_roots(others));
+        self.lasting = self.notices.len();
     }
 
     pub(super) fn note_view(&mut self, project: &Project, view: &View) {
         self.complete = view.is_complete();
-        self.notices.clear();
+        self.notices.truncate(self.lasting);
         if self.complete && view.totals().source_files == 0 {
             self.notices.extend(why_no_source(project, view, self.documents_suffice));
         }
@@ -81,6 +92,12 @@ impl Envelope {
         say!(text, "root: {}", self.root);
         self.warnings().for_each(|warning| say!(text, "{warning}"));
     }
+}
+
+/// What to say of the roots that a call leaves out.
+pub(super) fn other_roots(others: &[Arc<Project>]) -> Option<String> {
+    let names = Vec::from_iter(others.iter().map(|project| project.name())).join(", ");
+    (!others.is_empty()).then(|| format!("The first root only. For {names}, name it as `root`."))
 }
 
 /// Walks again, which is cheap where next to nothing counts.

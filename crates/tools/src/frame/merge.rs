@@ -20,6 +20,12 @@ fn name_root_in_rows(mut result: Object) -> Object {
     for row in result.values_mut().filter_map(Value::as_array_mut).flatten().filter_map(Value::as_object_mut) {
         row.entry("root").or_insert_with(|| root.clone());
     }
+    // A table's rows have no keys, so it gains a column.
+    if let Some(Value::Array(columns)) = result.get_mut("columns") {
+        columns.push("root".into());
+        let rows = result.get_mut("rows").and_then(Value::as_array_mut).into_iter().flatten();
+        rows.filter_map(Value::as_array_mut).for_each(|row| row.push(root.clone()));
+    }
     result
 }
 
@@ -28,6 +34,7 @@ fn add(mut sum: Object, next: Object) -> Object {
     for (key, value) in next {
         match (sum.get_mut(&key), value) {
             (None, value) => drop(sum.insert(key, value)),
+            (Some(_), _) if key == "columns" => {}
             (Some(Value::Array(rows)), Value::Array(more)) => rows.extend(more),
             (Some(Value::Bool(all)), Value::Bool(this)) if key == "complete" || key == "valid" => *all &= this,
             (Some(Value::Bool(any)), Value::Bool(this)) if key == "possiblyIncomplete" => *any |= this,

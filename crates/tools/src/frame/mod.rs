@@ -13,6 +13,7 @@ mod project;
 mod roots;
 mod schema;
 mod tool;
+mod watch;
 mod workspace;
 
 pub(crate) use call::Call;
@@ -27,6 +28,7 @@ pub(crate) use project::Project;
 pub(crate) use rutter_repo::lock;
 pub(crate) use tool::Tool;
 pub use tool::{Command, Declaration, Effect, Spec, Toolset};
+pub use watch::Waiter;
 pub use workspace::{Options, Workspace};
 
 /// A JSON object.

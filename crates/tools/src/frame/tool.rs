@@ -49,7 +49,7 @@ pub struct Spec {
     pub paged: bool,
     /// It is hidden when the index is off.
     pub(crate) needs_index: bool,
-    /// With several roots and none named it runs on each, and not on the first alone.
+    /// With several roots and none named it runs on each, and not on the first alone with a notice of that.
     pub(crate) every_root: bool,
     /// Hosts that load tools on demand should load this one at once.
     pub always_load: bool,

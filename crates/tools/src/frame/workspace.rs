@@ -9,7 +9,8 @@ use std::time::Duration;
 use rutter_index::Index;
 
 use super::project::Kept;
-use super::{Declaration, Effect, Error, Project, Result, Toolset, lock, nearest};
+use super::watch::Watch;
+use super::{Caller, Declaration, Effect, Error, Project, Result, Toolset, lock, nearest};
 use crate::declarations;
 use crate::settings::{Settings, expand_home};
 
@@ -42,7 +43,7 @@ pub struct Workspace {
     pub(super) working_project: OnceLock<PathBuf>,
     pub(super) open: Mutex<Vec<Arc<Project>>>,
     kept: Kept,
-    closed: AtomicBool,
+    closed: Arc<AtomicBool>,
 }
 
 impl Workspace {
@@ -59,7 +60,7 @@ impl Workspace {
             working_project: OnceLock::new(),
             open: Mutex::default(),
             kept: Kept::default(),
-            closed: AtomicBool::new(false),
+            closed: Arc::default(),
         }
     }
 
@@ -141,6 +142,10 @@ impl Workspace {
         let open = std::mem::take(&mut *lock(&self.open));
         drop(open);
         self.kept.clear();
+    }
+
+    pub(super) fn watch(&self, caller: &dyn Caller, limit: Option<Duration>) -> Arc<Watch> {
+        Watch::start(limit, caller.waiter(), self.closed.clone())
     }
 
     pub(super) fn is_closed(&self) -> bool {

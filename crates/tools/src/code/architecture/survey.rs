@@ -44,9 +44,8 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// A cancelled call reads no more, which ends its work soon.
 pub(super) fn reader(call: &Call<'_>, view: &View) -> impl Fn(FileId) -> Option<String> + Sync {
-    move |file| (!call.is_cancelled()).then(|| call.text(view, file))?
+    move |file| call.text(view, file)
 }
 
 /// The last value of its type, with what it was made from.
@@ -66,7 +65,6 @@ pub(super) fn kept<T: Send + Sync + 'static>(
         return Ok(value.clone());
     }
     let value = Arc::new(make()?);
-    call.check_cancelled()?;
     *last = Some((source, value.clone()));
     Ok(value)
 }

@@ -66,7 +66,7 @@ fn routes(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
     }
     let mut sites: Vec<(Node, Node, u32)> = Vec::new();
     for request in &services.requests {
-        call.check_cancelled()?;
+        view.stop().check();
         let reached = services.routes_for(request).into_iter();
         sites.extend(reached.map(|route| (request.caller.into(), nodes[route], request.line)));
     }

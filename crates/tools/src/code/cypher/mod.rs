@@ -50,6 +50,7 @@ impl Tool for GraphQuery {
         ),
         budget: Some(2000),
         paged: true,
+        every_root: true,
         commands: &[Command {
             name: "query",
             about: "Query the graph in Cypher, or show its schema",

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rutter_embed::Embedder;
-use rutter_graph::{Bookmark, Since, View};
+use rutter_graph::{Bookmark, Since, Stop, View};
 use rutter_search::{Plan, Summary};
 use thread_priority::ThreadPriority;
 
@@ -75,7 +75,9 @@ impl Builder {
         if is_under_way || background.failure.as_ref().is_some_and(|(when, _)| when.elapsed() < REST) {
             return;
         }
-        (background.next, background.latest) = (Some((view.clone(), plan.clone())), Some(plan.clone()));
+        // The work outlives the call that starts it.
+        let view = view.until(Stop::default());
+        (background.next, background.latest) = (Some((view, plan.clone())), Some(plan.clone()));
         if !background.is_running {
             let builder = self.clone();
             background.is_running =

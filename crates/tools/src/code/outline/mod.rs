@@ -54,6 +54,7 @@ impl Tool for Outline {
         ),
         budget: Some(2000),
         paged: true,
+        every_root: true,
         commands: &[
             command("outline", "Outline a folder or a file"),
             command("tree", "Show a folder's files and their symbols"),
