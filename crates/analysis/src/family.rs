@@ -61,8 +61,7 @@ pub fn with_body(view: &View, symbol: DefRef) -> DefRef {
 
 /// `symbol` first.
 pub(crate) fn with_prototypes(view: &View, symbol: DefRef) -> Vec<DefRef> {
-    let declares = view.relations_to(symbol).into_iter().filter(|relation| relation.kind == RelationKind::Declares);
-    [symbol].into_iter().chain(declares.map(|relation| relation.from)).collect()
+    [symbol].into_iter().chain(view.prototypes(symbol)).collect()
 }
 
 /// The definitions in a file, or in a type or module, with those that the same file adds to a type from outside it.

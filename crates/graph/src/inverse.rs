@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rutter_model::{DefId, DefRef, FileId, Key, Outcome, RefId};
+use rutter_model::{DefId, DefRef, FileId, Key, Name, Outcome, Ref, RefId, RelationKind};
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -21,12 +21,14 @@ pub(crate) enum Inverse {
     Definitions,
     /// Not a table, but the list of `names`.
     Names,
-    /// References of which nothing is proven, by name.
+    /// References of which nothing is proven, by name and then by language family.
     Unresolved,
     /// References with a few candidates, by candidate.
     Choices,
     RelationsFrom,
     RelationsTo,
+    /// The few of those that lead from a prototype to its body.
+    Prototypes,
     /// Files, by each key that they publish.
     Providers,
 }
@@ -50,6 +52,11 @@ pub(crate) fn key_def(key: u64) -> DefRef {
     DefRef { file: FileId((key >> 32) as u32), def: DefId(key as u32) }
 }
 
+/// Sorts by name first, so that its references in all families are one range.
+pub(crate) fn name_key(name: Name<'_>, family_hash: u32) -> u64 {
+    u64::from(name.hash) << 32 | u64::from(family_hash)
+}
+
 pub(crate) fn folded_key(name: &str) -> u64 {
     if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         xxh3_64(name.as_bytes())
@@ -59,7 +66,7 @@ pub(crate) fn folded_key(name: &str) -> u64 {
 }
 
 impl Inverse {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::References,
         Self::Dependents,
         Self::Definitions,
@@ -68,6 +75,7 @@ impl Inverse {
         Self::Choices,
         Self::RelationsFrom,
         Self::RelationsTo,
+        Self::Prototypes,
         Self::Providers,
     ];
 
@@ -107,7 +115,9 @@ impl Inverse {
             Self::Unresolved => by_item(files, |file| {
                 let (facts, links) = (view.facts(file), view.links(file));
                 let unknown = move |&(index, _): &(u32, _)| links.outcome(RefId(index)) == Outcome::Unknown;
-                (0..).zip(facts.refs).filter(unknown).map(move |(index, site)| (facts.name(site.name).hash, index))
+                let family = Name::new(facts.family()).hash;
+                let keyed = move |(index, site): (u32, &Ref)| (name_key(facts.name(site.name), family), index);
+                (0..).zip(facts.refs).filter(unknown).map(keyed)
             }),
             Self::RelationsFrom => {
                 by_item(files, |file| view.links(file).relations().map(|(index, edge)| (def_key(edge.from), index)))
@@ -115,6 +125,10 @@ impl Inverse {
             Self::RelationsTo => {
                 by_item(files, |file| view.links(file).relations().map(|(index, edge)| (def_key(edge.to), index)))
             }
+            Self::Prototypes => by_item(files, |file| {
+                let declarations = view.links(file).relations().filter(|(_, edge)| edge.kind == RelationKind::Declares);
+                declarations.map(|(index, edge)| (def_key(edge.to), index))
+            }),
         }
     }
 }

@@ -1,10 +1,12 @@
-//! Lookups across files. Every answer is ordered by path and then by position, whatever was edited.
+//! Lookups across files. Every answer is ordered by path and then by position, whatever was edited,
+//! except from the `each_` lookups, which cost only as much as is taken of them.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use rutter_model::{DefFlags, DefId, DefRef, FileId, Key, Lookup, Name, Outcome, RefId, Relation};
 
-use crate::inverse::{Inverse, Item, def_key, folded_key, key_def};
+use crate::inverse::{Inverse, Item, def_key, folded_key, key_def, name_key};
 use crate::{View, bytes};
 
 /// A reference anywhere in a project.
@@ -20,7 +22,7 @@ impl From<Item> for Site {
     }
 }
 
-fn keys_in(file: FileId) -> std::ops::RangeInclusive<u64> {
+fn keys_in(file: FileId) -> RangeInclusive<u64> {
     def_key(DefRef { file, def: DefId(0) })..=def_key(DefRef { file, def: DefId::NONE })
 }
 
@@ -33,8 +35,11 @@ impl View {
     }
 
     pub fn definitions_in_any_case(&self, name: &str) -> Vec<DefRef> {
-        let items = self.items_by_key(Inverse::Definitions, folded_key(name));
-        items.into_iter().map(|item| DefRef { file: item.file, def: DefId(item.index) }).collect()
+        let keys = folded_key(name)..=folded_key(name);
+        let items = self.gather::<Item>(Inverse::Definitions, Some(keys.clone()), keys, |item| item.file);
+        let mut found: Vec<_> = items.map(|item| DefRef { file: item.file, def: DefId(item.index) }).collect();
+        found.sort_by(|&a, &b| self.symbol_order(a, b));
+        found
     }
 
     /// A definition's own name; for a whole file, its path.
@@ -45,13 +50,16 @@ impl View {
 
     /// The references proven to mean `target`. With `DefId::NONE`, the imports of the file itself.
     pub fn references(&self, target: DefRef) -> Vec<Site> {
-        self.items_by_def(Inverse::References, target).into_iter().map(Site::from).collect()
+        self.in_order(self.each_reference(target))
+    }
+
+    pub fn each_reference(&self, target: DefRef) -> impl Iterator<Item = Site> {
+        self.items_by_def(Inverse::References, target).map(Site::from)
     }
 
     /// The length of [`View::references`], without listing them.
     pub fn reference_count(&self, target: DefRef) -> usize {
-        let stored_key = self.overlay.renumbered.backward(target).map(def_key);
-        self.gather::<Item>(Inverse::References, stored_key, def_key(target), |item| item.file).count()
+        self.each_reference(target).count()
     }
 
     /// How many proven references led into a file as of the snapshot: a cheap measure of how central it is.
@@ -77,14 +85,17 @@ impl View {
 
     /// The references that may mean `target`: the inverse of [`View::candidates`].
     pub fn possible_references(&self, target: DefRef) -> Vec<Site> {
-        let mut sites: Vec<Site> = self.items_by_def(Inverse::Choices, target).into_iter().map(Site::from).collect();
-        if target.def != DefId::NONE && !self.def(target).flags.contains(DefFlags::LOCAL) {
-            let family = self.facts(target.file).family();
-            let unresolved = self.unresolved(self.name(target));
-            sites.extend(unresolved.into_iter().filter(|site| self.facts(site.file).family() == family));
-            sites.sort_by(|a, b| self.path_order(a.file, b.file).then(a.reference.cmp(&b.reference)));
-        }
-        sites
+        self.in_order(self.each_possible_reference(target))
+    }
+
+    /// Those that were narrowed down to a few come before those that only have its name.
+    pub fn each_possible_reference(&self, target: DefRef) -> impl Iterator<Item = Site> {
+        let is_named = target.def != DefId::NONE && !self.def(target).flags.contains(DefFlags::LOCAL);
+        let by_name = is_named.then_some(target).into_iter().flat_map(|target| {
+            let family = Name::new(self.facts(target.file).family()).hash;
+            self.each_unresolved(self.name(target), family..=family)
+        });
+        self.items_by_def(Inverse::Choices, target).map(Site::from).chain(by_name)
     }
 
     /// What a reference may mean. Empty when it is resolved or external.
@@ -109,8 +120,13 @@ impl View {
 
     /// The references by this name, in any language, of which nothing is proven. It need not be defined anywhere.
     pub fn unresolved(&self, name: &str) -> Vec<Site> {
-        let sites = self.items_by_key(Inverse::Unresolved, Name::new(name).hash.into()).into_iter().map(Site::from);
-        sites.filter(|&site| self.facts(site.file).str(self.reference(site).name) == name).collect()
+        self.in_order(self.each_unresolved(name, 0..=u32::MAX))
+    }
+
+    fn each_unresolved(&self, name: &str, families: RangeInclusive<u32>) -> impl Iterator<Item = Site> {
+        let keys = name_key(Name::new(name), *families.start())..=name_key(Name::new(name), *families.end());
+        let sites = self.gather::<Item>(Inverse::Unresolved, Some(keys.clone()), keys, |item| item.file);
+        sites.map(Site::from).filter(move |&site| self.facts(site.file).str(self.reference(site).name) == name)
     }
 
     /// What `symbol` inherits, implements, overrides or declares.
@@ -123,9 +139,15 @@ impl View {
         self.related(Inverse::RelationsTo, symbol)
     }
 
+    /// The prototypes that declare `symbol`.
+    pub fn prototypes(&self, symbol: DefRef) -> Vec<DefRef> {
+        self.related(Inverse::Prototypes, symbol).into_iter().map(|relation| relation.from).collect()
+    }
+
     /// The files that publish `key`.
     pub fn providers(&self, key: Key) -> Vec<FileId> {
-        let mut files: Vec<_> = self.gather::<FileId>(Inverse::Providers, Some(key.0), key.0, |&file| file).collect();
+        let keys = key.0..=key.0;
+        let mut files: Vec<_> = self.gather::<FileId>(Inverse::Providers, Some(keys.clone()), keys, |&it| it).collect();
         files.sort_unstable_by(|&a, &b| self.path_order(a, b));
         files
     }
@@ -152,7 +174,7 @@ impl View {
 
     fn related(&self, inverse: Inverse, symbol: DefRef) -> Vec<Relation> {
         let items = self.items_by_def(inverse, symbol);
-        let mut found: Vec<_> = items.iter().filter_map(|item| self.links(item.file).relation(item.index)).collect();
+        let mut found: Vec<_> = items.filter_map(|item| self.links(item.file).relation(item.index)).collect();
         let order = |a, b| self.symbol_order(a, b);
         found.sort_by(|a, b| order(a.from, b.from).then_with(|| order(a.to, b.to)).then(a.kind.cmp(&b.kind)));
         // Two files may state the same relation.
@@ -160,31 +182,28 @@ impl View {
         found
     }
 
-    fn items_by_key(&self, inverse: Inverse, key: u64) -> Vec<Item> {
-        self.items(inverse, Some(key), key)
+    fn in_order(&self, sites: impl Iterator<Item = Site>) -> Vec<Site> {
+        let mut sites: Vec<Site> = sites.collect();
+        sites.sort_by(|a, b| self.path_order(a.file, b.file).then(a.reference.cmp(&b.reference)));
+        sites
     }
 
-    fn items_by_def(&self, inverse: Inverse, symbol: DefRef) -> Vec<Item> {
-        self.items(inverse, self.overlay.renumbered.backward(symbol).map(def_key), def_key(symbol))
-    }
-
-    fn items(&self, inverse: Inverse, stored_key: Option<u64>, key: u64) -> Vec<Item> {
-        let mut items: Vec<_> = self.gather::<Item>(inverse, stored_key, key, |item| item.file).collect();
-        items.sort_by(|a, b| self.path_order(a.file, b.file).then(a.index.cmp(&b.index)));
-        items
+    fn items_by_def(&self, inverse: Inverse, symbol: DefRef) -> impl Iterator<Item = Item> {
+        let only = |symbol| def_key(symbol)..=def_key(symbol);
+        self.gather::<Item>(inverse, self.overlay.renumbered.backward(symbol).map(only), only(symbol), |item| item.file)
     }
 
     /// The snapshot's rows that still hold, and then the overlay's.
     fn gather<V: bytes::Plain>(
         &self,
         inverse: Inverse,
-        stored_key: Option<u64>,
-        key: u64,
+        stored_keys: Option<RangeInclusive<u64>>,
+        keys: RangeInclusive<u64>,
         file: impl Fn(&V) -> FileId,
     ) -> impl Iterator<Item = V> {
         self.stop.check();
-        let stored = stored_key.map_or(&[][..], |key| self.base.table::<V>(inverse).get(key));
-        let live = stored.iter().filter(move |row| !self.overlay.replaces(file(row), inverse.source()));
-        live.chain(self.overlay_table::<V>(inverse).get(key)).copied()
+        let stored = stored_keys.map(|keys| self.base.table::<V>(inverse).range(keys)).into_iter().flatten();
+        let live = stored.flat_map(|run| run.1).filter(move |row| !self.overlay.replaces(file(row), inverse.source()));
+        live.chain(self.overlay_table::<V>(inverse).range(keys).flat_map(|run| run.1)).copied()
     }
 }

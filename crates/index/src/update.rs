@@ -76,6 +76,9 @@ fn apply<'a>(view: &View, changes: impl Iterator<Item = Change<'a>>, activity: &
     if replaced.is_empty() {
         return Ok(restamped.then(|| edit.finish()));
     }
+    // Some files vouch for answers that many others use, as a barrel does for what it passes on.
+    let asked = view.dependents(&questions).into_iter();
+    questions.extend(asked.filter_map(|file| rutter_resolve::relayed(view.path(file), view.facts(file))));
     questions.sort_unstable();
     questions.dedup();
     // A compiler's edge rests on no question of the resolver's, so it is found by its target instead.

@@ -1,7 +1,7 @@
 //! How files find each other without a path: what each publishes, and the hashes of the questions asked.
 
 use rutter_model::{
-    Binding, BindingFlags, DefFlags, Expr, ExprId, Facts, Key, Kind, Lookup, Scope, ScopeId, ScopeKind,
+    Binding, BindingFlags, DefFlags, Expr, ExprId, Facts, Key, Kind, Lookup, Name, Scope, ScopeId, ScopeKind,
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -24,9 +24,9 @@ pub(crate) fn member(family: &str, namespace: &str, name: &str) -> Key {
     key("member", &[family, namespace, name])
 }
 
-/// Files with extensions or further parts of some type called `name`.
-pub(crate) fn extension(family: &str, name: &str) -> Key {
-    key("extension", &[family, name])
+/// Files with extensions or further parts of some type called `name`, among those that can reach `within`.
+pub(crate) fn extension(family: &str, within: &str, name: &str) -> Key {
+    key("extension", &[family, within, name])
 }
 
 /// Files that give a method called `name` to any type that fits its receiver.
@@ -47,6 +47,16 @@ pub(crate) fn asked_name(path_hash: u64, name_hash: u32) -> Lookup {
     Lookup((path_hash.wrapping_add(u64::from(name_hash)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
 }
 
+/// The question to a file about all that it vouches for.
+pub(crate) fn asked_survey(path_hash: u64) -> Lookup {
+    asked_name(path_hash, Name::new("<survey>").hash)
+}
+
+/// The question to all files of which modules bind a name with this hash, exported or not.
+pub(crate) fn asked_offered(name_hash: u32, is_exported: bool) -> Lookup {
+    asked_name(hash(if is_exported { "<exported>" } else { "<private>" }), name_hash)
+}
+
 /// The keys under which other files may look for this one, sorted and distinct.
 pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
     let (family, mut keys) = (facts.family(), Vec::new());
@@ -57,7 +67,9 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
             let prefixes = std::iter::successors(Some(&*full), |path| Some(path.rsplit_once('.')?.0));
             keys.extend(prefixes.map(|prefix| namespace(family, prefix)));
         }
-        keys.extend(extended_names(facts, scope).map(|name| extension(family, name)));
+        keys.extend(
+            extended_names(facts, scope).map(|name| extension(family, rules.traits().extensions_within(path), name)),
+        );
     }
     for binding in facts.bindings {
         let (scope, name) = (facts.scope(binding.scope), facts.str(binding.name));
@@ -118,14 +130,14 @@ pub(crate) fn extended_names<'a>(facts: Facts<'a>, scope: &Scope) -> impl Iterat
             Some(def) => def.kind() == Kind::TypeAlias,
             None => binding.flags.contains(BindingFlags::ALIAS),
         };
-        let alias = facts.bindings_of(rutter_model::Name::new(name)).iter().find(is_alias)?;
+        let alias = facts.bindings_of(Name::new(name)).iter().find(is_alias)?;
         Some(head(facts, alias.value)).filter(|&target| target != name)
     };
     std::iter::successors(Some(written).filter(|name| !name.is_empty()), aliased).take(3)
 }
 
 /// `C` in `a::b::C<D>`.
-fn head(facts: Facts<'_>, mut ty: ExprId) -> &str {
+pub(crate) fn head(facts: Facts<'_>, mut ty: ExprId) -> &str {
     loop {
         match facts.expr(ty) {
             Expr::Apply { base, .. } => ty = base,

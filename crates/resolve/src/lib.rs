@@ -13,6 +13,7 @@ mod rules;
 mod surface;
 mod ty;
 
+pub use engine::relayed;
 pub use keys::published;
 use rutter_model::{Facts, FileId, Key, Resolution};
 pub use surface::changed;
@@ -44,7 +45,7 @@ impl<'p> Resolver<'p> {
         Self { sources: engine::Sources::new(project), shared: engine::Shared::default() }
     }
 
-    /// The result holds until [`changed`] names one of its lookups.
+    /// The result holds until [`changed`] or [`relayed`] names one of its lookups.
     pub fn resolve(&self, file: FileId) -> Resolution {
         let arena = bumpalo::Bump::new();
         engine::Engine::new(&self.sources, &self.shared, &arena, file).resolve()

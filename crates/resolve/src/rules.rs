@@ -32,6 +32,12 @@ pub(crate) struct Traits {
     pub(crate) explicit_exports: bool,
     /// A module written inside another does not see the names of that one.
     pub(crate) closed_modules: bool,
+    /// What a wildcard takes the members of is never a value.
+    pub(crate) wildcards_name_types: bool,
+    /// The name under which a module exports a value whose members are its own.
+    pub(crate) whole_export: &'static str,
+    /// Only the files in a type's own folder can add methods to it.
+    pub(crate) extensions_in_folder: bool,
     /// Code in the namespace `a.b` sees the members of `a`.
     pub(crate) nested_namespaces: bool,
     /// Every file sees the members of the global namespace.
@@ -77,6 +83,9 @@ impl Traits {
         capitalised_constructors: false,
         explicit_exports: false,
         closed_modules: false,
+        wildcards_name_types: false,
+        whole_export: "",
+        extensions_in_folder: false,
         nested_namespaces: false,
         global_namespace: false,
         uniform_arms: false,
@@ -92,6 +101,11 @@ impl Traits {
         top: "",
         sealed: &[],
     };
+
+    /// What the file at `path` has in common with all that may extend its types.
+    pub(crate) fn extensions_within<'p>(&self, path: &'p str) -> &'p str {
+        if self.extensions_in_folder { crate::paths::folder(path) } else { "" }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,6 +130,11 @@ pub(crate) trait Rules: Sync {
     /// A member that a module or namespace has without binding it, such as a package's submodule.
     fn implicit_member<'a>(&self, _engine: &mut Engine<'a>, _of: Ty<'a>, _name: Name<'a>) -> Option<Meaning<'a>> {
         None
+    }
+
+    /// False if no module has an implicit member of this name that a wildcard would pass on.
+    fn may_be_implicit<'a>(&self, _engine: &mut Engine<'a>, _name: Name<'a>) -> bool {
+        false
     }
 
     /// A member that a value has without its type declaring it under that name, such as a getter as a property.
@@ -178,6 +197,11 @@ pub(crate) trait Rules: Sync {
 
     /// Adds the keys by which this language's hooks find a file.
     fn publish(&self, _path: &str, _facts: Facts<'_>, _keys: &mut Vec<Key>) {}
+
+    /// Whether a file publishes a key of which this language's hooks may make a survey.
+    fn may_vouch(&self, _facts: Facts<'_>) -> bool {
+        false
+    }
 
     /// Adds the relations that no declaration spells.
     fn relate<'a>(&self, _engine: &mut Engine<'a>, _file: File<'a>, _relations: &mut Vec<Relation>) {}

@@ -6,7 +6,7 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
-use rutter_model::{Binding, DefId, Expr, ExprId, Facts, List, Lookup, Name, ScopeId, ScopeKind, Str};
+use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Facts, List, Lookup, Name, ScopeId, ScopeKind, Str};
 
 use crate::keys;
 
@@ -45,6 +45,10 @@ fn answers(path: &str, facts: Facts<'_>) -> FxHashMap<Lookup, u64> {
     answer(keys::asked_path(path), mix(facts.family()));
     for key in keys::published(path, facts) {
         answer(keys::asked_providers(key), 1);
+    }
+    for binding in facts.bindings.iter().filter(|row| facts.scope(row.scope).kind() == ScopeKind::Module) {
+        let is_exported = binding.flags.contains(BindingFlags::EXPORTED);
+        answer(keys::asked_offered(binding.hash, is_exported), digest.scope(binding.scope));
     }
     let mut about = |name: u32, value: u64| answer(keys::asked_name(path_hash, name), value);
     for (def, &identity) in facts.defs.iter().zip(&digest.defs) {
@@ -186,5 +190,5 @@ impl<'a> Digest<'a> {
 /// Of the bindings of one name, those in `scope`.
 pub(crate) fn in_scope(bindings: &[Binding], scope: ScopeId) -> &[Binding] {
     let rest = &bindings[bindings.partition_point(|binding| binding.scope < scope)..];
-    &rest[..rest.iter().take_while(|binding| binding.scope == scope).count()]
+    &rest[..rest.partition_point(|binding| binding.scope == scope)]
 }

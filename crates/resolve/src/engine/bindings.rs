@@ -4,6 +4,7 @@ use rutter_model::{Binding, BindingFlags, Def, DefFlags, Evidence, Kind, Name, S
 use smallvec::SmallVec;
 
 use super::Engine;
+use super::crowds::MAX_OVERLOADS;
 use crate::rules::Overloading;
 use crate::ty::{Env, File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
 
@@ -119,6 +120,9 @@ impl<'a> Engine<'a> {
         want: Want,
         receiver: Option<Ty<'a>>,
     ) -> Option<Meaning<'a>> {
+        if found.len() > MAX_OVERLOADS && found[0].is_function() {
+            return Some(Meaning::UNKNOWN);
+        }
         if found.len() > 1 {
             prefer(found, |bound| bound.is_function() == (want == Want::Call) || bound.def().is_none());
             if !found.iter().any(|bound| bound.is_function()) {

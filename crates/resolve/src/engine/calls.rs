@@ -151,6 +151,9 @@ impl<'a> Engine<'a> {
         if chosen.is_empty() {
             return Meaning::outside(Ty::Unknown);
         }
+        if self.is_crowd(&chosen) {
+            return Meaning::UNKNOWN;
+        }
         let results: SmallVec<[Ty<'a>; 2]> =
             chosen.iter().map(|&overload| self.result_of(overload, args, &[])).collect();
         let ty = self.union(&results);
@@ -223,7 +226,8 @@ impl<'a> Engine<'a> {
         // One that the arguments do not suit leaves a constructor that the language supplies.
         let is_meant = self.traits.overloading == Overloading::Signatures
             || chosen.iter().any(|&overload| self.takes(overload, args));
-        let symbol = match self.bodies(&chosen, overloads) {
+        let bodies = if self.is_crowd(&chosen) { &[] } else { self.bodies(&chosen, overloads) };
+        let symbol = match bodies {
             &[constructor] if is_meant && is_own(constructor) => Some(constructor),
             _ => place.symbol(),
         };

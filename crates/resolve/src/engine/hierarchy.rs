@@ -7,8 +7,8 @@ use super::{Answer, Engine, Question};
 use crate::ty::{Env, Place, SELF, Ty, Want};
 use crate::{keys, surface};
 
-/// Longer lineages occur only in generated or hostile code.
-const MAX_ANCESTORS: usize = 96;
+/// Longer lineages occur only in generated or hostile code. What may come from further up is left as possible.
+pub(super) const MAX_ANCESTORS: usize = 96;
 
 /// The supertypes of a type in the order in which members are sought, in terms of its own type parameters.
 #[derive(Clone, Copy, Default)]
@@ -56,8 +56,13 @@ impl<'a> Engine<'a> {
     pub(crate) fn lineage(&mut self, ty: Ty<'a>) -> SmallVec<[Ty<'a>; 8]> {
         let mut all = SmallVec::from_elem(ty, 1);
         if let Ty::Instance(place, args) = ty {
-            let ancestors = match self.ask(Question::Lineage(place), |engine| Answer::Lineage(engine.linearise(place)))
-            {
+            let question = Question::Lineage(place);
+            let is_too_far = self.heirs > MAX_ANCESTORS && !self.memo.contains_key(&question);
+            self.heirs += 1;
+            let work = |engine: &mut Self| Answer::Lineage(engine.linearise(place));
+            let answer = if is_too_far { Answer::Exhausted } else { self.ask(question, work) };
+            self.heirs -= 1;
+            let ancestors = match answer {
                 Answer::Lineage(lineage) => lineage.ancestors,
                 Answer::Cycle => &[],
                 _ => &[Ty::Unknown],
@@ -77,13 +82,19 @@ impl<'a> Engine<'a> {
         }
         let mut order: Vec<Ty<'a>> = Vec::new();
         for direct in self.supertypes(place) {
-            for ancestor in
-                self.lineage(direct).into_iter().filter(|&ancestor| !same_type(ancestor, Ty::Instance(place, &[])))
-            {
-                let earlier = order.iter().position(|&known| same_type(known, ancestor)).map(|at| order.remove(at));
+            let mut ancestors = self.lineage(direct);
+            ancestors.retain(|ancestor| !same_type(*ancestor, Ty::Instance(place, &[])));
+            // One lineage has no repeats.
+            let may_repeat = !order.is_empty();
+            for ancestor in ancestors {
+                let earlier = may_repeat.then(|| order.iter().position(|&known| same_type(known, ancestor))).flatten();
+                let earlier = earlier.map(|at| order.remove(at));
                 order.push(earlier.unwrap_or(ancestor));
             }
-            order.truncate(MAX_ANCESTORS);
+            if order.len() > MAX_ANCESTORS {
+                order.truncate(MAX_ANCESTORS - 1);
+                order.push(Ty::Unknown);
+            }
         }
         Lineage { ancestors: self.slice(&order) }
     }
@@ -100,6 +111,9 @@ impl<'a> Engine<'a> {
                 }
             }
             next += 1;
+        }
+        if next < order.len() {
+            order.push(Ty::Unknown);
         }
         Lineage { ancestors: self.slice(&order[1..]) }
     }
@@ -147,7 +161,8 @@ impl<'a> Engine<'a> {
             Ty::Foreign(name, _) => (None, name),
             _ => return &[],
         };
-        let files = self.providers(keys::extension(self.family, name.text));
+        let within = self.traits.extensions_within(place.map_or("", |place| place.file.path()));
+        let files = self.providers(keys::extension(self.family, within, name.text));
         let prelude = place.map(|place| place.file).filter(|file| file.is_prelude());
         if files.is_empty() && prelude.is_none() {
             return &[];

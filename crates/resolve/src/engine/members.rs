@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::Engine;
 use super::bindings::{Bound, Bounds, prefer};
+use super::crowds::CROWD;
 use crate::keys;
 use crate::rules::Overloading;
 use crate::ty::{Env, File, Meaning, Place, SELF, Target, Ty, Want};
@@ -99,6 +100,17 @@ impl<'a> Engine<'a> {
 
     /// A member that the type of a value, or a type itself, declares or inherits.
     pub(crate) fn declared_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        if let Some(&(_, crowd)) = self.crowds.get(&(name, want)).filter(|(of, _)| *of == receiver) {
+            return Some(crowd);
+        }
+        let found = self.seek_member(receiver, name, want)?;
+        if found.symbols().len() > CROWD && self.cycle == u32::MAX {
+            self.crowds.insert((name, want), (receiver, found));
+        }
+        Some(found)
+    }
+
+    fn seek_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
         let instance = if let Ty::Type(&instance) = receiver { instance } else { receiver };
         let lineage = match self.concrete(instance) {
             Ty::All(each) => each.iter().flat_map(|&ty| self.lineage(ty)).collect(),

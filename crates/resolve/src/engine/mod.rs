@@ -2,40 +2,42 @@
 //!
 //! This file has its state. It and `shared` have the only ways to read other files, each of which records a lookup.
 
+mod barrels;
 mod bindings;
 mod calls;
 mod closures;
+mod crowds;
 mod elements;
 mod evaluate;
 mod generics;
 mod hierarchy;
 mod libraries;
 mod members;
+mod memo;
 mod names;
 mod outcomes;
 mod overloads;
 mod receivers;
 mod shared;
+mod surveys;
 mod this;
+mod wildcards;
 
 use std::borrow::Cow;
 
 pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
-use hierarchy::Lineage;
+use memo::{Answer, Memo, Question};
 pub(crate) use overloads::Fit;
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_model::{Binding, DefId, Evidence, Expr, ExprId, FileId, Key, Lookup, Name, Scope};
+use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Scope};
 pub(crate) use shared::{Opener, Shared, Sources};
+pub(crate) use surveys::Survey;
+pub use surveys::relayed;
 
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Source, Symbol, Target, Ty, Want};
 use crate::{Project, keys, languages, surface};
-
-/// How many questions may be open at once, and how many one reference may ask. Real code stays far
-/// below both; beyond them the reference is left as possible.
-const MAX_DEPTH: u32 = 256;
-const MAX_STEPS: u32 = 20_000;
 
 pub(crate) struct Engine<'a> {
     project: &'a dyn Project,
@@ -55,35 +57,20 @@ pub(crate) struct Engine<'a> {
     kept: Option<&'a [FileId]>,
     depth: u32,
     steps: u32,
-    /// The depth of the outermost open question that the current one has run into.
+    /// How many questions have been opened.
+    opened: u32,
+    /// The number of the outermost open question that the current one has run into.
     cycle: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Question<'a> {
-    Expr(File<'a>, ExprId, Want),
-    ModuleMember(Place<'a>, Name<'a>, Want),
-    ExportedMember(Place<'a>, Name<'a>, Want),
-    NamespaceMember(File<'a>, &'a str, Name<'a>, Want),
-    Lineage(Place<'a>),
-    Extensions(Option<Place<'a>>, Name<'a>),
-}
-
-#[derive(Clone, Copy)]
-enum Memo<'a> {
-    Open { depth: u32 },
-    Done(Answer<'a>),
-}
-
-#[derive(Clone, Copy)]
-enum Answer<'a> {
-    Meaning(Option<Meaning<'a>>),
-    Lineage(Lineage<'a>),
-    Places(&'a [Place<'a>]),
-    /// The question depends on itself.
-    Cycle,
-    /// It went past the limits.
-    Exhausted,
+    /// The questions whose memo says so, oldest first.
+    fruitless: Vec<Question<'a>>,
+    /// How many lineages are being worked out, each for the one before.
+    heirs: usize,
+    /// For a member that is a crowd of overloads, the last receiver that it was sought on, and what was found.
+    crowds: FxHashMap<(Name<'a>, Want), (Ty<'a>, Meaning<'a>)>,
+    /// It makes a survey, and so uses no barrel's table, and records what it reads of its home as well.
+    is_surveying: bool,
+    /// The addresses of the surveys whose lookups it has taken over.
+    vouched: FxHashSet<usize>,
 }
 
 impl<'a> Engine<'a> {
@@ -106,46 +93,13 @@ impl<'a> Engine<'a> {
             kept: None,
             depth: 0,
             steps: 0,
+            opened: 0,
             cycle: u32::MAX,
-        }
-    }
-
-    /// Answers a question once. An answer that leaned on an open question is not kept, as it is partial.
-    fn ask(&mut self, question: Question<'a>, work: impl FnOnce(&mut Self) -> Answer<'a>) -> Answer<'a> {
-        match self.memo.get(&question) {
-            Some(&Memo::Done(answer)) => return answer,
-            Some(&Memo::Open { depth }) => {
-                self.cycle = self.cycle.min(depth);
-                return Answer::Cycle;
-            }
-            None if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS => return Answer::Exhausted,
-            None => {}
-        }
-        let (depth, outer_cycle) = (self.depth, std::mem::replace(&mut self.cycle, u32::MAX));
-        self.memo.insert(question, Memo::Open { depth });
-        (self.depth, self.steps) = (depth + 1, self.steps + 1);
-        let answer = stacker::maybe_grow(256 << 10, 4 << 20, || work(self));
-        self.depth = depth;
-        if self.cycle >= depth {
-            self.memo.insert(question, Memo::Done(answer));
-            self.cycle = outer_cycle;
-        } else {
-            self.memo.remove(&question);
-            self.cycle = self.cycle.min(outer_cycle);
-        }
-        answer
-    }
-
-    /// Asks for a member that may be absent.
-    fn ask_member(
-        &mut self,
-        question: Question<'a>,
-        work: impl FnOnce(&mut Self) -> Option<Meaning<'a>>,
-    ) -> Option<Meaning<'a>> {
-        match self.ask(question, |engine| Answer::Meaning(work(engine))) {
-            Answer::Meaning(meaning) => meaning,
-            Answer::Cycle => Some(Meaning::NEVER),
-            _ => Some(Meaning::UNKNOWN),
+            fruitless: Vec::new(),
+            heirs: 0,
+            crowds: FxHashMap::default(),
+            is_surveying: false,
+            vouched: FxHashSet::default(),
         }
     }
 
@@ -196,7 +150,7 @@ impl<'a> Engine<'a> {
     }
 
     fn depend(&mut self, file: File<'a>, name_hash: impl FnOnce() -> u32) {
-        if file != self.home && !file.is_prelude() {
+        if (file != self.home || self.is_surveying) && !file.is_prelude() {
             self.lookups.insert(keys::asked_name(file.0.path_hash, name_hash()));
         }
     }

@@ -1,11 +1,10 @@
 //! Looking a name up through the scopes around it, and in modules and namespaces.
 
 use rutter_model::{Binding, BindingFlags, Evidence, Name, ScopeKind};
-use smallvec::SmallVec;
 
 use super::bindings::{Bound, Bounds, END};
 use super::{Engine, Question};
-use crate::ty::{File, Meaning, Place, Target, Ty, Want};
+use crate::ty::{File, Meaning, Place, Ty, Want};
 use crate::{keys, surface};
 
 impl<'a> Engine<'a> {
@@ -136,48 +135,14 @@ impl<'a> Engine<'a> {
         self.namespace_member(from, path, name, want)
     }
 
-    fn through_wildcards(
-        &mut self,
-        place: Place<'a>,
-        name: Name<'a>,
-        at: u32,
-        want: Want,
-        required: BindingFlags,
-    ) -> Option<Meaning<'a>> {
-        let holds = |row: &Binding| (row.from..row.until).contains(&at) || row.flags.contains(BindingFlags::ESCAPES);
-        let rows = self.wildcards(place);
-        let mut fallback = None;
-        let applies = |row: &&Binding| {
-            row.flags.contains(required) && !(required.is_empty() && row.flags.contains(BindingFlags::EXPORT_ONLY))
-        };
-        for row in rows.iter().rev().filter(applies).filter(|row| holds(row)) {
-            let sources = self.qualifier(place.file, row.value).ty;
-            let member = |&source: &Ty<'a>| match source {
-                Ty::Module(module) if row.flags.contains(BindingFlags::EXPORTS_ONLY) => {
-                    self.exported_member(module, name, want)
-                }
-                Ty::Module(module) => self.module_member(module, name, want),
-                Ty::Namespace(path) => self.namespace_member(place.file, path, name, want),
-                Ty::Unknown | Ty::Never | Ty::External { .. } => None,
-                Ty::Type(&instance) => {
-                    self.companion_member(instance, name, want).or_else(|| self.declared_member(source, name, want))
-                }
-                _ => self.declared_member(source, name, want),
-            };
-            let found: SmallVec<[_; 2]> = sources.alternatives().iter().filter_map(member).collect();
-            let found = self.merge(&found);
-            match found.filter(|meaning| *meaning != Meaning::NEVER) {
-                Some(meaning) if meaning.target == Target::Unknown => fallback = found,
-                Some(meaning) => return Some(meaning.by(Evidence::Import)),
-                None => {}
-            }
-        }
-        fallback
+    /// The flags that a module's binding needs for other modules to see it.
+    pub(super) fn required_of_members(&self) -> BindingFlags {
+        if self.traits.explicit_exports { BindingFlags::EXPORTED } else { BindingFlags::empty() }
     }
 
     /// A member of a module, as other modules see it.
     pub(crate) fn module_member(&mut self, module: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
-        let required = if self.traits.explicit_exports { BindingFlags::EXPORTED } else { BindingFlags::empty() };
+        let required = self.required_of_members();
         self.ask_member(Question::ModuleMember(module, name, want), |engine| {
             engine
                 .offered(module, name, want, required)

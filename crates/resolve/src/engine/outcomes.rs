@@ -23,6 +23,7 @@ impl<'a> Engine<'a> {
             self.relate_function(Bound::new(home, row), &mut relations);
         }
         self.rules.relate(&mut self, home, &mut relations);
+        self.vouch_for_barrels();
         relations.sort_unstable();
         relations.dedup();
         let mut lookups: Vec<_> = self.lookups.into_iter().collect();
@@ -49,7 +50,9 @@ impl<'a> Engine<'a> {
         };
         if let (Ty::Function(overloads), false) = (meaning.ty, reference.role() == Role::Call) {
             // With no arguments to go by, `f64::from` may as well be one of the library's.
-            if !overloads.is_empty() && overloads.iter().all(|each| self.is_among_library_overloads(each.place)) {
+            if self.is_crowd(overloads)
+                || !overloads.is_empty() && overloads.iter().all(|each| self.is_among_library_overloads(each.place))
+            {
                 return Outcome::Unknown;
             }
             if symbols.len() > 1 {
@@ -138,13 +141,10 @@ impl<'a> Engine<'a> {
             return self.bodies(all, all);
         }
         let count = self.open_params(own).len();
-        let mut matching: Vec<_> =
-            all.iter().copied().filter(|&other| self.open_params(other).len() == count).collect();
-        match matching.iter().position(|&other| self.same_parameters(own, other)) {
-            Some(nearest) => matching = vec![matching[nearest]],
-            None if own.place.has(DefFlags::OVERRIDE) => matching.truncate(1),
-            None => matching.clear(),
+        let mut matching = self.twins(own, all).into_iter().find(|&other| self.open_params(other).len() == count);
+        if matching.is_none() && own.place.has(DefFlags::OVERRIDE) {
+            matching = all.iter().copied().find(|&other| self.open_params(other).len() == count);
         }
-        self.bodies(&matching, all)
+        self.bodies(matching.as_slice(), all)
     }
 }

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::bindings::prefer;
 use super::calls::Argument;
-use super::hierarchy::same_type;
+use super::crowds::CROWD;
+use super::hierarchy::{MAX_ANCESTORS, same_type};
 use crate::rules::Overloading;
 use crate::ty::{Overload, Place, Symbol, Ty};
 
@@ -29,7 +30,7 @@ pub(super) type Overloads<'a> = SmallVec<[Overload<'a>; 4]>;
 impl<'a> Engine<'a> {
     /// The overloads that a call may mean: one, unless too little is known of its arguments.
     pub(super) fn choose(&mut self, overloads: &[Overload<'a>], args: &[Argument<'a>]) -> Overloads<'a> {
-        let mut left: Overloads<'a> = overloads.into();
+        let mut left = self.exact_or_all(overloads, args);
         let by_signature = self.traits.overloading == Overloading::Signatures;
         if by_signature {
             prefer(&mut left, |overload| overload.place.has(DefFlags::DECLARATION));
@@ -52,12 +53,24 @@ impl<'a> Engine<'a> {
         if left.len() < 2 || !self.rules.arguments_choose(self.home) {
             return left;
         }
+        // No lineage is so long that these could all be overrides of one.
+        let is_unknown = |argument: &Argument<'a>| self.value(argument.file, argument.value) == Ty::Unknown;
+        if left.len() > MAX_ANCESTORS + 1 && !by_signature && args.iter().all(is_unknown) {
+            return left;
+        }
         let mut ranked: Vec<_> = left.iter().map(|&overload| (overload, self.fits(overload, args))).collect();
         if ranked.iter().any(|(_, fits)| !fits.contains(&Fit::No)) {
             ranked.retain(|(_, fits)| !fits.contains(&Fit::No));
         }
         if by_signature && ranked[0].0.place.has(DefFlags::DECLARATION) {
             return [ranked[0].0][..].into();
+        }
+        if ranked.len() > CROWD {
+            // If one beats all others, it is the last to beat the best so far.
+            let mut beats = |a: usize, b: usize| self.beats(&ranked[a], &ranked[b], a < b);
+            let best = (1..ranked.len()).fold(0, |best, next| if beats(next, best) { next } else { best });
+            let wins = (0..ranked.len()).all(|other| other == best || beats(best, other));
+            return if wins { [ranked[best].0][..].into() } else { ranked.iter().map(|each| each.0).collect() };
         }
         let is_beaten = |engine: &mut Self, at: usize| {
             (0..ranked.len()).any(|other| other != at && engine.beats(&ranked[other], &ranked[at], other < at))
@@ -67,6 +80,7 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn any_suits(&mut self, overloads: &[Overload<'a>], args: &[Argument<'a>]) -> bool {
+        let overloads = self.exact_or_all(overloads, args);
         overloads.iter().any(|&overload| self.takes(overload, args) && !self.fits(overload, args).contains(&Fit::No))
     }
 
@@ -185,7 +199,7 @@ impl<'a> Engine<'a> {
                     });
                     let is_overloaded = all.iter().filter(|other| other.place.has(DefFlags::DECLARATION)).count() > 1;
                     if is_overloaded || bodies.len() > 1 {
-                        bodies.retain(|other| self.same_parameters(overload, *other));
+                        bodies = self.twins(overload, &bodies);
                     }
                 }
             }

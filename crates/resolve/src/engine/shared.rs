@@ -1,13 +1,15 @@
 //! What thousands of files would each work out alike: where a file's facts lie, which headers a header
-//! includes, and which files define a common name.
+//! includes, which files define a common name, and what a barrel passes on.
 
+use std::any::Any;
 use std::hash::Hash;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Binding, FileId, Key, Lookup, Name, ScopeKind};
+use rutter_model::{Binding, BindingFlags, FileId, Key, Lookup, Name, ScopeId, ScopeKind};
 
-use super::{Bound, Engine};
+use super::barrels::Barrel;
+use super::{Bound, Engine, Survey};
 use crate::ty::{File, Place, Source};
 use crate::{Project, keys};
 
@@ -42,9 +44,11 @@ impl Opener for Sources<'_> {
 
 #[derive(Default)]
 pub(crate) struct Shared {
-    neighbours: Answers<FileId, FileId>,
+    neighbours: Answers<FileId, Answer<FileId>>,
     /// Each with its place among the bindings of its file.
-    members: Answers<Key, (FileId, u32)>,
+    members: Answers<Key, Answer<(FileId, u32)>>,
+    pub(super) barrels: Answers<(FileId, ScopeId, BindingFlags), Survey<Barrel>>,
+    pub(super) surveys: Answers<Key, dyn Any + Send + Sync>,
 }
 
 pub(crate) struct Answer<T> {
@@ -53,21 +57,22 @@ pub(crate) struct Answer<T> {
     lookups: Box<[Lookup]>,
 }
 
-struct Answers<K, T>(RwLock<FxHashMap<K, Arc<Answer<T>>>>);
+pub(super) struct Answers<K, T: ?Sized>(RwLock<FxHashMap<K, Arc<T>>>);
 
-impl<K, T> Default for Answers<K, T> {
+impl<K, T: ?Sized> Default for Answers<K, T> {
     fn default() -> Self {
         Self(RwLock::default())
     }
 }
 
-impl<K: Hash + Eq, T> Answers<K, T> {
-    fn get(&self, key: &K) -> Option<Arc<Answer<T>>> {
+impl<K: Hash + Eq, T: ?Sized> Answers<K, T> {
+    pub(super) fn get(&self, key: &K) -> Option<Arc<T>> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
     }
 
-    fn keep(&self, key: K, answer: &Arc<Answer<T>>) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, answer.clone());
+    /// Gives the answer that stands, which is another thread's if that was sooner.
+    pub(super) fn keep(&self, key: K, answer: Arc<T>) -> Arc<T> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(answer).clone()
     }
 }
 
@@ -85,10 +90,7 @@ impl<'a> Engine<'a> {
             let items = find(self, file).into();
             let lookups = std::mem::replace(&mut self.lookups, earlier).into_iter().collect();
             let found = Arc::new(Answer { items, lookups });
-            if is_shared {
-                self.shared.neighbours.keep(of, &found);
-            }
-            found
+            if is_shared { self.shared.neighbours.keep(of, found) } else { found }
         });
         self.lookups.extend(&found.lookups);
         found
@@ -107,10 +109,7 @@ impl<'a> Engine<'a> {
             let lookups = asked.chain([keys::asked_providers(key)]).collect();
             let found = Arc::new(Answer { items: members.collect(), lookups });
             // Most names have one definition and few users, and would only fill the table.
-            if files.len() > 1 {
-                self.shared.members.keep(key, &found);
-            }
-            found
+            if files.len() > 1 { self.shared.members.keep(key, found) } else { found }
         });
         self.lookups.extend(&found.lookups);
         let bound =

@@ -66,6 +66,10 @@ impl Rules for Python {
         }
     }
 
+    fn may_be_implicit<'a>(&self, engine: &mut Engine<'a>, name: Name<'a>) -> bool {
+        engine.is_published(submodule_key(name.text))
+    }
+
     fn publish(&self, path: &str, _facts: Facts<'_>, keys: &mut Vec<Key>) {
         // A notebook imports modules, but is none.
         if path.ends_with(".ipynb") {
@@ -77,12 +81,18 @@ impl Rules for Python {
         }
         // A folder with no `__init__.py` is a package too. Only the two above a file say so, to keep the lists short.
         keys.extend(paths::folders(path).take(2).map(folder_key));
+        keys.extend(paths::folders(path).take(2).chain([module]).map(|it| submodule_key(paths::file_name(it))));
     }
 }
 
 /// Files that may be what `import name` means from anywhere in the project.
 fn top_level_key(name: &str) -> Key {
     keys::key("python top level", &[name])
+}
+
+/// Files that make a module or a folder of this name.
+fn submodule_key(name: &str) -> Key {
+    keys::key("python submodule", &[name])
 }
 
 fn folder_key(folder: &str) -> Key {

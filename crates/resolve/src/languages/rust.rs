@@ -16,6 +16,7 @@ impl Rules for Rust {
     fn traits(&self) -> &Traits {
         &Traits {
             closed_modules: true,
+            wildcards_name_types: true,
             uniform_arms: true,
             standard_roots: &["alloc", "core", "std"],
             imitated: &[
@@ -63,6 +64,10 @@ impl Rules for Rust {
         }
         let bare = Name::new(name.text.trim_end_matches('!'));
         macro_of_crate(engine, module, bare).or_else(|| (bare != name).then(|| imported_macro(engine, module, bare))?)
+    }
+
+    fn may_be_implicit<'a>(&self, engine: &mut Engine<'a>, name: Name<'a>) -> bool {
+        name.text.ends_with('!') || engine.is_published(macro_key(name.text))
     }
 
     /// `Debug::fmt(&value, f)` may well run the project's implementation of a library's trait.

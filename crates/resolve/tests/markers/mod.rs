@@ -174,7 +174,10 @@ fn an_edit_reaches_every_file_that_it_affects() {
             for skipped in 0..source.lines().count() {
                 let kept = source.lines().enumerate().filter(|(line, _)| *line != skipped);
                 let after = before.with(edited, &kept.flat_map(|(_, line)| [line, "\n"]).collect::<String>());
-                let changed = rutter_resolve::changed(path, Some(before.get(edited).1), Some(after.get(edited).1));
+                let mut changed = rutter_resolve::changed(path, Some(before.get(edited).1), Some(after.get(edited).1));
+                let asked = before.ids().zip(&resolved).filter(|it| it.1.lookups.iter().any(|it| changed.contains(it)));
+                let relay = |(file, _)| rutter_resolve::relayed(before.get(file).0, before.get(file).1);
+                changed.extend(asked.filter_map(relay).collect::<Vec<_>>());
                 for (file, old) in before.ids().zip(&resolved) {
                     let new = rutter_resolve::resolve(&after, file);
                     if file != edited && !old.lookups.iter().any(|lookup| changed.contains(lookup)) {

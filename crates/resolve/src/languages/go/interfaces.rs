@@ -2,13 +2,14 @@
 //! interfaces that ask for one of them, and each of those is then checked in full.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_model::{Binding, DefFlags, Facts, Key, Kind, Relation, RelationKind};
+use rutter_model::{Binding, DefFlags, Facts, Key, Kind, Name, Relation, RelationKind};
 
+use super::namesakes;
 use crate::engine::{Bound, Engine};
 use crate::ty::{File, Overload, Place, Symbol, Ty, Want};
 use crate::{keys, paths};
 
-fn method_key(name: &str, parameters: usize) -> Key {
+pub(super) fn method_key(name: &str, parameters: usize) -> Key {
     keys::key("go interface method", &[name, &parameters.to_string()])
 }
 
@@ -32,17 +33,13 @@ pub(super) fn relate<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mu
     let (mut tried, mut required) = (FxHashSet::default(), FxHashMap::default());
     for def in file.defs.iter().filter(|def| def.kind() == Kind::Method && !def.flags.contains(DefFlags::ABSTRACT)) {
         engine.reset_steps();
-        let (method, name) = (file.at(def.scope), file.name(def.name));
+        let method = file.at(def.scope);
         let Ty::Instance(owner, _) = engine.this_at(method) else { continue };
         let count = file.params(file.scope(def.scope)).len().saturating_sub(1);
         let mut pending = Vec::new();
-        for &other in engine.providers(method_key(name.text, count)) {
-            let rows = engine.bindings_anywhere(other, name).iter().map(|row| Bound::new(other, row));
-            for wanted in rows.filter(|bound| bound.has(DefFlags::ABSTRACT)).filter_map(|bound| bound.symbol()?.place())
-            {
-                engine.reset_steps();
-                pending.extend(wanted.parent().filter(|_| same_signature(engine, method, wanted)));
-            }
+        for wanted in namesakes::candidates(engine, method, count) {
+            engine.reset_steps();
+            pending.extend(wanted.parent().filter(|_| same_signature(engine, method, wanted)));
         }
         while let Some(interface) = pending.pop() {
             if !tried.insert((owner, interface)) {
@@ -63,21 +60,38 @@ pub(super) fn relate<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mu
             }
         }
     }
+    namesakes::relate_copies(engine, file, relations);
 }
 
-fn methods_of<'a>(engine: &mut Engine<'a>, interface: Place<'a>) -> Vec<Symbol<'a>> {
+/// The methods of interfaces that have this name, in files where one has this many parameters.
+pub(super) fn asking_for<'a>(engine: &mut Engine<'a>, name: Name<'a>, parameters: usize) -> Vec<Place<'a>> {
+    let mut found = Vec::new();
+    for &file in engine.providers(method_key(name.text, parameters)) {
+        let rows = engine.bindings_anywhere(file, name).iter().map(|row| Bound::new(file, row));
+        found.extend(rows.filter(|bound| bound.has(DefFlags::ABSTRACT)).filter_map(|bound| bound.symbol()?.place()));
+    }
+    found
+}
+
+pub(super) fn methods_of<'a>(engine: &mut Engine<'a>, interface: Place<'a>) -> Vec<Symbol<'a>> {
     let lineage = engine.lineage(Ty::Instance(interface, &[]));
     let members = |ty| if let Ty::Instance(place, _) = ty { engine.members(place) } else { Vec::new() };
     lineage.into_iter().flat_map(members).collect()
 }
 
-/// The interfaces that embed one called like this, and may have no method of their own to be found by.
-fn embedders<'a>(engine: &mut Engine<'a>, interface: Place<'a>) -> Vec<Place<'a>> {
+/// The interfaces that embed one called `name`.
+pub(super) fn embedding<'a>(engine: &mut Engine<'a>, name: Name<'a>) -> Vec<Place<'a>> {
     let mut found = Vec::new();
-    for &file in engine.providers(embedding_key(interface.name().text)) {
-        let rows = engine.bindings_anywhere(file, interface.name()).iter();
+    for &file in engine.providers(embedding_key(name.text)) {
+        let rows = engine.bindings_anywhere(file, name).iter();
         found.extend(rows.filter(|row| is_embedding(row)).map(|row| file.at(row.scope)));
     }
+    found
+}
+
+/// The interfaces that embed this one, and may have no method of their own to be found by.
+fn embedders<'a>(engine: &mut Engine<'a>, interface: Place<'a>) -> Vec<Place<'a>> {
+    let mut found = embedding(engine, interface.name());
     found.retain(|&place| engine.is_a(Ty::Instance(place, &[]), Ty::Instance(interface, &[])));
     found
 }
@@ -92,12 +106,14 @@ fn supplied<'a>(engine: &mut Engine<'a>, owner: Place<'a>, wanted: Symbol<'a>) -
 }
 
 fn same_signature<'a>(engine: &mut Engine<'a>, a: Place<'a>, b: Place<'a>) -> bool {
-    let [a, b] = [a, b].map(|place| {
-        let params = engine.open_params(Overload { place, env: &[], bound: true });
-        let values = params.iter().map(|param| param.value).chain([engine.signature(place).result]);
-        values.map(|value| engine.value(place.file, value)).collect::<Vec<_>>()
-    });
-    all_alike(&a, &b)
+    all_alike(&signature(engine, a), &signature(engine, b))
+}
+
+/// The types of a method's parameters, and then of its result.
+pub(super) fn signature<'a>(engine: &mut Engine<'a>, place: Place<'a>) -> Vec<Ty<'a>> {
+    let params = engine.open_params(Overload { place, env: &[], bound: true });
+    let values = params.iter().map(|param| param.value).chain([engine.signature(place).result]);
+    values.map(|value| engine.value(place.file, value)).collect()
 }
 
 fn all_alike<'a>(a: &[Ty<'a>], b: &[Ty<'a>]) -> bool {

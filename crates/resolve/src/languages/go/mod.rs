@@ -2,10 +2,11 @@
 
 mod constraints;
 mod interfaces;
+mod namesakes;
 
 use std::borrow::Cow;
 
-use rutter_model::{Expr, Facts, Key, Name, Relation, ScopeKind};
+use rutter_model::{DefFlags, Expr, Facts, Key, Name, Relation, ScopeKind};
 
 use crate::engine::{Bound, Engine};
 use crate::rules::{Rules, Traits};
@@ -17,6 +18,7 @@ pub(super) struct Go;
 impl Rules for Go {
     fn traits(&self) -> &Traits {
         &Traits {
+            extensions_in_folder: true,
             iterate: &[&["_key"]],
             index: "_at",
             call: "<call>",
@@ -112,6 +114,10 @@ impl Rules for Go {
             keys.extend([folder_key(folder), name_key(folder, name), keys::key("go package name", &[name])]);
         }
         interfaces::publish(facts, keys);
+    }
+
+    fn may_vouch(&self, facts: Facts<'_>) -> bool {
+        facts.defs.iter().any(|def| def.flags.contains(DefFlags::ABSTRACT))
     }
 
     fn relate<'a>(&self, engine: &mut Engine<'a>, file: File<'a>, relations: &mut Vec<Relation>) {

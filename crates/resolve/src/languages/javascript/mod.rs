@@ -21,6 +21,7 @@ impl Rules for JavaScript {
         &Traits {
             dynamic: true,
             explicit_exports: true,
+            whole_export: WHOLE,
             standard_roots: &["react"],
             iterate: &[&["[Symbol.iterator]", "[next]"]],
             index: "[]",

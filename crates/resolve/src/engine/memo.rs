@@ -1,0 +1,113 @@
+//! Each question is answered once, even where questions lead round in circles.
+
+use rutter_model::{ExprId, Name};
+
+use super::Engine;
+use super::hierarchy::Lineage;
+use crate::ty::{File, Meaning, Place, Ty, Want};
+
+/// How many questions may be open at once, and how many one reference may ask. Real code stays far
+/// below both; beyond them the reference is left as possible.
+const MAX_DEPTH: u32 = 256;
+const MAX_STEPS: u32 = 20_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question<'a> {
+    Expr(File<'a>, ExprId, Want),
+    WildcardSource(File<'a>, ExprId),
+    ModuleMember(Place<'a>, Name<'a>, Want),
+    ExportedMember(Place<'a>, Name<'a>, Want),
+    NamespaceMember(File<'a>, &'a str, Name<'a>, Want),
+    Lineage(Place<'a>),
+    Extensions(Option<Place<'a>>, Name<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Memo<'a> {
+    /// Questions are numbered as they are opened. One `is_met` once another has run into it.
+    Open {
+        number: u32,
+        is_met: bool,
+    },
+    /// A search that found nothing while the question numbered `cycle` was open. That stands for as long as the
+    /// questions it ran into find nothing either. Else modules that import each other would be walked in every order.
+    Fruitless {
+        cycle: u32,
+    },
+    Done(Answer<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Answer<'a> {
+    Meaning(Option<Meaning<'a>>),
+    Lineage(Lineage<'a>),
+    Places(&'a [Place<'a>]),
+    /// The question depends on itself.
+    Cycle,
+    /// It went past the limits.
+    Exhausted,
+}
+
+fn is_fruitless(question: Question<'_>, answer: Answer<'_>) -> bool {
+    match (question, answer) {
+        (Question::ModuleMember(..) | Question::ExportedMember(..), Answer::Meaning(None)) => true,
+        (Question::WildcardSource(..), Answer::Meaning(Some(source))) => {
+            matches!(source.ty, Ty::Unknown | Ty::Never | Ty::External { .. })
+        }
+        _ => false,
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// An answer that leaned on an open question is partial, and is not kept beyond that question.
+    pub(super) fn ask(&mut self, question: Question<'a>, work: impl FnOnce(&mut Self) -> Answer<'a>) -> Answer<'a> {
+        match self.memo.get_mut(&question) {
+            Some(&mut Memo::Done(answer)) => return answer,
+            Some(&mut Memo::Fruitless { cycle }) => {
+                self.cycle = self.cycle.min(cycle);
+                return Answer::Meaning(None);
+            }
+            Some(Memo::Open { number, is_met }) => {
+                (self.cycle, *is_met) = (self.cycle.min(*number), true);
+                return Answer::Cycle;
+            }
+            None if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS => return Answer::Exhausted,
+            None => {}
+        }
+        let (number, earlier) = (self.opened, self.fruitless.len());
+        let outer_cycle = std::mem::replace(&mut self.cycle, u32::MAX);
+        self.memo.insert(question, Memo::Open { number, is_met: false });
+        (self.opened, self.depth, self.steps) = (number.saturating_add(1), self.depth + 1, self.steps + 1);
+        let answer = stacker::maybe_grow(256 << 10, 4 << 20, || work(self));
+        self.depth -= 1;
+        let voids_fruitless = if self.cycle >= number {
+            self.memo.insert(question, Memo::Done(answer));
+            self.cycle = u32::MAX;
+            true
+        } else if is_fruitless(question, answer) {
+            self.memo.insert(question, Memo::Fruitless { cycle: self.cycle });
+            self.fruitless.push(question);
+            false
+        } else {
+            matches!(self.memo.remove(&question), Some(Memo::Open { is_met: true, .. }))
+        };
+        if voids_fruitless && self.fruitless.len() > earlier {
+            self.fruitless.drain(earlier..).for_each(|void| _ = self.memo.remove(&void));
+        }
+        self.cycle = self.cycle.min(outer_cycle);
+        answer
+    }
+
+    /// Asks for a member that may be absent.
+    pub(super) fn ask_member(
+        &mut self,
+        question: Question<'a>,
+        work: impl FnOnce(&mut Self) -> Option<Meaning<'a>>,
+    ) -> Option<Meaning<'a>> {
+        match self.ask(question, |engine| Answer::Meaning(work(engine))) {
+            Answer::Meaning(meaning) => meaning,
+            Answer::Cycle => Some(Meaning::NEVER),
+            _ => Some(Meaning::UNKNOWN),
+        }
+    }
+}
