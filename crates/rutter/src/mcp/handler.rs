@@ -4,12 +4,13 @@ use std::sync::{Arc, Once, OnceLock};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
-    GetPromptResult, Implementation, InitializeRequestParams, InitializeResult, ListPromptsResult, ListResourcesResult,
-    ListToolsResult, PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig, SetLevelRequestParams,
+    GetPromptResult, Implementation, InitializeRequestParams, InitializeResult, InputRequiredResult, InputResponses,
+    ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams, PromptMessage,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents, Role, ServerCapabilities,
+    ServerConfig, SetLevelRequestParams,
 };
 use rmcp::service::{NotificationContext, RequestContext};
-use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use rutter_tools::{Error, ErrorKind, Forms, Workspace};
 
 use super::client_roots::{self, ClientRoots};
@@ -54,10 +55,18 @@ impl Server {
         }
     }
 
-    async fn learn_roots(&self, peer: &Peer<RoleServer>) {
-        if let Some(owner) = &self.owner {
-            owner.roots.ask_once(peer).await;
+    /// Gives the result with which to ask for the client's roots, if the request must wait for them.
+    async fn learn_roots(
+        &self,
+        context: &Context,
+        answers: Option<&InputResponses>,
+        state: Option<&str>,
+    ) -> Option<InputRequiredResult> {
+        let question = self.owner.as_ref()?.roots.learn(context, answers, state).await;
+        if question.is_none() {
+            self.warm_up();
         }
+        question
     }
 
     /// Over HTTP, the name that the client gives itself, or else its session.
@@ -114,8 +123,8 @@ impl ServerHandler for Server {
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         if let Some(owner) = &self.owner {
             owner.diagnostics.send_to(context.peer.clone());
+            owner.roots.ask_once(&context.peer).await;
         }
-        self.learn_roots(&context.peer).await;
         self.warm_up();
     }
 
@@ -136,7 +145,7 @@ impl ServerHandler for Server {
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: Context) -> Reply<ListToolsResult> {
         // A client that sends no `initialize` gives no earlier sign that it means to stay.
-        if !client_roots::are_offered(&context.peer) {
+        if !client_roots::are_offered(&context) {
             self.warm_up();
         }
         let workspace = &self.pool.workspace;
@@ -146,8 +155,11 @@ impl ServerHandler for Server {
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Reply<CallToolResponse> {
         let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
-        if !self.pool.workspace.has_launch_roots() || arguments.contains_key("root") {
-            self.learn_roots(&context.peer).await;
+        let (answers, state) = (request.input_responses.as_ref(), request.request_state.as_deref());
+        if (!self.pool.workspace.has_launch_roots() || arguments.contains_key("root"))
+            && let Some(question) = self.learn_roots(&context, answers, state).await
+        {
+            return Ok(question.into());
         }
         let forms = self.pool.workspace.tool(&name).map_or(Forms::Text, |tool| self.forms(tool));
         let result =
@@ -178,7 +190,12 @@ impl ServerHandler for Server {
     }
 
     async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Reply<ReadResourceResponse> {
-        self.learn_roots(&context.peer).await;
+        let (answers, state) = (request.input_responses.as_ref(), request.request_state.as_deref());
+        if !self.pool.workspace.has_launch_roots()
+            && let Some(question) = self.learn_roots(&context, answers, state).await
+        {
+            return Ok(question.into());
+        }
         match self.run(context, move |workspace, caller| workspace.read_resource(&request.uri, caller)).await {
             Ok((resource, text)) => {
                 let contents = ResourceContents::text(text, resource.uri).with_mime_type(resource.mime_type);

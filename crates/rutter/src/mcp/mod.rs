@@ -7,8 +7,10 @@ mod client_roots;
 mod console;
 mod diagnostics;
 mod handler;
+mod lines;
 mod listing;
 mod request;
+mod stdio;
 
 use std::io;
 use std::sync::Arc;
@@ -18,6 +20,7 @@ pub(crate) use handler::Server;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rutter_tools::{Options, Workspace};
+use stdio::Stdio;
 
 use crate::runtime::{self, Pool};
 
@@ -30,14 +33,14 @@ pub(crate) fn serve(options: Options, structured: bool) -> io::Result<()> {
     let diagnostics = Diagnostics::install(pool.workspace.clone());
     let server = Arc::new(Server::for_owner(pool.clone(), diagnostics.clone(), structured));
     runtime.block_on(async {
-        let stop = runtime::stop_signal()?;
+        let (stop, stdio) = (runtime::stop_signal()?, Stdio::open()?);
         tokio::spawn(diagnostics.clone().deliver());
         // The client's roots cannot outrank these, so there is no need to wait for its greeting.
         if pool.workspace.has_launch_roots() {
             server.warm_up();
         }
         tokio::select! {
-            () = converse(server.clone()) => {}
+            () = converse(server.clone(), stdio) => {}
             () = stop => {}
         }
         diagnostics.flush();
@@ -45,13 +48,13 @@ pub(crate) fn serve(options: Options, structured: bool) -> io::Result<()> {
         diagnostics.flush();
         io::Result::Ok(())
     })?;
-    // A thread is still blocked on standard input, and nothing can wake it.
+    // A call may still be stuck, and nothing can wake it.
     runtime.shutdown_background();
     Ok(())
 }
 
-async fn converse(server: Arc<Server>) {
-    match server.serve(rmcp::transport::stdio()).await {
+async fn converse(server: Arc<Server>, stdio: Stdio) {
+    match server.serve(stdio).await {
         Ok(running) => drop(running.waiting().await),
         Err(ServerInitializeError::ConnectionClosed(_)) => {}
         Err(error) => log::error!("the handshake failed: {error}"),
