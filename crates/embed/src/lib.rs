@@ -91,10 +91,16 @@ impl Embedder {
     }
 
     /// One vector for each text, in order, for work that nobody waits on: rate limits are waited out.
+    /// That of a text which the provider refuses, while it takes others, is empty.
     ///
     /// The local model uses one core, at the caller's priority. Call from several threads to use more.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
-        self.run(texts, Patience::Background)
+        self.embed_while(texts, &|| true)
+    }
+
+    /// Like [`Self::embed`], but a wait ends in an error once the vectors are no longer wanted.
+    pub fn embed_while(&self, texts: &[&str], is_wanted: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>, Error> {
+        self.run(texts, Patience::Background(is_wanted))
     }
 
     /// Like [`Self::embed`] while an answer waits: gives up soon, and at once for a while after a failure.
@@ -106,10 +112,11 @@ impl Embedder {
     }
 
     pub fn embed_query(&self, query: &str) -> Result<Vec<f32>, Error> {
-        Ok(self.embed_promptly(&[query])?.pop().unwrap_or_default())
+        let vector = self.embed_promptly(&[query])?.pop().filter(|vector| !vector.is_empty());
+        vector.ok_or_else(|| Error(format!("{} refuses this question. Put it in other words", self.id)))
     }
 
-    fn run(&self, texts: &[&str], patience: Patience) -> Result<Vec<Vec<f32>>, Error> {
+    fn run(&self, texts: &[&str], patience: Patience<'_>) -> Result<Vec<Vec<f32>>, Error> {
         let mut vectors = match &self.backend {
             Backend::Local(local) => local.embed(texts),
             Backend::Remote(remote) => {

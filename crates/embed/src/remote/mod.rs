@@ -1,11 +1,11 @@
-//! Providers over HTTP: batching, retries and over-long input.
+//! Providers over HTTP: batching, retries, rate limits and texts that are refused.
 
 mod api;
 mod chat;
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use ureq::http::HeaderMap;
@@ -16,7 +16,15 @@ use crate::{Error, head, http};
 
 /// About what the usual limit of 8,192 tokens holds of code. Servers with less say so, and get less.
 const MAX_TEXT_BYTES: usize = 16_000;
+/// A refused text is halved down to this length, and then goes without a vector.
+const SHORTEST_CUT: usize = 64;
+/// For a fault of the server's. A rate limit is waited out for as long as there is time.
 const TRIES: u32 = 5;
+/// A text that any server which works at all accepts.
+const HARMLESS: &str = "test";
+/// How often a wait asks whether it is still wanted.
+const TICK: Duration = Duration::from_millis(50);
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A remote provider's settings. It has no `Debug`, which would print the key.
 #[derive(Clone)]
@@ -55,8 +63,9 @@ impl Endpoint {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Patience {
-    Background,
+pub(crate) enum Patience<'a> {
+    /// With whether the vectors are still wanted.
+    Background(&'a dyn Fn() -> bool),
     Interactive,
 }
 
@@ -65,24 +74,52 @@ pub(crate) struct Remote {
     url: String,
     endpoint: Endpoint,
     agent: OnceLock<ureq::Agent>,
+    /// Nothing is sent before the moment that the server last named, with this refusal.
+    retry_after: Mutex<Option<(Instant, Refusal)>>,
 }
 
 /// Why one request gave no vectors.
+#[derive(Clone)]
 struct Refusal {
     status: Option<u16>,
     cause: String,
     remedy: Remedy,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Remedy {
-    Retry(Option<Duration>),
+    /// It is a rate limit, or the server has said when to come back.
+    Wait,
+    Retry,
     SendLess,
+    /// One of the texts may be at fault, or the server.
+    Probe,
     None,
+}
+
+/// How long one batch may take.
+#[derive(Clone, Copy)]
+struct Budget<'a> {
+    deadline: Instant,
+    patience: Patience<'a>,
+}
+
+impl Budget<'_> {
+    /// False, at once, if there is not that much time, and as soon as the result is no longer wanted.
+    fn wait_until(self, moment: Instant) -> bool {
+        while moment < self.deadline && !matches!(self.patience, Patience::Background(is_wanted) if !is_wanted()) {
+            match moment.checked_duration_since(Instant::now()) {
+                Some(left) => std::thread::sleep(left.min(TICK)),
+                None => return true,
+            }
+        }
+        false
+    }
 }
 
 impl Remote {
     pub(crate) fn new(api: Api, endpoint: Endpoint) -> Self {
-        Self { api, url: api.url(&endpoint.base_url), endpoint, agent: OnceLock::new() }
+        Self { api, url: api.url(&endpoint.base_url), endpoint, agent: OnceLock::new(), retry_after: Mutex::default() }
     }
 
     pub(crate) fn address(&self) -> String {
@@ -93,9 +130,9 @@ impl Remote {
         self.endpoint.batch_size.clamp(1, 2048)
     }
 
-    pub(crate) fn embed(&self, texts: &[&str], patience: Patience) -> Result<Vec<Vec<f32>>, Error> {
+    pub(crate) fn embed(&self, texts: &[&str], patience: Patience<'_>) -> Result<Vec<Vec<f32>>, Error> {
         let allowed = match patience {
-            Patience::Background => self.endpoint.timeout,
+            Patience::Background(_) => self.endpoint.timeout,
             Patience::Interactive => self.endpoint.timeout / 20,
         };
         let masked: Vec<_> = texts.iter().map(|text| rutter_secrets::mask(text)).collect();
@@ -103,36 +140,56 @@ impl Remote {
         let sendable = masked.iter().map(|text| if text.trim().is_empty() { "." } else { head(text, MAX_TEXT_BYTES) });
         let mut vectors = Vec::with_capacity(texts.len());
         for batch in sendable.collect::<Vec<_>>().chunks(self.batch_size()) {
-            vectors.extend(self.embed_batch(batch, Instant::now() + allowed).map_err(|refusal| self.explain(refusal))?);
+            let budget = Budget { deadline: Instant::now() + allowed, patience };
+            vectors.extend(self.embed_batch(batch, budget).map_err(|refusal| self.explain(refusal))?);
         }
         Ok(vectors)
     }
 
-    fn embed_batch(&self, texts: &[&str], deadline: Instant) -> Result<Vec<Vec<f32>>, Refusal> {
-        let mut tries = 0;
+    /// A batch that is refused for what it holds is divided, so that one text costs no other its vector.
+    fn embed_batch(&self, texts: &[&str], budget: Budget<'_>) -> Result<Vec<Vec<f32>>, Refusal> {
+        let mut answer = self.insist(texts, budget, &[Remedy::Retry]);
+        if answer.as_ref().is_err_and(|refusal| refusal.remedy == Remedy::Probe) {
+            self.insist(&[HARMLESS], budget, &[Remedy::Retry, Remedy::Probe])?;
+            // The server works, though it may not have a moment ago.
+            if texts.len() == 1 {
+                answer = self.insist(texts, budget, &[Remedy::Retry]);
+            }
+        }
+        if !answer.as_ref().is_err_and(|refusal| matches!(refusal.remedy, Remedy::Probe | Remedy::SendLess)) {
+            return answer;
+        }
+        match texts {
+            [text] if text.len() > SHORTEST_CUT => self.embed_batch(&[head(text, text.len() / 2)], budget),
+            [_] => self.insist(&[HARMLESS], budget, &[Remedy::Retry]).map(|_| vec![Vec::new()]),
+            _ => {
+                let (first, second) = texts.split_at(texts.len() / 2);
+                Ok([self.embed_batch(first, budget)?, self.embed_batch(second, budget)?].concat())
+            }
+        }
+    }
+
+    /// Sends again after a rate limit, and a few times after the faults that are `passing`.
+    fn insist(&self, texts: &[&str], budget: Budget<'_>, passing: &[Remedy]) -> Result<Vec<Vec<f32>>, Refusal> {
+        let (mut faults, mut pause) = (0, self.endpoint.timeout / 500);
         loop {
-            let refusal = match self.request(texts, deadline) {
+            let asked = self.retry_after.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            if let Some((moment, refusal)) = asked.filter(|(moment, _)| *moment > Instant::now())
+                && !budget.wait_until(moment)
+            {
+                let seconds = moment.saturating_duration_since(Instant::now()).as_secs_f64().ceil();
+                return Err(Refusal { cause: format!("asked to wait {seconds} s more: {}", refusal.cause), ..refusal });
+            }
+            let refusal = match self.request(texts, budget.deadline) {
                 Ok(vectors) => return Ok(vectors),
                 Err(refusal) => refusal,
             };
-            tries += 1;
-            match (&refusal.remedy, texts) {
-                (Remedy::Retry(asked), _) => {
-                    let wait = asked.unwrap_or(self.endpoint.timeout / 1000 * (1 << tries));
-                    if tries == TRIES || wait >= deadline.saturating_duration_since(Instant::now()) {
-                        return Err(refusal);
-                    }
-                    std::thread::sleep(wait);
-                }
-                (Remedy::SendLess, [text]) if text.len() > 64 => {
-                    return self.embed_batch(&[head(text, text.len() / 2)], deadline);
-                }
-                (Remedy::SendLess, [_, _, ..]) => {
-                    let (first, second) = texts.split_at(texts.len() / 2);
-                    return Ok([self.embed_batch(first, deadline)?, self.embed_batch(second, deadline)?].concat());
-                }
-                _ => return Err(refusal),
+            faults += u32::from(refusal.remedy != Remedy::Wait);
+            let may_pass = refusal.remedy == Remedy::Wait || passing.contains(&refusal.remedy) && faults < TRIES;
+            if !may_pass || !budget.wait_until(Instant::now() + pause) {
+                return Err(refusal);
             }
+            pause = (pause * 2).min(self.endpoint.timeout / 8);
         }
     }
 
@@ -149,23 +206,31 @@ impl Remote {
         let reply = response.body_mut().with_config().limit(1 << 28).lossy_utf8(true).read_to_string()?;
 
         let status = response.status();
-        let refuse = |cause, remedy| Err(Refusal { status: Some(status.as_u16()), cause, remedy });
+        let refusal = |cause, remedy| Refusal { status: Some(status.as_u16()), cause, remedy };
         if !status.is_success() {
-            let complaint = api::complaint(&reply);
+            let (complaint, asked) = (api::complaint(&reply), retry_after(response.headers()));
             let remedy = match status.as_u16() {
                 code if api::is_too_long(code, &complaint) => Remedy::SendLess,
                 429 if reply.contains("insufficient_quota") => Remedy::None,
-                408 | 429 | 500 | 502..=504 => Remedy::Retry(retry_after(response.headers())),
+                429 => Remedy::Wait,
+                408 | 500.. if asked.is_some() => Remedy::Wait,
+                408 | 502..=504 => Remedy::Retry,
+                400 | 422 | 500 => Remedy::Probe,
                 _ => Remedy::None,
             };
-            return refuse(format!("{status}: {complaint}"), remedy);
+            let refusal = refusal(format!("{status}: {complaint}"), remedy);
+            if let Some(wait) = asked.filter(|_| remedy == Remedy::Wait) {
+                let moment = Instant::now() + wait.min(LONGEST_RETRY_AFTER);
+                *self.retry_after.lock().unwrap_or_else(PoisonError::into_inner) = Some((moment, refusal.clone()));
+            }
+            return Err(refusal);
         }
         match self.api.vectors(&reply) {
             Ok(vectors) if vectors.len() == texts.len() && are_sound(&vectors) => Ok(vectors),
             Ok(vectors) => {
-                refuse(format!("{} unusable vectors for {} texts", vectors.len(), texts.len()), Remedy::None)
+                Err(refusal(format!("{} unusable vectors for {} texts", vectors.len(), texts.len()), Remedy::Probe))
             }
-            Err(error) => refuse(format!("the reply holds no embeddings ({error})"), Remedy::None),
+            Err(error) => Err(refusal(format!("the reply holds no embeddings ({error})"), Remedy::None)),
         }
     }
 
@@ -186,11 +251,7 @@ impl From<ureq::Error> for Refusal {
         use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
         let was_cut = matches!(&error, ureq::Error::Io(io)
             if matches!(io.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof));
-        Self {
-            status: None,
-            cause: error.to_string(),
-            remedy: if was_cut { Remedy::Retry(None) } else { Remedy::None },
-        }
+        Self { status: None, cause: error.to_string(), remedy: if was_cut { Remedy::Retry } else { Remedy::None } }
     }
 }
 

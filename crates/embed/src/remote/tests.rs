@@ -81,15 +81,16 @@ fn passing_faults_are_retried() {
 #[test]
 fn lasting_faults_are_explained_without_the_key() {
     type Answer = fn() -> Reply;
-    let cases: [(Answer, usize, &str); 8] = [
+    let cases: [(Answer, usize, &str); 9] = [
         (|| Reply::new(401, json!({ "error": { "message": format!("bad key {KEY}") } })), 1, "OPENAI_API_KEY"),
         (|| Reply::with_header(429, "Retry-After: 3600", "slow down"), 1, "slow down"),
-        (|| Reply::with_header(429, "Retry-After: 0", ""), TRIES as usize, "Try later"),
+        (|| Reply::new(502, "no upstream"), TRIES as usize, "no upstream"),
+        (|| Reply::new(500, "out of memory"), 1 + TRIES as usize, "out of memory"),
         (|| Reply::new(429, json!({ "error": { "code": "insufficient_quota" } })), 1, "quota"),
         (|| Reply::with_header(307, "Location: /elsewhere", ""), 1, "307"),
         (|| Reply::new(200, "<html>"), 1, "no embeddings"),
-        (|| Reply::new(200, json!({ "data": [] })), 1, "0 unusable vectors for 1"),
-        (|| Reply::new(200, json!({ "data": [{ "embedding": [1e38, 1e38] }] })), 1, "unusable"),
+        (|| Reply::new(200, json!({ "data": [] })), 1 + TRIES as usize, "0 unusable vectors for 1"),
+        (|| Reply::new(200, json!({ "data": [{ "embedding": [1e38, 1e38] }] })), 1 + TRIES as usize, "unusable"),
     ];
     for (answer, requests, expected) in cases {
         let server = Server::new(move |_, _| answer());
@@ -97,6 +98,17 @@ fn lasting_faults_are_explained_without_the_key() {
         assert!(message.contains(expected) && !message.contains(KEY), "{message}");
         assert_eq!(server.requests().len(), requests, "{message}");
     }
+}
+
+#[test]
+fn a_rate_limit_is_waited_out_for_as_long_as_there_is_time() {
+    let hasty =
+        |server| Embedder::new(Provider::OpenAi(Endpoint { timeout: Duration::from_secs(3), ..endpoint(server) }));
+    let server = Server::new(|turn, request| if turn < 7 { Reply::new(429, "") } else { embeddings(request) });
+    assert_eq!(lengths(hasty(&server).embed(&["abc"]).unwrap()), [3]);
+    let server = Server::new(|_, _| Reply::new(429, ""));
+    assert!(hasty(&server).embed(&["abc"]).unwrap_err().to_string().contains("Try later"));
+    assert!(openai(&server).embed_while(&["abc"], &|| false).is_err());
 }
 
 #[test]

@@ -25,6 +25,10 @@ struct Provider {
 struct State {
     texts: Vec<String>,
     refuses: bool,
+    /// The status for any request that has a text about tax.
+    chokes_with: Option<u16>,
+    /// Every request is told to come back in an hour.
+    is_limiting: bool,
     /// Requests wait for as long as this holds.
     stalls: bool,
     /// Dimensions to add to each vector.
@@ -84,6 +88,10 @@ fn answer(mut stream: TcpStream, (state, changed): &(Mutex<State>, Condvar)) {
     let vectors: Vec<_> = texts.iter().map(vector).collect();
     let (status, body) = if state.refuses {
         (401, json!({"error": {"message": format!("{KEY} is not valid")}}))
+    } else if state.is_limiting {
+        (429, json!({"error": "slow down"}))
+    } else if let Some(status) = state.chokes_with.filter(|_| texts.iter().any(|text| text.contains("tax"))) {
+        (status, json!({"error": "unsupported value: NaN"}))
     } else if head.first().is_some_and(|line| line.contains("/api/embed")) {
         (200, json!({"embeddings": vectors}))
     } else {
@@ -92,7 +100,8 @@ fn answer(mut stream: TcpStream, (state, changed): &(Mutex<State>, Condvar)) {
     };
     state.texts.extend(texts);
     let body = body.to_string();
-    let _ = write!(stream, "HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+    let headers = if state.is_limiting { "Retry-After: 3600\r\nConnection: close" } else { "Connection: close" };
+    let _ = write!(stream, "HTTP/1.1 {status} X\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
 }
 
 fn levy() -> Value {
@@ -251,4 +260,36 @@ fn notes_get_the_vectors_of_each_model_and_are_found_through_an_outage() {
     provider.change(|state| state.refuses = true);
     let (notes, warnings) = found(&mut provider.serve(&project, "openai"), "tax");
     assert!(notes == [note] && warnings.contains("by words alone") && !warnings.contains(KEY), "{warnings}");
+}
+
+#[test]
+fn a_text_that_is_refused_costs_no_other_its_vector() {
+    for status in [400, 500] {
+        let (project, provider) = (shop(), Provider::new());
+        project.write("tax.py", "def tax(): ...\n");
+        provider.change(|state| state.chokes_with = Some(status));
+        let done = finish(&mut provider.command(&project, "ollama", &["index"]), "");
+        assert!(done.code == 0 && done.stdout.contains(", which refuses "), "{done:?}");
+        let mut server = provider.serve(&project, "ollama");
+        for content in ["tax is rounded last", "each receipt is signed"] {
+            server.text("memory_store", json!({"content": format!("In this shop {content}, as the auditors ask")}));
+        }
+        assert!(server.text("memory_retrieve", json!({"query": "letter"})).contains("each receipt is signed"));
+        provider.take_texts();
+        let letter = json!({"query": "letter", "mode": "semantic", "target": "symbol"});
+        assert_eq!(server.json("code_search", letter)["results"][0]["name"], "send_receipt");
+        server.json("index_update", json!({"action": "refresh"}));
+        assert_eq!(provider.take_texts(), ["letter"]);
+    }
+}
+
+#[test]
+fn nothing_is_sent_before_the_time_that_a_provider_names() {
+    let (project, provider) = (shop(), Provider::new());
+    provider.change(|state| state.is_limiting = true);
+    let mut server = provider.serve(&project, "ollama");
+    assert!(server.error("index_update", json!({"action": "refresh"})).contains("slow down"));
+    assert!(!provider.take_texts().is_empty());
+    assert!(server.error("index_update", json!({"action": "refresh"})).contains("asked to wait"));
+    assert_eq!(provider.take_texts(), [""; 0]);
 }

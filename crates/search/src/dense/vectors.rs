@@ -96,9 +96,9 @@ impl Vectors {
         (self.damaged_bytes > 0 || self.records.len() > SMALL.max(2 * live)).then(|| records.concat())
     }
 
-    /// The number of dimensions of the vector with this key.
+    /// The number of dimensions of the vector with this key. None for an empty one, which marks a refused text.
     pub fn dimensions(&self, key: u64) -> Option<usize> {
-        Some(self.record_at(*self.offsets.get(&key)?)?.0.dimensions.get() as usize)
+        Some(self.record_at(*self.offsets.get(&key)?)?.0.dimensions.get() as usize).filter(|&count| count > 0)
     }
 
     pub(super) fn values(&self, key: u64) -> Option<impl ExactSizeIterator<Item = f32>> {

@@ -125,11 +125,15 @@ impl Builder {
         let (batches, done) =
             (Mutex::new(missing.chunks(self.embedder.batch_size().max(1))), AtomicUsize::new(total - missing.len()));
         let writer = Mutex::new(writer);
+        let is_wanted = || !self.closed.load(Ordering::Relaxed) && go_on(done.load(Ordering::Relaxed), total);
         let work = || -> Result<()> {
-            while !self.closed.load(Ordering::Relaxed) && go_on(done.load(Ordering::Relaxed), total) {
+            while is_wanted() {
                 let Some(batch) = lock(&batches).next() else { break };
-                // One failure ends the other threads too.
-                self.embed(view, batch, &writer).inspect_err(|_| lock(&batches).by_ref().for_each(drop))?;
+                if let Err(error) = self.embed(view, batch, &writer, &is_wanted) {
+                    // One failure ends the other threads too.
+                    lock(&batches).by_ref().for_each(drop);
+                    return if is_wanted() { Err(error) } else { Ok(()) };
+                }
                 done.fetch_add(batch.len(), Ordering::Relaxed);
             }
             Ok(())
@@ -145,9 +149,15 @@ impl Builder {
         Ok(done.into_inner() == total)
     }
 
-    fn embed(&self, view: &View, batch: &[Summary], writer: &Mutex<Writer>) -> Result<()> {
+    fn embed(
+        &self,
+        view: &View,
+        batch: &[Summary],
+        writer: &Mutex<Writer>,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<()> {
         let texts: Vec<String> = batch.iter().map(|summary| summary.text(view)).collect();
-        let vectors = self.embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let vectors = self.embedder.embed_while(&texts.iter().map(String::as_str).collect::<Vec<_>>(), is_wanted)?;
         lock(writer).append(batch.iter().map(|summary| summary.key), &vectors).map_err(cannot_store)
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Coverage {
     /// How many summaries of symbols and files have a vector.
     embedded: usize,
     total: usize,
+    /// How many the provider refuses, which are found by their words alone.
+    refused: Option<usize>,
 }
 
 /// Stops the work in the background when its project closes.
@@ -145,7 +147,7 @@ pub(crate) fn complete(call: &Call<'_>, view: &View) -> Result<Option<Coverage>>
     }
     call.check_cancelled()?;
     let coverage = coverage(call, view)?;
-    if coverage.embedded < coverage.total && deadline.is_some() {
+    if coverage.embedded + coverage.refused.unwrap_or(0) < coverage.total && deadline.is_some() {
         builder.start(view, &plan);
     }
     Ok(Some(coverage))
@@ -156,11 +158,15 @@ pub(crate) fn coverage(call: &Call<'_>, view: &View) -> Result<Coverage> {
     let builder = builder(call)?;
     let plan = builder.plan(view);
     let (missing, total) = (builder.missing(&plan)?.len(), plan.summaries().len());
-    Ok(Coverage { provider: builder.embedder.id().into(), embedded: total - missing, total })
+    let vectors = &lock(&builder.cache).vectors;
+    let embedded = plan.summaries().iter().filter(|summary| vectors.dimensions(summary.key).is_some()).count();
+    let refused = Some((total - missing).saturating_sub(embedded)).filter(|&count| count > 0);
+    Ok(Coverage { provider: builder.embedder.id().into(), embedded, total, refused })
 }
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} of {} summaries embedded by {}", self.embedded, self.total, self.provider)
+        write!(f, "{} of {} summaries embedded by {}", self.embedded, self.total, self.provider)?;
+        self.refused.map_or(Ok(()), |count| write!(f, ", which refuses {count}"))
     }
 }
