@@ -7,11 +7,11 @@ use rutter_graph::{FileInfo, View};
 use rutter_model::{FileId, Lookup};
 use rutter_repo::RepoPath;
 
+use crate::Result;
 use crate::activity::{Activity, Phase};
 use crate::parse::{Cache, Parsed, Parser, UNSETTLED};
 use crate::resolve::with_resolver;
 use crate::scan::Drift;
-use crate::{Result, scip};
 
 enum Change<'a> {
     /// With the file's text, if that is not the disk's.
@@ -76,14 +76,19 @@ fn apply<'a>(view: &View, changes: impl Iterator<Item = Change<'a>>, activity: &
     if replaced.is_empty() {
         return Ok(restamped.then(|| edit.finish()));
     }
-    // Some files vouch for answers that many others use, as a barrel does for what it passes on.
+    let questions = with_relayed(view, questions);
+    // A compiler's edge rests on no question of the resolver's, so it is found by its target instead.
+    replaced.extend(edit.files_left_dangling());
+    resolve_again(&edit.finish(), replaced, &questions, activity).map(Some)
+}
+
+/// Adds those of the files that vouch for answers which many others use, as a barrel does for what it passes on.
+pub(crate) fn with_relayed(view: &View, mut questions: Vec<Lookup>) -> Vec<Lookup> {
     let asked = view.dependents(&questions).into_iter();
     questions.extend(asked.filter_map(|file| rutter_resolve::relayed(view.path(file), view.facts(file))));
     questions.sort_unstable();
     questions.dedup();
-    // A compiler's edge rests on no question of the resolver's, so it is found by its target instead.
-    replaced.extend(edit.files_left_dangling());
-    resolve_again(&edit.finish(), replaced, &questions, activity).map(Some)
+    questions
 }
 
 /// Resolves the files whose edges are `void`, and those that asked any of `questions`.
@@ -99,8 +104,8 @@ fn resolve_again(staged: &View, mut void: Vec<FileId>, questions: &[Lookup], act
             .into_par_iter()
             .map(|file| {
                 activity.step()?;
-                let (mut resolution, before) = (resolve(file), staged.resolution(file));
-                scip::keep_compiler_edges(&mut resolution, &before);
+                // A compiler's edges go too: it spoke of the code as it was.
+                let (resolution, before) = (resolve(file), staged.resolution(file));
                 // Most dependents come out as they were, and stay out of the overlay.
                 let is_new = void.binary_search(&file).is_ok() || resolution != before;
                 Ok(is_new.then_some((file, resolution)))

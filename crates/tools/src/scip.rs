@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rutter_index::ScipReport;
 use serde_json::json;
 
 use crate::frame::{Caller, Error, Result, Workspace};
@@ -13,22 +14,25 @@ impl Workspace {
     /// It is no tool, since the file may lie outside every root.
     pub fn import_scip(&self, file: &Path, caller: &dyn Caller) -> Result<String> {
         self.command("index", json!({"scip": file.to_string_lossy()}), caller, |call| {
-        let index = call.project().index()?;
-        let report = call.waiting(|wait| index.import_scip(file, wait))?;
-        let passed_over = counted(report.files_passed_over, "file");
-        if report.files == 0 {
-            return Err(Error::failed(format!(
-                "{} describes {passed_over}, and each has changed since or is not indexed in {}; run the indexer again there",
-                file.display(),
-                call.project().name()
-            )));
-        }
-        Ok(format!(
-            "SCIP: {} used, {passed_over} passed over as changed or not indexed; references: {} confirmed, {} settled, {} corrected",
-            counted(report.files, "file"),
-            report.confirmed,
-            report.settled,
-            report.corrected
-        ))})
+            let index = call.project().index()?;
+            let report = call.waiting(|wait| index.import_scip(file, wait))?;
+            let passed_over = counted(report.files_passed_over, "file");
+            if report.files == 0 {
+                let (file, root) = (file.display(), call.project().name());
+                let cause = format!("{file} describes {passed_over}, and each has changed since or is not indexed");
+                return Err(Error::failed(format!("{cause} in {root}; run the indexer again there")));
+            }
+            Ok(summary(report, &passed_over))
+        })
     }
+}
+
+fn summary(ScipReport { files, confirmed, settled, corrected, left, .. }: ScipReport, passed_over: &str) -> String {
+    let files = format!("{} used, {passed_over} passed over as changed or not indexed", counted(files, "file"));
+    let references = format!("{confirmed} confirmed, {settled} settled, {corrected} corrected");
+    let left = match left {
+        0 => String::new(),
+        _ => format!(", {left} left as they were, since nothing proves that the SCIP index is current for them"),
+    };
+    format!("SCIP: {files}; references: {references}{left}")
 }

@@ -2,6 +2,8 @@
 
 #![allow(clippy::disallowed_methods, reason = "the user names this file")]
 
+mod trust;
+
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -15,9 +17,10 @@ use rutter_repo::{RepoPath, Root};
 use scip::types::occurrence::Typed_range;
 use scip::types::{Document, Occurrence, PositionEncoding, SymbolRole};
 
+use self::trust::Age;
 use crate::{IndexError, Result};
 
-/// What an import did. The last three count references.
+/// What an import did. The last four count references.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScipReport {
     pub files: usize,
@@ -29,6 +32,8 @@ pub struct ScipReport {
     pub settled: usize,
     /// Rutter had another meaning.
     pub corrected: usize,
+    /// The compiler says otherwise than Rutter, but may be speaking of older code.
+    pub left: usize,
 }
 
 pub(crate) struct ScipIndex {
@@ -62,8 +67,16 @@ impl ScipIndex {
 
     pub(crate) fn lay_over(&self, view: &View, root: &Root) -> (View, ScipReport) {
         let folder = self.folder(root);
-        let current = self.index.documents.iter().filter_map(|document| self.tokens(document, &folder, view, root));
-        let files: FxHashMap<FileId, Vec<Token<'_>>> = current.collect();
+        let (mut files, mut own) = (FxHashMap::default(), Vec::new());
+        for document in &self.index.documents {
+            let path = folder.join(&document.relative_path.replace('\\', "/")).ok();
+            let file = path.as_ref().and_then(|path| view.file(path.as_str())).filter(|&it| view.kind(it).has_facts());
+            let (age, tokens) = path.and_then(|path| self.tokens(document, &path, file, root)).unzip();
+            files.extend(file.zip(tokens));
+            own.push((file, age.unwrap_or(Age::Changed)));
+        }
+        let ages = trust::spread(view, &self.index.documents, &own);
+        let ages: FxHashMap<FileId, Age> = own.iter().zip(ages).filter_map(|(own, age)| Some((own.0?, age))).collect();
         let occurrences = self.index.documents.iter().flat_map(|document| &document.occurrences);
         let meanings = Meanings {
             view,
@@ -75,7 +88,7 @@ impl ScipIndex {
         let mut report = ScipReport { files: files.len(), files_passed_over, ..ScipReport::default() };
         let mut edit = view.edit();
         for (&file, tokens) in &files {
-            edit.resolve(file, &meanings.resolution(file, tokens, &mut report));
+            edit.resolve(file, &meanings.resolution(file, tokens, ages[&file], &mut report));
         }
         (edit.finish(), report)
     }
@@ -87,22 +100,15 @@ impl ScipIndex {
         folder.and_then(|folder| root.relative(folder).ok()).unwrap_or_default()
     }
 
-    /// None unless the file is as the compiler saw it.
+    /// None if the file has changed since the compiler saw it.
     fn tokens<'a>(
         &self,
         document: &'a Document,
-        folder: &RepoPath,
-        view: &View,
+        path: &RepoPath,
+        file: Option<FileId>,
         root: &Root,
-    ) -> Option<(FileId, Vec<Token<'a>>)> {
-        let path = folder.join(&document.relative_path.replace('\\', "/")).ok()?;
-        let file = view.file(path.as_str()).filter(|&file| view.kind(file).has_facts())?;
-        let source = root.read(&path).ok()?;
-        let is_unchanged = if document.text.is_empty() {
-            SystemTime::UNIX_EPOCH + Duration::from_nanos(source.stamp.mtime.max(0) as u64) <= self.written
-        } else {
-            rutter_repo::decode(document.text.clone().into_bytes()).is_ok_and(|text| text == source.text)
-        };
+    ) -> Option<(Age, Vec<Token<'a>>)> {
+        let source = root.read(path).ok()?;
         let lines: Vec<&str> = source.text.lines().collect();
         let token = |occurrence: &'a Occurrence| {
             let [line, start, end] = range(occurrence)?.map(|number| number as usize);
@@ -110,15 +116,35 @@ impl ScipIndex {
             let [start, end] =
                 [start, end].map(|at| byte_offset(text, at, document.position_encoding.enum_value_or_default()));
             Some(Token {
-                symbol: (&occurrence.symbol, occurrence.symbol.starts_with("local ").then_some(file)),
+                symbol: (&occurrence.symbol, file.filter(|_| is_local(&occurrence.symbol))),
                 is_definition: is_definition(occurrence),
                 line: line as u32 + 1,
                 column: start,
                 text: text.get(start..end)?.to_owned(),
             })
         };
-        is_unchanged.then(|| (file, document.occurrences.iter().filter_map(token).collect()))
+        let tokens: Vec<Token<'a>> = document.occurrences.iter().filter_map(token).collect();
+        if !document.text.is_empty() {
+            let is_same = rutter_repo::decode(document.text.clone().into_bytes()).is_ok_and(|text| text == source.text);
+            return is_same.then_some((Age::Current, tokens));
+        }
+        let is_older = SystemTime::UNIX_EPOCH + Duration::from_nanos(source.stamp.mtime.max(0) as u64) <= self.written;
+        let is_in_place = |token: &Token<'_>| token.is_whole_in(lines[token.line as usize - 1]);
+        (is_older && tokens.iter().all(is_in_place)).then_some((Age::Unproven, tokens))
     }
+}
+
+impl Token<'_> {
+    /// Whether it neither starts nor ends inside a word, as it soon would if the text had moved.
+    fn is_whole_in(&self, line: &str) -> bool {
+        let is_inside =
+            |at| line[..at].ends_with(char::is_alphanumeric) && line[at..].starts_with(char::is_alphanumeric);
+        !is_inside(self.column) && !is_inside(self.column + self.text.len())
+    }
+}
+
+fn is_local(symbol: &str) -> bool {
+    symbol.starts_with("local ")
 }
 
 fn is_definition(occurrence: &Occurrence) -> bool {
@@ -177,24 +203,48 @@ struct Meanings<'a> {
 }
 
 impl Meanings<'_> {
-    fn resolution(&self, file: FileId, tokens: &[Token<'_>], report: &mut ScipReport) -> Resolution {
+    fn resolution(&self, file: FileId, tokens: &[Token<'_>], age: Age, report: &mut ScipReport) -> Resolution {
         let facts = self.view.facts(file);
         let mut by_place: FxHashMap<_, Vec<Symbol<'_>>> = FxHashMap::default();
         for token in tokens.iter().filter(|token| !token.is_definition) {
             by_place.entry((token.line, token.column, token.text.as_str())).or_default().push(token.symbol);
         }
         let mut resolution = self.view.resolution(file);
+        let mut differences = Vec::new();
         for ((index, reference), ours) in (0..).zip(facts.refs).zip(&mut resolution.outcomes) {
-            let place = (reference.line, reference.column.into(), facts.str(reference.name));
+            let name = facts.str(reference.name);
             // Several symbols at one place are the members of a union, or both sides of a shorthand.
-            let Some(&[symbol]) = by_place.get(&place).map(Vec::as_slice) else { continue };
+            let Some(&[symbol]) = by_place.get(&(reference.line, reference.column.into(), name)).map(Vec::as_slice)
+            else {
+                continue;
+            };
             let Some(theirs) = self.outcome(symbol, Site { file, reference: RefId(index) }, ours) else { continue };
-            *match (&*ours, &theirs) {
-                (Outcome::Resolved(a, _), Outcome::Resolved(b, _)) if a == b => &mut report.confirmed,
-                (Outcome::OneOf(_) | Outcome::Unknown, _) => &mut report.settled,
-                _ => &mut report.corrected,
-            } += 1;
-            *ours = theirs;
+            let target = if let Outcome::Resolved(target, _) = theirs { Some(target) } else { None };
+            if matches!(*ours, Outcome::Resolved(own, _) if Some(own) == target) {
+                (*ours, report.confirmed) = (theirs, report.confirmed + 1);
+            } else {
+                let is_named = symbol.0.contains(name) || target.is_some_and(|target| self.view.name(target) == name);
+                let is_candidate = match &*ours {
+                    Outcome::OneOf(few) => target.is_some_and(|target| few.contains(&target)),
+                    other => *other == Outcome::Unknown,
+                };
+                differences.push((ours, theirs, is_named && is_candidate));
+            }
+        }
+        // Without proof that it is current, the compiler may only choose among Rutter's candidates. Where it
+        // leads to another file than Rutter has proven, it is not taken at its word for this file at all.
+        let contradicts = differences.iter().any(|(ours, theirs, _)| match (&**ours, theirs) {
+            (Outcome::Resolved(own, _), Outcome::Resolved(other, _)) => own.file != other.file,
+            _ => false,
+        });
+        for (ours, theirs, only_chooses) in differences {
+            if age == Age::Current || age == Age::Unproven && only_chooses && !contradicts {
+                let was_open = matches!(ours, Outcome::OneOf(_) | Outcome::Unknown);
+                *if was_open { &mut report.settled } else { &mut report.corrected } += 1;
+                *ours = theirs;
+            } else {
+                report.left += 1;
+            }
         }
         resolution
     }
@@ -216,18 +266,5 @@ impl Meanings<'_> {
         let rules_out_ours = believed.iter().all(|target| self.covered.contains(&target.file));
         let is_foreign = symbol.1.is_none() && !self.defined.contains(symbol.0);
         (is_foreign && rules_out_ours && *ours != Outcome::External).then_some(Outcome::External)
-    }
-}
-
-/// For an unchanged file that is resolved again: the compiler's edges stay, unless the resolver now proves otherwise.
-pub(crate) fn keep_compiler_edges(resolution: &mut Resolution, before: &Resolution) {
-    for (now, before) in resolution.outcomes.iter_mut().zip(&before.outcomes) {
-        if let Outcome::Resolved(target, Evidence::Compiler) = before {
-            match now {
-                Outcome::Resolved(other, _) if other != target => {}
-                Outcome::External => {}
-                _ => *now = before.clone(),
-            }
-        }
     }
 }

@@ -33,7 +33,7 @@ fn project_with_scip() -> Project {
 }
 
 #[test]
-fn the_compilers_edges_last_until_their_ends_change() {
+fn the_compilers_edges_last_until_what_they_rest_on_changes() {
     let project = project_with_scip();
     let index = project.index(false);
     assert_eq!(view(&index).totals().possible_calls, 2);
@@ -42,10 +42,10 @@ fn the_compilers_edges_last_until_their_ends_change() {
 
     let index = project.index(false);
     assert_eq!((users(&view(&index), "total"), view(&index).totals().possible_calls), (vec!["pay.py".into()], 0));
-    // `pay.py` asked about `Bag`, and is resolved again.
-    project.write("carts.py", format!("x = 1\n{}", CARTS.replace("Bag", "Sack")));
+    project.write("carts.py", format!("x = 1\n{CARTS}"));
     assert_eq!(users(&view(&index), "total"), ["pay.py"]);
-    project.write("carts.py", CARTS.replace("Bag", "Sack").replace("total", "sum"));
+    // `pay.py` asked about `Bag`, and is resolved again.
+    project.write("carts.py", CARTS.replace("Bag", "Sack"));
     assert_eq!((view(&index).unresolved("total").len(), view(&index).validate()), (2, vec![]));
 }
 
