@@ -73,7 +73,7 @@ class Trial:
     def server(self) -> Iterator[McpClient]:
         """One that has loaded the index and has nothing left to do."""
         with self.product.serve("--toolsets", "code,review,knowledge,edit") as client:
-            client.call_tool("index_update", {})
+            client.call_tool("index_update", {"action": "refresh"})
             wait_until_idle(client)
             yield client
 

@@ -80,6 +80,22 @@ fn edited_shop() -> View {
 }
 
 #[test]
+fn a_raised_stop_ends_a_loop_over_its_view_on_every_thread() {
+    use rayon::prelude::*;
+    let (whole, stop) = (edited_shop(), Stop::lowered());
+    let view = whole.until(stop.clone()).edit().finish();
+    let pay = symbol(&view, "pay");
+    let endless = |step| {
+        if step == 1000 {
+            stop.set(true);
+        }
+        view.references(pay);
+    };
+    assert_eq!(Stopped::catch(|| (0..u64::MAX).into_par_iter().for_each(endless)), Err(Stopped));
+    assert_eq!(whole.references(pay).len(), 2);
+}
+
+#[test]
 fn a_snapshot_answers_in_both_directions() {
     let view = shop(Some(tempfile::tempfile().unwrap()));
     let (run, pay, refund) = (symbol(&view, "run"), symbol(&view, "pay"), symbol(&view, "Refund"));

@@ -171,3 +171,19 @@ fn edits_give_the_same_graph_as_a_fresh_build() {
     let faults: Vec<String> = pool.install(|| cases.par_iter().filter_map(first_fault).collect());
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
+
+#[test]
+fn an_edit_behind_a_barrel_resolves_only_the_files_that_it_concerns() {
+    let barrel: String = (0..100).map(|n| format!("export * from './m{n}';\n")).collect();
+    let project = Project::new(&[("lib/index.ts", &barrel)]);
+    for n in 0..100 {
+        project.write(&format!("lib/m{n}.ts"), format!("export function f{n}() {{ return {n}; }}\n"));
+        project.write(&format!("u{n}.ts"), format!("import {{ f{n} }} from './lib';\nf{n}();\n"));
+    }
+    let index = project.index(false);
+    view(&index);
+    let built = index.status().files_resolved;
+    project.write("lib/m99.ts", "export function f99() { return [1].map((x) => x); }\n");
+    view(&index);
+    assert_eq!(index.status().files_resolved - built, 2);
+}
