@@ -1,10 +1,12 @@
 //! What `.gitattributes` files say of a path, in the terms of GitHub's Linguist.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 
-use gix_ignore::glob::pattern::Case;
-use gix_ignore::glob::{Pattern, wildmatch};
+use gix::attrs::search::{MetadataCollection, Outcome};
+use gix::attrs::{Search, StateRef};
+use gix::glob::pattern::Case;
 
 use crate::{Entry, RepoPath, Root};
 
@@ -18,74 +20,60 @@ pub struct Linguist {
     pub is_vendored: bool,
 }
 
-/// The rules of every `.gitattributes` file in a root, by its folder and that folder's final slash.
+/// The rules of every `.gitattributes` file in a root.
 #[derive(Default)]
-pub struct Attributes(RwLock<BTreeMap<String, Vec<(Pattern, Setting)>>>);
+pub struct Attributes(RwLock<Rules>);
 
-enum Setting {
-    Language(Option<String>),
-    Generated(bool),
-    Vendored(bool),
+#[derive(Default)]
+struct Rules {
+    /// Each file's text, by its folder and that folder's final slash: so an outer one comes first.
+    texts: BTreeMap<String, String>,
+    /// None if no file speaks of Linguist, which spares most projects all matching.
+    search: Option<(Search, MetadataCollection)>,
 }
 
 impl Attributes {
     /// Replaces the rules from within `scope` by those among the `files` that a walk of it found.
     pub fn reload(&self, root: &Root, scope: &RepoPath, files: &[Entry]) {
-        let mut folders = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        folders.retain(|folder, _| !scope.holds(&[folder, FILE_NAME].concat()));
+        let mut rules = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let count = rules.texts.len();
+        rules.texts.retain(|folder, _| !scope.holds(&[folder, FILE_NAME].concat()));
+        let mut has_changed = rules.texts.len() != count;
         for Entry { path, .. } in files.iter().filter(|file| file.path.name() == FILE_NAME) {
-            let rules = root.read(path).map(|source| rules(&source.text)).unwrap_or_default();
-            if !rules.is_empty() {
-                folders.insert(path.as_str().trim_end_matches(FILE_NAME).to_owned(), rules);
-            }
+            let text = root.read(path).map(|source| source.text).unwrap_or_default();
+            rules.texts.insert(path.as_str().trim_end_matches(FILE_NAME).to_owned(), text);
+            has_changed = true;
+        }
+        if has_changed {
+            rules.search = rules.texts.values().any(|text| text.contains("linguist-")).then(|| compile(&rules.texts));
         }
     }
 
     /// A later line overrides an earlier one, and a deeper file an outer one.
     pub fn of(&self, path: &str) -> Linguist {
-        let folders = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        if folders.is_empty() {
-            return Linguist::default();
-        }
-        let (mut language, mut generated, mut vendored) = (None, false, false);
-        for start in std::iter::once(0).chain(path.match_indices('/').map(|(slash, _)| slash + 1)) {
-            let (folder, rest) = path.split_at(start);
-            for (_, setting) in folders.get(folder).into_iter().flatten().filter(|rule| matches(&rule.0, rest)) {
-                match setting {
-                    Setting::Language(name) => language = name.as_ref(),
-                    Setting::Generated(is_set) => generated = *is_set,
-                    Setting::Vendored(is_set) => vendored = *is_set,
-                }
+        let rules = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let Some((search, names)) = &rules.search else { return Linguist::default() };
+        let mut outcome = Outcome::default();
+        outcome.initialize_with_selection(names, ["linguist-language", "linguist-generated", "linguist-vendored"]);
+        search.pattern_matching_relative_path(path.into(), Case::Sensitive, Some(false), &mut outcome);
+        let mut linguist = Linguist::default();
+        for found in outcome.iter_selected() {
+            match (found.assignment.name.as_str(), found.assignment.state) {
+                ("linguist-language", state) => linguist.language = state.as_bstr().map(ToString::to_string),
+                (_, StateRef::Value(value)) => linguist.is_vendored |= value.as_bstr() != "false",
+                (_, state) => linguist.is_vendored |= state.is_set(),
             }
         }
-        Linguist { language: language.cloned(), is_vendored: generated || vendored }
+        linguist
     }
 }
 
-fn matches(pattern: &Pattern, path: &str) -> bool {
-    let name_at = path.rfind('/').map(|slash| slash + 1);
-    let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
-    pattern.matches_repo_relative_path(path.into(), name_at, Some(false), Case::Sensitive, mode)
-}
-
-fn rules(text: &str) -> Vec<(Pattern, Setting)> {
-    let mut rules = Vec::new();
-    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
-        let quoted = line.strip_prefix('"').and_then(|rest| rest.split_once('"'));
-        let Some((pattern, words)) = quoted.or_else(|| line.split_once(char::is_whitespace)) else { continue };
-        let Some(pattern) = Pattern::from_bytes_without_negation(pattern.as_bytes()) else { continue };
-        rules.extend(words.split_whitespace().filter_map(setting).map(|setting| (pattern.clone(), setting)));
+fn compile(texts: &BTreeMap<String, String>) -> (Search, MetadataCollection) {
+    let (mut search, mut names) = (Search::default(), MetadataCollection::default());
+    for (folder, text) in texts {
+        let source = Path::new(folder).join(FILE_NAME);
+        // Only a path that is not Unicode is refused. As in git, only the top file may define macros.
+        let _ = search.add_patterns_buffer(text.as_bytes(), source, Some(Path::new("")), &mut names, folder.is_empty());
     }
-    rules
-}
-
-fn setting(word: &str) -> Option<Setting> {
-    let (key, value) = word.split_once('=').map_or((word, None), |(key, value)| (key, Some(value)));
-    let is_set = !key.starts_with(['-', '!']) && value != Some("false");
-    match key.trim_start_matches(['-', '!']) {
-        "linguist-language" => Some(Setting::Language(value.map(str::to_owned))),
-        "linguist-generated" => Some(Setting::Generated(is_set)),
-        "linguist-vendored" => Some(Setting::Vendored(is_set)),
-        _ => None,
-    }
+    (search, names)
 }

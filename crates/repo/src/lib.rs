@@ -23,7 +23,10 @@ mod write;
 
 pub use attributes::{Attributes, Linguist};
 pub use encode::{EncodeError, encode_like};
-pub use git::{Changes, Changeset, Commit, Git, GitError, History, Hunk, Old, Touched, hunks};
+pub use git::{
+    Changes, Changeset, Commit, Git, GitError, History, Hunk, Touched, Tracked, Unavailable, Unlisted, UnlistedReason,
+    Version, hunks,
+};
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;

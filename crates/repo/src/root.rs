@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 
 use crate::{Git, PathError, Reason, RepoPath, RootError, Stamp, policy, text};
 
@@ -92,7 +92,7 @@ impl Root {
     /// The stamp of a file or folder; none if it is missing, a link or a device.
     pub fn stamp(&self, path: &RepoPath) -> Option<Stamp> {
         // One system call where the handle needs three. A stamp only decides whether to read, and reading is confined.
-        let metadata = cap_std::fs::Metadata::from_just_metadata(self.path.join(path.as_os()).symlink_metadata().ok()?);
+        let metadata = Metadata::from_just_metadata(self.path.join(path.as_os()).symlink_metadata().ok()?);
         (metadata.is_file() || metadata.is_dir()).then(|| Stamp::of(&metadata))
     }
 
@@ -119,7 +119,8 @@ pub(crate) fn read_unconfined(path: &Path, limit: u64) -> Option<Vec<u8>> {
     Some(read_in(&dir, path.file_name()?.as_ref(), limit).ok()?.0)
 }
 
-pub(crate) fn read_in(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, Stamp), Reason> {
+/// Opens a regular file, and nothing else.
+pub(crate) fn open_in(dir: &Dir, path: &Path) -> Result<(File, Metadata), Reason> {
     let mut options = OpenOptions::new();
     options.read(true);
     // Opening a FIFO would otherwise wait for a writer.
@@ -127,9 +128,11 @@ pub(crate) fn read_in(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, St
     cap_std::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
     let file = dir.open_with(path, &options)?;
     let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(Reason::Special);
-    }
+    if metadata.is_file() { Ok((file, metadata)) } else { Err(Reason::Special) }
+}
+
+pub(crate) fn read_in(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, Stamp), Reason> {
+    let (file, metadata) = open_in(dir, path)?;
     if metadata.len() > limit {
         return Err(Reason::Oversized(metadata.len()));
     }

@@ -81,7 +81,7 @@ fn ignore_rules_take_effect_at_once() {
 #[test]
 fn rules_in_the_git_folder_take_effect_though_it_is_not_watched() {
     both_ways(|project, index| {
-        git2::Repository::init(project.path("")).unwrap();
+        project.git("init -q");
         assert_eq!(homes(index, "now").len(), 1);
         project.write(".git/info/exclude", "clock.py\n");
         assert!(homes(index, "now").is_empty());
@@ -91,18 +91,13 @@ fn rules_in_the_git_folder_take_effect_though_it_is_not_watched() {
 #[test]
 fn a_branch_switch_is_seen() {
     both_ways(|project, index| {
-        let git = git2::Repository::init(project.path("")).unwrap();
-        let mut staged = git.index().unwrap();
-        let mut tree = || {
-            staged.add_all(["*"], git2::IndexAddOption::DEFAULT, None).and_then(|()| staged.write()).unwrap();
-            git.find_tree(staged.write_tree().unwrap()).unwrap().into_object()
-        };
-        let before = tree();
+        project.git("init -q");
+        project.commit("before");
         project.write("new/deep/refund.py", "def refund(): pass\n");
         fs::remove_file(project.path("shop/pay.py")).unwrap();
-        let after = tree();
-        for (tree, expected) in [(&before, (1, 0)), (&after, (0, 1)), (&before, (1, 0))] {
-            git.checkout_tree(tree, Some(git2::build::CheckoutBuilder::new().force().remove_untracked(true))).unwrap();
+        project.commit("after");
+        for (tag, expected) in [("before", (1, 0)), ("after", (0, 1)), ("before", (1, 0))] {
+            project.git(&format!("checkout -q {tag}"));
             assert_eq!((homes(index, "pay").len(), homes(index, "refund").len()), expected);
         }
     });

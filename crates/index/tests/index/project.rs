@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 
 use rutter_graph::{Site, View};
@@ -34,6 +35,16 @@ impl Project {
     pub(crate) fn write(&self, path: &str, text: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), text).unwrap();
+    }
+
+    pub(crate) fn git(&self, words: &str) {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
+        let output = Command::new("git").args(identity).args(words.split(' ')).current_dir(self.path("")).output();
+        assert!(output.as_ref().is_ok_and(|output| output.status.success()), "git {words}: {output:?}");
+    }
+
+    pub(crate) fn commit(&self, tag: &str) {
+        ["add -A", "commit -q -m step", &format!("tag {tag}")].into_iter().for_each(|words| self.git(words));
     }
 
     pub(crate) fn index(&self, watch: bool) -> Index {

@@ -105,17 +105,12 @@ fn a_long_overlay_is_folded_into_a_new_snapshot() {
 #[test]
 fn a_new_worktree_parses_only_what_differs_from_an_indexed_one() {
     let main = Project::new(SHOP);
-    let git = git2::Repository::init(main.path("")).unwrap();
-    let mut staged = git.index().unwrap();
-    staged.add_all(["*"], git2::IndexAddOption::DEFAULT, None).unwrap();
-    let tree = git.find_tree(staged.write_tree().unwrap()).unwrap();
-    let author = git2::Signature::now("test", "test@example.invalid").unwrap();
-    git.commit(Some("HEAD"), &author, &author, "Open the shop", &tree, &[]).unwrap();
+    main.git("init -q");
+    main.commit("start");
     view(&main.index(false));
 
     let other = Project::new(&SHOP[..0]);
-    fs::remove_dir(other.path("")).unwrap();
-    git.worktree("other", &other.path(""), None).unwrap();
+    main.git(&format!("worktree add -q --detach {}", other.path("").display()));
     other.write("tools/clock.py", "def later(): pass\n");
     let index = other.index(false);
     assert_eq!((homes(&index, "later").len(), homes(&index, "pay").len(), index.status().files_parsed), (1, 1, 1));

@@ -1,43 +1,46 @@
-//! Which files differ from a commit. libgit2 runs none of the filters, hooks or diff programs that a repository configures.
+//! Which files differ from a commit.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use git2::{Diff, DiffOptions, ErrorCode, FileMode, Index, IndexEntryExtendedFlag, Oid, Repository, Tree};
+use gix::bstr::{BStr, BString, ByteSlice};
+use gix::index::entry::Stage;
+use gix::{ObjectId, Repository};
 
-use super::Git;
-use crate::{MAX_FILE_BYTES, RepoPath, Root};
+use super::history::{head, merge_base, resolve};
+use super::staged::staged;
+use super::trees::{Delta, Item, as_prefix, differences_in, tree_of};
+use super::worktree::Worktree;
+use super::{Git, GitError, Tracked, Version};
+use crate::root::read_unconfined;
+use crate::{RepoPath, Root};
 
 /// Submodules nest this deep only on purpose.
 const MAX_SUBMODULE_DEPTH: usize = 8;
+/// Each names the commits whose changes git has begun to bring in.
+const UNFINISHED: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
 
-#[derive(Debug, thiserror::Error)]
-pub enum GitError {
-    #[error("this project is not in a git repository, so there is nothing to compare with; run `git init` and commit")]
-    NoRepository,
-    #[error(
-        "git's data cannot be read ({0}); a reftable, SHA-256 object ids, or a sparse or split index is not supported. \
-         `git refs migrate --ref-format=files`, `git sparse-checkout reapply --no-sparse-index` and \
-         `git update-index --no-split-index` undo three of them"
-    )]
-    Unreadable(String),
-    #[error("{0:?} names no commit here; give a branch, a tag or a hash{1}")]
-    UnknownRevision(String, &'static str),
-    #[error("{0:?} and HEAD have no common commit here{1}")]
-    Unrelated(String, &'static str),
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// The commit that holds the old versions. None before the first commit.
+    pub since: Option<String>,
+    /// In the order of their paths.
+    pub files: Vec<Touched>,
+    /// What has changed too, and cannot be given as a file.
+    pub unlisted: Vec<Unlisted>,
 }
 
-impl From<git2::Error> for GitError {
-    fn from(error: git2::Error) -> Self {
-        Self::Unreadable(error.message().to_owned())
-    }
-}
-
-/// A file that may differ from its old version. Its new one is on the disk.
+/// A file that may differ from its old version. Its new one is on the disk, unless it is left out.
 #[derive(Debug)]
 pub struct Touched {
     pub path: RepoPath,
-    pub old: Old,
+    pub old: Version,
+    /// What a commit would hold, where that is not `old` and the disk has something else.
+    pub index: Option<Version>,
+    /// A sparse checkout keeps it off the disk, so `index` is its new version.
+    pub is_left_out: bool,
+    /// What an unfinished merge brings in, where that is not `old`.
+    pub merged: Vec<Version>,
     pub committed: bool,
     pub staged: bool,
     pub unstaged: bool,
@@ -46,19 +49,23 @@ pub struct Touched {
 }
 
 #[derive(Debug)]
-pub enum Old {
-    Absent,
-    Bytes(Vec<u8>),
-    /// Too large, a link, or not fetched.
-    Unavailable,
+pub struct Unlisted {
+    /// From the root, with a replacement character for what is not Unicode.
+    pub path: String,
+    pub reason: UnlistedReason,
 }
 
-#[derive(Debug)]
-pub struct Changes {
-    /// The commit that holds the old versions. None before the first commit.
-    pub since: Option<String>,
-    /// In the order of their paths.
-    pub files: Vec<Touched>,
+/// It reads as the end of "it is ...".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnlistedReason {
+    #[error("not named in valid Unicode")]
+    BadName,
+    #[error("a repository of its own")]
+    NestedRepository,
+    #[error("a submodule that is not checked out at its new commit")]
+    SubmoduleNotCheckedOut,
+    #[error("a submodule whose old commit is not fetched")]
+    SubmoduleCommitMissing,
 }
 
 impl Root {
@@ -66,108 +73,200 @@ impl Root {
     pub fn changes(&self, base: Option<&str>) -> Result<Changes, GitError> {
         let git = self.git().ok_or(GitError::NoRepository)?;
         let repository = git.open()?;
-        let since = match base {
-            Some(base) => Some(fork_point(&repository, base)?),
-            None => head(&repository),
+        let since = match (base, head(&repository)) {
+            (Some(base), Some(head)) => Some(merge_base(&repository, base, head)?),
+            (Some(base), None) => Some(resolve(&repository, base)?),
+            (None, head) => head,
         };
-        let mut found = Vec::new();
-        gather(&git, &repository, since, 0, &mut found)?;
-        let inside = |(path, touched): (std::path::PathBuf, Touched)| {
-            let path = self.relative(path.to_str()?).ok()?;
-            Some(Touched { path, ..touched })
-        };
-        let mut files: Vec<_> = found.into_iter().filter_map(inside).collect();
-        files.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
-        Ok(Changes { since: since.map(|commit| commit.to_string()), files })
+        let mut changes = Changes { since: since.map(|commit| commit.to_string()), ..Changes::default() };
+        let folder = git.path_of(self.path());
+        Checkout { git: &git, repository: &repository, folder: folder.as_ref(), in_root: b"", depth: 0 }
+            .gather(since, &mut changes)?;
+        changes.files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(changes)
     }
 }
 
-fn head(repository: &Repository) -> Option<Oid> {
-    repository.refname_to_id("HEAD").ok()
-}
-
-fn fork_point(repository: &Repository, base: &str) -> Result<Oid, GitError> {
-    let hint = if repository.is_shallow() { ". This clone is shallow: try `git fetch --unshallow`" } else { "" };
-    let commit = repository.revparse_single(base).and_then(|object| object.peel_to_commit());
-    let commit = commit.map_err(|_| GitError::UnknownRevision(base.to_owned(), hint))?.id();
-    match repository.merge_base(head(repository).unwrap_or(commit), commit) {
-        Err(error) if error.code() == ErrorCode::NotFound => Err(GitError::Unrelated(base.to_owned(), hint)),
-        other => Ok(other?),
+impl Git {
+    /// A folder of this worktree, as git names it.
+    pub(super) fn path_of(&self, folder: &Path) -> BString {
+        let inner = folder.strip_prefix(&self.work_dir).unwrap_or(Path::new(""));
+        gix::bstr::join("/", inner.iter().map(|part| part.as_encoded_bytes())).into()
     }
 }
 
-/// Adds the touched files of one worktree and of its submodules, each with its absolute path.
-fn gather(
-    git: &Git,
-    repository: &Repository,
-    since: Option<Oid>,
+/// The part of one worktree, or of one submodule, that lies in the root.
+struct Checkout<'a> {
+    git: &'a Git,
+    repository: &'a Repository,
+    folder: &'a BStr,
+    /// What the paths in that folder start with, seen from the root.
+    in_root: &'a [u8],
     depth: usize,
-    found: &mut Vec<(std::path::PathBuf, Touched)>,
-) -> Result<(), GitError> {
-    let tree_of = |commit: Option<Oid>| commit.map(|id| repository.find_commit(id)?.tree()).transpose();
-    let (old_tree, head_tree, index) = (tree_of(since)?, tree_of(head(repository))?, repository.index()?);
-    let mut options = DiffOptions::new();
-    options.ignore_submodules(true).skip_binary_check(true).include_typechange(true);
-    let committed = repository.diff_tree_to_tree(old_tree.as_ref(), head_tree.as_ref(), Some(&mut options))?;
-    let staged = repository.diff_tree_to_index(head_tree.as_ref(), Some(&index), Some(&mut options))?;
-    options.include_untracked(true).recurse_untracked_dirs(true);
-    let unstaged = repository.diff_index_to_workdir(Some(&index), Some(&mut options))?;
+}
 
-    let mut files = BTreeMap::new();
-    let mut note = |diff: &Diff<'_>, mark: fn(&mut Touched, git2::Delta)| {
-        for delta in diff.deltas().filter(|delta| delta.new_file().mode() != FileMode::Commit) {
-            let Some(path) = delta.new_file().path().filter(|path| !is_left_out(git, &index, path)) else { continue };
-            let touched = files.entry(git.work_dir.join(path)).or_insert_with(|| Touched {
-                path: RepoPath::root(),
-                old: old_version(repository, old_tree.as_ref(), path),
-                committed: false,
-                staged: false,
-                unstaged: false,
-                untracked: false,
-                conflicted: false,
-            });
-            mark(touched, delta.status());
+/// What is known of one path.
+#[derive(Default)]
+struct Status {
+    old: Option<Item>,
+    index: Option<Item>,
+    merged: Vec<Option<Item>>,
+    committed: bool,
+    staged: bool,
+    unstaged: bool,
+    untracked: bool,
+    conflicted: bool,
+}
+
+impl Checkout<'_> {
+    fn gather(&self, since: Option<ObjectId>, changes: &mut Changes) -> Result<(), GitError> {
+        let worktree = Worktree::open(self.git, self.repository)?;
+        let mut index = Tracked::read(&self.git.git_dir, self.repository.object_hash())?;
+        worktree.take_in_present_files(&mut index)?;
+        let mut statuses = self.tracked_statuses(since, &index, &worktree)?;
+        let untracked = worktree.untracked(&index.0, self.folder)?;
+        for path in untracked.files {
+            statuses.entry(path).or_default().untracked = true;
         }
-    };
-    note(&committed, |touched, _| touched.committed = true);
-    note(&staged, |touched, _| touched.staged = true);
-    note(&unstaged, |touched, status| match status {
-        git2::Delta::Untracked => touched.untracked = true,
-        git2::Delta::Conflicted => touched.conflicted = true,
-        _ => touched.unstaged = true,
-    });
-    found.extend(files);
+        for path in untracked.repositories {
+            if self.repository_at(path.as_ref()).is_none_or(|inner| inner.common_dir != self.git.common_dir) {
+                changes.unlisted.push(self.unlisted(path.as_ref(), UnlistedReason::NestedRepository));
+            }
+        }
 
-    let submodules =
-        index.iter().filter(|entry| entry.mode == u32::from(FileMode::Commit) && depth < MAX_SUBMODULE_DEPTH);
-    for path in submodules.filter_map(|entry| RepoPath::new(std::str::from_utf8(&entry.path).ok()?).ok()) {
-        let folder = git.work_dir.join(path.as_os());
-        let is_real = dunce::canonicalize(&folder).is_ok_and(|real| real == folder);
-        let Some(inner) = Git::at(&folder).filter(|_| is_real) else { continue };
-        let opened = inner.open()?;
-        let pinned = old_tree.as_ref().and_then(|tree| tree.get_path(path.as_os()).ok()).map(|entry| entry.id());
-        let since = pinned.filter(|&commit| opened.find_commit(commit).is_ok()).or_else(|| head(&opened));
-        gather(&inner, &opened, since, depth + 1, found)?;
+        for (path, status) in statuses {
+            let path = path.as_bstr();
+            if let Some(pinned) = status.index.and_then(Item::submodule) {
+                self.gather_submodule(path, status.old.and_then(Item::submodule), pinned, changes)?;
+            }
+            let is_file = |item: Option<Item>| item.is_some_and(|item| item.submodule().is_none());
+            if !(is_file(status.old)
+                || is_file(status.index)
+                || status.unstaged
+                || status.untracked
+                || status.conflicted)
+            {
+                continue;
+            }
+            let Some(in_root) = self.in_root(path).to_str().ok().and_then(|path| RepoPath::new(path).ok()) else {
+                let remains = status.index.is_some() || worktree.has(path);
+                changes.unlisted.extend(remains.then(|| self.unlisted(path, UnlistedReason::BadName)));
+                continue;
+            };
+            let is_left_out = index.is_left_out(&path.to_str_lossy()) && !worktree.has(path);
+            if is_left_out && status.index == status.old {
+                continue;
+            }
+            let is_off_disk = is_left_out || status.unstaged || status.untracked;
+            let version = |item| Version::of(self.repository, item);
+            changes.files.push(Touched {
+                path: in_root,
+                old: version(status.old),
+                index: (is_off_disk && status.index != status.old).then(|| version(status.index)),
+                is_left_out,
+                merged: status.merged.into_iter().map(version).collect(),
+                committed: status.committed,
+                staged: status.staged,
+                unstaged: status.unstaged,
+                untracked: status.untracked,
+                conflicted: status.conflicted,
+            });
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Whether a sparse checkout keeps the file off the disk, which is no deletion.
-fn is_left_out(git: &Git, index: &Index, path: &Path) -> bool {
-    let flags = |entry: git2::IndexEntry| IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended);
-    path.components().all(|part| matches!(part, std::path::Component::Normal(_)))
-        && index.get_path(path, 0).is_some_and(|entry| flags(entry).is_skip_worktree())
-        && git.work_dir.join(path).symlink_metadata().is_err()
-}
+    /// Each path that differs between the old commit, the head, the index and the disk, and each submodule.
+    fn tracked_statuses(
+        &self,
+        since: Option<ObjectId>,
+        index: &Tracked,
+        worktree: &Worktree<'_>,
+    ) -> Result<BTreeMap<BString, Status>, GitError> {
+        let repository = self.repository;
+        let (old_tree, head_tree) = (tree_of(repository, since)?, tree_of(repository, head(repository))?);
+        let mut statuses: BTreeMap<BString, Status> = BTreeMap::new();
+        for Delta { path, old, new } in differences_in(repository, [old_tree, head_tree], self.folder)? {
+            statuses.insert(path, Status { old, index: new, committed: true, ..Status::default() });
+        }
+        for Delta { path, old, new } in staged(repository, head_tree, index, self.folder)? {
+            let status = statuses.entry(path).or_insert_with(|| Status { old, ..Status::default() });
+            (status.index, status.staged) = (new, true);
+        }
+        let entries = index.under(self.folder);
+        let mut mark = |entry: &gix::index::Entry, set: fn(&mut Status)| {
+            let item = Item::of_entry(entry);
+            let unchanged = || Status { old: item, index: item, ..Status::default() };
+            set(statuses.entry(entry.path(&index.0).into()).or_insert_with(unchanged));
+        };
+        for entry in worktree.unstaged(&index.0, entries)? {
+            mark(entry, |status| status.unstaged = true);
+        }
+        for entry in entries {
+            if entry.stage() != Stage::Unconflicted {
+                mark(entry, |status| status.conflicted = true);
+            } else if entry.mode.is_submodule() {
+                mark(entry, |_| {});
+            }
+        }
+        for commit in self.being_merged() {
+            for delta in differences_in(repository, [old_tree, tree_of(repository, Some(commit))?], self.folder)? {
+                statuses.get_mut(&delta.path).into_iter().for_each(|status| status.merged.push(delta.new));
+            }
+        }
+        Ok(statuses)
+    }
 
-fn old_version(repository: &Repository, tree: Option<&Tree<'_>>, path: &Path) -> Old {
-    let Some(entry) = tree.and_then(|tree| tree.get_path(path).ok()) else { return Old::Absent };
-    if entry.kind() == Some(git2::ObjectType::Tree) {
-        return Old::Absent;
+    fn being_merged(&self) -> Vec<ObjectId> {
+        // Git leaves REBASE_HEAD behind when a rebase is over.
+        let is_rebasing = ["rebase-merge", "rebase-apply"].iter().any(|name| self.git.git_dir.join(name).exists());
+        let names = UNFINISHED.iter().filter(|&&name| name != "REBASE_HEAD" || is_rebasing);
+        let lists: Vec<_> = names.filter_map(|name| read_unconfined(&self.git.git_dir.join(name), 8192)).collect();
+        let commits = lists.iter().flat_map(|list| list.lines()).filter_map(|line| ObjectId::from_hex(line).ok());
+        commits.filter(|&commit| self.repository.has_object(commit)).collect()
     }
-    let size = repository.odb().and_then(|objects| objects.read_header(entry.id())).map(|(size, _)| size as u64);
-    if entry.filemode() == i32::from(FileMode::Link) || !size.is_ok_and(|size| size <= MAX_FILE_BYTES) {
-        return Old::Unavailable;
+
+    fn gather_submodule(
+        &self,
+        path: &BStr,
+        old: Option<ObjectId>,
+        pinned: ObjectId,
+        changes: &mut Changes,
+    ) -> Result<(), GitError> {
+        let is_moved = old != Some(pinned);
+        let Some(git) = self.repository_at(path).filter(|_| self.depth < MAX_SUBMODULE_DEPTH) else {
+            changes.unlisted.extend(is_moved.then(|| self.unlisted(path, UnlistedReason::SubmoduleNotCheckedOut)));
+            return Ok(());
+        };
+        let repository = git.open()?;
+        let checked_out = head(&repository);
+        let holds_pinned =
+            |head| repository.merge_base(pinned, head).is_ok_and(|base| base.is_some_and(|it| it == pinned));
+        if is_moved && !checked_out.is_some_and(holds_pinned) {
+            changes.unlisted.push(self.unlisted(path, UnlistedReason::SubmoduleNotCheckedOut));
+        }
+        let mut since = old;
+        if old.is_some_and(|commit| !repository.has_object(commit)) {
+            changes.unlisted.push(self.unlisted(path, UnlistedReason::SubmoduleCommitMissing));
+            since = checked_out;
+        }
+        let in_root = as_prefix(self.in_root(path).as_ref());
+        Checkout { git: &git, repository: &repository, folder: "".into(), in_root: &in_root, depth: self.depth + 1 }
+            .gather(since, changes)
     }
-    repository.find_blob(entry.id()).map_or(Old::Unavailable, |blob| Old::Bytes(blob.content().to_vec()))
+
+    /// None also where a link leads there.
+    fn repository_at(&self, path: &BStr) -> Option<Git> {
+        let folder = self.git.work_dir.join(RepoPath::new(path.to_str().ok()?).ok()?.as_os());
+        dunce::canonicalize(&folder).ok().filter(|real| *real == folder && *real != self.git.work_dir)?;
+        Git::at(&folder)
+    }
+
+    fn in_root(&self, path: &BStr) -> BString {
+        let inner = path.strip_prefix(&as_prefix(self.folder)[..]).unwrap_or(path);
+        [self.in_root, inner].concat().into()
+    }
+
+    fn unlisted(&self, path: &BStr, reason: UnlistedReason) -> Unlisted {
+        Unlisted { path: self.in_root(path).to_string(), reason }
+    }
 }

@@ -1,7 +1,9 @@
 //! Which files recent commits touched.
 
-use git2::{DiffOptions, Oid};
+use gix::ObjectId;
+use gix::revision::walk::{CommitTimeOrder, Sorting};
 
+use super::trees::{differences, folder_at, tree_of};
 use crate::Root;
 
 /// A commit of more files than this is a sweep, which says nothing of what belongs together.
@@ -23,23 +25,18 @@ impl Root {
 
     fn walk_commits(&self, tip: &str, most: usize, goes_on: &dyn Fn() -> bool) -> Option<Vec<Changeset>> {
         let git = self.git()?;
-        let repository = git.open().ok()?;
-        let inner = self.path().strip_prefix(git.work_dir()).ok()?;
-        let mut walk = repository.revwalk().ok()?;
-        walk.push(tip.parse().ok()?).ok()?;
-        let read = |id: Oid| {
-            let commit = repository.find_commit(id).ok().filter(|commit| commit.parent_count() == 1)?;
-            let (old, new) = (commit.parent(0).ok()?.tree().ok()?, commit.tree().ok()?);
-            let [old, new] = [old, new].map(|tree| match inner.as_os_str().is_empty() {
-                true => Some(tree),
-                false => repository.find_tree(tree.get_path(inner).ok()?.id()).ok(),
-            });
-            let mut options = DiffOptions::new();
-            let diff =
-                repository.diff_tree_to_tree(old.as_ref(), new.as_ref(), Some(options.skip_binary_check(true))).ok()?;
-            let paths = diff.deltas().filter_map(|delta| String::from_utf8(delta.new_file().path_bytes()?.into()).ok());
-            (1..=MOST_FILES).contains(&diff.deltas().len()).then(|| Changeset { paths: paths.collect() })
+        let history = git.history()?;
+        let (repository, folder) = (&history.0, git.path_of(self.path()));
+        let read = |parent: ObjectId, commit: ObjectId| {
+            let [old, new] =
+                [parent, commit].map(|it| folder_at(repository, tree_of(repository, Some(it))?, folder.as_ref()));
+            let deltas = differences(repository, [old.ok()?, new.ok()?], b"").ok()?;
+            let is_telling = (1..=MOST_FILES).contains(&deltas.len());
+            let paths = deltas.into_iter().filter_map(|delta| String::from_utf8(delta.path.into()).ok());
+            is_telling.then(|| Changeset { paths: paths.collect() })
         };
-        Some(walk.map_while(Result::ok).take(most).take_while(|_| goes_on()).filter_map(read).collect())
+        let walk = repository.rev_walk(history.id(tip)).sorting(Sorting::ByCommitTime(CommitTimeOrder::NewestFirst));
+        let commits = walk.all().ok()?.map_while(Result::ok).take(most).take_while(|_| goes_on());
+        Some(commits.filter(|it| it.parent_ids.len() == 1).filter_map(|it| read(it.parent_ids[0], it.id)).collect())
     }
 }

@@ -1,6 +1,8 @@
 //! The lines in which two texts differ, as git would show them.
 
-use git2::{DiffOptions, Patch};
+use std::ops::Range;
+
+use gix::diff::blob::{Algorithm, InternedInput, Token, diff_with_slider_heuristics};
 
 /// A run of changed lines with the lines around it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,25 +24,36 @@ impl Hunk {
 
 /// `context` is the number of unchanged lines kept on each side.
 pub fn hunks(old: &str, new: &str, context: u32) -> Vec<Hunk> {
-    let mut options = DiffOptions::new();
-    options.context_lines(context).force_text(true).indent_heuristic(true);
-    let Ok(patch) = Patch::from_buffers(old.as_bytes(), None, new.as_bytes(), None, Some(&mut options)) else {
-        return Vec::new();
+    let input = InternedInput::new(old, new);
+    let edits: Vec<_> = diff_with_slider_heuristics(Algorithm::Myers, &input).hunks().collect();
+    let marked = |mark: char, side: &[Token], range: Range<u32>| {
+        let lines = side[range.start as usize..range.end as usize].iter().map(|&token| input.interner[token]);
+        lines.map(|line| format!("{mark}{}", line.trim_end_matches('\n'))).collect::<Vec<_>>()
     };
-    let hunk = |index| {
-        let (header, length) = patch.hunk(index).ok()?;
-        let lines = (0..length).filter_map(|line| patch.line_in_hunk(index, line).ok());
-        let lines = lines.filter(|line| matches!(line.origin(), '+' | '-' | ' '));
-        let marked = |line: git2::DiffLine<'_>| {
-            format!("{}{}", line.origin(), String::from_utf8_lossy(line.content()).trim_end_matches('\n'))
-        };
-        Some(Hunk {
-            old_start: header.old_start(),
-            old_lines: header.old_lines(),
-            new_start: header.new_start(),
-            new_lines: header.new_lines(),
-            lines: lines.map(marked).collect(),
-        })
+    let groups = edits.chunk_by(|a, b| b.before.start - a.before.end <= context.saturating_mul(2));
+    let hunk = |group: &[gix::diff::blob::Hunk]| {
+        let (first, last) = (&group[0], &group[group.len() - 1]);
+        let (above, below) =
+            (context.min(first.before.start), context.min(input.before.len() as u32 - last.before.end));
+        let old = first.before.start - above..last.before.end + below;
+        let new = first.after.start - above..last.after.end + below;
+        let (mut lines, mut next) = (Vec::new(), old.start);
+        for edit in group {
+            lines.extend(marked(' ', &input.before, next..edit.before.start));
+            lines.extend(marked('-', &input.before, edit.before.clone()));
+            lines.extend(marked('+', &input.after, edit.after.clone()));
+            next = edit.before.end;
+        }
+        lines.extend(marked(' ', &input.before, next..old.end));
+        // As in git, a side with no lines is numbered by the line before it.
+        let start = |side: &Range<u32>| side.start + u32::from(!side.is_empty());
+        Hunk {
+            old_start: start(&old),
+            old_lines: old.len() as u32,
+            new_start: start(&new),
+            new_lines: new.len() as u32,
+            lines,
+        }
     };
-    (0..patch.num_hunks()).filter_map(hunk).collect()
+    groups.map(hunk).collect()
 }

@@ -1,20 +1,29 @@
 //! Where a repository keeps things, found by reading its files.
 
+mod blobs;
 mod changes;
 mod changesets;
+mod config;
+mod error;
 mod history;
 mod hunks;
 mod log;
+mod renames;
+mod staged;
 mod tracked;
+mod trees;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 
-pub use changes::{Changes, GitError, Old, Touched};
+pub use blobs::{Unavailable, Version};
+pub use changes::{Changes, Touched, Unlisted, UnlistedReason};
 pub use changesets::Changeset;
+pub use error::GitError;
 pub use history::History;
 pub use hunks::{Hunk, hunks};
 pub use log::Commit;
-pub(crate) use tracked::Tracked;
+pub use tracked::Tracked;
 
 use crate::policy;
 use crate::root::read_unconfined;
@@ -25,15 +34,6 @@ pub struct Git {
     work_dir: PathBuf,
     git_dir: PathBuf,
     common_dir: PathBuf,
-}
-
-/// The settings of git that decide what is ignored.
-pub(crate) struct Config {
-    pub(crate) excludes_file: Option<PathBuf>,
-    pub(crate) ignore_case: bool,
-    pub(crate) hash_len: usize,
-    /// The files that these came from.
-    pub(crate) sources: Vec<PathBuf>,
 }
 
 impl Git {
@@ -80,40 +80,6 @@ impl Git {
             return vec![self.work_dir.clone()];
         }
         all.into_iter().filter(|other| other.common_dir == self.common_dir).map(|other| other.work_dir).collect()
-    }
-
-    pub(crate) fn config(&self) -> Config {
-        use git2::ConfigLevel::{Global, Local, System, Worktree, XDG};
-        let home = std::env::home_dir();
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let xdg =
-            variable("XDG_CONFIG_HOME").or_else(|| Some(home.as_ref()?.join(".config"))).map(|dir| dir.join("git"));
-        let levels = [
-            (System, git2::Config::find_system().ok()),
-            (XDG, xdg.as_ref().map(|dir| dir.join("config"))),
-            (Global, variable("GIT_CONFIG_GLOBAL").or_else(|| Some(home?.join(".gitconfig")))),
-            (Local, Some(self.common_dir.join("config"))),
-            (Worktree, Some(self.git_dir.join("config.worktree"))),
-        ];
-        let mut merged = git2::Config::new().ok();
-        let mut sources = Vec::new();
-        for (level, path) in levels {
-            let (Some(path), Some(merged)) = (path, &mut merged) else { continue };
-            if path.is_file() {
-                // A file that does not parse stops git itself; the other levels still apply here.
-                let _ = merged.add_file(&path, level, false);
-            }
-            sources.push(path);
-        }
-        let merged = merged.as_ref();
-        let excludes_file = merged.and_then(|config| config.get_path("core.excludesfile").ok());
-        let format = merged.and_then(|config| config.get_string("extensions.objectformat").ok());
-        Config {
-            excludes_file: excludes_file.map(|path| self.work_dir.join(path)).or_else(|| Some(xdg?.join("ignore"))),
-            ignore_case: merged.is_some_and(|config| config.get_bool("core.ignorecase") == Ok(true)),
-            hash_len: if format.as_deref() == Some("sha256") { 32 } else { 20 },
-            sources,
-        }
     }
 }
 

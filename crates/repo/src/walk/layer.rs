@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use gix_ignore::glob::pattern::{Case, Mode};
-use gix_ignore::glob::{Pattern, wildmatch};
+use gix::glob::pattern::{Case, Mode};
+use gix::glob::{Pattern, wildmatch};
 
 use crate::Rule;
 
@@ -29,7 +29,7 @@ pub(super) enum Match {
 impl Stack {
     pub(super) fn with(&self, source: &str, base: usize, text: &[u8]) -> Self {
         let patterns: Vec<_> =
-            gix_ignore::parse(text, false).map(|(pattern, line, _)| (pattern, line as u32)).collect();
+            gix::ignore::parse(text, false).map(|(pattern, line, _)| (pattern, line as u32)).collect();
         if patterns.is_empty() {
             return self.clone();
         }

@@ -37,7 +37,7 @@ struct Checkout {
     /// Where paths within this worktree start.
     base: usize,
     ignore_case: bool,
-    hash_len: usize,
+    hash: gix::hash::Kind,
     /// Read only once a rule has matched something.
     tracked: OnceLock<Tracked>,
 }
@@ -89,8 +89,8 @@ impl<'a> Rulebook<'a> {
         config.sources.into_iter().for_each(|path| self.depend_on(path));
         let files = config.excludes_file.into_iter().chain([git.common_dir().join("info").join("exclude")]);
         let stack = files.fold(Stack::default(), |stack, path| self.with_file(&stack, path, base));
-        let (ignore_case, hash_len) = (config.ignore_case, config.hash_len);
-        let checkout = Checkout { git, base, ignore_case, hash_len, tracked: OnceLock::new() };
+        let (ignore_case, hash) = (config.ignore_case, config.hash);
+        let checkout = Checkout { git, base, ignore_case, hash, tracked: OnceLock::new() };
         Rules { checkout: Some(Arc::new(checkout)), git: stack, ..outer }
     }
 
@@ -227,7 +227,7 @@ impl<'a> Rulebook<'a> {
             let git_dir: &Path = checkout.git.git_dir();
             let tracked = checkout.tracked.get_or_init(|| {
                 self.depend_on(git_dir.join("index"));
-                Tracked::read(git_dir, checkout.hash_len)
+                Tracked::read_or_empty(git_dir, checkout.hash)
             });
             ask(tracked, checkout.base)
         })

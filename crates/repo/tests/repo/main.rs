@@ -4,6 +4,7 @@
 
 mod access;
 mod against_git;
+mod changes;
 mod walking;
 
 use std::fs;

@@ -61,7 +61,7 @@ const KNOWN_ONLY_TO: &[(&str, &[&str])] = &[
     ("rusqlite", &["store", "memory"]),
     ("ureq", &["embed"]),
     ("rten", &["embed"]),
-    ("git2", &["repo"]),
+    ("gix", &["repo"]),
     ("memmap2", &["graph"]),
 ];
 

@@ -352,6 +352,6 @@ fn what_cannot_be_compared_says_why() {
     assert!(error(&Project::new(&[("a.py", "x = 1\n")]), &["changes"]).contains("not in a git repository"));
     let project = shop();
     assert!(error(&project, &["changes", "--base=nowhere"]).contains("\"nowhere\" names no commit"));
-    project.git("update-index --split-index");
-    assert!(error(&project, &["changes"]).contains("--no-split-index"));
+    project.write(".git/reftable/tables.list", "");
+    assert!(error(&project, &["changes"]).contains("git refs migrate --ref-format=files"));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rutter_analysis::FilePair;
 use rutter_graph::View;
-use rutter_repo::{Hunk, Old, Reason, RepoPath, Touched};
+use rutter_repo::{Hunk, Reason, RepoPath, Touched, Version};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -85,14 +85,14 @@ impl ChangedFile {
         }
         let new = root.read_bytes(&path).map(|(bytes, _)| bytes);
         let status = match (&touched.old, &new) {
-            (Old::Absent, Err(Reason::Missing)) => return None,
-            (Old::Bytes(old), Ok(new)) if old == new && !touched.conflicted => return None,
-            (Old::Absent, _) => FileStatus::Added,
+            (Version::Absent, Err(Reason::Missing)) => return None,
+            (Version::Bytes(old), Ok(new)) if old == new && !touched.conflicted => return None,
+            (Version::Absent, _) => FileStatus::Added,
             (_, Err(Reason::Missing)) => FileStatus::Deleted,
             _ => FileStatus::Modified,
         };
         let text = |bytes: Option<Vec<u8>>| Some(Arc::from(rutter_repo::decode(bytes.filter(|_| !is_excluded)?).ok()?));
-        let mut old = text(if let Old::Bytes(bytes) = touched.old { Some(bytes) } else { None });
+        let mut old = text(if let Version::Bytes(bytes) = touched.old { Some(bytes) } else { None });
         let mut new = text(new.ok());
         if status == FileStatus::Modified && (old.is_none() || new.is_none()) {
             (old, new) = (None, None);
