@@ -7,23 +7,43 @@ use rutter_model::DefRef;
 use crate::document::{Aim, Pointer, is_markdown};
 use crate::library::readings;
 use crate::tags::Claim;
-use crate::{Binding, Bond, Doc, Kind, Library, Problem, ProblemKind, Relation, cache};
+use crate::{Binding, Blind, Bond, Doc, Kind, Library, Problem, ProblemKind, Relation, cache};
+
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Drift {
+    /// The most pressing kind first.
+    pub problems: Vec<Problem>,
+    /// The documents whose code could not be compared with its past, by reason.
+    pub unchecked: Vec<(Blind, Doc)>,
+    /// A sparse checkout hides files, so nothing was reported as absent.
+    pub is_sparse: bool,
+}
 
 impl Library<'_> {
-    /// Every problem of the documents and of their bindings, the most pressing kind first.
-    pub fn drift(&self) -> Vec<Problem> {
+    /// Every problem of the documents and of their bindings.
+    pub fn drift(&self) -> Drift {
         let bindings = self.bindings(|_| true);
-        let mut problems: Vec<Problem> = self.docs().flat_map(|doc| self.problems(doc)).collect();
-        problems.extend(bindings.iter().filter_map(|binding| self.outdated_comment(binding)));
-        problems.extend(self.changed_code(&bindings).unwrap_or_default());
+        let mut drift = Drift { is_sparse: self.is_sparse().unwrap_or(false), ..Drift::default() };
+        drift.problems.extend(self.docs().flat_map(|doc| self.problems(doc)));
+        drift.problems.extend(bindings.iter().filter_map(|binding| self.outdated_comment(binding)));
+        self.find_changed_code(&bindings, &mut drift);
         // The rest claim that something is absent.
-        if self.view.is_complete() {
-            problems.extend(self.comments_on_nothing());
-            problems.extend(self.unimplemented(&bindings));
-            problems.extend(self.links_to_nothing());
+        if self.view.is_complete() && !drift.is_sparse {
+            drift.problems.extend(self.comments_on_nothing());
+            drift.problems.extend(self.unimplemented(&bindings));
+            drift.problems.extend(self.links_to_nothing());
         }
-        problems.sort_by_key(|problem| problem.kind);
-        problems
+        drift.problems.sort_by_key(|problem| problem.kind);
+        drift.unchecked.sort_unstable();
+        drift.unchecked.dedup();
+        drift
+    }
+
+    fn is_sparse(&self) -> Option<bool> {
+        let git = self.root.git()?;
+        let inner = self.root.path().strip_prefix(git.work_dir()).ok()?.to_str()?.replace('\\', "/");
+        Some(git.sparse()?.hides_any_of(&inner))
     }
 
     pub(crate) fn at_code(&self, kind: ProblemKind, id: String, symbol: DefRef, line: u32, message: String) -> Problem {

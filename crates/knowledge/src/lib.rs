@@ -8,6 +8,7 @@
 
 mod binding;
 mod cache;
+mod changed;
 mod document;
 mod drift;
 mod govern;
@@ -25,7 +26,9 @@ mod tags;
 
 pub use binding::{Binding, Bond};
 pub use cache::Cache;
+pub use changed::Blind;
 pub use document::{Document, Kind, Relation, Section};
+pub use drift::Drift;
 pub use govern::Reached;
 pub use hubs::{BrokenLink, Hub, HubContents};
 pub use id::Id;

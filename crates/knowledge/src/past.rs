@@ -1,131 +1,104 @@
-//! Documents and their code in git's history.
+//! Files in git's history, under whatever names they had.
+
+use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_memory::Target;
-use rutter_model::{DefId, DefRef, Facts};
-use rutter_repo::{Commit, History};
+use rutter_repo::{Commit, History, Root};
 
-use crate::document::with_plain_spaces;
-use crate::{Binding, Doc, Library, Problem, ProblemKind, cache};
+use crate::{Doc, Library};
 
 /// How far back a document's commits are looked for.
-const MOST_COMMITS: usize = 5000;
+pub(crate) const MOST_COMMITS: usize = 5000;
 
 impl Library<'_> {
     /// The commits that changed a document's file, newest first.
     pub fn commits(&self, doc: Doc) -> Vec<Commit> {
-        let (Some(past), Some(path)) = (Past::of(self), &self[doc].path) else { return Vec::new() };
+        let (Some(past), Some(path)) = (Past::of(self.root), &self[doc].path) else { return Vec::new() };
         let paths = [past.path(path)];
         let log = past.history.log(&paths).take(MOST_COMMITS);
         log.filter(|(_, changed)| !changed.is_empty()).map(|(commit, _)| commit).collect()
     }
-
-    /// Code that differs from what it was at its document's last commit or, if it came later, when it first came.
-    pub(crate) fn changed_code(&self, bindings: &[Binding]) -> Option<Vec<Problem>> {
-        let past = Past::of(self)?;
-        let head = past.history.head()?;
-        // A document that is being edited is as new as any code.
-        let is_committed = |doc: Doc| {
-            self[doc].path.as_ref().and_then(|it| past.text(&head, it)).map(with_plain_spaces).as_ref()
-                == Some(&self[doc].text)
-        };
-        let docs: FxHashSet<Doc> =
-            self.docs().filter(|&doc| self[doc].id.is_some() && self.is_live(doc) && is_committed(doc)).collect();
-        let pairs =
-            bindings.iter().filter(|binding| docs.contains(&binding.doc)).filter_map(|binding| match binding.target {
-                Target::Code(symbol) => Some((binding.doc, self[binding.doc].path.as_deref()?, symbol)),
-                Target::Folder(_) => None,
-            });
-        let pairs: Vec<(Doc, &str, DefRef)> = pairs.collect();
-        let code_paths = pairs.iter().map(|&(.., symbol)| self.view.path(symbol.file));
-        let changes = past.changes(pairs.iter().map(|&(_, path, _)| path).collect(), code_paths);
-
-        let mut old_files = FxHashMap::default();
-        let mut problems = Vec::new();
-        for (doc, doc_path, symbol) in pairs {
-            let Some((age, written)) = changes.get(doc_path).and_then(|commits| commits.first()) else { continue };
-            let (path, facts) = (self.view.path(symbol.file), self.view.facts(symbol.file));
-            let later =
-                changes.get(path).into_iter().flatten().rev().filter(|(own, _)| own < age).map(|(_, commit)| commit);
-            let name = facts.qualified_name(symbol.def);
-            let then = [written].into_iter().chain(later).find_map(|commit| {
-                let old = old_files.entry((&commit.id, path)).or_insert_with(|| {
-                    let text = past.text(&commit.id, path)?;
-                    Some((
-                        rutter_syntax::language_named(facts.language()).map(|it| rutter_syntax::extract(it, &text)),
-                        text,
-                    ))
-                });
-                let (old_facts, text) = old.as_ref()?;
-                essence(old_facts.as_ref().map(|it| it.facts()), &name, || Some(text.clone()))
-            });
-            let now = essence(Some(facts), &name, || cache::text(self.view, self.root, symbol.file));
-            if then.is_some() && then != now {
-                let line = symbol.def.get().map_or(1, |def| facts.def(def).line);
-                let message = format!("changed since {} was last committed, on {}", self[doc].name(), written.date);
-                problems.push(self.at_code(ProblemKind::ChangedCode, self[doc].name(), symbol, line, message));
-            }
-        }
-        Some(problems)
-    }
 }
 
-/// What a formatter leaves alone of the symbols called `name` or, with no name, of the file. `None` if there are none.
-fn essence(facts: Option<Facts<'_>>, name: &str, text: impl FnOnce() -> Option<String>) -> Option<Vec<u64>> {
-    let Some(facts) = facts.filter(|facts| !name.is_empty() || !facts.defs.is_empty()) else {
-        let words: String = text().filter(|_| name.is_empty())?.split_whitespace().collect();
-        return Some(vec![xxhash_rust::xxh3::xxh3_64(words.as_bytes())]);
-    };
-    let is_meant = |&def: &DefId| {
-        if name.is_empty() { facts.def(def).parent == DefId::NONE } else { facts.qualified_name(def) == name }
-    };
-    let shapes: Vec<u64> = facts.def_ids().filter(is_meant).map(|def| facts.def(def).shape.into()).collect();
-    (!shapes.is_empty()).then_some(shapes)
-}
-
-/// Git's history, by paths from the root.
-struct Past {
-    history: History,
+/// Git's history. Its paths are from the top of the worktree.
+pub(crate) struct Past<'a> {
+    pub(crate) history: History,
+    root: &'a Root,
     /// The root's place in the worktree: empty, or ending in `/`.
     prefix: String,
+    uncommitted: OnceCell<Vec<String>>,
 }
 
-impl Past {
-    fn of(library: &Library<'_>) -> Option<Self> {
-        let git = library.root.git()?;
-        let inner = library.root.path().strip_prefix(git.work_dir()).ok()?;
-        Some(Self {
-            prefix: inner.iter().map(|part| format!("{}/", part.display())).collect(),
-            history: git.history()?,
-        })
+/// What happened to one file, newest first. An age counts commits back from the head.
+#[derive(Default)]
+pub(crate) struct Trail {
+    pub(crate) changes: Vec<(usize, Commit)>,
+    /// Each name that it had, with the age up to which it had the next newer one.
+    older_names: Vec<(usize, String)>,
+}
+
+impl Trail {
+    /// The file's path in the commit of that age, given the one that it has at the head.
+    pub(crate) fn path_at<'a>(&'a self, age: usize, at_head: &'a str) -> &'a str {
+        self.older_names.iter().rfind(|(renamed, _)| *renamed < age).map_or(at_head, |(_, name)| name)
+    }
+}
+
+impl<'a> Past<'a> {
+    pub(crate) fn of(root: &'a Root) -> Option<Self> {
+        let git = root.git()?;
+        let inner = root.path().strip_prefix(git.work_dir()).ok()?;
+        let prefix = inner.iter().map(|part| format!("{}/", part.display())).collect();
+        Some(Self { history: git.history()?, root, prefix, uncommitted: OnceCell::new() })
     }
 
-    fn path(&self, path: &str) -> String {
+    /// For a path from the root.
+    pub(crate) fn path(&self, path: &str) -> String {
         format!("{}{path}", self.prefix)
     }
 
-    fn text(&self, commit: &str, path: &str) -> Option<String> {
-        rutter_repo::decode(self.history.file_at(commit, &self.path(path))?).ok()
+    pub(crate) fn text(&self, commit: &str, path: &str) -> Option<String> {
+        rutter_repo::decode(self.history.file_at(commit, path)?).ok()
     }
 
-    /// Each path's commits with their ages, newest first, back to the last commit of every one of `documents`.
-    fn changes<'a>(
+    /// The text on the disk.
+    pub(crate) fn text_now(&self, path: &str) -> Option<String> {
+        Some(self.root.read(&rutter_repo::RepoPath::new(path.strip_prefix(&self.prefix)?).ok()?).ok()?.text)
+    }
+
+    /// The files that may differ from the head's.
+    pub(crate) fn uncommitted(&self) -> &[String] {
+        self.uncommitted.get_or_init(|| {
+            let files = self.root.changes(None).map(|changes| changes.files).unwrap_or_default();
+            files.iter().filter(|file| !file.untracked).map(|file| self.path(file.path.as_str())).collect()
+        })
+    }
+
+    /// The trail of each path of the head, back to the last commit of every one of `documents`.
+    pub(crate) fn trails<'p>(
         &self,
-        mut documents: FxHashSet<&'a str>,
-        code: impl Iterator<Item = &'a str>,
-    ) -> FxHashMap<&'a str, Vec<(usize, Commit)>> {
+        mut documents: FxHashSet<&'p str>,
+        code: impl Iterator<Item = &'p str>,
+    ) -> FxHashMap<&'p str, Trail> {
         let paths: Vec<&str> = code.chain(documents.iter().copied()).collect::<FxHashSet<_>>().into_iter().collect();
-        let from_top: Vec<String> = paths.iter().map(|path| self.path(path)).collect();
-        let mut changes: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (age, (commit, changed)) in self.history.log(&from_top).take(MOST_COMMITS).enumerate() {
-            for path in changed.into_iter().map(|index| paths[index]) {
-                changes.entry(path).or_default().push((age, commit.clone()));
-                documents.remove(path);
+        let at_head: Vec<String> = paths.iter().map(|&path| path.to_owned()).collect();
+        let mut named: FxHashMap<String, Vec<usize>> = at_head.iter().cloned().zip((0..).map(|it| vec![it])).collect();
+        let mut trails: Vec<Trail> = paths.iter().map(|_| Trail::default()).collect();
+        for (age, (mut commit, changed)) in self.history.log(&at_head).take(MOST_COMMITS).enumerate() {
+            let renames = std::mem::take(&mut commit.renames).into_iter();
+            let moved: Vec<_> = renames.filter_map(|(old, new)| Some((old, named.remove(&new)?))).collect();
+            for (old, indices) in moved {
+                indices.iter().for_each(|&index| trails[index].older_names.push((age, old.clone())));
+                named.entry(old).or_default().extend(indices);
+            }
+            for index in changed {
+                trails[index].changes.push((age, commit.clone()));
+                documents.remove(paths[index]);
             }
             if documents.is_empty() {
                 break;
             }
         }
-        changes
+        paths.into_iter().zip(trails).collect()
     }
 }

@@ -13,7 +13,6 @@ mod path;
 mod permissions;
 mod places;
 mod policy;
-mod provenance;
 mod reason;
 mod root;
 mod stamp;
@@ -24,15 +23,14 @@ mod write;
 pub use attributes::{Attributes, Linguist};
 pub use encode::{EncodeError, encode_like};
 pub use git::{
-    Changes, Changeset, Commit, Git, GitError, History, Hunk, Touched, Tracked, Unavailable, Unlisted, UnlistedReason,
-    Version, hunks,
+    Changes, Changeset, Commit, Git, GitError, History, Hunk, Provenance, Sparse, Touched, Tracked, Unavailable,
+    Unlisted, UnlistedReason, Version, hunks,
 };
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;
 pub use places::{Birth, Places, user_cache_dir, user_config_dir, user_data_dir};
 pub use policy::RootError;
-pub use provenance::Provenance;
 pub use reason::{Reason, Rule};
 pub use root::{MAX_FILE_BYTES, Root, Source};
 pub use stamp::Stamp;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use rutter_repo::{Git, History, Root};
+use rutter_repo::{Git, History, Root, Sparse};
 use serde::{Deserialize, Serialize};
 
 use super::Anchor;
@@ -37,6 +37,7 @@ pub(super) struct Checkout<'a> {
     prefix: String,
     history: OnceCell<Option<History>>,
     origin: OnceCell<Origin>,
+    sparse: OnceCell<Option<Sparse>>,
 }
 
 impl<'a> Checkout<'a> {
@@ -44,7 +45,7 @@ impl<'a> Checkout<'a> {
         let git = root.git();
         let inner = git.as_ref().and_then(|git| root.path().strip_prefix(git.work_dir()).ok());
         let prefix = inner.into_iter().flatten().map(|part| format!("{}/", part.display())).collect();
-        Self { root, git, prefix, history: OnceCell::new(), origin: OnceCell::new() }
+        Self { root, git, prefix, history: OnceCell::new(), origin: OnceCell::new(), sparse: OnceCell::new() }
     }
 
     fn project(&self) -> &Path {
@@ -73,8 +74,9 @@ impl<'a> Checkout<'a> {
     }
 
     /// Whether a sparse checkout leaves out this file, or any in this folder.
-    pub(super) fn is_partly_left_out(&self, _path: &str) -> bool {
-        false
+    pub(super) fn is_partly_left_out(&self, path: &str) -> bool {
+        let sparse = self.sparse.get_or_init(|| self.git.as_ref()?.sparse());
+        sparse.as_ref().is_some_and(|sparse| sparse.hides_any_of(&self.path_from_top(path)))
     }
 
     /// `None` if the anchor lies outside this root, or in another project that shares the database.

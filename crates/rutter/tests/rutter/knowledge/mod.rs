@@ -3,6 +3,7 @@
 mod documents;
 mod drift;
 mod feedback;
+mod history;
 mod hubs;
 mod records;
 mod standing;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::anchors::{NOTE, PRICE, anchor};
-use super::{CART, committed_shop, note, serve, store};
+use super::{CART, commit, committed_shop, note, serve, store};
 use crate::support::{Project, column};
 
 #[test]
@@ -88,6 +88,27 @@ fn code_that_is_renamed_and_edited_at_once_has_changed() {
     std::fs::remove_file(project.root().join("one.py")).unwrap();
     project.write("two.py", "def only():\n    return 2\n");
     assert_eq!(anchor(client, &file), "two.py# changed");
+}
+
+#[test]
+fn code_outside_a_sparse_checkout_is_not_gone() {
+    let project = committed_shop();
+    project.write("shop/tax/rates.py", PRICE);
+    project.write("web/page.py", "def page():\n    pass\n");
+    commit(&project);
+    let client = &mut serve(&project);
+    let ids = ["price", "shop/tax/", "shop/"]
+        .map(|name| store(client, &format!("{NOTE} {name}"), json!({"anchors": [name]})));
+    for cone in ["web", "--sparse-index web", "shop/other"] {
+        project.git(&format!("sparse-checkout set {cone}"));
+        assert_eq!(
+            ids.each_ref().map(|id| anchor(client, id)),
+            ["shop/tax/rates.py#price unknown", "shop/tax# unknown", "shop# unknown"]
+        );
+    }
+    store(client, &format!("{NOTE} price"), json!({}));
+    project.git("sparse-checkout disable");
+    assert_eq!(anchor(client, &ids[0]), "shop/tax/rates.py#price current");
 }
 
 #[test]

@@ -213,7 +213,7 @@ fn a_repository_that_was_made_here_and_pushed_is_known_in_its_clone() {
         init(&project, "mine");
         let push = || {
             project.git("clone -q --bare ../mine ../origin.git");
-            project.git(&format!("-C ../mine remote add origin {}", project.beside("origin.git").display()));
+            project.git("-C ../mine remote add origin ../origin.git");
         };
         is_pushed_first.then(push);
         keep(&project, "mine", NOTE);

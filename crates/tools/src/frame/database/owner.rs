@@ -136,17 +136,16 @@ impl Repository {
     pub(super) fn is_cloned_as(&self, git: &Git) -> bool {
         let clone = git.provenance();
         let Some(address) = clone.cloned_from.filter(|_| clone.is_made_here && self.is_made_here) else { return false };
-        let shares_past = || {
-            let history = git.history();
-            self.commit.as_ref().zip(history).map(|(commit, history)| history.has_commit(commit))
-        };
-        let is_shallow = git.common_dir().join("shallow").exists();
+        let history = git.history();
+        let shares_past =
+            self.commit.as_ref().zip(history.as_ref()).map(|(commit, history)| history.has_commit(commit));
+        let is_shallow = history.is_some_and(|history| history.is_shallow());
         (clone.is_punctual || !self.is_punctual)
             && if self.addresses.is_empty() {
                 // It was first pushed after Rutter last saw it, so until then its commits were the user's secret.
-                git.common_dir() == Path::new(&self.git.path) && shares_past() == Some(true)
+                git.common_dir() == Path::new(&self.git.path) && shares_past == Some(true)
             } else {
-                self.addresses.contains(&address) && (is_shallow || shares_past() != Some(false))
+                self.addresses.contains(&address) && (is_shallow || shares_past != Some(false))
             }
     }
 

@@ -1,6 +1,6 @@
 //! The views that list documents, code or problems.
 
-use rutter_knowledge::{Binding, Bond, Doc, Id, Kind, Node, Reached, Relation, Subject};
+use rutter_knowledge::{Binding, Bond, Doc, Drift, Id, Kind, Node, Reached, Relation, Subject};
 use rutter_memory::Target;
 use rutter_model::DefRef;
 
@@ -12,6 +12,7 @@ use crate::knowledge::Citation;
 use crate::text::{counted, shorten, so_far};
 
 const EXCERPT_BYTES: usize = 200;
+const MOST_UNCHECKED: usize = 5;
 
 impl Asking<'_> {
     pub(super) fn search(&self) -> Output {
@@ -156,10 +157,11 @@ impl Asking<'_> {
     }
 
     pub(super) fn drift(&self) -> Result<Output> {
-        let mut problems = self.library.drift();
+        let Drift { mut problems, mut unchecked, is_sparse, .. } = self.library.drift();
         match self.target().filter(|&target| self.view.file(target).is_none()).and_then(Id::parse) {
             Some(id) => {
-                problems.retain(|problem| problem.id.as_deref().and_then(Id::parse).is_some_and(|own| own == id))
+                problems.retain(|problem| problem.id.as_deref().and_then(Id::parse).is_some_and(|own| own == id));
+                unchecked.retain(|&(_, doc)| self.library[doc].id.as_ref() == Some(&id));
             }
             None => {
                 let filter = PathFilter::new(self.call, self.view, self.target())?;
@@ -167,14 +169,28 @@ impl Asking<'_> {
             }
         }
         let checked = self.library.docs().filter(|&doc| self.library[doc].kind != Kind::Page).count();
-        let (found, checked) = (counted(problems.len(), "problem"), counted(checked, "document"));
+        let mut gaps = String::new();
+        for same in unchecked.chunk_by(|a, b| a.0 == b.0) {
+            let names: Vec<String> =
+                same.iter().take(MOST_UNCHECKED).map(|&(_, doc)| self.library[doc].name()).collect();
+            let more = same.len().checked_sub(MOST_UNCHECKED + 1).map(|more| format!(" and {} more", more + 1));
+            let (names, more, why) = (names.join(", "), more.unwrap_or_default(), same[0].0);
+            gaps += &format!("Not checked for changed code: {names}{more}, since {why}. ");
+        }
+        if is_sparse {
+            gaps += "Not checked for missing code or documents, since this checkout is sparse. ";
+        }
+        let found = match problems.len() {
+            0 if !gaps.is_empty() => "The other checks find nothing".into(),
+            count => counted(count, "problem"),
+        };
         let no_git = if self.call.project().root().git().is_none() {
             "; with no git history, changed code is not looked for"
         } else {
             ""
         };
-        let summary =
-            format!("{found}{} in {checked} (specs, decisions and hubs) and their code{no_git}", so_far(self.view));
+        let (so_far, checked) = (so_far(self.view), counted(checked, "document"));
+        let summary = format!("{gaps}{found}{so_far} in {checked} (specs, decisions and hubs) and their code{no_git}");
         Ok(self.list(self.heading(summary, &[]), &problems, Row::of_problem))
     }
 

@@ -5,9 +5,12 @@
 
 use std::path::Path;
 
+use gix::config::file::Metadata;
+use gix::config::{File, Source};
+
 use crate::root::read_unconfined;
 use crate::stamp::nanos;
-use crate::{Git, Stamp};
+use crate::{Git, MAX_FILE_BYTES, Stamp};
 
 const SECOND: i64 = 1_000_000_000;
 const MOST_LOG_BYTES: u64 = 16 << 20;
@@ -29,8 +32,11 @@ pub struct Provenance {
 impl Git {
     pub fn provenance(&self) -> Provenance {
         let folder = self.common_dir();
-        let config = gix::config::File::from_path_no_includes(folder.join("config"), gix::config::Source::Local);
-        let origin = config.ok().and_then(|config| address(&config.string("remote.origin.url")?));
+        let top = folder.parent().unwrap_or(folder);
+        let config = read_unconfined(&folder.join("config"), MAX_FILE_BYTES).and_then(|mut bytes| {
+            File::from_bytes_owned(&mut bytes, Metadata::from(Source::Local), Default::default()).ok()
+        });
+        let origin = config.and_then(|config| address(&config.string("remote.origin.url")?, top));
         let log = read_unconfined(&folder.join("logs/HEAD"), MOST_LOG_BYTES).unwrap_or_default();
         let first = gix::refs::file::log::LineRef::from_bytes(&log).ok();
         let logged_at = first.as_ref().map(|line| line.signature.seconds());
@@ -39,7 +45,7 @@ impl Git {
         Provenance {
             is_made_here: parts.iter().filter(|path| path.exists()).all(|path| is_written_here(path)),
             origin,
-            cloned_from: first.and_then(|line| address(line.message.strip_prefix(b"clone: from ")?)),
+            cloned_from: first.and_then(|line| address(line.message.strip_prefix(b"clone: from ")?, top)),
             is_punctual: logged_at.zip(made_at).is_some_and(|(logged, made)| logged.abs_diff(made) <= 2),
         }
     }
@@ -56,7 +62,8 @@ fn made_at(path: &Path) -> Option<i64> {
     birth.map(nanos).or_else(|| Some(Stamp::of_path(path)?.ctime - SECOND))
 }
 
-fn address(url: &[u8]) -> Option<String> {
+/// A relative path is read from `top`.
+fn address(url: &[u8], top: &Path) -> Option<String> {
     let url = gix::url::parse(gix::bstr::BStr::new(url)).ok()?;
     let path = url.path.to_string();
     let place = match url.host() {
@@ -64,10 +71,7 @@ fn address(url: &[u8]) -> Option<String> {
             let port = url.port.map(|port| format!(":{port}")).unwrap_or_default();
             format!("{}{port}/{}", host.to_lowercase(), path.trim_start_matches('/'))
         }
-        None => dunce::canonicalize(&path)
-            .ok()
-            .filter(|_| Path::new(&path).is_absolute())
-            .map_or(path, |real| real.display().to_string()),
+        None => dunce::canonicalize(top.join(&path)).map_or(path, |real| real.display().to_string()),
     };
     let place = place.trim_end_matches('/');
     Some(place.strip_suffix(".git").unwrap_or(place).trim_end_matches(['/', '\\']).to_owned())
@@ -82,7 +86,7 @@ mod tests {
         for url in
             ["https://me:pw@Example.org/team/shop.git/", "git@example.org:team/shop", "example.org:team/shop.git"]
         {
-            assert_eq!(address(url.as_bytes()).as_deref(), Some("example.org/team/shop"), "{url}");
+            assert_eq!(address(url.as_bytes(), "".as_ref()).as_deref(), Some("example.org/team/shop"), "{url}");
         }
     }
 }
