@@ -140,7 +140,7 @@ pub(crate) fn extended_names<'a>(facts: Facts<'a>, scope: &Scope) -> impl Iterat
 pub(crate) fn head(facts: Facts<'_>, mut ty: ExprId) -> &str {
     loop {
         match facts.expr(ty) {
-            Expr::Apply { base, .. } => ty = base,
+            Expr::Apply { base, .. } | Expr::Of(base) | Expr::Named { value: base, .. } => ty = base,
             Expr::Name { name, .. } | Expr::Path { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => {
                 return facts.str(name);
             }

@@ -100,12 +100,12 @@ impl<'a> Engine<'a> {
 
     /// A member that the type of a value, or a type itself, declares or inherits.
     pub(crate) fn declared_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
-        if let Some(&(_, crowd)) = self.crowds.get(&(name, want)).filter(|(of, _)| *of == receiver) {
+        if let Some(&(_, crowd)) = self.crowds.members.get(&(name, want)).filter(|(of, _)| *of == receiver) {
             return Some(crowd);
         }
         let found = self.seek_member(receiver, name, want)?;
         if found.symbols().len() > CROWD && self.cycle == u32::MAX {
-            self.crowds.insert((name, want), (receiver, found));
+            self.crowds.members.insert((name, want), (receiver, found));
         }
         Some(found)
     }

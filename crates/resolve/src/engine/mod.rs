@@ -27,6 +27,7 @@ use std::borrow::Cow;
 
 pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
+use crowds::Crowds;
 use memo::{Answer, Memo, Question};
 pub(crate) use overloads::Fit;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,8 +66,8 @@ pub(crate) struct Engine<'a> {
     fruitless: Vec<Question<'a>>,
     /// How many lineages are being worked out, each for the one before.
     heirs: usize,
-    /// For a member that is a crowd of overloads, the last receiver that it was sought on, and what was found.
-    crowds: FxHashMap<(Name<'a>, Want), (Ty<'a>, Meaning<'a>)>,
+    crowds: Crowds<'a>,
+    members: FxHashMap<Place<'a>, Vec<Symbol<'a>>>,
     /// It makes a survey, and so uses no barrel's table, and records what it reads of its home as well.
     is_surveying: bool,
     /// The addresses of the surveys whose lookups it has taken over.
@@ -97,7 +98,8 @@ impl<'a> Engine<'a> {
             cycle: u32::MAX,
             fruitless: Vec::new(),
             heirs: 0,
-            crowds: FxHashMap::default(),
+            crowds: Crowds::default(),
+            members: FxHashMap::default(),
             is_surveying: false,
             vouched: FxHashSet::default(),
         }
@@ -180,11 +182,14 @@ impl<'a> Engine<'a> {
     /// The definitions that a type or extension binds, in source order.
     pub(crate) fn members(&mut self, place: Place<'a>) -> Vec<Symbol<'a>> {
         self.depend(place.file, || surface::members_name(*place.file, place.scope));
-        let own = place.file.bindings.iter().filter(|binding| binding.scope == place.scope);
-        let mut defs: Vec<DefId> = own.filter_map(|binding| binding.def.get()).collect();
-        defs.sort_unstable();
-        defs.dedup();
-        defs.into_iter().map(|def| Symbol { file: place.file, def }).collect()
+        let find = || {
+            let own = place.file.bindings.iter().filter(|binding| binding.scope == place.scope);
+            let mut defs: Vec<DefId> = own.filter_map(|binding| binding.def.get()).collect();
+            defs.sort_unstable();
+            defs.dedup();
+            defs.into_iter().map(|def| Symbol { file: place.file, def }).collect()
+        };
+        self.members.entry(place).or_insert_with(find).clone()
     }
 
     /// The values of a manifest's setting, in order.

@@ -7,7 +7,7 @@ use super::Engine;
 use super::bindings::prefer;
 use super::calls::Argument;
 use super::crowds::CROWD;
-use super::hierarchy::{MAX_ANCESTORS, same_type};
+use super::hierarchy::same_type;
 use crate::rules::Overloading;
 use crate::ty::{Overload, Place, Symbol, Ty};
 
@@ -30,7 +30,10 @@ pub(super) type Overloads<'a> = SmallVec<[Overload<'a>; 4]>;
 impl<'a> Engine<'a> {
     /// The overloads that a call may mean: one, unless too little is known of its arguments.
     pub(super) fn choose(&mut self, overloads: &[Overload<'a>], args: &[Argument<'a>]) -> Overloads<'a> {
-        let mut left = self.exact_or_all(overloads, args);
+        if self.is_hopeless(overloads, args) {
+            return overloads.into();
+        }
+        let mut left = self.nearest_or_all(overloads, args);
         let by_signature = self.traits.overloading == Overloading::Signatures;
         if by_signature {
             prefer(&mut left, |overload| overload.place.has(DefFlags::DECLARATION));
@@ -51,11 +54,6 @@ impl<'a> Engine<'a> {
             return Overloads::new();
         }
         if left.len() < 2 || !self.rules.arguments_choose(self.home) {
-            return left;
-        }
-        // No lineage is so long that these could all be overrides of one.
-        let is_unknown = |argument: &Argument<'a>| self.value(argument.file, argument.value) == Ty::Unknown;
-        if left.len() > MAX_ANCESTORS + 1 && !by_signature && args.iter().all(is_unknown) {
             return left;
         }
         let mut ranked: Vec<_> = left.iter().map(|&overload| (overload, self.fits(overload, args))).collect();
@@ -80,7 +78,7 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn any_suits(&mut self, overloads: &[Overload<'a>], args: &[Argument<'a>]) -> bool {
-        let overloads = self.exact_or_all(overloads, args);
+        let overloads = self.nearest_or_all(overloads, args);
         overloads.iter().any(|&overload| self.takes(overload, args) && !self.fits(overload, args).contains(&Fit::No))
     }
 
@@ -190,16 +188,17 @@ impl<'a> Engine<'a> {
         for &overload in chosen {
             let mut bodies = Overloads::new();
             if overload.place.has(DefFlags::DECLARATION) {
-                bodies.extend(all.iter().copied().filter(|other| !other.place.has(DefFlags::DECLARATION)));
+                let peers = if self.is_crowd(all) { self.twins(overload, all) } else { all.into() };
+                bodies.extend(peers.into_iter().filter(|other| !other.place.has(DefFlags::DECLARATION)));
                 let is_const = overload.place.has(DefFlags::CONST);
                 if self.traits.overloading != Overloading::Signatures {
                     let count = self.open_params(overload).len();
                     bodies.retain(|other| {
                         other.place.has(DefFlags::CONST) == is_const && self.open_params(*other).len() == count
                     });
-                    let is_overloaded = all.iter().filter(|other| other.place.has(DefFlags::DECLARATION)).count() > 1;
-                    if is_overloaded || bodies.len() > 1 {
-                        bodies = self.twins(overload, &bodies);
+                    let second = all.iter().filter(|other| other.place.has(DefFlags::DECLARATION)).nth(1);
+                    if second.is_some() || bodies.len() > 1 {
+                        bodies.retain(|other| self.same_parameters(overload, *other));
                     }
                 }
             }
