@@ -148,7 +148,7 @@ impl Draft {
             ));
         }
         if !rules.allow_syntax_errors {
-            syntax::check(self.path.name(), (rules.language)(self.path.as_str(), new), old, new)?;
+            syntax::check(self.path.as_str(), (rules.language)(self.path.as_str(), new), old, new)?;
         }
         let contents = match &self.before {
             Some(Contents { bytes, permissions }) => Contents {

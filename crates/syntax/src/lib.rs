@@ -8,6 +8,7 @@ mod allocator;
 mod builder;
 mod detect;
 mod embedded;
+pub mod errors;
 mod language;
 mod languages;
 mod layout;
