@@ -1,5 +1,6 @@
 //! What joins documents to code: a comment that names the document, or the document naming the code.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_memory::Target;
 use rutter_model::{DefFlags, DefId, DefRef, FileId};
 
@@ -39,24 +40,35 @@ impl Library<'_> {
         distinct(bindings)
     }
 
-    /// The bindings to anything in `file`, to the file itself, or to a folder around it.
-    pub(crate) fn bindings_in(&self, file: FileId) -> Vec<Binding> {
-        let (path, facts) = (self.view.path(file), self.view.facts(file));
-        let mut names: Vec<&str> = path.split('/').chain(facts.defs.iter().map(|def| facts.str(def.name))).collect();
-        names.sort_unstable();
-        // Looking a name up costs far more than seeing that it cannot be one of this file's.
+    /// The bindings to anything in one of `files` or to that file itself, by file; and those to folders that may be around them.
+    pub(crate) fn bindings_in(&self, files: &[FileId]) -> (FxHashMap<FileId, Vec<Binding>>, Vec<Binding>) {
+        let mut by_file: FxHashMap<FileId, Vec<Binding>> = FxHashMap::default();
+        let mut names = FxHashSet::default();
+        for &file in files {
+            by_file.entry(file).or_insert_with(|| {
+                let (path, facts) = (self.view.path(file), self.view.facts(file));
+                names.extend(path.split('/').chain(facts.defs.iter().map(|def| facts.str(def.name))));
+                distinct(self.comments_in(file))
+            });
+        }
+        // Looking a name up costs far more than seeing that it cannot be one of these files'.
         let may_mean = |written: &str| {
             let written = written.trim_end_matches("()").trim_end_matches('/');
             let as_path = written.split([':', '#']).next().and_then(|path| path.rsplit(['/', '\\']).next());
             let as_name = written.rsplit(['.', ':', '#']).next();
-            as_path.into_iter().chain(as_name).any(|name| names.binary_search(&name).is_ok())
+            as_path.into_iter().chain(as_name).any(|name| names.contains(name))
         };
         let named = self.docs().filter(|&doc| self[doc].id.is_some()).flat_map(|doc| self.named_by(doc, may_mean));
-        let is_here = |binding: &Binding| match &binding.target {
-            Target::Code(symbol) => symbol.file == file,
-            Target::Folder(folder) => folder.holds(path),
-        };
-        distinct(self.comments_in(file).into_iter().chain(named.filter(is_here)).collect())
+        let mut to_folders = Vec::new();
+        for binding in named {
+            match &binding.target {
+                Target::Code(symbol) => {
+                    by_file.get_mut(&symbol.file).into_iter().for_each(|own| own.push(binding.clone()))
+                }
+                Target::Folder(_) => to_folders.push(binding),
+            }
+        }
+        (by_file, to_folders)
     }
 
     /// The files that may hold an `implements` comment, in the order of their paths.
@@ -138,7 +150,7 @@ impl Pointer {
 }
 
 fn distinct(mut bindings: Vec<Binding>) -> Vec<Binding> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     bindings.retain(|binding| seen.insert((binding.doc, binding.target.clone())));
     bindings
 }

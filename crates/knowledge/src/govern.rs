@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_memory::Target;
 use rutter_model::{DefId, DefRef};
 
@@ -21,24 +22,44 @@ impl Library<'_> {
     ///
     /// A document comes once, with its closest binding to the first symbol that has one.
     pub fn governing(&self, symbols: &[DefRef]) -> Vec<Binding> {
-        let (mut by_file, mut found) = (rustc_hash::FxHashMap::default(), Vec::<Binding>::new());
-        for &symbol in symbols.iter().filter(|_| self.docs().next().is_some()) {
-            let facts = self.view.facts(symbol.file);
-            let chain = |def| facts.def_chain(def).chain([DefId::NONE]);
-            let distance = |binding: &Binding| match binding.target {
-                Target::Folder(_) => Some(usize::MAX),
-                Target::Code(bound) => chain(symbol.def)
-                    .position(|def| def == bound.def)
-                    .or_else(|| chain(bound.def).position(|def| def == symbol.def)),
-            };
-            let bindings = by_file.entry(symbol.file).or_insert_with(|| self.bindings_in(symbol.file));
-            let mut near: Vec<_> = bindings.iter().filter_map(|binding| Some((distance(binding)?, binding))).collect();
-            near.sort_by_key(|&(distance, binding)| (distance, binding.bond));
-            for (_, binding) in near {
-                if found.iter().all(|known| known.doc != binding.doc) {
-                    found.push(binding.clone());
-                }
+        if self.docs().next().is_none() {
+            return Vec::new();
+        }
+        let (by_file, to_folders) = self.bindings_in(&symbols.iter().map(|symbol| symbol.file).collect::<Vec<_>>());
+        // Each binding under what it is bound to, and again under all that encloses that, with the distance between them.
+        let mut within: FxHashMap<DefRef, Vec<(usize, usize, &Binding)>> = FxHashMap::default();
+        let mut own: FxHashMap<DefRef, Vec<(usize, &Binding)>> = FxHashMap::default();
+        let chain = |it: DefRef| {
+            self.view.facts(it.file).def_chain(it.def).chain([DefId::NONE]).map(move |def| DefRef { def, ..it })
+        };
+        for (order, binding) in by_file.values().flat_map(|bindings| bindings.iter().enumerate()) {
+            let Target::Code(bound) = binding.target else { continue };
+            own.entry(bound).or_default().push((order, binding));
+            chain(bound)
+                .enumerate()
+                .skip(1)
+                .for_each(|(distance, outer)| within.entry(outer).or_default().push((distance, order, binding)));
+        }
+        let mut folders: FxHashMap<&str, Vec<(usize, usize, &Binding)>> = FxHashMap::default();
+        for (order, binding) in to_folders.iter().enumerate() {
+            let Target::Folder(folder) = &binding.target else { continue };
+            folders.entry(folder.as_str()).or_default().push((usize::MAX, order, binding));
+        }
+
+        // A binding that has been met has nothing more to give, so each is taken out.
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        for &symbol in symbols {
+            let mut near = within.remove(&symbol).unwrap_or_default();
+            for (distance, outer) in chain(symbol).enumerate() {
+                near.extend(
+                    own.remove(&outer).into_iter().flatten().map(|(order, binding)| (distance, order, binding)),
+                );
             }
+            let path = self.view.path(symbol.file);
+            let around = path.match_indices('/').map(|(at, _)| &path[..at]).chain([""]);
+            near.extend(around.filter_map(|folder| folders.remove(folder)).flatten());
+            near.sort_by_key(|&(distance, order, binding)| (distance, binding.bond, order));
+            found.extend(near.into_iter().filter(|it| seen.insert(it.2.doc)).map(|it| it.2.clone()));
         }
         found
     }
@@ -48,7 +69,7 @@ impl Library<'_> {
     /// A direct link is one hop. Nearest first.
     pub fn impact(&self, start: Doc, max_hops: u32) -> Vec<Reached> {
         let mut reached: Vec<Reached> = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::from_iter([start]);
+        let mut seen = FxHashSet::from_iter([start]);
         let mut queue = VecDeque::from([(start, 0, None)]);
         while let Some((doc, hops, was_to_newer)) = queue.pop_front().filter(|&(_, hops, _)| hops < max_hops) {
             let mut links = self.links(doc).to_vec();
@@ -102,7 +123,7 @@ impl Library<'_> {
     ///
     /// What is superseded gives way to its successor, and a spec brings the decisions behind it.
     pub fn in_force(&self, symbols: &[DefRef]) -> Vec<Doc> {
-        let mut found = Vec::new();
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         for binding in self.governing(symbols) {
             let holds = match self.standing(binding.doc) {
                 Standing::InForce => true,
@@ -113,11 +134,7 @@ impl Library<'_> {
             let mut docs = if holds { vec![binding.doc] } else { self.successors(binding.doc) };
             let specs: Vec<Doc> = docs.iter().copied().filter(|&doc| self[doc].kind == Kind::Spec).collect();
             docs.extend(specs.into_iter().flat_map(|spec| self.decisions_behind(spec)));
-            for doc in docs {
-                if !found.contains(&doc) {
-                    found.push(doc);
-                }
-            }
+            found.extend(docs.into_iter().filter(|&doc| seen.insert(doc)));
         }
         found
     }
