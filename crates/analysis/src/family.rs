@@ -66,17 +66,31 @@ pub(crate) fn with_prototypes(view: &View, symbol: DefRef) -> Vec<DefRef> {
 
 /// The definitions in a file, or in a type or module, with those that the same file adds to a type from outside it.
 pub fn members(view: &View, symbol: DefRef) -> Vec<DefRef> {
+    let facts = view.facts(symbol.file);
+    members_with(view, symbol, |name| {
+        facts.def_ids().filter(|&id| facts.str(facts.def(id).qualifier) == name).collect()
+    })
+}
+
+/// As [`members`], for a caller that knows which of the file's definitions are `qualified_by` a name.
+pub(crate) fn members_with(view: &View, symbol: DefRef, qualified_by: impl FnOnce(&str) -> Vec<DefId>) -> Vec<DefRef> {
     if kind_of(view, symbol).is_some_and(|kind| !kind.is_type() && kind != Kind::Module) {
         return Vec::new();
     }
-    let (facts, name) = (view.facts(symbol.file), view.name(symbol));
-    let is_inside = |id: DefId| {
-        symbol.def == DefId::NONE
-            || facts.def_chain(id).any(|outer| outer == symbol.def)
-            || facts.str(facts.def(id).qualifier) == name
-    };
-    let is_member = |&id: &DefId| id != symbol.def && !facts.def(id).flags.contains(DefFlags::LOCAL) && is_inside(id);
-    facts.def_ids().filter(is_member).map(|def| DefRef { def, ..symbol }).collect()
+    let mut all: Vec<DefId> = inner(view, symbol).chain(qualified_by(view.name(symbol))).collect();
+    all.sort_unstable();
+    all.dedup();
+    let all = all.into_iter().map(|def| DefRef { def, ..symbol });
+    all.filter(|&member| member != symbol && !has_flag(view, member, DefFlags::LOCAL)).collect()
+}
+
+/// What a definition holds, at any depth. A walk records that right after it, so the rest of the file is not read.
+pub(crate) fn inner(view: &View, symbol: DefRef) -> impl Iterator<Item = DefId> {
+    let (facts, outer) = (view.facts(symbol.file), symbol.def.get());
+    let is_inside = move |id: DefId| outer.is_none_or(|outer| facts.def_chain(id).any(|it| it == outer));
+    let after = (outer.map_or(0, |outer| outer.0 + 1)..facts.defs.len() as u32).map(DefId);
+    let near = after.take_while(move |&id| is_inside(id) || facts.def(id).start < facts.def(symbol.def).end);
+    near.filter(move |&id| is_inside(id))
 }
 
 pub(crate) fn constructors(view: &View, ty: DefRef) -> Vec<DefRef> {
@@ -85,7 +99,7 @@ pub(crate) fn constructors(view: &View, ty: DefRef) -> Vec<DefRef> {
     }
     let facts = view.facts(ty.file);
     let is_own = |&id: &DefId| facts.def(id).parent == ty.def && facts.def(id).kind() == Kind::Constructor;
-    facts.def_ids().filter(is_own).map(|def| with_body(view, DefRef { def, ..ty })).collect()
+    inner(view, ty).filter(is_own).map(|def| with_body(view, DefRef { def, ..ty })).collect()
 }
 
 /// The type whose text holds a definition.

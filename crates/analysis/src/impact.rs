@@ -1,11 +1,13 @@
 //! What a change to some symbols can reach.
 
-use rustc_hash::FxHashSet;
-use rutter_graph::{Site, View};
-use rutter_model::{DefId, DefRef, RelationKind, Role};
+use std::rc::Rc;
 
-use crate::family::{is_test, is_type, members, subs};
-use crate::uses::{Use, Wanted, users};
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_graph::{Site, View};
+use rutter_model::{DefId, DefRef, FileId, RelationKind, Role};
+
+use crate::family::{is_test, is_type, members_with, subs};
+use crate::uses::{Use, Wanted, bases, direct_users, dispatch_to, is_on_super};
 
 /// A symbol that a traversal came to, by the shortest way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,40 +38,136 @@ impl Link {
 ///
 /// Only proven edges are followed. `goes_on` is asked before each symbol is expanded, and ends the walk with false.
 pub fn impact(view: &View, seeds: &[DefRef], depth: u32, goes_on: &dyn Fn() -> bool) -> Vec<Reached> {
-    let changed = seeds.iter().flat_map(|&seed| [seed].into_iter().chain(members(view, seed)));
-    let mut level: Vec<(DefRef, Option<Link>)> = changed.map(|symbol| (symbol, None)).collect();
-    let mut seen: FxHashSet<DefRef> = level.iter().map(|&(symbol, _)| symbol).collect();
-    let mut reached: Vec<Reached> = Vec::new();
-    for depth in 1..=depth {
-        let start = reached.len();
-        for &(from, came_by) in level.iter().take_while(|_| goes_on()) {
-            let new = next_to(view, from, came_by).filter(|&(symbol, _)| seen.insert(symbol));
-            reached.extend(new.map(|(symbol, link)| Reached { symbol, depth, from, link }));
-        }
-        let spreading = reached[start..].iter().filter(|new| spreads(view, new));
-        level = spreading.map(|new| (new.symbol, Some(new.link))).collect();
-        if level.is_empty() {
-            break;
-        }
-    }
-    reached
+    Impacts::new(view).walk(seeds, depth, usize::MAX, goes_on).reached
 }
 
-/// What a change reaches in one hop from `from`, to which it `came_by` a link or, with none, was made.
-fn next_to(view: &View, from: DefRef, came_by: Option<Link>) -> impl Iterator<Item = (DefRef, Link)> {
-    // An override does not run the method that it replaces, unless it calls it, and then it is a user.
-    let binds_heirs = is_type(view, from) || !matches!(came_by, Some(Link::Use(_)));
-    let heirs = if binds_heirs { subs(view, from) } else { Vec::new() };
-    let in_test = came_by.is_some() && is_test(view, from);
-    let matters = move |found: &Use| {
-        // An import is affected only when the file itself is what changes.
-        (found.role != Role::Import || from.def == DefId::NONE)
-        // Source that calls a hook is not affected by what a test's override of it uses.
-            && (!in_test || is_test(view, found.user))
-    };
-    let uses = users(view, from, Wanted::Everything).into_iter().filter(matters);
-    let heirs = heirs.into_iter().map(|(heir, kind)| (heir, Link::Relation(kind)));
-    heirs.chain(uses.map(|found| (found.user, Link::Use(found))))
+/// Walks like [`impact`] that share what they look up.
+pub struct Impacts<'v> {
+    view: &'v View,
+    users: FxHashMap<DefRef, Rc<[Use]>>,
+    heirs: FxHashMap<DefRef, Rc<[(DefRef, RelationKind)]>>,
+    /// For each file, its definitions by the name of the type that they are added to.
+    qualified: FxHashMap<FileId, FxHashMap<&'v str, Vec<DefId>>>,
+}
+
+#[derive(Default)]
+pub struct Impact {
+    pub reached: Vec<Reached>,
+    /// The edges that were looked at.
+    pub steps: usize,
+    /// The hop in which the steps ran out, if they did.
+    pub cut_at: Option<u32>,
+}
+
+/// The state of one walk.
+#[derive(Default)]
+struct Walk {
+    found: Impact,
+    most_steps: usize,
+    seen: FxHashSet<DefRef>,
+    /// For an overridden method, in tests or outside them, the uses that no override so far could be run by.
+    /// The rest lead nowhere new, however many overrides share them.
+    undispatched: FxHashMap<(DefRef, bool), Rc<[Use]>>,
+}
+
+impl<'v> Impacts<'v> {
+    pub fn new(view: &'v View) -> Self {
+        Self { view, users: FxHashMap::default(), heirs: FxHashMap::default(), qualified: FxHashMap::default() }
+    }
+
+    /// A symbol with its members.
+    pub fn parts(&mut self, symbol: DefRef) -> Vec<DefRef> {
+        let facts = self.view.facts(symbol.file);
+        let index = || {
+            let mut by_name: FxHashMap<&str, Vec<DefId>> = FxHashMap::default();
+            facts.def_ids().for_each(|id| by_name.entry(facts.str(facts.def(id).qualifier)).or_default().push(id));
+            by_name
+        };
+        let qualified_by =
+            |name: &str| self.qualified.entry(symbol.file).or_insert_with(index).get(name).cloned().unwrap_or_default();
+        [symbol].into_iter().chain(members_with(self.view, symbol, qualified_by)).collect()
+    }
+
+    pub fn walk(&mut self, seeds: &[DefRef], depth: u32, most_steps: usize, goes_on: &dyn Fn() -> bool) -> Impact {
+        let mut walk = Walk { most_steps, ..Walk::default() };
+        let changed = seeds.iter().flat_map(|&seed| self.parts(seed)).filter(|&symbol| walk.seen.insert(symbol));
+        let mut level: Vec<(DefRef, Option<Link>)> = changed.map(|symbol| (symbol, None)).collect();
+        for depth in 1..=depth {
+            let start = walk.found.reached.len();
+            for &(from, came_by) in level.iter().take_while(|_| goes_on()) {
+                if self.expand(&mut walk, from, came_by, depth).is_none() {
+                    return Impact { cut_at: Some(depth), ..walk.found };
+                }
+            }
+            let spreading = walk.found.reached[start..].iter().filter(|new| spreads(self.view, new));
+            level = spreading.map(|new| (new.symbol, Some(new.link))).collect();
+            if level.is_empty() {
+                break;
+            }
+        }
+        walk.found
+    }
+
+    /// Adds what a change reaches in one hop from `from`, to which it `came_by` a link or, with none, was made.
+    /// None if the steps ran out.
+    fn expand(&mut self, walk: &mut Walk, from: DefRef, came_by: Option<Link>, depth: u32) -> Option<()> {
+        let view = self.view;
+        // An override does not run the method that it replaces, unless it calls it, and then it is a user.
+        if is_type(view, from) || !matches!(came_by, Some(Link::Use(_))) {
+            for &(heir, kind) in self.heirs.entry(from).or_insert_with(|| subs(view, from).into()).iter() {
+                walk.step()?;
+                walk.add(Reached { symbol: heir, depth, from, link: Link::Relation(kind) });
+            }
+        }
+        let in_test = came_by.is_some() && is_test(view, from);
+        let matters = |found: &Use| {
+            // An import is affected only when the file itself is what changes.
+            (found.role != Role::Import || from.def == DefId::NONE)
+            // Source that calls a hook is not affected by what a test's override of it uses.
+                && (!in_test || is_test(view, found.user))
+        };
+        let by = |found: Use| Reached { symbol: found.user, depth, from, link: Link::Use(found) };
+        for found in self.users_of(from).iter() {
+            walk.step()?;
+            if matters(found) {
+                walk.add(by(*found));
+            }
+        }
+        let may_dispatch = dispatch_to(view, from);
+        for base in bases(view, from) {
+            let uses = walk.undispatched.remove(&(base, in_test)).unwrap_or_else(|| self.users_of(base));
+            let mut left = Vec::new();
+            for found in uses.iter() {
+                walk.step()?;
+                if !matters(found) || walk.seen.contains(&found.user) || is_on_super(view, found) {
+                    continue;
+                }
+                match may_dispatch(found) {
+                    true => walk.add(by(Use { used: from, via: Some(base), ..*found })),
+                    false => left.push(*found),
+                }
+            }
+            walk.undispatched.insert((base, in_test), left.into());
+        }
+        Some(())
+    }
+
+    fn users_of(&mut self, symbol: DefRef) -> Rc<[Use]> {
+        self.users.entry(symbol).or_insert_with(|| direct_users(self.view, symbol, Wanted::Everything).into()).clone()
+    }
+}
+
+impl Walk {
+    fn step(&mut self) -> Option<()> {
+        self.found.steps += 1;
+        (self.found.steps <= self.most_steps).then_some(())
+    }
+
+    fn add(&mut self, reached: Reached) {
+        if self.seen.insert(reached.symbol) {
+            self.found.reached.push(reached);
+        }
+    }
 }
 
 /// Nothing calls a file's top level, and a statement in a class's body changes nothing for all who name the class.

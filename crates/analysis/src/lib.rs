@@ -14,7 +14,7 @@ mod uses;
 pub use change::{Broken, ChangeKind, Comparison, EdgeChange, FilePair, SymbolChange};
 pub use dependencies::{Dependency, dependencies, dependents};
 pub use family::{Relative, ancestors, descendants, is_test, members, with_body};
-pub use impact::{Link, Reached, impact, is_test_entry};
+pub use impact::{Impact, Impacts, Link, Reached, impact, is_test_entry};
 pub use path::{paths, possible_path};
 pub use related::related;
 pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};

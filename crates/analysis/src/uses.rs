@@ -82,37 +82,56 @@ fn name_at(view: &View, site: Site) -> &str {
 }
 
 fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> Vec<Site>) -> Vec<Use> {
-    let kind = kind_of(view, used);
-    let uses_of = |symbol: DefRef, via: Option<DefRef>| {
-        let sites = with_prototypes(view, symbol).into_iter().flat_map(&sites);
-        let all = sites.map(move |site| Use {
-            site,
-            role: view.reference(site).role(),
-            user: user_of(view, site),
-            used,
-            via,
-        });
-        all.filter(move |found| wanted.admits(found.role, kind))
-    };
-    let mut found: Vec<Use> = uses_of(used, None).collect();
-    // Languages differ on whether making an object names its type or its constructor. Either runs the other.
-    let twins = if kind == Some(Kind::Constructor) { types_made_by(view, used) } else { constructors(view, used) };
-    let makes = |found: &Use| found.role == Role::Call;
-    found.extend(twins.into_iter().flat_map(|twin| uses_of(twin, None)).filter(makes));
-    if is_virtual(view, used) {
-        let receivers = LazyCell::new(|| receivers(view, used));
-        let may_dispatch = |found: &Use| match receiver(view, found.site) {
-            Expr::Super(_) => false,
-            Expr::This(_) => {
-                let within = enclosing_type(view, found.user);
-                within.zip(receivers.as_ref()).is_none_or(|(within, receivers)| receivers.contains(&within))
-            }
-            _ => true,
-        };
-        let through = ancestors(view, used).into_iter().flat_map(|base| uses_of(base.symbol, Some(base.symbol)));
-        found.extend(through.filter(may_dispatch));
+    let mut found = by_name(view, used, wanted, &sites);
+    let may_dispatch = dispatch_to(view, used);
+    for base in bases(view, used) {
+        let through = uses_of(view, base, &sites).map(|found| Use { used, via: Some(base), ..found });
+        found.extend(through.filter(|found| wanted.admits(found.role, kind_of(view, used)) && may_dispatch(found)));
     }
     found
+}
+
+/// The proven uses of a symbol, less those through the methods that it overrides.
+pub(crate) fn direct_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
+    by_name(view, used, wanted, &|name| view.references(name))
+}
+
+fn by_name(view: &View, used: DefRef, wanted: Wanted, sites: &impl Fn(DefRef) -> Vec<Site>) -> Vec<Use> {
+    let kind = kind_of(view, used);
+    // Languages differ on whether making an object names its type or its constructor. Either runs the other.
+    let twins = if kind == Some(Kind::Constructor) { types_made_by(view, used) } else { constructors(view, used) };
+    let makings =
+        twins.into_iter().flat_map(|twin| uses_of(view, twin, sites)).filter(|found| found.role == Role::Call);
+    let all = uses_of(view, used, sites).chain(makings).filter(|found| wanted.admits(found.role, kind));
+    all.map(|found| Use { used, ..found }).collect()
+}
+
+fn uses_of(view: &View, used: DefRef, sites: &impl Fn(DefRef) -> Vec<Site>) -> impl Iterator<Item = Use> {
+    let sites = with_prototypes(view, used).into_iter().flat_map(sites);
+    sites.map(move |site| Use { site, role: view.reference(site).role(), user: user_of(view, site), used, via: None })
+}
+
+/// The methods whose uses may reach `method` by dispatch.
+pub(crate) fn bases(view: &View, method: DefRef) -> Vec<DefRef> {
+    if is_virtual(view, method) { ancestors(view, method).iter().map(|base| base.symbol).collect() } else { Vec::new() }
+}
+
+/// Whether a use of one of its [`bases`] may run `method`.
+pub(crate) fn dispatch_to(view: &View, method: DefRef) -> impl Fn(&Use) -> bool {
+    let receivers = LazyCell::new(move || receivers(view, method));
+    move |found| match receiver(view, found.site) {
+        Expr::Super(_) => false,
+        Expr::This(_) => {
+            let within = enclosing_type(view, found.user);
+            within.zip(receivers.as_ref()).is_none_or(|(within, receivers)| receivers.contains(&within))
+        }
+        _ => true,
+    }
+}
+
+/// Whether a use is on `super`, and so runs just the method that it names.
+pub(crate) fn is_on_super(view: &View, found: &Use) -> bool {
+    matches!(receiver(view, found.site), Expr::Super(_))
 }
 
 pub(crate) fn is_virtual(view: &View, symbol: DefRef) -> bool {

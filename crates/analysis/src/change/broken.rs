@@ -1,13 +1,15 @@
 //! The places that a change leaves wrong. Each was right before the change, by a proven edge.
 
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
 use rutter_model::{DefFlags, DefId, DefRef, Expr, ExprId, Facts, FileId, Kind, Outcome, RefId, Role};
 
 use super::arguments::{Arguments, parameters};
 use super::{ChangeKind, Comparison, SymbolChange};
 use crate::family::{constructors, has_flag, is_type, kind_of};
-use crate::uses::{Wanted, user_of, users};
+use crate::uses::{Wanted, direct_users, user_of};
 use crate::{ancestors, with_body};
 
 /// A line of the view after that the change leaves wrong.
@@ -23,7 +25,7 @@ pub struct Broken {
     pub reason: String,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     /// In the order of files and lines, once for each line and cause.
     pub fn broken(&self, changes: &[SymbolChange]) -> Vec<Broken> {
         let mut all = Vec::new();
@@ -55,25 +57,31 @@ impl Comparison<'_> {
 
     /// The sites of the view after that are written as those were which meant `old`.
     fn still_written(&self, old: DefRef) -> Vec<Site> {
-        let direct = users(self.before, old, Wanted::Everything).into_iter().filter(|found| found.via.is_none());
-        let (mut sites, mut spellings) = (Vec::new(), FxHashSet::default());
-        for site in direct.map(|found| found.site) {
+        let (mut sites, mut seen) = (Vec::new(), FxHashSet::default());
+        for site in direct_users(self.before, old, Wanted::Everything).into_iter().map(|found| found.site) {
             match self.new_file.get(&site.file) {
                 None => sites.push(site),
-                Some(Some(file)) => _ = spellings.insert((*file, spelling(self.before, site))),
+                Some(&Some(file)) => {
+                    let written = spelling(self.before, site);
+                    if seen.insert((file, written.clone())) {
+                        sites.extend(self.spellings_in(file).get(&written).into_iter().flatten());
+                    }
+                }
                 Some(None) => {}
             }
         }
-        let names: FxHashSet<_> = spellings.iter().map(|(file, spelling)| (*file, spelling.1)).collect();
-        for file in
-            self.files.iter().filter_map(|pair| pair.new).filter(|file| names.iter().any(|name| name.0 == *file))
-        {
-            let facts = self.after.facts(file);
-            let named = (0..).zip(facts.refs).filter(|(_, it)| names.contains(&(file, facts.str(it.name))));
-            let named = named.map(|(index, _)| Site { file, reference: RefId(index) });
-            sites.extend(named.filter(|&site| spellings.contains(&(file, spelling(self.after, site)))));
-        }
         sites
+    }
+
+    fn spellings_in(&self, file: FileId) -> Rc<FxHashMap<(String, &'a str), Vec<Site>>> {
+        let index = || {
+            let mut all: FxHashMap<_, Vec<Site>> = FxHashMap::default();
+            for site in (0..self.after.facts(file).refs.len() as u32).map(|at| Site { file, reference: RefId(at) }) {
+                all.entry(spelling(self.after, site)).or_default().push(site);
+            }
+            Rc::new(all)
+        };
+        self.spellings.borrow_mut().entry(file).or_insert_with(index).clone()
     }
 
     fn dangling_uses(&self, change: &SymbolChange) -> Vec<(Site, String)> {
@@ -106,14 +114,14 @@ impl Comparison<'_> {
     }
 
     /// Imports that the change itself adds of a name that it also takes away.
-    fn new_imports(&self, old: DefRef) -> impl Iterator<Item = Site> {
+    fn new_imports(&self, old: DefRef) -> Vec<Site> {
         let name = self.before.name(old);
-        let is_stale = move |site: &Site| {
-            self.after.reference(*site).role() == Role::Import
-                && self.files.iter().any(|pair| pair.new == Some(site.file))
-        };
-        let is_nowhere = self.after.definitions(name).is_empty() && self.before.def(old).parent.get().is_none();
-        self.after.unresolved(name).into_iter().filter(move |site| is_nowhere && is_stale(site))
+        if self.before.def(old).parent.get().is_some() || !self.after.definitions(name).is_empty() {
+            return Vec::new();
+        }
+        let is_stale =
+            |site: &Site| self.after.reference(*site).role() == Role::Import && self.touched.contains(&site.file);
+        self.after.unresolved(name).into_iter().filter(is_stale).collect()
     }
 
     fn is_bodiless(&self, symbol: DefRef) -> bool {
@@ -153,7 +161,7 @@ impl Comparison<'_> {
         }
         let (old, new) = (with_body(self.before, old), with_body(self.after, new));
         let mut sites = self.still_written(old);
-        sites.extend(users(self.after, new, Wanted::Calls).into_iter().filter(|it| it.via.is_none()).map(|it| it.site));
+        sites.extend(direct_users(self.after, new, Wanted::Calls).into_iter().map(|it| it.site));
         let refusal = |site: Site| {
             let now = match self.after.outcome(site) {
                 Outcome::Resolved(now, _) if self.stands_in_for(now, new) => vec![new],

@@ -1,14 +1,17 @@
 //! The implementations that a change to an interface or a base class leaves behind.
 
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, Kind, ParamFlags};
 
 use super::arguments::parameters;
 use super::{ChangeKind, Comparison, SymbolChange};
-use crate::family::{enclosing_type, has_flag, is_type, subs};
-use crate::{ancestors, descendants, members};
+use crate::family::{enclosing_type, has_flag, inner, is_type, subs};
+use crate::{ancestors, descendants};
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     /// Definitions of the view after, each with what it now lacks.
     pub(super) fn left_behind(&self, change: &SymbolChange) -> Vec<(DefRef, String)> {
         let mut found = Vec::new();
@@ -23,8 +26,8 @@ impl Comparison<'_> {
         }
         let is_new_duty = matches!(change.kind, ChangeKind::Added | ChangeKind::Renamed);
         if let Some(new) = change.new.filter(|&new| is_new_duty && has_flag(self.after, new, DefFlags::ABSTRACT)) {
-            found
-                .extend(self.lacking(new).into_iter().map(|ty| (ty, "is required, and this type lacks it".to_owned())));
+            let lacking = self.lacking(new);
+            found.extend(lacking.values().flatten().map(|&ty| (ty, "is required, and this type lacks it".to_owned())));
         }
         found
     }
@@ -50,24 +53,36 @@ impl Comparison<'_> {
     fn unkept_promise(&self, old: DefRef) -> Option<(DefRef, String)> {
         let required = ancestors(self.before, old).first().and_then(|parent| self.successor(parent.symbol))?;
         let owner = self.before.facts(old.file).owner_name(old.def);
-        let lacking =
-            if has_flag(self.after, required, DefFlags::ABSTRACT) { self.lacking(required) } else { Vec::new() };
-        let ty = lacking.into_iter().find(|&ty| self.after.name(ty) == owner)?;
+        let lacking = has_flag(self.after, required, DefFlags::ABSTRACT).then(|| self.lacking(required))?;
+        let namesakes = lacking.get(owner)?;
+        let own =
+            enclosing_type(self.before, old).and_then(|ty| self.successor(ty)).filter(|ty| namesakes.contains(ty));
+        let ty = own.or(namesakes.first().copied())?;
         Some((ty, format!("is gone, and {} requires it", self.after.facts(required.file).owner_name(required.def))))
     }
 
+    fn lacking(&self, method: DefRef) -> Rc<FxHashMap<&'a str, Vec<DefRef>>> {
+        let by_name = || {
+            let mut all: FxHashMap<_, Vec<DefRef>> = FxHashMap::default();
+            self.types_without(method).into_iter().for_each(|ty| all.entry(self.after.name(ty)).or_default().push(ty));
+            Rc::new(all)
+        };
+        self.lacking.borrow_mut().entry(method).or_insert_with(by_name).clone()
+    }
+
     /// The concrete types that implemented the owner of an abstract method, and do not have that method.
-    fn lacking(&self, method: DefRef) -> Vec<DefRef> {
+    fn types_without(&self, method: DefRef) -> Vec<DefRef> {
         let Some(contract) = enclosing_type(self.after, method) else { return Vec::new() };
         // Where implementing is implicit, the view after no longer knows them.
-        let old_contract = self.backward.get(&contract).copied().or(Some(contract).filter(|it| self.is_untouched(*it)));
+        let old_contract =
+            self.backward.get(&contract).copied().or(Some(contract).filter(|it| !self.touched.contains(&it.file)));
         let heirs = old_contract.map(|old| descendants(self.before, old)).unwrap_or_default();
         let mut types: Vec<DefRef> = heirs.into_iter().filter_map(|heir| self.successor(heir.symbol)).collect();
 
         let written = self.after.definitions(self.after.name(method)).into_iter();
-        let written: Vec<_> = written.filter(|&it| !has_flag(self.after, it, DefFlags::ABSTRACT)).collect();
-        let has_it =
-            |ty: DefRef| written.iter().any(|it| self.after.facts(it.file).owner_name(it.def) == self.after.name(ty));
+        let written = written.filter(|&it| !has_flag(self.after, it, DefFlags::ABSTRACT));
+        let owners: FxHashSet<&str> = written.map(|it| self.after.facts(it.file).owner_name(it.def)).collect();
+        let has_it = |ty: DefRef| owners.contains(self.after.name(ty));
         types.retain(|&ty| {
             is_concrete(self.after, ty)
                 && !has_it(ty)
@@ -75,17 +90,13 @@ impl Comparison<'_> {
         });
         types
     }
-
-    fn is_untouched(&self, symbol: DefRef) -> bool {
-        self.files.iter().all(|pair| pair.new != Some(symbol.file))
-    }
 }
 
 fn is_concrete(view: &View, ty: DefRef) -> bool {
     is_type(view, ty)
         && !matches!(view.def(ty).kind(), Kind::Interface | Kind::Trait)
         && !has_flag(view, ty, DefFlags::ABSTRACT)
-        && !members(view, ty).into_iter().any(|member| has_flag(view, member, DefFlags::ABSTRACT))
+        && !inner(view, ty).any(|def| has_flag(view, DefRef { def, ..ty }, DefFlags::ABSTRACT))
 }
 
 /// The fewest and the most arguments that a method takes.

@@ -6,11 +6,14 @@ mod contracts;
 mod edges;
 mod matching;
 
+use std::cell::{LazyCell, RefCell};
+use std::rc::Rc;
+
 pub use broken::Broken;
 pub use edges::EdgeChange;
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_graph::View;
-use rutter_model::{Def, DefFlags, DefId, DefRef, FileId, Kind};
+use rutter_graph::{Site, View};
+use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind};
 
 /// A file's id in each view. They differ only for a file that was renamed.
 #[derive(Clone, Copy, Debug)]
@@ -45,16 +48,27 @@ pub struct Comparison<'a> {
     after: &'a View,
     files: &'a [FilePair],
     new_file: FxHashMap<FileId, Option<FileId>>,
+    /// The changed files, in the view after.
+    touched: FxHashSet<FileId>,
     forward: FxHashMap<DefRef, DefRef>,
     backward: FxHashMap<DefRef, DefRef>,
+    /// The sites of a changed file, by how they are written.
+    spellings: Memo<FileId, FxHashMap<(String, &'a str), Vec<Site>>>,
+    /// The types that lack an abstract method, by their names.
+    lacking: Memo<DefRef, FxHashMap<&'a str, Vec<DefRef>>>,
 }
+
+/// What many changes would each work out again.
+type Memo<K, V> = RefCell<FxHashMap<K, Rc<V>>>;
 
 impl<'a> Comparison<'a> {
     pub fn new(before: &'a View, after: &'a View, files: &'a [FilePair]) -> Self {
         let forward = matching::pair_up(before, after, files);
         let backward = forward.iter().map(|(&old, &new)| (new, old)).collect();
         let new_file = files.iter().filter_map(|pair| Some((pair.old?, pair.new))).collect();
-        Self { before, after, files, new_file, forward, backward }
+        let touched = files.iter().filter_map(|pair| pair.new).collect();
+        let (spellings, lacking) = Default::default();
+        Self { before, after, files, new_file, touched, forward, backward, spellings, lacking }
     }
 
     /// What a symbol of the view before has become.
@@ -88,6 +102,7 @@ impl<'a> Comparison<'a> {
             all.extend(removed.map(|old| SymbolChange { kind: ChangeKind::Removed, old: Some(old), new: None }));
 
             let owners: FxHashSet<DefRef> = all[first..].iter().flat_map(|change| self.owners(change)).collect();
+            let set_in_methods = LazyCell::new(|| fields_set_in_methods(self.after, pair.new));
             let is_explained = |change: &SymbolChange| {
                 let is_container = |new: DefRef| !self.after.def(new).kind().is_callable() && owners.contains(&new);
                 let is_local = |new: DefRef| {
@@ -95,7 +110,7 @@ impl<'a> Comparison<'a> {
                 };
                 match (change.kind, change.new) {
                     (ChangeKind::Body, Some(new)) => {
-                        is_container(new) || is_local(new) || is_in_method(self.after, new)
+                        is_container(new) || is_local(new) || set_in_methods.contains(&new)
                     }
                     (ChangeKind::Added, Some(new)) => is_local(new),
                     _ => false,
@@ -142,11 +157,20 @@ fn owner(symbol: DefRef, view: &View) -> Option<DefRef> {
     Some(DefRef { def: view.def(symbol).parent.get()?, ..symbol })
 }
 
-/// Whether a field is defined by an assignment in a method, which is then what changed.
-fn is_in_method(view: &View, field: DefRef) -> bool {
-    let def = view.def(field);
-    let holds_it = |other: &Def| other.kind().is_callable() && other.start < def.start && def.end <= other.end;
-    def.kind() == Kind::Field && view.facts(field.file).defs.iter().any(holds_it)
+/// The fields that are defined by an assignment in a method, which is then what changed.
+fn fields_set_in_methods(view: &View, file: Option<FileId>) -> FxHashSet<DefRef> {
+    let mut all: Vec<DefRef> = matching::definitions(view, file).collect();
+    all.sort_by_key(|&symbol| (view.def(symbol).start, view.def(symbol).kind().is_callable()));
+    let (mut fields, mut method_end) = (FxHashSet::default(), 0);
+    for symbol in all {
+        let def = view.def(symbol);
+        if def.kind().is_callable() {
+            method_end = method_end.max(def.end);
+        } else if def.kind() == Kind::Field && def.end <= method_end {
+            fields.insert(symbol);
+        }
+    }
+    fields
 }
 
 /// The names used above a definition's own name, which its shape may not cover.
