@@ -22,9 +22,10 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Reason> {
             Err(error) => decode_legacy(error.as_bytes())?,
         }
     };
-    // A string literal may hold a control character or two.
+    // Strings and comments may hold control characters, though seldom a NUL.
     let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
-    if sample.iter().filter(|&&byte| byte < 7).count() > 2 + sample.len() / 100 {
+    let count = |below: u8| sample.iter().filter(|&&byte| byte < below).count();
+    if count(1) > 2 + sample.len() / 100 || count(7) > 16 + sample.len() / 10 {
         return Err(Reason::Binary);
     }
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());

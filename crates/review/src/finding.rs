@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use rutter_search::Area;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Rule;
+use crate::{NOT_CHECKED, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -41,10 +40,41 @@ pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub line: u32,
+    /// Where it is in the line, in UTF-16 units from 1.
+    pub columns: Range<usize>,
     pub message: String,
     /// The line, shortened and with any secret masked.
     pub evidence: String,
     pub patch: Option<Patch>,
+}
+
+/// Why a file, or some of it, was not read.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Unchecked {
+    pub reason: String,
+    /// Present if only the code there was not read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// Whether it may hold a program, so that the change cannot pass.
+    pub is_source: bool,
+}
+
+impl Unchecked {
+    /// For where only findings can be given.
+    pub fn as_finding(&self) -> Finding {
+        let message = NOT_CHECKED.message(&self.reason);
+        let line = self.line.unwrap_or(1);
+        Finding {
+            rule: &NOT_CHECKED,
+            severity: Severity::High,
+            line,
+            columns: 1..1,
+            message,
+            evidence: String::new(),
+            patch: None,
+        }
+    }
 }
 
 /// A drop-in fix: on `line`, the first `search` becomes `replace`.
@@ -67,6 +97,8 @@ pub(crate) struct Hit {
     pub(crate) severity: Severity,
     /// Where it is, if not at the call or setting that the rule matched.
     pub(crate) at: Option<usize>,
+    /// Where it ends, if before the end of its line.
+    pub(crate) end: Option<usize>,
     /// Said after the rule's summary.
     pub(crate) detail: String,
     pub(crate) fix: Option<Fix>,
@@ -82,6 +114,17 @@ pub(crate) enum Leniency {
     Never,
 }
 
+/// The part that some code plays in its project.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Application,
+    Test,
+    /// Documentation, examples, and vendored or generated code.
+    Aside,
+    /// A folder deep in the project is named as if it were aside, and may as well be named for what the application is about.
+    MaybeAside,
+}
+
 pub(crate) struct Fix {
     pub(crate) bytes: Range<usize>,
     pub(crate) replace: String,
@@ -90,16 +133,14 @@ pub(crate) struct Fix {
 
 impl Hit {
     pub(crate) fn new(severity: Severity) -> Self {
-        Self { severity, at: None, detail: String::new(), fix: None, leniency: Leniency::OutsideSource }
+        Self { severity, at: None, end: None, detail: String::new(), fix: None, leniency: Leniency::OutsideSource }
     }
 
-    pub(crate) fn severity_in(&self, area: Area, is_in_test: bool) -> Severity {
-        let is_test = is_in_test || area == Area::Test;
-        let is_aside = matches!(area, Area::Docs | Area::Translation | Area::Peripheral);
-        let is_eased = match self.leniency {
-            Leniency::OutsideSource => is_test || is_aside,
-            Leniency::InTests => is_test,
-            Leniency::Never => false,
+    pub(crate) fn severity_in(&self, setting: Setting) -> Severity {
+        let is_eased = match (self.leniency, setting) {
+            (Leniency::OutsideSource, Setting::MaybeAside) => self.severity < Severity::Critical,
+            (Leniency::OutsideSource, Setting::Aside | Setting::Test) | (Leniency::InTests, Setting::Test) => true,
+            _ => false,
         };
         if is_eased { self.severity.min(Severity::Medium) } else { self.severity }
     }

@@ -10,8 +10,8 @@ mod lens;
 mod rules;
 
 pub use check::{Checked, Definition, Subject};
-pub use finding::{Finding, Patch, Severity};
+pub use finding::{Finding, Patch, Severity, Unchecked};
 pub use ledger::transfer::TRANSFER;
-pub use ledger::{BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
+pub use ledger::{Arrival, BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
 pub use lens::Lens;
-pub use rules::{BROKEN_CALLER, RULES, Rule};
+pub use rules::{BROKEN_CALLER, NOT_CHECKED, RULES, Rule};

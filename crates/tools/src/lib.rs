@@ -35,5 +35,5 @@ pub use model::install_model;
 pub use prompts::{Prompt, PromptArgument};
 pub use registry::declarations;
 pub use resources::Resource;
-pub use review::ReportFormat;
+pub use review::{ReportFormat, Verdict};
 pub use text::harmless;

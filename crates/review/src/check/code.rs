@@ -1,11 +1,12 @@
 //! One parsed text, with what its names stand for.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use rutter_model::{Binding, BindingFlags, Def, DefFlags, Kind, Name};
 use rutter_syntax::sketch::{Call, Import, Shape, Sketch, Term};
+
+use super::spans::Spans;
 
 /// How far a name is followed through the variables and calls that it is made of.
 const LONGEST_PATH: usize = 12;
@@ -19,7 +20,11 @@ pub(crate) struct Code<'t> {
     pub(crate) imports: Vec<Import>,
     /// Each variable's values, in order.
     values: FxHashMap<&'t str, Vec<Term<'t>>>,
-    strings: OnceCell<Vec<Range<usize>>>,
+    /// Those of them that are given outside any function.
+    globals: FxHashMap<&'t str, Vec<Term<'t>>>,
+    definitions: Spans<&'t Def>,
+    strings: OnceCell<Spans<()>>,
+    comments: OnceCell<Spans<()>>,
 }
 
 impl<'t> Code<'t> {
@@ -39,27 +44,31 @@ impl<'t> Code<'t> {
             }
         }
         let imports = sketch.imports().into_iter().chain(borrowed.iter().cloned()).collect();
-        Self { language, sketch, text, actions, imports, values, strings: OnceCell::new() }
+        values.values_mut().for_each(|all| all.sort_by_key(|value| value.bytes().start));
+        let definitions = Spans::new(sketch.facts().defs.iter().map(|def| (def.start as usize..def.end as usize, def)));
+        let is_global = |value: &Term<'_>| !definitions.around(value.bytes().start).any(|def| def.kind().is_callable());
+        let globals =
+            values.iter().map(|(&name, all)| (name, all.iter().copied().filter(is_global).collect())).collect();
+        let (strings, comments) = Default::default();
+        Self { language, sketch, text, actions, imports, values, globals, definitions, strings, comments }
     }
 
     pub(crate) fn is_comment(&self, offset: usize) -> bool {
-        self.sketch.comments().any(|comment| comment.contains(&offset))
+        let comments = self.comments.get_or_init(|| Spans::new(self.sketch.comments().map(|bytes| (bytes, ()))));
+        comments.around(offset).next().is_some()
     }
 
     pub(crate) fn is_string(&self, offset: usize) -> bool {
-        self.strings.get_or_init(|| self.sketch.strings().collect()).iter().any(|string| string.contains(&offset))
+        let strings = self.strings.get_or_init(|| Spans::new(self.sketch.strings().map(|bytes| (bytes, ()))));
+        strings.around(offset).next().is_some()
     }
 
     pub(super) fn is_test(&self, offset: usize) -> bool {
-        self.around(offset).any(|def| def.flags.contains(DefFlags::TEST))
-    }
-
-    fn around(&self, offset: usize) -> impl Iterator<Item = &'t Def> {
-        self.sketch.facts().defs.iter().filter(move |def| (def.start as usize..def.end as usize).contains(&offset))
+        self.definitions.around(offset).any(|def| def.flags.contains(DefFlags::TEST))
     }
 
     fn functions_around(&self, offset: usize) -> impl Iterator<Item = &'t Def> {
-        self.around(offset).filter(|def| def.kind().is_callable())
+        self.definitions.around(offset).filter(|def| def.kind().is_callable())
     }
 
     /// The text of the outermost function around an offset, or none.
@@ -80,13 +89,14 @@ impl<'t> Code<'t> {
         let Some(all) = self.values.get(name) else { return Vec::new() };
         let function = self.functions_around(offset).map(|def| def.start as usize).min();
         let is_earlier = |value: &Term<'_>| value.bytes().end <= offset;
-        let is_local = |value: &Term<'_>| function.is_some_and(|start| start <= value.bytes().start);
-        let local: Vec<_> = all.iter().copied().filter(is_earlier).filter(is_local).collect();
+        let first = all.partition_point(|value| function.is_none_or(|start| value.bytes().start < start));
+        let local: Vec<_> =
+            all[first..].iter().copied().take_while(|value| value.bytes().start <= offset).filter(is_earlier).collect();
         if !local.is_empty() || self.is_parameter(name, offset) {
             return local;
         }
-        let is_global = |value: &Term<'_>| self.functions_around(value.bytes().start).next().is_none();
-        all.iter().copied().filter(|value| function.is_some() || is_earlier(value)).filter(is_global).collect()
+        let globals = self.globals.get(name).into_iter().flatten().copied();
+        globals.filter(|value| function.is_some() || is_earlier(value)).collect()
     }
 
     /// What a call calls, through imports and variables: `os.system` for `run(..)` after `import system as run`.

@@ -52,13 +52,16 @@ fn candidates(language: &str, code: &str) -> &'static [Around] {
 /// The first surroundings in which `code` parses; else those in which least of it does not.
 pub(super) fn surroundings(language: &Language, code: &str) -> Around {
     let candidates = candidates(language.name, code);
+    if let [only] = candidates {
+        return *only;
+    }
     let mut best = (usize::MAX, candidates[0]);
     // Otherwise a surplus brace at the top and a missing one below would pass for a whole.
     let is_cut = code.trim_start().starts_with('}');
     for &(head, tail) in candidates.iter().take(if is_cut { 1 } else { usize::MAX }) {
         let whole = [head, code, tail].concat();
         let Some(sketch) = Sketch::new(language, &whole) else { break };
-        let unread: usize = sketch.faults().map(|fault| fault.bytes.len() + 1).sum();
+        let unread: usize = sketch.gaps().map(|(_, bytes)| bytes.len() + 1).sum();
         if unread == 0 {
             return (head, tail);
         }

@@ -2,33 +2,26 @@
 
 pub(crate) mod code;
 mod fragment;
+mod gaps;
 pub(crate) mod input;
 mod page;
+mod spans;
+mod subject;
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_model::DefFlags;
-use rutter_search::Area;
-use rutter_syntax::Language;
+use rutter_syntax::errors::{is_lfs_pointer, new_errors};
 use rutter_syntax::sketch::{Import, Sketch};
 
 use self::code::Code;
 use self::page::Page;
 pub(crate) use self::page::quote;
-use crate::{Finding, rules};
-
-/// The index does not parse a larger one either.
-const LARGEST_DOCUMENT: usize = 128 << 10;
-
-/// A file to check. Only its name is used: the caller brings the texts.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    path: &'a str,
-    /// If it has a sketch, which the rules on code need.
-    language: Option<&'static Language>,
-    /// If it is read by a query, which finds only its syntax errors.
-    queried: Option<&'static Language>,
-}
+pub use self::subject::Subject;
+use crate::finding::{Hit, Setting};
+use crate::{Finding, Rule, Severity, Unchecked, rules};
 
 #[derive(Default)]
 pub struct Checked {
@@ -37,9 +30,9 @@ pub struct Checked {
     /// Findings that the text had before the change, too.
     pub standing: Vec<Finding>,
     pub definitions: Vec<Definition>,
+    /// Present unless every rule that bears on such a file has read all that is new in it.
+    pub unchecked: Option<Unchecked>,
     imports: Vec<Import>,
-    /// For each syntax error, its evidence and its cause.
-    gaps: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,147 +44,136 @@ pub struct Definition {
     pub is_data: bool,
 }
 
-impl<'a> Subject<'a> {
-    /// The language is found from `path`, and from the `#!` line of `text`.
-    pub fn new(path: &'a str, text: &str) -> Self {
-        Self::in_language(path, rutter_syntax::detect(path, text))
-    }
+/// What a text is read against.
+#[derive(Clone, Copy, Default)]
+struct Context<'c> {
+    /// Its earlier versions.
+    earlier: &'c [&'c str],
+    /// The imports of the file that it is meant for.
+    imports: &'c [Import],
+    has_own_syntax: bool,
+}
 
-    /// For an extension that the user has mapped to a language.
-    pub fn read_as(self, language: &str) -> Self {
-        Self::in_language(self.path, rutter_syntax::language_named(language))
-    }
-
-    fn in_language(path: &'a str, language: Option<&'static Language>) -> Self {
-        let queried = language.filter(|language| language.query().is_some());
-        Self { path, language: language.filter(|language| language.has_sketch()), queried }
-    }
-
-    pub fn path(&self) -> &'a str {
-        self.path
-    }
-
-    /// Whether a whole file's syntax is checked, though the rules on code do not know its language.
-    pub fn is_only_parsed(&self) -> bool {
-        self.queried.is_some_and(|language| !language.is_document)
-    }
-
+impl Subject<'_> {
     /// The finding for a key file or the like that a change adds or, unless it `is_new`, alters.
     pub fn as_credential_file(&self, is_new: bool) -> Finding {
         let mut hit = rules::credential_file(self.path, is_new);
-        hit.severity = hit.severity_in(self.area(), false);
+        hit.severity = hit.severity_in(self.setting());
         Page::new("", "", "").finding(&rules::CREDENTIAL_FILE, hit)
-    }
-
-    /// Whether the rules on code know its language.
-    pub fn is_code(&self) -> bool {
-        self.language.is_some()
     }
 
     /// What is wrong in `new` and was not in `old`. With no `old`, all that is wrong.
     pub fn check(&self, old: Option<&str>, new: &str) -> Checked {
-        // Settings are often templates, so a document is only held to what it was before.
-        let is_comparable = old.is_some_and(|old| old.len().max(new.len()) <= LARGEST_DOCUMENT);
-        let queried = self.queried.filter(|language| !language.is_document || is_comparable);
-        let mut checked = self.read_whole(new, queried);
-        if let Some(old) = old.filter(|_| !checked.findings.is_empty()) {
-            let before = self.read_whole(old, queried);
-            checked.excuse_gaps(&before);
-            let mut known = before.findings;
-            let mut was_known = |now: &Finding| {
-                let is_same = |then: &Finding| {
-                    then.rule == now.rule && then.evidence == now.evidence && then.severity >= now.severity
-                };
-                // Masked, a new secret looks like the one that it replaces.
-                let is_kept = !now.rule.is_secret()
-                    || new.lines().nth(now.line as usize - 1).is_some_and(|line| old.contains(line.trim()));
-                known.iter().position(is_same).filter(|_| is_kept).map(|at| known.swap_remove(at)).is_some()
-            };
-            (checked.standing, checked.findings) = checked.findings.drain(..).partition(|now| was_known(now));
+        self.check_since(old.map(|old| (*self, old)).as_slice(), new)
+    }
+
+    /// What is wrong in `new` and was in none of its `earlier` versions, each of which may have had another path.
+    pub fn check_since(&self, earlier: &[(Subject<'_>, &str)], new: &str) -> Checked {
+        // Text that only now becomes code of this language was never held to it.
+        let name = |subject: &Subject<'_>| subject.language.map(|language| language.name);
+        let alike = earlier.iter().filter(|(was, _)| name(was) == name(self) || was.has_rules());
+        let texts: Vec<&str> = alike.map(|&(_, old)| old).collect();
+        let context = Context { earlier: &texts, has_own_syntax: true, ..Context::default() };
+        let mut checked = self.read(&Page::new(new, "", ""), context);
+        for (was, old) in earlier {
+            if checked.findings.iter().any(|finding| *finding.rule != rules::SYNTAX_ERROR) {
+                checked.set_aside(new, was.read(&Page::new(old, "", ""), Context::default()).findings, old);
+            }
         }
         checked
     }
 
     /// What is wrong in a piece of code, which may be a lone method or a few statements. Lines count from its start.
     ///
-    /// `file` is the text that it is meant for, which lends its imports and excuses the gaps that it has too.
+    /// `file` is the text that it is meant for, which lends its imports.
     pub fn check_fragment(&self, code: &str, file: Option<&str>) -> Checked {
-        let file = file.map(|file| self.read(&Page::new(file, "", ""), &[])).unwrap_or_default();
+        let file = file.map(|file| self.read(&Page::new(file, "", ""), Context::default())).unwrap_or_default();
         let (head, tail) = self.language.map_or(("", ""), |language| fragment::surroundings(language, code));
-        let mut checked = self.read(&Page::new(code, head, tail), &file.imports);
-        let is_old_gap = |finding: &Finding| file.gaps.iter().any(|(evidence, _)| *evidence == finding.evidence);
-        checked.findings.retain(|finding| *finding.rule != rules::SYNTAX_ERROR || !is_old_gap(finding));
-        checked
+        // Only these languages have surroundings in which a piece is whole.
+        let has_own_syntax = self.has_rules() && !self.path.ends_with(".ipynb");
+        self.read(&Page::new(code, head, tail), Context { earlier: &[], imports: &file.imports, has_own_syntax })
     }
 
-    fn area(&self) -> Area {
-        // A file that is named just `test.js` is as often a scratch file, so its folder decides.
-        Area::of(&format!("/{}", self.path).replace("/test.", "/scratch.")[1..])
+    pub(crate) fn definitions(&self, text: &str) -> Vec<Definition> {
+        self.read(&Page::new(text, "", ""), Context::default()).definitions
     }
 
-    fn read_whole(&self, text: &str, queried: Option<&Language>) -> Checked {
-        let page = Page::new(text, "", "");
-        let mut checked = self.read(&page, &[]);
-        for (line, cause, hit) in queried.into_iter().flat_map(|language| rules::gaps(language, self.path, text)) {
-            let at = page.offset(line);
-            checked.gaps.push((page.evidence(page.line(at)), cause));
-            if !page.waives(&rules::SYNTAX_ERROR, at, None) {
-                checked.findings.push(page.finding(&rules::SYNTAX_ERROR, hit.at(at)));
-            }
+    fn read(&self, page: &Page, context: Context<'_>) -> Checked {
+        if is_lfs_pointer(&page.whole) {
+            let reason = "it is a pointer to what Git LFS stores".to_owned();
+            return Checked {
+                unchecked: Some(Unchecked { reason, line: None, is_source: false }),
+                ..Checked::default()
+            };
         }
-        checked.sort();
-        checked
-    }
-
-    fn read(&self, page: &Page, borrowed: &[Import]) -> Checked {
         let within = self.language.and_then(|language| language.code_within(&page.whole));
         let (language, text) = within.as_ref().map_or((self.language, &page.whole), |(host, code)| (Some(*host), code));
-        let sketch = language.and_then(|language| Sketch::new(language, text));
-        let code = sketch.as_ref().zip(language).map(|(sketch, it)| Code::new(it.name, sketch, text, borrowed));
-        // A page's scripts are often templates, and a notebook's cells need not be whole.
-        let may_not_parse = self.language.is_some_and(|language| matches!(language.name, "html" | "jupyter"));
-        let area = self.area();
-        let mut checked = Checked::default();
-        for (rule, mut hit) in rules::run(self.path, &page.whole, code.as_ref()) {
-            let at = hit.at.unwrap_or_default();
-            hit.severity = hit.severity_in(area, code.as_ref().is_some_and(|code| code.is_test(at)));
-            let is_excused = may_not_parse && *rule == rules::SYNTAX_ERROR;
-            if !is_excused && !page.waives(rule, at, code.as_ref()) {
-                checked.findings.push(page.finding(rule, hit));
+        let sketched = language.filter(|language| language.has_sketch());
+        let sketch = sketched.and_then(|language| Sketch::new(language, text));
+        let code = sketch.as_ref().zip(sketched).map(|(sketch, it)| Code::new(it.name, sketch, text, context.imports));
+
+        let mut hits = rules::run(self.path, &page.whole, code.as_ref());
+        let may_be_wrong = within.is_some() || sketch.as_ref().is_none_or(|sketch| sketch.gaps().next().is_some());
+        // A conflict is the cause of any syntax error.
+        if context.has_own_syntax && may_be_wrong && hits.iter().all(|(rule, _)| **rule != rules::CONFLICT_MARKER) {
+            let errors = new_errors(self.path, self.language, context.earlier, &page.whole);
+            hits.extend(errors.into_iter().map(|error| rules::syntax_error(self.language, error)));
+        }
+        let doubt = match code.as_ref().zip(sketched) {
+            Some((code, language)) => gaps::search(language, code, context.earlier, &mut hits)
+                .map(|(at, reason)| (Some(page.line(at)), reason)),
+            None if context.earlier.contains(&page.whole.as_str()) => None,
+            None if self.is_source() => {
+                Some((None, format!("the rules do not know {}", language.map_or("its language", |it| it.name))))
             }
+            None => self
+                .stray_code(context.earlier, text)
+                .map(|line| (Some(line), "it holds code that no rule reads".into())),
+        };
+        Checked {
+            findings: self.findings(page, code.as_ref(), hits),
+            standing: Vec::new(),
+            definitions: code.as_ref().map(|code| definitions(code, page)).unwrap_or_default(),
+            unchecked: doubt.map(|(line, reason)| Unchecked { reason, line, is_source: true }),
+            imports: code.map(|code| code.imports).unwrap_or_default(),
         }
-        checked.sort();
-        if let Some(code) = code {
-            let gap = |fault: rutter_syntax::sketch::Fault<'_>| {
-                (page.evidence(page.line(rules::place_of(&fault, &page.whole))), fault.cause.to_owned())
-            };
-            checked.gaps = code.sketch.faults().map(gap).collect();
-            checked.definitions = definitions(&code, page);
-            checked.imports = code.imports;
+    }
+
+    /// By line, with the gravest hit of each rule on each.
+    fn findings(&self, page: &Page, code: Option<&Code<'_>>, mut hits: Vec<(&'static Rule, Hit)>) -> Vec<Finding> {
+        let (setting, at) = (self.setting(), |hit: &Hit| hit.at.unwrap_or_default());
+        for (_, hit) in &mut hits {
+            let is_in_test = code.is_some_and(|code| code.is_test(at(hit)));
+            hit.severity = hit.severity_in(if is_in_test { Setting::Test } else { setting });
         }
-        checked
+        hits.sort_by_key(|(rule, hit)| (page.line(at(hit)), rule.id, Reverse(hit.severity)));
+        hits.dedup_by_key(|(rule, hit)| (page.line(at(hit)), rule.id));
+        hits.retain(|(rule, hit)| !page.waives(rule, at(hit), code));
+        hits.into_iter().map(|(rule, hit)| page.finding(rule, hit)).collect()
     }
 }
 
 impl Checked {
-    /// By line, with one finding of a rule on each.
-    fn sort(&mut self) {
-        self.findings.sort_by_key(|finding| (finding.line, finding.rule.id, std::cmp::Reverse(finding.severity)));
-        self.findings.dedup_by_key(|finding| (finding.line, finding.rule.id));
-    }
-
-    /// Drops each syntax error that `before` had: on the same line of code, or else of the same cause.
-    fn excuse_gaps(&mut self, before: &Self) {
-        let (mut old, mut unmatched) = (before.gaps.clone(), Vec::new());
-        for gap in &self.gaps {
-            match old.iter().position(|known| known.0 == gap.0) {
-                Some(at) => drop(old.swap_remove(at)),
-                None => unmatched.push(gap),
-            }
-        }
-        unmatched.retain(|gap| old.iter().position(|known| known.1 == gap.1).map(|at| old.swap_remove(at)).is_none());
-        let is_new = |finding: &Finding| unmatched.iter().any(|gap| gap.0 == finding.evidence);
-        self.findings.retain(|finding| *finding.rule != rules::SYNTAX_ERROR || is_new(finding));
+    /// Moves to `standing` each finding of `new` that is among those `known` of `old`.
+    fn set_aside(&mut self, new: &str, known: Vec<Finding>, old: &str) {
+        let mut unused: FxHashMap<(&str, String), Vec<Severity>> = FxHashMap::default();
+        known.into_iter().for_each(|then| unused.entry((then.rule.id, then.evidence)).or_default().push(then.severity));
+        let (lines, old_lines): (Vec<&str>, FxHashSet<&str>) =
+            (new.lines().collect(), old.lines().map(str::trim).collect());
+        let was_known = |now: &mut Finding| {
+            // Masked, a new secret looks like the one that it replaces.
+            let line = lines.get(now.line as usize - 1);
+            let is_kept = !now.rule.is_secret() || line.is_some_and(|line| old_lines.contains(line.trim()));
+            let Some(alike) = unused.get_mut(&(now.rule.id, now.evidence.clone())).filter(|_| is_kept) else {
+                return false;
+            };
+            let at = alike
+                .iter()
+                .position(|&then| then == now.severity)
+                .or_else(|| alike.iter().position(|&then| then > now.severity));
+            at.map(|at| alike.swap_remove(at)).is_some()
+        };
+        self.standing.extend(self.findings.extract_if(.., was_known));
     }
 
     pub fn blocks(&self) -> bool {

@@ -19,6 +19,11 @@ pub(crate) fn quote(line: &str) -> String {
     format!("{}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
 }
 
+/// In UTF-16 units from 1.
+fn column(line: &str, offset: usize) -> usize {
+    line[..line.floor_char_boundary(offset)].encode_utf16().count() + 1
+}
+
 pub(super) struct Page {
     /// The text, with what was put around it to make it parse.
     pub(super) whole: String,
@@ -41,11 +46,6 @@ impl Page {
         self.starts.partition_point(|&start| start <= offset).max(1) as u32
     }
 
-    /// Where a line starts. One beyond the last is the last.
-    pub(super) fn offset(&self, line: u32) -> usize {
-        self.starts[(line as usize).clamp(1, self.starts.len()) - 1]
-    }
-
     fn line_at(&self, line: u32) -> (usize, &str) {
         let start = self.starts[line as usize - 1];
         (start, self.whole[start..self.own.end].lines().next().unwrap_or_default())
@@ -58,11 +58,14 @@ impl Page {
     }
 
     pub(super) fn finding(&self, rule: &'static Rule, hit: Hit) -> Finding {
-        let line = self.line(hit.at.unwrap_or_default());
-        let detail = if hit.detail.is_empty() { String::new() } else { format!(": {}", hit.detail) };
-        let message = format!("{}{detail}. {}", rule.summary, rule.advice);
+        let at = hit.at.unwrap_or_default();
+        let line = self.line(at);
+        let (start, text) = self.line_at(line);
+        let (text, at) = (text.trim_end(), at.saturating_sub(start));
+        let end = hit.end.map(|end| end.saturating_sub(start)).filter(|&end| end > at).unwrap_or(text.len());
+        let (columns, message) = (column(text, at)..column(text, end), rule.message(&hit.detail));
         let patch = hit.fix.and_then(|fix| self.patch(rule, fix));
-        Finding { rule, severity: hit.severity, line, message, evidence: self.evidence(line), patch }
+        Finding { rule, severity: hit.severity, line, columns, message, evidence: self.evidence(line), patch }
     }
 
     /// None if a search of its line would not find just what the fix means.
@@ -70,8 +73,7 @@ impl Page {
         let line = self.line(bytes.start);
         let ((start, text), search) = (self.line_at(line), self.whole.get(bytes.clone())?);
         let at = text.find(search).filter(|&at| start + at == bytes.start)?;
-        let column = |offset: usize| text[..offset].encode_utf16().count() + 1;
-        let columns = column(at)..column(at + search.len());
+        let columns = column(text, at)..column(text, at + search.len());
         Some(Patch { line, search: search.to_owned(), replace, reason, columns, is_secret: rule.is_secret() })
     }
 

@@ -1,6 +1,7 @@
 //! Knowing code again without keeping it. The hashes are stored, so they must not change.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -54,7 +55,7 @@ fn words(code: &str) -> BTreeSet<u32> {
 }
 
 /// A text, whatever its indentation and blank lines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Print {
     pub(super) lines: u32,
     pub(super) hash: i64,
@@ -62,18 +63,27 @@ pub(super) struct Print {
 
 impl Print {
     pub(super) fn of(text: &str) -> Self {
-        Self::of_lines(&solid_lines(text))
-    }
-
-    fn of_lines(lines: &[&str]) -> Self {
+        let lines: Vec<&str> = solid_lines(text).map(|(_, line)| line).collect();
         Self { lines: lines.len() as u32, hash: xxh3_64(lines.join("\n").as_bytes()) as i64 }
     }
 
     pub(super) fn is_in(self, text: &str) -> bool {
-        solid_lines(text).windows(self.lines.max(1) as usize).any(|window| Self::of_lines(window) == self)
+        self.lines_in(text).is_some()
+    }
+
+    /// The first lines of `text` that are this code.
+    pub(super) fn lines_in(self, text: &str) -> Option<RangeInclusive<u32>> {
+        let (mut joined, mut lines) = (String::new(), Vec::new());
+        for (number, line) in solid_lines(text) {
+            lines.push((number, joined.len(), joined.len() + line.len()));
+            joined.extend([line, "\n"]);
+        }
+        let mut ends = lines.iter().zip(lines.iter().skip(self.lines.saturating_sub(1) as usize));
+        let found = ends.find(|(first, last)| xxh3_64(&joined.as_bytes()[first.1..last.2]) as i64 == self.hash);
+        found.map(|(first, last)| first.0..=last.0)
     }
 }
 
-fn solid_lines(text: &str) -> Vec<&str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+fn solid_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }

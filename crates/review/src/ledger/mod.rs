@@ -1,6 +1,9 @@
 //! Reviews, kept in SQLite so that they outlive the process.
 
+mod entering;
+mod following;
 mod footprint;
+mod outline;
 mod reading;
 mod review;
 mod rows;
@@ -12,10 +15,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rutter_store::{Schema, Store};
 
+pub use self::following::Arrival;
 pub use self::reading::{BrokenUse, Reading, Remark};
 pub use self::review::{Entry, Review, StepStatus};
 
-static SCHEMA: Schema = Schema { feature: "review", migrations: &[include_str!("0001.sql")] };
+static SCHEMA: Schema = Schema { feature: "review", migrations: &[include_str!("0001.sql"), include_str!("0002.sql")] };
 
 const DAY: i64 = 86_400_000;
 /// From its last update.

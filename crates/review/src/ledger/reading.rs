@@ -1,8 +1,12 @@
 //! One chunk of code, checked and ready to be entered in a review.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::footprint::{Footprint, Print, is_same_symbol};
+use super::outline::Outline;
 use super::review::{Entry, State};
 use crate::rules::SYNTAX_ERROR;
 use crate::{BROKEN_CALLER, Checked, Definition, Finding, Patch, Severity, Subject};
@@ -23,6 +27,7 @@ pub struct Remark {
 pub struct BrokenUse {
     pub file: String,
     pub line: u32,
+    pub columns: std::ops::Range<usize>,
     pub message: String,
     pub evidence: String,
     /// The file and the symbol whose change breaks it.
@@ -31,37 +36,31 @@ pub struct BrokenUse {
 
 pub struct Reading {
     pub(super) file: String,
-    /// Masked, as all is from which something is stored.
-    pub(super) text: String,
+    pub(super) chunk: Outline,
+    /// The chunk's lines, masked as all is from which something is stored.
+    masked: Vec<String>,
     /// None for a diff.
     pub(super) code: Option<Print>,
-    pub(super) on_disk: Option<String>,
+    pub(super) on_disk: Option<Outline>,
     /// The line of the file at which the chunk starts, if it is there.
     first_line: Option<u32>,
-    /// All that the text defines, by the chunk's lines.
-    definitions: Vec<Definition>,
     pub(super) footprint: Footprint,
     pub(super) entries: Vec<Entry>,
-    /// What the file is still at fault for, whether or not the chunk has it.
-    pub(super) standing: Vec<Finding>,
-    /// None unless the graph was asked.
-    pub(super) broken: Option<Vec<BrokenUse>>,
+    /// What the file is at fault for apart from the chunk's own findings: by rule, the evidence and the symbol of each.
+    pub(super) elsewhere: FxHashMap<&'static str, Vec<(String, Option<String>)>>,
+    /// The files and lines that are broken. None unless the graph was asked.
+    pub(super) broken: Option<FxHashSet<(String, String)>>,
     pub patches: Vec<Patch>,
+    disk_lines: OnceCell<FxHashSet<String>>,
 }
 
 impl Reading {
     /// The `changed` lines of a file, which is absent if it was deleted. Lines are the file's.
-    pub fn of_diff(
-        subject: Subject<'_>,
-        old: Option<&str>,
-        new: Option<&str>,
-        changed: &[RangeInclusive<u32>],
-    ) -> Self {
-        let text = new.unwrap_or_default();
-        let mut reading = Self::new(subject, text, new, Some(1), subject.check(old, text));
+    pub fn of_diff(path: &str, checked: Checked, new: Option<&str>, changed: &[RangeInclusive<u32>]) -> Self {
+        let on_disk = new.map(|new| Outline::new(new, checked.definitions.clone()));
+        let mut reading = Self::new(path, new.unwrap_or_default(), on_disk, Some(1), checked);
         let lines = changed.iter().flat_map(|lines| lines.clone());
-        let mut symbols: Vec<String> =
-            lines.filter_map(|line| Some(reading.definition_at(line)?.name.clone())).collect();
+        let mut symbols: Vec<String> = lines.filter_map(|line| Some(reading.chunk.at(line)?.name.clone())).collect();
         symbols.sort();
         symbols.dedup();
         let around = changed.iter().map(|lines| reading.lines_near(lines.clone())).collect::<Vec<_>>().join("\n");
@@ -73,36 +72,51 @@ impl Reading {
     /// Code as the caller gave it. Where the file holds it, it is read there, with all that is around it.
     pub fn of_code(subject: Subject<'_>, code: &str, old: Option<&str>, new: Option<&str>) -> Self {
         let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let place = new.and_then(|file| Some((file, locate(&code, file)?)));
-        let checked = match place {
-            Some((file, first)) => within_file(subject, &code, subject.check(old, file), first),
-            None => subject.check_fragment(&code, new),
+        let mut whole = new.map(|file| subject.check(old, file)).unwrap_or_default();
+        let on_disk = new.map(|new| Outline::new(new, whole.definitions.clone()));
+        let first_line = new.and_then(|file| locate(&code, file));
+        whole.findings.append(&mut whole.standing);
+        let checked = match first_line {
+            Some(first) => within_file(subject, &code, whole, first),
+            None => {
+                let mut checked = subject.check_fragment(&code, new);
+                checked.standing = whole.findings;
+                checked
+            }
         };
-        let mut reading = Self::new(subject, &code, new, place.map(|(_, first)| first), checked);
-        let symbols = reading.definitions.iter().map(|definition| definition.name.clone()).collect();
-        reading.footprint = Footprint::new(symbols, &reading.text);
+        let mut reading = Self::new(subject.path(), &code, on_disk, first_line, checked);
+        let symbols = reading.chunk.definitions.iter().map(|definition| definition.name.clone()).collect();
+        reading.footprint = Footprint::new(symbols, &reading.masked.join("\n"));
         reading
     }
 
-    fn new(subject: Subject<'_>, text: &str, on_disk: Option<&str>, first_line: Option<u32>, checked: Checked) -> Self {
+    /// The standing findings of `checked` have the file's lines, and the others the chunk's.
+    fn new(path: &str, text: &str, on_disk: Option<Outline>, first_line: Option<u32>, checked: Checked) -> Self {
+        let mut elsewhere: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for Finding { rule, evidence, line, .. } in checked.standing {
+            let symbol = on_disk.as_ref().and_then(|file| file.code_at(line)).map(|it| it.name.clone());
+            elsewhere.entry(rule.id).or_default().push((evidence, symbol));
+        }
         let mut reading = Self {
-            file: subject.path().to_owned(),
-            text: rutter_secrets::mask(text).into_owned(),
+            file: path.to_owned(),
+            chunk: Outline::new(text, checked.definitions),
+            masked: rutter_secrets::mask(text).lines().map(str::to_owned).collect(),
             code: Some(Print::of(text)),
-            on_disk: on_disk.map(str::to_owned),
+            on_disk,
             first_line,
-            definitions: checked.definitions,
             footprint: Footprint::default(),
             entries: Vec::new(),
-            standing: checked.standing,
+            elsewhere,
             broken: None,
             patches: Vec::new(),
+            disk_lines: OnceCell::new(),
         };
-        for Finding { rule, severity, line, message, evidence, patch } in checked.findings {
-            let remark = Remark { severity, category: rule.category.into(), message, line: Some(line) };
-            reading.entries.push(Entry { rule: Some(rule.id.into()), evidence, ..reading.entry(remark) });
-            reading.patches.extend(patch);
+        for mut finding in checked.findings {
+            reading.patches.extend(finding.patch.take());
+            let line = finding.line;
+            reading.add_finding(finding, Some(line));
         }
+        checked.unchecked.filter(|it| it.is_source).into_iter().for_each(|it| reading.add_for_file(it.as_finding()));
         reading
     }
 
@@ -115,14 +129,33 @@ impl Reading {
         self.first_line.is_some()
     }
 
+    /// For a file whose lines may not be shown.
+    pub fn unquoted(self) -> Self {
+        Self { masked: Vec::new(), ..self }
+    }
+
     pub fn add(&mut self, remark: Remark) {
-        self.entries.push(self.entry(remark));
+        let code = remark.line.filter(|&line| self.line(line).is_some()).map(|line| match self.chunk.code_at(line) {
+            Some(definition) => self.chunk.print(definition.lines.clone()),
+            None => self.chunk.print(line.saturating_sub(NEARBY)..=line + NEARBY),
+        });
+        self.entries.push(Entry { code, ..self.entry(remark, || self.footprint.sampled()) });
+    }
+
+    /// Adds a rule's finding that is on no line of the chunk, such as one in what is staged.
+    pub fn add_for_file(&mut self, finding: Finding) {
+        self.add_finding(finding, None);
+    }
+
+    fn add_finding(&mut self, Finding { rule, severity, message, evidence, .. }: Finding, line: Option<u32>) {
+        let remark = Remark { severity, category: rule.category.into(), message, line };
+        self.entries.push(Entry { rule: Some(rule.id.into()), evidence, ..self.entry(remark, Footprint::default) });
     }
 
     /// Takes from all that the change breaks what this chunk causes or holds.
     pub fn add_broken(&mut self, all: Vec<BrokenUse>) {
         let first = self.first_line.unwrap_or(1);
-        let lines = first..first + self.text.lines().count() as u32;
+        let lines = first..first + self.masked.len() as u32;
         for broken in &all {
             let is_within = broken.file == self.file && lines.contains(&broken.line);
             let defines = |name: &String| is_same_symbol(name, &broken.cause.1);
@@ -135,18 +168,27 @@ impl Reading {
                     line: if is_within { Some(broken.line + 1 - first) } else { None },
                     file_line: Some(broken.line),
                     evidence: broken.evidence.clone(),
-                    ..self.entry(Remark { severity: Severity::High, category, message, line: None })
+                    ..self.entry(Remark { severity: Severity::High, category, message, line: None }, Footprint::default)
                 });
             }
         }
-        self.broken = Some(all);
+        self.broken = Some(all.into_iter().map(|broken| (broken.file, broken.evidence)).collect());
     }
 
-    fn entry(&self, Remark { severity, category, message, line }: Remark) -> Entry {
-        let quoted = line.and_then(|line| self.text.lines().nth(line.checked_sub(1)? as usize));
+    /// Whether the file has a line that reads as this evidence.
+    pub(super) fn file_has(&self, evidence: &str) -> bool {
+        let quote_all = || {
+            let text = self.on_disk.as_ref().map_or("", Outline::text);
+            rutter_secrets::mask(text).lines().map(crate::check::quote).collect()
+        };
+        evidence.is_empty() || self.disk_lines.get_or_init(quote_all).contains(evidence)
+    }
+
+    /// `whole` gives the footprint of one that is on no line.
+    fn entry(&self, Remark { severity, category, message, line }: Remark, whole: impl Fn() -> Footprint) -> Entry {
+        let quoted = line.and_then(|line| self.line(line));
         let near = |line| {
-            // A fix may well rename the variable that a statement sets.
-            let symbol = self.definition_at(line).filter(|it| !it.is_data).map(|it| it.name.clone());
+            let symbol = self.chunk.code_at(line).map(|it| it.name.clone());
             Footprint::new(symbol.into_iter().collect(), &self.lines_near(line..=line))
         };
         Entry {
@@ -160,38 +202,37 @@ impl Reading {
             line,
             file_line: quoted.and(line).zip(self.first_line).map(|(line, first)| first + line - 1),
             evidence: crate::check::quote(quoted.unwrap_or_default()),
-            footprint: quoted.and(line).map_or_else(|| self.footprint.sampled(), |line| near(line).sampled()),
+            footprint: quoted.and(line).map_or_else(whole, |line| near(line).sampled()),
+            code: None,
             state: State::Open,
             reason: None,
             closed_at: None,
         }
     }
 
-    fn definition_at(&self, line: u32) -> Option<&Definition> {
-        let around = self.definitions.iter().filter(|definition| definition.lines.contains(&line));
-        around.min_by_key(|it| (it.is_data, it.lines.end() - it.lines.start()))
+    fn line(&self, number: u32) -> Option<&str> {
+        self.masked.get(number.checked_sub(1)? as usize).map(String::as_str)
     }
 
     fn lines_near(&self, lines: RangeInclusive<u32>) -> String {
         let wanted = lines.start().saturating_sub(NEARBY)..=lines.end() + NEARBY;
-        let numbered = (1..).zip(self.text.lines()).filter(|(number, _)| wanted.contains(number));
-        numbered.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
+        wanted.filter_map(|number| self.line(number)).collect::<Vec<_>>().join("\n")
     }
 }
 
 /// The line of `file` at which `code` starts, whatever their indentation.
 fn locate(code: &str, file: &str) -> Option<u32> {
-    let [wanted, lines] = [code.trim_end(), file].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
-    lines.windows(wanted.len().max(1)).position(|window| window == wanted).map(|at| at as u32 + 1)
+    let fenced = |text: &str| text.lines().fold("\n".to_owned(), |joined, line| joined + line.trim() + "\n");
+    let (wanted, lines) = (fenced(code.trim_end()), fenced(file));
+    lines.find(&wanted).map(|at| lines[..at].matches('\n').count() as u32 + 1)
 }
 
-/// Cuts the check of a whole file down to the lines of `code`, which start at `first`.
+/// Cuts the check of a whole file down to the lines of `code`, which start at `first`. The other findings stand.
 fn within_file(subject: Subject<'_>, code: &str, mut whole: Checked, first: u32) -> Checked {
-    let last = first + code.trim_end().lines().count() as u32 - 1;
-    let is_fault = |finding: &Finding| *finding.rule == SYNTAX_ERROR;
+    let last = first + (code.trim_end().lines().count() as u32).saturating_sub(1);
+    let is_fault = |finding: &Finding| *finding.rule == SYNTAX_ERROR && finding.severity.blocks();
     let has_fault = whole.findings.iter().any(is_fault);
-    whole.findings.append(&mut whole.standing);
-    whole.findings.retain(|finding| (first..=last).contains(&finding.line));
+    whole.standing = whole.findings.extract_if(.., |finding| !(first..=last).contains(&finding.line)).collect();
     for finding in &mut whole.findings {
         finding.line -= first - 1;
         finding.patch.iter_mut().for_each(|patch| patch.line -= first - 1);

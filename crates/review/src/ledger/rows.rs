@@ -30,7 +30,8 @@ pub(super) fn save(db: &Connection, review: &Review) -> Result<()> {
             id, number, step, file, passed, replaced, symbols, words, lines, hash, file_hash, created_at
         ])?;
     }
-    let mut put = db.prepare("REPLACE INTO review_findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut put =
+        db.prepare("REPLACE INTO review_findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     for it in &review.entries {
         let (symbols, words) = columns(&it.footprint);
         let state = STATES.iter().find(|(state, _)| *state == it.state).map(|(_, name)| name);
@@ -50,7 +51,9 @@ pub(super) fn save(db: &Connection, review: &Review) -> Result<()> {
             words,
             state,
             it.reason,
-            it.closed_at
+            it.closed_at,
+            it.code.map(|code| code.lines),
+            it.code.map(|code| code.hash)
         ])?;
     }
     Ok(())
@@ -95,14 +98,13 @@ fn parts<T>(db: &Connection, table: &str, id: &str, read: fn(&Row<'_>) -> Result
 }
 
 fn chunk(row: &Row<'_>) -> Result<Chunk> {
-    let code = row.get::<_, Option<u32>>("code_lines")?.zip(row.get("code_hash")?);
     Ok(Chunk {
         step: row.get("step")?,
         file: row.get("file")?,
         passed: row.get("passed")?,
         replaced: row.get("replaced")?,
         footprint: footprint(row)?,
-        code: code.map(|(lines, hash)| Print { lines, hash }),
+        code: print(row)?,
         file_hash: row.get("file_hash")?,
         created_at: row.get("created_at")?,
     })
@@ -122,10 +124,16 @@ fn entry(row: &Row<'_>) -> Result<Entry> {
         file_line: row.get("file_line")?,
         evidence: row.get("evidence")?,
         footprint: footprint(row)?,
+        code: print(row)?,
         state: STATES.iter().find(|(_, name)| *name == state).ok_or_else(|| unknown("state"))?.0,
         reason: row.get("reason")?,
         closed_at: row.get("closed_at")?,
     })
+}
+
+fn print(row: &Row<'_>) -> Result<Option<Print>> {
+    let code = row.get::<_, Option<u32>>("code_lines")?.zip(row.get("code_hash")?);
+    Ok(code.map(|(lines, hash)| Print { lines, hash }))
 }
 
 fn footprint(row: &Row<'_>) -> Result<Footprint> {

@@ -11,17 +11,18 @@ mod sql;
 mod syntax;
 mod tls;
 
+use rustc_hash::FxHashSet;
 use rutter_syntax::sketch::{Set, Shape, Term};
 
 pub(crate) use self::secret::{CREDENTIAL_FILE, credential_file};
-pub(crate) use self::syntax::{SYNTAX_ERROR, gaps, place_of};
+pub(crate) use self::syntax::{CONFLICT_MARKER, SYNTAX_ERROR, syntax_error};
 use crate::Severity;
 use crate::check::code::Code;
 use crate::finding::Hit;
 
 pub static RULES: &[&Rule] = &[
     &SYNTAX_ERROR,
-    &syntax::CONFLICT_MARKER,
+    &CONFLICT_MARKER,
     &BROKEN_CALLER,
     &eval::RULE,
     &shell::RULE,
@@ -35,10 +36,18 @@ pub static RULES: &[&Rule] = &[
     &secret::AWS_KEY,
     &debug::RULE,
     &CREDENTIAL_FILE,
+    &NOT_CHECKED,
 ];
 
 /// Found in the graph, and so by this crate's caller.
 pub static BROKEN_CALLER: Rule = Rule::correctness("broken-caller", "The change breaks a use", "Update it.");
+
+/// Stands for an [`Unchecked`](crate::Unchecked) file among findings.
+pub static NOT_CHECKED: Rule = Rule::correctness(
+    "not-checked",
+    "The code was not checked",
+    "Read it yourself; then dismiss this, or pass `--exclude` to `rutter review`.",
+);
 
 #[derive(Debug)]
 pub struct Rule {
@@ -64,6 +73,19 @@ impl Rule {
 
     const fn security(id: &'static str, summary: &'static str, advice: &'static str, rows: &'static [Row]) -> Self {
         Self { id, category: "security", summary, advice, rows }
+    }
+
+    pub(crate) fn message(&self, detail: &str) -> String {
+        format!("{}{}{detail}. {}", self.summary, if detail.is_empty() { "" } else { ": " }, self.advice)
+    }
+
+    /// That of most of its findings in an application's source.
+    pub fn usual_severity(&self) -> Severity {
+        match self {
+            rule if [&secret::PRIVATE_KEY, &secret::AWS_KEY].contains(&rule) => Severity::Critical,
+            rule if *rule == debug::RULE => Severity::Medium,
+            _ => Severity::High,
+        }
     }
 
     pub(crate) fn is_secret(&self) -> bool {
@@ -159,20 +181,27 @@ fn is_word(term: Term<'_>, words: &str) -> bool {
 pub(crate) fn run(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
     let mut hits = syntax::find(path, text, code);
     hits.extend(secret::find(text, code));
-    if let Some(code) = code {
-        run_tables(code, &mut hits);
-    }
+    hits.extend(code.into_iter().flat_map(run_tables));
     hits
 }
 
-fn run_tables(code: &Code<'_>, hits: &mut Vec<(&'static Rule, Hit)>) {
-    let applies = |row: &Row| row.languages.split(' ').any(|language| language == "*" || language == code.language);
+fn rows(language: &str) -> impl Iterator<Item = (&'static Rule, &'static Row)> {
     let rows = RULES.iter().flat_map(|&rule| rule.rows.iter().map(move |row| (rule, row)));
-    let rows: Vec<(&Rule, &Row)> = rows.filter(|(_, row)| applies(row)).collect();
-    // Most calls end in a name that no row has, and need no closer look.
-    let last_word = |path: &str| path.rsplit('.').next().unwrap_or(path).to_ascii_lowercase();
-    let watched: rustc_hash::FxHashSet<String> =
-        rows.iter().flat_map(|(_, row)| row.patterns.split_ascii_whitespace()).map(last_word).collect();
+    rows.filter(move |(_, row)| row.languages.split(' ').any(|known| known == "*" || known == language))
+}
+
+/// The [`last_word`] of each pattern. Most calls end in another, and need no closer look.
+pub(crate) fn watched(language: &str) -> FxHashSet<String> {
+    rows(language).flat_map(|(_, row)| row.patterns.split_ascii_whitespace()).map(last_word).collect()
+}
+
+pub(crate) fn last_word(path: &str) -> String {
+    path.rsplit('.').next().unwrap_or(path).to_ascii_lowercase()
+}
+
+pub(crate) fn run_tables(code: &Code<'_>) -> Vec<(&'static Rule, Hit)> {
+    let (rows, watched): (Vec<_>, _) = (rows(code.language).collect(), watched(code.language));
+    let mut hits = Vec::new();
     for (term, action) in &code.actions {
         let (term, offset) = (*term, term.bytes().start);
         let (site, is_call) = match action {
@@ -198,7 +227,11 @@ fn run_tables(code: &Code<'_>, hits: &mut Vec<(&'static Rule, Hit)>) {
             let after_receiver = site.receiver.map_or(offset, |receiver| receiver.bytes().end);
             let place = after_receiver
                 + code.text.get(after_receiver..term.bytes().end).and_then(|rest| rest.find(site.name)).unwrap_or(0);
-            hits.extend((row.judge)(&site).map(|hit| (rule, Hit { at: hit.at.or(Some(place)), ..hit })));
+            hits.extend(
+                (row.judge)(&site)
+                    .map(|hit| (rule, Hit { at: hit.at.or(Some(place)), end: Some(term.bytes().end), ..hit })),
+            );
         }
     }
+    hits
 }

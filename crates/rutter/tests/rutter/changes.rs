@@ -355,3 +355,18 @@ fn what_cannot_be_compared_says_why() {
     project.write(".git/reftable/tables.list", "");
     assert!(error(&project, &["changes"]).contains("git refs migrate --ref-format=files"));
 }
+
+#[test]
+fn a_large_change_is_followed_to_its_last_symbol() {
+    let code = |value: u8| (0..600).map(|at| format!("def job_{at}():\n    return {value}\n")).collect::<String>();
+    let project = committed(&[
+        ("jobs.py", &code(1)),
+        ("run.py", "from jobs import job_599\ndef run():\n    job_599()\ndef main():\n    run()\n"),
+        ("tests/test_run.py", "from run import main\ndef test_main():\n    main()\n"),
+    ]);
+    project.write("jobs.py", code(2));
+    let result = project.call("code_changes", json!({}));
+    assert_eq!(column(&result["tests"], "name"), ["test_main"]);
+    let last = result["symbols"].as_array().unwrap().iter().find(|it| it["name"] == "job_599").unwrap();
+    assert_eq!((&last["dependents"], &last["tested"]), (&json!(2), &json!(true)));
+}

@@ -133,6 +133,7 @@ export interface Review {
   totalSteps: number;
   validatedSteps: number;
   blockers: number;
+  unreadFiles: string[];
   steps?: Step[];
 }
 

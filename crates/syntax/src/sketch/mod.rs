@@ -71,15 +71,6 @@ pub struct Set<'t> {
     pub binds: bool,
 }
 
-/// Text that the grammar could not read.
-pub struct Fault<'t> {
-    pub bytes: Range<usize>,
-    /// The token that is missing, if that is the fault.
-    pub missing: Option<&'t str>,
-    /// The same for like faults.
-    pub cause: &'t str,
-}
-
 impl<'t> Sketch<'t> {
     /// None for a language that has no walk of its own.
     pub fn new(language: &'t Language, text: &'t str) -> Option<Self> {
@@ -110,14 +101,9 @@ impl<'t> Sketch<'t> {
         self.nodes().filter(|&node| strings::is_string(node)).map(|node| Term(node).bytes())
     }
 
-    /// What is wrong with the text itself: neither deep nesting nor a parse that took too long.
-    pub fn faults(&self) -> impl Iterator<Item = Fault<'_>> {
-        let faults = self.tree.faults.iter();
-        faults.filter(|fault| matches!(fault.kind, GapKind::Missing | GapKind::Unexpected)).map(|fault| {
-            let token = fault.cause.strip_prefix('`').and_then(|rest| Some(rest.rsplit_once('`')?.0));
-            let missing = token.filter(|_| fault.kind == GapKind::Missing);
-            Fault { bytes: widen(&fault.bytes), missing, cause: &fault.cause }
-        })
+    /// The text that the grammar refused, or that was nested too deep or too slow to read. In order.
+    pub fn gaps(&self) -> impl Iterator<Item = (GapKind, Range<usize>)> {
+        self.tree.faults.iter().map(|fault| (fault.kind, widen(&fault.bytes)))
     }
 
     fn nodes(&self) -> impl Iterator<Item = Node<'_>> {

@@ -149,11 +149,26 @@ fn member(node: Node<'_>) -> Shape<'_> {
     }
 }
 
+fn operands(node: Node<'_>) -> Option<[Node<'_>; 3]> {
+    node.tokens().take(4).collect::<Vec<_>>().try_into().ok()
+}
+
 fn operation(node: Node<'_>) -> Shape<'_> {
-    let tokens: Vec<Node<'_>> = node.tokens().take(4).collect();
-    let &[left, operator, right] = tokens.as_slice() else { return Shape::Other };
+    let Some([mut left, operator, right]) = operands(node) else { return Shape::Other };
     match operator.text() {
-        "+" | "." | ".." | "<>" | "++" => Shape::Joined(vec![Part::Term(Term(left)), Part::Term(Term(right))]),
+        // A long chain is one list, since whoever reads it goes only so deep.
+        joiner @ ("+" | "." | ".." | "<>" | "++") => {
+            let mut parts = vec![right];
+            while let Some([first, _, second]) =
+                operands(left).filter(|it| left.is(node.kind()) && it[1].text() == joiner)
+            {
+                parts.push(second);
+                left = first;
+            }
+            Shape::Joined(
+                [left].into_iter().chain(parts.into_iter().rev()).map(|part| Part::Term(Term(part))).collect(),
+            )
+        }
         "%" | "-f" => Shape::Formatted(Term(left), vec![Part::Term(Term(right))]),
         "||" | "or" | "??" | "?:" => Shape::Either(vec![Term(left), Term(right)]),
         _ => Shape::Other,

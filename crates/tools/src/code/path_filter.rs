@@ -31,7 +31,7 @@ impl PathFilter {
     }
 
     /// As in an ignore file, a pattern with no slash matches at any depth, and a folder stands for all in it.
-    fn glob(pattern: &str) -> Result<Self> {
+    pub(crate) fn glob(pattern: &str) -> Result<Self> {
         let depth = if pattern.contains('/') { "" } else { "**/" };
         let built = GlobBuilder::new(&format!("{depth}{pattern}")).literal_separator(true).build();
         // Unlike a lone glob, a set reports a pattern that is too large to compile, and does not panic.

@@ -1,15 +1,17 @@
 //! `review_chunk`: check one piece of code, and enter it with the caller's findings.
 
+use rustc_hash::FxHashSet;
 use rutter_repo::{Reason, RepoPath};
-use rutter_review::{Patch, Reading, Remark, Review, Severity, StepStatus};
+use rutter_review::{Checked, Patch, Reading, Remark, Review, Severity, StepStatus};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
+use super::examine::{Examined, examine};
+use super::progress::{self, Unread};
 use super::row::{FindingRow, render_patch};
-use super::status::Summary;
-use super::{Verdict, broken_uses, subject, verdict, with_ledger};
-use crate::code::changes::Diff;
+use super::{Verdict, broken_uses, require_complete, subject, usage, with_ledger};
+use crate::code::changes::{ChangedFile, Diff, NotChecked};
 use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use crate::text::{Text, say, shorten};
 
@@ -70,6 +72,8 @@ pub(crate) struct Output {
     step_status: StepStatus,
     /// IN_PROGRESS or COMPLETED.
     review_status: &'static str,
+    #[serde(flatten)]
+    unread: Unread,
     /// What was checked, where that is not what was asked for.
     note: Option<String>,
     findings: Vec<FindingRow>,
@@ -110,34 +114,43 @@ impl Tool for Chunk {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
-        let review = with_ledger(call, Access::Read, |ledger, worktree| {
+        let mut review = with_ledger(call, Access::Read, |ledger, worktree| {
             ledger.get(worktree, &args.review_id).and_then(|review| review.check_step(args.step).map(|()| review))
         })?;
-        let path = call.project().root().relative(args.file.trim())?;
-        let diff = match call.project().root().git().map(|_| Diff::read(call, review.base.as_deref())) {
+        let change = progress::change(call, &review);
+        let diff = match &change {
             // Code that is given can be judged without it.
-            Some(Err(error)) if args.code.is_none() => return Err(error),
-            diff => diff.and_then(Result::ok),
+            Err(error) if args.code.is_none() => return Err(error.clone()),
+            change => change.as_ref().ok().and_then(Option::as_ref),
         };
-        let (mut reading, note) = read(call, &review, &args, &path, diff.as_ref())?;
-        let context = consult_graph(call, &args, &path, diff.as_ref(), &mut reading)?;
+        let path = call.project().root().relative(args.file.trim())?;
+        let moved = diff.and_then(|diff| diff.files.iter().find(|file| file.renamed_from.as_ref() == Some(&path)));
+        let path = moved.map_or(path, |file| file.path.clone());
+        progress::follow_moves(call, &mut review, diff);
+        let (mut reading, note) = read(call, &review, &args, &path, diff)?;
+        let note = note.or(moved.map(|_| format!("The file is now {path}.")));
+        let context = consult_graph(call, &args, &path, diff, &mut reading)?;
         for Found { severity, category, message, line } in args.findings {
             let (category, message) = (shorten(&category, 80).into(), shorten(&message, LONGEST_MESSAGE).into());
             reading.add(Remark { severity, category, message, line });
         }
-        let (review, (own, cleared)) = with_ledger(call, Access::Write, |ledger, worktree| {
+        let (mut review, (own, cleared)) = with_ledger(call, Access::Write, |ledger, worktree| {
             ledger.update(worktree, &review.id, |review| {
                 args.dismiss.iter().try_for_each(|it| review.dismiss(&it.id, &shorten(&it.reason, LONGEST_MESSAGE)))?;
+                progress::follow_moves(call, review, diff);
                 Ok(review.enter(args.step, &reading))
             })
         })?;
-        let earlier =
-            review.entries_of(args.step).filter(|it| it.blocks() && own.iter().all(|own| own.id() != it.id()));
+        let unread = if review.is_validated() { Unread::of(call, &review, &change) } else { Unread::default() };
+        let ids: FxHashSet<String> = own.iter().map(|entry| entry.id()).collect();
+        progress::follow_lines(call, &mut review, |entry| entry.blocks() && !ids.contains(&entry.id()));
+        let earlier = review.entries_of(args.step).filter(|it| it.blocks() && !ids.contains(&it.id()));
         Ok(Output {
             step: args.step,
-            verdict: verdict(!own.iter().any(|entry| entry.blocks())),
+            verdict: Verdict::on_entries(&own),
             step_status: review.status(args.step),
-            review_status: Summary::of(&review).status,
+            review_status: unread.status_of(&review),
+            unread,
             note,
             findings: FindingRow::all(&own),
             patches: reading.patches,
@@ -151,6 +164,7 @@ impl Tool for Chunk {
     fn render(output: &Output, text: &mut Text) {
         let (verdict, step, status) = (output.verdict.as_str(), output.step, output.step_status.as_str());
         say!(text, "{verdict}. Step {step} is {status}; the review is {}.", output.review_status);
+        output.unread.render(text);
         output.note.iter().for_each(|note| say!(text, "{note}"));
         FindingRow::render_all(&output.findings, text);
         output.patches.iter().for_each(|patch| render_patch(patch, text));
@@ -177,54 +191,61 @@ fn read(
     path: &RepoPath,
     diff: Option<&Diff>,
 ) -> Result<(Reading, Option<String>)> {
+    let is_in_use = !usage::in_use(call, [path.as_str()])?.is_empty();
     let changed = diff.and_then(|diff| diff.files.iter().find(|file| file.path == *path));
-    let on_disk = match call.project().walker().check(path) {
-        Ok(_) => call.project().text(path),
-        Err(skipped) => Err(skipped.reason),
+    let unlisted = diff.and_then(|diff| diff.unlisted.iter().find(|it| it.path == path.as_str()));
+    let on_disk = match (call.project().walker().check(path), changed.filter(|file| file.has_text())) {
+        (_, Some(file)) => file.new.text().map(str::to_owned).ok_or(Reason::Missing),
+        (Ok(_), None) => call.project().text(path),
+        (Err(skipped), None) => Err(skipped.reason),
     };
     let new = on_disk.as_deref().ok();
-    let old = changed.map_or(new.filter(|_| diff.is_some()), |file| file.old.as_deref());
-    let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default());
-    let mut note = (!subject.is_code()).then(|| {
-        let syntax = if subject.is_only_parsed() && args.code.is_none() { "syntax errors, " } else { "" };
-        format!(
-            "The rules do not know the language of {path}, so only {syntax}secrets and conflict markers were sought."
-        )
-    });
-    let reading = match (&args.code, changed, &on_disk) {
+    let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default()).in_use(is_in_use);
+    let no_text = || Reading::of_diff(path.as_str(), Checked::default(), None, &[]);
+    Ok(match (&args.code, changed, &on_disk) {
         (Some(code), ..) if code.trim().is_empty() || code.len() > LARGEST_CODE => {
             return Err(Error::usage("`code` is blank or above 4 MiB; leave it out to review the file's diff"));
         }
         (Some(code), ..) => {
+            let old = changed.map_or(new.filter(|_| diff.is_some()), |file| file.old.text());
             let reading = Reading::of_code(subject, code, old, new);
             let is_unsaved = new.is_some() && !reading.is_on_disk();
-            note = note
-                .or(is_unsaved
-                    .then(|| format!("{path} does not hold this code, so what it would break was not checked.")));
-            reading
+            let note = "does not hold this code, so it clears nothing that is still there, and what it would break was not checked.";
+            (reading, is_unsaved.then(|| format!("{path} {note}")))
         }
-        (None, Some(file), _) if file.has_text() => {
-            let hunks = file.hunks(0).into_iter();
-            let lines: Vec<_> = hunks.map(|it| it.new_start..=it.new_start + it.new_lines.saturating_sub(1)).collect();
-            Reading::of_diff(subject, old, new, &lines)
+        (None, Some(file), _) => read_diff(call, file, is_in_use),
+        (None, None, _) if let Some(unlisted) = unlisted => {
+            let mut reading = no_text();
+            reading.add_for_file(NotChecked::unlisted(call, unlisted).why.as_finding());
+            (reading, None)
         }
         // It was added and then taken away again.
         (None, None, Err(Reason::Missing)) if review.has_read(args.step, path.as_str()) => {
-            note = Some(format!("{path} is gone."));
-            Reading::of_diff(subject, None, None, &[])
+            (no_text(), Some(format!("{path} is gone.")))
         }
-        (None, _, Ok(text)) => {
-            note = note.or(Some(format!("{path} has no diff, so all of it was checked.")));
+        (None, None, Ok(text)) => {
             let all = 1..=text.lines().count() as u32;
-            Reading::of_diff(subject, None, new, &[all])
+            let reading = Reading::of_diff(path.as_str(), subject.check(None, text), new, &[all]);
+            (reading, Some(format!("{path} has no diff, so all of it was checked.")))
         }
-        (None, _, Err(reason)) => {
+        (None, None, Err(reason)) => {
             return Err(Error::failed(format!(
                 "{path} cannot be reviewed: it is {reason}. Check the path, or pass `code`"
             )));
         }
-    };
-    Ok((reading, note))
+    })
+}
+
+fn read_diff(call: &Call<'_>, file: &ChangedFile, is_in_use: bool) -> (Reading, Option<String>) {
+    let Examined { checked, others, outcome } = examine(call, file, is_in_use);
+    let mut reading = Reading::of_diff(file.path.as_str(), checked, file.new.text(), &file.changed_lines());
+    if file.hidden.is_some() {
+        reading = reading.unquoted();
+    }
+    let doubt = outcome.not_checked().filter(|it| it.why.is_source).map(|it| it.why.as_finding());
+    let note = outcome.not_checked().filter(|_| doubt.is_none()).map(|it| format!("Not checked: {it}."));
+    others.into_iter().chain(doubt).for_each(|finding| reading.add_for_file(finding));
+    (reading, note)
 }
 
 /// Adds the callers that are broken, and gives the context.
@@ -239,9 +260,7 @@ fn consult_graph(
         return Ok(Context::skipped("the index is off, so callers were not checked"));
     }
     let (context, broken) = call.read(|view| {
-        if !view.is_complete() {
-            return Err(Error::failed("the index is not finished, so there is no verdict yet; call again in a moment"));
-        }
+        require_complete(view)?;
         let broken = diff.filter(|_| reading.is_on_disk()).map(|diff| broken_uses(call, view, diff)).transpose()?;
         Ok((Context::gather(call, view, path.as_str(), args.symbol.as_deref(), reading.symbols()), broken))
     })?;

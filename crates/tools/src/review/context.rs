@@ -1,5 +1,6 @@
 //! What the graph, the notes and the specs say of a chunk's symbols.
 
+use rustc_hash::FxHashMap;
 use rutter_analysis::{Wanted, impact, possible_users, users};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
@@ -89,12 +90,17 @@ impl Context {
 /// A lone method is known only by its own name.
 fn defined(view: &View, file: rutter_model::FileId, names: &[String]) -> Vec<DefRef> {
     let facts = view.facts(file);
-    let all: Vec<(String, DefId)> = facts.def_ids().map(|def| (facts.qualified_name(def), def)).collect();
+    let mut by_name: FxHashMap<&str, Vec<(String, DefId)>> = FxHashMap::default();
+    let mut exact: FxHashMap<String, Vec<DefId>> = FxHashMap::default();
+    for def in facts.def_ids() {
+        by_name.entry(facts.str(facts.def(def).name)).or_default().push((facts.qualified_name(def), def));
+        exact.entry(facts.qualified_name(def)).or_default().push(def);
+    }
     let named = |name: &String| {
-        let has_exact = all.iter().any(|(own, _)| own == name);
-        let ending = format!(".{name}");
-        let is_it = |own: &String| if has_exact { own == name } else { own.ends_with(&ending) };
-        all.iter().filter(|(own, _)| is_it(own)).map(|&(_, def)| def).collect::<Vec<_>>()
+        let (ending, namesakes) = (format!(".{name}"), by_name.get(name.rsplit('.').next().unwrap_or(name)));
+        let by_ending =
+            || namesakes.into_iter().flatten().filter(|(own, _)| own.ends_with(&ending)).map(|&(_, def)| def).collect();
+        exact.get(name).cloned().unwrap_or_else(by_ending)
     };
     let mut found: Vec<DefId> = names.iter().flat_map(named).collect();
     found.sort_by_key(|&def| (facts.def(def).line, def.index()));

@@ -1,14 +1,20 @@
 //! `rutter review`: the checks on a whole diff, with no ledger.
 
 use rayon::prelude::*;
-use rutter_review::{BROKEN_CALLER, BrokenUse, Finding, Severity, Subject};
+use rutter_repo::Reason;
+use rutter_review::{BROKEN_CALLER, BrokenUse, Finding, Severity, Unchecked};
 use serde_json::{Value, json};
 
+use super::examine::{Examined, Outcome, examine};
 use super::row::render_patch;
-use super::{broken_uses, sarif, subject, verdict};
-use crate::code::changes::{ChangedFile, Diff, FileStatus};
+use super::{Verdict, broken_uses, sarif, usage};
+use crate::code::PathFilter;
+use crate::code::changes::{Diff, NotChecked};
 use crate::frame::{Call, Caller, Result, Workspace};
-use crate::text::{Text, counted, say};
+use crate::text::{Text, counted, say, some};
+
+/// The JSON has them all.
+const MOST_NAMED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,66 +24,85 @@ pub enum ReportFormat {
     Sarif,
 }
 
-struct Report {
-    files: usize,
+pub(super) struct Report {
+    /// The root's path in its repository, with a final slash unless it is empty.
+    pub(super) prefix: String,
+    /// One for each changed file.
+    outcomes: Vec<Outcome>,
     /// By file, and then by line.
-    findings: Vec<(String, Finding)>,
+    pub(super) findings: Vec<(String, Finding)>,
     checked_callers: bool,
 }
 
 impl Workspace {
-    /// Checks what the first root has changed since `base`, or else has not committed.
-    /// Gives the report, and the number of findings that block.
+    /// Checks what the first root has changed since `base`, or else has not committed, less what `exclude` matches.
     pub fn review_diff(
         &self,
         base: Option<&str>,
+        exclude: &[&str],
         format: ReportFormat,
         caller: &dyn Caller,
-    ) -> Result<(String, usize)> {
-        let report =
-            self.command("review", json!({"base": base}), caller, |call| Report::of(call, &Diff::read(call, base)?))?;
+    ) -> Result<(String, Verdict)> {
+        let report = self.command("review", json!({"base": base, "exclude": exclude}), caller, |call| {
+            let exclude =
+                exclude.iter().map(|glob| PathFilter::glob(glob.trim_start_matches("./").trim_end_matches('/')));
+            let exclude = exclude.collect::<Result<Vec<_>>>()?;
+            Report::of(call, &Diff::read(call, base)?, &|path| exclude.iter().any(|filter| filter.matches(path)))
+        })?;
         let written = match format {
             ReportFormat::Text => report.text(),
             ReportFormat::Json => report.json().to_string(),
-            ReportFormat::Sarif => format!("{:#}", sarif::log(&report.findings)),
+            ReportFormat::Sarif => format!("{:#}", sarif::log(&report)),
         };
-        Ok((written, report.blockers()))
+        Ok((written, report.verdict()))
     }
 }
 
-/// Such a file is never read, so no comment in it can waive the rule. The setting that shows its secrets does.
-fn credential_files(call: &Call<'_>, diff: &Diff) -> Vec<(String, Finding)> {
-    let is_allowed = call.project().settings().secrets.allowed_paths();
-    let brought = diff.files.iter().filter(|file| file.status != FileStatus::Deleted && file.path.holds_credentials());
-    let finding = |file: &ChangedFile| {
-        let finding = Subject::new(file.path.as_str(), "").as_credential_file(file.status == FileStatus::Added);
-        (file.path.to_string(), finding)
-    };
-    brought.filter(|file| !is_allowed(file.path.as_str())).map(finding).collect()
-}
-
 impl Report {
-    fn of(call: &Call<'_>, diff: &Diff) -> Result<Self> {
-        let texts =
-            diff.files.iter().filter_map(|file| Some((file.path.as_str(), file.old.as_deref(), file.new.as_deref()?)));
-        let texts: Vec<_> = texts.map(|(path, old, new)| (subject(call, path, new), old, new)).collect();
-        let mut findings: Vec<(String, Finding)> = texts
-            .par_iter()
-            .flat_map_iter(|&(subject, old, new)| {
-                subject.check(old, new).findings.into_iter().map(move |finding| (subject.path().to_owned(), finding))
-            })
-            .collect();
-        findings.extend(credential_files(call, diff));
+    fn of(call: &Call<'_>, diff: &Diff, is_excluded: &dyn Fn(&str) -> bool) -> Result<Self> {
+        let excluded = |path: &str| {
+            let why = Unchecked { reason: "it is excluded".to_owned(), line: None, is_source: false };
+            Outcome::NotChecked(NotChecked { file: path.to_owned(), why })
+        };
+        let (left_out, files): (Vec<_>, Vec<_>) = diff.files.iter().partition(|file| is_excluded(file.path.as_str()));
+        let in_use = usage::in_use(call, files.iter().map(|file| file.path.as_str()))?;
+        let examined: Vec<_> =
+            files.par_iter().map(|file| examine(call, file, in_use.contains(file.path.as_str()))).collect();
+        let (mut findings, mut outcomes) = (Vec::new(), Vec::new());
+        for (file, Examined { checked, others, outcome }) in files.iter().zip(examined) {
+            findings.extend(checked.findings.into_iter().chain(others).map(|finding| (file.path.to_string(), finding)));
+            outcomes.push(outcome);
+        }
+        outcomes.extend(left_out.iter().map(|file| excluded(file.path.as_str())));
+        outcomes.extend(diff.unlisted.iter().map(|it| match is_excluded(&it.path) {
+            true => excluded(&it.path),
+            false => Outcome::NotChecked(NotChecked::unlisted(call, it)),
+        }));
         let checked_callers = call.project().index().is_ok();
-        // Only what was there before can have had callers.
-        if checked_callers && diff.files.iter().any(|file| file.old.is_some()) {
-            let finding = |BrokenUse { file, line, message, evidence, .. }| {
-                (file, Finding { rule: &BROKEN_CALLER, severity: Severity::High, line, message, evidence, patch: None })
+        if checked_callers && diff.files.iter().any(|file| file.old.text().is_some()) {
+            let finding = |BrokenUse { file, line, columns, message, evidence, .. }| {
+                let (rule, severity) = (&BROKEN_CALLER, Severity::High);
+                (file, Finding { rule, severity, line, columns, message, evidence, patch: None })
             };
             findings.extend(call.read(|view| broken_uses(call, view, diff))?.into_iter().map(finding));
         }
         findings.sort_by(|a, b| (&a.0, a.1.line).cmp(&(&b.0, b.1.line)));
-        Ok(Self { files: diff.files.len(), findings, checked_callers })
+        let root = call.project().root();
+        let within = root.git().and_then(|git| Some(root.path().strip_prefix(git.work_dir()).ok()?.to_owned()));
+        let prefix = within.iter().flat_map(|path| path.iter()).map(|part| format!("{}/", part.display())).collect();
+        Ok(Self { prefix, outcomes, findings, checked_callers })
+    }
+
+    pub(super) fn not_checked(&self) -> impl Iterator<Item = &NotChecked> {
+        self.outcomes.iter().filter_map(Outcome::not_checked)
+    }
+
+    fn verdict(&self) -> Verdict {
+        let on_files = self.outcomes.iter().map(|outcome| match outcome {
+            Outcome::NotChecked(file) if file.why.is_source => Verdict::Incomplete,
+            Outcome::NotChecked(_) | Outcome::Checked => Verdict::Pass,
+        });
+        on_files.chain((self.blockers() > 0).then_some(Verdict::NeedsWork)).max().unwrap_or_default()
     }
 
     fn blockers(&self) -> usize {
@@ -98,17 +123,32 @@ impl Report {
             text.source(finding.line, &finding.evidence);
             finding.patch.iter().for_each(|patch| render_patch(patch, &mut text));
         }
+        let (source, mut others): (Vec<_>, Vec<_>) = self.not_checked().partition(|file| file.why.is_source);
+        source.iter().for_each(|file| say!(text, "Not checked: {file}"));
+        // Nobody expects an image to be read, and a key file has its finding.
+        others.retain(|file| {
+            [Reason::Binary, Reason::Credentials].iter().all(|it| !file.why.reason.ends_with(&it.to_string()))
+        });
+        if !others.is_empty() {
+            say!(
+                text,
+                "Passed over: {}",
+                some(others.iter().map(|it| format!("{} ({})", it.file, it.why.reason)), MOST_NAMED)
+            );
+        }
         if !self.checked_callers {
             say!(text, "The index is off, so callers were not checked.");
         }
-        let (findings, files) = (counted(self.findings.len(), "finding"), counted(self.files, "changed file"));
-        say!(text, "{}: {findings} in {files}, {} blocking.", verdict(self.blockers() == 0).as_str(), self.blockers());
+        let (findings, files) = (counted(self.findings.len(), "finding"), counted(self.outcomes.len(), "changed file"));
+        let doubt =
+            if source.is_empty() { String::new() } else { format!("; {} not checked", counted(source.len(), "file")) };
+        say!(text, "{}: {findings} in {files}, {} blocking{doubt}.", self.verdict().as_str(), self.blockers());
         text.finish()
     }
 
     fn json(&self) -> Value {
         let row = |(file, finding): &(String, Finding)| {
-            let Finding { rule, severity, line, message, evidence, patch } = finding;
+            let Finding { rule, severity, line, message, evidence, patch, .. } = finding;
             let mut row = json!({
                 "file": file, "line": line, "severity": severity, "rule": rule.id, "category": rule.category,
                 "message": message, "evidence": evidence,
@@ -120,8 +160,10 @@ impl Report {
             row
         };
         json!({
-            "verdict": verdict(self.blockers() == 0),
-            "changedFiles": self.files,
+            "verdict": self.verdict(),
+            "changedFiles": self.outcomes.len(),
+            "checkedFiles": self.outcomes.len() - self.not_checked().count(),
+            "notChecked": self.not_checked().collect::<Vec<_>>(),
             "checkedCallers": self.checked_callers,
             "findings": self.findings.iter().map(row).collect::<Value>(),
         })

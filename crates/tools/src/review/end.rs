@@ -57,7 +57,8 @@ impl Tool for End {
             with_ledger(call, Access::Write, |ledger, _| ledger.end(review))?;
         }
         let review_id = shorten(&review_id, 60).into_owned();
-        Ok(Output { review_id, ended: ending.is_some(), dry_run, review: review.as_ref().map(Summary::of) })
+        let (ended, review) = (ending.is_some(), review.map(|mut review| Summary::of(call, &mut review, false)));
+        Ok(Output { review_id, ended, dry_run, review })
     }
 
     fn render(output: &Output, text: &mut Text) {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use rutter_repo::RepoPath;
 use rutter_review::{Review, StepStatus};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::progress::{self, Unread};
 use super::row::FindingRow;
-use super::{Verdict, verdict, with_ledger};
+use super::{Verdict, with_ledger};
 use crate::frame::{Access, Call, Command, Result, Spec, Tool, Toolset};
 use crate::text::{Text, counted, say, shorten};
 
@@ -31,13 +31,15 @@ pub(crate) struct Output {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Summary {
     review_id: String,
-    /// IN_PROGRESS, or COMPLETED once every step is validated.
-    pub(super) status: &'static str,
+    /// IN_PROGRESS, or COMPLETED once every step is validated and every changed file has been read.
+    status: &'static str,
     profile: String,
     total_steps: usize,
     validated_steps: usize,
     blockers: usize,
     expires_in_days: u32,
+    #[serde(flatten)]
+    unread: Unread,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -91,7 +93,9 @@ impl Tool for Status {
             Some(id) => ledger.get(worktree, id).map(|review| vec![review]),
             None => ledger.list(worktree),
         })?;
-        Ok(Output { reviews: reviews.iter().map(|it| ReviewRow::of(call, it, args.review_id.is_some())).collect() })
+        Ok(Output {
+            reviews: reviews.into_iter().map(|mut it| ReviewRow::of(call, &mut it, args.review_id.is_some())).collect(),
+        })
     }
 
     fn render(output: &Output, text: &mut Text) {
@@ -100,6 +104,7 @@ impl Tool for Status {
         }
         for review in &output.reviews {
             say!(text, "{review}.");
+            review.summary.unread.render(text);
             review.steps.iter().flatten().for_each(|step| step.render(text));
         }
     }
@@ -112,21 +117,34 @@ pub(crate) fn brief(call: &Call<'_>, text: &mut Text) {
     }
     let reviews = with_ledger(call, Access::Read, |ledger, worktree| ledger.list(worktree));
     let reviews = reviews.inspect_err(|error| log::debug!("no reviews are shown: {error}")).unwrap_or_default();
-    let open = reviews.iter().filter_map(|review| {
-        let row = ReviewRow::of(call, review, false);
+    let open = reviews.into_iter().filter_map(|mut review| {
+        let row = ReviewRow::of(call, &mut review, false);
         let wants_work = |&step: &u32| review.status(step) != StepStatus::Validated || row.stale_steps.contains(&step);
-        let next = (1..=review.steps.len() as u32).find(wants_work)?;
-        Some(format!("Open review {row}. Next is step {next}, {:?}.", shorten(&review.steps[next as usize - 1], 80)))
+        let next = (1..=review.steps.len() as u32).find(wants_work);
+        let next =
+            next.map(|next| format!("Next is step {next}, {:?}.", shorten(&review.steps[next as usize - 1], 80)));
+        Some(format!("Open review {row}. {}", next.or(row.summary.unread.describe())?))
     });
     open.take(MOST_BRIEFED).for_each(|line| say!(text, "{line}"));
 }
 
 impl Summary {
-    pub(super) fn of(review: &Review) -> Self {
+    /// Brings `review` up to date with the files that have moved. What is unread is sought if that decides its
+    /// status, or `is_detailed`.
+    pub(super) fn of(call: &Call<'_>, review: &mut Review, is_detailed: bool) -> Self {
+        let seeks_unread = is_detailed || review.is_validated();
+        let change = if seeks_unread || !progress::gone(call, review).is_empty() {
+            progress::change(call, review)
+        } else {
+            Ok(None)
+        };
+        progress::follow_moves(call, review, change.as_ref().ok().and_then(Option::as_ref));
+        let unread = if seeks_unread { Unread::of(call, review, &change) } else { Unread::default() };
         let (total_steps, validated_steps) = (review.steps.len(), review.validated());
         Self {
             review_id: review.id.clone(),
-            status: if validated_steps == total_steps { "COMPLETED" } else { "IN_PROGRESS" },
+            status: unread.status_of(review),
+            unread,
             profile: review.profile.clone(),
             total_steps,
             validated_steps,
@@ -145,11 +163,13 @@ impl fmt::Display for Summary {
 }
 
 impl ReviewRow {
-    fn of(call: &Call<'_>, review: &Review, with_steps: bool) -> Self {
+    fn of(call: &Call<'_>, review: &mut Review, with_steps: bool) -> Self {
+        let summary = Summary::of(call, review, with_steps);
+        progress::follow_lines(call, review, |entry| with_steps && (entry.is_open() || entry.reason.is_some()));
         let steps: Vec<_> =
             (1..).zip(&review.steps).map(|(step, title)| StepRow::of(call, review, step, title)).collect();
         let stale_steps = steps.iter().filter(|step| step.stale).map(|step| step.step).collect();
-        Self { summary: Summary::of(review), stale_steps, steps: with_steps.then_some(steps) }
+        Self { summary, stale_steps, steps: with_steps.then_some(steps) }
     }
 }
 
@@ -165,7 +185,7 @@ impl fmt::Display for ReviewRow {
 
 impl StepRow {
     fn of(call: &Call<'_>, review: &Review, step: u32, title: &str) -> Self {
-        let read = |file: &str| call.project().text(&RepoPath::new(file).ok()?).ok();
+        let read = |file: &str| progress::text(call, file);
         let status = review.status(step);
         let changed_files = if status == StepStatus::Validated { review.changed_files(step, read) } else { Vec::new() };
         let (open, dismissed): (Vec<_>, Vec<_>) = review.entries_of(step).partition(|entry| entry.is_open());
@@ -173,7 +193,11 @@ impl StepRow {
             step,
             title: title.to_owned(),
             status,
-            last_verdict: review.last_passed(step).map(verdict),
+            last_verdict: review.last_passed(step).map(|passed| match Verdict::on_entries(open.iter().copied()) {
+                _ if passed => Verdict::Pass,
+                Verdict::Incomplete => Verdict::Incomplete,
+                Verdict::Pass | Verdict::NeedsWork => Verdict::NeedsWork,
+            }),
             stale: !changed_files.is_empty(),
             changed_files,
             findings: FindingRow::all(open),

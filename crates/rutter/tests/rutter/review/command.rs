@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use super::{CART, shop};
+use super::{CART, findings, shop};
 use crate::support::{Project, column};
 
 #[test]
@@ -55,12 +55,6 @@ fn a_review_is_kept_from_the_command_line() {
     assert!(project.run(&["review", "end", id]).contains("Ended"));
 }
 
-fn findings(project: &Project) -> Vec<String> {
-    let report: Value = serde_json::from_str(&project.try_run(&["review", "--json"]).stdout).unwrap();
-    let describe = |it: &Value| format!("{}:{} {} {}", it["file"], it["line"], it["severity"], it["rule"]);
-    report["findings"].as_array().unwrap().iter().map(|it| describe(it).replace('"', "")).collect()
-}
-
 #[test]
 fn a_key_file_is_known_by_its_name_and_never_shown() {
     let project = Project::new(&[("old.key", "aubergine"), ("gone.pem", "aubergine")]);
@@ -96,5 +90,5 @@ fn syntax_is_checked_in_a_language_that_a_query_reads() {
     project.write("Waived.swift", broken.replace(" )", " ) // rutter: allow syntax-error"));
     project.write("shop.json", "{\"a\": 1 2}\n");
     project.write("template.json", "{\"a\": {{ a }}}\n");
-    assert_eq!(findings(&project), ["Pay.swift:5 medium syntax-error", "shop.json:1 medium syntax-error"]);
+    assert_eq!(findings(&project), ["Pay.swift:5 medium syntax-error", "shop.json:1 high syntax-error"]);
 }

@@ -2,7 +2,10 @@
 
 mod chunks;
 mod command;
+mod coverage;
 mod ledger;
+mod steps;
+mod syntax;
 
 use serde_json::{Value, json};
 
@@ -31,6 +34,17 @@ fn shop() -> Project {
     let project = Project::new(&[("cart.py", CART), ("checkout.py", CHECKOUT)]);
     ["init -q -b main", "add -A", "commit -q -m first"].iter().for_each(|words| drop(project.git(words)));
     project
+}
+
+/// The exit code and the JSON of `rutter review`.
+fn report(project: &Project, flags: &[&str]) -> (i32, Value) {
+    let done = project.try_run(&[&["review", "--json"], flags].concat());
+    (done.code, serde_json::from_str(&done.stdout).unwrap_or_else(|_| panic!("{done:?}")))
+}
+
+fn findings(project: &Project) -> Vec<String> {
+    let describe = |it: &Value| format!("{}:{} {} {}", it["file"], it["line"], it["severity"], it["rule"]);
+    report(project, &[]).1["findings"].as_array().unwrap().iter().map(|it| describe(it).replace('"', "")).collect()
 }
 
 /// A server with one review open.

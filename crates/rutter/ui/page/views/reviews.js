@@ -20,12 +20,13 @@ export async function reviews(_params, signal) {
 }
 
 /** @param {Review} review */
-function reviewSection({ reviewId, status, profile, validatedSteps, totalSteps, blockers, steps = [] }) {
+function reviewSection({ reviewId, status, profile, validatedSteps, totalSteps, blockers, unreadFiles, steps = [] }) {
   const progress = `${validatedSteps} of ${counted(totalSteps, "step")} validated · ${counted(blockers, "blocker")}`;
   return h(
     "section",
     "",
     h("h2", "line", h("span", "name", reviewId), badge(status), muted(`${profile} · ${progress}`)),
+    unreadFiles.length > 0 && fileList("Changed and not read yet:", unreadFiles),
     h("ol", "rows", steps.map(stepEntry)),
   );
 }
@@ -36,15 +37,18 @@ function stepEntry({ step, title, status, stale, changedFiles, findings, dismiss
     "li",
     "step",
     h("div", "line", h("strong", "", `${step}. ${title}`), badge(stale ? "stale" : status)),
-    stale &&
-      h(
-        "div",
-        "line",
-        muted("Changed since it was validated:"),
-        changedFiles.map((file) => placeLink({ file })),
-      ),
+    stale && fileList("Changed since it was validated:", changedFiles),
     [...findings, ...dismissed].map(findingEntry),
   );
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} files
+ */
+function fileList(label, files) {
+  const links = files.map((file) => placeLink({ file }));
+  return h("div", "line", muted(label), links);
 }
 
 /** @param {Finding} finding */

@@ -61,6 +61,7 @@ pub(super) fn stranded(
                 symbol: format!("{} {}", route.method, route.path),
                 reason: format!("no route serves {} {} any more", route.method, route.path),
                 text: source.map(|it| shorten(it.line(request.line).trim(), 160).into_owned()).unwrap_or_default(),
+                columns: 1..1,
                 cause: None,
             });
         }

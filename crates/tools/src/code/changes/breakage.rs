@@ -23,6 +23,9 @@ pub(crate) struct BrokenSite {
     pub(crate) reason: String,
     /// The line itself.
     pub(crate) text: String,
+    /// Where the line's code starts and ends, in UTF-16 units from 1.
+    #[serde(skip)]
+    pub(crate) columns: std::ops::Range<usize>,
     /// The index of the symbol's change.
     #[serde(skip)]
     pub(crate) cause: Option<usize>,
@@ -87,8 +90,9 @@ impl<'a> Compared<'a> {
             let source: Option<Source> =
                 self.after.file(&same_file[0].file).and_then(|file: FileId| call.source(self.after, file));
             for site in same_file {
-                site.text =
-                    shorten(source.as_ref().map_or("", |source| source.line(site.line).trim()), LONGEST_LINE).into();
+                let line = source.as_ref().map_or("", |source| source.line(site.line).trim_end());
+                site.columns = line.len() - line.trim_start().len() + 1..line.encode_utf16().count() + 1;
+                site.text = shorten(line.trim_start(), LONGEST_LINE).into();
             }
         }
         sites
@@ -97,7 +101,7 @@ impl<'a> Compared<'a> {
     fn site(&self, within: DefRef, line: u32, symbol: String, reason: String) -> BrokenSite {
         let around = Symbol::of(self.after, within);
         let within = (around.kind != Symbol::FILE).then_some(around.qualified_name);
-        BrokenSite { file: around.file, line, within, symbol, reason, text: String::new(), cause: None }
+        BrokenSite { file: around.file, line, within, symbol, reason, text: String::new(), columns: 1..1, cause: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Files that history says usually change with the changed ones.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -8,8 +8,6 @@ use serde::Serialize;
 use super::Diff;
 use crate::code::history::{recent_commits, shared_commits};
 use crate::frame::{Call, Result};
-
-const MOST_SHOWN: usize = 5;
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct Companion {
@@ -26,10 +24,11 @@ pub(super) fn find(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Comp
     let Some(tip) = diff.since.as_deref().filter(|_| !diff.files.is_empty()) else { return Ok(Vec::new()) };
     let commits = recent_commits(call, tip)?;
     let changed: FxHashSet<&str> = diff.files.iter().map(|file| file.old_path().as_str()).collect();
-    let commits_of = |path: &str| commits.iter().filter(|commit| commit.paths.iter().any(|it| it == path)).count();
+    let mut commits_of: FxHashMap<&str, usize> = FxHashMap::default();
+    commits.iter().flat_map(|commit| &commit.paths).for_each(|path| *commits_of.entry(path).or_default() += 1);
     let mut found = Vec::new();
     for ((with, file), together) in shared_commits(&commits, |path| changed.contains(path)) {
-        let of = commits_of(with);
+        let of = commits_of[with];
         if 2 * together > of && !changed.contains(file) && view.file(file).is_some() {
             found.push(Companion { file: file.to_owned(), with: with.to_owned(), together, of });
         }
@@ -39,6 +38,5 @@ pub(super) fn find(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Comp
     });
     let mut seen = FxHashSet::default();
     found.retain(|companion| seen.insert(companion.file.clone()));
-    found.truncate(MOST_SHOWN);
     Ok(found)
 }

@@ -1,23 +1,25 @@
-//! The changed files with both their texts, and the graph as it was before them.
+//! The changed files, with each of their versions as text or as the reason why it has none.
 
-use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rutter_analysis::FilePair;
-use rutter_graph::View;
-use rutter_repo::{Hunk, Reason, RepoPath, Touched, Version};
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_repo::{Hunk, Reason, RepoPath, Touched, Unavailable, Unlisted, Version, Visitor};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::renames;
 use crate::frame::{Call, Error, Result};
 
-/// Past this many pairs of a deleted and an added file, only equal texts are taken for renames.
-const MOST_RENAME_TRIALS: usize = 10_000;
+/// Up to this many paths are each looked up in the rules. For more, one walk of the root is cheaper.
+const MOST_LOOKED_UP: usize = 32;
 
 pub(crate) struct Diff {
     /// The commit that is compared with. None before the first.
     pub(crate) since: Option<String>,
     pub(crate) files: Vec<ChangedFile>,
+    /// What changed and cannot be listed as files.
+    pub(crate) unlisted: Vec<Unlisted>,
 }
 
 pub(crate) struct ChangedFile {
@@ -26,9 +28,22 @@ pub(crate) struct ChangedFile {
     pub(crate) renamed_from: Option<RepoPath>,
     /// Where the change is held: committed, staged, unstaged, untracked or conflicted.
     pub(crate) states: Vec<&'static str>,
-    /// None if the file is absent, or is not text that may be shown.
-    pub(crate) old: Option<Arc<str>>,
-    pub(crate) new: Option<Arc<str>>,
+    pub(crate) old: Content,
+    pub(crate) new: Content,
+    /// What is staged, if that is neither `old` nor `new`.
+    pub(crate) staged: Option<Content>,
+    /// What an unfinished merge brings.
+    pub(crate) merged: Vec<Content>,
+    /// Why the index leaves it out. Its text may then be checked, but not shown.
+    pub(crate) hidden: Option<Reason>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Content {
+    Absent,
+    Text(Arc<str>),
+    /// The reason reads as the end of "it is ...".
+    Unread(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -44,59 +59,99 @@ impl Diff {
     pub(crate) fn read(call: &Call<'_>, base: Option<&str>) -> Result<Self> {
         let changes =
             call.project().root().changes(base.map(str::trim)).map_err(|error| Error::failed(error.to_string()))?;
+        let changed: FxHashSet<&str> = changes.files.iter().map(|file| file.path.as_str()).collect();
+        let reasons = exclusions(call, &changes.files, &changed);
+        // What git would add is part of the change, unless a rule that is no part of it says otherwise.
+        let is_apart = |touched: &Touched, reason: &Option<Reason>| match reason {
+            _ if !touched.untracked || touched.staged => false,
+            Some(Reason::Ignored(rule)) => {
+                !changed.contains(if rule.source.starts_with("index.") { "rutter.toml" } else { &*rule.source })
+            }
+            Some(reason) => {
+                matches!(reason, Reason::Cache(_) | Reason::Metadata | Reason::Credentials | Reason::OtherWorktree)
+            }
+            None => false,
+        };
+        let apart: Vec<bool> =
+            changes.files.iter().zip(&reasons).map(|(touched, reason)| is_apart(touched, reason)).collect();
         let mut files = Vec::new();
-        for touched in changes.files {
+        for ((touched, reason), is_apart) in changes.files.into_iter().zip(reasons).zip(apart) {
             call.check_cancelled()?;
-            files.extend(ChangedFile::read(call, touched));
+            files.extend((!is_apart).then(|| ChangedFile::read(call, touched, reason)).flatten());
         }
         pair_renames(&mut files);
-        Ok(Self { since: changes.since, files })
-    }
-
-    /// `after` with each changed file as it was.
-    pub(crate) fn view_before(&self, call: &Call<'_>, after: &View) -> Result<View> {
-        let mut sources = Vec::new();
-        for file in self.files.iter().filter(|file| file.has_text()) {
-            if file.status == FileStatus::Renamed {
-                sources.push((file.path.clone(), None));
-            }
-            sources.push((file.old_path().clone(), file.old.clone()));
-        }
-        Ok(call.project().index()?.with_sources(after, &sources)?)
-    }
-
-    pub(crate) fn pairs(&self, before: &View, after: &View) -> Vec<FilePair> {
-        let pair = |file: &ChangedFile| FilePair {
-            old: before.file(file.old_path().as_str()),
-            new: after.file(file.path.as_str()),
+        let is_apart = |unlisted: &Unlisted| {
+            let skipped =
+                RepoPath::new(&unlisted.path).ok().and_then(|path| call.project().walker().check(&path).err());
+            skipped.is_some_and(|it| matches!(it.reason, Reason::Cache(_) | Reason::OtherWorktree))
+                && matches!(unlisted.reason, rutter_repo::UnlistedReason::NestedRepository)
         };
-        self.files.iter().filter(|file| file.has_text()).map(pair).collect()
+        let unlisted = changes.unlisted.into_iter().filter(|unlisted| !is_apart(unlisted)).collect();
+        Ok(Self { since: changes.since, files, unlisted })
     }
 }
 
+struct Only<'a>(&'a FxHashSet<&'a str>);
+
+impl Visitor for Only<'_> {
+    fn wants(&self, path: &str) -> bool {
+        self.0.contains(path)
+    }
+}
+
+/// For each of `files`, why the index leaves it out, if it does.
+fn exclusions(call: &Call<'_>, files: &[Touched], paths: &FxHashSet<&str>) -> Vec<Option<Reason>> {
+    let walker = call.project().walker();
+    let skipped = match files.len() <= MOST_LOOKED_UP {
+        true => files.iter().flat_map(|file| walker.walk(&file.path, &Only(paths)).skipped).collect(),
+        false => walker.walk(&RepoPath::root(), &Only(paths)).skipped,
+    };
+    let skipped: FxHashMap<RepoPath, Reason> = skipped.into_iter().map(|it| (it.path, it.reason)).collect();
+    let reason = |file: &Touched| {
+        let mut around = std::iter::successors(Some(file.path.clone()), RepoPath::parent);
+        let by_rule =
+            || around.find_map(|path| skipped.get(&path).cloned()).filter(|reason| *reason != Reason::Missing);
+        file.path.holds_credentials().then_some(Reason::Credentials).or_else(by_rule)
+    };
+    files.iter().map(reason).collect()
+}
+
 impl ChangedFile {
-    /// None if the file turns out to be as it was, or is untracked and kept out of the index.
-    fn read(call: &Call<'_>, touched: Touched) -> Option<Self> {
-        let (path, root) = (touched.path, call.project().root());
-        let excluded = call.project().walker().check(&path).err().map(|skipped| skipped.reason);
-        let is_excluded = path.holds_credentials() || excluded.is_some_and(|reason| reason != Reason::Missing);
-        if touched.untracked && is_excluded {
+    /// None if the file turns out to be as it was.
+    fn read(call: &Call<'_>, touched: Touched, hidden: Option<Reason>) -> Option<Self> {
+        let Touched { path, old, mut index, .. } = touched;
+        let new = match index.take_if(|_| touched.is_left_out) {
+            Some(version) => Ok(version),
+            None if hidden == Some(Reason::Symlink) => Ok(Version::Unavailable(Unavailable::Link)),
+            None => match call.project().root().read_bytes(&path) {
+                Ok((bytes, _)) => Ok(Version::Bytes(bytes)),
+                Err(Reason::Special) if call.project().root().is_folder(&path) => Ok(Version::Absent),
+                Err(Reason::Missing) => Ok(Version::Absent),
+                Err(reason) => Err(reason),
+            },
+        };
+        let is_same = |other: &Version| match (other, &new) {
+            (Version::Bytes(other), Ok(Version::Bytes(new))) => other == new,
+            (other, new) => matches!((other, new), (Version::Absent, Ok(Version::Absent))),
+        };
+        let index = index.filter(|version| touched.staged && !is_same(version) && !matches!(version, Version::Absent));
+        if is_same(&old) && index.is_none() && !touched.conflicted {
             return None;
         }
-        let new = root.read_bytes(&path).map(|(bytes, _)| bytes);
-        let status = match (&touched.old, &new) {
-            (Version::Absent, Err(Reason::Missing)) => return None,
-            (Version::Bytes(old), Ok(new)) if old == new && !touched.conflicted => return None,
+        let status = match (&old, &new) {
             (Version::Absent, _) => FileStatus::Added,
-            (_, Err(Reason::Missing)) => FileStatus::Deleted,
+            (_, Ok(Version::Absent)) => FileStatus::Deleted,
             _ => FileStatus::Modified,
         };
-        let text = |bytes: Option<Vec<u8>>| Some(Arc::from(rutter_repo::decode(bytes.filter(|_| !is_excluded)?).ok()?));
-        let mut old = text(if let Version::Bytes(bytes) = touched.old { Some(bytes) } else { None });
-        let mut new = text(new.ok());
-        if status == FileStatus::Modified && (old.is_none() || new.is_none()) {
-            (old, new) = (None, None);
-        }
+        let content = |version: Version| match version {
+            Version::Absent => Content::Absent,
+            Version::Unavailable(why) => Content::Unread(why.to_string()),
+            Version::Bytes(_) if hidden == Some(Reason::Credentials) => {
+                Content::Unread(Reason::Credentials.to_string())
+            }
+            Version::Bytes(bytes) => rutter_repo::decode(bytes)
+                .map_or_else(|why| Content::Unread(why.to_string()), |text| Content::Text(text.into())),
+        };
         let states = [
             (touched.committed, "committed"),
             (touched.staged && !touched.conflicted, "staged"),
@@ -104,56 +159,85 @@ impl ChangedFile {
             (touched.untracked, "untracked"),
             (touched.conflicted, "conflicted"),
         ];
-        let states = states.into_iter().filter_map(|(holds, name)| holds.then_some(name)).collect();
-        Some(Self { path, status, renamed_from: None, states, old, new })
+        Some(Self {
+            status,
+            renamed_from: None,
+            states: states.into_iter().filter_map(|(holds, name)| holds.then_some(name)).collect(),
+            // A link held no code of its own.
+            old: if matches!(old, Version::Unavailable(Unavailable::Link)) { Content::Absent } else { content(old) },
+            new: new.map_or_else(|why| Content::Unread(why.to_string()), content),
+            staged: index.map(content),
+            merged: touched.merged.into_iter().map(content).collect(),
+            path,
+            hidden,
+        })
     }
 
+    /// Whether both its versions are known, and one of them is text.
+    pub(crate) fn is_comparable(&self) -> bool {
+        let versions = [&self.old, &self.new];
+        versions.iter().all(|it| it.why_unread().is_none()) && versions.iter().any(|it| it.text().is_some())
+    }
+
+    /// Whether it is just as an unfinished merge brings it.
+    pub(crate) fn is_from_merge(&self) -> bool {
+        self.staged.is_none()
+            && self.new.why_unread().is_none()
+            && self.merged.contains(&self.new)
+            && (self.new != Content::Absent || !self.states.contains(&"committed"))
+    }
+
+    /// Whether its lines may be shown.
     pub(crate) fn has_text(&self) -> bool {
-        self.old.is_some() || self.new.is_some()
+        self.hidden.is_none() && self.is_comparable()
     }
 
     pub(crate) fn old_path(&self) -> &RepoPath {
         self.renamed_from.as_ref().unwrap_or(&self.path)
     }
 
+    /// Empty unless it [has text](Self::has_text).
     pub(crate) fn hunks(&self, context: u32) -> Vec<Hunk> {
-        crate::text::hunks(self.old.as_deref().unwrap_or_default(), self.new.as_deref().unwrap_or_default(), context)
+        let [old, new] = [&self.old, &self.new].map(|content| content.text().unwrap_or_default());
+        if self.has_text() { crate::text::hunks(old, new, context) } else { Vec::new() }
+    }
+
+    /// The lines of the new text that differ, and those that something was taken out after.
+    pub(crate) fn changed_lines(&self) -> Vec<RangeInclusive<u32>> {
+        let [old, new] = [&self.old, &self.new].map(|content| content.text().unwrap_or_default());
+        let hunks = rutter_repo::hunks(old, new, 0).into_iter();
+        hunks.map(|it| it.new_start..=it.new_start + it.new_lines.saturating_sub(1)).collect()
     }
 }
 
-/// Joins each deleted file with the added one that has most of its lines, if that is at least half.
-fn pair_renames(files: &mut Vec<ChangedFile>) {
-    let with = |status| -> Vec<(usize, HashSet<&str>)> {
-        let texts = files.iter().enumerate().filter(|(_, file)| file.status == status);
-        let texts = texts.filter_map(|(at, file)| Some((at, file.old.as_deref().or(file.new.as_deref())?)));
-        texts.map(|(at, text)| (at, text.lines().map(str::trim).filter(|line| !line.is_empty()).collect())).collect()
-    };
-    let (deleted, added) = (with(FileStatus::Deleted), with(FileStatus::Added));
-    let compares_lines = deleted.len() * added.len() <= MOST_RENAME_TRIALS;
-    let mut likely = Vec::new();
-    for (from, old) in deleted.iter().filter(|(_, lines)| !lines.is_empty()) {
-        for (to, new) in &added {
-            let percent = match files[*from].old == files[*to].new {
-                true => 101,
-                false if compares_lines => 100 * old.intersection(new).count() / old.len().max(new.len()),
-                false => 0,
-            };
-            if percent >= 50 {
-                likely.push((
-                    std::cmp::Reverse((percent, files[*from].path.name() == files[*to].path.name())),
-                    *from,
-                    *to,
-                ));
-            }
-        }
+impl Content {
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.shared().map(|text| &**text)
     }
-    likely.sort_unstable();
-    for (_, from, to) in likely {
-        if files[from].status == FileStatus::Deleted && files[to].status == FileStatus::Added {
-            files[from].status = FileStatus::Renamed;
-            files[to].status = FileStatus::Renamed;
-            (files[to].renamed_from, files[to].old) = (Some(files[from].path.clone()), files[from].old.take());
-        }
+
+    pub(crate) fn shared(&self) -> Option<&Arc<str>> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub(crate) fn why_unread(&self) -> Option<&str> {
+        if let Self::Unread(why) = self { Some(why) } else { None }
+    }
+}
+
+fn pair_renames(files: &mut Vec<ChangedFile>) {
+    let with = |status| -> (Vec<usize>, Vec<renames::File<'_>>) {
+        let candidates = files.iter().enumerate().filter(|(_, file)| file.status == status);
+        // A deleted file of which something is still staged must stay to be checked.
+        let candidates = candidates.filter(|(_, file)| status == FileStatus::Added || file.staged.is_none());
+        candidates.filter_map(|(at, file)| Some((at, (file.path.name(), file.old.text().or(file.new.text())?)))).unzip()
+    };
+    let ((deleted, old), (added, new)) = (with(FileStatus::Deleted), with(FileStatus::Added));
+    for (from, to) in renames::pair_up(&old, &new) {
+        let (from, to) = (deleted[from], added[to]);
+        (files[from].status, files[to].status) = (FileStatus::Renamed, FileStatus::Renamed);
+        files[to].renamed_from = Some(files[from].path.clone());
+        files[to].old = std::mem::replace(&mut files[from].old, Content::Absent);
+        files[to].hidden = files[to].hidden.take().or(files[from].hidden.take());
     }
     files.retain(|file| file.status != FileStatus::Renamed || file.renamed_from.is_some());
 }

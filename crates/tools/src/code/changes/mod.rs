@@ -4,9 +4,13 @@ mod across;
 mod breakage;
 mod companions;
 mod diff;
+mod renames;
 mod risk;
 mod rows;
+mod sides;
+mod unchecked;
 
+use rustc_hash::FxHashMap;
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
 use schemars::JsonSchema;
@@ -14,9 +18,11 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::breakage::{BrokenSite, Compared};
 use self::companions::Companion;
-pub(crate) use self::diff::{ChangedFile, Diff, FileStatus};
+pub(crate) use self::diff::{ChangedFile, Content, Diff, FileStatus};
 use self::risk::ChangedSymbol;
 use self::rows::{EdgeRow, FileRow, HunkRow, Row};
+pub(crate) use self::sides::Sides;
+pub(crate) use self::unchecked::{NotChecked, old_version_is};
 use super::architecture::System;
 use super::{PathFilter, Symbol};
 use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
@@ -64,6 +70,8 @@ pub(crate) struct Output {
     since: Option<String>,
     summary: String,
     files: Vec<FileRow>,
+    /// The changed files whose symbols, or whose users, are not known.
+    not_checked: Vec<NotChecked>,
     symbols: Vec<ChangedSymbol>,
     broken: Vec<BrokenSite>,
     tests: Vec<Symbol>,
@@ -124,24 +132,29 @@ impl Tool for Changes {
     }
 }
 
-fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
+fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let mut diff = Diff::read(call, args.base.as_deref())?;
-    let filter = PathFilter::new(call, after, args.path.as_deref())
-        .or_else(|_| PathFilter::new(call, &diff.view_before(call, after)?, args.path.as_deref()))?;
     // The whole change is compared, so that a move out of `path` is no removal.
-    let compares = matches!(args.view, ChangesView::Impact | ChangesView::Graph);
-    let before = compares.then(|| diff.view_before(call, after)).transpose()?;
-    let pairs = before.as_ref().map(|before| diff.pairs(before, after)).unwrap_or_default();
-    let mut compared = before.as_ref().map(|before| Compared::new(before, after, &pairs));
+    let compare = || Sides::of(call, view, diff.files.iter().filter(|file| file.has_text()));
+    let sides = matches!(args.view, ChangesView::Impact | ChangesView::Graph).then(compare).transpose()?;
+    let after = sides.as_ref().map_or(view, |sides| &sides.after);
+    let filter = PathFilter::new(call, after, args.path.as_deref())
+        .or_else(|_| PathFilter::new(call, &compare()?.before, args.path.as_deref()))?;
+    let mut compared = sides.as_ref().map(Sides::compare);
     let companions = if args.view == ChangesView::Impact { companions::find(call, after, &diff)? } else { Vec::new() };
     diff.files.retain(|file| filter.matches(file.path.as_str()) || filter.matches(file.old_path().as_str()));
     compared.iter_mut().for_each(|compared| compared.narrow(|path| filter.matches(path)));
     call.check_health(after, diff.files.iter().filter_map(|file| after.file(file.path.as_str())));
 
     let files = diff.files.iter().map(FileRow::of).collect();
-    let mut output = Output { view: args.view, since: diff.since.clone(), files, ..Output::default() };
+    let unlisted = diff.unlisted.iter().filter(|it| filter.matches(&it.path)).map(|it| NotChecked::unlisted(call, it));
+    let uncompared =
+        diff.files.iter().filter(|_| sides.is_some()).filter_map(|file| NotChecked::for_symbols(call, view, file));
+    let not_checked = uncompared.chain(unlisted).collect();
+    let mut output = Output { view: args.view, since: diff.since.clone(), files, not_checked, ..Output::default() };
+    let doubts: Vec<Row> = output.doubts().cloned().map(Row::NotChecked).collect();
     let rows = match (args.view, &compared) {
-        (ChangesView::Hunks, _) => hunk_rows(after, &diff),
+        (ChangesView::Hunks, _) => diff.files.iter().flat_map(HunkRow::all).map(Row::Hunk).collect(),
         (ChangesView::Status, _) | (_, None) => output.files.iter().cloned().map(Row::File).collect(),
         (ChangesView::Graph, Some(compared)) => {
             output.symbols = compared.changes.iter().filter_map(|change| ChangedSymbol::of(compared, change)).collect();
@@ -158,6 +171,7 @@ fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
             output.impact_rows()
         }
     };
+    let rows = [doubts, rows].concat();
     output.summary = output.summarise(args.base.as_deref(), after.is_complete());
 
     let mut budget = call.budget();
@@ -173,7 +187,7 @@ fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
         output.in_force = InForce::find(call, after, &touched, &mut budget);
     }
     let render = |text: &mut Text, row: &Row, previous: Option<&Row>| row.render(text, previous);
-    (output.shown, output.page) = call.page(&mut budget, rows.len(), usize::MAX, |at| rows[at].clone(), render);
+    (output.shown, output.page) = call.page(&mut budget, rows.len(), usize::MAX, |at| rows[at].located(after), render);
     for row in &output.shown {
         match row {
             Row::Hunk(hunk) => output.hunks.push(hunk.clone()),
@@ -184,22 +198,18 @@ fn report(call: &Call<'_>, after: &View, args: &Args) -> Result<Output> {
     Ok(output)
 }
 
-fn hunk_rows(view: &View, diff: &Diff) -> Vec<Row> {
-    let rows = diff.files.iter().flat_map(|file| {
-        let facts = view.file(file.path.as_str()).map(|file| view.facts(file));
-        HunkRow::all(file, move |line| Some(facts?.qualified_name(facts?.def_at_line(line)?)))
-    });
-    rows.map(Row::Hunk).collect()
-}
-
 impl Output {
+    /// An image or the like, of which nothing is known either, breaks nothing.
+    fn doubts(&self) -> impl Iterator<Item = &NotChecked> {
+        self.not_checked.iter().filter(|it| it.why.is_source)
+    }
+
     fn impact_rows(&self) -> Vec<Row> {
-        let mut tests: Vec<Vec<Symbol>> = Vec::new();
+        let (mut tests, mut places): (Vec<Vec<Symbol>>, _) = (Vec::new(), FxHashMap::default());
         for test in &self.tests {
-            match tests.iter_mut().find(|group| group[0].file == test.file) {
-                Some(group) => group.push(test.clone()),
-                None => tests.push(vec![test.clone()]),
-            }
+            let at = *places.entry(&test.file).or_insert(tests.len());
+            tests.resize_with(tests.len().max(at + 1), Vec::new);
+            tests[at].push(test.clone());
         }
         let mut rows: Vec<Row> = self.broken.iter().cloned().map(Row::Broken).collect();
         rows.extend(self.symbols.iter().cloned().map(Row::Symbol));
@@ -216,23 +226,26 @@ impl Output {
             (None, _) => "since HEAD".to_owned(),
             (Some(base), Some(commit)) => format!("since {base} (forked at {commit:.8})"),
         };
-        if self.files.is_empty() {
+        let doubts = self.doubts().count();
+        if self.files.is_empty() && doubts == 0 {
             return format!("No changes {since}.");
         }
+        let doubt = if doubts == 0 { String::new() } else { format!(" {} not checked.", counted(doubts, "file")) };
         let total = |count: fn(&FileRow) -> Option<usize>| self.files.iter().filter_map(count).sum::<usize>();
         let (added, removed) = (total(|file| file.added), total(|file| file.removed));
         let files = format!("{} changed {since} (+{added} -{removed})", counted(self.files.len(), "file"));
         let symbols = counted(self.symbols.len(), "symbol");
         let broken = match self.broken.len() {
-            0 if is_complete => "no proven use is broken".to_owned(),
+            0 if is_complete && doubts == 0 => "no proven use is broken".to_owned(),
+            0 if is_complete => "what is broken is not wholly known".to_owned(),
             0 => "what is broken is not known yet".to_owned(),
             count => format!("{} broken", counted(count, "use")),
         };
         match self.view {
-            ChangesView::Status | ChangesView::Hunks => format!("{files}."),
-            ChangesView::Graph => format!("{files}: {symbols}."),
+            ChangesView::Status | ChangesView::Hunks => format!("{files}.{doubt}"),
+            ChangesView::Graph => format!("{files}: {symbols}.{doubt}"),
             ChangesView::Impact => {
-                format!("{files}: {symbols}, {broken}, {} to run.", counted(self.tests.len(), "test"))
+                format!("{files}: {symbols}, {broken}, {} to run.{doubt}", counted(self.tests.len(), "test"))
             }
         }
     }

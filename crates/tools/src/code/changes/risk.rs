@@ -1,7 +1,7 @@
 //! For each changed symbol: what depends on it, which tests reach it, and how risky that makes it.
 
-use rustc_hash::FxHashSet;
-use rutter_analysis::{ChangeKind, SymbolChange, Wanted, impact, is_test, is_test_entry, possible_users};
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_analysis::{ChangeKind, Impacts, SymbolChange, Wanted, is_test, is_test_entry, possible_users};
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef};
 use schemars::JsonSchema;
@@ -16,8 +16,11 @@ use crate::text::counted;
 const LEAST_TEST_DEPTH: u32 = 3;
 /// From this many dependents on, a change is felt widely.
 const MANY: usize = 20;
-/// In a larger change, the rest are listed with no walk of the graph.
-const MOST_FOLLOWED: usize = 500;
+/// The edges that the walks from single symbols may look at between them. Each takes at most a tenth of what is left, so
+/// where thousands of symbols share thousands of dependents, the later counts are lower bounds and say so.
+const STEPS: usize = 2_000_000;
+/// What a walk may look at in any case. It is enough to tell whether there are [`MANY`].
+const LEAST_STEPS: usize = 100;
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct ChangedSymbol {
@@ -31,7 +34,10 @@ pub(super) struct ChangedSymbol {
     pub(super) reason: Option<String>,
     /// Symbols outside tests that reach it within `depth`.
     pub(super) dependents: Option<usize>,
-    /// Whether a test reaches it by proven edges. Absent for what is not code that runs.
+    /// Present, and true, if there may be more dependents than were counted.
+    #[serde(rename = "dependentsAtLeast")]
+    is_count_cut: Option<bool>,
+    /// Whether a test reaches it by proven edges. Absent for what is not code that runs, and where that is not known.
     pub(super) tested: Option<bool>,
 }
 
@@ -59,7 +65,7 @@ impl ChangedSymbol {
             ChangeKind::Signature => "signature",
             ChangeKind::Body => "body",
         };
-        Some(Self { symbol, change, was, risk: None, reason: None, dependents: None, tested: None })
+        Some(Self { symbol, change, was, risk: None, reason: None, dependents: None, is_count_cut: None, tested: None })
     }
 }
 
@@ -70,40 +76,69 @@ pub(super) fn assess(
     broken: &[BrokenSite],
     depth: u32,
 ) -> Result<(Vec<ChangedSymbol>, Vec<Symbol>)> {
-    let (mut symbols, mut tests) = (Vec::new(), Vec::new());
-    for (index, change) in compared.changes.iter().enumerate() {
+    let mut breaks = vec![0; compared.changes.len()];
+    broken.iter().filter_map(|site| site.cause).for_each(|cause| breaks[cause] += 1);
+    let (hops, goes_on) = (depth.max(LEAST_TEST_DEPTH), || !call.is_cancelled());
+    let mut sides = [compared.before, compared.after].map(|view| (view, Impacts::new(view)));
+    let (mut symbols, mut steps_left, mut possible) = (Vec::new(), STEPS, Possible::default());
+    for (change, broken) in compared.changes.iter().zip(breaks) {
         call.check_cancelled()?;
         let (Some(row), Some(symbol)) = (ChangedSymbol::of(compared, change), change.new.or(change.old)) else {
             continue;
         };
-        let view = if change.new.is_some() { compared.after } else { compared.before };
-        let hops = if index < MOST_FOLLOWED { depth.max(LEAST_TEST_DEPTH) } else { 1 };
-        let reached = impact(view, &[symbol], hops, &|| !call.is_cancelled());
-        let own = [(0, symbol)].into_iter().filter(|_| change.new.is_some());
-        let all = own.chain(reached.iter().map(|it| (it.depth, it.symbol)));
-        let first_test = tests.len();
-        tests.extend(all.filter(|it| is_test_entry(view, it.1)).map(|(hops, test)| (hops, Symbol::of(view, test))));
-
+        let (view, impacts) = &mut sides[usize::from(change.new.is_some())];
+        let found = impacts.walk(&[symbol], hops, LEAST_STEPS.max(steps_left / 10), &goes_on);
+        steps_left = steps_left.saturating_sub(found.steps);
+        let is_tested = found.reached.iter().any(|it| is_test(view, it.symbol));
+        let is_known = is_tested || found.cut_at.is_none();
         let evidence = Evidence {
             kind: change.kind,
-            broken: broken.iter().filter(|site| site.cause == Some(index)).count(),
-            dependents: reached.iter().filter(|it| it.depth <= depth && !is_test(view, it.symbol)).count(),
-            possible: possible_sites(compared, change),
+            broken,
+            dependents: Count {
+                least: found.reached.iter().filter(|it| it.depth <= depth && !is_test(view, it.symbol)).count(),
+                is_cut: found.cut_at.is_some_and(|hop| hop <= depth),
+            },
+            possible: possible.sites(compared, change),
             is_public: view.def(symbol).flags.contains(DefFlags::PUBLIC) && !is_test(view, symbol),
-            tested: (change.new.is_some() && runs(view, symbol) && index < MOST_FOLLOWED && view.is_complete())
-                .then(|| tests.len() > first_test || reached.iter().any(|it| is_test(view, it.symbol))),
+            tested: (change.new.is_some() && runs(view, symbol) && is_known && view.is_complete()).then_some(is_tested),
         };
         let (risk, reason) = evidence.judge();
-        let (dependents, tested) = (Some(evidence.dependents), evidence.tested);
-        symbols.push(ChangedSymbol { risk: Some(risk), reason: Some(reason), dependents, tested, ..row });
+        let (dependents, is_count_cut) = (Some(evidence.dependents.least), evidence.dependents.is_cut.then_some(true));
+        symbols.push(ChangedSymbol {
+            risk: Some(risk),
+            reason: Some(reason),
+            dependents,
+            is_count_cut,
+            tested: evidence.tested,
+            ..row
+        });
     }
     symbols.sort_by_key(|row| std::cmp::Reverse((row.risk, row.dependents)));
+    Ok((symbols, tests(compared, sides, hops, &goes_on)))
+}
+
+/// One walk from all the changed symbols at once, which costs no more than the graph and so is never cut.
+fn tests(
+    compared: &Compared<'_>,
+    sides: [(&View, Impacts<'_>); 2],
+    hops: u32,
+    goes_on: &dyn Fn() -> bool,
+) -> Vec<Symbol> {
+    let mut tests = Vec::new();
+    for (is_after, (view, mut impacts)) in [false, true].into_iter().zip(sides).rev() {
+        let changes = compared.changes.iter().filter(|change| change.new.is_some() == is_after);
+        let seeds: Vec<DefRef> = changes.filter_map(|change| change.new.or(change.old)).collect();
+        let reached = impacts.walk(&seeds, hops, usize::MAX, goes_on).reached;
+        let own = seeds.iter().filter(|_| is_after).flat_map(|&seed| impacts.parts(seed)).map(|symbol| (0, symbol));
+        let all = own.chain(reached.iter().map(|it| (it.depth, it.symbol)));
+        tests.extend(all.filter(|it| is_test_entry(view, it.1)).map(|(hops, test)| (hops, Symbol::of(view, test))));
+    }
     tests.sort_by_key(|(hops, _)| *hops);
     let mut seen = FxHashSet::default();
     let is_new = |test: &Symbol| {
         compared.after.file(&test.file).is_some() && seen.insert((test.file.clone(), test.qualified_name.clone()))
     };
-    Ok((symbols, tests.into_iter().map(|(_, test)| test).filter(is_new).collect()))
+    tests.into_iter().map(|(_, test)| test).filter(is_new).collect()
 }
 
 fn runs(view: &View, symbol: DefRef) -> bool {
@@ -113,17 +148,48 @@ fn runs(view: &View, symbol: DefRef) -> bool {
         && !is_test(view, symbol)
 }
 
-/// The unproven sites that a new name or signature might break.
-fn possible_sites(compared: &Compared<'_>, change: &SymbolChange) -> usize {
-    let old = change.old.filter(|_| change.kind != ChangeKind::Body);
-    old.map_or(0, |old| possible_users(compared.before, old, Wanted::Everything).len())
+#[derive(Clone, Copy, Default)]
+struct Count {
+    least: usize,
+    is_cut: bool,
+}
+
+impl Count {
+    fn of(self, noun: &str) -> String {
+        format!("{}{}", if self.is_cut { "at least " } else { "" }, counted(self.least, noun))
+    }
+}
+
+/// For each name and language that very many unproven sites have, how many. They may mean any symbol of that name.
+#[derive(Default)]
+struct Possible(FxHashMap<(String, String), usize>);
+
+impl Possible {
+    /// The unproven sites that a new name or signature might break.
+    fn sites(&mut self, compared: &Compared<'_>, change: &SymbolChange) -> Count {
+        let (view, Some(old)) = (compared.before, change.old.filter(|_| change.kind != ChangeKind::Body)) else {
+            return Count::default();
+        };
+        let (name, family) = (view.name(old), view.facts(old.file).family());
+        let key = (name.to_owned(), family.to_owned());
+        let is_local = view.def(old).flags.contains(DefFlags::LOCAL);
+        if let Some(&least) = self.0.get(&key).filter(|_| !is_local) {
+            return Count { least, is_cut: true };
+        }
+        let least = possible_users(view, old, Wanted::Everything).len();
+        if least > LEAST_STEPS {
+            let shared = view.unresolved(name).iter().filter(|site| view.facts(site.file).family() == family).count();
+            self.0.extend((shared > LEAST_STEPS).then_some((key, shared)));
+        }
+        Count { least, is_cut: false }
+    }
 }
 
 struct Evidence {
     kind: ChangeKind,
     broken: usize,
-    dependents: usize,
-    possible: usize,
+    dependents: Count,
+    possible: Count,
     is_public: bool,
     tested: Option<bool>,
 }
@@ -132,25 +198,26 @@ impl Evidence {
     fn judge(&self) -> (Risk, String) {
         let changes_contract = !matches!(self.kind, ChangeKind::Added | ChangeKind::Body);
         let is_untested = self.tested == Some(false);
-        let risk =
-            if self.broken > 0 || (self.dependents >= MANY && (is_untested || self.kind == ChangeKind::Signature)) {
-                Risk::High
-            } else if self.dependents >= MANY
-                || self.possible > 0
-                || (changes_contract && self.is_public)
-                || (is_untested && self.dependents > 0 && self.kind != ChangeKind::Added)
-            {
-                Risk::Medium
-            } else {
-                Risk::Low
-            };
+        let risk = if self.broken > 0
+            || (self.dependents.least >= MANY && (is_untested || self.kind == ChangeKind::Signature))
+        {
+            Risk::High
+        } else if self.dependents.least >= MANY
+            || self.possible.least > 0
+            || (changes_contract && self.is_public)
+            || (is_untested && self.dependents.least > 0 && self.kind != ChangeKind::Added)
+        {
+            Risk::Medium
+        } else {
+            Risk::Low
+        };
         let reasons = [
             (self.broken > 0).then(|| format!("breaks {}", counted(self.broken, "use"))),
             (self.kind != ChangeKind::Removed || self.broken == 0).then(|| match self.kind {
                 ChangeKind::Removed => "no proven use is left".to_owned(),
-                _ => counted(self.dependents, "dependent"),
+                _ => self.dependents.of("dependent"),
             }),
-            (self.possible > 0).then(|| format!("{} unchecked", counted(self.possible, "possible use"))),
+            (self.possible.least > 0).then(|| format!("{} unchecked", self.possible.of("possible use"))),
             (changes_contract && self.is_public).then(|| "public".to_owned()),
             is_untested.then(|| "no test reaches it".to_owned()),
         ];

@@ -1,6 +1,7 @@
 //! The rows of an answer. Whatever the view, its text is one list, so that one cursor pages through it.
 
 use rutter_analysis::EdgeChange;
+use rutter_graph::View;
 use rutter_model::Role;
 use rutter_repo::Hunk;
 use schemars::JsonSchema;
@@ -9,7 +10,7 @@ use serde::Serialize;
 use super::companions::Companion;
 use super::diff::{ChangedFile, FileStatus};
 use super::risk::ChangedSymbol;
-use super::{BrokenSite, Compared};
+use super::{BrokenSite, Compared, NotChecked};
 use crate::code::Symbol;
 use crate::text::{Text, say, shorten, some};
 
@@ -21,6 +22,7 @@ const LONGEST_DIFF_LINE: usize = 600;
 
 #[derive(Clone)]
 pub(super) enum Row {
+    NotChecked(NotChecked),
     Broken(BrokenSite),
     Symbol(ChangedSymbol),
     Tests(Vec<Symbol>),
@@ -82,20 +84,12 @@ impl FileRow {
 }
 
 impl HunkRow {
-    /// `within` names the definition at a line of the new text.
-    pub(super) fn all(file: &ChangedFile, within: impl Fn(u32) -> Option<String>) -> Vec<Self> {
+    pub(super) fn all(file: &ChangedFile) -> Vec<Self> {
         let mut rows = Vec::new();
         for Hunk { mut old_start, mut new_start, lines, .. } in file.hunks(CONTEXT_LINES) {
             for part in lines.chunks(LINES_A_ROW) {
-                let unchanged = part.iter().take_while(|line| line.starts_with(' ')).count() as u32;
                 let lines = part.iter().map(|line| shorten(line, LONGEST_DIFF_LINE).into()).collect();
-                rows.push(Self {
-                    file: file.path.to_string(),
-                    old_start,
-                    new_start,
-                    within: within(new_start + unchanged),
-                    lines,
-                });
+                rows.push(Self { file: file.path.to_string(), old_start, new_start, within: None, lines });
                 old_start += part.iter().filter(|line| !line.starts_with('+')).count() as u32;
                 new_start += part.iter().filter(|line| !line.starts_with('-')).count() as u32;
             }
@@ -118,8 +112,18 @@ impl EdgeRow {
 }
 
 impl Row {
+    /// A hunk is told its definition only once it is on the page, since finding that reads the whole file's.
+    pub(super) fn located(&self, view: &View) -> Self {
+        let Self::Hunk(hunk) = self else { return self.clone() };
+        let line = hunk.new_start + hunk.lines.iter().take_while(|line| line.starts_with(' ')).count() as u32;
+        let facts = view.file(&hunk.file).map(|file| view.facts(file));
+        let within = facts.and_then(|facts| Some(facts.qualified_name(facts.def_at_line(line)?)));
+        Self::Hunk(HunkRow { within, ..hunk.clone() })
+    }
+
     fn heading(&self) -> String {
         match self {
+            Self::NotChecked(_) => "Not checked:".into(),
             Self::Broken(_) => "Broken:".into(),
             Self::Symbol(_) => "Symbols:".into(),
             Self::Client(_) => "Reached by request or as observed:".into(),
@@ -136,6 +140,7 @@ impl Row {
             say!(text, "{}", self.heading());
         }
         match self {
+            Self::NotChecked(file) => say!(text, "{file}"),
             Self::Broken(site) => site.render(text),
             Self::Symbol(ChangedSymbol { symbol, change, was, risk, reason, .. }) => {
                 let risk = risk.map_or(String::new(), |risk| format!("[{risk:?}] ").to_lowercase());

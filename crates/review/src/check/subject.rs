@@ -1,0 +1,104 @@
+//! What kind of file is being checked, and so what can be said of it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rutter_search::Area;
+use rutter_syntax::Language;
+
+use crate::finding::Setting;
+
+/// Schemas and build files, which have none of the calls that the rules watch.
+const DECLARATIVE: &str = "bicep capnp cedarschema cfengine cmake flatbuffers graphql hcl jsonnet just prisma protobuf rego \
+    sql starlark thrift varlink wit";
+/// Extensions of programs for which there is no grammar.
+const OTHER_PROGRAMS: &str = "applescript asp aspx bas cbl cgi cob coffee cr csh cshtml fnl hack hx hy idr janet jsp ksh lean \
+    ls mojo moon move nim nu purs pxd pyx raku razor sml tcsh vala vbs wat";
+
+/// A file to check. Only its name is used: the caller brings the texts.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub(super) path: &'a str,
+    pub(super) language: Option<&'static Language>,
+    has_shebang: bool,
+    is_in_use: bool,
+}
+
+impl<'a> Subject<'a> {
+    /// The language is found from `path`, and from the `#!` line of `text`.
+    pub fn new(path: &'a str, text: &str) -> Self {
+        Self {
+            path,
+            language: rutter_syntax::detect(path, text),
+            has_shebang: text.starts_with("#!/"),
+            is_in_use: false,
+        }
+    }
+
+    /// For an extension that the user has mapped to a language.
+    pub fn read_as(self, language: &str) -> Self {
+        Self { language: rutter_syntax::language_named(language), ..self }
+    }
+
+    /// If the application uses it, it is no test or example, whatever its path says.
+    pub fn in_use(self, is_in_use: bool) -> Self {
+        Self { is_in_use, ..self }
+    }
+
+    pub fn path(&self) -> &'a str {
+        self.path
+    }
+
+    /// Whether the rules on code know its language.
+    pub fn has_rules(&self) -> bool {
+        self.language.is_some_and(Language::has_sketch)
+    }
+
+    /// Whether it is a program, which cannot pass unless the rules on code have read it.
+    pub fn is_source(&self) -> bool {
+        let extension = self.name().rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_among = |words: &str, word: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+        match self.language {
+            Some(language) if language.has_sketch() => true,
+            Some(language) => !language.is_document && !is_among(DECLARATIVE, language.name) && extension != "gradle",
+            None => self.has_shebang || is_among(OTHER_PROGRAMS, extension),
+        }
+    }
+
+    /// Whether its path sets it apart from the application: a test, an example, documentation or vendored code.
+    pub fn is_apart(&self) -> bool {
+        self.setting() != Setting::Application
+    }
+
+    pub fn is_test(&self) -> bool {
+        self.setting() == Setting::Test
+    }
+
+    pub(super) fn setting(&self) -> Setting {
+        // A file that is named just `test.js` is as often a scratch file, so its folder decides.
+        let area = |path: &str| Area::of(&format!("/{path}").replace("/test.", "/scratch.")[1..]);
+        let outermost = self.path.split_once('/').map_or("", |(folder, _)| folder);
+        match area(self.path) {
+            _ if self.is_in_use => Setting::Application,
+            Area::Source | Area::Config => Setting::Application,
+            Area::Test => Setting::Test,
+            Area::Peripheral if area(&format!("{outermost}/{}", self.name())) <= Area::Config => Setting::MaybeAside,
+            Area::Peripheral | Area::Docs | Area::Translation => Setting::Aside,
+        }
+    }
+
+    /// The first line that is new and looks like code being run, in a template, a build file or text of an unknown kind.
+    pub(super) fn stray_code(&self, earlier: &[&str], text: &str) -> Option<u32> {
+        static RUNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)\beval\(").expect("it is tested"));
+        if Area::of(self.name()) != Area::Source || !RUNS.is_match(text) {
+            return None;
+        }
+        let known: rustc_hash::FxHashSet<&str> = earlier.iter().flat_map(|old| old.lines()).map(str::trim).collect();
+        let mut lines = (1..).zip(text.lines());
+        lines.find(|(_, line)| RUNS.is_match(line) && !known.contains(line.trim())).map(|(number, _)| number)
+    }
+
+    fn name(&self) -> &'a str {
+        self.path.rsplit('/').next().unwrap_or(self.path)
+    }
+}
