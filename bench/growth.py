@@ -11,6 +11,7 @@ import argparse
 import contextlib
 import json
 import resource
+import shutil
 import subprocess
 import tempfile
 import time
@@ -207,6 +208,47 @@ def changed_override(it: Trial, size: int) -> None:
     it.ask("changes", "code_changes", {}, expect="run")
 
 
+def changed_overrides(it: Trial, size: int) -> None:
+    """The method changes in every file, so that all the changed symbols have the same dependents."""
+    files = overrides(size)
+    it.commit(files)
+    it.write({name: text.replace("self, x)", "self, x, y)") for name, text in files.items()})
+    it.index(None)
+    it.ask("changes", "code_changes", {}, expect=f"{size} uses broken")
+
+
+def huge_file_of_types(it: Trial, size: int) -> None:
+    """Half of the types are renamed, and the rest have a new field and a new signature."""
+
+    def source(step: int) -> str:
+        def definition(n: int) -> str:
+            name, more = (f"C{n}_{step}", "") if n % 2 else (f"C{n}", ", y" * step)
+            method = f"    def run(self, x{more}):\n        self.at = {n + len(more)}"
+            return f"class {name}:\n{method}\ndef use{n}():\n    C{n}{'_0' * (n % 2)}().run(1)"
+
+        return lines(size, definition)
+
+    it.commit({"huge.py": source(0)})
+    it.write({"huge.py": source(1)})
+    it.index(None)
+    with it.server() as client:
+        for view in ("impact", "graph", "hunks"):
+            it.call(view, client, "code_changes", {"view": view}, expect="huge.py")
+        review = client.call_tool("review_start", {"steps": ["all"]}).raw["structuredContent"]["reviewId"]
+        chunk = {"review_id": review, "step": 1, "file": "huge.py"}
+        for name in ("review_chunk", "the same again"):
+            it.call(name, client, "review_chunk", chunk, expect="NEEDS_WORK")
+
+
+def moved_files(it: Trial, size: int) -> None:
+    files = {n: f"import os\ndef job{n}(q):\n    log(q)\n    return os.sep + q\n" for n in range(size)}
+    it.commit({f"old/job{n}.py": text for n, text in files.items()})
+    shutil.rmtree(it.product.root / "old")
+    it.write({f"new/task{n}.py": f"# Moved.\n{text}" for n, text in files.items()})
+    it.index(None)
+    it.ask("changes", "code_changes", {}, expect=f"{size} files changed")
+
+
 def huge_file(it: Trial, size: int) -> None:
     def source(step: int) -> str:
         return lines(size, lambda n: f"def f{n}(x):\n    return f{(n + 1) % size}(x) + {step}")
@@ -256,7 +298,10 @@ SHAPES: dict[Callable[[Trial, int], None], int] = {
     go_interfaces: 140,
     untyped_calls: 300,
     changed_override: 400,
+    changed_overrides: 400,
     huge_file: 4000,
+    huge_file_of_types: 1000,
+    moved_files: 400,
     many_specs: 200,
     edited_json: 2000,
     large_checkpoint: 800,

@@ -38,7 +38,7 @@ impl Link {
 ///
 /// Only proven edges are followed. `goes_on` is asked before each symbol is expanded, and ends the walk with false.
 pub fn impact(view: &View, seeds: &[DefRef], depth: u32, goes_on: &dyn Fn() -> bool) -> Vec<Reached> {
-    Impacts::new(view).walk(seeds, depth, usize::MAX, goes_on).reached
+    Impacts::new(view).walk_while(seeds, depth, usize::MAX, goes_on).reached
 }
 
 /// Walks like [`impact`] that share what they look up.
@@ -88,7 +88,11 @@ impl<'v> Impacts<'v> {
         [symbol].into_iter().chain(members_with(self.view, symbol, qualified_by)).collect()
     }
 
-    pub fn walk(&mut self, seeds: &[DefRef], depth: u32, most_steps: usize, goes_on: &dyn Fn() -> bool) -> Impact {
+    pub fn walk(&mut self, seeds: &[DefRef], depth: u32, most_steps: usize) -> Impact {
+        self.walk_while(seeds, depth, most_steps, &|| true)
+    }
+
+    fn walk_while(&mut self, seeds: &[DefRef], depth: u32, most_steps: usize, goes_on: &dyn Fn() -> bool) -> Impact {
         let mut walk = Walk { most_steps, ..Walk::default() };
         let changed = seeds.iter().flat_map(|&seed| self.parts(seed)).filter(|&symbol| walk.seen.insert(symbol));
         let mut level: Vec<(DefRef, Option<Link>)> = changed.map(|symbol| (symbol, None)).collect();

@@ -66,8 +66,10 @@ impl Report {
         };
         let (left_out, files): (Vec<_>, Vec<_>) = diff.files.iter().partition(|file| is_excluded(file.path.as_str()));
         let in_use = usage::in_use(call, files.iter().map(|file| file.path.as_str()))?;
-        let examined: Vec<_> =
-            files.par_iter().map(|file| examine(call, file, in_use.contains(file.path.as_str()))).collect();
+        let examined = files
+            .par_iter()
+            .map(|file| call.check_cancelled().map(|()| examine(call, file, in_use.contains(file.path.as_str()))));
+        let examined = examined.collect::<Result<Vec<_>>>()?;
         let (mut findings, mut outcomes) = (Vec::new(), Vec::new());
         for (file, Examined { checked, others, outcome }) in files.iter().zip(examined) {
             findings.extend(checked.findings.into_iter().chain(others).map(|finding| (file.path.to_string(), finding)));

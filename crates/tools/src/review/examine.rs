@@ -1,6 +1,7 @@
 //! The checks on one changed file, which end in one of two ways.
 
 use rutter_review::{Checked, Finding, Subject};
+use rutter_syntax::errors::is_lfs_pointer;
 
 use super::subject;
 use crate::code::changes::{ChangedFile, Content, NotChecked, old_version_is};
@@ -53,7 +54,7 @@ pub(super) fn examine<'a>(call: &Call<'_>, file: &'a ChangedFile, is_in_use: boo
     let old = file
         .old
         .why_unread()
-        .filter(|_| !file.is_from_merge())
+        .filter(|_| !file.is_from_merge() && !file.new.text().is_some_and(is_lfs_pointer))
         .map(|why| NotChecked::new(call, file, old_version_is(why)));
     old.filter(|old| old.why.is_source).into_iter().for_each(doubt);
 

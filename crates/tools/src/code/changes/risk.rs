@@ -78,7 +78,7 @@ pub(super) fn assess(
 ) -> Result<(Vec<ChangedSymbol>, Vec<Symbol>)> {
     let mut breaks = vec![0; compared.changes.len()];
     broken.iter().filter_map(|site| site.cause).for_each(|cause| breaks[cause] += 1);
-    let (hops, goes_on) = (depth.max(LEAST_TEST_DEPTH), || !call.is_cancelled());
+    let hops = depth.max(LEAST_TEST_DEPTH);
     let mut sides = [compared.before, compared.after].map(|view| (view, Impacts::new(view)));
     let (mut symbols, mut steps_left, mut possible) = (Vec::new(), STEPS, Possible::default());
     for (change, broken) in compared.changes.iter().zip(breaks) {
@@ -87,7 +87,7 @@ pub(super) fn assess(
             continue;
         };
         let (view, impacts) = &mut sides[usize::from(change.new.is_some())];
-        let found = impacts.walk(&[symbol], hops, LEAST_STEPS.max(steps_left / 10), &goes_on);
+        let found = impacts.walk(&[symbol], hops, LEAST_STEPS.max(steps_left / 10));
         steps_left = steps_left.saturating_sub(found.steps);
         let is_tested = found.reached.iter().any(|it| is_test(view, it.symbol));
         let is_known = is_tested || found.cut_at.is_none();
@@ -114,21 +114,16 @@ pub(super) fn assess(
         });
     }
     symbols.sort_by_key(|row| std::cmp::Reverse((row.risk, row.dependents)));
-    Ok((symbols, tests(compared, sides, hops, &goes_on)))
+    Ok((symbols, tests(compared, sides, hops)))
 }
 
 /// One walk from all the changed symbols at once, which costs no more than the graph and so is never cut.
-fn tests(
-    compared: &Compared<'_>,
-    sides: [(&View, Impacts<'_>); 2],
-    hops: u32,
-    goes_on: &dyn Fn() -> bool,
-) -> Vec<Symbol> {
+fn tests(compared: &Compared<'_>, sides: [(&View, Impacts<'_>); 2], hops: u32) -> Vec<Symbol> {
     let mut tests = Vec::new();
     for (is_after, (view, mut impacts)) in [false, true].into_iter().zip(sides).rev() {
         let changes = compared.changes.iter().filter(|change| change.new.is_some() == is_after);
         let seeds: Vec<DefRef> = changes.filter_map(|change| change.new.or(change.old)).collect();
-        let reached = impacts.walk(&seeds, hops, usize::MAX, goes_on).reached;
+        let reached = impacts.walk(&seeds, hops, usize::MAX).reached;
         let own = seeds.iter().filter(|_| is_after).flat_map(|&seed| impacts.parts(seed)).map(|symbol| (0, symbol));
         let all = own.chain(reached.iter().map(|it| (it.depth, it.symbol)));
         tests.extend(all.filter(|it| is_test_entry(view, it.1)).map(|(hops, test)| (hops, Symbol::of(view, test))));
