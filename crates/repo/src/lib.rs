@@ -29,7 +29,7 @@ pub use git::{
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;
-pub use places::{Birth, Places, user_cache_dir, user_config_dir, user_data_dir};
+pub use places::{Birth, Places, make_private, user_cache_dir, user_config_dir, user_data_dir};
 pub use policy::RootError;
 pub use reason::{Reason, Rule};
 pub use root::{MAX_FILE_BYTES, Root, Source};

@@ -192,7 +192,8 @@ fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     io::Write::write_all(&mut fs::File::create_new(file)?, bytes)
 }
 
-fn make_private(folder: PathBuf) -> io::Result<PathBuf> {
+/// Makes a folder, and those above it, that only its owner can enter.
+pub fn make_private(folder: PathBuf) -> io::Result<PathBuf> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

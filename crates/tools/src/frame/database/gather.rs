@@ -8,7 +8,7 @@ use std::{fs, io};
 use rutter_repo::Places;
 use rutter_store::{Move, Transfer};
 
-use super::owner::{COPIES, Owner, Shelf, new_token};
+use super::owner::{COPIES, Mark, Owner, Shelf, new_token};
 use super::survey::{Here, Proof, Stray, Survey};
 use super::{Access, FILE_NAME};
 use crate::frame::{Error, Result};
@@ -105,7 +105,7 @@ impl Here<'_> {
         }
         for Stray { shelf, place, .. } in &mut survey.strays {
             // Its name is about to stop saying whose it is.
-            if let (None, Some(folder)) = (&shelf.owner, super::owner::Mark::of(place)) {
+            if let (None, Some(folder)) = (&shelf.owner, Mark::of(place)) {
                 shelf.record(Owner::of_folder(folder))?;
             }
             shelf.set_aside()?;
@@ -179,11 +179,7 @@ impl Here<'_> {
 
 /// Keeps two processes from taking in one shelf.
 fn lock(user_data: &Path) -> Result<fs::File> {
-    let path = user_data.join("projects.lock");
-    let mut folder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    let file = folder.recursive(true).create(user_data).and_then(|()| fs::File::create(&path));
+    let file = rutter_repo::make_private(user_data.into()).and_then(|it| fs::File::create(it.join("projects.lock")));
     file.and_then(|file| file.lock().map(|()| file))
         .map_err(|error| Error::failed(format!("cannot write in {}: {error}", user_data.display())))
 }

@@ -75,10 +75,7 @@ impl Shelf {
     }
 
     pub(super) fn record(&mut self, owner: Owner) -> io::Result<()> {
-        let mut folder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(&self.path)?;
+        rutter_repo::make_private(self.path.clone())?;
         let draft = self.path.join(RECORD).with_extension("draft");
         let mut file = fs::File::create(&draft)?;
         file.write_all(&serde_json::to_vec(&owner)?)?;
