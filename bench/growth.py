@@ -340,7 +340,7 @@ def report_stops(limit: float) -> None:
     chain = {f"big{n}.py": lines(2000, lambda m: f"def g{m}(x):\n    return g{m + 1}(x) + x * 2") for n in range(100)}
     calls: dict[str, tuple[str, Json]] = {
         "an endless query": ("graph_query", {"query": "MATCH (a), (b), (c), (d) RETURN count(*)"}),
-        "a slow pattern": ("code_search", {"query": r"(\w+\W+){1,40}\d{9}", "mode": "regex"}),
+        "a pattern on every line": ("code_search", {"query": r"\w", "mode": "regex", "target": "symbol"}),
         "changes": ("code_changes", {}),
         **{view: ("code_architecture", {"view": view}) for view in ("dead_code", "clusters", "duplicates", "hotspots")},
     }

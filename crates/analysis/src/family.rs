@@ -1,8 +1,8 @@
 //! How definitions belong together: members, prototypes, supertypes and overrides.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
-use rutter_model::{DefFlags, DefId, DefRef, Kind, RelationKind};
+use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind, RelationKind};
 
 /// A supertype or subtype, or an overridden or overriding method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,12 +19,17 @@ pub fn ancestors(view: &View, symbol: DefRef) -> Vec<Relative> {
     relatives(symbol, |symbol| supers(view, symbol))
 }
 
+/// Whether it has any [`ancestors`].
+pub fn has_ancestors(view: &View, symbol: DefRef) -> bool {
+    supers(view, symbol).iter().any(|&(base, _)| base != symbol)
+}
+
 /// What inherits, implements or overrides `symbol`, at any distance, nearest first.
 pub fn descendants(view: &View, symbol: DefRef) -> Vec<Relative> {
     relatives(symbol, |symbol| subs(view, symbol))
 }
 
-fn supers(view: &View, symbol: DefRef) -> Vec<(DefRef, RelationKind)> {
+pub(crate) fn supers(view: &View, symbol: DefRef) -> Vec<(DefRef, RelationKind)> {
     let relations = with_prototypes(view, symbol).into_iter().flat_map(|part| view.relations_from(part));
     let relations = relations.filter(|relation| relation.kind != RelationKind::Declares);
     relations.map(|relation| (with_body(view, relation.to), relation.kind)).collect()
@@ -72,8 +77,29 @@ pub fn members(view: &View, symbol: DefRef) -> Vec<DefRef> {
     })
 }
 
+/// Gives the [`members`] of many symbols, with one pass over each file.
+#[derive(Default)]
+pub struct Members<'v> {
+    /// For each file, its definitions by the name of the type that they are added to.
+    qualified: FxHashMap<FileId, FxHashMap<&'v str, Vec<DefId>>>,
+}
+
+impl<'v> Members<'v> {
+    pub fn of(&mut self, view: &'v View, symbol: DefRef) -> Vec<DefRef> {
+        let facts = view.facts(symbol.file);
+        let index = || {
+            let mut by_name: FxHashMap<&str, Vec<DefId>> = FxHashMap::default();
+            facts.def_ids().for_each(|id| by_name.entry(facts.str(facts.def(id).qualifier)).or_default().push(id));
+            by_name
+        };
+        let qualified_by =
+            |name: &str| self.qualified.entry(symbol.file).or_insert_with(index).get(name).cloned().unwrap_or_default();
+        members_with(view, symbol, qualified_by)
+    }
+}
+
 /// As [`members`], for a caller that knows which of the file's definitions are `qualified_by` a name.
-pub(crate) fn members_with(view: &View, symbol: DefRef, qualified_by: impl FnOnce(&str) -> Vec<DefId>) -> Vec<DefRef> {
+fn members_with(view: &View, symbol: DefRef, qualified_by: impl FnOnce(&str) -> Vec<DefId>) -> Vec<DefRef> {
     if kind_of(view, symbol).is_some_and(|kind| !kind.is_type() && kind != Kind::Module) {
         return Vec::new();
     }

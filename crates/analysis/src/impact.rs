@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
-use rutter_model::{DefId, DefRef, FileId, RelationKind, Role};
+use rutter_model::{DefId, DefRef, RelationKind, Role};
 
-use crate::family::{is_test, is_type, members_with, subs};
+use crate::family::{Members, is_test, is_type, subs};
 use crate::uses::{Use, Wanted, bases, direct_users, dispatch_to, is_on_super};
 
 /// A symbol that a traversal came to, by the shortest way.
@@ -46,8 +46,7 @@ pub struct Impacts<'v> {
     view: &'v View,
     users: FxHashMap<DefRef, Rc<[Use]>>,
     heirs: FxHashMap<DefRef, Rc<[(DefRef, RelationKind)]>>,
-    /// For each file, its definitions by the name of the type that they are added to.
-    qualified: FxHashMap<FileId, FxHashMap<&'v str, Vec<DefId>>>,
+    members: Members<'v>,
 }
 
 #[derive(Default)]
@@ -72,20 +71,12 @@ struct Walk {
 
 impl<'v> Impacts<'v> {
     pub fn new(view: &'v View) -> Self {
-        Self { view, users: FxHashMap::default(), heirs: FxHashMap::default(), qualified: FxHashMap::default() }
+        Self { view, users: FxHashMap::default(), heirs: FxHashMap::default(), members: Members::default() }
     }
 
     /// A symbol with its members.
     pub fn parts(&mut self, symbol: DefRef) -> Vec<DefRef> {
-        let facts = self.view.facts(symbol.file);
-        let index = || {
-            let mut by_name: FxHashMap<&str, Vec<DefId>> = FxHashMap::default();
-            facts.def_ids().for_each(|id| by_name.entry(facts.str(facts.def(id).qualifier)).or_default().push(id));
-            by_name
-        };
-        let qualified_by =
-            |name: &str| self.qualified.entry(symbol.file).or_insert_with(index).get(name).cloned().unwrap_or_default();
-        [symbol].into_iter().chain(members_with(self.view, symbol, qualified_by)).collect()
+        [symbol].into_iter().chain(self.members.of(self.view, symbol)).collect()
     }
 
     pub fn walk(&mut self, seeds: &[DefRef], depth: u32, most_steps: usize) -> Impact {

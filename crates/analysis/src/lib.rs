@@ -9,12 +9,14 @@ mod family;
 mod impact;
 mod path;
 mod related;
+mod usage;
 mod uses;
 
 pub use change::{Broken, ChangeKind, Comparison, EdgeChange, FilePair, SymbolChange};
 pub use dependencies::{Dependency, dependencies, dependents};
-pub use family::{Relative, ancestors, descendants, is_test, members, with_body};
+pub use family::{Members, Relative, ancestors, descendants, has_ancestors, is_test, members, with_body};
 pub use impact::{Impact, Impacts, Link, Reached, impact, is_test_entry};
 pub use path::{paths, possible_path};
 pub use related::related;
+pub use usage::Usage;
 pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};

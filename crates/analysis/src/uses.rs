@@ -50,11 +50,13 @@ pub fn users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
 pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
     let mut seen = FxHashSet::default();
     let mut found = gather(view, used, wanted, |name| view.possible_references(name));
-    // An unproven call of some `__init__` or `new` makes no object of this type more than of any other.
-    let is_of_type = is_type(view, used);
-    let may_mean = |site: Site| !is_of_type || name_at(view, site) == view.name(used) || has_few_meanings(view, site);
-    found.retain(|found| may_mean(found.site) && seen.insert(found.site));
+    found.retain(|found| may_mean(view, found.site, used) && seen.insert(found.site));
     found
+}
+
+/// An unproven call of some `__init__` or `new` makes no object of one type more than of any other.
+pub(crate) fn may_mean(view: &View, site: Site, used: DefRef) -> bool {
+    !is_type(view, used) || name_at(view, site) == view.name(used) || has_few_meanings(view, site)
 }
 
 /// Whether there is more than a name to say that an unproven site means `used`: the resolver has narrowed it down
@@ -82,31 +84,41 @@ fn name_at(view: &View, site: Site) -> &str {
 }
 
 fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> Vec<Site>) -> Vec<Use> {
-    let mut found = by_name(view, used, wanted, &sites);
-    let may_dispatch = dispatch_to(view, used);
+    let (mut found, may_dispatch) = (Vec::from_iter(by_name(view, used, &sites)), dispatch_to(view, used));
     for base in bases(view, used) {
         let through = uses_of(view, base, &sites).map(|found| Use { used, via: Some(base), ..found });
-        found.extend(through.filter(|found| wanted.admits(found.role, kind_of(view, used)) && may_dispatch(found)));
+        found.extend(through.filter(&may_dispatch));
     }
+    let kind = kind_of(view, used);
+    found.retain(|found| wanted.admits(found.role, kind));
     found
 }
 
 /// The proven uses of a symbol, less those through the methods that it overrides.
 pub(crate) fn direct_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
-    by_name(view, used, wanted, &|name| view.references(name))
+    let (kind, sites) = (kind_of(view, used), |name| view.references(name));
+    by_name(view, used, &sites).filter(|found| wanted.admits(found.role, kind)).collect()
 }
 
-fn by_name(view: &View, used: DefRef, wanted: Wanted, sites: &impl Fn(DefRef) -> Vec<Site>) -> Vec<Use> {
-    let kind = kind_of(view, used);
+pub(crate) fn by_name<Sites: IntoIterator<Item = Site>>(
+    view: &View,
+    used: DefRef,
+    sites: &impl Fn(DefRef) -> Sites,
+) -> impl Iterator<Item = Use> {
     // Languages differ on whether making an object names its type or its constructor. Either runs the other.
-    let twins = if kind == Some(Kind::Constructor) { types_made_by(view, used) } else { constructors(view, used) };
-    let makings =
-        twins.into_iter().flat_map(|twin| uses_of(view, twin, sites)).filter(|found| found.role == Role::Call);
-    let all = uses_of(view, used, sites).chain(makings).filter(|found| wanted.admits(found.role, kind));
-    all.map(|found| Use { used, ..found }).collect()
+    let twins = std::iter::once_with(move || match kind_of(view, used) {
+        Some(Kind::Constructor) => types_made_by(view, used),
+        _ => constructors(view, used),
+    });
+    let makings = twins.flatten().flat_map(|twin| uses_of(view, twin, sites)).filter(|found| found.role == Role::Call);
+    uses_of(view, used, sites).chain(makings).map(move |found| Use { used, ..found })
 }
 
-fn uses_of(view: &View, used: DefRef, sites: &impl Fn(DefRef) -> Vec<Site>) -> impl Iterator<Item = Use> {
+pub(crate) fn uses_of<Sites: IntoIterator<Item = Site>>(
+    view: &View,
+    used: DefRef,
+    sites: &impl Fn(DefRef) -> Sites,
+) -> impl Iterator<Item = Use> {
     let sites = with_prototypes(view, used).into_iter().flat_map(sites);
     sites.map(move |site| Use { site, role: view.reference(site).role(), user: user_of(view, site), used, via: None })
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_analysis::{Use, Wanted, ancestors, callees, members, possible_users, users};
+use rutter_analysis::{Members, Usage, Use, Wanted, ancestors, callees, has_ancestors};
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, FileId, Kind, Outcome, Role};
 use rutter_search::Area;
@@ -45,16 +45,18 @@ pub fn unused(
     read: Reader<'_>,
     is_reached: &(dyn Fn(DefRef) -> bool + Sync),
 ) -> Vec<Unused> {
+    let usage = Usage::new(view);
     let in_file = |&file: &FileId| {
-        let symbols = view.facts(file).def_ids().map(move |def| DefRef { file, def });
-        let is_dead = |&symbol: &DefRef| is_plain(view, symbol) && is_unreferenced(view, symbol, is_reached);
-        let mut found: Vec<DefRef> = symbols.filter(is_dead).collect();
+        let mut found = unreferenced(view, file, &usage, is_reached);
         if let Some(text) = (!found.is_empty()).then(|| read(file)).flatten() {
-            found.retain(|&symbol| !may_be_spelled_out(&text, view.name(symbol)));
+            let starts = starts_of_names(&text);
+            let is_started = |name: &str| name.match_indices('_').any(|(at, _)| starts.contains(&name[..=at]));
+            found.retain(|&symbol| !is_started(view.name(symbol)));
         }
         found
     };
     let mut found: Vec<DefRef> = graph.files.par_iter().flat_map_iter(in_file).collect();
+    drop_twins_of_used(view, &mut found);
     let mentioned = mentioned(view, &found, read);
     found.retain(|&symbol| !mentioned.contains(view.name(symbol)));
     let unused = |symbol| Unused { symbol, is_exported: view.def(symbol).flags.contains(DefFlags::PUBLIC) };
@@ -79,50 +81,67 @@ fn is_called_from_outside(view: &View, symbol: DefRef) -> bool {
         || CALLED_BY_RUNTIMES.contains(&view.name(symbol))
 }
 
-fn is_unreferenced(view: &View, symbol: DefRef, is_reached: &dyn Fn(DefRef) -> bool) -> bool {
-    let facts = view.facts(symbol.file);
-    let is_foreign = |found: &Use| {
-        found.site.file != symbol.file || facts.def_chain(view.reference(found.site).within).all(|it| it != symbol.def)
+fn unreferenced(view: &View, file: FileId, usage: &Usage<'_>, is_reached: &dyn Fn(DefRef) -> bool) -> Vec<DefRef> {
+    let facts = view.facts(file);
+    let is_used_outside = |symbol: DefRef, used: DefRef| {
+        let is_foreign = |found: Use| {
+            found.site.file != file || facts.def_chain(view.reference(found.site).within).all(|it| it != symbol.def)
+        };
+        is_reached(used) || usage.any(used, is_foreign)
     };
-    let is_used = |used: DefRef| {
-        is_reached(used)
-            || users(view, used, Wanted::Everything).iter().any(is_foreign)
-            || possible_users(view, used, Wanted::Everything).iter().any(is_foreign)
-    };
-    !is_used(symbol)
-        && ancestors(view, symbol).iter().all(|_| view.def(symbol).kind().is_type())
-        && !may_override_a_library(view, symbol)
-        && !has_used_twin(view, symbol)
-        && !members(view, symbol).into_iter().any(|member| is_called_from_outside(view, member) || is_used(member))
+    let overrides = |symbol| !view.def(symbol).kind().is_type() && has_ancestors(view, symbol);
+    let mut found: Vec<DefRef> = facts.def_ids().map(|def| DefRef { file, def }).collect();
+    found.retain(|&symbol| is_plain(view, symbol) && !overrides(symbol) && !is_used_outside(symbol, symbol));
+
+    // A supertype that the project does not hold may call any method that it can see.
+    let mut extends_library = FxHashMap::default();
+    found.retain(|&symbol| {
+        let def = view.def(symbol);
+        let is_seen = def.kind() == Kind::Method && !def.flags.contains(DefFlags::PRIVATE);
+        let Some(owner) = def.parent.get().filter(|_| is_seen) else { return true };
+        !*extends_library.entry(owner).or_insert_with(|| has_unknown_base(view, DefRef { file, def: owner }))
+    });
+
+    let mut members = Members::default();
+    found.retain(|&symbol| {
+        let is_alive = |member| is_called_from_outside(view, member) || is_used_outside(symbol, member);
+        !members.of(view, symbol).into_iter().any(is_alive)
+    });
+    found
 }
 
 /// Of one definition for each platform, references lead to only one.
-fn has_used_twin(view: &View, symbol: DefRef) -> bool {
-    let place = |it: DefRef| (crate::split_path(view.path(it.file)).0, view.facts(it.file).owner_name(it.def));
-    let is_twin = |it: DefRef| it.file != symbol.file && place(it) == place(symbol);
-    view.definitions(view.name(symbol)).into_iter().any(|it| is_twin(it) && view.reference_count(it) > 0)
+fn drop_twins_of_used(view: &View, symbols: &mut Vec<DefRef>) {
+    let place =
+        |it: DefRef| (view.name(it), crate::split_path(view.path(it.file)).0, view.facts(it.file).owner_name(it.def));
+    let names: FxHashSet<&str> = symbols.iter().map(|&symbol| view.name(symbol)).collect();
+    let mut used: FxHashMap<_, Vec<FileId>> = FxHashMap::default();
+    for namesake in names.into_iter().flat_map(|name| view.definitions(name)) {
+        if view.each_reference(namesake).next().is_some() {
+            used.entry(place(namesake)).or_default().push(namesake.file);
+        }
+    }
+    symbols.retain(|&it| used.get(&place(it)).is_none_or(|files| files.iter().all(|&file| file == it.file)));
 }
 
-/// A supertype that the project does not hold may call any method that it can see.
-fn may_override_a_library(view: &View, method: DefRef) -> bool {
-    let def = view.def(method);
-    let Some(owner) = def.parent.get().filter(|_| def.kind() == Kind::Method) else { return false };
-    let has_unknown_base = |ty: DefRef| {
+fn has_unknown_base(view: &View, ty: DefRef) -> bool {
+    let names_one = |ty: DefRef| {
         let named = callees(view, ty, Wanted::Everything);
         named.external.iter().chain(&named.possible).any(|&site| view.reference(site).role() == Role::Inherit)
     };
-    let owner = DefRef { def: owner, ..method };
-    !def.flags.contains(DefFlags::PRIVATE)
-        && ancestors(view, owner).into_iter().map(|base| base.symbol).chain([owner]).any(has_unknown_base)
+    names_one(ty) || ancestors(view, ty).into_iter().any(|base| names_one(base.symbol))
 }
 
-/// Whether a string in `text` starts the name and leaves the rest to be filled in, as `"visit_" + kind` does.
-fn may_be_spelled_out(text: &str, name: &str) -> bool {
-    name.match_indices('_').map(|(at, _)| &name[..=at]).filter(|start| start.len() > 2).any(|start| {
-        text.match_indices(start).any(|(at, _)| {
-            text[..at].ends_with(['"', '\'', '`']) && text[at + start.len()..].starts_with(|c| "\"'`%{$#".contains(c))
-        })
-    })
+/// The strings in `text` that start a name and leave the rest to be filled in, as `"visit_" + kind` does.
+fn starts_of_names(text: &str) -> FxHashSet<&str> {
+    let mut starts = FxHashSet::default();
+    for (quote, _) in text.match_indices(['"', '\'', '`']) {
+        let rest = &text[quote + 1..];
+        let word = rest.split(|c| !is_word_part(c)).next().unwrap_or_default();
+        let is_open = |end: &usize| *end > 2 && rest[*end..].starts_with(|c| "\"'`%{$#".contains(c));
+        starts.extend(word.match_indices('_').map(|(at, _)| at + 1).filter(is_open).map(|end| &word[..end]));
+    }
+    starts
 }
 
 /// The names that stand anywhere the graph does not account for: in a string, a template, a macro or a setting.
