@@ -15,6 +15,8 @@ const SOURCES: &[&str] = &[
     "../repo/src/text.rs",
     "../resolve/src",
     "../search/src/area.rs",
+    "../secrets/src/private_keys.rs",
+    "../secrets/src/words.rs",
     "../syntax/src",
     "src/parse.rs",
 ];

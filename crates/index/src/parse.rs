@@ -10,6 +10,7 @@ use rutter_graph::{Content, Damaged, FileInfo, FileKind, View};
 use rutter_model::{Facts, FactsBuf, FileId, Key};
 use rutter_repo::{Attributes, Linguist, Reason, RepoPath, Root, Stamp};
 use rutter_search::Area;
+use rutter_secrets::Secret;
 use rutter_syntax::Language;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zerocopy::IntoBytes;
@@ -239,7 +240,7 @@ impl Parser {
                 let kind = if language.is_document { FileKind::Manifest } else { FileKind::Source };
                 let facts = cache.same_text(path, hash, language).map(Held::Reused).unwrap_or_else(|| {
                     self.activity.files_parsed.fetch_add(1, Ordering::Relaxed);
-                    Held::New(rutter_syntax::extract(language, text))
+                    Held::New(rutter_syntax::extract(language, &without_private_keys(text)))
                 });
                 Parsed { facts: Some(facts), ..Parsed::new(path, kind, language.name, stamp) }
             }
@@ -250,4 +251,16 @@ impl Parser {
         parsed.keys = parsed.facts().map(|facts| rutter_resolve::published(path, facts)).unwrap_or_default().into();
         parsed
     }
+}
+
+/// Facts keep pieces of comments and values, in which a key could no longer be told. Every offset stays, and a key that
+/// changes still changes its definition.
+fn without_private_keys(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(text);
+    for Secret { range, .. } in rutter_secrets::private_keys(&text) {
+        let digest = format!("{:04x}", xxh3_64(text[range.clone()].as_bytes()) as u16);
+        let filler: String = digest.chars().chain(std::iter::repeat('x')).take(range.len()).collect();
+        text.to_mut().replace_range(range, &filler);
+    }
+    text
 }

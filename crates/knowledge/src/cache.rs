@@ -22,7 +22,9 @@ type ByPath<T> = Mutex<FxHashMap<String, (u64, Arc<T>)>>;
 
 impl Cache {
     pub(crate) fn document(&self, view: &View, root: &Root, file: FileId) -> Option<Arc<Document>> {
-        get_or_read(&self.documents, view, root, file, |text| Document::of_file(view.path(file), text))
+        // Any section or line of it may be quoted, and only the whole shows what is secret.
+        let read = |text: String| Document::of_file(view.path(file), rutter_secrets::mask(&text).into_owned());
+        get_or_read(&self.documents, view, root, file, read)
     }
 
     pub(crate) fn tags(&self, view: &View, root: &Root, file: FileId) -> Arc<Vec<Tag>> {

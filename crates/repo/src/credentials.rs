@@ -12,14 +12,26 @@ pub(crate) const HOME_FOLDERS: &[&str] = &[
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
-    ".dockercfg", ".envrc", ".git-credentials", ".htpasswd", ".netrc", ".npmrc", ".pgpass", ".pypirc", ".vault-token",
+    ".dockercfg", ".git-credentials", ".htpasswd", ".netrc", ".npmrc", ".pgpass", ".pypirc", ".vault-token",
     "_netrc", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_rsa", "kubeconfig",
 ];
 
 const EXTENSIONS: &[&str] = &["jks", "kdbx", "key", "keystore", "p12", "p8", "pem", "pfx", "ppk", "tfstate"];
 
+/// Files of variables beside `.env`, without their leading dot.
+const VARIABLES: &[&str] = &["envrc", "flaskenv", "renviron", "secrets"];
+
 /// `.env.example` documents the variables, and holds no values.
-const SAMPLES: &[&str] = &["dist", "example", "sample", "schema", "template"];
+const SAMPLES: &[&str] = &["example", "sample", "template"];
+/// The same, but only at the very end: `schema-registry.env` is no schema.
+const SAMPLE_ENDINGS: &[&str] = &["dist", "schema"];
+
+/// What follows `app.env.` in a file of variables, and not in code such as `app.env.ts`.
+#[rustfmt::skip]
+const STAGES: &[&str] = &[
+    "backup", "bak", "ci", "dev", "development", "local", "old", "orig", "prod", "production", "secret", "stage", "staging",
+    "test", "txt",
+];
 
 pub(crate) fn is_folder(name: &str) -> bool {
     is_among(FOLDERS, name)
@@ -27,11 +39,33 @@ pub(crate) fn is_folder(name: &str) -> bool {
 
 pub(crate) fn is_file(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let starts_as_env = name.get(..5).is_some_and(|start| is_among(&[".env.", ".env-", ".env_"], start));
-    if starts_as_env || extension.eq_ignore_ascii_case("env") {
-        return !name.split(['.', '-', '_']).any(|word| is_among(SAMPLES, word));
+    is_of_variables(&name.to_ascii_lowercase())
+        || is_among(NAMES, name)
+        || is_among(EXTENSIONS, extension)
+        || name.ends_with(".tfstate.backup")
+}
+
+fn is_of_variables(name: &str) -> bool {
+    // This is asked of every file in a project.
+    if !["env", ".vars", ".secrets"].iter().any(|part| name.contains(part)) {
+        return false;
     }
-    is_among(NAMES, name) || is_among(EXTENSIONS, extension) || name.ends_with(".tfstate.backup")
+    // An editor's copy holds the same.
+    let parts: Vec<&str> = name.trim_end_matches('~').split('.').collect();
+    let are_stages = |parts: &[&str]| parts.iter().all(|part| STAGES.contains(part));
+    let is_named = match parts[..] {
+        [_, .., "env"] | ["", "dev", "vars", ..] | ["env", "list"] => true,
+        ["", first, ..] if first.split(['-', '_']).next() == Some("env") => true,
+        ["", first, ref rest @ ..] if VARIABLES.contains(&first) => are_stages(rest),
+        _ => parts
+            .iter()
+            .position(|&part| part == "env")
+            .is_some_and(|at| parts.len() > 1 && are_stages(&parts[at + 1..])),
+    };
+    // In `sample-app.env` the word names the application.
+    let last_word = |part: &&str| part.rsplit(['-', '_']).next().is_some_and(|word| SAMPLES.contains(&word));
+    let ending = name.rsplit(['.', '-', '_']).next().unwrap_or(name);
+    is_named && !parts.iter().any(last_word) && !SAMPLE_ENDINGS.contains(&ending)
 }
 
 impl crate::RepoPath {

@@ -13,7 +13,7 @@ fn main() -> io::Result<()> {
         let path = path?;
         let Ok(text) = fs::read_to_string(&path) else { continue };
         let started = Instant::now();
-        let secrets = rutter_secrets::find(&text);
+        let secrets = rutter_secrets::find_in(&path, &text);
         (files, bytes, spent) = (files + 1, bytes + text.len(), spent + started.elapsed());
         for secret in secrets {
             let before = &text[..secret.range.start];

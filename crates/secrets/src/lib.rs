@@ -1,15 +1,21 @@
 //! Finds credentials in text and masks them, the same way for every caller.
 //!
-//! This crate must know nothing else: no files, no languages. It errs towards leaving text alone,
-//! since masked code cannot be edited or searched for.
+//! This crate must know nothing else: it reads no file and parses no language. A secret is known by its own form
+//! (`patterns`, `private_keys`), or is a literal (`values`) that is given (`given`) to a telling name (`names`).
 
-mod rules;
+mod given;
+mod names;
+mod patterns;
+mod private_keys;
 #[cfg(test)]
 mod tests;
-mod value;
+mod values;
+mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+pub use private_keys::private_keys;
 
 /// How every mask begins. The kind and a closing bracket follow: `[masked:aws-key]`.
 pub const MARKER: &str = "[masked:";
@@ -17,20 +23,32 @@ pub const MARKER: &str = "[masked:";
 /// No rule matches less, so most names and keys of a result cost nothing.
 const SHORTEST: usize = 8;
 
+/// In files with these endings a value needs no quotes, so a bare word is no variable.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[".cfg", ".cnf", ".conf", ".ini", ".properties", ".service", ".yaml", ".yml"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
-    /// The bytes of the value alone, without the name or quotes around it.
+    /// The bytes of the value alone, without the name or quotes around it. A private key has one for each line.
     pub range: Range<usize>,
     /// Such as `private-key`, `aws-key`, `github-token` or `password`.
     pub kind: &'static str,
+    /// Nothing but the name that it is given to tells it from any other word.
+    pub is_plain: bool,
 }
 
 /// The secrets in `text`, in order and without overlap. Takes linear time.
 pub fn find(text: &str) -> Vec<Secret> {
+    find_in("", text)
+}
+
+/// The same for the whole text of a file, whose name tells how it writes values.
+pub fn find_in(path: &str, text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
-    let mut found = rules::matches(text);
+    let is_settings = SETTINGS.iter().any(|ending| path.ends_with(ending));
+    let mut found = [private_keys(text), patterns::find(text), given::find(text, is_settings)].concat();
     // Stable, so that of two rules that find one value the earlier, more specific one names it.
     found.sort_by_key(|secret| secret.range.start);
     found.dedup_by(|next, kept| {
@@ -48,11 +66,9 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     mask_found(text, &find(text))
 }
 
-/// Masks the one kind of secret that runs over several lines, and so cannot be found in an excerpt.
-///
-/// It is much quicker than [`mask`], which the excerpt still needs.
-pub fn mask_private_keys(text: &str) -> Cow<'_, str> {
-    mask_found(text, &rules::private_keys(text))
+/// Masks the whole text of a file, of which any part may then be quoted.
+pub fn mask_in<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
+    mask_found(text, &find_in(path, text))
 }
 
 /// Like [`mask`], for a caller that has looked at or thinned out what [`find`] gave.

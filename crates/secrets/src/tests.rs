@@ -85,9 +85,45 @@ fn a_private_key_keeps_its_lines() {
     let (begin, end) = (["-----BEGIN", "PRIVATE KEY-----"].join(" "), "-----END PRIVATE KEY-----");
     for eol in ["\n", "\r\n"] {
         let text = [&begin, NOISE, NOISE, "Ab3=", end, "next"].join(eol);
-        assert_eq!(mask(&text), [&begin, "[masked:private-key]", "", "", end, "next"].join(eol));
+        let line = "[masked:private-key]";
+        assert_eq!(mask(&text), [&begin, line, line, line, end, "next"].join(eol));
     }
     let in_json = [&begin, NOISE, "Ab3=", end].join("\\n");
     assert_eq!(mask(&in_json), [&begin, "[masked:private-key]", end].join("\\n"));
     assert_eq!(mask(&format!("{begin} {NOISE} {NOISE}")), format!("{begin} [masked:private-key]"));
+}
+
+#[test]
+fn a_key_is_known_without_its_header_or_footer_and_the_code_after_it_stays() {
+    for opening in ["MIIEvQIBADANBgkqhkiG9w0BAQEFAAS", "LS0tLS1CRUdJTiBQUklW"] {
+        let text = format!("pem = HEADER + '{opening}{NOISE}' +\n  '{NOISE}' + FOOTER\nparse(pem)");
+        assert_eq!(
+            mask(&text),
+            "pem = HEADER + '[masked:private-key]' +\n  '[masked:private-key]' + FOOTER\nparse(pem)"
+        );
+    }
+    let public = format!("-----BEGIN PUBLIC KEY-----\nMIIBIjANBgkqhkiG9w0BAQEFAAOC{NOISE}\n-----END PUBLIC KEY-----");
+    let parser = "strip(\"-----BEGIN PRIVATE KEY-----\");\nremoveTheLineBreaksOfThePem();\nstrip(\"-----END PRIVATE KEY-----\");";
+    assert_eq!((find(&public), find(parser)), (vec![], vec![]));
+}
+
+#[test]
+fn a_bare_word_is_a_value_only_in_settings() {
+    assert_eq!(mask_in("a.yaml", "password: aubergine"), "password: [masked:password]");
+    assert_eq!(mask_in("a.js", "password: aubergine"), "password: aubergine");
+}
+
+/// Every name and sign, next to every other and to letters of several bytes.
+#[test]
+fn no_text_panics_or_loses_a_line() {
+    #[rustfmt::skip]
+    let pieces = [
+        "password", "API_KEY", "key", "name", "value", "BEGIN PRIVATE KEY", "END", "IBAAKBgQ", NOISE, "é", "𝄞", " ", "\n",
+        "=", ":", "\"", "'", "\\", "%", "&#", "(", ")", ",", "<", ">", "${", "|", "[[", "-", "://", "@", "curl -u ",
+    ];
+    let mut chance = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let text: String = (0..chance.usize(..24)).map(|_| pieces[chance.usize(..pieces.len())]).collect();
+        assert_eq!(mask_in("a.yaml", &text).matches('\n').count(), text.matches('\n').count(), "{text}");
+    }
 }

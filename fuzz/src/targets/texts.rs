@@ -1,7 +1,7 @@
 //! Decoding, diffing and masking text.
 
 use rutter_repo::{decode, encode_like, hunks};
-use rutter_secrets::{MARKER, find, mask, mask_private_keys};
+use rutter_secrets::{MARKER, find, mask, mask_in};
 
 use crate::Target;
 
@@ -50,7 +50,7 @@ fn secrets(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     let (found, masked) = (find(&text), mask(&text));
     assert!(found.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start), "{found:?}");
-    for masked in [&masked, &mask_private_keys(&text)] {
+    for masked in [&masked, &mask_in("a.yaml", &text)] {
         assert_eq!(masked.matches('\n').count(), text.matches('\n').count(), "every line keeps its number");
     }
     assert!(mask(&masked).matches(MARKER).count() >= found.len(), "masks outlast a second masking");

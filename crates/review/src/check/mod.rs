@@ -59,7 +59,7 @@ impl Subject<'_> {
     pub fn as_credential_file(&self, is_new: bool) -> Finding {
         let mut hit = rules::credential_file(self.path, is_new);
         hit.severity = hit.severity_in(self.setting());
-        Page::new("", "", "").finding(&rules::CREDENTIAL_FILE, hit)
+        Page::new("", "", "").finding(self.path, &rules::CREDENTIAL_FILE, hit)
     }
 
     /// What is wrong in `new` and was not in `old`. With no `old`, all that is wrong.
@@ -149,7 +149,7 @@ impl Subject<'_> {
         hits.sort_by_key(|(rule, hit)| (page.line(at(hit)), rule.id, Reverse(hit.severity)));
         hits.dedup_by_key(|(rule, hit)| (page.line(at(hit)), rule.id));
         hits.retain(|(rule, hit)| !page.waives(rule, at(hit), code));
-        hits.into_iter().map(|(rule, hit)| page.finding(rule, hit)).collect()
+        hits.into_iter().map(|(rule, hit)| page.finding(self.path, rule, hit)).collect()
     }
 }
 

@@ -52,12 +52,12 @@ impl Page {
     }
 
     /// The text is masked as a whole, since a key may run over many lines.
-    pub(super) fn evidence(&self, line: u32) -> String {
-        let mask = || rutter_secrets::mask(&self.whole[self.own.clone()]).lines().map(str::to_owned).collect();
+    pub(super) fn evidence(&self, path: &str, line: u32) -> String {
+        let mask = || rutter_secrets::mask_in(path, &self.whole[self.own.clone()]).lines().map(str::to_owned).collect();
         quote(self.masked.get_or_init(mask).get(line as usize - 1).map_or("", String::as_str))
     }
 
-    pub(super) fn finding(&self, rule: &'static Rule, hit: Hit) -> Finding {
+    pub(super) fn finding(&self, path: &str, rule: &'static Rule, hit: Hit) -> Finding {
         let at = hit.at.unwrap_or_default();
         let line = self.line(at);
         let (start, text) = self.line_at(line);
@@ -65,7 +65,7 @@ impl Page {
         let end = hit.end.map(|end| end.saturating_sub(start)).filter(|&end| end > at).unwrap_or(text.len());
         let (columns, message) = (column(text, at)..column(text, end), rule.message(&hit.detail));
         let patch = hit.fix.and_then(|fix| self.patch(rule, fix));
-        Finding { rule, severity: hit.severity, line, columns, message, evidence: self.evidence(line), patch }
+        Finding { rule, severity: hit.severity, line, columns, message, evidence: self.evidence(path, line), patch }
     }
 
     /// None if a search of its line would not find just what the fix means.

@@ -32,7 +32,7 @@ impl Review {
         };
         let holds_findings = |arrival: &&Arrival<'_>| {
             let open = self.entries.iter().filter(|it| it.is_open() && it.file == gone && !it.evidence.is_empty());
-            let masked = rutter_secrets::mask(arrival.text);
+            let masked = rutter_secrets::mask_in(arrival.path, arrival.text);
             open.clone().next().is_some() && open.clone().all(|it| masked.contains(it.evidence.trim_end_matches('…')))
         };
         let renamed = arrivals.iter().find(|arrival| arrival.renamed_from == Some(gone));
@@ -58,7 +58,7 @@ impl Review {
         }
         for (file, entries) in by_file {
             let text = read(&file).unwrap_or_default();
-            let masked = rutter_secrets::mask(&text);
+            let masked = rutter_secrets::mask_in(&file, &text);
             let mut lines: FxHashMap<&str, Vec<u32>> = FxHashMap::default();
             (1..).zip(masked.lines()).for_each(|(number, line)| lines.entry(start_of(line)).or_default().push(number));
             let outline =

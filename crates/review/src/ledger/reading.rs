@@ -100,7 +100,7 @@ impl Reading {
         let mut reading = Self {
             file: path.to_owned(),
             chunk: Outline::new(text, checked.definitions),
-            masked: rutter_secrets::mask(text).lines().map(str::to_owned).collect(),
+            masked: rutter_secrets::mask_in(path, text).lines().map(str::to_owned).collect(),
             code: Some(Print::of(text)),
             on_disk,
             first_line,
@@ -179,7 +179,7 @@ impl Reading {
     pub(super) fn file_has(&self, evidence: &str) -> bool {
         let quote_all = || {
             let text = self.on_disk.as_ref().map_or("", Outline::text);
-            rutter_secrets::mask(text).lines().map(crate::check::quote).collect()
+            rutter_secrets::mask_in(&self.file, text).lines().map(crate::check::quote).collect()
         };
         evidence.is_empty() || self.disk_lines.get_or_init(quote_all).contains(evidence)
     }

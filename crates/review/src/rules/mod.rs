@@ -180,7 +180,7 @@ fn is_word(term: Term<'_>, words: &str) -> bool {
 /// Every hit in a text, each with its place.
 pub(crate) fn run(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
     let mut hits = syntax::find(path, text, code);
-    hits.extend(secret::find(text, code));
+    hits.extend(secret::find(path, text, code));
     hits.extend(code.into_iter().flat_map(run_tables));
     hits
 }

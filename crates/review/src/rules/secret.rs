@@ -28,7 +28,7 @@ pub(crate) fn credential_file(path: &str, is_new: bool) -> Hit {
     Hit::new(if is_new && !may_be_harmless { Severity::High } else { Severity::Medium })
 }
 
-pub(super) fn find(text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
+pub(super) fn find(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
     let judge = |secret: Secret| {
         let at = secret.range.start;
         let (rule, hit) = match secret.kind {
@@ -36,15 +36,32 @@ pub(super) fn find(text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, H
             "aws-key" => (&AWS_KEY, Hit::new(Severity::Critical).lenient(Leniency::Never)),
             // These are known only by the name beside them, which in code or a comment proves nothing.
             "password" | "secret" | "token" if code.is_some_and(|code| !is_value(code, at)) => return None,
+            // It may as well be a label, or the password of a database that lives for one test.
+            kind if secret.is_plain => (&HARD_CODED, Hit::new(Severity::Medium).saying(kind)),
             "secret" => (&HARD_CODED, Hit::new(Severity::High)),
             kind @ ("password" | "token" | "jwt") => (&HARD_CODED, Hit::new(Severity::High).saying(kind)),
             // Unlike a password or a key pair, what an issuer hands out is seldom made up for a test.
             kind => (&HARD_CODED, Hit::new(Severity::Critical).saying(kind).lenient(Leniency::Never)),
         };
-        let at = if *rule == PRIVATE_KEY { text[..at].rfind("-----BEGIN").unwrap_or(at) } else { at };
+        let at = if *rule == PRIVATE_KEY { header_before(text, at) } else { at };
         Some((rule, with_fix(hit.at(at), &secret, code)))
     };
-    rutter_secrets::find(text).into_iter().filter_map(judge).collect()
+    let mut secrets = rutter_secrets::find_in(path, text);
+    // Each line of a key is a secret, and the key is one finding.
+    secrets.dedup_by(|next, kept| {
+        let is_same =
+            [next.kind, kept.kind] == ["private-key"; 2] && !text[kept.range.end..next.range.start].contains("END");
+        kept.range.end = if is_same { next.range.end } else { kept.range.end };
+        is_same
+    });
+    secrets.into_iter().filter_map(judge).collect()
+}
+
+/// A key may have none.
+fn header_before(text: &str, body: usize) -> usize {
+    const FARTHEST: usize = 400;
+    let near = text.ceil_char_boundary(body.saturating_sub(FARTHEST));
+    text[near..body].rfind("-----BEGIN").map_or(body, |at| near + at)
 }
 
 fn is_value(code: &Code<'_>, offset: usize) -> bool {

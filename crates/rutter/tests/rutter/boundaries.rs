@@ -21,7 +21,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("embed", &["secrets"]),
     ("edit", &["model", "repo", "syntax", "secrets", "store"]),
     ("lint", &[]),
-    ("index", &["model", "repo", "syntax", "resolve", "graph", "search"]),
+    ("index", &["model", "repo", "syntax", "resolve", "graph", "search", "secrets"]),
     ("memory", &["model", "repo", "graph", "search", "embed", "secrets", "store"]),
     ("knowledge", &["model", "repo", "syntax", "graph", "search", "secrets", "store", "memory"]),
     ("review", &["model", "syntax", "search", "secrets", "store"]),

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::code::changes::{BrokenSite, Compared};
 use crate::frame::{Call, Result, contain};
+use crate::guard::masking;
 use crate::text::{Text, counted, hunks, say, shorten};
 
 /// Whoever edits knows the new text, and needs only enough to see that it landed where it should.
@@ -83,7 +84,7 @@ impl Report {
             let text = |contents: &Option<Contents>| Some(rutter_repo::decode(contents.clone()?.bytes).ok()?.into());
             let edited = Edited { path: change.path.clone(), old: text(&change.before), new: text(&change.after) };
             let is_hidden = walker.check(&change.path).is_err_and(|skipped| skipped.reason != Reason::Missing);
-            let row = FileRow::of(change, &edited, if is_hidden { 0 } else { room });
+            let row = FileRow::of(call, change, &edited, if is_hidden { 0 } else { room });
             room -= row.diff.len();
             report.files.push(row);
             shown.extend((!is_hidden).then_some(edited));
@@ -161,8 +162,9 @@ impl Edited {
 }
 
 impl FileRow {
-    fn of(change: &Change, Edited { old, new, .. }: &Edited, room: usize) -> Self {
-        let hunks = hunks(old.as_deref().unwrap_or_default(), new.as_deref().unwrap_or_default(), CONTEXT_LINES);
+    fn of(call: &Call<'_>, change: &Change, Edited { path, old, new }: &Edited, room: usize) -> Self {
+        let [old, new] = [old, new].map(|text| text.as_deref().unwrap_or_default());
+        let hunks = hunks(old, new, CONTEXT_LINES, |text| masking::quotable(call, path.as_str(), text));
         let count = |mark| hunks.iter().map(|hunk| hunk.count(mark)).sum();
         let lines = hunks.iter().flat_map(|Hunk { old_start, new_start, lines, .. }| {
             let lines = lines.iter().map(|line| shorten(line, LONGEST_DIFF_LINE).into_owned());

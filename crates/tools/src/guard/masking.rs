@@ -1,7 +1,7 @@
-//! Secrets are masked in the finished answer, which is far shorter than the files that it quotes.
+//! Secrets are masked in each file that an answer quotes, and again in the finished answer.
 //!
-//! Only what cannot be recognised there is masked sooner: a private key when its file is read, and
-//! any secret in a line that is about to be cut.
+//! Only the whole file shows that a line is part of a key, or the value of a name on the line above. Only the answer
+//! holds all the rest, such as signatures and notes.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -46,12 +46,13 @@ fn is_for_callers_code(patch: &Value, arguments: &Object) -> bool {
     code.zip(patch["search"].as_str()).is_some_and(|(code, search)| code.contains(search))
 }
 
-/// A file's text, made fit for quoting any part of it.
-pub(crate) fn quotable(call: &Call<'_>, path: &str, text: String) -> String {
-    match rutter_secrets::mask_private_keys(&text) {
-        Cow::Owned(masked) if !call.project().settings().secrets.allowed_paths()(path) => masked,
-        _ => text,
+/// A file's text, made fit for quoting any part of it. Every line keeps its number.
+pub(crate) fn quotable(call: &Call<'_>, path: &str, mut text: String) -> String {
+    let secrets = rutter_secrets::find_in(path, &text);
+    if !secrets.is_empty() && !call.project().settings().secrets.allowed_paths()(path) {
+        Mask { call, view: OnceCell::new() }.hide(&mut text, secrets);
     }
+    text
 }
 
 fn notice(text: &str) -> Option<String> {
@@ -78,7 +79,10 @@ struct Mask<'a> {
 
 impl Mask<'_> {
     fn text(&self, text: &mut String) {
-        let mut secrets = rutter_secrets::find(text);
+        self.hide(text, rutter_secrets::find(text));
+    }
+
+    fn hide(&self, text: &mut String, mut secrets: Vec<Secret>) {
         secrets.retain(|secret| !self.is_allowed(&text[secret.range.clone()]));
         if let Cow::Owned(masked) = rutter_secrets::mask_found(text, &secrets) {
             *text = masked;
@@ -106,7 +110,7 @@ impl Mask<'_> {
         let has_it = |view: &View| {
             let secrets_in = |file| {
                 let text = is_allowed(view.path(file)).then(|| call.text(view, file))??;
-                let found = rutter_secrets::find(&text).into_iter();
+                let found = rutter_secrets::find_in(view.path(file), &text).into_iter();
                 Some(found.map(|Secret { range, .. }| text[range].to_owned()).collect())
                     .filter(|it: &FxHashSet<_>| !it.is_empty())
             };

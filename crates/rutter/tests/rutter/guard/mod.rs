@@ -2,9 +2,11 @@
 
 mod annotations;
 mod audit;
+mod forms;
 mod grants;
 mod limits;
 mod outputs;
+mod private_keys;
 mod secrets;
 mod sizes;
 mod snapshots;

@@ -197,9 +197,9 @@ impl ChangedFile {
     }
 
     /// Empty unless it [has text](Self::has_text).
-    pub(crate) fn hunks(&self, context: u32) -> Vec<Hunk> {
+    pub(crate) fn hunks(&self, context: u32, quotable: impl Fn(String) -> String) -> Vec<Hunk> {
         let [old, new] = [&self.old, &self.new].map(|content| content.text().unwrap_or_default());
-        if self.has_text() { crate::text::hunks(old, new, context) } else { Vec::new() }
+        if self.has_text() { crate::text::hunks(old, new, context, quotable) } else { Vec::new() }
     }
 
     /// The lines of the new text that differ, and those that something was taken out after.

@@ -12,6 +12,8 @@ use super::diff::{ChangedFile, FileStatus};
 use super::risk::ChangedSymbol;
 use super::{BrokenSite, Compared, NotChecked};
 use crate::code::Symbol;
+use crate::frame::Call;
+use crate::guard::masking;
 use crate::text::{Text, say, shorten, some};
 
 const CONTEXT_LINES: u32 = 3;
@@ -70,7 +72,8 @@ pub(super) struct EdgeRow {
 
 impl FileRow {
     pub(super) fn of(file: &ChangedFile) -> Self {
-        let hunks = file.hunks(0);
+        // They are counted, and not quoted.
+        let hunks = file.hunks(0, |text| text);
         let count = |mark| file.has_text().then(|| hunks.iter().map(|hunk| hunk.count(mark)).sum());
         Self {
             file: file.path.to_string(),
@@ -84,9 +87,10 @@ impl FileRow {
 }
 
 impl HunkRow {
-    pub(super) fn all(file: &ChangedFile) -> Vec<Self> {
+    pub(super) fn all(call: &Call<'_>, file: &ChangedFile) -> Vec<Self> {
         let mut rows = Vec::new();
-        for Hunk { mut old_start, mut new_start, lines, .. } in file.hunks(CONTEXT_LINES) {
+        let quotable = |text| masking::quotable(call, file.path.as_str(), text);
+        for Hunk { mut old_start, mut new_start, lines, .. } in file.hunks(CONTEXT_LINES, quotable) {
             for part in lines.chunks(LINES_A_ROW) {
                 let lines = part.iter().map(|line| shorten(line, LONGEST_DIFF_LINE).into()).collect();
                 rows.push(Self { file: file.path.to_string(), old_start, new_start, within: None, lines });
