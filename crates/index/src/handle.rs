@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use rutter_graph::{Damaged, SnapshotWriter, Stage, View};
+use rutter_model::FileId;
 use rutter_repo::{Places, RepoPath, Root, Walker};
 
 use crate::activity::Activity;
@@ -127,11 +128,9 @@ impl Index {
         self.run(wait, move |engine| engine.amend(|view| scip.lay_over(view, &root)))
     }
 
-    /// Writes the current index to one compressed file, which another checkout can import.
-    pub fn export(&self, path: &Path, wait: &Wait<'_>) -> Result<View> {
-        let view = self.view(wait)?;
-        Damaged::catch(|| team::write(&view, path, self.storage.identity))??;
-        Ok(view)
+    /// Writes what `view` holds of these files to one compressed file, which another checkout can import.
+    pub fn export(&self, view: &View, files: &[FileId], path: &Path) -> Result<()> {
+        team::write(view, files, path, self.storage.identity)
     }
 
     /// Builds the index with the facts in an exported file, for each file whose text is the same here.

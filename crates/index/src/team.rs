@@ -10,7 +10,8 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use rutter_graph::{Identity, OpenError, View};
+use rutter_graph::{Identity, OpenError, SnapshotWriter, View};
+use rutter_model::{FileId, Outcome, Resolution};
 use rutter_repo::Output;
 
 use crate::{IndexError, Result, build};
@@ -26,7 +27,8 @@ fn portable(identity: Identity) -> Identity {
     Identity { folder: 0, ..identity }
 }
 
-pub(crate) fn write(view: &View, path: &Path, identity: Identity) -> Result<()> {
+/// Writes the facts of some files. Their edges stay out, since an import resolves them afresh.
+pub(crate) fn write(view: &View, files: &[FileId], path: &Path, identity: Identity) -> Result<()> {
     let refuse = |error: io::Error| IndexError::Exchange {
         verb: "write",
         path: path.into(),
@@ -34,7 +36,14 @@ pub(crate) fn write(view: &View, path: &Path, identity: Identity) -> Result<()> 
     };
     let output = Output::at(path, "a snapshot", |file| is_snapshot(file).unwrap_or(false)).map_err(refuse)?;
     let mut plain = tempfile::tempfile()?;
-    build::compact(view, Some(plain.try_clone()?), portable(identity))?;
+    let writer = SnapshotWriter::new(Some(plain.try_clone()?), build::postings);
+    files.iter().try_for_each(|&file| writer.add(view.info(file), view.content(file)))?;
+    let draft = writer.draft()?;
+    for file in draft.files().filter(|&file| draft.kind(file).has_facts()) {
+        let outcomes = vec![Outcome::Unknown; draft.facts(file).refs.len()];
+        writer.resolve(file, draft.facts(file), &Resolution { outcomes, ..Resolution::default() })?;
+    }
+    writer.finish(portable(identity))?;
     plain.rewind()?;
     let pack = |file: &mut File| {
         let mut packed = GzEncoder::new(file, Compression::fast());

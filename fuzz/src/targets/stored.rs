@@ -8,7 +8,6 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use rutter_graph::{Damaged, Identity, Site, View};
-use rutter_index::Wait;
 use rutter_model::{DefId, DefRef, RefId};
 use rutter_search::{Focus, Question, Scope, Vectors};
 use serde_json::json;
@@ -27,9 +26,16 @@ impl Sound {
     const FOLDER: usize = 3;
     const BODY_LEN: usize = 5;
 
-    fn of(shop: &Shop) -> Self {
+    /// With its edges, which an export leaves out.
+    fn stored(shop: &Shop) -> Self {
+        shop.view();
+        Self(fs::read(&shop.index.stored_files()[0].path).unwrap())
+    }
+
+    fn exported(shop: &Shop) -> Self {
         let (path, mut bytes) = (shop.put("sound.gz", b""), Vec::new());
-        shop.index.export(&path, &Wait::FOREVER).unwrap();
+        let view = shop.view();
+        shop.index.export(&view, &Vec::from_iter(view.files()), &path).unwrap();
         GzDecoder::new(File::open(path).unwrap()).read_to_end(&mut bytes).unwrap();
         Self(bytes)
     }
@@ -72,7 +78,7 @@ pub const SNAPSHOT: Target = Target { run: snapshot, seeds: edit_seeds };
 
 fn snapshot(input: &[u8]) -> bool {
     static SHOP: LazyLock<Shop> = shop::lazily();
-    static SOUND: LazyLock<Sound> = LazyLock::new(|| Sound::of(&SHOP));
+    static SOUND: LazyLock<Sound> = LazyLock::new(|| Sound::stored(&SHOP));
     let file = File::open(SHOP.put("snapshot", &SOUND.edited(input))).unwrap();
     let Ok(view) = View::open(&file, SOUND.identity()) else { return false };
     view.validate().is_empty() && Damaged::catch(|| read_all(&view)).is_ok()
@@ -108,7 +114,7 @@ pub const TEAM_SNAPSHOT: Target = Target { run: team_snapshot, seeds: edit_seeds
 fn team_snapshot(input: &[u8]) -> bool {
     static SHOP: LazyLock<Shop> = shop::lazily();
     // From another checkout, as a team's is.
-    static SOUND: LazyLock<Sound> = LazyLock::new(|| Sound::of(&Shop::new()));
+    static SOUND: LazyLock<Sound> = LazyLock::new(|| Sound::exported(&Shop::new()));
     let mut packed = GzEncoder::new(Vec::new(), Compression::none());
     packed.write_all(&SOUND.edited(input)).unwrap();
     let path = SHOP.put("team.gz", &packed.finish().unwrap());
