@@ -56,7 +56,7 @@ impl<'a> Subject<'a> {
 
     /// Whether it is a program, which cannot pass unless the rules on code have read it.
     pub fn is_source(&self) -> bool {
-        let extension = self.name().rsplit_once('.').map_or("", |(_, extension)| extension);
+        let extension = self.extension();
         let is_among = |words: &str, word: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
         match self.language {
             Some(language) if language.has_sketch() => true,
@@ -89,13 +89,20 @@ impl<'a> Subject<'a> {
 
     /// The first line that is new and looks like code being run, in a template, a build file or text of an unknown kind.
     pub(super) fn stray_code(&self, earlier: &[&str], text: &str) -> Option<u32> {
-        static RUNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)\beval\(").expect("it is tested"));
-        if Area::of(self.name()) != Area::Source || !RUNS.is_match(text) {
+        static RUNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)\beval ?\(").expect("it is tested"));
+        let is_prose_or_data = [self.name(), &format!("a.{}", self.extension())]
+            .iter()
+            .any(|name| matches!(Area::of(name), Area::Config | Area::Docs | Area::Translation));
+        if is_prose_or_data || !RUNS.is_match(text) {
             return None;
         }
         let known: rustc_hash::FxHashSet<&str> = earlier.iter().flat_map(|old| old.lines()).map(str::trim).collect();
         let mut lines = (1..).zip(text.lines());
         lines.find(|(_, line)| RUNS.is_match(line) && !known.contains(line.trim())).map(|(number, _)| number)
+    }
+
+    fn extension(&self) -> &'a str {
+        self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
     }
 
     fn name(&self) -> &'a str {

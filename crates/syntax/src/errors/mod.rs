@@ -46,7 +46,13 @@ pub fn new_errors(path: &str, language: Option<&Language>, earlier: &[&str], tex
 
 /// Whether a text stands in for a file that Git LFS keeps elsewhere.
 pub fn is_lfs_pointer(text: &str) -> bool {
-    text.len() < 1024 && text.starts_with("version https://git-lfs.") && text.contains("\noid sha256:")
+    let is_field = |line: &str| {
+        let is_plain = |value: &str| value.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-".contains(c));
+        line.split_once(' ').is_some_and(|(key, value)| {
+            (["version", "oid", "size"].contains(&key) || key.starts_with("ext-")) && is_plain(value)
+        })
+    };
+    text.starts_with("version https://git-lfs.") && text.trim_end().lines().all(is_field)
 }
 
 fn errors(path: &str, language: Option<&Language>, earlier: &[&str], text: &str) -> Vec<SyntaxError> {

@@ -32,6 +32,8 @@ pub(super) struct Report {
     /// By file, and then by line.
     pub(super) findings: Vec<(String, Finding)>,
     checked_callers: bool,
+    /// Whether callers may be missing from the disk.
+    is_sparse: bool,
 }
 
 impl Workspace {
@@ -81,7 +83,8 @@ impl Report {
             false => Outcome::NotChecked(NotChecked::unlisted(call, it)),
         }));
         let checked_callers = call.project().index().is_ok();
-        if checked_callers && diff.files.iter().any(|file| file.old.text().is_some()) {
+        let may_break = diff.files.iter().any(|file| file.old.text().is_some());
+        if checked_callers && may_break {
             let finding = |BrokenUse { file, line, columns, message, evidence, .. }| {
                 let (rule, severity) = (&BROKEN_CALLER, Severity::High);
                 (file, Finding { rule, severity, line, columns, message, evidence, patch: None })
@@ -89,10 +92,8 @@ impl Report {
             findings.extend(call.read(|view| broken_uses(call, view, diff))?.into_iter().map(finding));
         }
         findings.sort_by(|a, b| (&a.0, a.1.line).cmp(&(&b.0, b.1.line)));
-        let root = call.project().root();
-        let within = root.git().and_then(|git| Some(root.path().strip_prefix(git.work_dir()).ok()?.to_owned()));
-        let prefix = within.iter().flat_map(|path| path.iter()).map(|part| format!("{}/", part.display())).collect();
-        Ok(Self { prefix, outcomes, findings, checked_callers })
+        let is_sparse = diff.is_sparse && may_break;
+        Ok(Self { prefix: diff.prefix.clone(), outcomes, findings, checked_callers, is_sparse })
     }
 
     pub(super) fn not_checked(&self) -> impl Iterator<Item = &NotChecked> {
@@ -140,6 +141,8 @@ impl Report {
         }
         if !self.checked_callers {
             say!(text, "The index is off, so callers were not checked.");
+        } else if self.is_sparse {
+            say!(text, "Callers outside the sparse checkout were not checked.");
         }
         let (findings, files) = (counted(self.findings.len(), "finding"), counted(self.outcomes.len(), "changed file"));
         let doubt =
@@ -166,7 +169,7 @@ impl Report {
             "changedFiles": self.outcomes.len(),
             "checkedFiles": self.outcomes.len() - self.not_checked().count(),
             "notChecked": self.not_checked().collect::<Vec<_>>(),
-            "checkedCallers": self.checked_callers,
+            "checkedCallers": self.checked_callers && !self.is_sparse,
             "findings": self.findings.iter().map(row).collect::<Value>(),
         })
     }

@@ -178,7 +178,9 @@ fn a_blobless_clone_and_a_sparse_checkout_hide_nothing() {
         (code, column(&found["findings"], "rule"), &found["notChecked"]),
         (1, vec!["eval".to_owned()], &json!([]))
     );
-    assert!(project.run(&["changes", "--base", "main"]).contains("body of function run"));
+    let changes = project.run(&["changes", "--base", "main"]);
+    assert!(changes.contains("body of function run") && changes.contains("within the sparse checkout"), "{changes}");
+    assert_eq!(found["checkedCallers"], false);
 }
 
 #[test]

@@ -20,6 +20,10 @@ pub(crate) struct Diff {
     pub(crate) files: Vec<ChangedFile>,
     /// What changed and cannot be listed as files.
     pub(crate) unlisted: Vec<Unlisted>,
+    /// The root's path in its repository, with a final slash unless it is empty.
+    pub(crate) prefix: String,
+    /// Whether a sparse checkout keeps some of the root's files, and so their uses, off the disk.
+    pub(crate) is_sparse: bool,
 }
 
 pub(crate) struct ChangedFile {
@@ -87,7 +91,12 @@ impl Diff {
                 && matches!(unlisted.reason, rutter_repo::UnlistedReason::NestedRepository)
         };
         let unlisted = changes.unlisted.into_iter().filter(|unlisted| !is_apart(unlisted)).collect();
-        Ok(Self { since: changes.since, files, unlisted })
+        let (root, git) = (call.project().root(), call.project().root().git());
+        let within = git.as_ref().and_then(|git| root.path().strip_prefix(git.work_dir()).ok());
+        let prefix: String = within.into_iter().flatten().map(|part| format!("{}/", part.display())).collect();
+        let is_sparse =
+            git.and_then(|git| git.sparse()).is_some_and(|it| it.hides_any_of(prefix.trim_end_matches('/')));
+        Ok(Self { since: changes.since, files, unlisted, prefix, is_sparse })
     }
 }
 

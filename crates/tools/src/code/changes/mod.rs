@@ -172,7 +172,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         }
     };
     let rows = [doubts, rows].concat();
-    output.summary = output.summarise(args.base.as_deref(), after.is_complete());
+    output.summary = output.summarise(args.base.as_deref(), after.is_complete(), diff.is_sparse);
 
     let mut budget = call.budget();
     budget.spend(|text| say!(text, "{}", output.summary));
@@ -220,7 +220,7 @@ impl Output {
         rows
     }
 
-    fn summarise(&self, base: Option<&str>, is_complete: bool) -> String {
+    fn summarise(&self, base: Option<&str>, is_complete: bool, is_sparse: bool) -> String {
         let since = match (base, &self.since) {
             (_, None) => "with no commit yet".to_owned(),
             (None, _) => "since HEAD".to_owned(),
@@ -236,6 +236,9 @@ impl Output {
         let files = format!("{} changed {since} (+{added} -{removed})", counted(self.files.len(), "file"));
         let symbols = counted(self.symbols.len(), "symbol");
         let broken = match self.broken.len() {
+            0 if is_complete && doubts == 0 && is_sparse => {
+                "no proven use within the sparse checkout is broken".to_owned()
+            }
             0 if is_complete && doubts == 0 => "no proven use is broken".to_owned(),
             0 if is_complete => "what is broken is not wholly known".to_owned(),
             0 => "what is broken is not known yet".to_owned(),

@@ -16,11 +16,11 @@ use crate::text::counted;
 const LEAST_TEST_DEPTH: u32 = 3;
 /// From this many dependents on, a change is felt widely.
 const MANY: usize = 20;
-/// The edges that the walks from single symbols may look at between them. Each takes at most a tenth of what is left, so
+/// The edges that the walks from single symbols may look at between them. Each takes at most a quarter of what is left, so
 /// where thousands of symbols share thousands of dependents, the later counts are lower bounds and say so.
-const STEPS: usize = 2_000_000;
+const STEPS: usize = 200_000;
 /// What a walk may look at in any case. It is enough to tell whether there are [`MANY`].
-const LEAST_STEPS: usize = 100;
+const LEAST_STEPS: usize = 200;
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct ChangedSymbol {
@@ -87,7 +87,7 @@ pub(super) fn assess(
             continue;
         };
         let (view, impacts) = &mut sides[usize::from(change.new.is_some())];
-        let found = impacts.walk(&[symbol], hops, LEAST_STEPS.max(steps_left / 10));
+        let found = impacts.walk(&[symbol], hops, LEAST_STEPS.max(steps_left / 4));
         steps_left = steps_left.saturating_sub(found.steps);
         let is_tested = found.reached.iter().any(|it| is_test(view, it.symbol));
         let is_known = is_tested || found.cut_at.is_none();
