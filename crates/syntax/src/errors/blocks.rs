@@ -4,10 +4,9 @@ use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rutter_model::GapKind;
 
 use super::tokens::{Class, SCRIPTS, Token, Tokens};
-use super::{SyntaxError, line_around};
+use super::{SyntaxError, line_around, refusals};
 use crate::Language;
 
 type Pair = (char, char);
@@ -44,23 +43,39 @@ pub(super) fn unbalanced(language: &Language, tokens: &Tokens<'_>) -> Option<Syn
     })
 }
 
-/// Where a grammar is lost it may take a string for code, so the plain count over all but the comments must be uneven too.
-fn unpaired_bracket(tokens: &Tokens<'_>, (open, close): Pair) -> Option<SyntaxError> {
+fn unpaired_bracket(tokens: &Tokens<'_>, pair @ (open, close): Pair) -> Option<SyntaxError> {
     let marks = tokens.all.iter().filter(|token| token.class == Class::Mark);
     let brackets =
         marks.flat_map(|token| token.text.matches([open, close]).map(move |it| (token, it.starts_with(open))));
     let (token, opens) = unpaired(tokens.text, brackets)?;
-    static PROSE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[\s(>]<[A-Za-z.0-9]+(?:\s[^<>]*[^<>/])?>([^<>{}=;]*)").expect("it is tested"));
-    let surplus = |text: &str| text.matches(open).count() as isize - text.matches(close).count() as isize;
-    let in_comments = tokens.tree.comments.iter().map(|comment| surplus(tokens.tree.slice(comment.clone())));
-    // A grammar that only had to put tokens in was never lost. Braces may be split by conditional compilation even so.
-    let was_never_lost = open != '{' && tokens.tree.faults.iter().all(|fault| fault.kind == GapKind::Missing);
-    let agrees = was_never_lost || surplus(tokens.text) != in_comments.sum::<isize>();
-    let is_in_markup =
-        || tokens.is_in(&SCRIPTS) && PROSE.captures_iter(tokens.text).any(|found| surplus(&found[1]) != 0);
     let cause = if opens { format!("`{open}` is never closed") } else { format!("`{close}` closes nothing") };
-    (agrees && !is_in_markup()).then(|| SyntaxError::certain(token.start, cause))
+    text_agrees(tokens, pair).then(|| SyntaxError::certain(token.start, cause))
+}
+
+/// Where a grammar is lost it may take a string or a comment for code, so a count made without it must be uneven too.
+fn text_agrees(tokens: &Tokens<'_>, (open, close): Pair) -> bool {
+    /// With more refusals than this, even the brackets in what seem to be strings and comments must fail to pair up.
+    const FEW_REFUSALS: usize = 2;
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let strings = r#""""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|\B'(?:[^'\\\n]|\\.)*'\B"#;
+        let with_slashes = format!(r"{strings}|`[^`]*`|//.*|/\*(?s:.*?)\*/").replace(r"\B", r"(?-u:\B)");
+        let with_hashes = format!(r"'''(?s:.*?)'''|{strings}|#.*").replace(r"\B", "");
+        let prose = r"[\s(>]<[A-Za-z.0-9]+(?:\s[^<>]*[^<>/])?>([^<>{}=;]*)";
+        [&with_slashes, &with_hashes, prose].map(|pattern| Regex::new(pattern).expect("it is tested"))
+    });
+    let ([with_slashes, with_hashes, prose], text) = (&*PATTERNS, tokens.text);
+    let is_uneven = |text: &str| text.matches(open).count() != text.matches(close).count();
+    if tokens.language == "bash" {
+        let lines = || text.lines().map(str::trim);
+        let blocks =
+            [lines().filter(|it| it.ends_with(open)).count(), lines().filter(|it| it.starts_with(close)).count()];
+        return is_uneven(text) && blocks[0] != blocks[1];
+    }
+    let has_hashes =
+        tokens.is_in(&["python", "ruby", "elixir", "powershell", "r", "julia", "gdscript", "starlark", "yaml"]);
+    let code = if has_hashes { with_hashes } else { with_slashes }.replace_all(text, "");
+    let is_in_markup = || tokens.is_in(&SCRIPTS) && prose.captures_iter(&code).any(|found| is_uneven(&found[1]));
+    is_uneven(&code) && (is_uneven(text) || refusals(tokens.tree).count() <= FEW_REFUSALS) && !is_in_markup()
 }
 
 fn unpaired_word(tokens: &Tokens<'_>, openers: &[&str], closer: &str) -> Option<SyntaxError> {

@@ -89,7 +89,11 @@ impl Place<'_, '_> {
             || has_no_pointers && self.next() == "*" && ["+", "-", "/"].contains(&operator)
             || tokens.language == "python" && self.ends_line && self.within.is_none() && operator != "."
             || ["ruby", "lua", "elixir"].contains(&tokens.language) && self.next() == "end";
-        (is_binary && has_left && lacks_right).then(|| format!("`{operator}` lacks what must follow it"))
+        // A grammar that is lost may split `==` or `=>` in two.
+        let is_operator = |c: char| "=!<>+-*/%&|.:?".contains(c);
+        let is_whole = !tokens.text[..self.token.start].ends_with(is_operator)
+            && !tokens.text[self.token.end..].starts_with(is_operator);
+        (is_binary && is_whole && has_left && lacks_right).then(|| format!("`{operator}` lacks what must follow it"))
     }
 
     fn missing_item(&self) -> Option<String> {

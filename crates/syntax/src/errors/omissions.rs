@@ -95,7 +95,9 @@ fn is_surely_statement(line: &str, first_word: &str, rest: &str) -> bool {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let next = rest.lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default();
     let is_plain = |word: &str| word.starts_with(char::is_lowercase);
-    let is_call = indent(line) > 0 && is_plain(first_word) && !first_word.contains('_') && line.ends_with(')');
+    let after_word = &line.trim_start()[first_word.len()..];
+    let is_method = [".", "->", "::"].iter().any(|mark| after_word.starts_with(mark));
+    let is_call = indent(line) > 0 && is_plain(first_word) && is_method;
     let ends_in_macro =
         line.rsplit(' ').next().is_some_and(|last| last.starts_with(|c: char| c.is_uppercase() || c == '_'));
     (line.contains(" = ") || first_word == "return" || is_call)
