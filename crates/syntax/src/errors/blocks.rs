@@ -74,7 +74,7 @@ fn text_agrees(tokens: &Tokens<'_>, (open, close): Pair) -> bool {
     let has_hashes =
         tokens.is_in(&["python", "ruby", "elixir", "powershell", "r", "julia", "gdscript", "starlark", "yaml"]);
     let code = if has_hashes { with_hashes } else { with_slashes }.replace_all(text, "");
-    let is_in_markup = || tokens.is_in(&SCRIPTS) && prose.captures_iter(&code).any(|found| is_uneven(&found[1]));
+    let is_in_markup = || tokens.is_in(&SCRIPTS) && prose.captures_iter(text).any(|found| is_uneven(&found[1]));
     is_uneven(&code) && (is_uneven(text) || refusals(tokens.tree).count() <= FEW_REFUSALS) && !is_in_markup()
 }
 

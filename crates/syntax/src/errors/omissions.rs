@@ -2,7 +2,7 @@
 
 use super::{SyntaxError, line_around, place, refusals};
 use crate::Language;
-use crate::tree::Tree;
+use crate::tree::{Node, Tree};
 
 /// Each costs a parse of the whole text.
 const MOST_TRIALS: usize = 8;
@@ -48,9 +48,12 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
         let mended = [&text[..end], mark, &text[end..]].concat();
         language.tree(&mended).is_some_and(|next| {
             let put_in = next.root().descendants().find(|node| node.start() as usize == end && node.is(mark));
-            refusals(&next).count() < refusals(tree).count()
-                && next.damage() < tree.damage()
-                && put_in.is_some_and(|put_in| mark != "," || LISTS.contains(&put_in.parent().kind()))
+            // A comma may set a lost grammar on its way again, so it must leave nothing to refuse.
+            let is_better = |put_in: Node<'_>| match mark {
+                "," => next.faults.is_empty() && LISTS.contains(&put_in.parent().kind()),
+                _ => refusals(&next).count() < refusals(tree).count() && next.damage() < tree.damage(),
+            };
+            put_in.is_some_and(is_better)
         })
     };
     let (end, mark) = trials.into_iter().take(MOST_TRIALS).find(is_mended)?;

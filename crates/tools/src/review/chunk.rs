@@ -194,10 +194,10 @@ fn read(
     let is_in_use = !usage::in_use(call, [path.as_str()])?.is_empty();
     let changed = diff.and_then(|diff| diff.files.iter().find(|file| file.path == *path));
     let unlisted = diff.and_then(|diff| diff.unlisted.iter().find(|it| it.path == path.as_str()));
-    let on_disk = match (call.project().walker().check(path), changed.filter(|file| file.has_text())) {
-        (_, Some(file)) => file.new.text().map(str::to_owned).ok_or(Reason::Missing),
-        (Ok(_), None) => call.project().text(path),
-        (Err(skipped), None) => Err(skipped.reason),
+    // A changed file has its text even where the index or a sparse checkout leaves it out.
+    let on_disk = match changed.and_then(|file| file.new.text()) {
+        Some(text) => Ok(text.to_owned()),
+        None => call.project().walker().check(path).map_err(|it| it.reason).and_then(|_| call.project().text(path)),
     };
     let new = on_disk.as_deref().ok();
     let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default()).in_use(is_in_use);

@@ -46,6 +46,8 @@ fn a_rules_blocker_stays_while_the_disk_has_it() {
     assert_eq!(review.outcome("run.js", json!({"code": SAFE})), "PASS IN_PROGRESS");
     project.write("run.js", UNSAFE.replace("eval(text)", "eval(text + 1)"));
     assert_eq!(review.outcome("run.js", json!({"code": SAFE})), "PASS IN_PROGRESS");
+    project.write(".rutterignore", "run.js\n");
+    assert_eq!(review.outcome("run.js", json!({"code": SAFE})), "PASS IN_PROGRESS");
     project.write("run.js", SAFE);
     assert_eq!(review.outcome("run.js", json!({"code": SAFE})), "PASS VALIDATED");
 }
