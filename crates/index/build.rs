@@ -15,8 +15,7 @@ const SOURCES: &[&str] = &[
     "../repo/src/text.rs",
     "../resolve/src",
     "../search/src/area.rs",
-    "../secrets/src/private_keys.rs",
-    "../secrets/src/words.rs",
+    "../secrets/src",
     "../syntax/src",
     "src/parse.rs",
 ];

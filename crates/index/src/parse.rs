@@ -240,7 +240,7 @@ impl Parser {
                 let kind = if language.is_document { FileKind::Manifest } else { FileKind::Source };
                 let facts = cache.same_text(path, hash, language).map(Held::Reused).unwrap_or_else(|| {
                     self.activity.files_parsed.fetch_add(1, Ordering::Relaxed);
-                    Held::New(rutter_syntax::extract(language, &without_private_keys(text)))
+                    Held::New(rutter_syntax::extract(language, &without_secrets(path, text, language)))
                 });
                 Parsed { facts: Some(facts), ..Parsed::new(path, kind, language.name, stamp) }
             }
@@ -253,14 +253,17 @@ impl Parser {
     }
 }
 
-/// Facts keep pieces of comments and values, in which a key could no longer be told. Every offset stays, and a key that
-/// changes still changes its definition.
-fn without_private_keys(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(text);
-    for Secret { range, .. } in rutter_secrets::private_keys(&text) {
-        let digest = format!("{:04x}", xxh3_64(text[range.clone()].as_bytes()) as u16);
-        let filler: String = digest.chars().chain(std::iter::repeat('x')).take(range.len()).collect();
-        text.to_mut().replace_range(range, &filler);
+/// Facts keep pieces of comments and values, in which a private key or a bare value of a setting could no longer be told.
+///
+/// Every offset stays, and a secret that changes still changes its definition.
+fn without_secrets<'t>(path: &str, text: &'t str, language: &Language) -> Cow<'t, str> {
+    let secrets =
+        if language.is_document { rutter_secrets::find_in(path, text) } else { rutter_secrets::private_keys(text) };
+    let mut blanked = Cow::Borrowed(text);
+    for Secret { range, .. } in secrets {
+        let digest = format!("…{:03x}", xxh3_64(text[range.clone()].as_bytes()) & 0xfff);
+        let shown = if digest.len() <= range.len() { &digest } else { "" };
+        blanked.to_mut().replace_range(range.clone(), &[shown, &" ".repeat(range.len() - shown.len())].concat());
     }
-    text
+    blanked
 }

@@ -56,6 +56,18 @@ fn a_value_below_its_name_is_hidden_in_a_diff_and_in_a_finding() {
     }
 }
 
+#[cfg(feature = "grammars")]
+#[test]
+fn a_bare_value_of_a_setting_is_in_no_signature() {
+    let files = [("a.yaml", "db:\n  password: aubergine\n"), ("a.properties", "db.password=aubergine\n")];
+    let project = Project::new(&files);
+    let query = ["query", "MATCH (n) RETURN n.name, n.signature"];
+    for words in [&["outline", "a.yaml"][..], &["outline", "a.properties"], &["search", "password"], &query] {
+        let answer = project.run(words);
+        assert!(answer.contains("password") && !answer.contains("aubergine"), "{answer}");
+    }
+}
+
 #[test]
 fn a_type_or_a_plain_word_blocks_no_review() {
     let project = Project::new(&[("a.py", "")]);
