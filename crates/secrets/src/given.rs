@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use crate::cursor::Cursor;
 use crate::names::{self, Holds, STEMS};
 use crate::values::{self, Looks, Place};
 use crate::words::{is_among, words};
@@ -12,7 +13,6 @@ use crate::{MARKER, Secret};
 
 /// These bound what is read for each name, which keeps the time linear.
 const LONGEST_NAME: usize = 80;
-const LONGEST_LINK: usize = 200;
 const LONGEST_JUDGED: usize = 256;
 const LONGEST_LITERAL: usize = 16 << 10;
 const MOST_ESCAPES: usize = 4;
@@ -295,61 +295,5 @@ impl Name<'_> {
         }
         let is_password = matches!(self.holds, Holds::Password | Holds::MaybePassword);
         Some(Secret { range, kind: if is_password { "password" } else { "secret" }, is_plain: looks == Looks::Plain })
-    }
-}
-
-/// A place in a text. Each step gives a new one, so that a way that leads nowhere costs nothing to give up.
-#[derive(Clone, Copy)]
-struct Cursor<'t> {
-    text: &'t str,
-    at: usize,
-}
-
-impl<'t> Cursor<'t> {
-    fn rest(self) -> &'t str {
-        &self.text[self.at..]
-    }
-
-    fn ahead_by(self, most: usize) -> &'t str {
-        &self.rest()[..self.rest().floor_char_boundary(most)]
-    }
-
-    fn ahead(self) -> &'t str {
-        self.ahead_by(LONGEST_LINK)
-    }
-
-    fn line(self) -> &'t str {
-        self.ahead().lines().next().unwrap_or_default()
-    }
-
-    fn starts_with(self, start: &str) -> bool {
-        self.rest().starts_with(start)
-    }
-
-    /// But for a comment.
-    fn is_line_end(self) -> bool {
-        self.rest().is_empty() || self.rest().starts_with(['\r', '\n', '#'])
-    }
-
-    fn skip(self, length: usize) -> Self {
-        Self { at: self.at + length, ..self }
-    }
-
-    /// After the first of these that stands here.
-    fn any(self, starts: &[&str]) -> Option<Self> {
-        starts.iter().find(|start| self.starts_with(start)).map(|start| self.skip(start.len()))
-    }
-
-    fn maybe(self, starts: &[&str]) -> Self {
-        self.any(starts).unwrap_or(self)
-    }
-
-    fn spaces(self) -> Self {
-        self.skip(self.ahead().len() - self.ahead().trim_start_matches([' ', '\t']).len())
-    }
-
-    /// Spaces, and one line break with the backslash that may announce it.
-    fn blanks(self) -> Self {
-        self.spaces().maybe(&["\\\r\n", "\\\n", "\r\n", "\n"]).spaces()
     }
 }

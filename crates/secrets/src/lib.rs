@@ -3,6 +3,7 @@
 //! This crate must know nothing else: it reads no file and parses no language. A secret is known by its own form
 //! (`patterns`, `private_keys`), or is a literal (`values`) that is given (`given`) to a telling name (`names`).
 
+mod cursor;
 mod given;
 mod names;
 mod patterns;

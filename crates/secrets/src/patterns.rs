@@ -30,12 +30,14 @@ const fn argument(hints: &'static [&'static str], pattern: &'static str) -> Rule
     Rule { kind: "password", hints, pattern, accepts }
 }
 
-/// A word of a shell, and a quoted literal, each as the secret.
+/// A word of a shell, as the secret.
 macro_rules! word {
     ($before:literal) => {
         concat!($before, r#"["']?([!#-&(-_a-~]+)"#)
     };
 }
+
+/// A quoted literal, as the secret.
 macro_rules! literal {
     ($before:literal, $after:literal) => {
         concat!($before, r#"b?["'`]([!#-&(-_a-~]+)["'`]"#, $after)

@@ -76,7 +76,9 @@ fn check(before: Facts<'_>, def: &Def, after: Facts<'_>, new: Range<usize>, name
     }
     let takes_its_place = |it: &Def| {
         let is_there = new.contains(&(it.start as usize)) || it.start == def.start && it.kind() == def.kind();
-        is_there && (def.kind().is_data() || !it.kind().is_data())
+        // A prototype of its name is not meant to wipe out its body.
+        let is_prototype = |def: &Def| def.kind().is_callable() && def.flags.contains(DefFlags::DECLARATION);
+        is_there && (is_prototype(def) || !is_prototype(it)) && (def.kind().is_data() || !it.kind().is_data())
     };
     if !new.is_empty() && !after.defs.iter().any(takes_its_place) {
         return Err(format!("`content` must be the whole new definition of {name}, its header included"));

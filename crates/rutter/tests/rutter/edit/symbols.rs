@@ -139,6 +139,7 @@ fn what_names_no_one_definition_or_is_none_is_refused() {
     check(&[
         ("a.py", twins, "f", "", "refused: A.f (line 2), B.f (line 4)"),
         ("a.py", twins, "A.f", "return 2", "refused: header included"),
+        ("a.c", "int f(void);\nint f(void) { return 1; }\n", "f", "long f(void);", "refused: whole new definition"),
         ("a.ipynb", notebook, "f", "def f():\n    pass", "refused: JSON strings"),
     ]);
 }
