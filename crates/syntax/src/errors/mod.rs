@@ -56,7 +56,10 @@ pub fn is_lfs_pointer(text: &str) -> bool {
 }
 
 fn errors(path: &str, language: Option<&Language>, earlier: &[&str], text: &str) -> Vec<SyntaxError> {
-    if is_lfs_pointer(text) || is_template(text) {
+    // Where the grammar can tell, a tag in a string or a comment does not count.
+    let knows_its_tags =
+        !data::is_data(path) && language.is_some_and(|it| it.query().is_none() && it.grammar().is_some());
+    if is_lfs_pointer(text) || !knows_its_tags && template_tags(text).next().is_some() {
         return Vec::new();
     }
     if data::is_data(path) {
@@ -72,16 +75,23 @@ fn errors(path: &str, language: Option<&Language>, earlier: &[&str], text: &str)
     }
 }
 
-/// It becomes code only once it is rendered.
-fn is_template(text: &str) -> bool {
+/// Where the lines start that are a tag of a template, which becomes code only once it is rendered.
+fn template_tags(text: &str) -> impl Iterator<Item = usize> {
     let is_tag =
         |line: &str| [("{%", "%}"), ("<%", "%>")].iter().any(|it| line.starts_with(it.0) && line.ends_with(it.1));
-    text.lines().map(str::trim).any(is_tag)
+    let lines = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.trim_start().len(), line.trim()))
+    });
+    lines.filter(move |(_, line)| is_tag(line)).map(|(start, _)| start)
 }
 
 fn in_code(language: &Language, text: &str) -> Vec<SyntaxError> {
     let Some(tree) = language.tree(text).filter(|tree| refusals(tree).next().is_some()) else { return Vec::new() };
     let tokens = Tokens::of(language.name, &tree);
+    if template_tags(text).any(|tag| tokens.all.binary_search_by_key(&tag, |token| token.start).is_ok()) {
+        return Vec::new();
+    }
     // Each of these would confuse the tests after it.
     let first =
         conflict_marker(&tokens).or_else(|| tokens.open_string()).or_else(|| blocks::unbalanced(language, &tokens));

@@ -39,6 +39,7 @@ const VALID: &[(&str, &str)] = &[
         "import module java.base;\nclass A { void f(Object o) { switch (o) { case B _, C _ -> {} default -> {} } } }\n",
     ),
     (".sh", "for file do\n  case $file in a) echo \"if (\" ;; esac\ndone\n"),
+    (".py", "{% if a %}\nb = (1,\n{% else %}\nb = (2,\n{% endif %}\n3)\n"),
     (".py", POINTER),
     (".json", POINTER),
     (".json", "{\"a\": {{ a }}}\n"),
@@ -51,6 +52,7 @@ const WRONG: &[(&str, &str)] = &[
     (".py", "def f(:\n    pass\n"),
     (".py", "def f(a)\n    return a\n"),
     (".py", "if a == 1  # one\n    b = 2\n"),
+    (".py", "'''\n{% extends a %}\n'''\na = (1\n"),
     (".py", "a = = 1\n"),
     (".py", "a = [1, 2\nb = 3\n"),
     (".py", "a = 'one\nb = 2\n"),
@@ -126,7 +128,8 @@ fn wrong_code_blocks_a_review() {
     let files = files(WRONG);
     let found = findings(&project_with(&files));
     let blocks = |path: &str| found.iter().any(|it| it.starts_with(path) && it.ends_with("high syntax-error"));
-    assert_eq!(files.iter().filter(|(path, _)| !blocks(path)).collect::<Vec<_>>(), [&(String::new(), ""); 0]);
+    let missed: Vec<_> = files.iter().filter(|(path, _)| !blocks(path)).collect();
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
