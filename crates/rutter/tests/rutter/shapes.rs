@@ -171,6 +171,25 @@ fn a_type_implements_every_copy_of_a_go_interface() {
 }
 
 #[test]
+fn a_type_implements_every_copy_of_a_go_interface_that_embeds_another() {
+    let project = go_packages();
+    let more = "type Full interface{ Store; Close() }\nfunc (d disk) Close() {}\n";
+    (0..50).for_each(|n| project.write(&format!("p{n}/full.go"), format!("package p{n}\n{more}")));
+    project.write("q/q.go", format!("package q\n{DISK}"));
+    let count = |query: &str| project.call("graph_query", json!({"query": query}))["rows"][0][0].as_u64().unwrap();
+    for (file, types) in [("p33/p.go", 51), ("p33/full.go", 50)] {
+        let heirs =
+            format!("MATCH (t {{name: 'disk'}})-[:IMPLEMENTS*1..2]->({{file: '{file}'}}) RETURN count(DISTINCT t)");
+        assert_eq!(count(&heirs), types, "{file}");
+    }
+    assert!(count("MATCH ()-[r:IMPLEMENTS]->() RETURN count(r)") < 500);
+    assert_edits_give_a_fresh_graph(
+        &project,
+        &[("p0/full.go", ""), ("p1/p.go", "package p1\ntype Store interface{ Save() }\n")],
+    );
+}
+
+#[test]
 fn dead_code_among_namesakes_lists_only_what_nothing_may_call() {
     let dead = |project: &Project| {
         let all = json!({"view": "dead_code", "include_exported": true, "token_budget": 50000});

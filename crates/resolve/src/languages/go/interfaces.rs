@@ -25,7 +25,7 @@ pub(super) fn publish(facts: Facts<'_>, keys: &mut Vec<Key>) {
 }
 
 /// An interface binds the name of each that it embeds, as neither a value nor a type.
-fn is_embedding(row: &Binding) -> bool {
+pub(super) fn is_embedding(row: &Binding) -> bool {
     row.flags.is_empty()
 }
 
@@ -36,11 +36,16 @@ pub(super) fn relate<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mu
         let method = file.at(def.scope);
         let Ty::Instance(owner, _) = engine.this_at(method) else { continue };
         let count = file.params(file.scope(def.scope)).len().saturating_sub(1);
-        let mut pending = Vec::new();
-        for wanted in namesakes::candidates(engine, method, count) {
-            engine.reset_steps();
-            pending.extend(wanted.parent().filter(|_| same_signature(engine, method, wanted)));
-        }
+        let surveyed = namesakes::candidates(engine, method, count);
+        let has_embedders = surveyed.is_some();
+        let mut pending = surveyed.unwrap_or_else(|| {
+            let mut wanted = asking_for(engine, method.name(), count);
+            wanted.retain(|&wanted| {
+                engine.reset_steps();
+                same_signature(engine, method, wanted)
+            });
+            wanted.into_iter().filter_map(Place::parent).collect()
+        });
         while let Some(interface) = pending.pop() {
             if !tried.insert((owner, interface)) {
                 continue;
@@ -56,7 +61,9 @@ pub(super) fn relate<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mu
             }
             if let (Some(from), Some(to)) = (owner.symbol(), interface.symbol()) {
                 relations.extend(engine.relation(RelationKind::Implements, from, to));
-                pending.extend(embedders(engine, interface));
+                if !has_embedders {
+                    pending.extend(embedders(engine, interface));
+                }
             }
         }
     }

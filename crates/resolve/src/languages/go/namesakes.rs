@@ -3,14 +3,15 @@
 //! Where many of them are one interface, declared again by each package, every type would be related to every copy.
 //! The first copy stands for the rest instead: a type implements that one, and it implements the others.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
-use rutter_model::{DefFlags, FileId, Name, Relation, RelationKind, ScopeId};
+use rutter_model::{Binding, DefFlags, FileId, Name, Relation, RelationKind, ScopeId};
 
-use super::interfaces::{asking_for, embedding, method_key, methods_of, signature};
-use crate::engine::{Engine, Survey};
+use super::interfaces::{asking_for, embedding, is_embedding, method_key, methods_of, signature};
+use crate::engine::{Bound, Engine, Survey};
 use crate::paths;
 use crate::ty::{File, Place, Ty};
 
@@ -18,14 +19,14 @@ const FEW: usize = 32;
 
 type Spot = (FileId, ScopeId);
 
-/// Of the interfaces' methods that have one name and number of parameters.
+/// The interfaces that have a method with one name and number of parameters, their own or embedded.
 #[derive(Default)]
 pub(super) struct Namesakes {
-    /// Those that no other stands for, by the hash of their types. None is for those that may match any.
+    /// Those that no other stands for, by the hash of that method's types. None is for those that may match any.
     by_signature: FxHashMap<Option<u64>, Vec<Spot>>,
     /// The others, by their folders. A type is still related to those of its own package.
     copies: FxHashMap<String, Vec<Spot>>,
-    /// For each interface that is a copy, the first.
+    /// For each copy, the first.
     firsts: FxHashMap<Spot, Spot>,
 }
 
@@ -37,10 +38,9 @@ fn namesakes(engine: &mut Engine<'_>, name: &str, parameters: usize) -> Option<A
     engine.survey_of(method_key(name, parameters), FEW, |surveyor| sort_out(surveyor, name, parameters))
 }
 
-/// The interfaces' methods that `method` may supply.
-pub(super) fn candidates<'a>(engine: &mut Engine<'a>, method: Place<'a>, parameters: usize) -> Vec<Place<'a>> {
-    let name = method.name();
-    let Some(survey) = namesakes(engine, name.text, parameters) else { return asking_for(engine, name, parameters) };
+/// The interfaces that `method` may help to satisfy, with those that embed them. None if few ask for its like.
+pub(super) fn candidates<'a>(engine: &mut Engine<'a>, method: Place<'a>, parameters: usize) -> Option<Vec<Place<'a>>> {
+    let survey = namesakes(engine, method.name().text, parameters)?;
     let Namesakes { by_signature, copies, .. } = &survey.found;
     let mut spots: Vec<&Vec<Spot>> = match signature_hash(engine, method) {
         (own, true) => [Some(own), None].iter().filter_map(|hash| by_signature.get(hash)).collect(),
@@ -49,28 +49,31 @@ pub(super) fn candidates<'a>(engine: &mut Engine<'a>, method: Place<'a>, paramet
     spots.extend(copies.get(paths::folder(method.file.path())));
     let mut found: Vec<_> = spots.into_iter().flatten().map(|&(file, scope)| engine.open(file).at(scope)).collect();
     found.sort_by_key(|place| (place.file.path(), place.scope));
-    found
+    Some(found)
 }
 
 /// Relates each interface of `file` that is a copy to the first.
 pub(super) fn relate_copies<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mut Vec<Relation>) {
-    let mut related = FxHashSet::default();
-    for def in file.defs.iter().filter(|def| def.flags.contains(DefFlags::ABSTRACT)) {
+    let asks = |row: &&Binding| is_embedding(row) || Bound::new(file, row).has(DefFlags::ABSTRACT);
+    for scope in file.bindings.iter().filter(asks).map(|row| row.scope).collect::<BTreeSet<_>>() {
         engine.reset_steps();
-        let survey = namesakes(engine, file.str(def.name), file.params(file.scope(def.scope)).len());
-        let (Some(survey), Some(copy)) = (survey, file.at(def.scope).parent()) else { continue };
-        let Some(&first) = survey.found.firsts.get(&spot(copy)).filter(|&&first| related.insert((first, spot(copy))))
-        else {
-            continue;
-        };
-        let first = engine.open(first.0).at(first.1);
-        let given = methods_of(engine, first);
-        for wanted in methods_of(engine, copy) {
-            let twin = given.iter().find(|given| given.name() == wanted.name());
-            relations.extend(twin.and_then(|&twin| engine.relation(RelationKind::Overrides, twin, wanted)));
+        let (copy, mut firsts) = (file.at(scope), BTreeSet::new());
+        let wanted = methods_of(engine, copy);
+        for method in wanted.iter().filter_map(|method| method.place()) {
+            let survey =
+                namesakes(engine, method.name().text, method.file.params(method.file.scope(method.scope)).len());
+            firsts.extend(survey.and_then(|survey| survey.found.firsts.get(&spot(copy)).copied()));
         }
-        if let (Some(from), Some(to)) = (first.symbol(), copy.symbol()) {
-            relations.extend(engine.relation(RelationKind::Implements, from, to));
+        for (file, scope) in firsts {
+            let first = engine.open(file).at(scope);
+            let given = methods_of(engine, first);
+            for &wanted in &wanted {
+                let twin = given.iter().find(|given| given.name() == wanted.name());
+                relations.extend(twin.and_then(|&twin| engine.relation(RelationKind::Overrides, twin, wanted)));
+            }
+            if let (Some(from), Some(to)) = (first.symbol(), copy.symbol()) {
+                relations.extend(engine.relation(RelationKind::Implements, from, to));
+            }
         }
     }
 }
@@ -78,38 +81,48 @@ pub(super) fn relate_copies<'a>(engine: &mut Engine<'a>, file: File<'a>, relatio
 fn sort_out(engine: &mut Engine<'_>, name: &str, parameters: usize) -> Namesakes {
     let name = Name::new(engine.text(name.to_owned().into()));
     let mut alike: FxHashMap<u64, Vec<_>> = FxHashMap::default();
-    let (mut names, mut embedded) = (FxHashSet::default(), FxHashSet::default());
-    for method in asking_for(engine, name, parameters) {
+    for (interface, method) in having(engine, name, parameters) {
         engine.reset_steps();
-        let Some(interface) = method.parent() else { continue };
         alike.entry(interface_hash(engine, interface)).or_default().push((interface, method));
-        if names.insert(interface.name()) {
-            for outer in embedding(engine, interface.name()) {
-                engine.reset_steps();
-                let inner = engine.lineage(Ty::Instance(outer, &[])).into_iter().skip(1);
-                embedded
-                    .extend(inner.filter_map(|ty| if let Ty::Instance(place, _) = ty { Some(place) } else { None }));
-            }
-        }
     }
     let mut namesakes = Namesakes::default();
     for group in alike.values() {
         let first = group.iter().map(|each| each.0).find(|it| it.symbol().is_some()).filter(|_| group.len() > FEW);
         for &(interface, method) in group {
-            // An interface that embeds another may have no method of its own, and is found through that one.
-            let is_copy = |&first: &Place<'_>| {
-                spot(first) != spot(interface) && interface.symbol().is_some() && !embedded.contains(&interface)
-            };
-            if let Some(first) = first.filter(is_copy) {
+            if let Some(first) = first.filter(|&first| first != interface && interface.symbol().is_some()) {
                 namesakes.firsts.insert(spot(interface), spot(first));
-                namesakes.copies.entry(paths::folder(method.file.path()).into()).or_default().push(spot(method));
+                namesakes.copies.entry(paths::folder(interface.file.path()).into()).or_default().push(spot(interface));
             } else {
+                engine.reset_steps();
                 let (hash, is_exact) = signature_hash(engine, method);
-                namesakes.by_signature.entry(is_exact.then_some(hash)).or_default().push(spot(method));
+                namesakes.by_signature.entry(is_exact.then_some(hash)).or_default().push(spot(interface));
             }
         }
     }
     namesakes
+}
+
+/// Each interface that declares or embeds such a method, with that method, in the order of their places.
+fn having<'a>(engine: &mut Engine<'a>, name: Name<'a>, parameters: usize) -> Vec<(Place<'a>, Place<'a>)> {
+    let declared = asking_for(engine, name, parameters).into_iter();
+    let mut found: FxHashMap<_, _> = declared.filter_map(|method| Some((method.parent()?, method))).collect();
+    let mut names: Vec<Name<'a>> = found.keys().map(|interface| interface.name()).collect();
+    names.sort_unstable_by_key(|name| name.text);
+    let mut seen = FxHashSet::default();
+    while let Some(inner) = names.pop() {
+        let outers = if seen.insert(inner) { embedding(engine, inner) } else { Vec::new() };
+        for outer in outers {
+            engine.reset_steps();
+            let method_of = |ty| if let Ty::Instance(place, _) = ty { found.get(&place).copied() } else { None };
+            if let Some(method) = engine.lineage(Ty::Instance(outer, &[])).into_iter().find_map(method_of) {
+                found.insert(outer, method);
+                names.push(outer.name());
+            }
+        }
+    }
+    let mut found = Vec::from_iter(found);
+    found.sort_unstable_by_key(|(interface, _)| (interface.file.path(), interface.scope));
+    found
 }
 
 /// The same for two interfaces if the same types satisfy them.
