@@ -1,7 +1,9 @@
 //! The engine's results for its own file: an outcome for each reference, and the relations.
 
+use rustc_hash::FxHashSet;
 use rutter_model::{
-    Binding, DefFlags, DefRef, Expr, Kind, Outcome, Ref, Relation, RelationKind, Resolution, Role, ScopeId, ScopeKind,
+    Binding, DefFlags, DefRef, Expr, ExprId, Kind, Outcome, Ref, Relation, RelationKind, Resolution, Role, ScopeId,
+    ScopeKind,
 };
 
 use super::Engine;
@@ -12,7 +14,11 @@ use crate::ty::{Meaning, Overload, Place, Symbol, Target, Ty, Want};
 impl<'a> Engine<'a> {
     pub(crate) fn resolve(mut self) -> Resolution {
         let home = self.home;
-        let outcomes = home.refs.iter().map(|reference| self.outcome(reference)).collect();
+        // In `pub use wait::*` the name is the module's, though the wildcard may bring a function of that name.
+        let wildcards = if self.traits.wildcards_name_types { home.0.wildcards } else { &[] };
+        let types: FxHashSet<ExprId> = wildcards.iter().map(|row| row.value).collect();
+        let role = |reference: &Ref| if types.contains(&reference.expr) { Role::Type } else { reference.role() };
+        let outcomes = home.refs.iter().map(|reference| self.outcome(reference.expr, role(reference))).collect();
         let mut relations = Vec::new();
         for scope in 0..home.scopes.len() as u32 {
             self.reset_steps();
@@ -31,10 +37,10 @@ impl<'a> Engine<'a> {
         Resolution { outcomes, relations, lookups }
     }
 
-    fn outcome(&mut self, reference: &Ref) -> Outcome {
+    fn outcome(&mut self, expr: ExprId, role: Role) -> Outcome {
         self.reset_steps();
-        let (file, expr) = (self.home, reference.expr);
-        let meaning = match reference.role() {
+        let file = self.home;
+        let meaning = match role {
             Role::Call => self.meaning(file, expr, Want::Value),
             Role::Type | Role::Inherit => match self.meaning(file, expr, Want::Type) {
                 named @ Meaning { target: Target::Symbols(..), .. } => named,
@@ -48,7 +54,7 @@ impl<'a> Engine<'a> {
             let is_keyword = matches!(file.expr(expr), Expr::This(_) | Expr::Super(_));
             return if meaning.target == Target::Outside || is_keyword { Outcome::External } else { Outcome::Unknown };
         };
-        if let (Ty::Function(overloads), false) = (meaning.ty, reference.role() == Role::Call) {
+        if let (Ty::Function(overloads), false) = (meaning.ty, role == Role::Call) {
             // With no arguments to go by, `f64::from` may as well be one of the library's.
             if self.is_crowd(overloads)
                 || !overloads.is_empty() && overloads.iter().all(|each| self.is_among_library_overloads(each.place))
