@@ -55,7 +55,7 @@ pub fn unused(
         }
         found
     };
-    let mut found: Vec<DefRef> = graph.files.par_iter().flat_map_iter(in_file).collect();
+    let mut found: Vec<DefRef> = graph.files.par_iter().panic_fuse().flat_map_iter(in_file).collect();
     drop_twins_of_used(view, &mut found);
     let mentioned = mentioned(view, &found, read);
     found.retain(|&symbol| !mentioned.contains(view.name(symbol)));
@@ -170,7 +170,7 @@ fn mentioned<'a>(view: &'a View, symbols: &[DefRef], read: Reader<'_>) -> FxHash
     };
     let mut files = rutter_search::files_with_any(view, &Vec::from_iter(names.iter().copied()));
     files.retain(|&file| !matches!(Area::of(view.path(file)), Area::Docs | Area::Translation));
-    files.par_iter().flat_map_iter(in_file).collect()
+    files.par_iter().panic_fuse().flat_map_iter(in_file).collect()
 }
 
 /// A definition's own comment often repeats its name. `//go:linkname` and its kin have no space, and stay.

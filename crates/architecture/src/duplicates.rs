@@ -45,7 +45,8 @@ struct Print {
 
 /// The groups that repeat most lines first.
 pub fn duplicates(view: &View, graph: &FileGraph, read: Reader<'_>) -> Vec<Clones> {
-    let prints: Vec<Print> = graph.files.par_iter().flat_map_iter(|&file| prints(view, file, read)).collect();
+    let prints: Vec<Print> =
+        graph.files.par_iter().panic_fuse().flat_map_iter(|&file| prints(view, file, read)).collect();
     // A function joins a group only if it is like that group's first, so that likeness cannot drift along a chain.
     let mut groups: Vec<(&Print, Clones)> = Vec::new();
     let mut buckets: FxHashMap<u64, Vec<usize>> = FxHashMap::default();

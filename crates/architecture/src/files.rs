@@ -34,7 +34,7 @@ impl FileGraph {
             files.retain(|&file| is_own(view, file));
         }
         let places: FxHashMap<FileId, usize> = files.iter().copied().zip(0..).collect();
-        let edges = files.par_iter().flat_map_iter(|&file| edges_from(view, file, &places)).collect();
+        let edges = files.par_iter().panic_fuse().flat_map_iter(|&file| edges_from(view, file, &places)).collect();
         Self { files, edges }
     }
 

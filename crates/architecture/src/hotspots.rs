@@ -32,7 +32,8 @@ pub struct Hotspot {
 pub fn hotspots(view: &View, graph: &FileGraph, read: Reader<'_>, commits: &dyn Fn(&str) -> usize) -> Vec<Hotspot> {
     let mut dependents = vec![0; graph.files.len()];
     graph.edges.iter().for_each(|edge| dependents[edge.to] += 1);
-    let branches: Vec<Vec<(DefRef, usize)>> = graph.files.par_iter().map(|&file| branches(view, file, read)).collect();
+    let branches: Vec<Vec<(DefRef, usize)>> =
+        graph.files.par_iter().panic_fuse().map(|&file| branches(view, file, read)).collect();
     let spot = |(at, centrality): (usize, f32)| Hotspot {
         file: graph.files[at],
         score: 0.0,

@@ -91,7 +91,7 @@ fn a_raised_stop_ends_a_loop_over_its_view_on_every_thread() {
         }
         view.references(pay);
     };
-    assert_eq!(Stopped::catch(|| (0..u64::MAX).into_par_iter().for_each(endless)), Err(Stopped));
+    assert_eq!(Stopped::catch(|| (0..usize::MAX).into_par_iter().panic_fuse().for_each(endless)), Err(Stopped));
     assert_eq!(whole.references(pay).len(), 2);
 }
 

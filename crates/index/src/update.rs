@@ -38,7 +38,7 @@ pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Parser, activity: &A
 /// `view` as it would be if the files held these texts.
 pub(crate) fn lay_over(view: &View, sources: &[Source], parser: &Parser, activity: &Activity) -> Result<View> {
     let cache = Cache::of(Some(view.clone()));
-    let changes = sources.par_iter().filter_map(|(path, text)| match text {
+    let changes = sources.par_iter().panic_fuse().filter_map(|(path, text)| match text {
         Some(text) => Some(Change::Put(parser.text(path.as_str(), text, UNSETTLED, &cache), Some(text.clone()))),
         None => view.file(path.as_str()).map(Change::Remove),
     });
@@ -102,6 +102,7 @@ fn resolve_again(staged: &View, mut void: Vec<FileId>, questions: &[Lookup], act
     let resolutions = with_resolver(staged, activity, |resolve| {
         files
             .into_par_iter()
+            .panic_fuse()
             .map(|file| {
                 activity.step()?;
                 // A compiler's edges go too: it spoke of the code as it was.

@@ -63,5 +63,9 @@ fn shareable(call: &Call<'_>, view: &View) -> Result<Vec<FileId>> {
             .retain(|&file| !changed.contains(view.path(file)) && tracked.has(&format!("{prefix}{}", view.path(file))));
     }
     let has_none = |file: FileId, text: String| rutter_secrets::find_in(view.path(file), &text).is_empty();
-    Ok(files.into_par_iter().filter(|&file| call.text(view, file).is_some_and(|text| has_none(file, text))).collect())
+    Ok(files
+        .into_par_iter()
+        .panic_fuse()
+        .filter(|&file| call.text(view, file).is_some_and(|text| has_none(file, text)))
+        .collect())
 }

@@ -50,7 +50,7 @@ fn by_meaning(view: &View, count: usize, words: &Vocabulary, vectors: Option<&[V
         let sum = best.iter().map(|(_, cosine)| cosine * cosine).sum::<f32>().max(0.25);
         best.into_iter().map(move |(other, cosine)| (file, other, cosine * cosine / sum))
     };
-    (0..count).into_par_iter().flat_map_iter(nearest).collect()
+    (0..count).into_par_iter().panic_fuse().flat_map_iter(nearest).collect()
 }
 
 /// A file that everything uses says little about any of its users.

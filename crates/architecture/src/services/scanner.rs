@@ -110,7 +110,7 @@ impl Scanner {
         files.sort_by(|&a, &b| view.path_order(a, b));
         let unscanned = Vec::from_iter(candidates.into_iter().filter(|(file, _)| !self.scanned.contains_key(file)));
         self.scanned.par_extend(
-            unscanned.into_par_iter().filter_map(|(file, frameworks)| {
+            unscanned.into_par_iter().panic_fuse().filter_map(|(file, frameworks)| {
                 Some((file, Arc::new(scan::file(view, file, &read(file)?, frameworks))))
             }),
         );
