@@ -15,7 +15,10 @@ const SOURCES: &[&str] = &[
     "../repo/src/text.rs",
     "../resolve/src",
     "../search/src/area.rs",
+    "../search/src/translations.rs",
     "../secrets/src",
+    "../secrets/src/private_keys.rs",
+    "../secrets/src/words.rs",
     "../syntax/src",
     "src/parse.rs",
 ];

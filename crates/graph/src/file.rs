@@ -32,7 +32,7 @@ pub struct FileInfo<'a> {
     /// The language of a file with facts, or why a file was skipped. Empty for plain text.
     pub label: &'a str,
     pub is_test: bool,
-    /// `.gitattributes` says that it was generated or vendored.
+    /// It was generated or vendored, by `.gitattributes` or a mark at its top.
     pub is_vendored: bool,
     /// Bytes of decoded text.
     pub size: u64,

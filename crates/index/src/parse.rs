@@ -197,16 +197,17 @@ impl Parser {
         let hash = xxh3_64(text.as_bytes());
         let linguist = self.attributes.of(path);
         let read = || {
+            let is_vendored = linguist.is_vendored || rutter_search::is_generated(path, text);
             let language = self.language(path, text, &linguist);
             let is_unchanged = |stored: FileInfo<'_>| {
-                (stored.hash, stored.is_vendored) == (hash, linguist.is_vendored)
+                (stored.hash, stored.is_vendored) == (hash, is_vendored)
                     && stored.kind != FileKind::Skipped
                     && stored.language() == language.map(|language| language.name)
             };
             cache.same_path(path, stamp, is_unchanged).or_else(|| {
                 self.quarantine().attempt(path, hash, || {
                     let mut parsed = self.parse(path, text, language, hash, stamp, cache);
-                    parsed.info.is_vendored = linguist.is_vendored;
+                    parsed.info.is_vendored = is_vendored;
                     parsed.terms =
                         rutter_search::file_terms(path, Area::of_file(parsed.info()), text, parsed.facts()).into();
                     parsed

@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
-use jiff::tz::Offset;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) const DAY: i64 = 86_400_000;
 
-/// Milliseconds since 1970. Shown, and read when no offset is given, as UTC.
+/// Milliseconds since 1970. A day, and a time with no offset, are the user's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub(crate) i64);
 
@@ -25,7 +25,7 @@ impl Time {
     }
 
     pub(crate) fn date(self) -> Date {
-        Offset::UTC.to_datetime(self.timestamp()).date()
+        TimeZone::system().to_datetime(self.timestamp()).date()
     }
 
     fn timestamp(self) -> Timestamp {
@@ -44,6 +44,13 @@ impl FromStr for Time {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, String> {
+        Self::read(written, &TimeZone::system())
+    }
+}
+
+impl Time {
+    /// `zone` is that of a time that names none.
+    fn read(written: &str, zone: &TimeZone) -> Result<Self, String> {
         let mut text = written.trim().to_ascii_uppercase().replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
         if text.as_bytes().get(4) == Some(&b'/') {
             text = text.replacen('/', "-", 2);
@@ -51,11 +58,11 @@ impl FromStr for Time {
         // A year and month, or a date with a zone and no time.
         match text.as_bytes() {
             [_, _, _, _, b'-', _, _] => text.push_str("-01"),
-            [_, _, _, _, b'-', _, _, b'-', _, _, b'Z'] => text.truncate(10),
+            [_, _, _, _, b'-', _, _, b'-', _, _, b'Z'] => text.replace_range(10.., "T00:00Z"),
             _ => {}
         }
-        let in_utc = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
-        match text.parse::<Timestamp>().ok().or_else(in_utc) {
+        let in_zone = || zone.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+        match text.parse::<Timestamp>().ok().or_else(in_zone) {
             Some(timestamp) => Ok(Self(timestamp.as_millisecond())),
             None => Err(format!("{written:?} is not a date like 2031-05-08 or 2031-05-08T13:56:00Z")),
         }
@@ -71,8 +78,9 @@ impl Serialize for Time {
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = serde_json::Value::deserialize(deserializer)?;
-        let parsed = value.as_str().map_or_else(|| value.to_string().parse(), str::parse);
-        parsed.map_err(serde::de::Error::custom)
+        // A file means the same on every machine that reads it.
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        Self::read(&text, &TimeZone::UTC).map_err(serde::de::Error::custom)
     }
 }
 
@@ -82,7 +90,7 @@ mod tests {
 
     #[test]
     fn the_usual_forms_are_read() {
-        let read = |text: &str| text.parse::<Time>().map(|time| time.to_string());
+        let read = |text: &str| Time::read(text, &TimeZone::UTC).map(|time| time.to_string());
         for text in [
             "2031-05-08T13:56:00Z",
             "2031-05-08t13:56z",

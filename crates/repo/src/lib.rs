@@ -23,8 +23,8 @@ mod write;
 pub use attributes::{Attributes, Linguist};
 pub use encode::{EncodeError, encode_like};
 pub use git::{
-    Changes, Changeset, Commit, Git, GitError, History, Hunk, Provenance, Sparse, Touched, Tracked, Unavailable,
-    Unlisted, UnlistedReason, Version, hunks,
+    Changes, Changeset, Commit, Edit, Git, GitError, History, Hunk, Lineage, Past, Provenance, Sought, Span, Sparse,
+    Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version, hunks,
 };
 pub use output::Output;
 pub use path::{PathError, RepoPath};

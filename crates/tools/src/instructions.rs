@@ -6,14 +6,17 @@ use crate::frame::Workspace;
 const PARAGRAPHS: &[(&str, &str)] = &[
     (
         "code_explore",
-        "Rutter keeps a live index of this project's code: each call sees every saved edit. Before you grep or read \
-         files, call code_explore with names or a plain question; it returns the source that matters, with callers and \
-         callees. Use code_search to find a name or text, and code_outline for the shape of a folder or file.",
+        "Rutter keeps a live index of this project's code: each call sees every saved edit. The cheapest way through a task: \
+         1. Find. Ask code_explore a question or a name. For a string or a key use code_search; with block=true or \
+         context its hits can be edited from. 2. Read all that you still need in one code_explore call, by the names \
+         and ranges that answers give: `a.go:10-40 b.json:5-9 Cart.add`. Do not read whole files, or read again. \
+         code_outline gives the shape of a folder or file.",
     ),
     (
         "code_trace",
         "Use code_trace for callers, impact, hierarchy and tests, above all before you change or delete a symbol. Its \
-         edges are proven by scope, imports and types. What is not proven is listed apart as possible, never dropped.",
+         edges are proven by scope, imports and types. What is not proven is listed apart as possible. To add one more of \
+         something, ask view=history of a recent one like it: it lists each place that adding that one touched.",
     ),
     ("code_changes", "After editing, call code_changes: it lists the callers that you broke and the tests to run."),
     (
@@ -26,7 +29,7 @@ const PARAGRAPHS: &[(&str, &str)] = &[
 ];
 
 /// Said once here, and so in no tool's brief.
-const ARGUMENTS: &str = "Optional arguments: path narrows to a folder or glob, token_budget bounds an answer, cursor \
+const ARGUMENTS: &str = "Optional arguments: path narrows to folders or globs (!x excludes), token_budget bounds an answer, cursor \
                          continues a cut one, root names another project, and session_id is for agents that share a \
                          server.";
 

@@ -213,7 +213,7 @@ fn all(db: &Connection) -> rusqlite::Result<Vec<Version>> {
 
 fn select(db: &Connection, condition: &str) -> rusqlite::Result<Vec<Version>> {
     let mut select = db.prepare_cached(&format!(
-        "SELECT id, version, content, restores, date(made_at / 1000, 'unixepoch') FROM knowledge_decisions WHERE {condition}"
+        "SELECT id, version, content, restores, date(made_at / 1000, 'unixepoch', 'localtime') FROM knowledge_decisions WHERE {condition}"
     ))?;
     let rows = select.query_map([], |row| {
         let (number, content, restores, date) = (row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?);

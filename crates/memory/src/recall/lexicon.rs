@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use rutter_search::Term;
 
-use super::words::{distinct_terms, terms};
+use super::words::{distinct_terms, prefixes_if_foreign, terms};
 use crate::cache::Doc;
 use crate::graph::{self, Key};
 use crate::{Note, NoteType};
@@ -77,6 +77,12 @@ impl Lexicon {
             terms(name, |term| add(term, false));
         }
         self.lengths.push(length);
+        prefixes_if_foreign(&note.content, |term| {
+            let postings = self.postings.entry(term).or_default();
+            if postings.last().is_none_or(|last| last.doc != doc) {
+                postings.push(Posting { doc, count: 1 });
+            }
+        });
     }
 
     pub(super) fn postings(&self, term: Term) -> &[Posting] {
@@ -96,10 +102,19 @@ impl Lexicon {
     /// The few notes that share most terms with `text`, and at least half of its own.
     pub(crate) fn nearest(&self, text: &str, limit: usize, wanted: impl Fn(Doc) -> bool) -> Vec<Doc> {
         let own = distinct_terms(text);
-        let mut shared = vec![0u32; self.lengths.len()];
-        own.iter().flat_map(|&term| self.postings(term)).for_each(|posting| shared[posting.doc as Doc] += 1);
-        let is_near = |doc: Doc| shared[doc] as usize * 2 >= own.len().max(1) && wanted(doc);
-        let mut near: Vec<Doc> = (0..shared.len()).rev().filter(|&doc| is_near(doc)).collect();
+        self.sharing(&own, own.len().div_ceil(2).max(1), limit, wanted)
+    }
+
+    /// As [`Lexicon::nearest`], with two thirds of its terms, since nobody asked for notes.
+    pub(super) fn covering(&self, question: &str, limit: usize, wanted: impl Fn(Doc) -> bool) -> Vec<Doc> {
+        let own = distinct_terms(question);
+        self.sharing(&own, (2 * own.len()).div_ceil(3).max(2), limit, wanted)
+    }
+
+    fn sharing(&self, terms: &[Term], fewest: usize, limit: usize, wanted: impl Fn(Doc) -> bool) -> Vec<Doc> {
+        let mut shared = vec![0; self.lengths.len()];
+        terms.iter().flat_map(|&term| self.postings(term)).for_each(|posting| shared[posting.doc as Doc] += 1);
+        let mut near: Vec<Doc> = (0..shared.len()).rev().filter(|&doc| shared[doc] >= fewest && wanted(doc)).collect();
         near.sort_by_key(|&doc| (std::cmp::Reverse(shared[doc]), self.lengths[doc]));
         near.truncate(limit);
         near

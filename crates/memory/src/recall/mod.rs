@@ -59,6 +59,24 @@ impl Memory {
         Ok(docs.into_iter().map(|doc| self.hit(doc, &endings)).collect())
     }
 
+    /// The few notes in force that have most of the words of `question`, and so may well answer it. No model is asked.
+    pub fn answering(&mut self, session: &Session, question: &str) -> Result<Vec<Arc<Note>>> {
+        const MOST: usize = 2;
+        self.refresh()?;
+        self.cache.index_words();
+        let cache = &self.cache;
+        let is_open = |doc: Doc| {
+            let note = &cache.notes[doc];
+            note.is_in_force() && !note.deprecated && !note.extracted && cache.is_visible(note, session)
+        };
+        Ok(cache
+            .lexicon
+            .covering(question, MOST, is_open)
+            .into_iter()
+            .map(|doc| Arc::clone(&cache.notes[doc]))
+            .collect())
+    }
+
     /// One note, even a superseded or binned one.
     pub fn get(&mut self, session: &Session, id: &str) -> Result<Hit> {
         self.refresh()?;

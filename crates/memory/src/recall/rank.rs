@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use rutter_search::Term;
 
 use super::dates::Period;
-use super::words::distinct_terms;
+use super::words::query_terms;
 use crate::cache::{Cache, Doc};
 use crate::graph::{self, Endings, Key};
 use crate::{NoteType, Time};
@@ -41,7 +41,7 @@ pub(super) struct Ranking<'a> {
 impl Ranking<'_> {
     /// Keeps those of `docs` that match, best first.
     pub(super) fn order(&self, docs: &mut Vec<Doc>, query: &str, meaning: Option<&[f32]>) {
-        let (terms, named) = (distinct_terms(query), graph::keys_in(query));
+        let (terms, named) = (query_terms(query), graph::keys_in(query));
         let tagged: FxHashSet<u32> =
             named.iter().filter_map(|key| self.cache.lexicon.entities.get(key)).flatten().copied().collect();
         let mut scores = self.by_words(&terms);

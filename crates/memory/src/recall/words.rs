@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use rutter_search::{Term, for_each_term};
+use rutter_search::{Term, for_each_prefix, for_each_term};
 
 const FILLER: &str = "about an and any are as at be been but by can could did do does don for from had has have he her \
     him his how if in into is it its ll me my of on or our re she so some than that the their them then there these \
@@ -33,6 +33,32 @@ static READINGS: LazyLock<FxHashMap<Term, Option<Term>>> = LazyLock::new(|| {
 
 pub(crate) fn terms(text: &str, mut visit: impl FnMut(Term)) {
     for_each_term(text, |_, term| READINGS.get(&term).copied().unwrap_or(Some(term)).map_or((), &mut visit));
+}
+
+/// For a note that is not in English, the terms by which other forms of its words find it.
+pub(super) fn prefixes_if_foreign(text: &str, visit: impl FnMut(Term)) {
+    /// Common in English, and no word of the languages near it.
+    const ENGLISH: &[&str] = &[
+        "the", "and", "with", "that", "this", "you", "it", "are", "not", "from", "when", "must", "use", "uses", "be",
+        "by", "before", "after", "never", "always", "have", "what", "they", "should", "into", "only", "each", "every",
+    ];
+    /// Also words of Dutch, Polish or Danish.
+    const SHARED: &[&str] = &["is", "to", "of", "for"];
+    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let has_any = |list: &[&str]| words().any(|word| list.iter().any(|listed| listed.eq_ignore_ascii_case(word)));
+    let has_other_letters = words().any(|word| !word.is_ascii());
+    if !has_any(ENGLISH) && (has_other_letters || words().count() > 3 && !has_any(SHARED)) {
+        for_each_prefix(text, visit);
+    }
+}
+
+/// The terms of a question, which may be in any language.
+pub(super) fn query_terms(query: &str) -> Vec<Term> {
+    let mut found = distinct_terms(query);
+    for_each_prefix(query, |term| found.push(term));
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
 pub(crate) fn distinct_terms(text: &str) -> Vec<Term> {

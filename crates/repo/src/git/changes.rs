@@ -66,6 +66,8 @@ pub enum UnlistedReason {
     SubmoduleNotCheckedOut,
     #[error("a submodule whose old commit is not fetched")]
     SubmoduleCommitMissing,
+    #[error("a submodule, whose commits are its own")]
+    Submodule,
 }
 
 impl Root {
@@ -78,10 +80,19 @@ impl Root {
             (Some(base), None) => Some(resolve(&repository, base)?),
             (None, head) => head,
         };
+        self.changes_from(&git, &repository, since)
+    }
+
+    /// All in which the disk differs from `since`.
+    pub(super) fn changes_from(
+        &self,
+        git: &Git,
+        repository: &Repository,
+        since: Option<ObjectId>,
+    ) -> Result<Changes, GitError> {
         let mut changes = Changes { since: since.map(|commit| commit.to_string()), ..Changes::default() };
         let folder = git.path_of(self.path());
-        Checkout { git: &git, repository: &repository, folder: folder.as_ref(), in_root: b"", depth: 0 }
-            .gather(since, &mut changes)?;
+        Checkout { git, repository, folder: folder.as_ref(), in_root: b"", depth: 0 }.gather(since, &mut changes)?;
         changes.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(changes)
     }

@@ -81,7 +81,7 @@ pub(super) fn merge_base(repository: &Repository, base: &str, tip: ObjectId) -> 
     found.map(|id| id.detach()).ok_or_else(|| GitError::Unrelated(base.to_owned(), shallow_hint(repository)))
 }
 
-fn is_shallow(repository: &Repository) -> bool {
+pub(super) fn is_shallow(repository: &Repository) -> bool {
     repository.is_shallow().unwrap_or(false)
 }
 

@@ -12,6 +12,7 @@ pub struct Commit {
     pub id: String,
     /// `2031-05-08`, in the user's time zone.
     pub date: String,
+    pub author: String,
     pub summary: String,
     /// The old and the new path of each file that was asked for and that this commit moved.
     pub renames: Vec<(String, String)>,
@@ -23,6 +24,7 @@ impl Commit {
         Self {
             id: commit.id.to_string(),
             date: jiff::tz::TimeZone::system().to_datetime(moment).date().to_string(),
+            author: commit.author().map(|author| author.name.to_string()).unwrap_or_default(),
             summary: commit.message().map(|message| message.summary().to_string()).unwrap_or_default(),
             renames: Vec::new(),
         }
@@ -69,7 +71,7 @@ impl History {
 }
 
 /// Descends only into folders that differ, and no deeper than the sorted `paths` go.
-fn compare(
+pub(super) fn compare(
     repository: &Repository,
     trees: [Option<ObjectId>; 2],
     paths: &[(&str, usize)],

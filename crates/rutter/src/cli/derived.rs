@@ -5,7 +5,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use rutter_tools::{Declaration, Error, Object, Result, declarations};
 use serde_json::Value;
 
-use super::{call_tool, json_flag, last_word, root_flag};
+use super::{forms, json_flag, last_word, root_flag, with_workspace};
 
 type Declared = (&'static Declaration, &'static rutter_tools::Command);
 
@@ -29,7 +29,7 @@ pub(super) fn commands() -> impl Iterator<Item = (&'static str, Command)> {
                 // The last takes the remaining words, so that a question needs no quotes.
                 Some(at) if at + 1 == command.positional.len() => Arg::new(name).index(at + 1).num_args(1..),
                 Some(at) => Arg::new(name).index(at + 1),
-                None => flag(name, property).hide(is_for_another((tool, command), name)),
+                None => with_aliases(flag(name, property), tool, name).hide(is_for_another((tool, command), name)),
             };
             describe(argument, name, property)
                 .required(required.is_some_and(|required| required.contains(&name.into())))
@@ -39,6 +39,7 @@ pub(super) fn commands() -> impl Iterator<Item = (&'static str, Command)> {
             Command::new(last_word(command.name))
                 .about(command.about)
                 .args(arguments)
+                .args(choices((tool, command)).map(|(letter, _, meant)| shorthand(letter, meant)))
                 .arg(root_flag())
                 .arg(json_flag()),
         )
@@ -48,6 +49,30 @@ pub(super) fn commands() -> impl Iterator<Item = (&'static str, Command)> {
 fn is_for_another((tool, command): Declared, argument: &str) -> bool {
     let is_another = |owner: &str| command.preset.iter().any(|&(_, chosen)| chosen != owner);
     tool.spec.only_for.iter().any(|&(name, owner)| name == argument && is_another(owner))
+}
+
+/// The aliases that stand for one value of an argument, as `-w` does for `mode=word`: letter, name and meaning.
+fn choices((tool, _): Declared) -> impl Iterator<Item = (char, &'static str, &'static str)> {
+    let choices = tool.spec.aliases.iter().filter(|(_, meant)| meant.contains('='));
+    choices.filter_map(|&(alias, meant)| Some((letter(alias)?, alias, meant)))
+}
+
+fn letter(alias: &str) -> Option<char> {
+    alias.strip_prefix('-')?.chars().next()
+}
+
+fn shorthand(letter: char, meant: &'static str) -> Arg {
+    Arg::new(meant).short(letter).action(ArgAction::SetTrue).help(format!("The same as --{meant}"))
+}
+
+fn with_aliases(mut flag: Arg, tool: &Declaration, name: &str) -> Arg {
+    for &(alias, _) in tool.spec.aliases.iter().filter(|&&(_, meant)| meant == name) {
+        flag = match letter(alias) {
+            Some(letter) => flag.short(letter),
+            None => flag.alias(alias.replace('_', "-")),
+        };
+    }
+    if tool.spec.lists.contains(&name) { flag.action(ArgAction::Append) } else { flag }
 }
 
 fn flag(name: &'static str, property: &Value) -> Arg {
@@ -86,8 +111,14 @@ pub(super) fn run(name: &str, matches: &ArgMatches) -> Result<()> {
     for (name, property) in properties((tool, command)) {
         let Some(words) = matches.get_many::<String>(name) else { continue };
         let words: Vec<&str> = words.map(String::as_str).collect();
-        let value = if property["type"] == "array" && words.len() > 1 { words.into() } else { words.join(" ").into() };
-        arguments.insert(name.into(), value);
+        let is_list =
+            property["type"] == "array" || tool.spec.lists.contains(&name) && !command.positional.contains(&name);
+        arguments.insert(name.into(), if is_list && words.len() > 1 { words.into() } else { words.join(" ").into() });
     }
-    call_tool(matches, tool.spec.name, arguments)
+    let chosen = choices((tool, command)).filter(|&(.., meant)| matches.get_flag(meant));
+    arguments.extend(chosen.map(|(_, alias, _)| (alias.into(), true.into())));
+    with_workspace(matches, |workspace, terminal| {
+        workspace.read_paths_from_shell(tool, &mut arguments);
+        terminal.print_answer(workspace.call(tool.spec.name, arguments, forms(matches), terminal)?)
+    })
 }

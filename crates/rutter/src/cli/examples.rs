@@ -16,6 +16,8 @@ const EXAMPLES: &[&str] = &[
     "callers Cart.total --depth 2",
     "callers src/cart.py:42 --json",
     "callees checkout",
+    "history Cart.total",
+    "history shop/cart.py:10-20",
     "changes",
     "changes --base main",
     "review --base main --format sarif",

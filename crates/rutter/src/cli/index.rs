@@ -1,11 +1,12 @@
 //! `rutter index`: build, check or mend the index.
 
-use std::path::PathBuf;
+use std::path::{Component, PathBuf};
 
 use clap::{Arg, ArgGroup, ArgMatches, Command, value_parser};
+use rutter_repo::Root;
 use rutter_tools::{Object, Result};
 
-use super::{Builtin, forms, json_flag, root_argument, root_flag, switch, with_workspace};
+use super::{Builtin, forms, json_flag, root_argument, root_flag, switch, with_roots};
 
 pub(super) const COMMAND: Builtin = Builtin { name: "index", define, run };
 
@@ -13,7 +14,7 @@ fn define(command: Command) -> Command {
     let mode = Arg::new("mode").long("mode").value_name("MODE").value_parser(["full", "core"]).default_value("full");
     let scip = Arg::new("scip").long("scip").value_name("FILE").value_parser(value_parser!(PathBuf));
     let command = command.about("Build or refresh the index").args([
-        root_argument(),
+        root_argument().help("The same as --root, but `.` is the whole project around the working directory"),
         root_flag(),
         mode.help("With full, also embed the code, if a model is installed or a provider chosen"),
         scip.help("Lay a compiler's SCIP index over Rutter's").conflicts_with_all(["action", "json"]),
@@ -25,6 +26,16 @@ fn define(command: Command) -> Command {
     command.group(ArgGroup::new("action").args(["rebuild", "validate", "repair"]))
 }
 
+/// People type `index .` wherever they stand, and mean the index that their next command will read.
+fn roots(matches: &ArgMatches) -> Vec<PathBuf> {
+    let given = |id| matches.get_many::<PathBuf>(id).into_iter().flatten().cloned();
+    let widen = |path: PathBuf| {
+        let is_here = path.components().all(|part| matches!(part, Component::CurDir | Component::ParentDir));
+        is_here.then(|| Root::around(&path).ok()).flatten().map_or(path, |root| root.path().into())
+    };
+    given("PATH").map(widen).chain(given("root")).collect()
+}
+
 fn run(matches: &ArgMatches) -> Result<()> {
     let mode = matches.get_one::<String>("mode").map_or("", String::as_str);
     let action = ["rebuild", "repair"].into_iter().find(|action| matches.get_flag(action)).unwrap_or("refresh");
@@ -32,7 +43,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         true => ("index_status", vec![("view", "validate")]),
         false => ("index_update", vec![("action", action), ("mode", mode)]),
     };
-    with_workspace(matches, |workspace, terminal| {
+    with_roots(roots(matches), |workspace, terminal| {
         if let Some(file) = matches.get_one::<PathBuf>("scip") {
             terminal.print(&workspace.import_scip(file, terminal)?)?;
         }

@@ -159,8 +159,12 @@ fn roots(matches: &ArgMatches) -> Vec<PathBuf> {
 
 /// Runs one command's work on the roots that it names, with a progress bar, and then closes them.
 fn with_workspace<T>(matches: &ArgMatches, work: impl FnOnce(&Workspace, &Terminal) -> Result<T>) -> Result<T> {
+    with_roots(roots(matches), work)
+}
+
+fn with_roots<T>(roots: Vec<PathBuf>, work: impl FnOnce(&Workspace, &Terminal) -> Result<T>) -> Result<T> {
     let terminal = Terminal::open();
-    let workspace = Workspace::new(Options { roots: roots(matches), ..Options::default() });
+    let workspace = Workspace::new(Options { roots, ..Options::default() });
     let result = work(&workspace, &terminal);
     workspace.close();
     result

@@ -67,7 +67,7 @@ fn two_names_give_the_path_between_them_and_the_functions_on_it() {
             7	        raise ValueError("Nothing in the cart to pay for")
             8	    return card.charge(cart.total())
 
-            ## shop/pricing.py: with_tax 9-10, price_of 4-5
+            ## shop/pricing.py: price_of 4-5, with_tax 9-10
             4	def price_of(item):
             5	    return with_tax(item.cost)
             6	
@@ -82,11 +82,8 @@ fn two_names_give_the_path_between_them_and_the_functions_on_it() {
             16	        return sum(price_of(item) for item in self.items)
 
             checkout is not called in the project
-             it calls: Cart.total (shop/cart.py:14)
 
-            with_tax is called in 1 place
-             shop/pricing.py:5 in price_of: return with_tax(item.cost)
-             impact within 3 hops: 4 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py"#]],
+            with_tax is called in 1 place: price_of (shop/pricing.py:5)"#]],
     );
 }
 
@@ -121,18 +118,18 @@ fn a_question_leads_with_source_and_points_to_the_rest() {
         "how is tax rounded?",
         expect![[r#"
             root: /project
+            call path: price_of (shop/pricing.py:5) → with_tax (:9)
 
-            ## shop/pricing.py: with_tax 9-10
+            ## shop/pricing.py: price_of 4-5, with_tax 9-10
+            4	def price_of(item):
+            5	    return with_tax(item.cost)
+            6	
+            7	
             8	# Rounds half up, as the law requires.
             9	def with_tax(amount):
             10	    return round(amount * (1 + TAX_RATE), 2)
 
-            with_tax is called in 1 place
-             shop/pricing.py:5 in price_of: return with_tax(item.cost)
-             impact within 3 hops: 4 symbols in 4 files (1 of tests), most in shop/cart.py, shop/checkout.py, shop/pricing.py
-
-            Also matching:
-             README.md: Shop 1-3"#]],
+            with_tax is called in 1 place: price_of (shop/pricing.py:5)"#]],
     );
 }
 
@@ -169,7 +166,7 @@ fn a_typo_gets_the_nearest_names_and_no_source() {
         no symbol or file "chekout"; nearest: checkout (shop/checkout.py:4)
         no symbol or file "Cart.totl"; nearest: Cart.total (shop/cart.py:14)
         no symbol or file "shop/crat.py"; nearest: shop/cart.py
-        missing argument `query`: Symbol names, `Owner.member`, file names or a plain question, in any mix."#]]
+        missing argument `query`: Symbol names, `Owner.member`, files, ranges or a plain question, in any mix."#]]
     .assert_eq(&errors.join("\n"));
 }
 
@@ -179,16 +176,16 @@ fn a_library_name_shows_where_it_occurs() {
         &shop(),
         "smtplib.SMTP",
         expect![[r#"
-        root: /project
-        smtplib.SMTP is not defined in the project; this is where it occurs.
+            root: /project
+            smtplib.SMTP is not defined in the project; this is where it occurs.
 
-        ## shop/mail.py: lines 1-6
-        1	import smtplib
-        2	
-        3	
-        4	def send_receipt(address):
-        5	    """Emails proof of a purchase. 发送收据"""
-        6	    smtplib.SMTP().sendmail("shop", address, "thanks")"#]],
+            ## shop/mail.py: lines 1-6
+            1	import smtplib
+            2	
+            3	
+            4	def send_receipt(address):
+            5	    """Emails proof of a purchase. 发送收据"""
+            6	    smtplib.SMTP().sendmail("shop", address, "thanks")"#]],
     );
 }
 

@@ -58,15 +58,15 @@ fn lines_stand_under_their_symbols_with_source_before_tests_and_docs() {
             5 lines with the word in 4 files
             shop/cart.py
              in Cart.total (14-16)
-            14	def total(self):
+            14	    def total(self):
              in GiftCart.total (20-21)
-            20	def total(self):
+            20	    def total(self):
             shop/checkout.py
              in checkout (4-8)
-            8	return card.charge(cart.total())
+            8	    return card.charge(cart.total())
             tests/test_cart.py
              in test_total_of_empty_cart (4-5)
-            5	assert Cart().total() == 0
+            5	    assert Cart().total() == 0
             README.md
              in Shop (1-3)
             3	The cart adds tax to its total."#]],

@@ -11,6 +11,7 @@ use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef};
 
 use crate::Area;
+use crate::translations::Localised;
 
 /// `shop::Cart.total` as its qualifiers and its last name.
 fn split_qualified(text: &str) -> (Vec<&str>, &str) {
@@ -26,8 +27,10 @@ fn split_qualified(text: &str) -> (Vec<&str>, &str) {
 /// Sorts first the namesake that a person most likely means.
 fn prominence(view: &View, symbol: DefRef) -> impl Ord + use<> {
     let area = Area::of_file(view.info(symbol.file));
+    let locale = (area == Area::Translation).then(|| Localised::of(view.path(symbol.file))).flatten();
+    let area = (area, locale.map_or(0, |locale| locale.distance_from_source()));
     let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return (area, false, false, Reverse(0)) };
-    let area = if def.flags.contains(DefFlags::TEST) { area.max(Area::Test) } else { area };
+    let area = if def.flags.contains(DefFlags::TEST) { area.max((Area::Test, 0)) } else { area };
     let is_minor = def.flags.intersects(DefFlags::LOCAL | DefFlags::DECLARATION);
     (area, is_minor, def.kind().is_data(), Reverse(view.reference_count(symbol)))
 }

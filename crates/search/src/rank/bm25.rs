@@ -58,10 +58,10 @@ impl Scorer {
                 continue;
             }
             let symbols: f32 = postings.iter().map(|posting| posting.symbols as f32).sum();
-            let for_files = weight * rarity(postings.len() as f32, scorer.sizes.files);
+            let for_files = weight * idf(postings.len() as f32, scorer.sizes.files);
             // A word that only paths and prose use is not rare for want of symbols.
             let for_symbols =
-                weight * rarity(symbols.max(postings.len() as f32), scorer.sizes.symbols.max(scorer.sizes.files));
+                weight * idf(symbols.max(postings.len() as f32), scorer.sizes.symbols.max(scorer.sizes.files));
             for posting in postings {
                 let length = lexicon.file(posting.file).length.get() as f32 / scorer.sizes.mean_file_length;
                 let sketch = &mut scorer.sketches[posting.file.index()];
@@ -145,6 +145,7 @@ fn saturate(frequency: f32) -> f32 {
     frequency / (frequency + SATURATION)
 }
 
-fn rarity(having: f32, all: f32) -> f32 {
-    (1.0 + ((all - having).max(0.0) + 0.5) / (having + 0.5)).ln()
+/// BM25's inverse document frequency.
+pub fn idf(n_matching: f32, n_documents: f32) -> f32 {
+    (1.0 + ((n_documents - n_matching).max(0.0) + 0.5) / (n_matching + 0.5)).ln()
 }

@@ -9,13 +9,14 @@ mod passage;
 mod votes;
 
 use bm25::Scorer;
+pub use bm25::idf;
 pub use meaning::rank_by_meaning;
 pub use passage::Passage;
 use rutter_graph::{FileKind, View};
 use rutter_model::{DefId, DefRef, FileId, Kind, Role};
 
 use crate::lexical::{Lexicon, SymbolRow};
-use crate::{Area, Nearness, Question, Term};
+use crate::{Area, Nearness, Question, Term, translations};
 
 /// How many files are scored in full. The rest are only counted.
 const POOL: usize = 160;
@@ -34,6 +35,8 @@ const TEST_PRIOR: f32 = 0.5;
 const DOCS_PRIOR: f32 = 0.5;
 /// A file that only passes on the names of others has all their words, and none of their code.
 const INDEX_FILE_PRIOR: f32 = 0.7;
+/// Nobody edits it, and its many small accessors bear the very words of a question. This is on top of its area's.
+const GENERATED_PRIOR: f32 = 0.35;
 const PLAIN_MENTION: f32 = 0.5;
 
 /// What to rank.
@@ -106,7 +109,18 @@ pub fn rank(view: &View, question: &Question, nearness: Option<&Nearness>, scope
     }
     files.retain(|file| scope.kinds.is_empty() || !file.symbols.is_empty());
     files.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| view.path_order(a.file, b.file)));
-    Ranking { matching_files: scorer.matched.len().max(files.len()), files, weights: scorer.weights() }
+    let matching_files = scorer.matched.len().max(files.len());
+    drop_translations(view, &mut files);
+    Ranking { matching_files, files, weights: scorer.weights() }
+}
+
+/// Keeps the source language's file of each set, and any that fits far better, as for a question in its language.
+fn drop_translations(view: &View, files: &mut Vec<RankedFile>) {
+    const FAR_BETTER: f32 = 1.5;
+    for set in translations(view, files.iter().map(|ranked| ranked.file)) {
+        let shown = files.iter().find(|ranked| ranked.file == set.shown).map_or(0.0, |ranked| ranked.score);
+        files.retain(|ranked| ranked.score > FAR_BETTER * shown || !set.folded.contains(&ranked.file));
+    }
 }
 
 /// The files that look best from the postings.
@@ -179,6 +193,7 @@ fn combine(view: &View, scorer: &Scorer, priors: &Priors, pool: Vec<Candidate>) 
             + PATH * path * sketch(&candidate).path;
         let evidence = words + MENTION * candidate.mention + VOTES * votes * candidate.votes;
         let prior = priors.of(candidate.area) * if only_passes_on(view, &candidate) { INDEX_FILE_PRIOR } else { 1.0 };
+        let prior = prior * if view.info(candidate.file).is_vendored { GENERATED_PRIOR } else { 1.0 };
         let score = prior * evidence * (1.0 + CENTRALITY * centrality);
         // A symbol is as good as its file, times how near it comes to the best in the file.
         let matching = (0..).map(DefId).zip(&candidate.symbols).filter(|&(_, &own)| own > 0.0);
@@ -249,17 +264,25 @@ impl Priors {
     }
 }
 
+impl RankedFile {
+    /// Its symbols that match and, with `itself`, the file if that fits far better than any of them.
+    pub(crate) fn matches(&self, itself: bool) -> Vec<(DefId, f32)> {
+        let mut symbols = self.symbols.clone();
+        if itself && symbols.iter().all(|&(_, score)| score < 0.7 * self.score) {
+            symbols.push((DefId::NONE, self.score));
+        }
+        symbols
+    }
+}
+
 impl Ranking {
-    /// The matching symbols, best first. With `files`, a file that fits far better than any symbol in it is one too.
+    /// The matching symbols, best first. With `files`, a whole file may be one too.
     pub fn hits(&self, files: bool) -> Vec<(DefRef, f32)> {
         /// Each further symbol of one file counts this much less, so that the first few hits come from several.
         const REPEAT: f32 = 0.95;
         let mut hits = Vec::new();
         for ranked in &self.files {
-            let mut symbols = ranked.symbols.clone();
-            if files && symbols.iter().all(|&(_, score)| score < 0.7 * ranked.score) {
-                symbols.push((DefId::NONE, ranked.score));
-            }
+            let mut symbols = ranked.matches(files);
             symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
             let weights = std::iter::successors(Some(1.0), |weight| Some(f32::max(weight * REPEAT, 0.5)));
             hits.extend(

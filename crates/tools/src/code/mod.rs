@@ -1,14 +1,16 @@
 //! The `code` toolset, and what its tools share.
 
 pub(crate) mod architecture;
+mod block;
 pub(crate) mod changes;
 mod cypher;
-mod describe;
+pub(crate) mod describe;
 mod explore;
 pub(crate) mod history;
 pub(crate) mod meaning;
 mod outline;
 mod path_filter;
+mod places;
 mod query;
 mod search;
 mod status;

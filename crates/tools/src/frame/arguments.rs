@@ -2,7 +2,34 @@
 
 use serde_json::Value;
 
-use super::{Error, Object, Result, nearest};
+use super::{Error, Object, Result, Spec, nearest};
+
+/// How alike two names must be for one to pass for a slip of the other, by Jaro and Winkler's measure.
+const NEAR: f64 = 0.8;
+
+/// Gives each argument its own name in place of an alias, and joins the lists that stand for text.
+pub(super) fn respell(spec: &Spec, arguments: Object) -> Object {
+    let mut respelled = Object::new();
+    for (name, value) in arguments {
+        let meant = spec.aliases.iter().find(|(alias, _)| *alias == name).map(|&(_, meant)| meant);
+        let (name, mut value) = match meant.map(|meant| meant.split_once('=').ok_or(meant)) {
+            None => (name, value),
+            Some(Err(meant)) => (meant.into(), value),
+            Some(Ok((meant, chosen))) if truth(&value) == Some(true) => (meant.into(), chosen.into()),
+            Some(Ok(_)) => continue,
+        };
+        if spec.lists.contains(&name.as_str())
+            && let Value::Array(items) = unwrap_json(value.clone())
+            && let Some(items) = items.iter().map(Value::as_str).collect::<Option<Vec<_>>>()
+        {
+            value = items.join("\n").into();
+        }
+        if !value.is_null() && value != "" || !respelled.contains_key(&name) {
+            respelled.insert(name, value);
+        }
+    }
+    respelled
+}
 
 /// Accepts `"5"` and `5.0` for 5, `""` and `null` for unset, and an array or object inside a string.
 pub(super) fn normalise(schema: &Object, arguments: Object) -> Result<Object> {
@@ -15,9 +42,8 @@ fn object(schema: &Object, given: Object, prefix: &str) -> Result<Object> {
     for (name, value) in given {
         let Some(Value::Object(property)) = properties.get(&name) else {
             let known: Vec<&str> = properties.keys().map(String::as_str).collect();
-            let meant = nearest(&name, known.iter().copied()).unwrap_or_default();
-            let (name, known) = (excerpt(&name), known.join(", "));
-            return Err(Error::usage(format!("unknown argument `{prefix}{name}`; nearest: `{meant}` (all: {known})")));
+            let (name, next) = (excerpt(&name), what_to_use(&name, &known));
+            return Err(Error::usage(format!("unknown argument `{prefix}{name}`; {next}")));
         };
         // A property whose empty string means something says so with a `minLength` of 0.
         let is_blank = value.as_str().is_some_and(|text| text.trim().is_empty()) && !property.contains_key("minLength");
@@ -67,11 +93,7 @@ fn coerce(schema: &Object, value: Value, name: &str) -> Result<Value> {
                 Err(wrong("a whole number", &value))
             }
         }
-        "boolean" => match value.to_string().trim_matches(['"', ' ']).to_lowercase().as_str() {
-            "true" | "1" | "yes" => Ok(true.into()),
-            "false" | "0" | "no" => Ok(false.into()),
-            _ => Err(wrong("true or false", &value)),
-        },
+        "boolean" => truth(&value).map(Value::Bool).ok_or_else(|| wrong("true or false", &value)),
         "array" => {
             let Some(Value::Object(item)) = schema.get("items") else { return Ok(value) };
             let items = match unwrap_json(value) {
@@ -95,10 +117,27 @@ fn choose(schema: &Object, text: String, name: &str) -> Result<String> {
     let choices: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
     let plain = |text: &str| text.trim().to_lowercase().replace('-', "_");
     choices.iter().find(|choice| plain(choice) == plain(&text)).map(|&choice| choice.into()).ok_or_else(|| {
-        let meant = nearest(&text, choices.iter().copied()).unwrap_or_default();
-        let (text, all) = (excerpt(&text), choices.join(", "));
-        Error::usage(format!("argument `{name}` cannot be {text:?}; nearest: `{meant}` (all: {all})"))
+        Error::usage(format!("argument `{name}` cannot be {:?}; {}", excerpt(&text), what_to_use(&text, &choices)))
     })
+}
+
+/// One of `known` is singled out only if `wrong` is like it.
+fn what_to_use(wrong: &str, known: &[&str]) -> String {
+    let plain = excerpt(wrong).trim_start_matches('-').to_lowercase();
+    let is_near = |meant: &&str| strsim::jaro_winkler(&plain, meant) >= NEAR;
+    let shares_word = || known.iter().copied().find(|name| plain.split('_').any(|word| word == *name));
+    match nearest(&plain, known.iter().copied()).filter(is_near).or_else(shares_word) {
+        Some(meant) => format!("nearest: `{meant}` (all: {})", known.join(", ")),
+        None => format!("use one of {}", known.join(", ")),
+    }
+}
+
+fn truth(value: &Value) -> Option<bool> {
+    match value.to_string().trim_matches(['"', ' ']).to_lowercase().as_str() {
+        "true" | "1" | "yes" => Some(true),
+        "false" | "0" | "no" => Some(false),
+        _ => None,
+    }
 }
 
 fn unwrap_json(value: Value) -> Value {
@@ -153,6 +192,7 @@ mod tests {
             (json!({"query": " "}), "missing argument `query`: What to find."),
             (json!({"qeury": "q"}), "unknown argument `qeury`; nearest: `query`"),
             (json!({"filters": {"aftr": "x"}}), "unknown argument `filters.aftr`; nearest: `after`"),
+            (json!({"context": 2}), "unknown argument `context`; use one of query, limit"),
             (json!({"limit": 2.5}), "argument `limit` must be a whole number, not 2.5"),
             (json!({"limit": "0"}), "argument `limit` must be at least 1, not \"0\""),
             (json!({"kinds": ["class", "clas"]}), "argument `kinds[1]` cannot be \"clas\"; nearest: `class`"),

@@ -92,7 +92,7 @@ impl Workspace {
         caller: &dyn Caller,
         projects: &mut Vec<Arc<Project>>,
     ) -> Result<Answer> {
-        let mut arguments = arguments::normalise(tool.input_schema(), arguments)?;
+        let mut arguments = arguments::normalise(tool.input_schema(), arguments::respell(&tool.spec, arguments))?;
         let mut take = |name| arguments.shift_remove(name).unwrap_or_default();
         let (root, budget, cursor) = (take("root"), take("token_budget"), take("cursor"));
         let budget = budget.as_u64().map(|tokens| tokens as usize).or(tool.spec.budget).unwrap_or(usize::MAX);

@@ -12,6 +12,7 @@ mod page;
 mod project;
 mod roots;
 mod schema;
+mod shell;
 mod tool;
 mod watch;
 mod workspace;

@@ -14,6 +14,16 @@ impl Call<'_> {
         self.cursor.skip == 0
     }
 
+    /// How many rows the cursor skips.
+    pub(crate) fn page_start(&self) -> usize {
+        self.cursor.skip
+    }
+
+    /// The cursor that continues a list at row `skip`.
+    pub(crate) fn cursor_at(&self, skip: usize) -> String {
+        Cursor { skip, ..self.cursor }.to_string()
+    }
+
     /// The rows of a list of `total` from the cursor on, as many as `limit` and the budget allow but at least one.
     ///
     /// `render` is the function that will show a row, given the one before it.
@@ -27,7 +37,7 @@ impl Call<'_> {
     ) -> (Vec<R>, Page) {
         let start = self.cursor.skip.min(total);
         let page_to = |end| {
-            let cursor = (end < total).then(|| Cursor { skip: end, ..self.cursor }.to_string());
+            let cursor = (end < total).then(|| self.cursor_at(end));
             Page { total, cursor, start, end }
         };
         budget.spend(|text| page_to(total.saturating_sub(1)).render(text));

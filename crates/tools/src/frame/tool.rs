@@ -57,6 +57,11 @@ pub struct Spec {
     /// Arguments that serve one view or action, each with its name. A command that presets another leaves them out
     /// of its help.
     pub only_for: &'static [(&'static str, &'static str)],
+    /// Other names for arguments, as grep and its kin spell them. `-w` may stand for `mode=word`. One with a dash
+    /// is a command's short flag too.
+    pub aliases: &'static [(&'static str, &'static str)],
+    /// Arguments of text that also take a list, which they get one item a line.
+    pub lists: &'static [&'static str],
 }
 
 impl Spec {
@@ -81,6 +86,8 @@ impl Spec {
             always_load: false,
             commands: &[],
             only_for: &[],
+            aliases: &[],
+            lists: &[],
         }
     }
 }

@@ -141,6 +141,6 @@ pub(super) fn state(note: &Note) -> &'static str {
     }
 }
 
-fn day(time: &str) -> &str {
-    time.split('T').next().unwrap_or(time)
+fn day(time: &str) -> String {
+    time.parse().map(Time::day).unwrap_or_default()
 }

@@ -46,8 +46,7 @@ impl Workspace {
         caller: &dyn Caller,
     ) -> Result<(String, Verdict)> {
         let report = self.command("review", json!({"base": base, "exclude": exclude}), caller, |call| {
-            let exclude =
-                exclude.iter().map(|glob| PathFilter::glob(glob.trim_start_matches("./").trim_end_matches('/')));
+            let exclude = exclude.iter().map(|glob| PathFilter::glob(call, glob));
             let exclude = exclude.collect::<Result<Vec<_>>>()?;
             Report::of(call, &Diff::read(call, base)?, &|path| exclude.iter().any(|filter| filter.matches(path)))
         })?;

@@ -20,7 +20,7 @@ pub(crate) use say;
 const CUT: &str = "[cut here to fit token_budget]";
 
 /// Beyond this a line is data, not code to read.
-const LONGEST_SOURCE_LINE: usize = 600;
+pub(crate) const LONGEST_SOURCE_LINE: usize = 600;
 
 /// Lines within a token budget.
 ///

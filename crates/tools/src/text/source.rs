@@ -1,5 +1,7 @@
 //! A file's text, by line.
 
+use crate::code::describe::Lines;
+
 /// Lines count from 1, and one that the file does not have is empty.
 pub(crate) struct Source {
     text: String,
@@ -18,6 +20,15 @@ impl Source {
 
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn line_count(&self) -> u32 {
+        self.ends.len() as u32
+    }
+
+    /// `line` with so many above and below it, as far as the file has them.
+    pub(crate) fn window(&self, line: u32, above: u32, below: u32) -> Lines {
+        Lines(line.saturating_sub(above).max(1), line.saturating_add(below).min(self.line_count()))
     }
 
     pub(crate) fn line(&self, number: u32) -> &str {

@@ -53,7 +53,7 @@ fn no_form_of_any_answer_holds_a_secret() {
 fn lines_keep_their_numbers_and_the_answer_names_the_masked_ones() {
     let project = leaky();
     let text = project.run(&["search", "url", "--mode", "word"]);
-    assert!(text.contains("2\treturn send(url, '[masked:github-token]')\n"), "{text}");
+    assert!(text.contains("2\t    return send(url, '[masked:github-token]')\n"), "{text}");
     assert!(text.contains("4\tdef send(url, key): pass\n") && text.ends_with("secret: lines 1, 2.\n"), "{text}");
     assert!(project.run(&["search", "END PRIVATE", "--mode", "text"]).contains("\n4\t-----END"));
 }

@@ -40,7 +40,7 @@ function noteEntry(note) {
       note.state !== "active" && badge(note.state),
       note.scope === "user" && badge("all projects"),
       note.imported && badge("imported"),
-      muted(`${note.createdAt.slice(0, 10)} · ${note.id}`),
+      muted(`${new Date(note.createdAt).toLocaleDateString("sv")} · ${note.id}`),
     ),
     h("p", "", prose(note.content)),
     note.anchors.map(anchorLine),

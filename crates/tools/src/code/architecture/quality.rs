@@ -33,7 +33,9 @@ pub(super) struct HotspotRow {
     /// The function with most branches.
     worst: Option<Symbol>,
     worst_complexity: Option<usize>,
+    /// The first few of `changesWithTotal`.
     changes_with: Vec<String>,
+    changes_with_total: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -75,6 +77,7 @@ impl Survey<'_> {
             commits: spot.commits,
             worst: spot.worst.map(|(symbol, _)| Symbol::of(self.view, symbol)),
             worst_complexity: spot.worst.map(|(_, branches)| branches),
+            changes_with_total: others.clone().count(),
             changes_with: others.take(MOST_COMPANIONS).map(|file| self.view.path(file).into()).collect(),
         }
     }
@@ -160,6 +163,9 @@ impl HotspotRow {
         }
         if !self.changes_with.is_empty() {
             line += &format!("; changes with {}", self.changes_with.join(", "));
+        }
+        if let more @ 1.. = self.changes_with_total - self.changes_with.len() {
+            line += &format!(" and {more} more");
         }
         line
     }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::renames;
-use crate::frame::{Call, Error, Result};
+use crate::frame::{Call, Result};
 
 /// Up to this many paths are each looked up in the rules. For more, one walk of the root is cheaper.
 const MOST_LOOKED_UP: usize = 32;
@@ -61,8 +61,10 @@ pub(crate) enum FileStatus {
 
 impl Diff {
     pub(crate) fn read(call: &Call<'_>, base: Option<&str>) -> Result<Self> {
-        let changes =
-            call.project().root().changes(base.map(str::trim)).map_err(|error| Error::failed(error.to_string()))?;
+        Self::of(call, call.project().root().changes(base.map(str::trim))?)
+    }
+
+    pub(super) fn of(call: &Call<'_>, changes: rutter_repo::Changes) -> Result<Self> {
         let changed: FxHashSet<&str> = changes.files.iter().map(|file| file.path.as_str()).collect();
         let reasons = exclusions(call, &changes.files, &changed);
         // What git would add is part of the change, unless a rule that is no part of it says otherwise.

@@ -13,6 +13,7 @@ mod unchecked;
 use rustc_hash::FxHashMap;
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
+use rutter_repo::Span;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -34,9 +35,10 @@ pub(crate) struct Changes;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// A branch, tag or commit: covers everything since HEAD forked from it. Default: uncommitted work.
+    /// A branch, tag or commit: covers everything since HEAD forked from it. Or `A..B`, or `HASH^!` for one
+    /// commit. Default: uncommitted work.
     base: Option<String>,
-    /// Only changes in this folder or glob. What they break is sought everywhere.
+    /// Only changes in these folders or globs. What they break is sought everywhere.
     path: Option<String>,
     /// What to show.
     #[serde(default)]
@@ -98,11 +100,12 @@ impl Tool for Changes {
     const SPEC: Spec = Spec {
         brief: Some(
             "Call after editing, in place of git diff: changed symbols by risk, callers now broken, tests to run. \
-             base: a branch or commit; default, uncommitted work.",
+             base: a branch, A..B or HASH^!; default, uncommitted work.",
         ),
         budget: Some(2000),
         paged: true,
         every_root: true,
+        lists: &["path"],
         commands: &[Command {
             name: "changes",
             about: "Show what a change touches and breaks",
@@ -133,7 +136,14 @@ impl Tool for Changes {
 }
 
 fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
-    let mut diff = Diff::read(call, args.base.as_deref())?;
+    let root = call.project().root();
+    let span = args.base.as_deref().map(|base| root.span(base.trim())).transpose()?.flatten();
+    let mut diff = match span {
+        Some(span) => Diff::of(call, root.changes_in(span)?)?,
+        None => Diff::read(call, args.base.as_deref())?,
+    };
+    let at_end = span.map(|span| view_at_end(call, view, span, &diff, args.view)).transpose()?;
+    let view = at_end.as_ref().unwrap_or(view);
     // The whole change is compared, so that a move out of `path` is no removal.
     let compare = || Sides::of(call, view, diff.files.iter().filter(|file| file.has_text()));
     let sides = matches!(args.view, ChangesView::Impact | ChangesView::Graph).then(compare).transpose()?;
@@ -172,7 +182,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         }
     };
     let rows = [doubts, rows].concat();
-    output.summary = output.summarise(args.base.as_deref(), after.is_complete(), diff.is_sparse);
+    output.summary = output.summarise(args.base.as_deref(), span, after.is_complete(), diff.is_sparse);
 
     let mut budget = call.budget();
     budget.spend(|text| say!(text, "{}", output.summary));
@@ -198,6 +208,17 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     Ok(output)
 }
 
+/// `view` as it was at the end of `span`: all of it where users are sought, and else the files of `diff`.
+fn view_at_end(call: &Call<'_>, view: &View, span: Span, diff: &Diff, wanted: ChangesView) -> Result<View> {
+    if matches!(wanted, ChangesView::Impact | ChangesView::Graph) {
+        let since = Diff::of(call, call.project().root().changes_after(span)?)?;
+        return Ok(Sides::of(call, view, since.files.iter().filter(|file| file.has_text()))?.before);
+    }
+    let files = diff.files.iter().filter(|file| file.has_text());
+    let sources: Vec<_> = files.map(|file| (file.path.clone(), file.new.shared().cloned())).collect();
+    Ok(call.project().index()?.with_sources(view, &sources)?)
+}
+
 impl Output {
     /// An image or the like, of which nothing is known either, breaks nothing.
     fn doubts(&self) -> impl Iterator<Item = &NotChecked> {
@@ -220,8 +241,11 @@ impl Output {
         rows
     }
 
-    fn summarise(&self, base: Option<&str>, is_complete: bool, is_sparse: bool) -> String {
+    fn summarise(&self, base: Option<&str>, span: Option<Span>, is_complete: bool, is_sparse: bool) -> String {
         let since = match (base, &self.since) {
+            (_, since) if let Some(span) = span => {
+                format!("from {:.8} to {:.8}", since.as_deref().unwrap_or("nothing"), span.to())
+            }
             (_, None) => "with no commit yet".to_owned(),
             (None, _) => "since HEAD".to_owned(),
             (Some(base), Some(commit)) => format!("since {base} (forked at {commit:.8})"),

@@ -6,7 +6,8 @@ use rutter_search::{Focus, Pick};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::neighbours::Neighbours;
+use super::Asked;
+use super::neighbours::{Detail, Neighbours, has_neighbours};
 use super::routes::{self, Route};
 use crate::frame::Call;
 use crate::knowledge::InForce;
@@ -30,21 +31,30 @@ pub(super) struct Context {
 
 impl Context {
     /// Gathers in order of worth, since what comes first is paid for first.
-    pub(super) fn gather(call: &Call<'_>, view: &View, focus: &Focus, budget: &mut Budget) -> Self {
-        let mut call_paths = routes::between(view, &focus.picks);
-        let unconnected = call_paths.is_empty() && view.is_complete() && names_two_functions(view, focus);
+    pub(super) fn gather(
+        call: &Call<'_>,
+        view: &View,
+        asked: &Asked<'_>,
+        shown: &[DefRef],
+        budget: &mut Budget,
+    ) -> Self {
+        let Asked { places, focus, question } = *asked;
+        // Whoever gives ranges is reading, and knows the way.
+        let mut call_paths = if places.is_empty() { routes::between(view, &focus.picks) } else { Vec::new() };
+        let is_pair = places.is_empty() && question.is_none() && names_two_functions(view, focus);
+        let unconnected = is_pair && call_paths.is_empty() && view.is_complete();
         if unconnected {
             budget.spend(|text| say!(text, "{UNCONNECTED}"));
         }
         call_paths.retain(|route| budget.try_spend(|text| route.render(text)));
 
-        let shown: Vec<DefRef> = focus.picks.iter().map(|pick| pick.symbol).collect();
-        let in_force = InForce::find(call, view, &shown, budget);
-        let notes = NotesBeside::find(call, view, &with_surroundings(view, &shown), budget);
+        let in_force = InForce::find(call, view, shown, budget);
+        let notes = NotesBeside::for_question(call, view, &with_surroundings(view, shown), question, budget);
 
-        let (central, rows) = central(view, focus);
+        let (central, detail) = if places.is_empty() { central(view, asked) } else { (Vec::new(), Detail::Brief) };
         let fitting = |symbol| {
-            let mut sizes = [rows, 1].into_iter().map(|rows| Neighbours::of(call, view, symbol, rows));
+            let mut sizes =
+                [detail, Detail::Brief].into_iter().map(|detail| Neighbours::of(call, view, symbol, detail));
             sizes.find(|neighbours| budget.try_spend(|text| neighbours.render(text)))
         };
         Self { call_paths, unconnected, notes, in_force, neighbours: central.into_iter().filter_map(fitting).collect() }
@@ -94,15 +104,22 @@ fn with_surroundings(view: &View, symbols: &[DefRef]) -> Vec<DefRef> {
     symbols.iter().copied().chain(members).chain(owners).filter(|&symbol| seen.insert(symbol)).collect()
 }
 
-/// The symbols whose neighbours are worth giving, and how many rows each gets.
-fn central(view: &View, focus: &Focus) -> (Vec<DefRef>, usize) {
-    let symbols = |is_named| {
-        let picks = focus.picks.iter().filter(move |pick| pick.is_named == is_named && pick.symbol.def != DefId::NONE);
-        picks.map(|pick| pick.symbol)
-    };
-    match symbols(true).take(4).collect::<Vec<_>>() {
-        named if named.len() == 1 => (named, 6),
-        named if named.len() > 1 => (named, 3),
-        _ => (symbols(false).filter(|&symbol| !view.def(symbol).kind().is_data()).take(2).collect(), 3),
-    }
+/// The symbols whose neighbours are worth giving, and how fully.
+fn central(view: &View, asked: &Asked<'_>) -> (Vec<DefRef>, Detail) {
+    const MOST: usize = 3;
+    let picks = asked.focus.picks.iter().filter(|pick| pick.is_named || pick.is_best && asked.focus.is_sure);
+    let mut symbols: Vec<DefRef> = picks.map(|pick| pick.symbol).collect();
+    let detail = if symbols.len() == 1 && asked.question.is_none() { Detail::Full } else { Detail::Brief };
+    // A long list of names is there to be read.
+    symbols.truncate(if asked.question.is_some() {
+        1
+    } else if symbols.len() > MOST {
+        0
+    } else {
+        MOST
+    });
+    // That a mere match is unused is no answer to anything.
+    let is_named = |symbol| asked.focus.picks.iter().any(|pick| pick.is_named && pick.symbol == symbol);
+    symbols.retain(|&symbol| has_neighbours(view, symbol) && (is_named(symbol) || view.reference_count(symbol) > 0));
+    (symbols, detail)
 }

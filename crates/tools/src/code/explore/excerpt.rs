@@ -1,8 +1,9 @@
 //! The ways to show a symbol or a file, from its whole source down to its signature.
 
 use rutter_model::{Def, DefFlags, DefId, Facts, Kind};
-use rutter_search::{Pick, Ranking};
+use rutter_search::{LONGEST_WHOLE, Pick, Ranking};
 
+use crate::code::block::{comment_start, definition_around, with_comment};
 use crate::code::describe::Lines;
 use crate::text::Source;
 
@@ -11,6 +12,9 @@ const LARGE_TYPE: u32 = 120;
 const LARGE_FILE: u32 = 200;
 /// Above this many lines, what only matches the words is shown in part.
 const LONG_MATCH: u32 = 70;
+/// Above this many lines, a line is shown with those near it in place of its whole definition.
+const LONG_DEFINITION: u32 = 120;
+const WINDOW: u32 = 20;
 const LONG_DATA: u32 = 30;
 const PASSAGE: u32 = 24;
 const CONTEXT: u32 = 4;
@@ -28,6 +32,8 @@ pub(super) struct Excerpts<'a> {
     pub(super) facts: Facts<'a>,
     pub(super) source: &'a Source,
     pub(super) ranking: &'a Ranking,
+    /// In a question, a large type or file is named for some part of it.
+    pub(super) is_question: bool,
 }
 
 impl Excerpts<'_> {
@@ -45,7 +51,7 @@ impl Excerpts<'_> {
         if is_container && !members.is_empty() {
             let outside: Vec<DefId> =
                 members.iter().copied().filter(|&member| !whole.contains(self.facts.def(member).line)).collect();
-            if whole.len() <= if pick.is_named { LARGE_TYPE } else { LARGE_TYPE / 3 } {
+            if whole.len() <= if self.wants_all(pick) || pick.is_best { LARGE_TYPE } else { LARGE_TYPE / 3 } {
                 forms.extend(self.outlines(pick, whole, &outside));
             }
             let first_member = members
@@ -56,7 +62,13 @@ impl Excerpts<'_> {
             let head_end = first_member.map_or(whole.1, |line| line - 1).min(whole.1).min(def.line + MOST_HEAD_LINES);
             forms.extend(self.outlines(pick, self.trimmed(Lines(whole.0, head_end)), &members));
         } else {
-            let longest = if def.kind().is_data() { LONG_DATA } else { LONG_MATCH };
+            let is_document = self.facts.refs.is_empty();
+            let longest = match () {
+                () if def.kind().is_callable() || def.kind() == Kind::Property => LONGEST_WHOLE,
+                () if pick.is_best && !is_document => LARGE_TYPE,
+                () if def.kind().is_data() || is_document => LONG_DATA,
+                () => LONG_MATCH,
+            };
             if pick.is_named || whole.len() <= longest {
                 forms.push(quoting([whole]));
             }
@@ -71,13 +83,36 @@ impl Excerpts<'_> {
         forms
     }
 
+    /// The definition around `line`, if any, and the forms to show it in. The last is that line alone.
+    pub(super) fn around(&self, line: u32) -> (Option<DefId>, Vec<Excerpt>) {
+        let id = definition_around(self.facts, line).or_else(|| self.facts.def_at_line(line));
+        let def =
+            id.map(|id| self.facts.def(id)).filter(|def| def.end_line > def.start_line || def.kind().is_callable());
+        let whole = def.map(|def| with_comment(self.source, Lines::of(def)));
+        let mut forms =
+            Vec::from_iter(whole.filter(|whole| whole.len() <= LONG_DEFINITION).map(|whole| quoting([whole])));
+        let bounds = whole.unwrap_or(Lines(1, u32::MAX));
+        for reach in [WINDOW, WINDOW / 2, CONTEXT, 1] {
+            let window = self.source.window(line, reach, reach);
+            let head = def.map(|def| Lines(def.line, def.line));
+            forms.push(quoting(head.into_iter().chain([Lines(window.0.max(bounds.0), window.1.min(bounds.1))])));
+        }
+        forms.push(quoting([Lines(line, line)]));
+        (id, forms)
+    }
+
+    fn wants_all(&self, pick: Pick) -> bool {
+        pick.is_named && !self.is_question
+    }
+
     fn of_file(&self, pick: Pick) -> Vec<Excerpt> {
-        let whole = Lines(1, self.source.text().lines().count() as u32);
+        let whole = Lines(1, self.source.line_count());
         let mut forms = Vec::new();
-        if whole.len() <= if pick.is_named { LARGE_FILE } else { PASSAGE } {
+        let longest = if pick.is_named { LONG_MATCH } else { PASSAGE };
+        if whole.len() <= if self.wants_all(pick) { LARGE_FILE } else { longest } {
             forms.push(quoting([whole]));
         }
-        if !pick.is_named {
+        if !self.wants_all(pick) {
             forms.push(quoting([self.passage(whole)]));
         } else if self.facts.defs.is_empty() {
             forms.extend(beginnings(Lines(1, whole.1.min(2 * LARGE_FILE))));
@@ -97,12 +132,15 @@ impl Excerpts<'_> {
     /// `head` with all of `members`, then with fewer. A type that only matches the words lists only those that do too.
     fn outlines(&self, pick: Pick, head: Lines, members: &[DefId]) -> Vec<Excerpt> {
         const FEW: usize = 8;
+        const FEW_MATCHING: usize = 4;
         let with = |listed: Vec<DefId>| Excerpt { quoted: vec![head], listed };
         let score = |&def: &DefId| self.ranking.score(rutter_model::DefRef { def, ..pick.symbol });
         let mut major: Vec<DefId> = members.iter().copied().filter(|&member| !self.is_minor(member)).collect();
-        let mut forms = if pick.is_named { vec![with(members.to_vec()), with(major.clone())] } else { Vec::new() };
+        let mut forms =
+            if self.wants_all(pick) { vec![with(members.to_vec()), with(major.clone())] } else { Vec::new() };
         major.sort_by(|a, b| score(b).total_cmp(&score(a)));
-        major.truncate(FEW);
+        major.retain(|member| self.wants_all(pick) || score(member) > 0.0);
+        major.truncate(if self.wants_all(pick) { FEW } else { FEW_MATCHING });
         forms.push(with(major));
         forms
     }
@@ -128,14 +166,8 @@ impl Excerpts<'_> {
         self.trimmed(Lines(lines.0 + first.saturating_sub(1 + CONTEXT), lines.1.min(lines.0 + last - 1 + CONTEXT)))
     }
 
-    /// The first line of the comment right above a definition or, if that is longer than `most`, of the definition.
     fn comment_start(&self, def: &Def, most: u32) -> u32 {
-        let is_comment = |&line: &u32| {
-            let text = self.source.line(line).trim_start();
-            text == "#" || ["//", "/*", "* ", "*/", "# ", "--"].iter().any(|mark| text.starts_with(mark)) || text == "*"
-        };
-        let length = (1..def.start_line).rev().take_while(is_comment).take(most as usize + 1).count() as u32;
-        def.start_line - if length > most { 0 } else { length }
+        comment_start(self.source, def.start_line, most)
     }
 
     fn trimmed(&self, lines: Lines) -> Lines {
@@ -147,7 +179,7 @@ impl Excerpts<'_> {
     }
 }
 
-fn quoting(ranges: impl IntoIterator<Item = Lines>) -> Excerpt {
+pub(super) fn quoting(ranges: impl IntoIterator<Item = Lines>) -> Excerpt {
     Excerpt { quoted: ranges.into_iter().collect(), listed: Vec::new() }
 }
 

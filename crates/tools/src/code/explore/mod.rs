@@ -10,7 +10,7 @@ mod section;
 use rustc_hash::FxHashSet;
 use rutter_analysis::with_body;
 use rutter_graph::View;
-use rutter_model::DefRef;
+use rutter_model::{DefId, DefRef, FileId};
 use rutter_search::{Focus, Pick, Question, Ranking, Scope, rank, subsystems};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,33 +18,34 @@ use serde::{Deserialize, Serialize};
 use self::context::Context;
 use self::pointers::Lead;
 use self::section::{Drafts, Section};
+use super::block::definition_around;
 use super::meaning::{self, Meaning};
+use super::places::{Place, Places};
 use super::{PathFilter, query};
 use crate::frame::{Call, Command, Error, Result, Spec, Tool, Toolset};
 use crate::knowledge::Weights;
-use crate::text::{Budget, Text, say, so_far};
+use crate::text::{Budget, Text, say, so_far, some};
 
-/// The source of a question's matches stops here whatever the budget, since the next match is seldom the answer.
-const MATCH_TOKENS: usize = 3000;
 /// A function that only lies on a call path is shown if it costs no more.
 const LINK_TOKENS: usize = 450;
+/// Kept back to say what did not fit.
+const UNSHOWN_TOKENS: usize = 60;
+const USUAL_MAX_FILES: usize = 10;
+const MOST_LEADS: usize = 4;
+/// A file that fits less than this share as well as the best is not worth pointing to.
+const LEAD_FLOOR: f32 = 0.55;
 
 pub(crate) struct Explore;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// Symbol names, `Owner.member`, file names or a plain question, in any mix.
+    /// Symbol names, `Owner.member`, files, ranges or a plain question, in any mix.
     query: String,
-    /// Only in this folder, file or glob.
+    /// Only in these folders, files or globs, and not in those after a `!`.
     path: Option<String>,
-    /// The most files to answer from.
-    #[serde(default = "default_max_files")]
+    /// The most files to answer from. Default 10.
     #[schemars(range(min = 1))]
-    max_files: usize,
-}
-
-fn default_max_files() -> usize {
-    10
+    max_files: Option<usize>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -83,9 +84,10 @@ impl Tool for Explore {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "Start here, in place of grep and reading files. Returns the current source, verbatim with line numbers \
-             (no need to read it again), the call paths between the matches, and their callers and callees. Name two \
-             symbols to see how they connect.",
+            "Start here, in place of grep and reading files. Gives source verbatim, numbered. A \
+             question gives the best matches; one name, its source and callers; two, how they connect. Read all you \
+             need in one call: `a.go:10-40,90-99 b.json:5-9 Cart.add` (path:25 is the definition around that line, \
+             path:-20 the end).",
         ),
         budget: Some(8000),
         every_root: true,
@@ -96,14 +98,16 @@ impl Tool for Explore {
             positional: &["query"],
             preset: &[],
         }],
+        aliases: &[("paths", "path")],
+        lists: &["path", "query"],
         ..Spec::new(
             Toolset::Code,
             "code_explore",
             "Explore code",
-            "Start here, in place of grep and reading files. Give symbol names, Owner.member, file names or a plain \
-             question, in any mix. One call returns the current source, verbatim and line-numbered (no need to read it \
-             again before editing), the call paths between the matches, their callers and callees, and what a change \
-             would reach. One exact name gets a small answer; name two symbols to see how they connect.",
+            "Start here, in place of grep and reading files. Give symbol names, Owner.member, file names, ranges \
+             of any text file (path:10-40,90-99), lines (path:25, for the definition around it) or a plain question, in \
+             any mix. One call returns the current source, verbatim and line-numbered, so there is no need to read it \
+             again before editing. One name also gets its callers and callees, and two how they connect.",
         )
     };
 
@@ -116,8 +120,13 @@ impl Tool for Explore {
                 file: &|file| filter.as_ref().is_none_or(|filter| filter.matches(view.path(file))),
                 kinds: &[],
             };
-            let mut question = Question::new(view, &query);
-            let mut notes = check_names(view, &mut question, &scope)?;
+            let places = Places::in_query(call, view, &query)?;
+            if places.are_all() && places.found.is_empty() {
+                return Err(Error::failed(places.problems.join("\n")));
+            }
+            let mut question = question_beside(view, &query, &places);
+            let mut notes = places.problems.clone();
+            notes.extend(check_names(view, &mut question, &scope, !places.found.is_empty())?);
             if question.is_names_only {
                 routes::prefer_connected(view, &mut question.mentions);
             }
@@ -125,16 +134,20 @@ impl Tool for Explore {
                 if question.is_names_only { Meaning::default() } else { meaning::of(call, view, &query, false) };
             let mut ranking = rank(view, &question, nearness.as_ref(), &scope);
             Weights::of(call, view).apply(&mut question, &mut ranking);
-            let focus = Focus::new(view, &question, &ranking, args.max_files);
-            notes.extend(note.into_iter().chain(pointers::namesakes(view, &focus.namesakes)));
-            if focus.files.is_empty() {
+            // Each name that is asked for is answered, however many files that takes.
+            let named = if question.is_names_only { question.mentions.len() } else { 0 };
+            let focus = Focus::new(view, &question, &ranking, args.max_files.unwrap_or(named.max(USUAL_MAX_FILES)));
+            notes.extend(note.into_iter().chain(pointers::namesakes(view, &focus.picks, &focus.namesakes)));
+            if focus.files.is_empty() && places.found.is_empty() {
                 let yet = so_far(view);
                 notes.push(format!("Nothing matches{yet}. Try other words, or code_outline for an overview."));
             }
-            let is_broad = !focus.picks.iter().any(|pick| pick.is_named);
+            let is_broad = places.found.is_empty() && !focus.picks.iter().any(|pick| pick.is_named);
             let subsystems = if is_broad { subsystems(view, &ranking) } else { Vec::new() };
             let subsystems = subsystems.into_iter().map(Into::into).collect();
-            Ok(compose(call, view, &ranking, &focus, Output { notes, subsystems, ..Output::default() }))
+            let asked =
+                Asked { places: &places.found, focus: &focus, question: (!question.is_names_only).then_some(&query) };
+            Ok(compose(call, view, &ranking, &asked, Output { notes, subsystems, ..Output::default() }))
         })
     }
 
@@ -150,10 +163,24 @@ impl Tool for Explore {
     }
 }
 
+/// What the query asks besides its `places`. In prose their paths still count as words.
+fn question_beside(view: &View, query: &str, places: &Places) -> Question {
+    let mut question = Question::new(view, if places.are_all() { "" } else { &places.rest });
+    if places.are_all() {
+        question.is_names_only = true;
+    } else if !question.is_names_only && !places.found.is_empty() {
+        let mentions = std::mem::take(&mut question.mentions);
+        question = Question::new(view, query);
+        (question.mentions, question.is_names_only) = (mentions, false);
+    }
+    question
+}
+
 /// Says what is not as the question supposes. It fails rather than answer a misspelt name with another symbol.
-fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>) -> Result<Vec<String>> {
+fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>, has_places: bool) -> Result<Vec<String>> {
     const MOST_CHECKED: usize = 4;
     let (mut notes, mut only_in_text) = (Vec::new(), false);
+    let has_source = has_places || question.mentions.iter().flat_map(|it| &it.targets).any(|it| (scope.file)(it.file));
     for mention in &mut question.mentions {
         let was_found = !mention.targets.is_empty();
         mention.targets.retain(|target| (scope.file)(target.file));
@@ -166,73 +193,120 @@ fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>) -> Resul
         if !was_found && !mention.is_known_word(view) {
             notes.push(pointers::unknown(view, mention));
         } else if question.is_names_only {
-            only_in_text = true;
+            only_in_text |= !has_source || mention.is_plain;
             let place = if was_found { "under that path" } else { "in the project" };
-            notes.extend(
-                (!mention.is_plain)
-                    .then(|| format!("{} is not defined {place}; this is where it occurs.", mention.text)),
-            );
+            let next = if only_in_text { "this is where it occurs" } else { "code_search finds where it occurs" };
+            notes.extend((!mention.is_plain).then(|| format!("{} is not defined {place}; {next}.", mention.text)));
         }
     }
     let names_nothing = question.mentions.iter().all(|mention| mention.targets.is_empty());
-    if question.is_names_only && names_nothing && !only_in_text && view.is_complete() {
+    if question.is_names_only && names_nothing && !only_in_text && !has_places && view.is_complete() {
         return Err(Error::failed(notes.join("\n")));
     }
     question.is_names_only &= !only_in_text;
     Ok(notes)
 }
 
-/// Spends the budget in order of worth: pointers, context, named source, then the rest of the source.
-fn compose(call: &Call<'_>, view: &View, ranking: &Ranking, focus: &Focus, mut output: Output) -> Output {
-    call.check_health(view, focus.picks.iter().map(|pick| pick.symbol.file));
+/// What an answer must show.
+struct Asked<'a> {
+    places: &'a [Place],
+    focus: &'a Focus,
+    /// The query, unless it only names things.
+    question: Option<&'a str>,
+}
+
+/// Spends the budget in order of worth: what was asked for, the best match, context, pointers, then other matches.
+fn compose(call: &Call<'_>, view: &View, ranking: &Ranking, asked: &Asked<'_>, mut output: Output) -> Output {
+    let Asked { places, focus, question } = *asked;
+    // Source is quoted as it is, so only a list of definitions or of callers can lack what did not parse.
+    call.check_health(view, focus.picks.iter().filter(|pick| pick.is_named).map(|pick| pick.symbol.file));
     let mut budget = call.budget();
     budget.spend(|text| Explore::render(&output, text));
+    let mut drafts = Drafts::new(call, view, ranking, question.is_some());
+    let (first, others): (Vec<Pick>, Vec<Pick>) = focus.picks.iter().partition(|pick| pick.is_named || pick.is_best);
 
+    let mut left = budget.left();
+    let mut by_length = places.to_vec();
+    by_length.sort_by_key(|place| place.lines.len());
+    let mut unshown = Vec::new();
+    // The shortest first, so that each leaves the longer ones what it does not need of its share.
+    for (index, &place) in by_length.iter().enumerate() {
+        let to_come = places.len() - index + first.len();
+        let spare = left.saturating_sub(UNSHOWN_TOKENS * usize::from(to_come > 1));
+        match drafts.add_place(place, spare / to_come).or_else(|| drafts.add_place(place, spare.min(LINK_TOKENS))) {
+            Some(used) => left -= used,
+            None => unshown.push(pointers::place(view, place)),
+        }
+    }
+    // With several, context is not what was asked for.
+    let reserved = if places.is_empty() && first.len() <= 2 { left / 4 } else { 0 };
+    left -= reserved;
+    for (index, &pick) in first.iter().enumerate() {
+        let to_come = (first.len() - index - 1).min(3);
+        let used = drafts.add(pick, left * 2 / (2 + to_come));
+        unshown.extend(
+            (used == 0 && pick.is_named && !drafts.shows(pick.symbol.file)).then(|| view.name(pick.symbol).into()),
+        );
+        left -= used;
+    }
+    // What the others left of their shares goes to the ranges that were cut.
+    for &place in by_length.iter().filter(|place| !place.is_point && places.len() + first.len() > 1) {
+        if drafts.shows(place.file) {
+            left -= drafts.add_place(place, left.saturating_sub(UNSHOWN_TOKENS)).unwrap_or(0);
+        }
+    }
+    let mut extras = Budget::new(left + reserved);
+    if !unshown.is_empty() {
+        output.notes.push(format!("Not shown, for lack of text or of token_budget: {}", some(unshown, 3)));
+        extras.spend(|text| say!(text, "{}", output.notes[output.notes.len() - 1]));
+    }
+
+    let around = |place: &Place| {
+        let def = definition_around(view.facts(place.file), place.lines.0).filter(|_| place.is_point)?;
+        Some(DefRef { file: place.file, def })
+    };
+    let mut shown: Vec<DefRef> =
+        places.iter().filter_map(around).chain(focus.picks.iter().map(|it| it.symbol)).collect();
+    output.context = Context::gather(call, view, asked, &shown, &mut extras);
+
+    let leads = |files: &mut dyn Iterator<Item = FileId>| {
+        let score = |file| ranking.score(DefRef { file, def: DefId::NONE });
+        let floor = ranking.files.first().map_or(0.0, |best| best.score * LEAD_FLOOR);
+        files
+            .filter(|&file| question.is_none() || score(file) >= floor)
+            .take(MOST_LEADS)
+            .map(|file| Lead::new(view, ranking, file))
+            .collect::<Vec<_>>()
+    };
     let is_picked = |file| focus.picks.iter().any(|pick| pick.symbol.file == file);
-    let leads =
-        |files: &mut dyn Iterator<Item = _>| files.map(|file| Lead::new(view, ranking, file)).collect::<Vec<_>>();
-    let reserve = Budget::cost(|text| {
-        Lead::render_all(text, &leads(&mut focus.files.iter().copied().filter(|&file| !is_picked(file))))
-    });
-    let reserve = reserve.min(budget.left() / 5);
-    let mut left = budget.left() - reserve;
-
-    let mut extras = Budget::new(left / 3);
-    output.context = Context::gather(call, view, focus, &mut extras);
-    left -= left / 3 - extras.left();
-
-    let mut drafts = Drafts::new(call, view, ranking);
-    let (named, matched): (Vec<Pick>, Vec<Pick>) = focus.picks.iter().partition(|pick| pick.is_named);
-    for (index, &pick) in named.iter().enumerate() {
-        // Those still to come keep a share.
-        let others = (named.len() - index - 1).min(3) + usize::from(!matched.is_empty());
-        left -= drafts.add(pick, left * 2 / (2 + others));
+    let unpicked = leads(&mut focus.files.iter().copied().filter(|&file| !is_picked(file)));
+    let for_leads = Budget::cost(|text| Lead::render_all(text, &unpicked)).min(extras.left() / 3);
+    left = extras.left() - for_leads;
+    for &pick in &others {
+        left -= drafts.add(pick, left);
     }
-    let mut for_matches = left.min(MATCH_TOKENS.max(budget.left() * 3 / 8));
-    for &pick in &matched {
-        let used = drafts.add(pick, for_matches);
-        (left, for_matches) = (left - used, for_matches - used);
-    }
-    let mut shown: Vec<DefRef> = focus.picks.iter().map(|pick| pick.symbol).collect();
-    for symbol in output.context.links() {
+    for symbol in output.context.links().filter(|_| question.is_none()) {
         if !shown.contains(&symbol) {
-            left -= drafts.add(Pick { symbol, is_named: false }, left.min(LINK_TOKENS));
+            left -= drafts.add(Pick { symbol, is_named: false, is_best: false }, left.min(LINK_TOKENS));
             shown.push(symbol);
         }
     }
-
     output.also_matching = leads(&mut focus.files.iter().copied().filter(|&file| !drafts.shows(file)));
-    while Budget::cost(|text| Lead::render_all(text, &output.also_matching)) > left + reserve {
+    while Budget::cost(|text| Lead::render_all(text, &output.also_matching)) > left + for_leads {
         output.also_matching.pop();
     }
+
+    let mut seen = FxHashSet::default();
+    let files = places.iter().map(|place| place.file).chain(focus.files.iter().copied());
+    let files: Vec<FileId> = files.filter(|&file| seen.insert(file)).collect();
     let totals = view.totals();
     Output {
         roots: vec![call.project().name()],
         indexed_files: totals.source_files,
         indexed_symbols: totals.symbols,
         symbols: shown.into_iter().filter_map(|symbol| Symbol::new(view, symbol)).collect(),
-        files: focus.files.iter().map(|&file| view.path(file).into()).collect(),
-        sections: drafts.finish(&focus.files),
+        files: files.iter().map(|&file| view.path(file).into()).collect(),
+        sections: drafts.finish(&files),
         ..output
     }
 }

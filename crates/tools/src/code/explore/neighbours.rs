@@ -42,6 +42,7 @@ struct Wording {
     is_type: bool,
     may_claim_absence: bool,
     file: FileId,
+    detail: Detail,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -73,9 +74,25 @@ struct Impact {
     is_whole: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// For the one symbol that was asked for.
+    Full,
+    /// Where it is used, and no more.
+    Brief,
+}
+
+/// False where "not used" would say nothing: a runner calls a test, and nothing calls a heading or a key.
+pub(super) fn has_neighbours(view: &View, symbol: DefRef) -> bool {
+    let language = view.info(symbol.file).language().and_then(rutter_syntax::language_named);
+    symbol.def != DefId::NONE
+        && language.is_some_and(|language| language.level >= rutter_syntax::Level::Calls)
+        && !(is_test(view, symbol) && view.reference_count(symbol) == 0)
+}
+
 impl Neighbours {
-    /// Each list gets about `rows` rows.
-    pub(super) fn of(call: &Call<'_>, view: &View, symbol: DefRef, rows: usize) -> Self {
+    pub(super) fn of(call: &Call<'_>, view: &View, symbol: DefRef, detail: Detail) -> Self {
+        let rows = if detail == Detail::Full { 6 } else { 3 };
         let kind = view.def(symbol).kind();
         let wanted = if kind.is_callable() { Wanted::Calls } else { Wanted::Everything };
         let mut uses = users(view, symbol, wanted);
@@ -111,21 +128,26 @@ impl Neighbours {
             callee_count: called.len(),
             heirs: places(&heirs, rows.min(heirs_in_source.max(1))),
             heir_count: heirs.len(),
-            impact: Impact::of(view, symbol),
+            impact: (detail == Detail::Full || uses.is_empty())
+                .then(|| Impact::of(view, symbol, uses.is_empty()))
+                .flatten(),
             wording: Wording {
                 is_called: kind.is_callable(),
                 is_type: kind.is_type(),
                 may_claim_absence: view.is_complete(),
                 file: symbol.file,
+                detail,
             },
         }
     }
 
     pub(super) fn render(&self, text: &mut Text) {
-        let Wording { is_called, is_type, may_claim_absence, file } = self.wording;
+        let Wording { is_called, is_type, may_claim_absence, file, detail } = self.wording;
         let verb = if is_called { "called" } else { "used" };
         let proven = match (self.caller_count, self.callers_in_tests) {
             (0, _) if !may_claim_absence => format!("is not {verb} in what is indexed so far"),
+            (0, _) if self.impact.is_some() && is_called => "is not called directly, but is reached otherwise".into(),
+            (0, _) if self.impact.is_some() => "is not named elsewhere, but its members are used".into(),
             (0, _) if self.possible_callers > 0 => format!("is nowhere proven to be {verb}"),
             (0, _) => format!("is not {verb} in the project"),
             (all, 0) => format!("is {verb} in {}", counted(all, "place")),
@@ -136,9 +158,25 @@ impl Neighbours {
             0 => String::new(),
             count => format!(", and possibly in {}", counted(count, "other place")),
         };
-        let is_cut = self.callers.len() < self.caller_count || self.possible_callers > 0;
+        let next = match self.impact {
+            Some(_) if self.caller_count == 0 => "; see code_trace view=impact",
+            _ if self.callers.len() < self.caller_count || self.possible_callers > 0 => "; code_trace lists them",
+            _ => "",
+        };
+        let located = |place: &Place| {
+            format!("{} ({}:{})", place.name, if place.id == file { "" } else { &place.file }, place.line)
+        };
         text.blank();
-        say!(text, "{} {proven}{possible}{}", self.name, if is_cut { "; code_trace lists them" } else { "" });
+        if detail == Detail::Brief {
+            let mut callers: Vec<&Place> = self.callers.iter().map(|site| &site.place).collect();
+            callers.dedup_by_key(|place| &place.name);
+            let callers = callers.iter().map(|place| format!("{} ({}:{})", place.name, place.file, place.line));
+            let callers = callers.collect::<Vec<_>>().join(", ");
+            let next = if callers.is_empty() { next } else { ": " };
+            let more = if self.callers.len() < self.caller_count { ", …" } else { "" };
+            return say!(text, "{} {proven}{possible}{next}{callers}{more}", self.name);
+        }
+        say!(text, "{} {proven}{possible}{next}", self.name);
         for Site { place, text: line } in &self.callers {
             say!(text, " {}:{} in {}: {line}", place.file, place.line, place.name);
         }
@@ -147,15 +185,13 @@ impl Neighbours {
         for (label, places, count) in
             [("it calls", &self.callees, self.callee_count), (heirs, &self.heirs, self.heir_count)]
         {
-            let listed = places.iter().map(|place| {
-                format!("{} ({}:{})", place.name, if place.id == file { "" } else { &place.file }, place.line)
-            });
+            let listed = places.iter().map(located);
             let more = (count > places.len()).then(|| format!("and {} more", count - places.len()));
             if count > 0 {
                 say!(text, " {label}: {}", listed.chain(more).collect::<Vec<_>>().join(", "));
             }
         }
-        if let Some(impact) = &self.impact {
+        if let Some(impact) = self.impact.as_ref().filter(|_| self.caller_count > 0) {
             impact.render(text);
         }
     }
@@ -195,7 +231,7 @@ impl Site {
 
 impl Impact {
     /// None if nothing lies beyond the direct users.
-    fn of(view: &View, symbol: DefRef) -> Option<Self> {
+    fn of(view: &View, symbol: DefRef, is_unused: bool) -> Option<Self> {
         let effort = Cell::new(0);
         let reached = impact(view, &[symbol], IMPACT_HOPS, &|| effort.replace(effort.get() + 1) < IMPACT_EFFORT);
         let mut files: Vec<(FileId, usize)> = Vec::new();
@@ -206,7 +242,7 @@ impl Impact {
         let (tests, source): (Vec<FileId>, Vec<FileId>) =
             files.iter().map(|&(file, _)| file).partition(|&file| view.is_test(file));
         let is_whole = effort.get() <= IMPACT_EFFORT;
-        (!is_whole || reached.iter().any(|found| found.depth > 1)).then(|| Self {
+        (!is_whole || reached.iter().any(|found| found.depth > 1 || is_unused)).then(|| Self {
             symbols: reached.len(),
             files: files.len(),
             test_files: tests.len(),

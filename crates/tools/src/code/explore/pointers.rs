@@ -2,13 +2,14 @@
 
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId};
-use rutter_search::{Mention, Ranking, nearest_names};
+use rutter_search::{Mention, Pick, Ranking, nearest_names, translations};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::code::Symbol;
 use crate::code::describe::Lines;
-use crate::text::{Text, say, shorten, so_far};
+use crate::code::places::Place;
+use crate::text::{Text, counted, say, shorten, so_far};
 
 const MOST_NAMESAKES: usize = 6;
 
@@ -16,7 +17,7 @@ const MOST_NAMESAKES: usize = 6;
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Lead {
     file: String,
-    /// Its best symbols, each with its range.
+    /// Its best symbol, with its range.
     symbols: Vec<String>,
 }
 
@@ -30,8 +31,7 @@ impl Lead {
             .unwrap_or_default();
         best.sort_by(|a, b| b.1.total_cmp(&a.1));
         let facts = view.facts(file);
-        let close = best.iter().take(2).filter(|&&(_, score)| score >= 0.8 * best[0].1);
-        let symbols = close.map(|&(id, _)| {
+        let symbols = best.iter().take(1).map(|&(id, _)| {
             format!("{} {}", facts.qualified_name(id), Lines(facts.def(id).start_line, facts.def(id).end_line))
         });
         Self { file: view.path(file).into(), symbols: symbols.collect() }
@@ -48,7 +48,22 @@ impl Lead {
     }
 }
 
-pub(super) fn namesakes(view: &View, others: &[DefRef]) -> Option<String> {
+/// As a query would name it.
+pub(super) fn place(view: &View, Place { file, lines, .. }: Place) -> String {
+    format!("{}:{}", view.path(file), Lines(lines.0, lines.1.min(view.info(file).lines.max(lines.0))))
+}
+
+/// One line for the other translations of a key that is `shown`, and one for what else has its name.
+pub(super) fn namesakes(view: &View, shown: &[Pick], others: &[DefRef]) -> Vec<String> {
+    let sets = translations(view, shown.iter().map(|pick| pick.symbol.file).chain(others.iter().map(|it| it.file)));
+    let is_unfolded = |symbol: &DefRef| sets.iter().all(|set| !set.folded.contains(&symbol.file));
+    let others: Vec<DefRef> = others.iter().copied().filter(is_unfolded).collect();
+    let folded =
+        sets.iter().map(|set| format!("Also in {}, {}", counted(set.folded.len(), "translation"), set.pattern));
+    folded.take(MOST_NAMESAKES).chain(list_namesakes(view, &others)).collect()
+}
+
+fn list_namesakes(view: &View, others: &[DefRef]) -> Option<String> {
     let listed = others.iter().take(MOST_NAMESAKES).map(|&symbol| Symbol::of(view, symbol).to_string());
     let is_file = others.first()?.def == DefId::NONE;
     let more = (others.len() > MOST_NAMESAKES).then(|| {

@@ -1,6 +1,6 @@
 //! The chains of calls that join the symbols of an answer.
 
-use rutter_analysis::{Reached, paths};
+use rutter_analysis::{Reached, is_test, paths};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
 use rutter_search::{Mention, Pick};
@@ -11,7 +11,7 @@ use crate::text::{Text, say};
 
 const MOST_STARTS: usize = 6;
 const MOST_ROUTES: usize = 5;
-const MOST_ROUTES_OF_MATCHES: usize = 2;
+const MOST_ROUTES_OF_MATCHES: usize = 1;
 /// One who names two symbols asks how they connect, however far apart they are.
 const HOPS_BETWEEN_NAMES: u32 = 7;
 const HOPS_BETWEEN_MATCHES: u32 = 2;
@@ -74,7 +74,9 @@ pub(super) fn between(view: &View, picks: &[Pick]) -> Vec<Route> {
                 .map(|end| end.symbol)
                 .filter(|&end| !is_named || view.name(end) != view.name(start.symbol))
                 .collect();
-            if !ends.is_empty() && (is_named || view.def(start.symbol).kind().is_callable()) {
+            if !ends.is_empty()
+                && (is_named || view.def(start.symbol).kind().is_callable() && !is_test(view, start.symbol))
+            {
                 found.extend(paths(view, start.symbol, &ends, hops).into_iter().map(|steps| (is_named, steps)));
             }
         }

@@ -60,6 +60,7 @@ impl Tool for Outline {
             command("tree", "Show a folder's files and their symbols"),
             command("skeleton", "Show a file's imports, exports and signatures"),
         ],
+        lists: &["path"],
         ..Spec::new(
             Toolset::Code,
             "code_outline",
@@ -76,7 +77,7 @@ impl Tool for Outline {
             let filter = PathFilter::new(call, view, args.path.as_deref())?;
             let folder = match &filter {
                 PathFilter::Under(path) => path.as_str(),
-                PathFilter::Glob(_) => "",
+                _ => "",
             };
             if let Some(file) = view.file(folder) {
                 if let Some(reason) = view.info(file).skip_reason() {
@@ -87,7 +88,7 @@ impl Tool for Outline {
             let files: Vec<FileId> = match &filter {
                 PathFilter::Under(_) if folder.is_empty() => view.files().collect(),
                 PathFilter::Under(_) => view.files_with_prefix(&format!("{folder}/")).collect(),
-                PathFilter::Glob(_) => view.files().filter(|&file| filter.matches(view.path(file))).collect(),
+                _ => view.files().filter(|&file| filter.matches(view.path(file))).collect(),
             };
             Ok(tree::of(call, view, folder, &files, depth))
         })

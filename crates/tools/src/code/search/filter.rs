@@ -11,7 +11,9 @@ use crate::frame::{Call, Error, Result};
 
 pub(super) struct Filter {
     path: Option<PathFilter>,
+    globs: Option<PathFilter>,
     language: Option<String>,
+    include_tests: bool,
     pub(super) kinds: Vec<Kind>,
 }
 
@@ -21,13 +23,29 @@ impl Filter {
         Ok(Self {
             kinds: names.map(|name| kind_named(name.trim())).collect::<Result<_>>()?,
             path: args.path.as_deref().map(|path| PathFilter::new(call, view, Some(path))).transpose()?,
+            globs: (!args.glob.is_empty()).then(|| PathFilter::of_globs(call, view, &args.glob)).transpose()?,
+            include_tests: args.include_tests,
             language: args.language.as_deref().map(|name| language_named(view, name)).transpose()?,
         })
     }
 
+    pub(super) fn admits_path(&self, path: &str) -> bool {
+        self.path.iter().chain(&self.globs).all(|filter| filter.matches(path))
+    }
+
+    pub(super) fn has_paths(&self) -> bool {
+        self.path.is_some() || self.globs.is_some()
+    }
+
     pub(super) fn admits_file(&self, view: &View, file: FileId) -> bool {
-        self.path.as_ref().is_none_or(|filter| filter.matches(view.path(file)))
+        (!self.has_paths() || self.admits_path(view.path(file)))
+            && (self.include_tests || !view.is_test(file))
             && self.language.as_ref().is_none_or(|language| is_in_language(view, file, language))
+    }
+
+    /// Some languages keep tests in the file that they test.
+    pub(super) fn admits_place(&self, view: &View, symbol: DefRef) -> bool {
+        self.include_tests || !rutter_analysis::is_test(view, symbol)
     }
 
     /// A whole file is of no kind.

@@ -1,11 +1,12 @@
 //! The modes that match lines: word, text and regex.
 
 use rayon::prelude::*;
-use rutter_model::{DefId, DefRef, FileId};
+use rutter_model::{DefFlags, DefId, DefRef, FileId};
 use rutter_search::{Area, Pattern, Syntax};
 
 use super::row::{Detail, Found, Hit};
 use super::{Mode, Search, Target};
+use crate::code::describe::Lines;
 use crate::frame::{Error, Result};
 use crate::text::{counted, shorten, so_far};
 
@@ -41,8 +42,9 @@ impl Search<'_> {
         };
         let summary = if hits.is_empty() {
             let next = if self.args.ignore_case { "mode=keyword" } else { "ignore_case, or mode=keyword" };
-            let yet = so_far(view);
-            format!("No line has {what} `{}`{yet}. Try {next}.", shorten(query, 60))
+            let next = if syntax != Syntax::Regex && query.contains(['|', '\\']) { "mode=regex" } else { next };
+            let (yet, among) = (so_far(view), if self.args.include_tests { "" } else { " outside tests" });
+            format!("No line{among} has {what} `{}`{yet}. Try {next}.", shorten(query, 60))
         } else {
             format!("{} with {what} in {}", counted(lines, "line"), counted(by_file.len(), "file"))
         };
@@ -53,6 +55,12 @@ impl Search<'_> {
     fn hits_in(&self, file: FileId, lines: Vec<u32>) -> Vec<Hit> {
         let mut hits: Vec<Hit> =
             lines.into_iter().map(|line| Hit { symbol: DefRef { file, def: DefId::NONE }, line, count: 1 }).collect();
+        if !self.args.include_tests && !hits.is_empty() {
+            let facts = self.view.facts(file);
+            let tests = facts.defs.iter().filter(|def| def.flags.contains(DefFlags::TEST));
+            let tests: Vec<Lines> = tests.map(Lines::of).collect();
+            hits.retain(|hit| !tests.iter().any(|test| test.contains(hit.line)));
+        }
         // Otherwise only the lines on the page need their symbol.
         if !hits.is_empty() && (self.args.target == Target::Symbol || !self.filter.kinds.is_empty()) {
             let facts = self.view.facts(file);

@@ -1,6 +1,8 @@
 //! `code_search`: symbols by name, lines by pattern, and code by what it is about.
 
+mod commits;
 mod filter;
+mod fold;
 mod lines;
 mod ranked;
 mod row;
@@ -11,10 +13,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::filter::Filter;
-use self::row::{Found, Row};
+use self::fold::Folded;
+use self::row::{Detail, Found, Row, Surroundings};
+use super::history::CommitRow;
 use super::query;
 use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say, with_previous};
+use crate::text::{Budget, Text, say, with_previous};
 
 pub(crate) struct SearchCode;
 
@@ -23,6 +27,7 @@ pub(crate) struct Args {
     /// A name (`*` matches any part), literal text, a regular expression or a few words.
     query: String,
     /// symbol: definitions by name. word, text, regex: lines, like rg -wF, rg -F, rg. keyword, semantic: by topic.
+    /// commits: by their messages.
     #[serde(default)]
     mode: Mode,
     /// Give one row for each symbol, or for each file.
@@ -31,21 +36,42 @@ pub(crate) struct Args {
     /// Only in or of these: function, method, class, struct, enum, interface, trait, type, field, constant, ...
     #[serde(default)]
     kinds: Vec<String>,
-    /// Only in this folder, file or glob.
+    /// Only in these folders, files or globs, and not in those after a `!`.
     path: Option<String>,
+    /// Of those, only the files that match, as with rg -g: `*.go`, `!*_test.go`.
+    #[serde(default)]
+    glob: Vec<String>,
     /// Only in this language, or in files with this extension.
     language: Option<String>,
     /// For word, text and regex.
     #[serde(default)]
     ignore_case: bool,
-    /// The most rows to give.
-    #[serde(default = "default_limit")]
+    /// Also in tests, which come after the source.
+    #[serde(default = "yes")]
+    include_tests: bool,
+    /// Lines to show on both sides of each hit.
+    context: Option<u32>,
+    /// Lines to show above each hit.
+    before_context: Option<u32>,
+    /// Lines to show below each hit.
+    after_context: Option<u32>,
+    /// Show each hit's whole function, type or block.
+    #[serde(default)]
+    block: bool,
+    /// The most rows to give. Default 60 lines, 20 symbols or 10 commits.
     #[schemars(range(min = 1))]
-    limit: usize,
+    limit: Option<usize>,
 }
 
-fn default_limit() -> usize {
-    20
+fn yes() -> bool {
+    true
+}
+
+impl Args {
+    fn surroundings(&self) -> Surroundings {
+        let side = |own: Option<u32>| own.or(self.context).unwrap_or(0);
+        Surroundings { above: side(self.before_context), below: side(self.after_context), block: self.block }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -59,6 +85,7 @@ enum Mode {
     Regex,
     Keyword,
     Semantic,
+    Commits,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -70,7 +97,7 @@ enum Target {
     File,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Output {
     /// The mode that answered. It stays `auto` when words and meaning were fused.
     mode: Mode,
@@ -78,8 +105,12 @@ pub(crate) struct Output {
     summary: String,
     notes: Vec<String>,
     results: Vec<Row>,
+    commits: Vec<CommitRow>,
     #[serde(flatten)]
     page: Page,
+    /// What the text says in place of translations, and of the rows that are not on the page.
+    #[serde(skip)]
+    closing: Closing,
 }
 
 impl Tool for SearchCode {
@@ -88,8 +119,9 @@ impl Tool for SearchCode {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "Use in place of grep and find. Modes: symbol (definitions by exact, partial or * name); word, text, \
-             regex (lines, each under its function); keyword, semantic (by topic). kinds: function, class, ...",
+            "Use in place of grep, find and git log --grep. Modes: symbol (definitions by exact, partial or * name); \
+             word, text, regex (lines, under their function and its range); keyword, semantic (by topic); commits. \
+             block=true or context shows enough to edit from. target=file: a row a file.",
         ),
         budget: Some(2000),
         paged: true,
@@ -100,13 +132,33 @@ impl Tool for SearchCode {
             positional: &["query"],
             preset: &[],
         }],
+        aliases: &[
+            ("-A", "after_context"),
+            ("-B", "before_context"),
+            ("-C", "context"),
+            ("-F", "mode=text"),
+            ("-W", "block"),
+            ("-g", "glob"),
+            ("-i", "ignore_case"),
+            ("-l", "target=file"),
+            ("-t", "language"),
+            ("-w", "mode=word"),
+            ("files_with_matches", "target=file"),
+            ("fixed_strings", "mode=text"),
+            ("paths", "path"),
+            ("pattern", "query"),
+            ("type", "language"),
+            ("word_regexp", "mode=word"),
+        ],
+        lists: &["path"],
         ..Spec::new(
             Toolset::Code,
             "code_search",
             "Search code",
             "Use in place of grep and find. Finds definitions by exact, qualified, partial or misspelt name; lines by \
-             word, text or regex, each under the function or class around it; or code by what it is about. Covers every \
-             text file, source before tests, with totals. For the source itself and how it connects, use code_explore.",
+             word, text or regex, each under the function or class around it; code by what it is about; or commits by \
+             their messages. Covers every text file, source before tests, with totals. With context or block, a hit \
+             comes with enough source to edit from.",
         )
     };
 
@@ -114,22 +166,25 @@ impl Tool for SearchCode {
         query::check(&args.query)?;
         call.read(|view| {
             let search = Search { call, view, filter: Filter::new(call, view, &args)?, args: &args };
-            let found = search.in_mode(args.mode)?;
-            call.check_health(view, found.hits.iter().take(args.limit).map(|hit| hit.symbol.file));
-            let (mode, summary, notes) = (found.mode, found.summary.clone(), found.notes.clone());
-            let mut budget = call.budget();
-            budget.spend(|text| render_heading(text, &summary, &notes));
-            let (results, page) =
-                call.page(&mut budget, found.hits.len(), args.limit, found.rows(call, view), Row::render);
-            Ok(Output { mode, summary, notes, results, page })
+            if args.mode == Mode::Commits { search.commits() } else { Ok(search.page(search.in_mode(args.mode)?)) }
         })
     }
 
     fn render(output: &Output, text: &mut Text) {
         render_heading(text, &output.summary, &output.notes);
         with_previous(&output.results).for_each(|(row, before)| Row::render(text, row, before));
-        output.page.render(text);
+        output.commits.iter().for_each(|commit| commit.render(text));
+        output.closing.lines.iter().for_each(|line| say!(text, "{line}"));
+        if !output.closing.says_how_to_go_on {
+            output.page.render(text);
+        }
     }
+}
+
+#[derive(Default)]
+struct Closing {
+    lines: Vec<String>,
+    says_how_to_go_on: bool,
 }
 
 fn render_heading(text: &mut Text, summary: &str, notes: &[String]) {
@@ -146,6 +201,35 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn page(&self, mut found: Found) -> Output {
+        let Self { call, view, args, .. } = *self;
+        let is_of_lines = matches!(found.detail, Detail::MatchedLine(_));
+        let limit = args.limit.unwrap_or(if is_of_lines { 60 } else { 20 });
+        let folded = Folded::move_to_end(view, &mut found.hits);
+        // A line is found whether or not it parses.
+        if !is_of_lines || args.target == Target::Symbol || !self.filter.kinds.is_empty() {
+            call.check_health(view, found.hits.iter().take(limit).map(|hit| hit.symbol.file));
+        }
+        let (mode, summary, notes) = (found.mode, found.summary.clone(), found.notes.clone());
+        let mut budget = call.budget();
+        budget.spend(|text| render_heading(text, &summary, &notes));
+        let is_folding = call.page_start() < folded.start;
+        let mut lines = if is_folding && call.is_first_page() { folded.lines(call) } else { Vec::new() };
+        budget.spend(|text| lines.iter().for_each(|line| say!(text, "{line}")));
+
+        let spare = budget.left() / 10;
+        let mut budget = Budget::new(budget.left() - spare);
+        let mut rows = found.rows(call, view, args.surroundings(), budget.left());
+        let row = |index| rows(index).hidden_if(is_folding && index >= folded.start);
+        let (results, page) = call.page(&mut budget, found.hits.len(), limit, row, Row::render);
+        let end = call.page_start() + results.len();
+        if is_of_lines && end < folded.start {
+            lines.extend(fold::remainder(view, &found.hits[end..folded.start], spare + budget.left()));
+        }
+        let closing = Closing { lines, says_how_to_go_on: is_folding && end >= folded.start };
+        Output { mode, summary, notes, results, commits: Vec::new(), page, closing }
+    }
+
     fn in_mode(&self, mode: Mode) -> Result<Found> {
         let query = &self.args.query;
         match mode {
@@ -154,7 +238,7 @@ impl Search<'_> {
             Mode::Word => self.lines(query.trim(), Syntax::Word),
             Mode::Text => self.lines(query, Syntax::Text),
             Mode::Regex => self.lines(query, Syntax::Regex),
-            Mode::Keyword | Mode::Semantic => Ok(self.topic(mode)),
+            Mode::Keyword | Mode::Semantic | Mode::Commits => Ok(self.topic(mode)),
         }
     }
 
@@ -167,6 +251,14 @@ impl Search<'_> {
             return self.lines(quoted, Syntax::Text);
         }
         let is_name = query.trim_end_matches("()").chars().all(|c| c.is_alphanumeric() || "_$.:#/*-".contains(c));
+        // Whoever gives grep's options means lines.
+        let Surroundings { above, below, .. } = self.args.surroundings();
+        if is_name
+            && (above.max(below) > 0 || self.args.ignore_case)
+            && let Some(found) = lines(query, Syntax::Text)
+        {
+            return Ok(found);
+        }
         if is_name && !query.contains(".*") {
             let (names, how) = self.names();
             let is_plain_word = query.chars().all(char::is_lowercase);
@@ -183,6 +275,12 @@ impl Search<'_> {
                 lines(query, Syntax::Text).or_else(|| has_operators.then(|| lines(query, Syntax::Regex)).flatten());
             if let Some(found) = found {
                 return Ok(found);
+            }
+            // Its words would only find what the pattern has ruled out.
+            if query.contains(['|', '\\'])
+                && let Ok(nothing) = self.lines(query, Syntax::Regex)
+            {
+                return Ok(nothing);
             }
         }
         // A message or a line that was copied, and not a description.

@@ -13,7 +13,11 @@ impl Search<'_> {
     /// Symbols or files by name, with how well the first one matches.
     pub(super) fn names(&self) -> (Found, Option<NameMatch>) {
         let Self { view, filter, args, .. } = self;
-        let wanted = |symbol: DefRef| filter.admits_file(view, symbol.file) && filter.admits_kind(view, symbol);
+        let wanted = |symbol: DefRef| {
+            filter.admits_file(view, symbol.file)
+                && filter.admits_kind(view, symbol)
+                && filter.admits_place(view, symbol)
+        };
         let mut found = if args.target == Target::File { Vec::new() } else { search_names(view, &args.query, &wanted) };
         let mut noun = "symbol";
         let best = |found: &[(DefRef, NameMatch)]| found.first().map(|&(_, how)| how);
@@ -63,7 +67,8 @@ impl Search<'_> {
             }
             target => {
                 let with_files = target == Target::Mixed && filter.kinds.is_empty();
-                ranking.hits(with_files).into_iter().map(|(symbol, _)| symbol.into()).collect()
+                let symbols = ranking.hits(with_files).into_iter().map(|(symbol, _)| symbol);
+                symbols.filter(|&symbol| filter.admits_place(view, symbol)).map(Into::into).collect()
             }
         };
         let summary = if hits.is_empty() {

@@ -7,11 +7,27 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Mode;
+use crate::code::block::{block_around, definition_around, with_comment};
 use crate::code::describe::{Lines, first_sentence};
 use crate::frame::Call;
-use crate::text::{Source, Text, say, shorten};
+use crate::text::{LONGEST_SOURCE_LINE, Source, Text, say, shorten};
 
 const LONGEST_LINE: usize = 200;
+const LONGEST_BLOCK: u32 = 120;
+/// More than most lines of code cost, so that the hit's own line is never what a budget cuts.
+const TOKENS_A_LINE: usize = 16;
+
+/// What to show around each hit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Surroundings {
+    pub(super) above: u32,
+    pub(super) below: u32,
+    pub(super) block: bool,
+}
+
+impl Surroundings {
+    const NONE: Self = Self { above: 0, below: 0, block: false };
+}
 
 /// Every hit, in order. Only those on the page are read from disk and made into rows.
 pub(super) struct Found {
@@ -64,18 +80,60 @@ pub(super) struct Row {
     text_line: Option<u32>,
     /// How many lines matched, when the row stands for more than one.
     matches: Option<u32>,
+    /// With `context` or `block`, the lines around the hit, from `sourceLine` on.
+    source: Option<String>,
+    source_line: Option<u32>,
+    #[serde(skip)]
+    layout: Layout,
+}
+
+/// What the text leaves out of a row.
+#[derive(Default)]
+struct Layout {
+    /// It is a translation, and one line stands for all of those.
+    is_hidden: bool,
+    /// The last line of this file that the rows above have shown.
+    shown_up_to: u32,
+    /// The definition that it stands under.
+    heading: Option<(String, Lines)>,
 }
 
 impl Found {
-    pub(super) fn rows<'a>(&'a self, call: &'a Call<'_>, view: &'a View) -> impl FnMut(usize) -> Row {
-        let mut open: Option<(FileId, Source)> = None;
+    /// `tokens` is what a page may cost.
+    pub(super) fn rows<'a>(
+        &'a self,
+        call: &'a Call<'_>,
+        view: &'a View,
+        around: Surroundings,
+        tokens: usize,
+    ) -> impl FnMut(usize) -> Row {
+        let most_lines = (tokens / TOKENS_A_LINE).min(u32::MAX as usize) as u32;
+        let needs_source = !matches!(self.detail, Detail::Signature) || around != Surroundings::NONE;
+        let (mut open, mut shown): (Option<(FileId, Source)>, _) = (None, Lines(0, 0));
         move |index| {
             let hit = self.hits[index];
             let file = hit.symbol.file;
-            if !matches!(self.detail, Detail::Signature) && open.as_ref().is_none_or(|(known, _)| *known != file) {
-                open = call.source(view, file).map(|source| (file, source));
+            if needs_source && open.as_ref().is_none_or(|(known, _)| *known != file) {
+                (open, shown) = (call.source(view, file).map(|source| (file, source)), Lines(0, 0));
             }
-            self.row(view, hit, open.as_ref().map(|(_, source)| source))
+            let source = open.as_ref().map(|(_, source)| source);
+            let mut row = self.row(view, hit, source);
+            if let Some(source) = source.filter(|_| around != Surroundings::NONE) {
+                let mut lines = source.window(row.line, around.above.min(most_lines / 2), around.below.min(most_lines));
+                if around.block {
+                    let most = LONGEST_BLOCK.min(most_lines);
+                    let own = row.lines().filter(|own| hit.line == 0 && own.len() <= most);
+                    let around_line = || block_around(view.facts(file), source, row.line, most);
+                    let block = own.map_or_else(around_line, |own| with_comment(source, own));
+                    lines = Lines(lines.0.min(block.0), lines.1.max(block.1));
+                }
+                (row.source, row.source_line) = (Some(source.lines(lines.0, lines.1).into()), Some(lines.0));
+                // Ranked hits come in any order.
+                let follows = hit.line > 0 && row.line >= shown.0 || shown.contains(row.line);
+                row.layout.shown_up_to = if follows { shown.1 } else { 0 };
+                shown = if follows { Lines(shown.0, shown.1.max(lines.1)) } else { lines };
+            }
+            row
         }
     }
 
@@ -98,6 +156,7 @@ impl Found {
         let described = def.filter(|_| hit.line == 0);
         let doc =
             described.map(|def| first_sentence(facts.str(def.doc))).filter(|doc| !doc.is_empty() && quoted.is_none());
+        let heading = definition_around(facts, hit.line).map(|id| (facts.qualified_name(id), Lines::of(facts.def(id))));
         let text_line = quoted.as_ref().map(|&(line, _)| line);
         Row {
             file: view.path(hit.symbol.file).into(),
@@ -112,6 +171,9 @@ impl Found {
             text: quoted.map(|(_, text)| text),
             text_line,
             matches: (hit.count > 1).then_some(hit.count),
+            source: None,
+            source_line: None,
+            layout: Layout { heading, ..Layout::default() },
         }
     }
 }
@@ -126,30 +188,61 @@ fn around(line: &str, offset: usize) -> String {
 }
 
 impl Row {
+    pub(super) fn hidden_if(mut self, is_hidden: bool) -> Self {
+        self.layout.is_hidden = is_hidden;
+        self
+    }
+
     pub(super) fn render(text: &mut Text, row: &Self, before: Option<&Self>) {
+        if row.layout.is_hidden {
+            return;
+        }
         let before = before.filter(|before| before.file == row.file);
         if before.is_none() {
             say!(text, "{}", row.file);
         }
-        let is_new_symbol = before.and_then(Self::symbol) != row.symbol();
-        match (row.symbol(), &row.signature) {
-            (Some((name, lines)), Some(signature)) => {
-                let owner = name.strip_suffix(row.name.as_deref().unwrap_or("")).unwrap_or("").trim_end_matches('.');
-                let owner = if owner.is_empty() { String::new() } else { format!("{owner}: ") };
-                let doc = row.doc.as_ref().map(|doc| format!(" — {doc}")).unwrap_or_default();
-                say!(text, " {lines} {owner}{}{doc}", if signature.is_empty() { name } else { signature });
-            }
-            (Some((name, lines)), None) if is_new_symbol => say!(text, " in {name} ({lines})"),
-            (None, _) if is_new_symbol => say!(text, " at the top level"),
-            _ => {}
+        if row.line > row.layout.shown_up_to {
+            row.render_heading(text, before);
         }
-        if let Some((line, quoted)) = row.text_line.zip(row.text.as_ref()) {
-            let more = row.matches.map(|count| format!("  [+{} more]", count - 1)).unwrap_or_default();
-            say!(text, "{line}\t{}{more}", quoted.trim_start());
+        let more = row.matches.map(|count| format!("  [+{} more]", count - 1)).unwrap_or_default();
+        match (row.source_line.zip(row.source.as_ref()), row.text_line.zip(row.text.as_ref())) {
+            (Some((first, source)), quoted) => {
+                for (number, line) in (first..).zip(source.lines()).filter(|it| it.0 > row.layout.shown_up_to) {
+                    match quoted.filter(|&(at, _)| at == number && line.len() > LONGEST_SOURCE_LINE) {
+                        Some((_, near_match)) => say!(text, "{number}\t{near_match}"),
+                        None => text.source(number, &format!("{line}\n")),
+                    }
+                }
+            }
+            (None, Some((line, quoted))) => say!(text, "{line}\t{quoted}{more}"),
+            (None, None) => {}
         }
     }
 
-    fn symbol(&self) -> Option<(&str, Lines)> {
-        Some((self.qualified_name.as_deref()?, Lines(self.start_line?, self.end_line?)))
+    fn render_heading(&self, text: &mut Text, before: Option<&Self>) {
+        if let (Some(signature), Some(lines), Some(name)) = (&self.signature, self.lines(), &self.qualified_name) {
+            let owner = name.strip_suffix(self.name.as_deref().unwrap_or("")).unwrap_or("").trim_end_matches('.');
+            let owner = if owner.is_empty() { String::new() } else { format!("{owner}: ") };
+            let doc = self.doc.as_ref().map(|doc| format!(" — {doc}")).unwrap_or_default();
+            return match self.source {
+                Some(_) => say!(text, " {name} ({lines})"),
+                None => say!(text, " {lines} {owner}{}{doc}", if signature.is_empty() { name } else { signature }),
+            };
+        }
+        match &self.layout.heading {
+            own if own.as_ref() == before.and_then(|before| before.layout.heading.as_ref()) => {}
+            // The hit itself shows the name.
+            Some((name, lines)) if self.text.as_ref().is_some_and(|hit| lines.0 == self.line && hit.contains(name)) => {
+                if lines.len() > 1 {
+                    say!(text, " lines {lines}");
+                }
+            }
+            Some((name, lines)) => say!(text, " in {name} ({lines})"),
+            None => say!(text, " at the top level"),
+        }
+    }
+
+    fn lines(&self) -> Option<Lines> {
+        Some(Lines(self.start_line?, self.end_line?))
     }
 }

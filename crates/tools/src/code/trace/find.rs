@@ -41,6 +41,8 @@ impl Question<'_> {
             TraceView::Hierarchy => self.hierarchy(symbol, &mut found),
             TraceView::Path => self.path(symbol, &mut found),
             TraceView::Deps => self.deps(symbol, &mut found),
+            // Commits are no part of the graph.
+            TraceView::History => {}
             TraceView::Related => {
                 // Its own members go without saying.
                 let own: FxHashSet<DefRef> = analysis::members(self.view, symbol).into_iter().collect();

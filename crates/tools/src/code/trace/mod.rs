@@ -4,6 +4,7 @@
 
 mod across;
 mod find;
+mod history;
 mod hit;
 mod related;
 mod remarks;
@@ -18,9 +19,11 @@ use serde::{Deserialize, Serialize};
 
 use self::across::Across;
 use self::find::Question;
+use self::history::Origin;
 use self::hit::{Findings, Hit};
 use self::related::Crossing;
 use self::rows::{Row, RowMaker};
+use super::history::CommitRow;
 use super::{PathFilter, Symbol, find_symbols};
 use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
 use crate::knowledge::Knowledge;
@@ -37,7 +40,7 @@ pub(crate) struct Trace;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// name, Owner.member, path#name, path:line, or a file's path.
+    /// name, Owner.member, path#name, path:line, or a file. For history also path:A-B or a word.
     symbol: String,
     /// What to list.
     #[serde(default)]
@@ -47,7 +50,7 @@ pub(crate) struct Args {
     /// Hops to follow. Default 1; impact and tests 3; hierarchy and path any.
     #[schemars(range(min = 1))]
     depth: Option<u32>,
-    /// Only results in this folder or glob.
+    /// Only results in these folders or globs, and not in those after a `!`.
     path: Option<String>,
     /// Most results.
     #[schemars(range(min = 1))]
@@ -78,9 +81,10 @@ enum TraceView {
     Deps,
     Related,
     Tests,
+    History,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Output {
     view: TraceView,
@@ -91,6 +95,9 @@ pub(crate) struct Output {
     results: Vec<Row>,
     possible: Vec<Row>,
     possible_total: usize,
+    /// For view=history, newest first.
+    commits: Vec<CommitRow>,
+    origin: Option<Origin>,
     #[serde(flatten)]
     page: Page,
     #[serde(flatten)]
@@ -113,9 +120,9 @@ impl Tool for Trace {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "Use in place of grepping a name, and before changing or deleting code. It tells namesakes apart. Views: \
+            "Use in place of grepping a name, and before changing or deleting code. Views: \
              references (every use), impact (what a change reaches), path (calls from symbol to `to`), deps (of a \
-             file). possible=true lists the unproven sites.",
+             file), history (its commits, and all that the first touched). possible=true lists the unproven sites.",
         ),
         budget: Some(2000),
         paged: true,
@@ -129,6 +136,12 @@ impl Tool for Trace {
                 preset: &[("view", "callers")],
             },
             Command {
+                name: "history",
+                about: "List the commits that changed a symbol, a range or a word",
+                positional: &["symbol"],
+                preset: &[("view", "history")],
+            },
+            Command {
                 name: "callees",
                 about: "List what a symbol calls",
                 positional: &["symbol"],
@@ -136,6 +149,7 @@ impl Tool for Trace {
             },
         ],
         only_for: &[("to", "path")],
+        lists: &["path"],
         ..Spec::new(
             Toolset::Code,
             "code_trace",
@@ -144,7 +158,8 @@ impl Tool for Trace {
              or deleting code: it tells namesakes apart, follows aliases and overrides, and lists unproven sites apart \
              as possible. Views: callers, callees, both, references (every use and import), impact (what a change \
              reaches), hierarchy (supertypes, subtypes, overrides), path (calls from symbol to `to`), deps (a file's \
-             dependencies both ways), related (also specs and decisions), tests (those that reach it).",
+             dependencies both ways), related (also specs and decisions), tests (those that reach it), history (the \
+             commits that changed it, and the places that the first one touched).",
         )
     };
 
@@ -156,6 +171,7 @@ impl Tool for Trace {
             (view, Some(_)) if view != TraceView::Path => {
                 Err(Error::usage("`to` belongs to view=path; set that, or leave `to` out"))
             }
+            (TraceView::History, _) => call.read(|view| history::trace(call, view, &args)),
             _ => call.read(|view| trace(call, view, &args)),
         }
     }
@@ -169,7 +185,9 @@ impl Tool for Trace {
         output.symbols.iter().for_each(|subject| subject.render(text));
         output.notes.render(text);
         rows::render_all(text, if output.pages_possible { &output.possible } else { &output.results });
+        output.commits.iter().for_each(|commit| commit.render(text));
         output.page.render(text);
+        output.origin.iter().for_each(|origin| origin.render(text, output.page.cursor.is_none()));
         if !output.pages_possible {
             render_preview(text, &output.possible, output.possible_total);
         }
@@ -182,6 +200,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let crossing = knowledge.as_ref().map(|knowledge| Crossing::new(call, view, knowledge));
     let document = crossing.as_ref().and_then(|crossing| crossing.document(&args.symbol));
     let mut symbols = if document.is_some() { Vec::new() } else { find_symbols(call, view, &args.symbol)? };
+    drop_translations(view, &mut symbols);
     if args.view == TraceView::Deps {
         symbols.iter_mut().for_each(|symbol| symbol.def = rutter_model::DefId::NONE);
         symbols.dedup();
@@ -268,7 +287,15 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         page,
         notes,
         pages_possible: args.possible,
+        ..Output::default()
     })
+}
+
+/// A key is the one in its source language.
+fn drop_translations(view: &View, symbols: &mut Vec<DefRef>) {
+    for set in rutter_search::translations(view, symbols.iter().map(|symbol| symbol.file)) {
+        symbols.retain(|symbol| !set.folded.contains(&symbol.file));
+    }
 }
 
 fn list_namesakes(call: &Call<'_>, view: &View, args: &Args, symbols: &[DefRef]) -> Output {
@@ -282,18 +309,7 @@ fn list_namesakes(call: &Call<'_>, view: &View, args: &Args, symbols: &[DefRef])
     let limit = args.limit.unwrap_or(MOST_LISTED);
     let (symbols, page) =
         call.page(&mut budget, symbols.len(), limit, subject, |text, subject, _| subject.render(text));
-    let (results, possible) = Default::default();
-    Output {
-        view: args.view,
-        symbols,
-        ambiguous: true,
-        results,
-        possible,
-        possible_total: 0,
-        page,
-        notes: NotesBeside::default(),
-        pages_possible: false,
-    }
+    Output { view: args.view, symbols, ambiguous: true, page, ..Output::default() }
 }
 
 fn render_ambiguity(text: &mut Text, count: usize) {

@@ -94,6 +94,7 @@ fn absence(question: &Question<'_>, left_out: usize) -> String {
         TraceView::Path => format!("no proven path either way{}", within(question)),
         TraceView::Deps => "no proven dependencies or dependents".into(),
         TraceView::Related => "nothing is related to it".into(),
+        TraceView::History => "no commits".into(),
         TraceView::Tests => format!("no test is proven to reach it{}", within(question)),
     }
 }

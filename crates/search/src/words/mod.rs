@@ -1,15 +1,23 @@
 //! Text to terms: identifiers whole and in parts, stemmed, in any script.
 
+mod scripts;
+mod split;
+
 use std::cell::RefCell;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use xxhash_rust::xxh3::xxh3_64;
+
+use self::split::{Class, compounds, is_unspaced};
+pub(crate) use self::split::{parts, words};
 
 /// Longer runs of letters and digits are hashes or encoded data, which nobody asks for in words.
 const LONGEST_WORD: usize = 80;
 /// The most terms that one word gives. With its key and count, a cache entry fills one cache line.
 const MOST_TERMS: usize = 13;
 const CACHE_ENTRIES: usize = 1 << 15;
+/// In most languages, two words that start with this many of the same letters are forms of one.
+const PREFIX_LETTERS: usize = 5;
 
 /// The hash of a stem. A collision only adds a stray match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,7 +27,7 @@ impl Term {
     /// The term of a word taken whole: `QuerySet`, `query_sets` and `queryset` share one.
     pub(crate) fn whole(word: &str) -> Self {
         if !word.is_ascii() || word.len() > LONGEST_WORD {
-            return Self::stemmed(&word.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect::<String>());
+            return Self::stemmed(&scripts::fold(word));
         }
         let (mut folded, mut len) = ([0; LONGEST_WORD], 0);
         for byte in word.bytes() {
@@ -30,11 +38,11 @@ impl Term {
     }
 
     fn stemmed(folded: &str) -> Self {
-        if folded.len() > 3 && may_have_suffix(folded) && folded.is_ascii() {
-            Self::exact(&Stemmer::create(Algorithm::English).stem(folded))
-        } else {
-            Self::exact(folded)
-        }
+        let language = match folded.is_ascii() {
+            true => (folded.len() > 3 && may_have_suffix(folded)).then_some(Algorithm::English),
+            false => scripts::stemmer_for(folded),
+        };
+        language.map_or_else(|| Self::exact(folded), |language| Self::exact(&Stemmer::create(language).stem(folded)))
     }
 
     fn exact(text: &str) -> Self {
@@ -55,8 +63,8 @@ fn may_have_suffix(word: &str) -> bool {
 
 /// Calls `visit` with each term of `text` and the byte offset of the word that gave it.
 ///
-/// A word gives its own stem, then those of its parts if it has several. Scripts that are written
-/// without spaces give each character and each pair of characters.
+/// A word gives its own stem, then those of its parts and of their compounds, in any case or Unicode form and
+/// without accents. Scripts that are written without spaces give each pair of characters.
 pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
     thread_local! {
         // Most words repeat, and splitting and stemming one costs fifty times as much as finding it here.
@@ -68,7 +76,7 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
     cache.parts.resize(CACHE_ENTRIES, (0, Term(0)));
     for (at, word) in words(text) {
         if !word.is_ascii() && word.starts_with(is_unspaced) {
-            character_pairs(word, |term| visit(at, term));
+            scripts::character_pairs(word, |pair| visit(at, Term::exact(pair)));
         } else if (2..=LONGEST_WORD).contains(&word.len()) {
             let key = xxh3_64(word.as_bytes());
             let entry = &mut cache.words[key as usize % CACHE_ENTRIES];
@@ -79,6 +87,18 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
         }
     }
     CACHE.set(cache);
+}
+
+/// Calls `visit` with a term for the first letters of each longer word, which no other term equals.
+///
+/// It stands in for a stemmer where the script does not tell the language: `Zahlungen` and `Zahlung` share one.
+pub fn for_each_prefix(text: &str, mut visit: impl FnMut(Term)) {
+    for (_, word) in words(text).filter(|(_, word)| word.len() <= LONGEST_WORD && !word.starts_with(is_unspaced)) {
+        let folded = scripts::fold(word);
+        if let Some((at, last)) = folded.char_indices().nth(PREFIX_LETTERS - 1) {
+            visit(Term::exact(&format!("{}*", &folded[..at + last.len_utf8()])));
+        }
+    }
 }
 
 /// The term that `word` gives wherever it stands alone, if it is one word and gives any.
@@ -108,8 +128,11 @@ impl Analysis {
 
     fn of(word: &str, key: u64, known_parts: &mut [(u64, Term)]) -> Self {
         let mut analysis = Self { key, ..Self::EMPTY };
-        let word = word.trim_matches('_');
-        let pieces = parts(word).filter(|part| (2..word.len()).contains(&part.len())).map(|part| {
+        let whole = Some(word.trim_matches('_')).filter(|word| word.len() > 1).map(Term::whole);
+        let composed = scripts::compose(word);
+        let word = composed.trim_matches('_');
+        let pieces = parts(word).chain(compounds(word)).chain(scripts::without_particles(word));
+        let pieces = pieces.filter(|part| (2..word.len()).contains(&part.len())).map(|part| {
             let key = xxh3_64(part.as_bytes());
             let known = &mut known_parts[key as usize % CACHE_ENTRIES];
             if known.0 != key {
@@ -117,125 +140,12 @@ impl Analysis {
             }
             known.1
         });
-        let whole = (word.len() > 1).then(|| Term::whole(word));
         for (slot, term) in analysis.terms.iter_mut().zip(whole.into_iter().chain(pieces)) {
             *slot = term;
             analysis.len += 1;
         }
         analysis
     }
-}
-
-/// The runs of letters, digits and underscores, with their offsets. An unspaced script makes runs of its own.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        at = skip(text, at, Class::Gap);
-        let start = at;
-        at = skip(text, at, Class::of(text[at..].chars().next()?));
-        Some((start, &text[start..at]))
-    })
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Gap,
-    Word,
-    Unspaced,
-}
-
-impl Class {
-    const ASCII: [Self; 128] = {
-        let mut table = [Self::Gap; 128];
-        let mut byte = 0u8;
-        while byte < 128 {
-            if byte.is_ascii_alphanumeric() || byte == b'_' {
-                table[byte as usize] = Self::Word;
-            }
-            byte += 1;
-        }
-        table
-    };
-
-    fn of(c: char) -> Self {
-        match c {
-            '\0'..='\x7f' => Self::ASCII[c as usize],
-            _ if is_unspaced(c) => Self::Unspaced,
-            // The `\w` of regular expressions, so that the index can rule files out of a whole-word search.
-            _ if regex_syntax::is_word_character(c) => Self::Word,
-            _ => Self::Gap,
-        }
-    }
-}
-
-/// The offset of the first character from `at` on that is not of `class`.
-#[inline(always)]
-fn skip(text: &str, mut at: usize, class: Class) -> usize {
-    while let Some(&byte) = text.as_bytes().get(at) {
-        let (found, len) = match Class::ASCII.get(usize::from(byte)) {
-            Some(&found) => (found, 1),
-            None => text[at..].chars().next().map_or((Class::Gap, 1), |c| (Class::of(c), c.len_utf8())),
-        };
-        if found != class {
-            break;
-        }
-        at += len;
-    }
-    at
-}
-
-/// Thai, Lao, Burmese, Khmer, kana and Han; and Hangul, whose words carry their particles.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}'
-        | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2ffff}')
-}
-
-fn character_pairs(run: &str, mut visit: impl FnMut(Term)) {
-    let mut previous = None;
-    for (at, c) in run.char_indices() {
-        let end = at + c.len_utf8();
-        // One Han character can be a word; one letter of the other scripts says nothing.
-        if matches!(c, '\u{3400}'..='\u{9fff}') || end - at == run.len() {
-            visit(Term::exact(&run[at..end]));
-        }
-        if let Some(start) = previous.replace(at) {
-            visit(Term::exact(&run[start..end]));
-        }
-    }
-}
-
-/// The parts of an identifier: `parseHTTPHeader_v2` gives `parse`, `HTTP`, `Header`, `v` and `2`.
-pub(crate) fn parts(word: &str) -> impl Iterator<Item = &str> {
-    let mut rest = word;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches('_');
-        let mut previous = rest.chars().next()?;
-        let ends_part = |&(at, c): &(usize, char)| {
-            let before = std::mem::replace(&mut previous, c);
-            let after = &rest[at + c.len_utf8()..];
-            // The `s` of `URLs` or `IDsByName` does not start a word with the capital before it.
-            let plural = || after.strip_prefix('s').is_some_and(|tail| !tail.starts_with(char::is_lowercase));
-            c == '_'
-                || c.is_ascii_digit() != before.is_ascii_digit()
-                || c.is_uppercase() && (!before.is_uppercase() || after.starts_with(char::is_lowercase) && !plural())
-        };
-        // Most parts are small letters, capitals or digits alone, up to an underscore.
-        let bytes = rest.as_bytes();
-        let alike = match bytes[0] {
-            b'a'..=b'z' => bytes.iter().take_while(|byte| byte.is_ascii_lowercase()).count(),
-            b'0'..=b'9' => bytes.iter().take_while(|byte| byte.is_ascii_digit()).count(),
-            b'A'..=b'Z' => bytes.iter().take_while(|byte| byte.is_ascii_uppercase()).count(),
-            _ => 0,
-        };
-        let end = if matches!(bytes.get(alike), None | Some(b'_')) {
-            alike
-        } else {
-            rest.char_indices().skip(1).find(ends_part).map_or(rest.len(), |(at, _)| at)
-        };
-        let (part, tail) = rest.split_at(end);
-        rest = tail;
-        Some(part)
-    })
 }
 
 #[cfg(test)]
@@ -268,6 +178,48 @@ mod tests {
         assert!(finds("QuerySet", "query_set = 1"));
         assert!(finds("checked tokens", "def _check_token(self)"));
         assert!(!finds("checkout", "def check_token(self)"));
+    }
+
+    #[test]
+    fn a_name_with_odd_capitals_is_found_as_people_type_it() {
+        for (typed, name) in [
+            ("graphql", "buildGraphQLSchema"),
+            ("oauth", "getOAuth2Token"),
+            ("oauth2", "getOAuth2Token"),
+            ("ipv6", "parseIPv6Address"),
+            ("ipv6", "parse_ipv6_address"),
+            ("s3", "uploadToS3Bucket"),
+            ("websocket", "openWebSocket"),
+        ] {
+            assert!(terms(name).contains(&Term::whole(typed)), "{typed} in {name}");
+        }
+    }
+
+    #[test]
+    fn case_accents_and_unicode_forms_do_not_count() {
+        for (typed, text) in [
+            ("facturacion", "facturación"),
+            ("facturación", "FACTURACIO\u{301}N"),
+            ("anderung", "letzteA\u{308}nderung"),
+            ("strasse", "Straße"),
+            ("istanbul", "İstanbul"),
+            ("lodz", "Łódź"),
+            ("api", "ＡＰＩ"),
+            ("ΟΔΟΣ", "οδός"),
+            ("パス", "ﾊﾟｽ"),
+            ("결제", "\u{1100}\u{1167}\u{11af}\u{110c}\u{1166}"),
+        ] {
+            assert!(finds(typed, text), "{typed} in {text}");
+        }
+    }
+
+    #[test]
+    fn forms_of_a_word_meet_where_the_script_tells_the_language() {
+        for (typed, text) in
+            [("очереди платежа", "очередь платежей"), ("큐", "큐를"), ("مستخدم", "والمستخدمين"), ("תשלום", "והתשלום")]
+        {
+            assert!(terms(text).contains(&terms(typed)[0]), "{typed} in {text}");
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::frame::{Call, Result, lock};
 
 const COMMITS_READ: usize = 500;
 /// Fewer shared commits than this are chance.
-const FEWEST_TOGETHER: usize = 3;
+pub(in crate::code) const FEWEST_TOGETHER: usize = 3;
 
 /// Two files that often change in one commit. The path of `a` comes first.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub(crate) struct Together {
 struct Log(Mutex<(String, Arc<[Changeset]>)>);
 
 /// The recent commits up to `tip`, read once for each tip.
-pub(super) fn recent_commits(call: &Call<'_>, tip: &str) -> Result<Arc<[Changeset]>> {
+pub(in crate::code) fn recent_commits(call: &Call<'_>, tip: &str) -> Result<Arc<[Changeset]>> {
     let log = call.project().kept().get::<Log>();
     let mut log = lock(&log.0);
     if log.0 != tip {
@@ -43,31 +43,26 @@ pub(crate) fn head(call: &Call<'_>) -> Option<String> {
 }
 
 /// The recent commits up to the head. Empty without git.
-pub(super) fn latest_commits(call: &Call<'_>) -> Result<Arc<[Changeset]>> {
+pub(in crate::code) fn latest_commits(call: &Call<'_>) -> Result<Arc<[Changeset]>> {
     head(call).map_or_else(|| Ok(Arc::default()), |head| recent_commits(call, &head))
 }
 
-/// How many of `commits` each file that `is_asked` shares with each other one, where that is more than chance.
-pub(super) fn shared_commits(commits: &[Changeset], is_asked: impl Fn(&str) -> bool) -> FxHashMap<(&str, &str), usize> {
-    let mut counts = FxHashMap::default();
-    for Changeset { paths } in commits {
-        for path in paths.iter().filter(|path| is_asked(path)) {
-            for other in paths.iter().filter(|&other| other != path) {
-                *counts.entry((path.as_str(), other.as_str())).or_default() += 1;
-            }
+/// The pairs with most shared commits first, where a recent one counts for more.
+pub(crate) fn changed_together(call: &Call<'_>, view: &View) -> Result<Vec<Together>> {
+    /// A commit this many before the head counts half.
+    const HALF_LIFE: f32 = 100.0;
+    let commits = latest_commits(call)?;
+    let mut shared: FxHashMap<(&str, &str), (usize, f32)> = FxHashMap::default();
+    for (age, Changeset { paths }) in commits.iter().enumerate() {
+        for pair in paths.iter().flat_map(|a| paths.iter().map(move |b| (&**a, &**b))).filter(|(a, b)| a < b) {
+            let (count, weight) = shared.entry(pair).or_default();
+            (*count, *weight) = (*count + 1, *weight + (-(age as f32) / HALF_LIFE).exp2());
         }
     }
-    counts.retain(|_, count| *count >= FEWEST_TOGETHER);
-    counts
-}
-
-/// The pairs with most shared commits first.
-pub(crate) fn changed_together(call: &Call<'_>, view: &View) -> Result<Vec<Together>> {
-    let commits = latest_commits(call)?;
-    let pairs = shared_commits(&commits, |_| true).into_iter().filter(|((a, b), _)| a < b);
-    let mut pairs: Vec<Together> = pairs
-        .filter_map(|((a, b), commits)| Some(Together { a: view.file(a)?, b: view.file(b)?, commits: commits as u32 }))
-        .collect();
-    pairs.sort_by_key(|pair| (std::cmp::Reverse(pair.commits), view.path(pair.a), view.path(pair.b)));
-    Ok(pairs)
+    let mut pairs: Vec<_> = shared.into_iter().filter(|(_, (count, _))| *count >= FEWEST_TOGETHER).collect();
+    pairs.sort_by(|a, b| b.1.1.total_cmp(&a.1.1).then(a.0.cmp(&b.0)));
+    let together = |((a, b), (count, _)): ((&str, &str), (usize, f32))| {
+        Some(Together { a: view.file(a)?, b: view.file(b)?, commits: count as u32 })
+    };
+    Ok(pairs.into_iter().filter_map(together).collect())
 }

@@ -1,0 +1,237 @@
+//! The commits that changed some lines, through renames and through moves from one file to another.
+
+use std::collections::{BinaryHeap, HashSet};
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+
+use gix::ObjectId;
+use gix::bstr::{BStr, BString, ByteSlice};
+
+use super::align::{Alignment, Found, is_telling, occurrences};
+use super::{Edit, Lineage, Past};
+use crate::git::history::head;
+use crate::git::renames::Deleted;
+use crate::git::trees::{Item, differences};
+use crate::git::{Commit, GitError, hunks};
+
+/// The most files of one commit in which moved lines are sought.
+const MOST_SOURCES: usize = 300;
+
+/// Part of a working file.
+#[derive(Clone)]
+pub struct Sought<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    /// Counted from 1. None for all of it.
+    pub lines: Option<RangeInclusive<u32>>,
+    /// What those lines define. It lets them be followed through a rewrite.
+    pub name: Option<&'a str>,
+}
+
+/// The lines as one commit has them.
+#[derive(Clone)]
+struct Spot {
+    path: BString,
+    /// The top tree, each folder on the way, and last the file. Where one is as in the child commit, so are the rest.
+    ids: Vec<ObjectId>,
+    text: Rc<str>,
+    /// None for the whole file.
+    lines: Option<Range<usize>>,
+    name: Option<Rc<str>>,
+}
+
+impl Spot {
+    fn content(&self) -> String {
+        let lines = self.lines.clone().unwrap_or(0..usize::MAX);
+        self.text
+            .split_inclusive('\n')
+            .skip(lines.start)
+            .take(lines.len())
+            .map(|line| line.trim_end().to_owned() + "\n")
+            .collect()
+    }
+}
+
+/// What a parent commit has of a spot.
+enum Earlier {
+    Same(Spot),
+    Other(Spot),
+    Nothing,
+    NotFetched,
+}
+
+impl Past {
+    /// `goes_on` can cut it short.
+    pub fn of_lines(&self, sought: &Sought<'_>, goes_on: &dyn Fn() -> bool) -> Result<Lineage, GitError> {
+        let Sought { path, text, lines, name } = sought.clone();
+        let count = text.lines().count();
+        let lines = lines.map(|lines| (*lines.start() as usize - 1).min(count)..(*lines.end() as usize).min(count));
+        let working = Spot {
+            path: self.in_worktree(path),
+            ids: Vec::new(),
+            text: text.into(),
+            lines,
+            name: name.map(Into::into),
+        };
+        let mut lineage = Lineage { is_whole: true, is_uncommitted: true, ..Lineage::default() };
+        let Some(head) = head(&self.repository) else { return Ok(lineage) };
+        let head = self.repository.find_commit(head)?;
+        let first = match self.earlier(&working, head.tree_id()?.detach())? {
+            Earlier::Same(spot) => {
+                lineage.is_uncommitted = false;
+                spot
+            }
+            Earlier::Other(spot) => spot,
+            Earlier::Nothing => return Ok(lineage),
+            Earlier::NotFetched => return Ok(Lineage { is_whole: false, ..lineage }),
+        };
+
+        // Newest first, so that the edits of several branches come in order. Each entry names its slot in `waiting`.
+        let (mut queue, mut waiting) = (BinaryHeap::from([(i64::MAX, 0)]), vec![Some((head, first))]);
+        let (mut seen, mut edited) = (HashSet::new(), HashSet::new());
+        while let Some((commit, spot)) = queue.pop().filter(|_| goes_on()).and_then(|(_, slot)| waiting[slot].take()) {
+            let mut parents = Vec::new();
+            for id in commit.parent_ids() {
+                let Ok(parent) = self.repository.find_commit(id) else {
+                    lineage.is_whole = false;
+                    continue;
+                };
+                match self.earlier(&spot, parent.tree_id()?.detach())? {
+                    // Whatever the other parents did is not in these lines.
+                    Earlier::Same(same) => {
+                        parents = vec![(parent, same, true)];
+                        break;
+                    }
+                    Earlier::Other(other) => parents.push((parent, other, false)),
+                    Earlier::Nothing => {}
+                    Earlier::NotFetched => lineage.is_whole = false,
+                }
+            }
+            let before = parents.first().map(|(_, before, is_same)| (before, *is_same));
+            // A merge of two edits adds nothing to them.
+            if parents.len() < 2 && before.is_none_or(|(_, is_same)| !is_same) && edited.insert(commit.id) {
+                lineage.edits.push(self.edit(&commit, before.map(|(before, _)| before), &spot));
+            }
+            if queue.is_empty() {
+                waiting.clear();
+            }
+            for (parent, before, _) in parents {
+                if seen.insert((parent.id, before.path.clone())) {
+                    queue.push((parent.time().map_or(0, |time| time.seconds), waiting.len()));
+                    waiting.push(Some((parent, before)));
+                }
+            }
+        }
+        Ok(lineage)
+    }
+
+    fn edit(&self, commit: &gix::Commit<'_>, before: Option<&Spot>, after: &Spot) -> Edit {
+        let hunks = hunks(&before.map(Spot::content).unwrap_or_default(), &after.content(), 0);
+        Edit {
+            commit: Commit::of(commit),
+            added: hunks.iter().map(|hunk| hunk.new_lines).sum(),
+            removed: hunks.iter().map(|hunk| hunk.old_lines).sum(),
+            moved_from: before
+                .filter(|before| before.path != after.path)
+                .map(|before| self.in_root(before.path.as_ref())),
+        }
+    }
+
+    fn earlier(&self, spot: &Spot, tree: ObjectId) -> Result<Earlier, GitError> {
+        let mut in_place = None;
+        if let Some(ids) = self.ids_along(tree, spot.path.as_ref(), &spot.ids)? {
+            if ids.last() == spot.ids.last() {
+                return Ok(Earlier::Same(Spot { ids, ..spot.clone() }));
+            }
+            let Some(text) = ids.last().and_then(|&blob| self.text(blob)) else { return Ok(Earlier::NotFetched) };
+            let whole = Spot { path: spot.path.clone(), ids, text: text.into(), lines: None, name: spot.name.clone() };
+            in_place = Some(follow_within(spot, whole));
+        }
+        let found = match in_place {
+            Some(Some((found, true))) => Some(found),
+            in_place => self.moved(spot, tree, in_place.is_none())?.or(in_place.flatten().map(|(found, _)| found)),
+        };
+        Ok(match found {
+            Some(found) if found.path == spot.path && found.content() == spot.content() => Earlier::Same(found),
+            Some(found) => Earlier::Other(found),
+            None => Earlier::Nothing,
+        })
+    }
+
+    /// The spot in another file of `tree`: one that was renamed to its own, or one that lost these lines.
+    fn moved(&self, spot: &Spot, tree: ObjectId, is_new_file: bool) -> Result<Option<Spot>, GitError> {
+        let (Some(&own_tree), Some(&blob)) = (spot.ids.first(), spot.ids.last()) else { return Ok(None) };
+        let deltas = differences(&self.repository, [Some(tree), Some(own_tree)], b"")?;
+        let open = |path: &BStr, blob| {
+            let ids = self.ids_along(tree, path, &[]).ok()??;
+            Some(Spot { path: path.into(), ids, text: self.text(blob)?.into(), lines: None, name: spot.name.clone() })
+        };
+        let renamed =
+            is_new_file.then(|| Deleted::among(&deltas).source_of(&self.repository, spot.path.as_ref(), blob));
+        let renamed = renamed.flatten().and_then(|(path, blob)| follow_within(spot, open(path, blob)?));
+        let (Some(lines), None | Some((_, false))) = (&spot.lines, &renamed) else {
+            return Ok(renamed.map(|(found, _)| found));
+        };
+
+        let own: Vec<&str> = spot.text.lines().map(str::trim).collect();
+        let extension = |path: &BStr| path.rsplit_str(".").next().map(<[u8]>::to_vec);
+        let mut sources: Vec<_> =
+            deltas.iter().filter(|delta| delta.path != spot.path && delta.old.is_some()).collect();
+        sources.sort_by_cached_key(|delta| extension(delta.path.as_ref()) != extension(spot.path.as_ref()));
+        let wanted: HashSet<&str> = own[lines.clone()].iter().copied().filter(|line| is_telling(line)).collect();
+        let candidates = sources.into_iter().take(MOST_SOURCES).filter_map(|delta| {
+            let blob = delta.old.and_then(Item::file)?;
+            let old = self.text(blob).filter(|old| old.lines().any(|line| wanted.contains(line.trim())))?;
+            let new = delta.new.and_then(Item::file).and_then(|blob| self.text(blob)).unwrap_or_default();
+            let found = Alignment::new(&old, &new).locate_removed(&own, lines.clone())?;
+            Some((found, delta.path.as_bstr(), blob))
+        });
+        let best = candidates.max_by_key(|(found, ..)| found.matched);
+        let moved = best.and_then(|(found, path, blob)| Some(Spot { lines: Some(found.lines), ..open(path, blob)? }));
+        Ok(moved.or(renamed.map(|(found, _)| found)))
+    }
+
+    /// As [`Spot::ids`], reading no tree that is as in `known`. None if `tree` has no such file.
+    fn ids_along(&self, tree: ObjectId, path: &BStr, known: &[ObjectId]) -> Result<Option<Vec<ObjectId>>, GitError> {
+        let (mut ids, depth) = (vec![tree], path.split_str("/").count());
+        for (at, name) in path.split_str("/").enumerate() {
+            if known.get(at) == Some(&ids[at]) {
+                ids.extend(&known[at + 1..]);
+                break;
+            }
+            let folder = self.repository.find_tree(ids[at])?;
+            let item = folder.find_entry(name).map(|entry| Item::new(entry.object_id(), entry.mode()));
+            let Some(id) = item.and_then(if at + 1 == depth { Item::file } else { Item::folder }) else {
+                return Ok(None);
+            };
+            ids.push(id);
+        }
+        Ok(Some(ids))
+    }
+}
+
+/// The spot in `older`, which is a whole earlier version of its file, and whether most of it is found there.
+fn follow_within(spot: &Spot, older: Spot) -> Option<(Spot, bool)> {
+    let Some(lines) = &spot.lines else { return Some((older, true)) };
+    let alignment = Alignment::new(&older.text, &spot.text);
+    let telling = alignment.new[lines.clone()].iter().filter(|line| is_telling(line)).count();
+    let in_place = alignment.locate(lines.clone());
+    // A diff may also pair the lines with those of another definition that is much like it.
+    let keeps_name = |found: &Found| {
+        let Some(name) = spot.name.as_deref() else { return true };
+        alignment.old[found.lines.clone()].iter().any(|line| occurrences(line, name) > 0)
+            || alignment.locate_rewritten(lines.clone(), name).is_none()
+    };
+    let in_place = in_place.filter(keeps_name);
+    let is_sure = in_place.as_ref().is_some_and(|found| 2 * found.matched >= telling);
+    let moved = if is_sure { None } else { alignment.locate_removed(&alignment.new, lines.clone()).filter(keeps_name) };
+    let is_sure = is_sure || moved.is_some();
+    // A new function often shares a line with its neighbour, which a diff takes for kept.
+    let has_head = || {
+        let head = lines.clone().filter(|&line| is_telling(alignment.new[line])).take(2);
+        head.into_iter().any(|line| alignment.locate(line..line + 1).is_some())
+    };
+    let rewritten = || alignment.locate_rewritten(lines.clone(), spot.name.as_deref()?);
+    let found = moved.or(in_place).filter(|_| is_sure || has_head()).or_else(rewritten)?;
+    Some((Spot { lines: Some(found.lines), ..older.clone() }, is_sure))
+}
