@@ -17,8 +17,6 @@ const SOURCES: &[&str] = &[
     "../search/src/area.rs",
     "../search/src/translations.rs",
     "../secrets/src",
-    "../secrets/src/private_keys.rs",
-    "../secrets/src/words.rs",
     "../syntax/src",
     "src/parse.rs",
 ];
