@@ -120,6 +120,15 @@ fn a_range_keeps_a_long_line_whole_and_reads_nothing_hidden() {
     .assert_eq(&errors.join("\n"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_gives_nothing_of_the_file_that_it_leads_to() {
+    let project = Project::new(&[(".env", "PLAIN=words\n"), ("a.py", "x = 1\n")]);
+    std::os::unix::fs::symlink(".env", project.root().join("notes.txt")).unwrap();
+    assert!(project.try_run(&["explore", "notes.txt:1-1"]).stderr.contains("it is a symbolic link"));
+    assert!(!project.try_run(&["explore", "notes.txt"]).stdout.contains("PLAIN"));
+}
+
 #[test]
 fn hits_come_with_context_or_their_block() {
     let project = shop();
@@ -184,6 +193,18 @@ fn paths_globs_and_tests_narrow_a_search() {
     assert!(
         server.error("code_trace", json!({"symbol": "checks", "context": 2})).contains("`context`; use one of symbol")
     );
+}
+
+#[test]
+fn a_list_of_files_quotes_no_line() {
+    expect![[r#"
+        root: /project
+        5 lines with the word in 4 files
+        shop/cart.py:14 (2 lines)
+        shop/checkout.py:8
+        tests/test_cart.py:5
+        README.md:3
+    "#]].assert_eq(&shop().run(&["search", "-lw", "total"]));
 }
 
 #[test]

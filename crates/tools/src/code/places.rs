@@ -8,6 +8,7 @@ use crate::frame::{Call, Error, Result};
 
 /// Far more than a budget has room for.
 const MOST_PLACES: usize = 200;
+const MOST_PROBLEMS_IN_PROSE: usize = 3;
 /// The most blanks that a path may hold.
 const MOST_BLANKS: usize = 8;
 
@@ -49,22 +50,29 @@ impl Places {
             places.rest.push(' ');
             taken = at + 1 + usize::from(is_tail) + len;
             match file {
-                Ok(file) => {
-                    ranges.into_iter().for_each(|(lines, is_point)| places.add(view, Place { file, lines, is_point }))
-                }
+                Ok(file) => ranges
+                    .into_iter()
+                    .for_each(|(lines, is_point)| places.add(call, view, Place { file, lines, is_point })),
                 Err(problem) => places.problems.push(problem),
-            }
-            if places.found.len() + places.problems.len() > MOST_PLACES {
-                return Err(Error::usage(format!("argument `query` names over {MOST_PLACES} ranges; ask for fewer")));
             }
         }
         places.rest += &query[taken..];
+        if places.are_all() && places.found.len() + places.problems.len() > MOST_PLACES {
+            return Err(Error::usage(format!("argument `query` names over {MOST_PLACES} ranges; ask for fewer")));
+        }
+        // A pasted log names many places, and may be of another version of the code.
+        if !places.are_all() {
+            places.found.truncate(MOST_PLACES);
+            places.problems.truncate(MOST_PROBLEMS_IN_PROSE);
+        }
         Ok(places)
     }
 
-    fn add(&mut self, view: &View, place: Place) {
+    fn add(&mut self, call: &Call<'_>, view: &View, place: Place) {
         let info = view.info(place.file);
-        if place.lines.1 < place.lines.0 {
+        if let Some(reason) = info.skip_reason().filter(|_| call.text(view, place.file).is_none()) {
+            self.problems.push(format!("{} has no lines to give: it is {reason}", info.path));
+        } else if place.lines.1 < place.lines.0 {
             let Lines(first, last) = place.lines;
             self.problems
                 .push(format!("{}:{first}-{last} ends before it starts; give the first and the last line", info.path));
@@ -124,7 +132,7 @@ fn file_before(call: &Call<'_>, view: &View, text: &str, line: u32) -> Option<(u
     let exact = paths.iter().rev().find_map(|(start, path)| Some((*start, view.file(path.as_str())?)));
     let by_ending = || {
         let (start, path) = paths.first().filter(|(_, path)| !path.is_root())?;
-        if let Some(excluded) = call.not_indexed(path) {
+        if let Some(excluded) = call.project().root().stamp(path).and_then(|_| call.not_indexed(path)) {
             return Some((*start, Err(excluded.to_string())));
         }
         let files = rutter_search::named(view, path.as_str()).into_iter().filter(|found| found.def == DefId::NONE);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use rutter_graph::{Stopped, View};
+use rutter_graph::{FileKind, Stopped, View};
 use rutter_index::Wait;
 use rutter_model::FileId;
 use rutter_repo::{Reason, RepoPath};
@@ -169,7 +169,10 @@ impl<'a> Call<'a> {
         if let Some(buffer) = view.buffer(file) {
             return Some(buffer.to_string());
         }
-        self.project.text(&RepoPath::new(view.path(file)).ok()?).ok()
+        let path = RepoPath::new(view.path(file)).ok()?;
+        // The index lists a link without reading it, and it may lead to a file that is hidden.
+        let is_readable = view.kind(file) != FileKind::Skipped || self.project.walker().check(&path).is_ok();
+        is_readable.then(|| self.project.text(&path).ok())?
     }
 
     /// Makes the answer say so if one of these files, on which it rests, failed to parse.

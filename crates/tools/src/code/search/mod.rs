@@ -220,7 +220,8 @@ impl Search<'_> {
         let spare = budget.left() / 10;
         let mut budget = Budget::new(budget.left() - spare);
         let mut rows = found.rows(call, view, args.surroundings(), budget.left());
-        let row = |index| rows(index).hidden_if(is_folding && index >= folded.start);
+        let lists_files = is_of_lines && args.target == Target::File;
+        let row = |index| rows(index).hidden_if(is_folding && index >= folded.start).name_alone_if(lists_files);
         let (results, page) = call.page(&mut budget, found.hits.len(), limit, row, Row::render);
         let end = call.page_start() + results.len();
         if is_of_lines && end < folded.start {

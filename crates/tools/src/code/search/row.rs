@@ -92,6 +92,8 @@ pub(super) struct Row {
 struct Layout {
     /// It is a translation, and one line stands for all of those.
     is_hidden: bool,
+    /// Only the names of files were asked for.
+    is_name_alone: bool,
     /// The last line of this file that the rows above have shown.
     shown_up_to: u32,
     /// The definition that it stands under.
@@ -193,9 +195,23 @@ impl Row {
         self
     }
 
+    pub(super) fn name_alone_if(mut self, is_name_alone: bool) -> Self {
+        self.layout.is_name_alone = is_name_alone && self.source.is_none();
+        self
+    }
+
     pub(super) fn render(text: &mut Text, row: &Self, before: Option<&Self>) {
         if row.layout.is_hidden {
             return;
+        }
+        if row.layout.is_name_alone {
+            return say!(
+                text,
+                "{}:{}{}",
+                row.file,
+                row.line,
+                row.matches.map_or(String::new(), |it| format!(" ({it} lines)"))
+            );
         }
         let before = before.filter(|before| before.file == row.file);
         if before.is_none() {
