@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Replays a real commit: a model finds and reads what its subject needs, with Rutter alone or with grep alone.
 
     replay.py choose REPO COUNT            prints commits that suit, drawn with a fixed seed
@@ -24,7 +25,9 @@ TOOLS = ("code_explore", "code_search", "code_outline", "code_trace", "code_chan
 # Hosts cut a command's output here, so a model never pays for more.
 LONGEST_ANSWER = 30_000
 RECENT_COMMITS = 200
-CHORE = re.compile(r"\b(bump|deps|dependenc\w+|typos?|revert|release|translations?|version|lint\w*|docs?|ci|tests?)\b", re.I)
+CHORE = re.compile(
+    r"\b(bump|deps|dependenc\w+|typos?|revert|release|translations?|version|lint\w*|docs?|ci|tests?)\b", re.I
+)
 # Whoever finds the source language's file has found its translations, and nobody looks for a generated file.
 UNSOUGHT = re.compile(r"(locales?|translations)/(?!en[._/])|\.lock$|-lock\.|go\.sum$|\.snap$|CHANGELOG", re.I)
 
@@ -73,12 +76,20 @@ def describe_server(run: Path) -> dict[str, str]:
     """What a host would put in the prompt."""
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "replay", "version": "1"}}
     with subprocess.Popen(
-        [binary(), "mcp", run / "checkout"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment(run)
+        [binary(), "mcp", run / "checkout"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=environment(run),
     ) as server:
         assert server.stdin and server.stdout
         results = []
         for method, params in (("initialize", hello), ("tools/list", {})):
-            print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
+                file=server.stdin,
+                flush=True,
+            )
             results.append(json.loads(server.stdout.readline())["result"])
     shown = ({key: tool[key] for key in ("name", "description", "inputSchema")} for tool in results[1]["tools"])
     listing = "\n".join(json.dumps(tool, separators=(",", ":")) for tool in shown if tool["name"] in TOOLS)
@@ -131,7 +142,9 @@ def call(run: Path, words: list[str]) -> None:
 
 def score(trials: list[Path]) -> None:
     totals = {arm: [0, 0, 0, 0] for arm in ARMS}
-    print("| Commit | Files | Rutter: bytes, calls, found, named | grep: bytes, calls, found, named |\n|---|---|---|---|")
+    print(
+        "| Commit | Files | Rutter: bytes, calls, found, named | grep: bytes, calls, found, named |\n|---|---|---|---|"
+    )
     for trial in trials:
         commit, cells = json.loads((trial / "commit.json").read_text()), []
         for arm in ARMS:
