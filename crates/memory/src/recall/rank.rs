@@ -4,10 +4,10 @@
 //! match is; fusing ranks loses that. Relations, neighbours, dates and trust then adjust the sum.
 
 use rustc_hash::FxHashSet;
-use rutter_search::Term;
+use rutter_search::{Term, for_each_prefix};
 
 use super::dates::Period;
-use super::words::query_terms;
+use super::words::distinct_terms;
 use crate::cache::{Cache, Doc};
 use crate::graph::{self, Endings, Key};
 use crate::{NoteType, Time};
@@ -27,6 +27,8 @@ const ANSWER: f32 = 0.8;
 const SESSION_SHARE: f32 = 1.0 / 3.0;
 /// Makes up for what neighbours add to an event.
 const EVENT: f32 = 0.8;
+/// What a word that only starts like one of the query's is worth, against that word.
+const OTHER_FORM: f32 = 0.6;
 const ENTITY_BOOST: f32 = 1.5;
 /// Notes that score under this share of the best are noise.
 const FLOOR: f32 = 0.15;
@@ -41,10 +43,11 @@ pub(super) struct Ranking<'a> {
 impl Ranking<'_> {
     /// Keeps those of `docs` that match, best first.
     pub(super) fn order(&self, docs: &mut Vec<Doc>, query: &str, meaning: Option<&[f32]>) {
-        let (terms, named) = (query_terms(query), graph::keys_in(query));
+        let (terms, named) = (distinct_terms(query), graph::keys_in(query));
         let tagged: FxHashSet<u32> =
             named.iter().filter_map(|key| self.cache.lexicon.entities.get(key)).flatten().copied().collect();
         let mut scores = self.by_words(&terms);
+        self.add_other_forms(query, &mut scores);
         if terms.is_empty() {
             self.by_substring(query, &mut scores);
         }
@@ -92,6 +95,21 @@ impl Ranking<'_> {
             }
         }
         scores
+    }
+
+    /// Credits the notes that lack a word of the query, and have one that starts like it.
+    fn add_other_forms(&self, query: &str, scores: &mut [f32]) {
+        let (lexicon, count, mut seen) = (&self.cache.lexicon, self.open_docs().count(), FxHashSet::default());
+        for_each_prefix(query, |word, prefix| {
+            if lexicon.postings(prefix).is_empty() || !seen.insert(prefix) {
+                return;
+            }
+            let exact = lexicon.mentioning(word);
+            let docs = lexicon.postings(prefix).iter().map(|posting| posting.doc as Doc);
+            let others: Vec<Doc> = docs.filter(|doc| self.open[*doc] && exact.binary_search(doc).is_err()).collect();
+            let weight = OTHER_FORM * rarity(exact.len() + others.len(), count);
+            others.into_iter().for_each(|doc| scores[doc] += weight);
+        });
     }
 
     /// For a query with no term in it, such as `?.` or `to be`.

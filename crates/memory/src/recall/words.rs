@@ -36,7 +36,7 @@ pub(crate) fn terms(text: &str, mut visit: impl FnMut(Term)) {
 }
 
 /// For a note that is not in English, the terms by which other forms of its words find it.
-pub(super) fn prefixes_if_foreign(text: &str, visit: impl FnMut(Term)) {
+pub(super) fn prefixes_if_foreign(text: &str, mut visit: impl FnMut(Term)) {
     /// Common in English, and no word of the languages near it.
     const ENGLISH: &[&str] = &[
         "the", "and", "with", "that", "this", "you", "it", "are", "not", "from", "when", "must", "use", "uses", "be",
@@ -48,17 +48,8 @@ pub(super) fn prefixes_if_foreign(text: &str, visit: impl FnMut(Term)) {
     let has_any = |list: &[&str]| words().any(|word| list.iter().any(|listed| listed.eq_ignore_ascii_case(word)));
     let has_other_letters = words().any(|word| !word.is_ascii());
     if !has_any(ENGLISH) && (has_other_letters || words().count() > 3 && !has_any(SHARED)) {
-        for_each_prefix(text, visit);
+        for_each_prefix(text, |_, prefix| visit(prefix));
     }
-}
-
-/// The terms of a question, which may be in any language.
-pub(super) fn query_terms(query: &str) -> Vec<Term> {
-    let mut found = distinct_terms(query);
-    for_each_prefix(query, |term| found.push(term));
-    found.sort_unstable();
-    found.dedup();
-    found
 }
 
 pub(crate) fn distinct_terms(text: &str) -> Vec<Term> {

@@ -204,7 +204,8 @@ fn a_list_of_files_quotes_no_line() {
         shop/checkout.py:8
         tests/test_cart.py:5
         README.md:3
-    "#]].assert_eq(&shop().run(&["search", "-lw", "total"]));
+    "#]]
+    .assert_eq(&shop().run(&["search", "-lw", "total"]));
 }
 
 #[test]

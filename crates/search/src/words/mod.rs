@@ -89,14 +89,14 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
     CACHE.set(cache);
 }
 
-/// Calls `visit` with a term for the first letters of each longer word, which no other term equals.
+/// Calls `visit` with each longer word, and a term for its first letters that no other term equals.
 ///
 /// It stands in for a stemmer where the script does not tell the language: `Zahlungen` and `Zahlung` share one.
-pub fn for_each_prefix(text: &str, mut visit: impl FnMut(Term)) {
+pub fn for_each_prefix(text: &str, mut visit: impl FnMut(&str, Term)) {
     for (_, word) in words(text).filter(|(_, word)| word.len() <= LONGEST_WORD && !word.starts_with(is_unspaced)) {
         let folded = scripts::fold(word);
         if let Some((at, last)) = folded.char_indices().nth(PREFIX_LETTERS - 1) {
-            visit(Term::exact(&format!("{}*", &folded[..at + last.len_utf8()])));
+            visit(word, Term::exact(&format!("{}*", &folded[..at + last.len_utf8()])));
         }
     }
 }
