@@ -95,7 +95,11 @@ impl Name<'_> {
         let value = value.maybe(&["** "]);
         let is_tight = sign.at == rest.at && value.spaces().at == value.at && sign.starts_with("=");
         let is_variable = !self.name.contains(char::is_lowercase) && !self.before.ends_with(['(', '.']);
-        let is_parameter = self.before.ends_with(['?', '&', ';']) || self.name.starts_with('-');
+        // In `"host=db password=…"` only a space comes between the pairs, as it never does between arguments.
+        let last_word = self.before.strip_suffix(' ').and_then(|before| before.rsplit(' ').next());
+        let follows_pair = last_word.is_some_and(|word| word.contains('=') && word.ends_with(char::is_alphanumeric));
+        let is_parameter =
+            follows_pair || self.before.ends_with(['?', '&', ';', '"', '\'']) || self.name.starts_with('-');
         let place = match () {
             _ if self.is_settings || is_tight && is_variable => Place::Assigned,
             _ if is_tight && is_parameter => Place::Beside,

@@ -36,6 +36,8 @@ fn values_are_masked_where_they_stand() {
         ("let password: &str = \"§\";", "winter2031", "password"),
         ("The staging password is §, ask before use", "winter2031", "password"),
         ("Server=db;Pwd=§;Database=shop", "W1nter!x", "password"),
+        ("connect(\"host=db user=app password=§ dbname=shop\")", "s3cr3tPw9", "password"),
+        ("connect('password=§ host=db')", "s3cr3tPw9", "password"),
         ("mysql --password=§ shop", "s3cr3t99", "password"),
         ("Authorization: Bearer §", NOISE, "token"),
         ("https://hooks.slack.com/services/§", NOISE, "slack-webhook"),
