@@ -92,7 +92,17 @@ impl Review {
             file_hash,
             created_at: self.updated_at,
         });
+        self.chunks[chunk as usize - 1].passed &= !self.has_standing_remark(step, reading);
         (own, gone.into_iter().map(|at| self.entries[at].id()).collect())
+    }
+
+    /// Whether the chunk is code on the disk that a blocker of the caller's own still holds.
+    pub fn has_standing_remark(&self, step: u32, reading: &Reading) -> bool {
+        let is_in_chunk = |entry: &Entry| {
+            entry.file == reading.file
+                && (reading.code.is_none() || reading.is_on_disk() && reading.footprint.covers(&entry.footprint))
+        };
+        self.entries_of(step).any(|entry| entry.rule.is_none() && entry.blocks() && is_in_chunk(entry))
     }
 
     fn is_covered(&self, entry: &Entry, reading: &Reading, file_hash: Option<i64>) -> bool {

@@ -80,7 +80,7 @@ pub(crate) struct Output {
     patches: Vec<Patch>,
     /// The ids of earlier findings that this chunk covers and no longer has.
     cleared: Vec<String>,
-    /// Blockers of the step in code that this chunk does not cover.
+    /// The step's earlier blockers that this chunk does not clear.
     earlier_blockers: Vec<FindingRow>,
     #[serde(flatten)]
     context: Context,
@@ -147,7 +147,11 @@ impl Tool for Chunk {
         let earlier = review.entries_of(args.step).filter(|it| it.blocks() && !ids.contains(&it.id()));
         Ok(Output {
             step: args.step,
-            verdict: Verdict::on_entries(&own),
+            verdict: if review.has_standing_remark(args.step, &reading) {
+                Verdict::NeedsWork
+            } else {
+                Verdict::on_entries(&own)
+            },
             step_status: review.status(args.step),
             review_status: unread.status_of(&review),
             unread,
@@ -172,7 +176,7 @@ impl Tool for Chunk {
             say!(text, "Cleared: {}.", output.cleared.join(", "));
         }
         if !output.earlier_blockers.is_empty() {
-            say!(text, "Still blocking, in code that this chunk does not cover:");
+            say!(text, "Still blocking, until the file is mended and sent again, or you dismiss it:");
             FindingRow::render_all(&output.earlier_blockers, text);
         }
         output.context.render(text);

@@ -16,11 +16,13 @@ fn the_reviewers_blocker_needs_an_edit_of_its_own_code() {
     project.write("cart.py", &changed);
     let mut review = Reviewer::start(&project, &["cart"]);
     assert_eq!(review.outcome("cart.py", json!({"findings": blocker(Some(3))})), "NEEDS_WORK IN_PROGRESS");
-    for more in [json!({}), json!({"code": changed}), json!({"code": "def total(self, tax):\n    return tax"})] {
-        assert_eq!(review.outcome("cart.py", more), "PASS IN_PROGRESS");
+    for more in [json!({}), json!({"code": changed})] {
+        assert_eq!(review.outcome("cart.py", more), "NEEDS_WORK IN_PROGRESS");
     }
+    let unsaved = json!({"code": "def total(self, tax):\n    return tax"});
+    assert_eq!(review.outcome("cart.py", unsaved), "PASS IN_PROGRESS");
     project.write("cart.py", changed.replace("return 1", "return 3"));
-    assert_eq!(review.outcome("cart.py", json!({})), "PASS IN_PROGRESS");
+    assert_eq!(review.outcome("cart.py", json!({})), "NEEDS_WORK IN_PROGRESS");
     project.write("cart.py", changed.replace("    def total", "    @rounded\n    def total"));
     assert_eq!(review.outcome("cart.py", json!({})), "PASS VALIDATED");
 
@@ -29,7 +31,7 @@ fn the_reviewers_blocker_needs_an_edit_of_its_own_code() {
         with_blocker["findings"] = blocker(None);
         with_blocker["findings"][0]["message"] = more.to_string().into();
         let id = review.chunk("checkout.py", with_blocker)["findings"][0]["id"].take();
-        assert_eq!(review.outcome("checkout.py", more), "PASS IN_PROGRESS");
+        assert_eq!(review.chunk("checkout.py", more)["stepStatus"], "IN_PROGRESS");
         assert_eq!(
             review.outcome("cart.py", json!({"dismiss": [{"id": id, "reason": "It is meant."}]})),
             "PASS VALIDATED"
