@@ -43,7 +43,10 @@ pub(super) fn impossible(tokens: &Tokens<'_>) -> Vec<SyntaxError> {
         let within = open.last().map(|bracket| bracket.0);
         let place =
             Place { tokens, before, token, after, within, ends_line: between.contains('\n') || after.is_none() };
-        let cause = place.missing_operand().or_else(|| place.missing_name()).or_else(|| place.missing_operator());
+        let cause = (place.missing_operand())
+            .or_else(|| place.missing_name())
+            .or_else(|| place.missing_operator())
+            .or_else(|| place.assignment_as_condition());
         let is_new_line = |last: &SyntaxError| tokens.text[last.offset..token.start].contains('\n');
         if let Some(cause) = cause.filter(|_| found.last().is_none_or(is_new_line)) {
             found.push(SyntaxError::certain(token.start, cause));
@@ -68,6 +71,20 @@ impl Place<'_, '_> {
         self.after.map_or("", |after| after.text)
     }
 
+    /// What stands before the token on its line.
+    fn line_so_far(&self) -> &str {
+        &self.tokens.text[super::line_around(self.tokens.text, self.token.start).start..self.token.start]
+    }
+
+    fn assignment_as_condition(&self) -> Option<String> {
+        let is_sign = self.token.text == "=" && self.tokens.text[self.token.end..].starts_with(' ');
+        let line =
+            (is_sign && self.tokens.language == "python" && self.within.is_none()).then(|| self.line_so_far())?;
+        let is_condition = ["if ", "elif ", "while "].iter().any(|head| line.trim_start().starts_with(head));
+        (is_condition && line.ends_with(' ') && !line.contains(':') && !line.contains("lambda"))
+            .then(|| "a condition has `=` for `==`".to_owned())
+    }
+
     fn missing_operand(&self) -> Option<String> {
         let (tokens, operator) = (self.tokens, self.token.text);
         let is_infix = tokens.is_in(&INFIX) || tokens.is_in(&SCRIPTS);
@@ -80,6 +97,7 @@ impl Place<'_, '_> {
                 is_infix || tokens.is_in(&C)
             }
             "&&" | "||" => is_infix,
+            ":" => tokens.is_in(&SCRIPTS) && self.next() == "=",
             "," => return self.missing_item(),
             _ => false,
         };
@@ -112,6 +130,7 @@ impl Place<'_, '_> {
         });
         let lacks_name = match (self.tokens.language, word) {
             ("python", "def" | "class") => ["", "(", ":"].contains(&self.next()),
+            ("python", "for") => self.next() == "in",
             // A field of a class may have any name.
             ("javascript" | "typescript" | "tsx", "const" | "var") => self.next() == "=",
             ("rust", "let") | ("go", "var" | "const") | ("kotlin", "val" | "var") | ("lua", "local") => {
@@ -136,7 +155,7 @@ impl Place<'_, '_> {
         let is_operand = |token: &Token<'_>| is_number(token) || is_name(token);
         let after = self.after.filter(|after| !self.ends_line && after.start > self.token.end)?;
         // A decorator stands before a member's name.
-        let line = &self.tokens.text[super::line_around(self.tokens.text, self.token.start).start..self.token.start];
+        let line = self.line_so_far();
         let is_judged = !words.is_empty() || self.tokens.is_in(&INFIX);
         (is_judged && is_operand(self.token) && is_operand(after) && !line.contains('@'))
             .then(|| "two values have no operator between them".to_owned())

@@ -2,7 +2,7 @@
 
 use super::{SyntaxError, line_around, place, refusals};
 use crate::Language;
-use crate::tree::{Node, Tree};
+use crate::tree::{Fault, Node, Tree};
 
 /// Each costs a parse of the whole text.
 const MOST_TRIALS: usize = 8;
@@ -42,6 +42,7 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
     let trials =
         ends.into_iter().flat_map(|end| marks(language.name, text, end).into_iter().map(move |mark| (end, mark)));
     let mut trials: Vec<_> = trials.collect();
+    trials.extend(refusals(tree).filter_map(|fault| before_brace(language.name, text, fault)).map(|end| (end, ";")));
     // Many a sound line is an item with no comma.
     trials.sort_by_key(|&(_, mark)| mark == ",");
     let is_mended = |&(end, mark): &(usize, &str)| {
@@ -58,6 +59,20 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
     };
     let (end, mark) = trials.into_iter().take(MOST_TRIALS).find(is_mended)?;
     Some(SyntaxError::certain(text.floor_char_boundary(end.saturating_sub(1)), format!("`{mark}` is missing")))
+}
+
+/// Where a statement ends that the grammar refused just before the `}` of a block on one line.
+fn before_brace(language: &str, text: &str, fault: &Fault) -> Option<usize> {
+    let (before, after) = text.split_at_checked(fault.bytes.start as usize)?;
+    let statement =
+        after.trim_start_matches(' ').starts_with('}').then(|| before.rsplit(['{', ';', '\n']).next())??;
+    let is_sure = match language {
+        "java" | "php" => true,
+        // Their braces also hold lists of values.
+        "c" | "cpp" | "csharp" => statement.trim_start().starts_with("return "),
+        _ => false,
+    };
+    is_sure.then(|| before.trim_end().len())
 }
 
 /// Where the code ends on the line of `offset`, or on the last one before it that has any.
