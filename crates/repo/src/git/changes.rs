@@ -10,7 +10,7 @@ use gix::{ObjectId, Repository};
 use super::history::{head, merge_base, resolve};
 use super::staged::staged;
 use super::trees::{Delta, Item, as_prefix, differences_in, tree_of};
-use super::worktree::Worktree;
+use super::worktree::{Worktree, is_assumed_unchanged};
 use super::{Git, GitError, Tracked, Version};
 use crate::root::read_unconfined;
 use crate::{RepoPath, Root};
@@ -168,7 +168,8 @@ impl Checkout<'_> {
             if is_left_out && status.index == status.old {
                 continue;
             }
-            let is_off_disk = is_left_out || status.unstaged || status.untracked;
+            let is_assumed = index.0.entry_by_path(path).is_some_and(is_assumed_unchanged);
+            let is_off_disk = is_left_out || is_assumed || status.unstaged || status.untracked;
             let version = |item| Version::of(self.repository, item);
             changes.files.push(Touched {
                 path: in_root,

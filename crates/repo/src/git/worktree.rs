@@ -80,9 +80,7 @@ impl<'a> Worktree<'a> {
     pub(super) fn unstaged<'i>(&self, index: &State, entries: &'i [Entry]) -> Result<Vec<&'i Entry>, GitError> {
         let (git, dir) = (self.git, &self.dir);
         let is_compared = |entry: &&Entry| {
-            entry.stage() == Stage::Unconflicted
-                && !entry.mode.is_submodule()
-                && !entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
+            entry.stage() == Stage::Unconflicted && !entry.mode.is_submodule() && !is_assumed_unchanged(entry)
         };
         let mut changed: Vec<&Entry> =
             entries.par_iter().filter(is_compared).filter(|entry| !has_same_bytes(git, dir, index, entry)).collect();
@@ -158,4 +156,9 @@ fn has_same_bytes(git: &Git, dir: &Dir, index: &State, entry: &Entry) -> bool {
 fn blob_id(like: &Entry, mut content: impl Read, size: u64) -> Option<ObjectId> {
     let (kind, progress) = (gix::objs::Kind::Blob, &mut gix::progress::Discard);
     gix::objs::compute_stream_hash(like.id.kind(), kind, &mut content, size, progress, &AtomicBool::new(false)).ok()
+}
+
+/// Whether git has been told not to compare it with the disk.
+pub(super) fn is_assumed_unchanged(entry: &Entry) -> bool {
+    entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
 }

@@ -5,6 +5,7 @@ mod layer;
 mod listing;
 mod rules;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -111,6 +112,31 @@ impl Walker {
         let reason = if is_folder { Reason::Special } else { Reason::Missing };
         let cause = walk.skipped.into_iter().find(|skipped| skipped.path.holds(file.as_str()));
         Err(cause.unwrap_or_else(|| Skipped { path: file.clone(), is_folder, reason }))
+    }
+
+    /// Those of `files` that the rules leave out, whether or not they are on the disk.
+    pub fn ruled_out<'p>(&self, files: impl IntoIterator<Item = &'p RepoPath>) -> Vec<Skipped> {
+        let (book, outer) = Rulebook::new(&self.root, &self.patterns);
+        let full = |path: &RepoPath| format!("{}{path}", book.prefix);
+        let enter = |folder: &RepoPath, rules: Rules| {
+            let listing = Listing::read(&self.root, folder).unwrap_or(Listing(Vec::new()));
+            book.enter(folder, &listing, rules).map(|rules| (rules, listing))
+        };
+        let mut folders = HashMap::from([(RepoPath::root(), enter(&RepoPath::root(), outer))]);
+        let mut judge = |file: &RepoPath| {
+            let above: Vec<_> = std::iter::successors(file.parent(), RepoPath::parent).collect();
+            for [folder, parent] in above.array_windows().rev() {
+                if !folders.contains_key(folder) {
+                    let (rules, siblings) = folders[parent].as_ref().map_err(Reason::clone)?;
+                    let admitted = book.admit_folder(rules, &full(folder), folder.name(), siblings);
+                    folders.insert(folder.clone(), admitted.and_then(|rules| enter(folder, rules)));
+                }
+            }
+            let (rules, _) = folders[&file.parent().unwrap_or_default()].as_ref().map_err(Reason::clone)?;
+            book.admit_file(rules, &full(file), file.name())
+        };
+        let skip = |file: &RepoPath| Some(Skipped { path: file.clone(), is_folder: false, reason: judge(file).err()? });
+        files.into_iter().filter_map(skip).collect()
     }
 }
 

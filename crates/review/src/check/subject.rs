@@ -78,7 +78,10 @@ impl<'a> Subject<'a> {
         // A file that is named just `test.js` is as often a scratch file, so its folder decides.
         let area = |path: &str| Area::of(&format!("/{path}").replace("/test.", "/scratch.")[1..]);
         let outermost = self.path.split_once('/').map_or("", |(folder, _)| folder);
-        match area(self.path) {
+        // Below the top, `samples` is as often the application's subject, and a framework may load it by a string.
+        let parts = self.path.split('/').enumerate();
+        let telling = parts.filter(|&(depth, part)| depth == 0 || !part.eq_ignore_ascii_case("samples"));
+        match area(&telling.map(|(_, part)| part).collect::<Vec<_>>().join("/")) {
             _ if self.is_in_use => Setting::Application,
             Area::Source | Area::Config => Setting::Application,
             Area::Test => Setting::Test,

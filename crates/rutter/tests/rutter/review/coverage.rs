@@ -209,6 +209,47 @@ fn a_folders_name_lowers_nothing_that_the_application_uses() {
 }
 
 #[test]
+fn a_package_of_samples_that_is_loaded_by_a_string_is_the_applications() {
+    let project = shop();
+    project.write("lims/urls.py", "urlpatterns = [include('lims.samples.views')]\n");
+    project.write("lims/samples/views.py", EVAL);
+    project.write("samples/views.py", EVAL);
+    assert_eq!(findings(&project), ["lims/samples/views.py:2 high eval", "samples/views.py:2 medium eval"]);
+}
+
+#[test]
+fn what_is_staged_is_checked_where_git_is_told_to_ignore_the_disk() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let project = shop();
+        project.write("cart.py", format!("{CART}{EVAL}"));
+        project.git("add cart.py");
+        project.git(&format!("update-index {flag} cart.py"));
+        project.write("cart.py", CART);
+        assert_eq!(findings(&project), ["cart.py:8 high eval"], "{flag}");
+    }
+}
+
+#[test]
+fn an_ignored_file_is_not_quoted_once_it_is_deleted() {
+    let project = shop();
+    project.write(".rutterignore", "private/\n*.local.py\n");
+    commit(&project);
+    let paths = ["private/deep/rates.py", "shop/rates.local.py", "settings.py"];
+    paths.iter().for_each(|path| project.write(path, format!("margin = 'zebra in {path}'\n")));
+    project.write("shop/open.py", "shown = 1\n");
+    commit(&project);
+    project.git("rm -qr private shop settings.py");
+    project.write(".gitignore", "settings.py\n");
+    let hunks = |base: &str| project.run(&["changes", "--view", "hunks", "--base", base]);
+    let uncommitted = hunks("HEAD");
+    commit(&project);
+    for said in [uncommitted, hunks("HEAD~1"), hunks("HEAD^!"), hunks("HEAD~2..HEAD~1")] {
+        assert!(said.contains("shown = 1") && !said.contains("zebra"), "{said}");
+        assert!(paths.iter().all(|path| said.contains(path)), "{said}");
+    }
+}
+
+#[test]
 fn a_very_long_expression_hides_nothing() {
     let project = shop();
     project.write("run.py", format!("def run(q):\n    return eval(q){}\n", " + 1".repeat(1500)));

@@ -113,10 +113,13 @@ impl Visitor for Only<'_> {
 /// For each of `files`, why the index leaves it out, if it does.
 fn exclusions(call: &Call<'_>, files: &[Touched], paths: &FxHashSet<&str>) -> Vec<Option<Reason>> {
     let walker = call.project().walker();
-    let skipped = match files.len() <= MOST_LOOKED_UP {
+    let mut skipped = match files.len() <= MOST_LOOKED_UP {
         true => files.iter().flat_map(|file| walker.walk(&file.path, &Only(paths)).skipped).collect(),
         false => walker.walk(&RepoPath::root(), &Only(paths)).skipped,
     };
+    // A walk meets only what is on the disk, and git still has the text of the rest.
+    let is_gone = |path: &&RepoPath| call.project().root().stamp(path).is_none();
+    skipped.extend(walker.ruled_out(files.iter().map(|file| &file.path).filter(is_gone)));
     let skipped: FxHashMap<RepoPath, Reason> = skipped.into_iter().map(|it| (it.path, it.reason)).collect();
     let reason = |file: &Touched| {
         let mut around = std::iter::successors(Some(file.path.clone()), RepoPath::parent);

@@ -164,7 +164,11 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let mut output = Output { view: args.view, since: diff.since.clone(), files, not_checked, ..Output::default() };
     let doubts: Vec<Row> = output.doubts().cloned().map(Row::NotChecked).collect();
     let rows = match (args.view, &compared) {
-        (ChangesView::Hunks, _) => diff.files.iter().flat_map(|file| HunkRow::all(call, file)).map(Row::Hunk).collect(),
+        (ChangesView::Hunks, _) => {
+            let hunks = diff.files.iter().flat_map(|file| HunkRow::all(call, file)).map(Row::Hunk);
+            let unshown = diff.files.iter().filter(|file| !file.has_text()).map(FileRow::of).map(Row::File);
+            hunks.chain(unshown).collect()
+        }
         (ChangesView::Status, _) | (_, None) => output.files.iter().cloned().map(Row::File).collect(),
         (ChangesView::Graph, Some(compared)) => {
             output.symbols = compared.changes.iter().filter_map(|change| ChangedSymbol::of(compared, change)).collect();
