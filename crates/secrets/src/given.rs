@@ -265,9 +265,9 @@ impl Name<'_> {
         let own = word[..cut.unwrap_or(word.len())].trim_end_matches(['.', ',', ';', ':', ')', ']', '}']);
         let after = value.skip(own.len());
         let is_call = own.contains('(') && value.skip(word.len()).any(QUOTES).is_some();
-        if is_call
-            || own.starts_with(['$', '*', '&', '!']) && own[1..].starts_with(char::is_alphanumeric) && own.len() < 32
-        {
+        let is_variable = own.starts_with(['$', '*', '&', '!']) && own[1..].starts_with(char::is_alphanumeric);
+        let is_interpolated = own.trim_start_matches('#').starts_with('{');
+        if is_call || (is_variable || is_interpolated) && own.len() < 32 {
             return None;
         }
         if place == Place::Assigned && !after.maybe(QUOTES).spaces().is_line_end() && !after.starts_with("<") {

@@ -129,3 +129,10 @@ fn no_text_panics_or_loses_a_line() {
         assert_eq!(mask_in("a.yaml", &text).matches('\n').count(), text.matches('\n').count(), "{text}");
     }
 }
+
+#[test]
+fn what_a_string_interpolates_is_no_secret() {
+    for code in ["print(f\"password={password!r}\")", "get(\"/a?password=#{pw1}\")", "f\"host=db password={pw1}\""] {
+        assert_eq!(mask(code), code);
+    }
+}
