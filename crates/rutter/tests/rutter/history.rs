@@ -76,6 +76,21 @@ fn a_symbol_is_followed_through_edits_renames_and_moves() {
 }
 
 #[test]
+fn a_rewritten_body_keeps_its_past_and_a_function_that_was_split_off_starts_there() {
+    let project = repository();
+    let steps = "    queue = load_pending_orders()\n    queue.sort(key=by_deadline)\n";
+    let file = |body: &str| format!("def plan():\n{body}\n\n{OTHER}");
+    commit(&project, "Start", &[("a.py", &file("    first = 1\n"))]);
+    commit(&project, "Load orders", &[("a.py", &file(steps))]);
+    commit(&project, "Split it", &[("a.py", &file(&format!("    return pending()\n\ndef pending():\n{steps}")))]);
+    assert_eq!(commits(&history(&project, "pending")), ["Split it: +3"]);
+    commit(&project, "Rewrite", &[("b.py", "def ship():\n    carrier = choose()\n    carrier.collect()\n")]);
+    commit(&project, "Edit", &[("b.py", "def ship():\n    carrier = cheapest()\n    carrier.collect()\n")]);
+    commit(&project, "Delegate", &[("b.py", "def ship():\n    post.send_everything()\n")]);
+    assert_eq!(commits(&history(&project, "ship")), ["Delegate: +1 -2", "Edit: +1 -1", "Rewrite: +3"]);
+}
+
+#[test]
 fn the_commit_that_brought_in_a_key_is_the_checklist_for_the_next() {
     let project = repository();
     let texts = |keys: &str| format!("{{\n  \"title\": \"Shop\"{keys}\n}}\n");

@@ -10,7 +10,8 @@ const MOST_TRIED: usize = 400;
 
 /// Two versions of a text, line against line. Indentation does not count, so lines are followed into a block.
 pub(super) struct Alignment<'a> {
-    old_text: &'a str,
+    /// Before their lines are trimmed, the old and the new.
+    texts: [&'a str; 2],
     pub(super) old: Vec<&'a str>,
     pub(super) new: Vec<&'a str>,
     pub(super) hunks: Vec<Hunk>,
@@ -24,14 +25,14 @@ pub(super) struct Found {
 
 impl<'a> Alignment<'a> {
     pub(super) fn new(old: &'a str, new: &'a str) -> Self {
-        let old_text = old;
-        let [old, new] = [old, new].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
+        let texts = [old, new];
+        let [old, new] = texts.map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
         let mut input = InternedInput::default();
         input.update_before(old.iter().copied());
         input.update_after(new.iter().copied());
         let mut diff = Diff::compute(Algorithm::Histogram, &input);
         diff.postprocess_lines(&input);
-        Self { old_text, old, new, hunks: diff.hunks().collect() }
+        Self { texts, old, new, hunks: diff.hunks().collect() }
     }
 
     /// The old place of a new line, or else the hunk that added it.
@@ -59,7 +60,19 @@ impl<'a> Alignment<'a> {
             let first = kept.next()?;
             return Some(Found { lines: first..kept.next_back().unwrap_or(first) + 1, matched: 0 });
         }
-        Some(Found { lines: self.span(&anchors, &self.new, lines)?, matched: anchors.len() })
+        let span = self.span(&anchors, &self.new, lines.clone())?;
+        let end = telling.last().and_then(|&last| self.end_of_replaced(last, &lines)).unwrap_or(0);
+        Some(Found { lines: span.start..span.end.max(end), matched: anchors.len() })
+    }
+
+    /// If the end of `lines`, with `last` in it, took the place of other lines as deeply indented, where those end.
+    fn end_of_replaced(&self, last: usize, lines: &Range<usize>) -> Option<usize> {
+        let hunk = self.old_line(last).err().filter(|hunk| hunk.after.start as usize > lines.start)?;
+        let (old, new) = (hunk.before.start as usize, hunk.after.start as usize);
+        let depth = indents(self.texts[1], new).take(last + 1 - new).flatten().min()?;
+        let replaced = indents(self.texts[0], old).take(hunk.before.len());
+        let count = replaced.take_while(|indent| indent.is_none_or(|indent| indent >= depth)).count();
+        Some((old..old + count).rfind(|&line| !self.old[line].is_empty())? + 1)
     }
 
     /// Where this diff took away most of `lines` of another text, or of this one.
@@ -87,7 +100,7 @@ impl<'a> Alignment<'a> {
         let named = removed.filter(|&line| occurrences(self.old[line], name) > 0);
         let (_, first) =
             named.map(|line| (likeness(&head, &words(self.old[line])), line)).filter(|it| it.0 >= 50).max()?;
-        let mut indents = self.old_text.lines().skip(first).map(|line| line.find(|c: char| !c.is_whitespace()));
+        let mut indents = indents(self.texts[0], first);
         let own = indents.next()??;
         let inner = indents.take_while(|indent| indent.is_none_or(|indent| indent > own)).count();
         let last = (first..=first + inner).rfind(|&line| !self.old[line].is_empty())?;
@@ -119,8 +132,18 @@ impl<'a> Alignment<'a> {
         let (percent, old) = best(self.new[line], &self.old, &hunk.before)?;
         // A new key is much like the one above it, which only gained a comma.
         let is_mutual = best(self.old[old], &self.new, &hunk.after).is_none_or(|(rival, _)| rival <= percent);
+        let is_in_its_place = old - hunk.before.start as usize == line - hunk.after.start as usize;
         let is_only_pair = hunk.before.len() == 1 && hunk.after.len() == 1;
-        (is_mutual && percent >= if is_only_pair { 15 } else { 40 }).then_some(old)
+        (is_mutual
+            && percent
+                >= if is_only_pair {
+                    15
+                } else if is_in_its_place {
+                    25
+                } else {
+                    40
+                })
+        .then_some(old)
     }
 }
 
@@ -133,6 +156,11 @@ pub(super) fn occurrences(text: &str, word: &str) -> u32 {
     let is_whole =
         |&(at, _): &(usize, &str)| !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word);
     text.match_indices(word).filter(is_whole).count() as u32
+}
+
+/// Of each line from `first` on. A blank one has none.
+fn indents(text: &str, first: usize) -> impl Iterator<Item = Option<usize>> {
+    text.lines().skip(first).map(|line| line.find(|c: char| !c.is_whitespace()))
 }
 
 fn words(line: &str) -> HashSet<&str> {

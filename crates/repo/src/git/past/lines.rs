@@ -8,6 +8,7 @@ use gix::ObjectId;
 use gix::bstr::{BStr, BString, ByteSlice};
 
 use super::align::{Alignment, Found, is_telling, occurrences};
+use super::ancestry::Ancestry;
 use super::{Edit, Lineage, Past};
 use crate::git::history::head;
 use crate::git::renames::Deleted;
@@ -41,6 +42,20 @@ struct Spot {
 }
 
 impl Spot {
+    /// Where `older` has these very lines, if they stand once in each text. Most edits of a file are elsewhere in it.
+    fn untouched_in(&self, older: &str) -> Option<Range<usize>> {
+        let lines = self.lines.clone().filter(|lines| lines.start > 0 && !lines.is_empty())?;
+        let mut ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+        let own = &self.text.as_bytes()[ends.nth(lines.start - 1)?..=ends.nth(lines.len() - 1)?];
+        let sole_place = |text: &str| {
+            let mut places = memchr::memmem::find_iter(text.as_bytes(), own);
+            places.next().filter(|_| places.next().is_none())
+        };
+        let at = sole_place(&self.text).and_then(|_| sole_place(older))?;
+        let start = memchr::memchr_iter(b'\n', &older.as_bytes()[..=at]).count();
+        Some(start..start + lines.len())
+    }
+
     fn content(&self) -> String {
         let lines = self.lines.clone().unwrap_or(0..usize::MAX);
         self.text
@@ -73,10 +88,22 @@ impl Past {
             lines,
             name: name.map(Into::into),
         };
-        let mut lineage = Lineage { is_whole: true, is_uncommitted: true, ..Lineage::default() };
-        let Some(head) = head(&self.repository) else { return Ok(lineage) };
-        let head = self.repository.find_commit(head)?;
-        let first = match self.earlier(&working, head.tree_id()?.detach())? {
+        let Some(head) = head(&self.repository) else {
+            return Ok(Lineage { is_whole: true, is_uncommitted: true, edits: Vec::new() });
+        };
+        Ancestry::of(&self.repository, head, |ancestry| self.follow(&working, head, ancestry, goes_on))
+    }
+
+    fn follow(
+        &self,
+        working: &Spot,
+        head: ObjectId,
+        ancestry: &mut Ancestry,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Lineage, GitError> {
+        let mut lineage = Lineage { is_whole: true, is_uncommitted: true, edits: Vec::new() };
+        let head = ancestry.get(head).ok_or_else(|| GitError::Unreadable("its head is no commit".into()))?;
+        let first = match self.earlier(working, head.tree)? {
             Earlier::Same(spot) => {
                 lineage.is_uncommitted = false;
                 spot
@@ -91,12 +118,12 @@ impl Past {
         let (mut seen, mut edited) = (HashSet::new(), HashSet::new());
         while let Some((commit, spot)) = queue.pop().filter(|_| goes_on()).and_then(|(_, slot)| waiting[slot].take()) {
             let mut parents = Vec::new();
-            for id in commit.parent_ids() {
-                let Ok(parent) = self.repository.find_commit(id) else {
+            for &id in &commit.parents {
+                let Some(parent) = ancestry.get(id) else {
                     lineage.is_whole = false;
                     continue;
                 };
-                match self.earlier(&spot, parent.tree_id()?.detach())? {
+                match self.earlier(&spot, parent.tree)? {
                     // Whatever the other parents did is not in these lines.
                     Earlier::Same(same) => {
                         parents = vec![(parent, same, true)];
@@ -110,14 +137,18 @@ impl Past {
             let before = parents.first().map(|(_, before, is_same)| (before, *is_same));
             // A merge of two edits adds nothing to them.
             if parents.len() < 2 && before.is_none_or(|(_, is_same)| !is_same) && edited.insert(commit.id) {
-                lineage.edits.push(self.edit(&commit, before.map(|(before, _)| before), &spot));
+                lineage.edits.push(self.edit(
+                    &self.repository.find_commit(commit.id)?,
+                    before.map(|(before, _)| before),
+                    &spot,
+                ));
             }
             if queue.is_empty() {
                 waiting.clear();
             }
             for (parent, before, _) in parents {
                 if seen.insert((parent.id, before.path.clone())) {
-                    queue.push((parent.time().map_or(0, |time| time.seconds), waiting.len()));
+                    queue.push((parent.time, waiting.len()));
                     waiting.push(Some((parent, before)));
                 }
             }
@@ -145,6 +176,9 @@ impl Past {
             }
             let Some(text) = ids.last().and_then(|&blob| self.text(blob)) else { return Ok(Earlier::NotFetched) };
             let whole = Spot { path: spot.path.clone(), ids, text: text.into(), lines: None, name: spot.name.clone() };
+            if let Some(lines) = spot.untouched_in(&whole.text) {
+                return Ok(Earlier::Same(Spot { lines: Some(lines), ..whole }));
+            }
             in_place = Some(follow_within(spot, whole));
         }
         let found = match in_place {
@@ -216,13 +250,20 @@ fn follow_within(spot: &Spot, older: Spot) -> Option<(Spot, bool)> {
     let alignment = Alignment::new(&older.text, &spot.text);
     let telling = alignment.new[lines.clone()].iter().filter(|line| is_telling(line)).count();
     let in_place = alignment.locate(lines.clone());
+    let is_named =
+        |found: &Found, name| alignment.old[found.lines.clone()].iter().any(|line| occurrences(line, name) > 0);
     // A diff may also pair the lines with those of another definition that is much like it.
     let keeps_name = |found: &Found| {
         let Some(name) = spot.name.as_deref() else { return true };
-        alignment.old[found.lines.clone()].iter().any(|line| occurrences(line, name) > 0)
-            || alignment.locate_rewritten(lines.clone(), name).is_none()
+        is_named(found, name) || alignment.locate_rewritten(lines.clone(), name).is_none()
     };
-    let in_place = in_place.filter(keeps_name);
+    // A function that was split off another has that one's lines, but starts here.
+    let has_own_head = |found: &Found| {
+        let Some(name) = spot.name.as_deref() else { return true };
+        let head = lines.clone().find(|&line| occurrences(alignment.new[line], name) > 0);
+        is_named(found, name) || head.is_none_or(|head| alignment.locate(head..head + 1).is_some())
+    };
+    let in_place = in_place.filter(keeps_name).filter(has_own_head);
     let is_sure = in_place.as_ref().is_some_and(|found| 2 * found.matched >= telling);
     let moved = if is_sure { None } else { alignment.locate_removed(&alignment.new, lines.clone()).filter(keeps_name) };
     let is_sure = is_sure || moved.is_some();

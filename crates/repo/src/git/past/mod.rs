@@ -1,6 +1,7 @@
 //! The commits behind a root's code: those that changed some lines, brought in a word, or say something.
 
 mod align;
+mod ancestry;
 mod lines;
 mod places;
 mod word;
