@@ -35,7 +35,7 @@ impl<'a> Localised<'a> {
 
     /// Whether it is in the file's name or is its folder's, and is not just some short name of a folder above.
     pub(crate) fn is_near_the_name(&self) -> bool {
-        self.locale.len() != 3 && self.after.matches('/').count() <= 1
+        self.language().len() == 2 && self.after.matches('/').count() <= 1
     }
 
     /// Lower for the language that most projects are written in.

@@ -17,6 +17,7 @@ const HEADERS: &[&str] = &["PRIVATE KEY", "PRIVATE%20KEY", "PRIVATE+KEY", "Priva
 #[rustfmt::skip]
 const OPENINGS: &[&str] = &[
     // PKCS #8 with RSA, P-256 or Ed25519, PKCS #1, SEC 1 and OpenSSH.
+    // rutter: allow private-key
     "IBADANBgkqhkiG9w0BAQEFAAS", "MIGHAgEAMBMGByqGSM49", "MC4CAQAwBQYDK2V", "IBAAKCAQEA", "IBAAKCAgEA", "IBAAKBgQ",
     "MHcCAQEEI", "b3BlbnNzaC1rZXktdjE",
     // A whole PEM file in Base64 again, as Kubernetes keeps it.

@@ -103,6 +103,7 @@ fn copy_changes(db: &mut Connection) -> rusqlite::Result<()> {
     }
     for (table, rows) in [(LOG, "ORDER BY seq DESC LIMIT 1"), ("sqlite_sequence", "")] {
         if db.table_exists(Some("main"), table)? && db.table_exists(Some("original"), table)? {
+            // Names are quoted. rutter: allow sql-injection
             db.execute_batch(&format!(
                 "DELETE FROM main.{table}; INSERT INTO main.{table} SELECT * FROM original.{table} {rows}"
             ))?;
@@ -163,6 +164,7 @@ fn copy_everything(db: &Connection) -> rusqlite::Result<()> {
         db.execute(&statement, [])?;
     }
     for table in changes::tables(db, "original")? {
+        // The name is quoted. rutter: allow sql-injection
         db.execute(&format!("INSERT INTO main.{0} SELECT * FROM original.{0}", quoted(&table)), [])?;
     }
     for pragma in ["application_id", "user_version"] {

@@ -120,6 +120,7 @@ pub fn rows(db: &Connection, table: &str, condition: &str, values: impl Params) 
 
 /// Adds one of [`rows`], unless its key is taken, and says whether it did.
 pub fn insert(db: &Connection, table: &str, row: &[Value]) -> rusqlite::Result<bool> {
+    // The name is quoted. rutter: allow sql-injection
     let insert = format!("INSERT OR IGNORE INTO {} VALUES ({})", quoted(table), vec!["?"; row.len()].join(", "));
     Ok(db.prepare_cached(&insert)?.execute(params_from_iter(row))? > 0)
 }

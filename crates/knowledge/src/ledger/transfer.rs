@@ -41,6 +41,7 @@ pub static OBSERVED_TRANSFER: Transfer = Transfer {
 
 fn prefix_anchors(db: &Connection, table: &str, moved: &Move) -> Result<()> {
     let update =
+        // The table is one of ours. rutter: allow sql-injection
         format!("UPDATE {table} SET anchor = json_set(anchor, '$.path', ?1 || (anchor ->> 'path')) WHERE ?1 != ''");
     db.execute(&update, [&moved.prefix]).map(drop)
 }

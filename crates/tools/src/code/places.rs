@@ -85,7 +85,7 @@ impl Places {
 
     /// Whether the query has nothing else.
     pub(super) fn are_all(&self) -> bool {
-        !(self.found.is_empty() && self.problems.is_empty()) && !self.rest.contains(char::is_alphanumeric)
+        self.found.len() + self.problems.len() > 0 && !self.rest.contains(char::is_alphanumeric)
     }
 }
 
