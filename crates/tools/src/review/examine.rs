@@ -62,8 +62,7 @@ pub(super) fn examine<'a>(call: &Call<'_>, file: &'a ChangedFile, is_in_use: boo
         checked.findings.iter().map(|it| (it.rule.id, it.evidence.as_str(), it.severity)).collect();
     others.retain(|it| !shown.contains(&(it.rule.id, it.evidence.as_str(), it.severity)));
     for finding in &mut others {
-        finding.message =
-            format!("Only in what is staged or committed: {} Then `git add` the file again.", finding.message);
+        finding.message = format!("Only in what is staged: {} Then `git add` the file again.", finding.message);
         finding.patch = None;
     }
     others.extend(credential_file(call, file));

@@ -259,16 +259,6 @@ fn a_very_long_expression_hides_nothing() {
 }
 
 #[test]
-fn what_is_committed_is_checked_though_the_disk_no_longer_has_it() {
-    let project = shop();
-    project.write("cart.py", format!("{CART}{EVAL}"));
-    commit(&project);
-    project.write("cart.py", CART);
-    let done = project.try_run(&["review", "--base", "HEAD~1"]);
-    assert!(done.code == 1 && done.stdout.contains("cart.py:8: high eval"), "{done:?}");
-}
-
-#[test]
 fn what_is_staged_is_checked_too() {
     let project = shop();
     let token = crate::guard::token();

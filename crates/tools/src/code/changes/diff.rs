@@ -34,7 +34,7 @@ pub(crate) struct ChangedFile {
     pub(crate) states: Vec<&'static str>,
     pub(crate) old: Content,
     pub(crate) new: Content,
-    /// What is staged or committed, if that is neither `old` nor `new`.
+    /// What is staged, if that is neither `old` nor `new`.
     pub(crate) staged: Option<Content>,
     /// What an unfinished merge brings.
     pub(crate) merged: Vec<Content>,
@@ -148,9 +148,7 @@ impl ChangedFile {
             (Version::Bytes(other), Ok(Version::Bytes(new))) => other == new,
             (other, new) => matches!((other, new), (Version::Absent, Ok(Version::Absent))),
         };
-        // What is committed since the base is in the next commit too.
-        let is_held = touched.staged || touched.committed;
-        let index = index.filter(|version| is_held && !is_same(version) && !matches!(version, Version::Absent));
+        let index = index.filter(|version| touched.staged && !is_same(version) && !matches!(version, Version::Absent));
         if is_same(&old) && index.is_none() && !touched.conflicted {
             return None;
         }

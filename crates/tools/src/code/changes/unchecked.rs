@@ -45,7 +45,7 @@ impl NotChecked {
             _ if let Some(why) = file.old.why_unread() => old_version_is(why),
             _ if let Some(why) = why_skipped(view, file) => format!("it is {why}"),
             _ if file.staged.is_some() && file.new == file.old => {
-                "its change is staged or committed, and is no longer on the disk".to_owned()
+                "its change is staged, and is no longer on the disk".to_owned()
             }
             _ if file.old != Content::Absent && language.is_none_or(|language| language.level < Level::Calls) => {
                 return Some(Self::new(call, file, "uses in its language are not read".to_owned()))
