@@ -6,7 +6,7 @@ use rutter_search::{Focus, Pick};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Asked;
+use super::compose::Asked;
 use super::neighbours::{Detail, Neighbours, has_neighbours};
 use super::routes::{self, Route};
 use crate::frame::Call;

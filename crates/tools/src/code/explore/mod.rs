@@ -1,5 +1,6 @@
 //! `code_explore`: the source that names or a question point to, and how it connects.
 
+mod compose;
 mod context;
 mod excerpt;
 mod neighbours;
@@ -10,30 +11,23 @@ mod section;
 use rustc_hash::FxHashSet;
 use rutter_analysis::with_body;
 use rutter_graph::View;
-use rutter_model::{DefId, DefRef, FileId};
-use rutter_search::{Focus, Pick, Question, Ranking, Scope, rank, subsystems};
+use rutter_model::DefRef;
+use rutter_search::{Focus, Question, Scope, rank, subsystems};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::compose::{Asked, compose};
 use self::context::Context;
 use self::pointers::Lead;
-use self::section::{Drafts, Section};
-use super::block::definition_around;
+use self::section::Section;
 use super::meaning::{self, Meaning};
-use super::places::{Place, Places};
+use super::places::Places;
 use super::{PathFilter, query};
 use crate::frame::{Call, Command, Error, Result, Spec, Tool, Toolset};
 use crate::knowledge::Weights;
-use crate::text::{Budget, Text, say, so_far, some};
+use crate::text::{Text, say, so_far};
 
-/// A function that only lies on a call path is shown if it costs no more.
-const LINK_TOKENS: usize = 450;
-/// Kept back to say what did not fit.
-const UNSHOWN_TOKENS: usize = 60;
 const USUAL_MAX_FILES: usize = 10;
-const MOST_LEADS: usize = 4;
-/// A file that fits less than this share as well as the best is not worth pointing to.
-const LEAD_FLOOR: f32 = 0.55;
 
 pub(crate) struct Explore;
 
@@ -205,110 +199,6 @@ fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>, has_plac
     }
     question.is_names_only &= !only_in_text;
     Ok(notes)
-}
-
-/// What an answer must show.
-struct Asked<'a> {
-    places: &'a [Place],
-    focus: &'a Focus,
-    /// The query, unless it only names things.
-    question: Option<&'a str>,
-}
-
-/// Spends the budget in order of worth: what was asked for, the best match, context, pointers, then other matches.
-fn compose(call: &Call<'_>, view: &View, ranking: &Ranking, asked: &Asked<'_>, mut output: Output) -> Output {
-    let Asked { places, focus, question } = *asked;
-    // Source is quoted as it is, so only a list of definitions or of callers can lack what did not parse.
-    call.check_health(view, focus.picks.iter().filter(|pick| pick.is_named).map(|pick| pick.symbol.file));
-    let mut budget = call.budget();
-    budget.spend(|text| Explore::render(&output, text));
-    let mut drafts = Drafts::new(call, view, ranking, question.is_some());
-    let (first, others): (Vec<Pick>, Vec<Pick>) = focus.picks.iter().partition(|pick| pick.is_named || pick.is_best);
-
-    let mut left = budget.left();
-    let mut by_length = places.to_vec();
-    by_length.sort_by_key(|place| place.lines.len());
-    let mut unshown = Vec::new();
-    // The shortest first, so that each leaves the longer ones what it does not need of its share.
-    for (index, &place) in by_length.iter().enumerate() {
-        let to_come = places.len() - index + first.len();
-        let spare = left.saturating_sub(UNSHOWN_TOKENS * usize::from(to_come > 1));
-        match drafts.add_place(place, spare / to_come).or_else(|| drafts.add_place(place, spare.min(LINK_TOKENS))) {
-            Some(used) => left -= used,
-            None => unshown.push(pointers::place(view, place)),
-        }
-    }
-    // With several, context is not what was asked for.
-    let reserved = if places.is_empty() && first.len() <= 2 { left / 4 } else { 0 };
-    left -= reserved;
-    for (index, &pick) in first.iter().enumerate() {
-        let to_come = (first.len() - index - 1).min(3);
-        let used = drafts.add(pick, left * 2 / (2 + to_come));
-        unshown.extend(
-            (used == 0 && pick.is_named && !drafts.shows(pick.symbol.file)).then(|| view.name(pick.symbol).into()),
-        );
-        left -= used;
-    }
-    // What the others left of their shares goes to the ranges that were cut.
-    for &place in by_length.iter().filter(|place| !place.is_point && places.len() + first.len() > 1) {
-        if drafts.shows(place.file) {
-            left -= drafts.add_place(place, left.saturating_sub(UNSHOWN_TOKENS)).unwrap_or(0);
-        }
-    }
-    let mut extras = Budget::new(left + reserved);
-    if !unshown.is_empty() {
-        output.notes.push(format!("Not shown, for lack of text or of token_budget: {}", some(unshown, 3)));
-        extras.spend(|text| say!(text, "{}", output.notes[output.notes.len() - 1]));
-    }
-
-    let around = |place: &Place| {
-        let def = definition_around(view.facts(place.file), place.lines.0).filter(|_| place.is_point)?;
-        Some(DefRef { file: place.file, def })
-    };
-    let mut shown: Vec<DefRef> =
-        places.iter().filter_map(around).chain(focus.picks.iter().map(|it| it.symbol)).collect();
-    output.context = Context::gather(call, view, asked, &shown, &mut extras);
-
-    let leads = |files: &mut dyn Iterator<Item = FileId>| {
-        let score = |file| ranking.score(DefRef { file, def: DefId::NONE });
-        let floor = ranking.files.first().map_or(0.0, |best| best.score * LEAD_FLOOR);
-        files
-            .filter(|&file| question.is_none() || score(file) >= floor)
-            .take(MOST_LEADS)
-            .map(|file| Lead::new(view, ranking, file))
-            .collect::<Vec<_>>()
-    };
-    let is_picked = |file| focus.picks.iter().any(|pick| pick.symbol.file == file);
-    let unpicked = leads(&mut focus.files.iter().copied().filter(|&file| !is_picked(file)));
-    let for_leads = Budget::cost(|text| Lead::render_all(text, &unpicked)).min(extras.left() / 3);
-    left = extras.left() - for_leads;
-    for &pick in &others {
-        left -= drafts.add(pick, left);
-    }
-    for symbol in output.context.links().filter(|_| question.is_none()) {
-        if !shown.contains(&symbol) {
-            left -= drafts.add(Pick { symbol, is_named: false, is_best: false }, left.min(LINK_TOKENS));
-            shown.push(symbol);
-        }
-    }
-    output.also_matching = leads(&mut focus.files.iter().copied().filter(|&file| !drafts.shows(file)));
-    while Budget::cost(|text| Lead::render_all(text, &output.also_matching)) > left + for_leads {
-        output.also_matching.pop();
-    }
-
-    let mut seen = FxHashSet::default();
-    let files = places.iter().map(|place| place.file).chain(focus.files.iter().copied());
-    let files: Vec<FileId> = files.filter(|&file| seen.insert(file)).collect();
-    let totals = view.totals();
-    Output {
-        roots: vec![call.project().name()],
-        indexed_files: totals.source_files,
-        indexed_symbols: totals.symbols,
-        symbols: shown.into_iter().filter_map(|symbol| Symbol::new(view, symbol)).collect(),
-        files: files.iter().map(|&file| view.path(file).into()).collect(),
-        sections: drafts.finish(&files),
-        ..output
-    }
 }
 
 impl Symbol {
