@@ -9,10 +9,12 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 use rutter_graph::{Damaged, PerFile, View};
+use rutter_model::FileId;
 use rutter_secrets::{MARKER, Secret};
 use serde_json::Value;
 
 use crate::frame::{Answer, Call, Object, lock};
+use crate::text::Source;
 
 const MOST_LINES_NAMED: usize = 6;
 
@@ -53,6 +55,29 @@ pub(crate) fn quotable(call: &Call<'_>, path: &str, mut text: String) -> String 
         Mask { call, view: OnceCell::new() }.hide(&mut text, secrets);
     }
     text
+}
+
+/// A file of which only single lines are quoted, as call sites are. Masking all of it would double such an answer's time.
+pub(crate) struct SingleLines {
+    path: String,
+    source: Source,
+}
+
+impl SingleLines {
+    pub(crate) fn of(call: &Call<'_>, view: &View, file: FileId) -> Option<Self> {
+        let (path, text) = (view.path(file), call.text(view, file)?);
+        // Only a private key reaches further than a few lines.
+        let text = if rutter_secrets::private_keys(&text).is_empty() { text } else { quotable(call, path, text) };
+        Some(Self { path: path.into(), source: Source::new(text) })
+    }
+
+    pub(crate) fn line(&self, call: &Call<'_>, number: u32) -> String {
+        /// A value may be given to a name on another line.
+        const REACH: u32 = 8;
+        let near = self.source.window(number, REACH, REACH);
+        let masked = quotable(call, &self.path, self.source.lines(near.0, near.1).into());
+        masked.lines().nth(number.saturating_sub(near.0) as usize).unwrap_or_default().into()
+    }
 }
 
 fn notice(text: &str) -> Option<String> {

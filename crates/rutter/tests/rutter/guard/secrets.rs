@@ -50,6 +50,13 @@ fn no_form_of_any_answer_holds_a_secret() {
 }
 
 #[test]
+fn a_call_site_hides_a_value_that_is_named_on_the_line_above() {
+    let code = format!("def send(*it, **more): pass\n\nsend(password=\n    '{PASSWORD}', then=send())\n");
+    let callers = Project::new(&[("client.py", &code)]).run(&["callers", "send"]);
+    assert!(callers.contains("then=send()") && !callers.contains(PASSWORD), "{callers}");
+}
+
+#[test]
 fn lines_keep_their_numbers_and_the_answer_names_the_masked_ones() {
     let project = leaky();
     let text = project.run(&["search", "url", "--mode", "word"]);

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::frame::Call;
+use crate::guard::masking::SingleLines;
 use crate::text::{Text, counted, say, shorten};
 
 const IMPACT_HOPS: u32 = 3;
@@ -224,7 +225,8 @@ impl Place {
 impl Site {
     fn new(call: &Call<'_>, view: &View, found: Use) -> Self {
         let line = view.reference(found.site).line;
-        let text = call.source(view, found.site.file).map(|source| shorten(source.line(line).trim(), 120).into());
+        let text =
+            SingleLines::of(call, view, found.site.file).map(|it| shorten(it.line(call, line).trim(), 120).into());
         Self { place: Place::new(view, found.user, line), text: text.unwrap_or_default() }
     }
 }

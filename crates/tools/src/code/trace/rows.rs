@@ -13,7 +13,8 @@ use super::{Subject, TraceView};
 use crate::code::Symbol;
 use crate::code::architecture::in_root;
 use crate::frame::Call;
-use crate::text::{Source, Text, counted, say, shorten};
+use crate::guard::masking::SingleLines;
+use crate::text::{Text, counted, say, shorten};
 
 const LONGEST_SITE_TEXT: usize = 140;
 
@@ -77,7 +78,7 @@ pub(super) struct RowMaker<'a> {
     kind: TraceView,
     subjects: &'a [Subject],
     /// Rows come file by file.
-    last_read: RefCell<Option<(FileId, Option<Source>)>>,
+    last_read: RefCell<Option<(FileId, Option<SingleLines>)>>,
 }
 
 impl<'a> RowMaker<'a> {
@@ -125,8 +126,9 @@ impl<'a> RowMaker<'a> {
         let text = quotes.then(|| {
             let mut last_read = self.last_read.borrow_mut();
             last_read.take_if(|(file, _)| *file != site.file);
-            let (_, source) = last_read.get_or_insert_with(|| (site.file, self.call.source(self.view, site.file)));
-            Some(around(source.as_ref()?.line(reference.line), reference.column.into()))
+            let (_, source) =
+                last_read.get_or_insert_with(|| (site.file, SingleLines::of(self.call, self.view, site.file)));
+            Some(around(&source.as_ref()?.line(self.call, reference.line), reference.column.into()))
         });
         SiteRow {
             file: self.view.path(site.file).into(),
