@@ -189,7 +189,9 @@ fn makes_redundant(view: &View, shown: DefRef, other: DefRef) -> bool {
     let is_prototype = other.def != DefId::NONE && view.def(other).flags.contains(DefFlags::DECLARATION);
     let is_inside = || {
         let (outer, inner) = (view.def(shown), view.def(other));
-        outer.start <= inner.start && inner.end <= outer.end && outer.end_line - outer.start_line < LONGEST_WHOLE
+        outer.start <= inner.start
+            && inner.end <= outer.end
+            && outer.end_line.saturating_sub(outer.start_line) < LONGEST_WHOLE
     };
     // A passage of a file says little beside whole functions of it.
     let is_loose_text = other.def == DefId::NONE && shown.file == other.file;
@@ -201,13 +203,13 @@ fn makes_redundant(view: &View, shown: DefRef, other: DefRef) -> bool {
 
 /// About what an answer spends on a symbol. Of anything but a function it gives no more than a passage or an outline.
 fn bytes_to_show(view: &View, symbol: DefRef) -> f32 {
-    const HEADING: u32 = 70;
-    const LINE_NUMBER: u32 = 5;
-    const PASSAGE: u32 = 1000;
-    let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return (HEADING + PASSAGE) as f32 };
-    let lines = (def.end_line + 1).saturating_sub(def.start_line);
-    let whole = def.end.saturating_sub(def.start) + LINE_NUMBER * lines;
-    (HEADING + if is_function(view, symbol) && lines <= LONGEST_WHOLE { whole } else { whole.min(PASSAGE) }) as f32
+    const HEADING: f32 = 70.0;
+    const LINE_NUMBER: f32 = 5.0;
+    const PASSAGE: f32 = 1000.0;
+    let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return HEADING + PASSAGE };
+    let lines = def.end_line.saturating_sub(def.start_line).saturating_add(1);
+    let whole = def.end.saturating_sub(def.start) as f32 + LINE_NUMBER * lines as f32;
+    HEADING + if is_function(view, symbol) && lines <= LONGEST_WHOLE { whole } else { whole.min(PASSAGE) }
 }
 
 /// The folders over which the good matches are spread, best first. Empty if one or two hold them all.

@@ -36,7 +36,7 @@ pub(crate) fn joined(mut ranges: Vec<Lines>, gap: u32) -> Vec<Lines> {
     ranges.retain(|lines| lines.len() > 0);
     ranges.sort_unstable();
     ranges.dedup_by(|next, kept| {
-        let joins = next.0 <= kept.1 + gap + 1;
+        let joins = next.0 <= kept.1.saturating_add(gap + 1);
         kept.1 = if joins { kept.1.max(next.1) } else { kept.1 };
         joins
     });

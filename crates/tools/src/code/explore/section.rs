@@ -204,7 +204,7 @@ impl Draft {
                 continue;
             }
             let start = quoted.iter().find(|lines| lines.contains(whole.0));
-            let unshown = Lines(start.map_or(whole.0, |start| start.1 + 1), whole.1);
+            let unshown = Lines(start.map_or(whole.0, |start| start.1.saturating_add(1)), whole.1);
             let form = if unshown.len() == 0 || self.source.text().is_empty() {
                 ""
             } else if listed.iter().any(|&id| whole.contains(facts.def(id).line)) {
