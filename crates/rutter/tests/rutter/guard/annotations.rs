@@ -79,13 +79,14 @@ fn no_default_tool_changes_the_users_files_and_one_that_reads_changes_no_data() 
 fn no_default_tool_starts_a_process_or_opens_a_network_socket() {
     use std::process::Command;
 
+    const WATCHED: [&str; 4] = ["execve", "execveat", "socket", "connect"];
     if !Command::new("strace").args(["-o", "/dev/null", "true"]).output().is_ok_and(|done| done.status.success()) {
         return eprintln!("skipped: strace is not installed, or may not trace here");
     }
     let project = project();
     let (server, trace) = (project.command(&[]), project.beside("trace"));
     let mut traced = Command::new("strace");
-    traced.args(["-f", "-qq", "--seccomp-bpf", "-e", "trace=execve,execveat,socket,connect", "-o"]).arg(&trace);
+    traced.args(["-f", "-qq", "--seccomp-bpf", "-e", &format!("trace={}", WATCHED.join(",")), "-o"]).arg(&trace);
     traced.arg(server.get_program()).env_clear().current_dir(project.root());
     traced.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let mut client = Client::connect(&mut traced);
@@ -95,6 +96,8 @@ fn no_default_tool_starts_a_process_or_opens_a_network_socket() {
     }
     client.close();
     let trace = fs::read_to_string(trace).unwrap();
-    let calls: Vec<&str> = trace.lines().filter(|line| line.contains('(')).collect();
+    // A thread that is inside any call as the process ends is logged too, as `???( <detached ...>`.
+    let is_watched = |line: &&str| WATCHED.iter().any(|call| line.contains(&format!("{call}(")));
+    let calls: Vec<&str> = trace.lines().filter(is_watched).collect();
     assert!(matches!(calls[..], [start] if start.contains("execve(")), "{trace}");
 }
