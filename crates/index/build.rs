@@ -21,6 +21,10 @@ const SOURCES: &[&str] = &[
     "src/parse.rs",
 ];
 
+/// How the names of the packages start whose versions decide what a file says.
+const PARSERS: &[&str] =
+    &["tree-sitter", "arborium", "ts-parser", "ruff_", "oxc_", "chardetng", "encoding_rs", "roxmltree"];
+
 fn main() {
     // A published package has no siblings to read, and its version stands for them.
     let mut hasher = DefaultHasher::new();
@@ -31,9 +35,8 @@ fn main() {
     }
     if let Ok(lockfile) = fs::read_to_string("../../Cargo.lock") {
         println!("cargo::rerun-if-changed=../../Cargo.lock");
-        let is_grammar =
-            |package: &&str| ["tree-sitter", "arborium", "ts-parser"].iter().any(|name| package.starts_with(name));
-        lockfile.split("name = \"").filter(is_grammar).for_each(|package| package.hash(&mut hasher));
+        let is_parser = |package: &&str| PARSERS.iter().any(|name| package.starts_with(name));
+        lockfile.split("name = \"").filter(is_parser).for_each(|package| package.hash(&mut hasher));
     }
     println!("cargo::rustc-env=RUTTER_SOURCE_DIGEST={:016x}", hasher.finish());
 }

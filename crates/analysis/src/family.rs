@@ -114,7 +114,7 @@ fn members_with(view: &View, symbol: DefRef, qualified_by: impl FnOnce(&str) -> 
 pub(crate) fn inner(view: &View, symbol: DefRef) -> impl Iterator<Item = DefId> {
     let (facts, outer) = (view.facts(symbol.file), symbol.def.get());
     let is_inside = move |id: DefId| outer.is_none_or(|outer| facts.def_chain(id).any(|it| it == outer));
-    let after = (outer.map_or(0, |outer| outer.0 + 1)..facts.defs.len() as u32).map(DefId);
+    let after = (outer.map_or(0, |outer| outer.0 + 1)..facts.defs().len() as u32).map(DefId);
     let near = after.take_while(move |&id| is_inside(id) || facts.def(id).start < facts.def(symbol.def).end);
     near.filter(move |&id| is_inside(id))
 }

@@ -220,9 +220,10 @@ impl Use {
 pub fn callees(view: &View, user: DefRef, wanted: Wanted) -> Callees {
     let facts = view.facts(user.file);
     let lines = user.def.get().map_or(0..=u32::MAX, |def| facts.def(def).start_line..=facts.def(def).end_line);
-    let first = facts.refs.partition_point(|reference| reference.line < *lines.start());
+    let first = facts.refs().partition_point(|reference| reference.line < *lines.start());
     let mut found = Callees::default();
-    for (index, reference) in facts.refs.iter().enumerate().skip(first).take_while(|(_, at)| lines.contains(&at.line)) {
+    for (index, reference) in facts.refs().iter().enumerate().skip(first).take_while(|(_, at)| lines.contains(&at.line))
+    {
         if user.def != DefId::NONE && !facts.def_chain(reference.within).any(|outer| outer == user.def) {
             continue;
         }
@@ -234,7 +235,7 @@ pub fn callees(view: &View, user: DefRef, wanted: Wanted) -> Callees {
                 found.proven.push(Use { site, role, user, used: with_body(view, used), via: None });
             }
             Outcome::OneOf(_) | Outcome::Unknown if counts => found.possible.push(site),
-            Outcome::External if counts => found.external.push(site),
+            Outcome::External(_) | Outcome::Local if counts => found.external.push(site),
             _ => {}
         }
     }

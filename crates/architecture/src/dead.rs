@@ -158,14 +158,14 @@ fn mentioned<'a>(view: &'a View, symbols: &[DefRef], read: Reader<'_>) -> FxHash
         };
         let code = without_doc_comments(&text);
         code.flat_map(|line| line.split(|c| !is_word_part(c))).for_each(|word| count(word, 1));
-        for (reference, outcome) in facts.refs.iter().zip(view.outcomes(file)) {
+        for (reference, outcome) in facts.refs().iter().zip(view.outcomes(file)) {
             let name = facts.str(reference.name);
             // A call through a library's interface may come back to a method of the project.
-            if outcome != Outcome::External || !methods.contains(name) {
+            if !matches!(outcome, Outcome::External(_) | Outcome::Local) || !methods.contains(name) {
                 count(name, -1);
             }
         }
-        facts.defs.iter().for_each(|def| count(facts.str(def.name), -1));
+        facts.defs().iter().for_each(|def| count(facts.str(def.name), -1));
         unexplained.into_iter().filter(|&(_, count)| count > 0).map(|(name, _)| name).collect::<Vec<_>>()
     };
     let mut files = rutter_search::files_with_any(view, &Vec::from_iter(names.iter().copied()));

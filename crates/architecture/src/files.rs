@@ -81,7 +81,7 @@ pub(crate) fn is_own(view: &View, file: FileId) -> bool {
 fn edges_from(view: &View, file: FileId, places: &FxHashMap<FileId, usize>) -> Vec<Edge> {
     let facts = view.facts(file);
     let mut edges: FxHashMap<usize, Edge> = FxHashMap::default();
-    for ((index, reference), outcome) in (0..).zip(facts.refs).zip(view.outcomes(file)) {
+    for ((index, reference), outcome) in (0..).zip(facts.refs()).zip(view.outcomes(file)) {
         let Outcome::Resolved(target, _) = outcome else { continue };
         let Some(&to) = places.get(&target.file).filter(|_| target.file != file) else { continue };
         if reference.within.get().is_some_and(|def| facts.def(def).flags.contains(DefFlags::TEST)) {

@@ -61,8 +61,8 @@ pub fn hotspots(view: &View, graph: &FileGraph, read: Reader<'_>, commits: &dyn 
 fn branches(view: &View, file: FileId, read: Reader<'_>) -> Vec<(DefRef, usize)> {
     let facts = view.facts(file);
     let is_counted =
-        |def: &rutter_model::Def| def.kind().is_callable() && !def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST);
-    let Some(text) = facts.defs.iter().any(is_counted).then(|| read(file)).flatten() else { return Vec::new() };
+        |def: rutter_model::Def| def.kind().is_callable() && !def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST);
+    let Some(text) = facts.defs().iter().any(is_counted).then(|| read(file)).flatten() else { return Vec::new() };
     let all = tokens::tokenise(facts.language(), &text);
     let is_branch = |pair: &&[Token<'_>]| !pair[0].is(".") && BRANCHES.iter().any(|word| pair[1].is(word));
     let count = |def| tokens::of_definition(&all, facts.def(def)).windows(2).filter(is_branch).count();

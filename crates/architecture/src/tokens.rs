@@ -116,7 +116,7 @@ pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
 }
 
 /// Those of a file's tokens that a definition covers.
-pub(crate) fn of_definition<'a, 't>(tokens: &'a [Token<'t>], def: &Def) -> &'a [Token<'t>] {
+pub(crate) fn of_definition<'a, 't>(tokens: &'a [Token<'t>], def: Def) -> &'a [Token<'t>] {
     let rest = &tokens[tokens.partition_point(|token| token.start < def.start)..];
     &rest[..rest.partition_point(|token| token.start < def.end)]
 }

@@ -18,10 +18,10 @@ fn main() -> io::Result<()> {
         let buf = rutter_syntax::extract(language, &text);
         let facts = buf.facts();
         writeln!(out, "file\t{path}")?;
-        for gap in facts.gaps {
+        for gap in facts.gaps() {
             writeln!(out, "gap\t{path}\t{}", gap.start_line)?;
         }
-        for def in facts.defs {
+        for def in facts.defs() {
             writeln!(out, "def\t{path}\t{}", facts.str(def.name))?;
         }
     }

@@ -60,7 +60,7 @@ fn every_query_compiles_and_every_language_has_a_case_at_its_level() {
             let level = match outline(path, source).is_empty() {
                 false if case.files.len() > 1 && case.files.iter().any(is_across_files) => Level::Calls,
                 false => Level::Outline,
-                true if !extract(language, &broken).facts().gaps.is_empty() => Level::Syntax,
+                true if !extract(language, &broken).facts().gaps().is_empty() => Level::Syntax,
                 true => continue,
             };
             shown.entry(language.name).and_modify(|best| *best = level.max(*best)).or_insert(level);
@@ -109,7 +109,7 @@ fn each_language_is_linked_with_its_own_grammar() {
 fn agda_that_is_indented_without_end_has_a_gap() {
     register_languages();
     let text: String = (0..600).map(|depth| format!("{}module A where\n", " ".repeat(depth))).collect();
-    assert!(!extract(detect("A.agda", &text).unwrap(), &text).facts().gaps.is_empty());
+    assert!(!extract(detect("A.agda", &text).unwrap(), &text).facts().gaps().is_empty());
 }
 
 #[test]

@@ -160,8 +160,8 @@ impl Head {
             hash: info.hash,
             size: info.size,
             lines: info.lines,
-            symbols: facts.map_or(0, |facts| facts.defs.len() as u32),
-            gaps: facts.map_or(0, |facts| facts.gaps.len() as u32),
+            symbols: facts.map_or(0, |facts| facts.defs().len() as u32),
+            gaps: facts.map_or(0, |facts| facts.gaps().len() as u32),
             calls: Calls::default(),
             kind: info.kind as u32,
             is_test: info.is_test.into(),
@@ -222,11 +222,11 @@ pub(crate) struct Calls([u32; 3]);
 impl Calls {
     pub(crate) fn count(facts: Facts<'_>, outcomes: &[Outcome]) -> Self {
         let mut counts = [0; 3];
-        for (_, outcome) in facts.refs.iter().zip(outcomes).filter(|(site, _)| site.role() == Role::Call) {
+        for (_, outcome) in facts.refs().iter().zip(outcomes).filter(|(site, _)| site.role() == Role::Call) {
             counts[match outcome {
                 Outcome::Resolved(..) => 0,
                 Outcome::OneOf(_) | Outcome::Unknown => 1,
-                Outcome::External => 2,
+                Outcome::External(_) | Outcome::Local => 2,
             }] += 1;
         }
         Self(counts)

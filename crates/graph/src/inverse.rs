@@ -3,13 +3,11 @@
 use std::sync::OnceLock;
 
 use rutter_model::{DefId, DefRef, FileId, Key, Name, Outcome, Ref, RefId, RelationKind};
-use xxhash_rust::xxh3::xxh3_64;
-use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::View;
-use crate::bytes::{self, Plain, Region};
+use crate::bytes::{self, Region};
 use crate::file::Part;
-use crate::table::{self, Table};
+use crate::table::{self, Item, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Inverse {
@@ -21,7 +19,7 @@ pub(crate) enum Inverse {
     Definitions,
     /// Not a table, but the list of `names`.
     Names,
-    /// References of which nothing is proven, by name and then by language family.
+    /// References of which nothing is proven, by name.
     Unresolved,
     /// References with a few candidates, by candidate.
     Choices,
@@ -35,14 +33,6 @@ pub(crate) enum Inverse {
 
 pub(crate) type Inverses = [OnceLock<Region>; Inverse::ALL.len()];
 
-/// A definition, reference or relation, by its place in its file.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(C)]
-pub(crate) struct Item {
-    pub(crate) file: FileId,
-    pub(crate) index: u32,
-}
-
 /// Sorts by file first, so that all edges into a file are one range.
 pub(crate) fn def_key(symbol: DefRef) -> u64 {
     u64::from(symbol.file.0) << 32 | u64::from(symbol.def.0)
@@ -52,17 +42,18 @@ pub(crate) fn key_def(key: u64) -> DefRef {
     DefRef { file: FileId((key >> 32) as u32), def: DefId(key as u32) }
 }
 
-/// Sorts by name first, so that its references in all families are one range.
-pub(crate) fn name_key(name: Name<'_>, family_hash: u32) -> u64 {
-    u64::from(name.hash) << 32 | u64::from(family_hash)
+/// Whoever finds items by it compares the names.
+pub(crate) fn folded_key(name: &str) -> u32 {
+    if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        Name::new(name).hash
+    } else {
+        Name::new(&name.to_lowercase()).hash
+    }
 }
 
-pub(crate) fn folded_key(name: &str) -> u64 {
-    if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-        xxh3_64(name.as_bytes())
-    } else {
-        xxh3_64(name.to_lowercase().as_bytes())
-    }
+/// Among a billion keys, one lookup in 280,000 finds a file too many.
+pub(crate) fn provider_key(key: Key) -> u64 {
+    key.0 >> 16
 }
 
 impl Inverse {
@@ -93,12 +84,13 @@ impl Inverse {
         match self {
             Self::Names => crate::names::list(view, files),
             Self::Providers => {
-                by_file(files, |file| bytes::rows::<Key>(view.part(file, Part::Keys)).iter().map(|key| key.0))
+                let keys = |file| bytes::rows::<Key>(view.part(file, Part::Keys));
+                by_item(files, |file| keys(file).iter().map(|&key| (provider_key(key), 0)))
             }
-            Self::Dependents => by_file(files, |file| view.links(file).lookups.iter().map(|lookup| lookup.0)),
+            Self::Dependents => by_item(files, |file| view.links(file).lookups.iter().map(|lookup| (lookup.0, 0))),
             Self::Definitions => by_item(files, |file| {
                 let facts = view.facts(file);
-                (0..).zip(facts.defs).map(move |(index, def)| (folded_key(facts.str(def.name)), index))
+                (0..).zip(facts.defs()).map(move |(index, def)| (folded_key(facts.str(def.name)), index))
             }),
             Self::References => by_item(files, |file| {
                 view.links(file).outcomes().filter_map(|(index, outcome)| match outcome {
@@ -115,9 +107,8 @@ impl Inverse {
             Self::Unresolved => by_item(files, |file| {
                 let (facts, links) = (view.facts(file), view.links(file));
                 let unknown = move |&(index, _): &(u32, _)| links.outcome(RefId(index)) == Outcome::Unknown;
-                let family = Name::new(facts.family()).hash;
-                let keyed = move |(index, site): (u32, &Ref)| (name_key(facts.name(site.name), family), index);
-                (0..).zip(facts.refs).filter(unknown).map(keyed)
+                let keyed = move |(index, site): (u32, Ref)| (facts.name(site.name).hash, index);
+                (0..).zip(facts.refs()).filter(unknown).map(keyed)
             }),
             Self::RelationsFrom => {
                 by_item(files, |file| view.links(file).relations().map(|(index, edge)| (def_key(edge.from), index)))
@@ -133,13 +124,6 @@ impl Inverse {
     }
 }
 
-fn by_file<K: Ord + Copy + Into<u64>, I: Iterator<Item = K>>(
-    files: impl Iterator<Item = FileId>,
-    keys: impl Fn(FileId) -> I,
-) -> Region {
-    table::build(files.flat_map(|file| keys(file).map(move |key| (key, file))).collect())
-}
-
 fn by_item<K: Ord + Copy + Into<u64>, I: Iterator<Item = (K, u32)>>(
     files: impl Iterator<Item = FileId>,
     items: impl Fn(FileId) -> I,
@@ -153,7 +137,7 @@ impl View {
             .get_or_init(|| inverse.build(self, self.overlay.replacing(inverse.source()).into_iter()))
     }
 
-    pub(crate) fn overlay_table<V: Plain>(&self, inverse: Inverse) -> Table<'_, V> {
+    pub(crate) fn overlay_table(&self, inverse: Inverse) -> Table<'_> {
         Table::new(self.overlay_inverse(inverse))
     }
 

@@ -3,26 +3,40 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use rutter_model::packed::{Row, SLACK, pack};
 use rutter_model::{
-    DefId, DefRef, Evidence, Facts, FileId, Lookup, Name, Outcome, RefId, Relation, RelationKind, Resolution,
+    DefId, DefRef, Evidence, Facts, FileId, Lookup, Name, Outcome, PathId, RefId, Relation, RelationKind, Resolution,
+    Rows,
 };
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::bytes::{Damaged, Plain};
+use crate::bytes::{self, Damaged};
 
-/// A tag in the top bits of the first word, then a file and a definition, or the length and start of a list.
-#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(transparent)]
-struct PackedOutcome([u32; 2]);
+/// After it come the lookups, the packed tables and the text of the paths.
+#[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Header {
+    lookups: u32,
+    /// Where each of the others starts. This one has an index into `distinct` for each reference.
+    outcomes: u32,
+    distinct: u32,
+    choices: u32,
+    relations: u32,
+    path_ends: u32,
+    text: u32,
+}
 
-const TAG_SHIFT: u32 = 28;
+/// A tag, then a file and a definition, the length and start of a list of choices, or a path.
+type PackedOutcome = [u32; 3];
+
 const UNKNOWN: u32 = 0;
 const EXTERNAL: u32 = 1;
-const ONE_OF: u32 = 2;
+const LOCAL: u32 = 2;
+const ONE_OF: u32 = 3;
 /// The tags from here on are the kinds of evidence.
-const RESOLVED: u32 = 3;
+const RESOLVED: u32 = 4;
 
-#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
 #[repr(C)]
 struct PackedRelation {
     kind: u32,
@@ -31,81 +45,112 @@ struct PackedRelation {
 }
 
 pub(crate) fn encode(resolution: &Resolution) -> Vec<u8> {
-    let mut choices: Vec<DefRef> = Vec::new();
-    let pack = |outcome: &Outcome| {
-        let (tag, first, second) = match outcome {
-            Outcome::Unknown => (UNKNOWN, 0, 0),
-            Outcome::External => (EXTERNAL, 0, 0),
+    fn append<T: Row>(rows: &[T], out: &mut Vec<u8>) -> u32 {
+        let start = out.len() as u32;
+        pack(rows, out);
+        start
+    }
+    let (mut choices, mut distinct, mut indexes) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let index = |outcome: &Outcome| {
+        let packed: PackedOutcome = match outcome {
+            Outcome::Unknown => [UNKNOWN, 0, 0],
+            Outcome::External(path) => [EXTERNAL, 0, path.0],
+            Outcome::Local => [LOCAL, 0, 0],
             Outcome::OneOf(targets) => {
-                choices.extend(targets);
-                (ONE_OF, targets.len() as u32, (choices.len() - targets.len()) as u32)
+                choices.extend_from_slice(targets);
+                [ONE_OF, targets.len() as u32, (choices.len() - targets.len()) as u32]
             }
-            Outcome::Resolved(target, evidence) => (RESOLVED + *evidence as u32, target.file.0, target.def.0),
+            Outcome::Resolved(target, evidence) => [RESOLVED + *evidence as u32, target.file.0, target.def.0],
         };
-        PackedOutcome([tag << TAG_SHIFT | first, second])
+        *indexes.entry(packed).or_insert_with(|| {
+            distinct.push(packed);
+            distinct.len() as u32 - 1
+        })
     };
-    let outcomes: Vec<_> = resolution.outcomes.iter().map(pack).collect();
-    let pack = |&Relation { kind, from, to }: &Relation| PackedRelation { kind: kind as u32, from, to };
-    let relations: Vec<_> = resolution.relations.iter().map(pack).collect();
-    let counts = [outcomes.len(), choices.len(), relations.len(), resolution.lookups.len()].map(|len| len as u32);
-    [counts.as_bytes(), outcomes.as_bytes(), choices.as_bytes(), relations.as_bytes(), resolution.lookups.as_bytes()]
-        .concat()
+    let outcomes: Vec<u32> = resolution.outcomes.iter().map(index).collect();
+    let packed = |&Relation { kind, from, to }: &Relation| PackedRelation { kind: kind as u32, from, to };
+    let relations: Vec<_> = resolution.relations.iter().map(packed).collect();
+    let (mut text, mut path_ends) = (String::new(), Vec::new());
+    for path in &resolution.paths {
+        text.push_str(path);
+        path_ends.push(text.len() as u32);
+    }
+
+    let mut out = [Header::default().as_bytes(), resolution.lookups.as_bytes()].concat();
+    let header = Header {
+        lookups: resolution.lookups.len() as u32,
+        outcomes: append(&outcomes, &mut out),
+        distinct: append(&distinct, &mut out),
+        choices: append(&choices, &mut out),
+        relations: append(&relations, &mut out),
+        path_ends: append(&path_ends, &mut out),
+        text: out.len() as u32,
+    };
+    out[..size_of::<Header>()].copy_from_slice(header.as_bytes());
+    out.extend_from_slice(text.as_bytes());
+    out.resize(out.len().max(header.text as usize + SLACK), 0);
+    out
 }
 
 /// A file that has not been resolved has none, and each of its references reads as unknown.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Links<'a> {
-    outcomes: &'a [PackedOutcome],
-    choices: &'a [DefRef],
-    relations: &'a [PackedRelation],
+    header: Header,
+    bytes: &'a [u8],
     pub(crate) lookups: &'a [Lookup],
     /// What has become of the targets since these were written.
     renumbered: Option<&'a Renumbered>,
 }
 
 impl<'a> Links<'a> {
-    pub(crate) fn read(mut bytes: &'a [u8], renumbered: Option<&'a Renumbered>) -> Self {
-        fn take<'a, T: Plain>(rest: &mut &'a [u8], count: u32) -> &'a [T] {
-            let Ok((rows, tail)) = <[T]>::ref_from_prefix_with_elems(rest, count as usize) else { Damaged::raise() };
-            *rest = tail;
-            rows
-        }
+    pub(crate) fn read(bytes: &'a [u8], renumbered: Option<&'a Renumbered>) -> Self {
         if bytes.is_empty() {
             return Self::default();
         }
-        let rest = &mut bytes;
-        let [outcomes, choices, relations, lookups] = take::<[u32; 4]>(rest, 1)[0];
-        Self {
-            outcomes: take(rest, outcomes),
-            choices: take(rest, choices),
-            relations: take(rest, relations),
-            lookups: take(rest, lookups),
-            renumbered: renumbered.filter(|renumbered| !renumbered.is_empty()),
-        }
+        let Ok((&header, rest)) = Header::ref_from_prefix(bytes) else { Damaged::raise() };
+        let Ok((lookups, _)) = <[Lookup]>::ref_from_prefix_with_elems(rest, header.lookups as usize) else {
+            Damaged::raise()
+        };
+        Self { header, bytes, lookups, renumbered: renumbered.filter(|renumbered| !renumbered.is_empty()) }
+    }
+
+    #[inline]
+    fn table<T: Row>(&self, start: u32) -> Rows<'a, T> {
+        Rows::new(self.bytes.get(start as usize..).unwrap_or_default())
+    }
+
+    /// Whether each table has as many rows as it claims to.
+    pub(crate) fn is_whole(&self) -> bool {
+        let Header { outcomes, distinct, choices, relations, path_ends, .. } = self.header;
+        [outcomes, distinct, choices, relations, path_ends].into_iter().all(|start| self.table::<u32>(start).is_whole())
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.outcomes.len()
+        self.table::<u32>(self.header.outcomes).len()
     }
 
     pub(crate) fn outcome(&self, reference: RefId) -> Outcome {
-        let Some(&PackedOutcome([head, second])) = self.outcomes.get(reference.index()) else {
-            return Outcome::Unknown;
-        };
-        let first = head & ((1 << TAG_SHIFT) - 1);
-        let outcome = match head >> TAG_SHIFT {
-            UNKNOWN => None,
-            EXTERNAL => Some(Outcome::External),
-            ONE_OF => {
-                let targets = self.choices.get(second as usize..).and_then(|rest| rest.get(..first as usize));
-                let targets = targets.unwrap_or_else(|| Damaged::raise()).iter();
-                targets.map(|&target| self.follow(target)).collect::<Option<_>>().map(Outcome::OneOf)
+        let index = self.table::<u32>(self.header.outcomes).get(reference.index());
+        let packed = index.and_then(|index| self.table::<PackedOutcome>(self.header.distinct).get(index as usize));
+        let outcome = match packed.unwrap_or_default() {
+            [UNKNOWN, ..] => None,
+            [EXTERNAL, _, path] => Some(Outcome::External(PathId(path))),
+            [LOCAL, ..] => Some(Outcome::Local),
+            [ONE_OF, len, start] => {
+                let targets = self.table(self.header.choices).slice(start as usize..).slice(..len as usize);
+                targets.iter().map(|target| self.follow(target)).collect::<Option<_>>().map(Outcome::OneOf)
             }
-            tag => self
-                .follow(DefRef { file: FileId(first), def: DefId(second) })
+            [tag, file, def] => self
+                .follow(DefRef { file: FileId(file), def: DefId(def) })
                 .map(|target| Outcome::Resolved(target, Evidence::from_byte((tag - RESOLVED) as u8))),
         };
         outcome.unwrap_or(Outcome::Unknown)
+    }
+
+    pub(crate) fn path(&self, id: PathId) -> Option<&'a str> {
+        let ends = self.table::<u32>(self.header.path_ends);
+        let (start, end) = (ends.get(id.index().wrapping_sub(1)).unwrap_or(0), ends.get(id.index())?);
+        Some(bytes::text(self.bytes.get(self.header.text as usize..)?.get(start as usize..end as usize)?))
     }
 
     pub(crate) fn outcomes(self) -> impl Iterator<Item = (u32, Outcome)> + 'a {
@@ -113,18 +158,20 @@ impl<'a> Links<'a> {
     }
 
     pub(crate) fn relation(&self, index: u32) -> Option<Relation> {
-        let row = self.relations.get(index as usize)?;
+        let row = self.table::<PackedRelation>(self.header.relations).get(index as usize)?;
         let kind = RelationKind::from_byte(row.kind as u8);
         Some(Relation { kind, from: self.follow(row.from)?, to: self.follow(row.to)? })
     }
 
     pub(crate) fn relations(self) -> impl Iterator<Item = (u32, Relation)> + 'a {
-        (0..self.relations.len() as u32).filter_map(move |index| Some((index, self.relation(index)?)))
+        let indexes = self.table::<PackedRelation>(self.header.relations).indexes();
+        indexes.filter_map(move |index| Some((index, self.relation(index)?)))
     }
 
     pub(crate) fn resolution(self) -> Resolution {
         Resolution {
             outcomes: self.outcomes().map(|(_, outcome)| outcome).collect(),
+            paths: (0..).map_while(|id| self.path(PathId(id)).map(str::to_owned)).collect(),
             relations: self.relations().map(|(_, relation)| relation).collect(),
             lookups: self.lookups.to_vec(),
         }
@@ -132,11 +179,12 @@ impl<'a> Links<'a> {
 
     /// Every target as written, before any renumbering.
     pub(crate) fn targets(self) -> impl Iterator<Item = DefRef> + 'a {
-        let resolved = self.outcomes.iter().filter(|packed| packed.0[0] >> TAG_SHIFT >= RESOLVED);
+        let resolved = self.table::<PackedOutcome>(self.header.distinct).iter().filter(|packed| packed[0] >= RESOLVED);
+        let relations = self.table::<PackedRelation>(self.header.relations);
         resolved
-            .map(|&PackedOutcome([head, def])| DefRef { file: FileId(head & ((1 << TAG_SHIFT) - 1)), def: DefId(def) })
-            .chain(self.choices.iter().copied())
-            .chain(self.relations.iter().flat_map(|row| [row.from, row.to]))
+            .map(|[_, file, def]| DefRef { file: FileId(file), def: DefId(def) })
+            .chain(self.table(self.header.choices))
+            .chain(relations.iter().flat_map(|row| [row.from, row.to]))
     }
 
     fn follow(&self, target: DefRef) -> Option<DefRef> {
@@ -193,7 +241,7 @@ impl Pairing {
         for id in new.def_ids().rev() {
             unpaired.entry(new.name(new.def(id).name)).or_default().push(id);
         }
-        let mut backward = vec![DefId::NONE; new.defs.len()];
+        let mut backward = vec![DefId::NONE; new.defs().len()];
         let pair = |id: DefId| {
             let twin = unpaired.get_mut(&old.name(old.def(id).name)).and_then(Vec::pop);
             twin.inspect(|twin| backward[twin.index()] = id).unwrap_or(DefId::NONE)

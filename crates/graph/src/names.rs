@@ -33,7 +33,7 @@ pub(crate) fn list(view: &View, files: impl Iterator<Item = FileId>) -> Region {
     let mut seen = FxHashSet::default();
     let mut unsorted = Vec::new();
     for facts in files.map(|file| view.facts(file)) {
-        for name in facts.defs.iter().map(|def| facts.str(def.name).as_bytes()) {
+        for name in facts.defs().iter().map(|def| facts.str(def.name).as_bytes()) {
             if !name.is_empty() && seen.insert(xxh3_64(name)) {
                 unsorted.extend_from_slice(name);
                 unsorted.push(0);

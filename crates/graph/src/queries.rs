@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 
 use rutter_model::{DefFlags, DefId, DefRef, FileId, Key, Lookup, Name, Outcome, RefId, Relation};
 
-use crate::inverse::{Inverse, Item, def_key, folded_key, key_def, name_key};
-use crate::{View, bytes};
+use crate::View;
+use crate::inverse::{Inverse, def_key, folded_key, key_def, provider_key};
+use crate::table::Item;
 
 /// A reference anywhere in a project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,14 +30,21 @@ fn keys_in(file: FileId) -> RangeInclusive<u64> {
 impl View {
     /// The definitions with exactly this name.
     pub fn definitions(&self, name: &str) -> Vec<DefRef> {
-        let mut found = self.definitions_in_any_case(name);
+        let mut found = self.maybe_defined_as(name);
         found.retain(|&symbol| self.name(symbol) == name);
         found
     }
 
     pub fn definitions_in_any_case(&self, name: &str) -> Vec<DefRef> {
-        let keys = folded_key(name)..=folded_key(name);
-        let items = self.gather::<Item>(Inverse::Definitions, Some(keys.clone()), keys, |item| item.file);
+        let folded = name.to_lowercase();
+        let mut found = self.maybe_defined_as(name);
+        found.retain(|&symbol| self.name(symbol).to_lowercase() == folded);
+        found
+    }
+
+    /// Those of this name in any case, and rarely another.
+    fn maybe_defined_as(&self, name: &str) -> Vec<DefRef> {
+        let items = self.items(Inverse::Definitions, folded_key(name).into());
         let mut found: Vec<_> = items.map(|item| DefRef { file: item.file, def: DefId(item.index) }).collect();
         found.sort_by(|&a, &b| self.symbol_order(a, b));
         found
@@ -64,21 +72,19 @@ impl View {
 
     /// How many proven references led into a file as of the snapshot: a cheap measure of how central it is.
     pub fn popularity(&self, file: FileId) -> usize {
-        self.base.table::<Item>(Inverse::References).count(keys_in(file))
+        self.base.table(Inverse::References).count(keys_in(file))
     }
 
     /// The proven references to a file or to anything in it, its own included, each with its target.
     pub fn references_into(&self, file: FileId) -> Vec<(Site, DefRef)> {
         let (inverse, keys) = (Inverse::References, keys_in(file));
         let mut found = Vec::new();
-        for (key, items) in self.base.table::<Item>(inverse).range(keys.clone()) {
-            let Some(target) = self.overlay.renumbered.forward(key_def(key)) else { continue };
-            let live = items.iter().filter(|item| !self.overlay.replaces(item.file, inverse.source()));
-            found.extend(live.map(|&item| (Site::from(item), target)));
+        for (key, item) in self.base.table(inverse).range(keys.clone()) {
+            let target = self.overlay.renumbered.forward(key_def(key));
+            let target = target.filter(|_| !self.overlay.replaces(item.file, inverse.source()));
+            found.extend(target.map(|target| (Site::from(item), target)));
         }
-        for (key, items) in self.overlay_table::<Item>(inverse).range(keys) {
-            found.extend(items.iter().map(|&item| (Site::from(item), key_def(key))));
-        }
+        found.extend(self.overlay_table(inverse).range(keys).map(|(key, item)| (Site::from(item), key_def(key))));
         found.sort_unstable_by(|a, b| self.path_order(a.0.file, b.0.file).then(a.cmp(b)));
         found
     }
@@ -91,9 +97,9 @@ impl View {
     /// Those that were narrowed down to a few come before those that only have its name.
     pub fn each_possible_reference(&self, target: DefRef) -> impl Iterator<Item = Site> {
         let is_named = target.def != DefId::NONE && !self.def(target).flags.contains(DefFlags::LOCAL);
-        let by_name = is_named.then_some(target).into_iter().flat_map(|target| {
-            let family = Name::new(self.facts(target.file).family()).hash;
-            self.each_unresolved(self.name(target), family..=family)
+        let by_name = is_named.then_some(target).into_iter().flat_map(move |target| {
+            let family = self.facts(target.file).family();
+            self.each_unresolved(self.name(target)).filter(move |site| self.facts(site.file).family() == family)
         });
         self.items_by_def(Inverse::Choices, target).map(Site::from).chain(by_name)
     }
@@ -101,7 +107,7 @@ impl View {
     /// What a reference may mean. Empty when it is resolved or external.
     pub fn candidates(&self, site: Site) -> Vec<DefRef> {
         match self.outcome(site) {
-            Outcome::Resolved(..) | Outcome::External => Vec::new(),
+            Outcome::Resolved(..) | Outcome::External(_) | Outcome::Local => Vec::new(),
             Outcome::OneOf(mut targets) => {
                 targets.sort_by(|&a, &b| self.symbol_order(a, b));
                 targets.into()
@@ -120,13 +126,12 @@ impl View {
 
     /// The references by this name, in any language, of which nothing is proven. It need not be defined anywhere.
     pub fn unresolved(&self, name: &str) -> Vec<Site> {
-        self.in_order(self.each_unresolved(name, 0..=u32::MAX))
+        self.in_order(self.each_unresolved(name))
     }
 
-    fn each_unresolved(&self, name: &str, families: RangeInclusive<u32>) -> impl Iterator<Item = Site> {
-        let keys = name_key(Name::new(name), *families.start())..=name_key(Name::new(name), *families.end());
-        let sites = self.gather::<Item>(Inverse::Unresolved, Some(keys.clone()), keys, |item| item.file);
-        sites.map(Site::from).filter(move |&site| self.facts(site.file).str(self.reference(site).name) == name)
+    fn each_unresolved(&self, name: &str) -> impl Iterator<Item = Site> {
+        let sites = self.items(Inverse::Unresolved, Name::new(name).hash.into()).map(Site::from);
+        sites.filter(move |&site| self.facts(site.file).str(self.reference(site).name) == name)
     }
 
     /// What `symbol` inherits, implements, overrides or declares.
@@ -146,18 +151,18 @@ impl View {
 
     /// The files that publish `key`.
     pub fn providers(&self, key: Key) -> Vec<FileId> {
-        let keys = key.0..=key.0;
-        let mut files: Vec<_> = self.gather::<FileId>(Inverse::Providers, Some(keys.clone()), keys, |&it| it).collect();
+        let mut files: Vec<_> = self.items(Inverse::Providers, provider_key(key)).map(|item| item.file).collect();
         files.sort_unstable_by(|&a, &b| self.path_order(a, b));
         files
     }
 
     /// The files whose resolution asked any of these questions, in the order of their ids.
     pub fn dependents(&self, questions: &[Lookup]) -> Vec<FileId> {
-        let table = self.base.table::<FileId>(Inverse::Dependents);
-        let stored = questions.iter().flat_map(|question| table.get(question.0.into()));
+        let table = self.base.table(Inverse::Dependents);
+        let stored = questions.iter().flat_map(|question| table.range(question.0.into()..=question.0.into()));
         let part = Inverse::Dependents.source();
-        let mut files: Vec<FileId> = stored.copied().filter(|&file| !self.overlay.replaces(file, part)).collect();
+        let mut files: Vec<FileId> =
+            stored.map(|(_, item)| item.file).filter(|&file| !self.overlay.replaces(file, part)).collect();
         // Each overlay is asked this only once, so a table for it would not pay.
         files.extend(self.overlay.replacing(part).into_iter().filter(|&file| {
             let asked = self.links(file).lookups;
@@ -189,21 +194,18 @@ impl View {
     }
 
     fn items_by_def(&self, inverse: Inverse, symbol: DefRef) -> impl Iterator<Item = Item> {
-        let only = |symbol| def_key(symbol)..=def_key(symbol);
-        self.gather::<Item>(inverse, self.overlay.renumbered.backward(symbol).map(only), only(symbol), |item| item.file)
+        self.gather(inverse, self.overlay.renumbered.backward(symbol).map(def_key), def_key(symbol))
     }
 
-    /// The snapshot's rows that still hold, and then the overlay's.
-    fn gather<V: bytes::Plain>(
-        &self,
-        inverse: Inverse,
-        stored_keys: Option<RangeInclusive<u64>>,
-        keys: RangeInclusive<u64>,
-        file: impl Fn(&V) -> FileId,
-    ) -> impl Iterator<Item = V> {
+    fn items(&self, inverse: Inverse, key: u64) -> impl Iterator<Item = Item> {
+        self.gather(inverse, Some(key), key)
+    }
+
+    /// The snapshot's items that still hold, and then the overlay's.
+    fn gather(&self, inverse: Inverse, stored_key: Option<u64>, key: u64) -> impl Iterator<Item = Item> {
         self.stop.check();
-        let stored = stored_keys.map(|keys| self.base.table::<V>(inverse).range(keys)).into_iter().flatten();
-        let live = stored.flat_map(|run| run.1).filter(move |row| !self.overlay.replaces(file(row), inverse.source()));
-        live.chain(self.overlay_table::<V>(inverse).range(keys).flat_map(|run| run.1)).copied()
+        let stored = stored_key.map(|key| self.base.table(inverse).range(key..=key)).into_iter().flatten();
+        let live = stored.filter(move |(_, item)| !self.overlay.replaces(item.file, inverse.source()));
+        live.chain(self.overlay_table(inverse).range(key..=key)).map(|(_, item)| item)
     }
 }

@@ -8,7 +8,7 @@ use rutter_model::FileId;
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::bytes::{Damaged, Memory, Plain, Region, Span};
+use crate::bytes::{Damaged, Memory, Region, Span};
 use crate::container::{self, Container};
 use crate::file::{Part, Row};
 use crate::inverse::{Inverse, Inverses};
@@ -147,7 +147,7 @@ impl Snapshot {
         inverse.build(&view, view.sweep())
     }
 
-    pub(crate) fn table<'a, V: Plain>(self: &'a Arc<Self>, inverse: Inverse) -> Table<'a, V> {
+    pub(crate) fn table<'a>(self: &'a Arc<Self>, inverse: Inverse) -> Table<'a> {
         Table::new(self.inverse(inverse))
     }
 

@@ -49,7 +49,7 @@ fn paths(view: &View, sites: Vec<Site>) -> Vec<&str> {
 
 fn calling(target: DefRef) -> Resolution {
     let outcomes = vec![Outcome::Resolved(target, Evidence::Import), Outcome::Unknown];
-    Resolution { outcomes, relations: Vec::new(), lookups: vec![Lookup(9)] }
+    Resolution { outcomes, lookups: vec![Lookup(9)], ..Resolution::default() }
 }
 
 /// `main.py` calls `pay` of `shop.py`, and something unknown named `Refund`. `run` overrides `pay`.

@@ -75,7 +75,7 @@ impl View {
     fn has_sound_facts(&self, file: FileId) -> bool {
         self.content(file);
         let facts = self.facts(file);
-        facts.defs.len() as u64 == self.file_totals(file).symbols && facts.is_well_formed(self.info(file).lines)
+        facts.defs().len() as u64 == self.file_totals(file).symbols && facts.is_well_formed(self.info(file).lines)
     }
 
     fn has_sound_edges(&self, file: FileId) -> bool {
@@ -84,13 +84,16 @@ impl View {
                 && (target.def == DefId::NONE || u64::from(target.def.0) < self.file_totals(target.file).symbols)
         };
         let links = self.links(file);
-        links.outcomes().for_each(drop);
+        if !links.is_whole() {
+            return false;
+        }
+        links.resolution();
         let current = |target| match self.overlay.replaces(file, Part::Links) {
             true => Some(target),
             false => self.overlay.renumbered.forward(target),
         };
         // Damaged facts are reported as such, and say nothing about the edges.
-        let references = Damaged::catch(|| self.facts(file).refs.len()).unwrap_or(links.len());
+        let references = Damaged::catch(|| self.facts(file).refs().len()).unwrap_or(links.len());
         (references == links.len() || !self.is_complete()) && links.targets().all(|to| current(to).is_some_and(exists))
     }
 }

@@ -166,11 +166,11 @@ impl View {
     }
 
     /// Panics for a reference to a whole file, whose `def` is `NONE`.
-    pub fn def(&self, symbol: DefRef) -> &Def {
+    pub fn def(&self, symbol: DefRef) -> Def {
         self.facts(symbol.file).def(symbol.def)
     }
 
-    pub fn reference(&self, site: Site) -> &Ref {
+    pub fn reference(&self, site: Site) -> Ref {
         self.facts(site.file).reference(site.reference)
     }
 
@@ -178,10 +178,16 @@ impl View {
         self.links(site.file).outcome(site.reference)
     }
 
+    /// The qualified path of what a reference means outside the project, if it does and that has one.
+    pub fn external_path(&self, site: Site) -> Option<&str> {
+        let links = self.links(site.file);
+        if let Outcome::External(path) = links.outcome(site.reference) { links.path(path) } else { None }
+    }
+
     /// One for each of the file's references, in order.
     pub fn outcomes(&self, file: FileId) -> impl ExactSizeIterator<Item = Outcome> + '_ {
         let links = self.links(file);
-        (0..self.facts(file).refs.len() as u32).map(move |index| links.outcome(RefId(index)))
+        (0..self.facts(file).refs().len() as u32).map(move |index| links.outcome(RefId(index)))
     }
 
     /// The relations that the text of this file states.

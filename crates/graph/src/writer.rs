@@ -88,7 +88,7 @@ impl SnapshotWriter {
                     match outcome {
                         Outcome::Resolved(target, _) => renumber(target),
                         Outcome::OneOf(targets) => targets.iter_mut().for_each(renumber),
-                        Outcome::External | Outcome::Unknown => {}
+                        Outcome::External(_) | Outcome::Local | Outcome::Unknown => {}
                     }
                 }
                 resolution.relations.iter_mut().flat_map(|edge| [&mut edge.from, &mut edge.to]).for_each(renumber);

@@ -20,7 +20,7 @@ pub(crate) fn with_resolver<T>(
     work(&|file| {
         activity.files_resolved.fetch_add(1, Ordering::Relaxed);
         contain(view.path(file), || resolver.resolve(file)).unwrap_or_else(|| Resolution {
-            outcomes: vec![Outcome::Unknown; view.facts(file).refs.len()],
+            outcomes: vec![Outcome::Unknown; view.facts(file).refs().len()],
             ..Resolution::default()
         })
     })

@@ -40,7 +40,7 @@ pub(crate) fn write(view: &View, files: &[FileId], path: &Path, identity: Identi
     files.iter().try_for_each(|&file| writer.add(view.info(file), view.content(file)))?;
     let draft = writer.draft()?;
     for file in draft.files().filter(|&file| draft.kind(file).has_facts()) {
-        let outcomes = vec![Outcome::Unknown; draft.facts(file).refs.len()];
+        let outcomes = vec![Outcome::Unknown; draft.facts(file).refs().len()];
         writer.resolve(file, draft.facts(file), &Resolution { outcomes, ..Resolution::default() })?;
     }
     writer.finish(portable(identity))?;

@@ -47,7 +47,7 @@ impl Library<'_> {
         for &file in files {
             by_file.entry(file).or_insert_with(|| {
                 let (path, facts) = (self.view.path(file), self.view.facts(file));
-                names.extend(path.split('/').chain(facts.defs.iter().map(|def| facts.str(def.name))));
+                names.extend(path.split('/').chain(facts.defs().iter().map(|def| facts.str(def.name))));
                 distinct(self.comments_in(file))
             });
         }

@@ -183,7 +183,7 @@ impl Parsed {
 
 /// That of the symbols called `name` or, with no name, of the file. `None` if there are none.
 fn essence(facts: Option<Facts<'_>>, name: &str, text: impl FnOnce() -> Option<String>) -> Option<Essence> {
-    let Some(facts) = facts.filter(|facts| !name.is_empty() || !facts.defs.is_empty()) else {
+    let Some(facts) = facts.filter(|facts| !name.is_empty() || !facts.defs().is_empty()) else {
         let words: String = text().filter(|_| name.is_empty())?.split_whitespace().collect();
         return Some(vec![xxhash_rust::xxh3::xxh3_64(words.as_bytes())]);
     };

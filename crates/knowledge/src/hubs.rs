@@ -123,7 +123,7 @@ impl Library<'_> {
             let mut text = hub.doc.map(|doc| self[doc].text.clone()).unwrap_or_default();
             for (symbol, _) in self.contents(hub).members {
                 let facts = self.view.facts(symbol.file);
-                let names = facts.defs.iter().filter(|def| def.parent == symbol.def).map(|def| facts.str(def.name));
+                let names = facts.defs().iter().filter(|def| def.parent == symbol.def).map(|def| facts.str(def.name));
                 [self.view.path(symbol.file), facts.doc()]
                     .into_iter()
                     .chain(names)

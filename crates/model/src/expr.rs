@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::{ExprId, List, ScopeId, Str};
+use crate::{CompoundKind, ExprId, List, LiteralKind, ScopeId, Str, Value};
 
 /// Just enough of an expression or a type to work out what it names.
 ///
@@ -111,12 +111,115 @@ pub enum Expr {
     Text(Str),
 }
 
-/// An [`Expr`] as stored: a tag and three words.
+/// A field of an expression that names a row.
+pub(crate) enum Operand<'e> {
+    Expr(&'e mut ExprId),
+    List(&'e mut List),
+    Str(&'e mut Str),
+    Scope(ScopeId),
+}
+
+impl Expr {
+    #[inline]
+    fn each_operand(&mut self, mut visit: impl FnMut(Operand<'_>)) {
+        match self {
+            Self::Unknown => {}
+            Self::Name { name, scope, .. } | Self::Module { specifier: name, scope } => {
+                visit(Operand::Str(name));
+                visit(Operand::Scope(*scope));
+            }
+            Self::Member { base, name }
+            | Self::Path { base, name }
+            | Self::Unwrap { base, method: name }
+            | Self::Named { name, value: base } => {
+                visit(Operand::Expr(base));
+                visit(Operand::Str(name));
+            }
+            Self::Call { callee: base, args }
+            | Self::New { ty: base, args }
+            | Self::Apply { base, args }
+            | Self::Index { base, args } => {
+                visit(Operand::Expr(base));
+                visit(Operand::List(args));
+            }
+            Self::Element(base)
+            | Self::Item { base, .. }
+            | Self::Of(base)
+            | Self::TypeOf(base)
+            | Self::Spread(base) => {
+                visit(Operand::Expr(base));
+            }
+            Self::Unpack { base, variant, field } => {
+                visit(Operand::Expr(base));
+                visit(Operand::Expr(variant));
+                visit(Operand::Str(field));
+            }
+            Self::Without { base, excluded } => {
+                visit(Operand::Expr(base));
+                visit(Operand::Expr(excluded));
+            }
+            Self::Tuple(items) | Self::Union(items) | Self::All(items) => visit(Operand::List(items)),
+            Self::Function(scope)
+            | Self::Parameter { closure: scope, .. }
+            | Self::Record(scope)
+            | Self::This(scope)
+            | Self::Super(scope) => visit(Operand::Scope(*scope)),
+            Self::Namespace(text) | Self::Builtin(text) | Self::Text(text) => visit(Operand::Str(text)),
+        }
+    }
+}
+
+/// An [`Expr`] or a [`Value`] as stored: a tag and three words.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(transparent)]
 pub(crate) struct Packed([u32; 4]);
 
+/// The tags of the kinds of value start here. Their first word is what they are like.
+const LITERAL: u32 = 32;
+const COMPOUND: u32 = 48;
+
+impl Packed {
+    pub(crate) fn of_value(value: Value, like: ExprId) -> Self {
+        Self(match value {
+            Value::Literal(kind, text) => [LITERAL + kind as u32, like.0, text.0, 0],
+            Value::Compound(kind, parts) => [COMPOUND + kind as u32, like.0, parts.start, parts.len],
+        })
+    }
+
+    #[inline]
+    pub(crate) fn like(self) -> Option<ExprId> {
+        (self.0[0] >= LITERAL).then_some(ExprId(self.0[1]))
+    }
+
+    #[inline]
+    pub(crate) fn value(self) -> Option<Value> {
+        let [tag, _, start, len] = self.0;
+        match tag {
+            ..LITERAL => None,
+            LITERAL..COMPOUND => Some(Value::Literal(LiteralKind::from_byte((tag - LITERAL) as u8), Str(start))),
+            COMPOUND.. => Some(Value::Compound(CompoundKind::from_byte((tag - COMPOUND) as u8), List { start, len })),
+        }
+    }
+
+    /// The same after `visit` has seen, and perhaps changed, each operand.
+    #[inline]
+    pub(crate) fn map_operands(self, mut visit: impl FnMut(Operand<'_>)) -> Self {
+        let Some((mut value, mut like)) = self.value().zip(self.like()) else {
+            let mut expr = Expr::from(self);
+            expr.each_operand(visit);
+            return expr.into();
+        };
+        visit(Operand::Expr(&mut like));
+        match &mut value {
+            Value::Literal(_, text) => visit(Operand::Str(text)),
+            Value::Compound(_, parts) => visit(Operand::List(parts)),
+        }
+        Self::of_value(value, like)
+    }
+}
+
 impl From<Expr> for Packed {
+    #[inline]
     fn from(expr: Expr) -> Self {
         Self(match expr {
             Expr::Unknown => [0; 4],

@@ -1,9 +1,37 @@
 //! A file's facts, read in place from the bytes that the index stores.
+//!
+//! ```text
+//! header | a short hash of each bound name | packed tables | text
+//! ```
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::expr::Packed;
-use crate::{Binding, Def, DefId, Expr, ExprId, Gap, Kind, List, Name, Param, Ref, RefId, Scope, ScopeId, Str};
+use crate::packed::{Row, Rows};
+use crate::{
+    Assignment, Binding, CompoundKind, Decorator, Def, DefId, Expr, ExprId, Gap, Kind, List, LiteralKind, Name, Param,
+    Ref, RefId, Scope, ScopeId, Str, Value,
+};
+
+/// What a lookup of a name reads comes first, and what an answer shows comes last.
+#[derive(Clone, Copy)]
+enum Table {
+    /// For each bound name, the index of its first binding; then the number of bindings.
+    FirstBindings,
+    Bindings,
+    Scopes,
+    Params,
+    Exprs,
+    Lists,
+    Gaps,
+    Decorators,
+    Assignments,
+    Refs,
+    Defs,
+    Strings,
+}
+
+pub(crate) const TABLES: usize = Table::Strings as usize + 1;
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -11,170 +39,243 @@ pub(crate) struct Header {
     pub(crate) language: Str,
     pub(crate) family: Str,
     pub(crate) doc: Str,
-    /// The number of rows in each table, in the order of the fields of [`Facts`].
-    pub(crate) counts: [u32; 10],
+    /// How many names are bound. They are the first strings, in the order of their hashes.
+    pub(crate) names: u32,
+    /// Where each [`Table`] starts.
+    pub(crate) tables: [u32; TABLES],
+    pub(crate) text: u32,
+    pub(crate) len: u32,
 }
 
-/// A string ends at `end` and starts where the one before it ends.
-#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(crate) struct StrRow {
-    pub(crate) hash: u32,
-    pub(crate) end: u32,
+    pub(crate) start: u32,
+    pub(crate) len: u32,
+}
+
+pub(crate) fn short_hash(hash: u32) -> u16 {
+    (hash >> 16) as u16
 }
 
 /// Everything that one file says by itself. A function of its text and language alone.
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
     header: &'a Header,
-    pub defs: &'a [Def],
-    pub scopes: &'a [Scope],
-    pub bindings: &'a [Binding],
-    /// In source order.
-    pub refs: &'a [Ref],
-    pub gaps: &'a [Gap],
-    params: &'a [Param],
-    exprs: &'a [Packed],
-    lists: &'a [ExprId],
-    strings: &'a [StrRow],
-    text: &'a [u8],
+    bytes: &'a [u8],
 }
 
 impl<'a> Facts<'a> {
     /// Views the bytes of a [`FactsBuf`], which must be aligned to 4, in constant time.
     ///
-    /// Only the table sizes are checked. Whoever stores the bytes guards their content with a checksum.
+    /// Only the length is checked. Whoever stores the bytes guards their content with a checksum.
+    #[inline]
     pub fn from_bytes(bytes: &'a [u8]) -> Option<Self> {
-        fn table<'a, T: FromBytes + Immutable>(rest: &mut &'a [u8], count: u32) -> Option<&'a [T]> {
-            let (rows, tail) = <[T]>::ref_from_prefix_with_elems(rest, count as usize).ok()?;
-            *rest = tail;
-            Some(rows)
-        }
-        let (header, mut rest) = Header::ref_from_prefix(bytes).ok()?;
-        let [defs, scopes, bindings, refs, gaps, params, exprs, lists, strings, text] = header.counts;
-        Some(Self {
-            header,
-            defs: table(&mut rest, defs)?,
-            scopes: table(&mut rest, scopes)?,
-            bindings: table(&mut rest, bindings)?,
-            refs: table(&mut rest, refs)?,
-            gaps: table(&mut rest, gaps)?,
-            params: table(&mut rest, params)?,
-            exprs: table(&mut rest, exprs)?,
-            lists: table(&mut rest, lists)?,
-            strings: table(&mut rest, strings)?,
-            text: table(&mut rest, text)?,
-        })
+        let (header, _) = Header::ref_from_prefix(bytes).ok()?;
+        Some(Self { header, bytes: bytes.get(..header.len as usize)? })
     }
 
-    pub fn language(&self) -> &'a str {
+    #[inline]
+    fn table<T: Row>(self, table: Table) -> Rows<'a, T> {
+        Rows::new(self.bytes.get(self.header.tables[table as usize] as usize..).unwrap_or_default())
+    }
+
+    pub(crate) fn are_tables_whole(self) -> bool {
+        let is_whole =
+            |&start: &u32| self.bytes.get(start as usize..).is_some_and(|it| Rows::<u32>::new(it).is_whole());
+        self.header.tables.iter().all(is_whole)
+    }
+
+    #[inline]
+    pub fn defs(self) -> Rows<'a, Def> {
+        self.table(Table::Defs)
+    }
+
+    #[inline]
+    pub fn scopes(self) -> Rows<'a, Scope> {
+        self.table(Table::Scopes)
+    }
+
+    /// Those of one name stand together.
+    #[inline]
+    pub fn bindings(self) -> Rows<'a, Binding> {
+        self.table(Table::Bindings)
+    }
+
+    /// In source order.
+    #[inline]
+    pub fn refs(self) -> Rows<'a, Ref> {
+        self.table(Table::Refs)
+    }
+
+    pub fn gaps(self) -> Rows<'a, Gap> {
+        self.table(Table::Gaps)
+    }
+
+    /// In the order of their definitions.
+    pub fn decorators(self) -> Rows<'a, Decorator> {
+        self.table(Table::Decorators)
+    }
+
+    /// Those of a definition and of its parameters.
+    pub fn decorators_of(self, id: DefId) -> Rows<'a, Decorator> {
+        let rest = self.decorators().slice(self.decorators().partition_point(|row| row.def < id)..);
+        rest.slice(..rest.partition_point(|row| row.def == id))
+    }
+
+    pub fn assignments(self) -> Rows<'a, Assignment> {
+        self.table(Table::Assignments)
+    }
+
+    pub fn language(self) -> &'a str {
         self.str(self.header.language)
     }
 
     /// Languages of one family call each other directly, as C and C++ do.
-    pub fn family(&self) -> &'a str {
+    pub fn family(self) -> &'a str {
         self.str(self.header.family)
     }
 
     /// The first paragraph of the comment or docstring that opens the file.
-    pub fn doc(&self) -> &'a str {
+    pub fn doc(self) -> &'a str {
         self.str(self.header.doc)
     }
 
-    pub fn str(&self, id: Str) -> &'a str {
-        str::from_utf8(self.bytes(id)).unwrap_or("")
+    pub fn str(self, id: Str) -> &'a str {
+        str::from_utf8(self.spelling(id)).unwrap_or("")
     }
 
     #[inline]
-    fn bytes(&self, id: Str) -> &'a [u8] {
-        let Some(row) = self.strings.get(id.index()) else { return &[] };
-        let start = id.index().checked_sub(1).map_or(0, |before| self.strings[before].end);
-        self.text.get(start as usize..row.end as usize).unwrap_or_default()
+    fn spelling(self, id: Str) -> &'a [u8] {
+        let Some(StrRow { start, len }) = self.table(Table::Strings).get(id.index()) else { return &[] };
+        let start = self.header.text as usize + start as usize;
+        self.bytes.get(start..start + len as usize).unwrap_or_default()
     }
 
-    pub fn name(&self, id: Str) -> Name<'a> {
-        self.strings.get(id.index()).map_or_else(|| Name::new(""), |row| Name { hash: row.hash, text: self.str(id) })
+    pub fn name(self, id: Str) -> Name<'a> {
+        Name::new(self.str(id))
     }
 
-    pub fn def(&self, id: DefId) -> &'a Def {
-        &self.defs[id.index()]
+    #[inline(always)]
+    #[track_caller]
+    pub fn def(self, id: DefId) -> Def {
+        self.defs().at(id.index())
     }
 
-    pub fn def_ids(&self) -> impl DoubleEndedIterator<Item = DefId> + use<> {
-        (0..self.defs.len() as u32).map(DefId)
+    pub fn def_ids(self) -> impl DoubleEndedIterator<Item = DefId> + use<> {
+        self.defs().indexes().map(DefId)
     }
 
-    pub fn scope(&self, id: ScopeId) -> &'a Scope {
-        &self.scopes[id.index()]
+    #[inline(always)]
+    #[track_caller]
+    pub fn scope(self, id: ScopeId) -> Scope {
+        self.scopes().at(id.index())
     }
 
-    pub fn reference(&self, id: RefId) -> &'a Ref {
-        &self.refs[id.index()]
+    #[inline(always)]
+    #[track_caller]
+    pub fn reference(self, id: RefId) -> Ref {
+        self.refs().at(id.index())
     }
 
     #[inline]
-    pub fn expr(&self, id: ExprId) -> Expr {
-        self.exprs.get(id.index()).map_or(Expr::Unknown, |&packed| packed.into())
+    pub(crate) fn packed(self) -> Rows<'a, Packed> {
+        self.table(Table::Exprs)
+    }
+
+    /// For one that has a [`Facts::value`], what that is like.
+    pub fn expr(self, id: ExprId) -> Expr {
+        let found = self.packed().get(id.index());
+        let like = found.and_then(Packed::like).map(|like| self.packed().get(like.index()));
+        like.unwrap_or(found).map_or(Expr::Unknown, Expr::from)
+    }
+
+    /// The expression that [`Facts::expr`] reads for `id`. It is [`ExprId::NONE`] for a value of which no more is known.
+    pub fn plain(self, id: ExprId) -> ExprId {
+        self.packed().get(id.index()).and_then(Packed::like).unwrap_or(id)
+    }
+
+    /// How an expression is written, if it is a literal or is made of other values.
+    pub fn value(self, id: ExprId) -> Option<Value> {
+        self.packed().get(id.index())?.value()
+    }
+
+    /// The content of a string literal.
+    pub fn string(self, id: ExprId) -> Option<&'a str> {
+        let Value::Literal(LiteralKind::String, text) = self.value(id)? else { return None };
+        Some(self.str(text))
+    }
+
+    /// What a compound value of this kind is made of.
+    pub fn parts(self, id: ExprId, kind: CompoundKind) -> Option<Rows<'a, ExprId>> {
+        match self.value(id)? {
+            Value::Compound(found, parts) if found == kind => Some(self.list(parts)),
+            _ => None,
+        }
+    }
+
+    pub fn expr_ids(self) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
+        self.packed().indexes().map(ExprId)
     }
 
     /// Every expression, in the order of their ids.
-    pub fn exprs(&self) -> impl Iterator<Item = Expr> + use<'a> {
-        self.exprs.iter().map(|&packed| packed.into())
+    pub fn exprs(self) -> impl Iterator<Item = Expr> + use<'a> {
+        self.expr_ids().map(move |id| self.expr(id))
     }
 
-    pub fn list(&self, list: List) -> &'a [ExprId] {
-        list.of(self.lists)
+    #[inline]
+    pub fn list(self, list: List) -> Rows<'a, ExprId> {
+        self.table(Table::Lists).slice(list.range())
     }
 
-    pub fn params(&self, scope: &Scope) -> &'a [Param] {
-        scope.params.of(self.params)
+    #[inline]
+    pub fn params(self, scope: Scope) -> Rows<'a, Param> {
+        self.table(Table::Params).slice(scope.params.range())
     }
 
     /// The bindings of `name`, ordered by scope and then by position.
-    pub fn bindings_of(&self, name: Name<'_>) -> &'a [Binding] {
-        let rest = &self.bindings[self.bindings.partition_point(|row| row.hash < name.hash)..];
-        if rest.first().is_none_or(|row| row.hash != name.hash) {
-            return &[];
-        }
-        // Most names have one binding or a few, so the end of the run is sought from its start.
-        let is_beyond = |&len: &usize| rest.get(len).is_none_or(|row| row.hash != name.hash);
-        let bound =
-            (0..usize::BITS).map(|bits| 1 << bits).find(is_beyond).map_or(rest.len(), |len| len.min(rest.len()));
-        let rows = &rest[..rest[..bound].partition_point(|row| row.hash == name.hash)];
-        let is_wanted = |run: &&[Binding]| self.bytes(run[0].name) == name.text.as_bytes();
-        if rows[0].name == rows[rows.len() - 1].name {
-            return Some(rows).filter(is_wanted).unwrap_or_default();
-        }
-        // Two names share this hash.
-        rows.chunk_by(|a, b| a.name == b.name).find(is_wanted).unwrap_or_default()
+    pub fn bindings_of(self, name: Name<'_>) -> Rows<'a, Binding> {
+        let rest = self.bytes.get(size_of::<Header>()..).unwrap_or_default();
+        let hashes = <[u16]>::ref_from_prefix_with_elems(rest, self.header.names as usize).map_or(&[][..], |it| it.0);
+        let wanted = short_hash(name.hash);
+        let first = hashes.partition_point(|&hash| hash < wanted);
+        let mut alike = (first..hashes.len()).take_while(|&index| hashes[index] == wanted);
+        let found = alike.find(|&index| self.spelling(Str(index as u32)) == name.text.as_bytes());
+        found.map(|index| self.bindings_named(Str(index as u32))).unwrap_or_default()
+    }
+
+    /// The same for a name in this very file, with no search.
+    #[inline]
+    pub fn bindings_named(self, name: Str) -> Rows<'a, Binding> {
+        let firsts = self.table::<u32>(Table::FirstBindings);
+        let bounds = firsts.get(name.index()).zip(firsts.get(name.index().wrapping_add(1)));
+        bounds.map(|(start, end)| self.bindings().slice(start as usize..end as usize)).unwrap_or_default()
     }
 
     /// A scope, then each scope around it.
-    pub fn scope_chain(&self, id: ScopeId) -> impl Iterator<Item = ScopeId> + use<'a> {
-        let scopes = self.scopes;
-        std::iter::successors(id.get(), move |id| scopes[id.index()].parent.get())
+    pub fn scope_chain(self, id: ScopeId) -> impl Iterator<Item = ScopeId> + use<'a> {
+        std::iter::successors(id.get(), move |&id| self.scope(id).parent.get())
     }
 
     /// A definition, then each definition around it. Empty for [`DefId::NONE`].
-    pub fn def_chain(&self, id: DefId) -> impl Iterator<Item = DefId> + use<'a> {
-        let defs = self.defs;
-        std::iter::successors(id.get(), move |id| defs[id.index()].parent.get())
+    pub fn def_chain(self, id: DefId) -> impl Iterator<Item = DefId> + use<'a> {
+        std::iter::successors(id.get(), move |&id| self.def(id).parent.get())
     }
 
     /// The function that a reference runs in, or else the innermost definition around it.
-    pub fn caller(&self, reference: &Ref) -> Option<DefId> {
+    pub fn caller(self, reference: Ref) -> Option<DefId> {
         let runs = |id: &DefId| self.def(*id).kind().is_callable() || self.def(*id).kind() == Kind::Property;
         self.def_chain(reference.within).find(runs).or(reference.within.get())
     }
 
     /// The name of the type, module or function that a definition is a member of; empty at the top level.
-    pub fn owner_name(&self, id: DefId) -> &'a str {
+    pub fn owner_name(self, id: DefId) -> &'a str {
         let def = self.def(id);
         self.str(def.qualifier.get().or_else(|| Some(self.def(def.parent.get()?).name)).unwrap_or(Str::NONE))
     }
 
     /// `Outer.Inner.member`. With the path, and an ordinal among overloads, it is a symbol's stable key.
-    pub fn qualified_name(&self, id: DefId) -> String {
+    pub fn qualified_name(self, id: DefId) -> String {
         let defs = self.def_chain(id).map(|id| self.def(id));
         let mut parts: Vec<&str> =
             defs.flat_map(|def| [def.name, def.qualifier]).filter_map(Str::get).map(|id| self.str(id)).collect();
@@ -183,7 +284,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The innermost definition that covers a line.
-    pub fn def_at_line(&self, line: u32) -> Option<DefId> {
+    pub fn def_at_line(self, line: u32) -> Option<DefId> {
         let covering = self.def_ids().filter(|&id| (self.def(id).start_line..=self.def(id).end_line).contains(&line));
         covering.min_by_key(|&id| self.def(id).end_line - self.def(id).start_line)
     }

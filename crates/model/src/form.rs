@@ -1,71 +1,61 @@
 //! What readers of [`Facts`] take for granted, checked for bytes that came from elsewhere.
 
-use crate::{DefId, Expr, ExprId, Facts, List, ScopeId};
+use crate::expr::{Operand, Packed};
+use crate::{DefId, ExprId, Facts, ScopeId};
 
 impl Facts<'_> {
     /// Whether every id names a row, no chain of ids is a loop, and every line is one of the file's `lines`.
-    pub fn is_well_formed(&self, lines: u32) -> bool {
+    pub fn is_well_formed(self, lines: u32) -> bool {
         let def_before = |id: DefId, end: usize| id == DefId::NONE || id.index() < end;
-        let is_def = |id: DefId| def_before(id, self.defs.len());
-        let is_scope = |id: ScopeId| id.index() < self.scopes.len();
+        let is_def = |id: DefId| def_before(id, self.defs().len());
+        let is_scope = |id: ScopeId| id.index() < self.scopes().len();
         // The end of the file may be the start of a line of its own.
         let are_lines = |first: u32, last: u32| 0 < first && first <= last && last - 1 <= lines;
-        let are_defs_sound = self.defs.iter().enumerate().all(|(at, def)| {
-            def_before(def.parent, at)
-                && def.scope.get().is_none_or(is_scope)
-                && def.start <= def.end
-                && are_lines(def.line, def.line)
-                && are_lines(def.start_line, def.end_line)
-        });
-        let are_scopes_sound = self.scopes.iter().enumerate().all(|(at, scope)| {
-            is_def(scope.def) && if at == 0 { scope.parent == ScopeId::NONE } else { scope.parent.index() < at }
-        });
-        are_defs_sound
-            && are_scopes_sound
+        let are_defs_sound = || {
+            self.defs().iter().enumerate().all(|(at, def)| {
+                def_before(def.parent, at)
+                    && def.scope.get().is_none_or(is_scope)
+                    && def.start <= def.end
+                    && are_lines(def.line, def.line)
+                    && are_lines(def.start_line, def.end_line)
+            })
+        };
+        let are_scopes_sound = || {
+            self.scopes().iter().enumerate().all(|(at, scope)| {
+                is_def(scope.def) && if at == 0 { scope.parent == ScopeId::NONE } else { scope.parent.index() < at }
+            })
+        };
+        self.are_tables_whole()
+            && are_defs_sound()
+            && are_scopes_sound()
             && is_scope(ScopeId::FILE)
-            && self.bindings.iter().all(|binding| is_scope(binding.scope) && is_def(binding.def))
-            && self.refs.iter().all(|site| is_def(site.within) && are_lines(site.line, site.line))
-            && self.gaps.iter().all(|gap| are_lines(gap.start_line, gap.end_line))
-            && self.exprs().enumerate().all(|(at, expr)| self.is_sound_at(expr, at))
+            && self.bindings().iter().all(|binding| is_scope(binding.scope) && is_def(binding.def))
+            && self.refs().iter().all(|site| is_def(site.within) && are_lines(site.line, site.line))
+            && self.gaps().iter().all(|gap| are_lines(gap.start_line, gap.end_line))
+            && self.decorators().iter().all(|it| it.def.index() < self.defs().len() && are_lines(it.line, it.line))
+            && self.assignments().iter().all(|assignment| is_def(assignment.within))
+            && self.packed().iter().enumerate().all(|(at, expr)| self.is_sound_at(expr, at))
     }
 
-    fn is_sound_at(&self, expr: Expr, at: usize) -> bool {
+    fn is_sound_at(self, expr: Packed, at: usize) -> bool {
         let earlier = |id: ExprId| id == ExprId::NONE || id.index() < at;
-        let all_earlier = |list: List| self.list(list).iter().copied().all(earlier);
-        match expr {
-            Expr::Unknown | Expr::Namespace(_) | Expr::Builtin(_) | Expr::Text(_) => true,
-            Expr::Name { scope, .. }
-            | Expr::Module { scope, .. }
-            | Expr::Parameter { closure: scope, .. }
-            | Expr::Function(scope)
-            | Expr::Record(scope)
-            | Expr::This(scope)
-            | Expr::Super(scope) => scope.index() < self.scopes.len(),
-            Expr::Member { base, .. }
-            | Expr::Path { base, .. }
-            | Expr::Unwrap { base, .. }
-            | Expr::Item { base, .. }
-            | Expr::Named { value: base, .. }
-            | Expr::Element(base)
-            | Expr::Of(base)
-            | Expr::TypeOf(base)
-            | Expr::Spread(base) => earlier(base),
-            Expr::Unpack { base, variant: other, .. } | Expr::Without { base, excluded: other } => {
-                earlier(base) && earlier(other)
+        let mut is_sound = true;
+        expr.map_operands(|operand| {
+            is_sound &= match operand {
+                Operand::Expr(id) => earlier(*id),
+                Operand::List(list) => self.list(*list).iter().all(earlier),
+                Operand::Scope(scope) => scope.index() < self.scopes().len(),
+                Operand::Str(_) => true,
             }
-            Expr::Call { callee: base, args }
-            | Expr::New { ty: base, args }
-            | Expr::Apply { base, args }
-            | Expr::Index { base, args } => earlier(base) && all_earlier(args),
-            Expr::Tuple(items) | Expr::Union(items) | Expr::All(items) => all_earlier(items),
-        }
+        });
+        is_sound
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Def, Kind, Ref, Role, Scope, ScopeKind, Str, Tables};
+    use crate::{Def, Expr, Kind, Ref, Role, Scope, ScopeKind, Str, Tables};
 
     fn is_well_formed_after(change: fn(&mut Tables)) -> bool {
         let mut tables = Tables::default();

@@ -1,5 +1,7 @@
 //! Dense ids, and the small values built from them.
 
+use std::ops::Range;
+
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 macro_rules! id {
@@ -40,6 +42,8 @@ id! {
     RefId,
     /// A string within its file. `NONE` reads as the empty string.
     Str,
+    /// The qualified path of something outside the project, within the [`Resolution`](crate::Resolution) of one file.
+    PathId,
 }
 
 impl ScopeId {
@@ -55,7 +59,7 @@ pub struct DefRef {
 }
 
 /// A run of rows in one of a file's side tables.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct List {
     pub start: u32,
@@ -63,14 +67,46 @@ pub struct List {
 }
 
 impl List {
-    pub(crate) fn of<T>(self, table: &[T]) -> &[T] {
-        table.get(self.start as usize..self.start as usize + self.len as usize).unwrap_or_default()
+    #[inline]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
     }
 
     pub(crate) fn append<T: Copy>(table: &mut Vec<T>, rows: &[T]) -> Self {
-        let start = table.len() as u32;
+        let start = if rows.is_empty() { 0 } else { table.len() as u32 };
         table.extend_from_slice(rows);
         Self { start, len: rows.len() as u32 }
+    }
+}
+
+/// Offsets in the decoded text of a file. The default, which is empty, stands for syntax that is not there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    /// None for syntax that is not there.
+    pub fn get(self) -> Option<Self> {
+        (self != Self::default()).then_some(self)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn contains(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
+    /// Empty where it does not lie on the characters of `text`.
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.range()).unwrap_or_default()
     }
 }
 

@@ -95,6 +95,41 @@ byte_enum! {
 }
 
 byte_enum! {
+    LiteralKind {
+        /// With nothing put into it. A character is one too.
+        String = "string",
+        Number = "number",
+        Bool = "bool",
+        Null = "null",
+        /// Ruby's `:name`, an atom.
+        Symbol = "symbol",
+        Regex = "regex",
+    }
+}
+
+byte_enum! {
+    /// How a value is made of its parts.
+    CompoundKind {
+        /// Any way but those below, such as by an operator. Only the detailed mode has these.
+        Other = "other",
+        /// Text, one part after the other: interpolation or concatenation.
+        Joined = "joined",
+        /// The first part is a template, and the others fill its placeholders.
+        Formatted = "formatted",
+        /// A list, array, tuple or set.
+        List = "list",
+        /// A map, an object or a struct. Its parts are entries, or what is spread into it.
+        Map = "map",
+        /// A key and its value. A key that is written as a bare word is a string.
+        Entry = "entry",
+        /// One of the parts, by some condition.
+        Either = "either",
+        /// Its one part under another type: a cast, `await`, a reference, the first value of a typed variable.
+        Cast = "cast",
+    }
+}
+
+byte_enum! {
     /// Why part of a file gave no facts.
     GapKind {
         Unexpected = "unexpected text",

@@ -3,19 +3,26 @@
 //!
 //! This crate must know nothing else: no parser, no file system, no language.
 
+mod details;
 mod expr;
 mod facts;
+mod finish;
 mod form;
 mod ids;
 mod kind;
+pub mod packed;
 mod resolution;
 mod rows;
 mod tables;
+mod value;
 
+pub use details::{Contract, Detailed, Details, Fault, Word, WordKind, Written, WrittenParam};
 pub use expr::Expr;
 pub use facts::{Facts, FactsBuf};
-pub use ids::{DefId, DefRef, ExprId, FileId, List, Name, RefId, ScopeId, Str};
-pub use kind::{Evidence, GapKind, Kind, RelationKind, Role, ScopeKind};
+pub use ids::{DefId, DefRef, ExprId, FileId, List, Name, PathId, RefId, ScopeId, Span, Str};
+pub use kind::{CompoundKind, Evidence, GapKind, Kind, LiteralKind, RelationKind, Role, ScopeKind};
+pub use packed::Rows;
 pub use resolution::{Key, Lookup, Outcome, Relation, Resolution};
-pub use rows::{Binding, BindingFlags, Def, DefFlags, Gap, Param, ParamFlags, Ref, Scope};
+pub use rows::{Assignment, Binding, BindingFlags, Decorator, Def, DefFlags, Gap, Param, ParamFlags, Ref, Scope};
 pub use tables::Tables;
+pub use value::Value;

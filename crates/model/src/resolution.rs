@@ -2,15 +2,17 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::{DefRef, Evidence, RelationKind};
+use crate::{DefRef, Evidence, PathId, RelationKind};
 
 /// The meaning of one reference.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// Proven to mean this definition or, for an import, this file.
     Resolved(DefRef, Evidence),
-    /// Proven to mean no definition of the project: a library's, the language's, or a local variable.
-    External,
+    /// Proven to mean something of a library's or the language's. Its path is [`PathId::NONE`] where it has none.
+    External(PathId),
+    /// Proven to mean a local variable, a parameter or a type parameter.
+    Local,
     /// Proven to mean one of these, such as the methods of a union's members.
     OneOf(Box<[DefRef]>),
     /// Nothing is proven. Every definition of that name in the same language family is a candidate.
@@ -30,9 +32,17 @@ pub struct Relation {
 pub struct Resolution {
     /// One for each reference of the file, in order.
     pub outcomes: Vec<Outcome>,
+    /// The distinct qualified paths of its external references, with dots: `subprocess.run`.
+    pub paths: Vec<String>,
     pub relations: Vec<Relation>,
     /// Every question asked about other files, sorted. The rest holds until one of these has a new answer.
     pub lookups: Vec<Lookup>,
+}
+
+impl Resolution {
+    pub fn path(&self, id: PathId) -> &str {
+        self.paths.get(id.index()).map_or("", String::as_str)
+    }
 }
 
 /// Something that files offer to the whole project, such as one member of a package.

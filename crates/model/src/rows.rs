@@ -1,4 +1,4 @@
-//! The fixed-size rows of a file's facts. Lines count from 1; offsets are bytes of the decoded text.
+//! The rows of a file's facts, whose every field is a `u32`. Lines count from 1; offsets are bytes of the decoded text.
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -42,10 +42,13 @@ pub struct Def {
     /// A hash of its tokens other than its own name: blind to layout, comments, a rename and a move.
     pub shape: u32,
     pub flags: DefFlags,
-    pub(crate) kind: u16,
+    pub(crate) kind: u32,
 }
 
 impl Def {
+    /// Notes store a [`Def::shape`] with this number, so it must grow whenever the same code gets another shape.
+    pub const SHAPE_VERSION: u32 = 2;
+
     pub fn new(kind: Kind, name: Str) -> Self {
         Self {
             name,
@@ -61,7 +64,7 @@ impl Def {
             end: 0,
             shape: 0,
             flags: DefFlags::empty(),
-            kind: kind as u16,
+            kind: kind as u32,
         }
     }
 
@@ -71,7 +74,7 @@ impl Def {
 }
 
 flags! {
-    DefFlags: u16 {
+    DefFlags: u32 {
         /// Code outside its module or package may use it.
         const PUBLIC = 1;
         /// Only its own type may use it or, outside a type, its own file (C's `static`).
@@ -98,6 +101,21 @@ flags! {
         const CONST = 1 << 11;
         /// Compiled only under some condition (`cfg`, `#if`), so that it may have a twin.
         const CONDITIONAL = 1 << 12;
+        /// Its subtypes may use it, wherever they are. It is then not [`Self::PUBLIC`].
+        const PROTECTED = 1 << 13;
+        /// A call of it gives something to await: `async`, `suspend`.
+        const ASYNC = 1 << 14;
+        /// A field, property or variable that cannot be assigned again.
+        const READONLY = 1 << 15;
+        /// A field that whoever builds its type may leave out, since it is optional or has a default.
+        const OPTIONAL = 1 << 16;
+    }
+}
+
+impl DefFlags {
+    /// Whether code outside the project could use it.
+    pub fn is_exposed(self) -> bool {
+        self.intersects(Self::PUBLIC | Self::PROTECTED)
     }
 }
 
@@ -151,6 +169,8 @@ pub struct Param {
     /// A value of its declared type. For a variadic parameter, that of one argument.
     pub value: ExprId,
     pub flags: ParamFlags,
+    /// Its place among the parameters of its function.
+    pub index: u32,
 }
 
 impl Param {
@@ -170,15 +190,16 @@ flags! {
         const KEYWORD_ONLY = 1 << 3;
         /// Filled by the receiver in a method call: `self`, `cls`, an extension's `this`.
         const RECEIVER = 1 << 4;
+        const POSITIONAL_ONLY = 1 << 5;
+        /// The function may change what its caller passed: `&mut`, `ref`, `out`.
+        const MUTABLE = 1 << 6;
     }
 }
 
 /// One meaning of a name in a scope: a definition, an import, a parameter or an assignment.
-#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct Binding {
-    /// The hash of `name`. Bindings are sorted by it, then by `name`, `scope` and `from`.
-    pub hash: u32,
     /// [`Binding::WILDCARD`] brings in every member of `value`.
     pub name: Str,
     pub scope: ScopeId,
@@ -224,7 +245,7 @@ flags! {
         /// A wildcard that brings in only what is exported, in a language where a path may reach more.
         const EXPORTS_ONLY = 1 << 9;
         /// A variable that a call may mean, in a language that keeps functions and variables apart.
-        const CALLABLE = 1 << 16;
+        const CALLABLE = 1 << 10;
     }
 }
 
@@ -239,23 +260,61 @@ pub struct Ref {
     /// The innermost definition around it.
     pub within: DefId,
     pub line: u32,
-    /// The byte offset of the token in its line, saturating.
-    pub column: u16,
-    pub(crate) role: u16,
+    /// The byte offset of the token in its line.
+    pub column: u32,
+    /// A [`Role`], and [`Ref::WRITE`].
+    pub(crate) role: u32,
 }
 
 impl Ref {
+    const WRITE: u32 = 1 << 3;
+
     pub fn new(role: Role, name: Str, expr: ExprId) -> Self {
-        Self { name, expr, within: DefId::NONE, line: 0, column: 0, role: role as u16 }
+        Self { name, expr, within: DefId::NONE, line: 0, column: 0, role: role as u32 }
     }
 
     pub fn role(&self) -> Role {
-        Role::from_byte(self.role as u8)
+        Role::from_byte((self.role & !Self::WRITE) as u8)
     }
 
     pub fn set_role(&mut self, role: Role) {
-        self.role = role as u16;
+        self.role = self.role & Self::WRITE | role as u32;
     }
+
+    /// Whether what it names is assigned here.
+    pub fn is_write(&self) -> bool {
+        self.role & Self::WRITE != 0
+    }
+
+    pub fn set_write(&mut self) {
+        self.role |= Self::WRITE;
+    }
+}
+
+/// A decorator, annotation or attribute.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Decorator {
+    pub def: DefId,
+    /// The index of the parameter of `def` that it stands on, or [`Decorator::ON_DEF`].
+    pub param: u32,
+    /// Its name, or an [`Expr::Call`](crate::Expr::Call) of that if it has arguments.
+    pub expr: ExprId,
+    pub line: u32,
+}
+
+impl Decorator {
+    pub const ON_DEF: u32 = u32::MAX;
+}
+
+/// `target = value`. The stored facts have those to a field or an element; the detailed mode has all.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Assignment {
+    pub target: ExprId,
+    pub value: ExprId,
+    /// The innermost definition around it.
+    pub within: DefId,
 }
 
 /// Lines that the parser could not make sense of.

@@ -1,12 +1,11 @@
 //! A file's facts while they are being written.
 
-use zerocopy::IntoBytes;
-
 use crate::expr::Packed;
-use crate::facts::{Header, StrRow};
-use crate::{Binding, Def, Expr, ExprId, FactsBuf, Gap, List, Name, Param, Ref, Scope, ScopeId, ScopeKind, Str};
+use crate::{
+    Assignment, Binding, Decorator, Def, Expr, ExprId, Gap, List, Param, Ref, Scope, ScopeId, ScopeKind, Str, Value,
+};
 
-/// Growable tables that [`Tables::finish`] lays out as [`FactsBuf`].
+/// Growable tables that [`Tables::finish`] lays out as a [`FactsBuf`](crate::FactsBuf).
 pub struct Tables {
     pub doc: Str,
     pub defs: Vec<Def>,
@@ -14,10 +13,13 @@ pub struct Tables {
     pub bindings: Vec<Binding>,
     pub refs: Vec<Ref>,
     pub gaps: Vec<Gap>,
-    params: Vec<Param>,
-    exprs: Vec<Packed>,
-    lists: Vec<ExprId>,
-    strings: Vec<StrRow>,
+    pub decorators: Vec<Decorator>,
+    pub assignments: Vec<Assignment>,
+    pub(crate) params: Vec<Param>,
+    pub(crate) exprs: Vec<Packed>,
+    pub(crate) lists: Vec<ExprId>,
+    /// Where each string ends in `text`, after a zero.
+    pub(crate) string_ends: Vec<u32>,
     text: String,
 }
 
@@ -30,10 +32,12 @@ impl Default for Tables {
             bindings: Vec::new(),
             refs: Vec::new(),
             gaps: Vec::new(),
+            decorators: Vec::new(),
+            assignments: Vec::new(),
             params: Vec::new(),
             exprs: Vec::new(),
             lists: Vec::new(),
-            strings: Vec::new(),
+            string_ends: vec![0],
             text: String::new(),
         }
     }
@@ -46,23 +50,48 @@ impl Tables {
             return Str::NONE;
         }
         self.text.push_str(text);
-        self.strings.push(StrRow { hash: Name::new(text).hash, end: self.text.len() as u32 });
-        Str(self.strings.len() as u32 - 1)
+        self.string_ends.push(self.text.len() as u32);
+        Str(self.string_ends.len() as u32 - 2)
     }
 
-    pub fn name(&self, id: Str) -> Name<'_> {
-        let Some(row) = self.strings.get(id.index()) else { return Name::new("") };
-        let start = id.index().checked_sub(1).map_or(0, |before| self.strings[before].end);
-        Name { hash: row.hash, text: &self.text[start as usize..row.end as usize] }
+    pub fn str(&self, id: Str) -> &str {
+        match self.string_ends.get(id.index()..) {
+            Some(&[start, end, ..]) => &self.text[start as usize..end as usize],
+            _ => "",
+        }
     }
 
     pub fn add_expr(&mut self, expr: Expr) -> ExprId {
-        self.exprs.push(expr.into());
+        self.add_packed(expr.into())
+    }
+
+    /// An expression that is written as `value`, and is like `like` in all else.
+    pub fn add_value(&mut self, value: Value, like: ExprId) -> ExprId {
+        self.add_packed(Packed::of_value(value, self.plain(like)))
+    }
+
+    fn add_packed(&mut self, packed: Packed) -> ExprId {
+        self.exprs.push(packed);
         ExprId(self.exprs.len() as u32 - 1)
     }
 
+    /// The id that the next expression gets.
+    pub fn next_expr(&self) -> ExprId {
+        ExprId(self.exprs.len() as u32)
+    }
+
+    /// See [`Facts::expr`](crate::Facts::expr).
     pub fn expr(&self, id: ExprId) -> Expr {
-        self.exprs.get(id.index()).map_or(Expr::Unknown, |&packed| packed.into())
+        self.exprs.get(self.plain(id).index()).map_or(Expr::Unknown, |&packed| packed.into())
+    }
+
+    /// See [`Facts::plain`](crate::Facts::plain).
+    pub fn plain(&self, id: ExprId) -> ExprId {
+        self.exprs.get(id.index()).and_then(|packed| packed.like()).unwrap_or(id)
+    }
+
+    pub fn value(&self, id: ExprId) -> Option<Value> {
+        self.exprs.get(id.index())?.value()
     }
 
     pub fn add_list(&mut self, items: &[ExprId]) -> List {
@@ -70,68 +99,10 @@ impl Tables {
     }
 
     pub fn list(&self, list: List) -> &[ExprId] {
-        list.of(&self.lists)
+        &self.lists[list.range()]
     }
 
     pub fn add_params(&mut self, params: &[Param]) -> List {
         List::append(&mut self.params, params)
-    }
-
-    pub fn finish(mut self, language: &str, family: &str) -> FactsBuf {
-        self.bindings.sort_by_key(|row| (row.hash, row.name, row.scope, row.from));
-        self.refs.sort_by_key(|row| (row.line, row.column));
-        let (language, family) = (self.add_str(language), self.add_str(family));
-        let tables = [
-            (self.defs.len(), self.defs.as_bytes()),
-            (self.scopes.len(), self.scopes.as_bytes()),
-            (self.bindings.len(), self.bindings.as_bytes()),
-            (self.refs.len(), self.refs.as_bytes()),
-            (self.gaps.len(), self.gaps.as_bytes()),
-            (self.params.len(), self.params.as_bytes()),
-            (self.exprs.len(), self.exprs.as_bytes()),
-            (self.lists.len(), self.lists.as_bytes()),
-            (self.strings.len(), self.strings.as_bytes()),
-            (self.text.len(), self.text.as_bytes()),
-        ];
-        let header = Header { language, family, doc: self.doc, counts: tables.map(|(count, _)| count as u32) };
-        let parts = || std::iter::once(header.as_bytes()).chain(tables.map(|(_, bytes)| bytes));
-        let mut words = vec![0u32; parts().map(<[u8]>::len).sum::<usize>().div_ceil(4)];
-        let mut at = 0;
-        for part in parts() {
-            words.as_mut_bytes()[at..at + part.len()].copy_from_slice(part);
-            at += part.len();
-        }
-        FactsBuf(words.into_boxed_slice())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{DefId, Facts, Kind};
-
-    fn method_of_cart() -> FactsBuf {
-        let mut tables = Tables::default();
-        let mut total = Def::new(Kind::Method, tables.add_str("total"));
-        total.qualifier = tables.add_str("Cärt");
-        tables.defs.push(total);
-        tables.finish("go", "go")
-    }
-
-    #[test]
-    fn what_is_written_reads_back() {
-        let buf = method_of_cart();
-        let facts = buf.facts();
-        assert_eq!(facts.qualified_name(DefId(0)), "Cärt.total");
-        assert_eq!(facts.def(DefId(0)).kind(), Kind::Method);
-        assert_eq!((facts.language(), facts.doc()), ("go", ""));
-    }
-
-    #[test]
-    fn truncated_bytes_are_refused() {
-        let buf = method_of_cart();
-        for len in 0..buf.as_bytes().len() - 3 {
-            assert!(Facts::from_bytes(&buf.as_bytes()[..len]).is_none(), "{len} bytes");
-        }
     }
 }

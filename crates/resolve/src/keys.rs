@@ -61,7 +61,7 @@ pub(crate) fn asked_offered(name_hash: u32, is_exported: bool) -> Lookup {
 pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
     let (family, mut keys) = (facts.family(), Vec::new());
     let rules = languages::rules(family);
-    for scope in facts.scopes {
+    for scope in facts.scopes() {
         if scope.kind() == ScopeKind::Namespace {
             let full = rules.namespace(path, facts.str(scope.path));
             let prefixes = std::iter::successors(Some(&*full), |path| Some(path.rsplit_once('.')?.0));
@@ -71,7 +71,7 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
             extended_names(facts, scope).map(|name| extension(family, rules.traits().extensions_within(path), name)),
         );
     }
-    for binding in facts.bindings {
+    for binding in facts.bindings() {
         let (scope, name) = (facts.scope(binding.scope), facts.str(binding.name));
         if scope.kind() == ScopeKind::Namespace && is_member(binding) {
             keys.push(member(family, &rules.namespace(path, facts.str(scope.path)), name));
@@ -87,46 +87,45 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
 }
 
 /// Whether other files see a binding of a namespace or type. An import serves only the file that makes it.
-pub(crate) fn is_member(binding: &Binding) -> bool {
+pub(crate) fn is_member(binding: Binding) -> bool {
     let own = BindingFlags::ALIAS | BindingFlags::NARROWED | BindingFlags::TYPE_PARAMETER;
     !binding.flags.intersects(own) || binding.flags.contains(BindingFlags::EXPORTED)
 }
 
 /// An extension function, or a method of a blanket implementation.
-pub(crate) fn is_open_method(facts: Facts<'_>, binding: &Binding) -> bool {
-    let Some(def) = facts.defs.get(binding.def.index()) else { return false };
+pub(crate) fn is_open_method(facts: Facts<'_>, binding: Binding) -> bool {
+    let Some(def) = facts.defs().get(binding.def.index()) else { return false };
     def.flags.contains(DefFlags::EXTENSION) || (def.kind() == Kind::Method && blanket(facts, binding).is_some())
 }
 
 /// The implementation for any type that has a method, or that takes it over from a trait in the same file.
-pub(crate) fn blanket(facts: Facts<'_>, method: &Binding) -> Option<ScopeId> {
-    let is_blanket = |scope: &Scope| {
-        let is_subject = |&generic: &ExprId| head(facts, generic) == facts.str(scope.path);
+pub(crate) fn blanket(facts: Facts<'_>, method: Binding) -> Option<ScopeId> {
+    let is_blanket = |scope: Scope| {
+        let is_subject = |generic: ExprId| head(facts, generic) == facts.str(scope.path);
         scope.kind() == ScopeKind::Extension && facts.list(scope.generics).iter().any(is_subject)
     };
     let scope = facts.scope(method.scope);
     if is_blanket(scope) {
         return Some(method.scope);
     }
-    let owner = facts.defs.get(scope.def.index()).filter(|def| def.kind() == Kind::Trait)?;
-    let implements =
-        |scope: &Scope| facts.list(scope.supers).iter().any(|&ty| head(facts, ty) == facts.str(owner.name));
-    let found = ScopeId(facts.scopes.iter().position(|scope| is_blanket(scope) && implements(scope))? as u32);
+    let owner = facts.defs().get(scope.def.index()).filter(|def| def.kind() == Kind::Trait)?;
+    let implements = |scope: Scope| facts.list(scope.supers).iter().any(|ty| head(facts, ty) == facts.str(owner.name));
+    let found = ScopeId(facts.scopes().iter().position(|scope| is_blanket(scope) && implements(scope))? as u32);
     facts.bindings_of(facts.name(method.name)).iter().all(|other| other.scope != found).then_some(found)
 }
 
 /// The names that the type which `scope` adds to may have: as written, and through the file's aliases.
-pub(crate) fn extended_names<'a>(facts: Facts<'a>, scope: &Scope) -> impl Iterator<Item = &'a str> + use<'a> {
+pub(crate) fn extended_names<'a>(facts: Facts<'a>, scope: Scope) -> impl Iterator<Item = &'a str> + use<'a> {
     let written = match scope.kind() {
         ScopeKind::Extension => facts.str(scope.path),
         ScopeKind::Type => {
-            let def = facts.defs.get(scope.def.index()).filter(|def| def.flags.contains(DefFlags::PARTIAL));
+            let def = facts.defs().get(scope.def.index()).filter(|def| def.flags.contains(DefFlags::PARTIAL));
             def.map_or("", |def| facts.str(def.name))
         }
         _ => "",
     };
     let aliased = move |&name: &&str| {
-        let is_alias = |binding: &&Binding| match facts.defs.get(binding.def.index()) {
+        let is_alias = |binding: &Binding| match facts.defs().get(binding.def.index()) {
             Some(def) => def.kind() == Kind::TypeAlias,
             None => binding.flags.contains(BindingFlags::ALIAS),
         };

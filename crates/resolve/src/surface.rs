@@ -6,7 +6,9 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
-use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Facts, List, Lookup, Name, ScopeId, ScopeKind, Str};
+use rutter_model::{
+    Binding, BindingFlags, DefId, Expr, ExprId, Facts, List, Lookup, Name, Rows, ScopeId, ScopeKind, Str,
+};
 
 use crate::keys;
 
@@ -46,27 +48,27 @@ fn answers(path: &str, facts: Facts<'_>) -> FxHashMap<Lookup, u64> {
     for key in keys::published(path, facts) {
         answer(keys::asked_providers(key), 1);
     }
-    for binding in facts.bindings.iter().filter(|row| facts.scope(row.scope).kind() == ScopeKind::Module) {
+    for binding in facts.bindings().iter().filter(|row| facts.scope(row.scope).kind() == ScopeKind::Module) {
         let is_exported = binding.flags.contains(BindingFlags::EXPORTED);
-        answer(keys::asked_offered(binding.hash, is_exported), digest.scope(binding.scope));
+        answer(keys::asked_offered(facts.name(binding.name).hash, is_exported), digest.scope(binding.scope));
     }
     let mut about = |name: u32, value: u64| answer(keys::asked_name(path_hash, name), value);
-    for (def, &identity) in facts.defs.iter().zip(&digest.defs) {
+    for (def, &identity) in facts.defs().iter().zip(&digest.defs) {
         about(facts.name(def.name).hash, identity);
         if let Some(parent) = def.parent.get() {
             about(!facts.name(facts.def(parent).name).hash, identity);
         }
     }
     let mut previous_from = 0;
-    for binding in facts.bindings {
+    for binding in facts.bindings() {
         let value = mix((digest.binding(binding), binding.from == previous_from));
         previous_from = binding.from;
-        about(binding.hash, value);
+        about(facts.name(binding.name).hash, value);
         if facts.scope(binding.scope).kind() != ScopeKind::Function {
-            about(members_name(facts, binding.scope), mix((binding.hash, digest.def(binding.def))));
+            about(members_name(facts, binding.scope), mix((facts.name(binding.name).hash, digest.def(binding.def))));
         }
     }
-    for (index, scope) in facts.scopes.iter().enumerate() {
+    for (index, scope) in facts.scopes().iter().enumerate() {
         let id = ScopeId(index as u32);
         about(signature_name(facts, id), digest.signature(id));
         for name in keys::extended_names(facts, scope) {
@@ -85,7 +87,7 @@ fn mix(value: impl Hash) -> u64 {
 /// A hash for each definition, scope and expression that stands in for its id.
 struct Digest<'a> {
     facts: Facts<'a>,
-    wildcards: &'a [Binding],
+    wildcards: Rows<'a, Binding>,
     defs: Vec<u64>,
     scopes: Vec<u64>,
     exprs: Vec<u64>,
@@ -97,11 +99,11 @@ impl<'a> Digest<'a> {
         let mut digest = Self { facts, wildcards, defs: Vec::new(), scopes: Vec::new(), exprs: Vec::new() };
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
         let mut numbered = |hash: u64| mix((hash, seen.entry(hash).and_modify(|count| *count += 1).or_default()));
-        for def in facts.defs {
+        for def in facts.defs() {
             let name = numbered(mix(facts.str(def.name)));
             digest.defs.push(mix((name, facts.str(def.qualifier), def.kind(), def.flags, digest.def(def.parent))));
         }
-        for scope in facts.scopes {
+        for scope in facts.scopes() {
             let what = (digest.scope(scope.parent), scope.kind(), facts.str(scope.path), digest.def(scope.def));
             digest.scopes.push(numbered(mix(what)));
         }
@@ -124,15 +126,15 @@ impl<'a> Digest<'a> {
     }
 
     fn list(&self, list: List) -> u64 {
-        self.facts.list(list).iter().fold(0, |so_far, &item| mix((so_far, self.expr(item), 1)))
+        self.facts.list(list).iter().fold(0, |so_far, item| mix((so_far, self.expr(item), 1)))
     }
 
     fn str(&self, id: Str) -> &'a str {
         self.facts.str(id)
     }
 
-    fn binding(&self, binding: &Binding) -> u64 {
-        let own_scope = self.facts.defs.get(binding.def.index()).map(|def| self.scope(def.scope));
+    fn binding(&self, binding: Binding) -> u64 {
+        let own_scope = self.facts.defs().get(binding.def.index()).map(|def| self.scope(def.scope));
         let extent = (binding.from == 0, binding.until == u32::MAX);
         mix((
             self.scope(binding.scope),
@@ -156,7 +158,7 @@ impl<'a> Digest<'a> {
 
     /// An offset matters only by which bindings of the name, and which wildcards, it falls before, in or after.
     fn position(&self, name: Str, scope: ScopeId, at: u32) -> u64 {
-        let bindings = self.facts.bindings_of(self.facts.name(name));
+        let bindings = self.facts.bindings_named(name);
         let in_reach = |scope| in_scope(bindings, scope).iter().chain(in_scope(self.wildcards, scope));
         let visible = self.facts.scope_chain(scope).flat_map(in_reach);
         visible.fold(0, |so_far, binding| mix((so_far, binding.from <= at, at < binding.until, 1)))
@@ -188,7 +190,7 @@ impl<'a> Digest<'a> {
 }
 
 /// Of the bindings of one name, those in `scope`.
-pub(crate) fn in_scope(bindings: &[Binding], scope: ScopeId) -> &[Binding] {
-    let rest = &bindings[bindings.partition_point(|binding| binding.scope < scope)..];
-    &rest[..rest.partition_point(|binding| binding.scope == scope)]
+pub(crate) fn in_scope(bindings: Rows<'_, Binding>, scope: ScopeId) -> Rows<'_, Binding> {
+    let rest = bindings.slice(bindings.partition_point(|binding| binding.scope < scope)..);
+    rest.slice(..rest.partition_point(|binding| binding.scope == scope))
 }

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use rutter_model::{Binding, Def, DefFlags, DefId, Evidence, Facts, FileId, Name, ScopeId, ScopeKind};
+use rutter_model::{Binding, Def, DefFlags, DefId, Evidence, Facts, FileId, Name, Rows, ScopeId, ScopeKind};
 
 pub(crate) struct Source<'a> {
     /// [`FileId::NONE`] for the prelude.
@@ -12,7 +12,7 @@ pub(crate) struct Source<'a> {
     pub(crate) path_hash: u64,
     pub(crate) facts: Facts<'a>,
     /// Every scope that a name is sought in is asked for these.
-    pub(crate) wildcards: &'a [Binding],
+    pub(crate) wildcards: Rows<'a, Binding>,
 }
 
 impl<'a> Source<'a> {
@@ -112,8 +112,8 @@ pub(crate) struct Symbol<'a> {
 }
 
 impl<'a> Symbol<'a> {
-    pub(crate) fn row(self) -> Option<&'a Def> {
-        self.file.defs.get(self.def.index())
+    pub(crate) fn row(self) -> Option<Def> {
+        self.file.defs().get(self.def.index())
     }
 
     pub(crate) fn name(self) -> Name<'a> {

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use rutter_model::{ExprId, Facts, FactsBuf, Tables};
+use rutter_model::{Details, Facts, FactsBuf};
 
-use crate::builder::Builder;
+use crate::builder::{Input, Output};
 use crate::embedded::Embedded;
 use crate::query::Query;
 use crate::repair::{Repairs, Rule};
-use crate::tree::{Grammar, Node, Squeeze, Tree};
+use crate::tree::{Grammar, Squeeze, Tree, Visit};
 
 /// How much Rutter understands of a language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,17 +63,18 @@ pub struct Language {
     pub(crate) repairs: Repairs,
     /// Given a reading and the code that was read, text in which more of the file can be read, such as the items inside macros.
     /// It too must keep every offset and line.
-    pub(crate) reveal: Option<Reveal>,
+    pub(crate) expand: Option<Expand>,
     /// Declarations of the standard types that carry a project's types through, in the language itself.
     pub(crate) prelude: &'static str,
     reader: Reader,
+    native: Option<Native>,
     prelude_facts: OnceLock<FactsBuf>,
 }
 
-/// Records what a node says, and returns its value if it is an expression.
-pub(crate) type Visit = for<'t> fn(&mut Builder<'t>, Node<'t>) -> ExprId;
+/// Parses a text with a parser that is the language's own, and walks it. Each fault that it reports is a certain error.
+pub(crate) type Native = fn(Input<'_>) -> Output;
 
-type Reveal = for<'t> fn(&'t Tree<'t>, &str) -> Option<String>;
+type Expand = for<'t> fn(&'t Tree<'t>, &str) -> Option<String>;
 
 enum Reader {
     Syntax { load: fn() -> tree_sitter::Language, grammar: OnceLock<Grammar>, visit: Visit },
@@ -120,9 +121,10 @@ impl Language {
             mask: None,
             squeeze: None,
             repairs: Repairs::none(),
-            reveal: None,
+            expand: None,
             prelude: "",
             reader,
+            native: None,
             prelude_facts: OnceLock::new(),
         }
     }
@@ -141,8 +143,7 @@ impl Language {
 
     /// Whether its walk's grammar reads `text` without a fault.
     pub(crate) fn accepts(&self, text: &str) -> bool {
-        let Reader::Syntax { load, grammar, .. } = &self.reader else { return false };
-        grammar.get_or_init(|| Grammar::new(load())).accepts(text.as_bytes())
+        self.loaded_grammar().is_some_and(|grammar| grammar.accepts(text.as_bytes()))
     }
 
     /// False for a long document, which is a dump or a lock file: its keys are of no use as symbols.
@@ -177,63 +178,68 @@ impl Language {
         if let Reader::Query(query) = &self.reader { Some(query) } else { None }
     }
 
-    pub(crate) fn extract(&self, text: &str) -> FactsBuf {
-        self.read(text).0
+    pub(crate) fn extract(&self, text: &str, is_detailed: bool) -> (FactsBuf, Option<Details>) {
+        let input = Input { language: self.name, text, file: text, embedded: None, is_detailed };
+        let Reader::Embedded(read) = &self.reader else {
+            let Output { tables, details } = self.read(input);
+            return (tables.finish(self.name, self.family), details);
+        };
+        let embedded = read(text);
+        let input = Input { language: embedded.host.name, text: &embedded.code, embedded: Some(&embedded), ..input };
+        let Output { mut tables, details } = embedded.host.read(input);
+        crate::embedded::align(&mut tables, text);
+        (tables.finish(self.name, embedded.host.family), details)
     }
 
-    /// The facts of a text, and the tree that they were read from, if the language has a walk of its own.
-    pub(crate) fn read<'t>(&'t self, text: &'t str) -> (FactsBuf, Option<Tree<'t>>) {
-        match &self.reader {
-            Reader::Embedded(read) => {
-                let embedded = read(text);
-                let mut tables = embedded.host.tables(&embedded.code, Some((text, &embedded))).0;
-                crate::embedded::align(&mut tables, text);
-                (tables.finish(self.name, embedded.host.family), None)
-            }
-            _ => {
-                let (tables, tree) = self.tables(text, None);
-                (tables.finish(self.name, self.family), tree)
-            }
-        }
+    /// Whether it is read by a parser of its own, which refuses only what the language does.
+    pub(crate) fn is_native(&self) -> bool {
+        self.native.is_some()
     }
 
     /// The syntax of a text, if the language has a grammar of its own.
     pub(crate) fn tree<'t>(&'t self, text: &'t str) -> Option<Tree<'t>> {
-        let grammar = match &self.reader {
-            Reader::Syntax { load, grammar, .. } => grammar.get_or_init(|| Grammar::new(load())),
-            Reader::Query(query) => query.grammar(),
-            Reader::Embedded(_) | Reader::Settings(_) => return None,
-        };
-        Some(self.parse(grammar, text, &self.masked(text), text).0)
+        Some(self.parse(self.loaded_grammar()?, text, &self.masked(text), text).0)
+    }
+
+    /// The tree that its walk goes through.
+    pub(crate) fn expanded_tree<'t>(&'t self, text: &'t str, file: &str) -> Option<Tree<'t>> {
+        let grammar = self.loaded_grammar().filter(|_| self.query().is_none())?;
+        Some(self.expanded(grammar, text, self.masked(text), file))
+    }
+
+    fn loaded_grammar(&self) -> Option<&Grammar> {
+        match &self.reader {
+            Reader::Syntax { load, grammar, visit } => Some(grammar.get_or_init(|| Grammar::new(load(), *visit))),
+            Reader::Query(query) => Some(query.grammar()),
+            Reader::Embedded(_) | Reader::Settings(_) => None,
+        }
     }
 
     fn masked<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.mask.map_or(Cow::Borrowed(text), |mask| mask(text))
     }
 
-    /// `around` is the file that `text` was taken out of, if any, and what else that file says.
-    fn tables<'t>(&'t self, text: &'t str, around: Option<(&str, &Embedded)>) -> (Tables, Option<Tree<'t>>) {
-        let masked = self.masked(text);
-        let lines = around.map_or(text, |(file, _)| file);
+    fn read(&self, input: Input<'_>) -> Output {
+        if let Some(read) = self.native {
+            return read(input);
+        }
         match &self.reader {
-            Reader::Syntax { load, grammar, visit } => {
-                let grammar = grammar.get_or_init(|| Grammar::new(load()));
-                let tree = self.revealed(grammar, text, masked, lines);
-                let finish = |b: &mut Builder<'_>| around.iter().for_each(|(_, embedded)| embedded.record(b));
-                (Builder::walk(&tree, self.name, *visit, finish), Some(tree))
+            Reader::Syntax { .. } => {
+                let tree = self.expanded_tree(input.text, input.file);
+                tree.map(|tree| tree.walk(input, |b, root| _ = b.visit(root))).unwrap_or_default()
             }
-            Reader::Query(query) => (query.tables(self, text, &masked, lines), None),
-            Reader::Settings(read) => (crate::builder::settings(&read(text)), None),
-            Reader::Embedded(_) => (Tables::default(), None),
+            Reader::Query(query) => query.read(self, input, &self.masked(input.text)),
+            Reader::Settings(read) => Output { tables: crate::builder::settings(&read(input.text)), details: None },
+            Reader::Embedded(_) => Output::default(),
         }
     }
 
-    /// Reads `code`, and then whatever more each reading reveals.
-    fn revealed<'t>(&self, grammar: &'t Grammar, text: &'t str, mut code: Cow<'_, str>, file: &str) -> Tree<'t> {
+    /// Reads `code`, and then whatever more each reading lays open.
+    fn expanded<'t>(&self, grammar: &'t Grammar, text: &'t str, mut code: Cow<'_, str>, file: &str) -> Tree<'t> {
         const MAX_NESTING: usize = 3;
         let mut tree = self.parse(grammar, text, &code, file).0;
         for _ in 0..MAX_NESTING {
-            let Some(more) = self.reveal.and_then(|reveal| reveal(&tree, &code)) else { break };
+            let Some(more) = self.expand.and_then(|expand| expand(&tree, &code)) else { break };
             let next = self.parse(grammar, text, &more, file).0;
             if next.faults.len() > tree.faults.len() {
                 break;
@@ -269,7 +275,8 @@ impl Language {
     }
 
     pub(crate) fn prelude_facts(&'static self) -> Option<Facts<'static>> {
-        (!self.prelude.is_empty()).then(|| self.prelude_facts.get_or_init(|| self.extract(self.prelude)).facts())
+        (!self.prelude.is_empty())
+            .then(|| self.prelude_facts.get_or_init(|| self.extract(self.prelude, false).0).facts())
     }
 }
 
@@ -295,6 +302,7 @@ setters! {
     pub recognises: fn(&str, &str) -> bool => Some(recognises),
     pub only_if: fn(&str, &str) -> bool => Some(only_if),
     pub mask: fn(&str) -> Cow<'_, str> => Some(mask),
+    pub(crate) native: Native => Some(native),
     pub(crate) squeeze: Squeeze => Some(squeeze),
-    pub(crate) reveal: Reveal => Some(reveal),
+    pub(crate) expand: Expand => Some(expand),
 }

@@ -1,7 +1,7 @@
 //! Text in, [`Facts`] out. Extraction is pure and total: broken source gives partial facts and its gaps.
 //!
 //! This crate must not know the file system, or any file other than the one that it is given.
-//! A language is a folder under `languages`, which walks a [`tree::Tree`] and tells a
+//! A language is a folder under `languages`, which walks its syntax and tells a
 //! [`builder::Builder`] what it finds. Syntax that its grammar does not know is a [`Rule`] in its `repair.rs`.
 
 mod allocator;
@@ -26,7 +26,7 @@ pub use language::{Language, Level};
 pub use layout::{Declarators, Layout};
 pub use query::Query;
 pub use repair::Rule;
-use rutter_model::{Facts, FactsBuf};
+use rutter_model::{Detailed, Facts, FactsBuf};
 
 static ALL: OnceLock<Vec<&'static Language>> = OnceLock::new();
 
@@ -67,7 +67,13 @@ pub fn language_named(name: &str) -> Option<&'static Language> {
 }
 
 pub fn extract(language: &Language, text: &str) -> FactsBuf {
-    language.extract(text)
+    language.extract(text, false).0
+}
+
+/// The same walk, which now keeps every expression and says where each stands.
+pub fn extract_detailed(language: &Language, text: &str) -> Detailed {
+    let (facts, details) = language.extract(text, true);
+    Detailed { facts, details: details.unwrap_or_default() }
 }
 
 /// The facts of a language family's standard-library stubs, parsed on first use.

@@ -9,7 +9,7 @@ fn every_prelude_parses_cleanly() {
     let preludes: Vec<_> = languages().iter().filter_map(|language| prelude(language.family)).collect();
     assert!(!preludes.is_empty());
     for facts in preludes {
-        let gaps: Vec<_> = facts.gaps.iter().map(|gap| (gap.start_line, facts.str(gap.cause))).collect();
+        let gaps: Vec<_> = facts.gaps().iter().map(|gap| (gap.start_line, facts.str(gap.cause))).collect();
         assert_eq!(gaps, [], "{}", facts.language());
     }
 }
@@ -27,7 +27,7 @@ fn deep_nesting_is_reported_and_the_rest_is_read() {
     let text = format!("x = {}1{}\ndef after(): pass\n", "[".repeat(100_000), "]".repeat(100_000));
     let buf = extract(language_named("python").unwrap(), &text);
     let facts = buf.facts();
-    assert_eq!(facts.gaps.iter().map(|gap| gap.kind()).collect::<Vec<_>>(), [GapKind::TooDeep]);
+    assert_eq!(facts.gaps().iter().map(|gap| gap.kind()).collect::<Vec<_>>(), [GapKind::TooDeep]);
     assert_eq!(facts.qualified_name(DefId(1)), "after");
 }
 
@@ -45,7 +45,7 @@ fn a_definition_keeps_its_signature_doc_and_range() {
 
 #[test]
 fn a_shape_ignores_layout_and_the_name_but_not_the_logic() {
-    let shape = |text: &str| extract(language_named("python").unwrap(), text).facts().defs[0].shape;
+    let shape = |text: &str| extract(language_named("python").unwrap(), text).facts().defs().at(0).shape;
     let original = shape("def f(a, b):\n    if a:\n        g('x')\n    return f(b)\n");
     assert_eq!(original, shape("def h(\n  a,\n  b,\n):\n  # why\n  if (a): g(\"x\")\n  return h( b )"));
     assert_ne!(original, shape("def f(a, b):\n    if a:\n        g('y')\n    return f(b)\n"));
@@ -57,9 +57,9 @@ fn a_repaired_file_keeps_its_comments_and_its_real_errors() {
     let text = "/** Holds one. */\ninterface Box<in out T> {}\nfunction f( {}\n";
     let buf = extract(language_named("typescript").unwrap(), text);
     let facts = buf.facts();
-    assert_eq!(facts.str(facts.defs[0].signature), "interface Box<in out T>");
-    assert_eq!(facts.str(facts.defs[0].doc), "Holds one.");
-    assert_eq!(facts.gaps.iter().map(|gap| gap.start_line).collect::<Vec<_>>(), [3]);
+    assert_eq!(facts.str(facts.defs().at(0).signature), "interface Box<in out T>");
+    assert_eq!(facts.str(facts.defs().at(0).doc), "Holds one.");
+    assert_eq!(facts.gaps().iter().map(|gap| gap.start_line).collect::<Vec<_>>(), [3]);
 }
 
 #[test]
@@ -83,5 +83,5 @@ enum Line { One(Item), Many { it Flat) return
 ";
     let buf = extract(language_named("kotlin").unwrap(), text);
     let facts = buf.facts();
-    assert_eq!(facts.gaps.iter().map(|gap| facts.str(gap.cause)).collect::<Vec<_>>(), ["the parser got no further"]);
+    assert_eq!(facts.gaps().iter().map(|gap| facts.str(gap.cause)).collect::<Vec<_>>(), ["the parser got no further"]);
 }

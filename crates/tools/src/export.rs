@@ -71,7 +71,7 @@ fn write_files(call: &Call<'_>, export: Export, root: Option<&str>, out: &mut dy
 
 fn write_rows(view: &View, file: FileId, export: Export, root: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
     let facts = view.facts(file);
-    for (index, (reference, outcome)) in facts.refs.iter().zip(view.outcomes(file)).enumerate() {
+    for (index, (reference, outcome)) in facts.refs().iter().zip(view.outcomes(file)).enumerate() {
         if !export.references && reference.role() != Role::Call {
             continue;
         }

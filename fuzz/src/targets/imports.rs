@@ -62,8 +62,8 @@ fn scip_seeds() -> Vec<Vec<u8>> {
             let range = [line as usize - 1, start, start + name.len()].map(|number| number as i32).into();
             Some(Occurrence { symbol: name.into(), range, symbol_roles, ..Occurrence::default() })
         };
-        let definitions = facts.defs.iter().filter_map(|def| occurrence(facts.str(def.name), def.line, 1));
-        let uses = facts.refs.iter().filter_map(|site| occurrence(facts.str(site.name), site.line, 0));
+        let definitions = facts.defs().iter().filter_map(|def| occurrence(facts.str(def.name), def.line, 1));
+        let uses = facts.refs().iter().filter_map(|site| occurrence(facts.str(site.name), site.line, 0));
         let occurrences = definitions.chain(uses).collect();
         let documents = vec![Document { relative_path: path.into(), occurrences, ..Document::default() }];
         scip::types::Index { documents, ..Default::default() }.write_to_bytes().ok()

@@ -97,7 +97,7 @@ fn read_all(view: &View) {
                 view.name(relation.to);
             }
         }
-        for reference in (0..facts.refs.len() as u32).map(RefId) {
+        for reference in (0..facts.refs().len() as u32).map(RefId) {
             view.candidates(Site { file, reference });
         }
         facts.def_at_line(3);

@@ -52,7 +52,7 @@ impl<'a> Arguments<'a> {
             _ => false,
         };
         let mut arguments = Self { positional: 0, named: Vec::new(), is_on_type };
-        for &argument in facts.list(args) {
+        for argument in facts.list(args) {
             match facts.expr(argument) {
                 Expr::Spread(_) => return None,
                 Expr::Named { name, .. } => arguments.named.push(facts.str(name)),
@@ -115,7 +115,7 @@ impl<'a> Arguments<'a> {
 
 /// Whether `base`, which is written just before the name at `site`, means a type.
 fn names_a_type(view: &View, site: Site, base: ExprId) -> bool {
-    let earlier = view.facts(site.file).refs.get(..site.reference.index()).unwrap_or_default();
+    let earlier = view.facts(site.file).refs().slice(..site.reference.index());
     let previous = Site { reference: RefId(site.reference.0.saturating_sub(1)), ..site };
     earlier.last().is_some_and(|reference| reference.expr == base && reference.role() != Role::Call)
         && matches!(view.outcome(previous), Outcome::Resolved(named, _) if is_type(view, named))

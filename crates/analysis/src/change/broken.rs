@@ -76,7 +76,7 @@ impl<'a> Comparison<'a> {
     fn spellings_in(&self, file: FileId) -> Rc<FxHashMap<(String, &'a str), Vec<Site>>> {
         let index = || {
             let mut all: FxHashMap<_, Vec<Site>> = FxHashMap::default();
-            for site in (0..self.after.facts(file).refs.len() as u32).map(|at| Site { file, reference: RefId(at) }) {
+            for site in (0..self.after.facts(file).refs().len() as u32).map(|at| Site { file, reference: RefId(at) }) {
                 all.entry(spelling(self.after, site)).or_default().push(site);
             }
             Rc::new(all)
@@ -100,7 +100,7 @@ impl<'a> Comparison<'a> {
         let is_constructor = self.before.def(old).kind() == Kind::Constructor;
         let leads_nowhere = |&site: &Site| match self.after.outcome(site) {
             Outcome::Unknown => true,
-            Outcome::External => !has_flag(self.before, old, DefFlags::OVERRIDE),
+            Outcome::External(_) | Outcome::Local => !has_flag(self.before, old, DefFlags::OVERRIDE),
             Outcome::Resolved(now, _) if is_constructor && is_type(self.after, now) => {
                 self.refuses_arguments(now, site)
             }
@@ -167,7 +167,7 @@ impl<'a> Comparison<'a> {
                 Outcome::Resolved(now, _) if self.stands_in_for(now, new) => vec![new],
                 Outcome::Resolved(now, _) => vec![now],
                 Outcome::OneOf(now) => now.into(),
-                Outcome::Unknown | Outcome::External => vec![new],
+                Outcome::Unknown | Outcome::External(_) | Outcome::Local => vec![new],
             };
             Some((site, self.refuses(&now, old, site)?))
         };

@@ -176,8 +176,8 @@ fn fields_set_in_methods(view: &View, file: Option<FileId>) -> FxHashSet<DefRef>
 /// The names used above a definition's own name, which its shape may not cover.
 fn decorators(view: &View, symbol: DefRef) -> impl Iterator<Item = &str> {
     let (facts, def) = (view.facts(symbol.file), view.def(symbol));
-    let from = facts.refs.partition_point(|reference| reference.line < def.start_line);
-    let above = facts.refs[from..].iter().take_while(move |reference| reference.line < def.line);
+    let from = facts.refs().partition_point(|reference| reference.line < def.start_line);
+    let above = facts.refs().slice(from..).iter().take_while(move |reference| reference.line < def.line);
     let has_decorator = def.flags.contains(DefFlags::DECORATED);
     above.filter(move |_| has_decorator).map(move |reference| facts.str(reference.name))
 }

@@ -115,7 +115,7 @@ pub fn communities(view: &View, files: &[FileId]) -> Vec<Community> {
     let mut calls = Vec::new();
     let inside: rustc_hash::FxHashSet<FileId> = files.iter().copied().collect();
     for &file in files {
-        for ((index, reference), outcome) in (0..).zip(view.facts(file).refs).zip(view.outcomes(file)) {
+        for ((index, reference), outcome) in (0..).zip(view.facts(file).refs()).zip(view.outcomes(file)) {
             let (Outcome::Resolved(callee, _), Role::Call) = (outcome, reference.role()) else { continue };
             let caller = user_of(view, Site { file, reference: RefId(index) });
             if caller != callee && caller.def != DefId::NONE && inside.contains(&callee.file) {

@@ -97,7 +97,7 @@ fn words_of(view: &View, file: FileId) -> BTreeMap<String, f32> {
         split(text).into_iter().for_each(|word| *counts.entry(word).or_default() += weight);
     };
     add(path.rsplit_once('.').map_or(path, |(stem, _)| stem), 12.0);
-    for def in facts.defs.iter().filter(|def| !def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST)) {
+    for def in facts.defs().iter().filter(|def| !def.flags.intersects(DefFlags::LOCAL | DefFlags::TEST)) {
         add(facts.str(def.name), if def.kind().is_type() { 1.5 } else { 0.5 });
     }
     counts.retain(|word, _| word.len() > 1 && !EMPTY_WORDS.split(' ').any(|empty| empty == singular(word)));

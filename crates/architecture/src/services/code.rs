@@ -199,12 +199,13 @@ impl<'t> Code<'t> {
 
     /// The definition or file that the name at `at` is proven to mean.
     pub(super) fn target(&self, at: usize) -> Option<DefRef> {
-        let (name, line, refs) = (self.word(at)?.trim_start_matches('$'), self.tokens[at].line, self.facts.refs);
-        let on_line = (refs.partition_point(|it| it.line < line)..refs.len()).take_while(|&it| refs[it].line == line);
-        let mut named: Vec<usize> = on_line.filter(|&it| self.facts.str(refs[it].name) == name).collect();
+        let (name, line, refs) = (self.word(at)?.trim_start_matches('$'), self.tokens[at].line, self.facts.refs());
+        let on_line =
+            (refs.partition_point(|it| it.line < line)..refs.len()).take_while(|&it| refs.at(it).line == line);
+        let mut named: Vec<usize> = on_line.filter(|&it| self.facts.str(refs.at(it).name) == name).collect();
         // Of namesakes on the line, as in `a.router, b.router`, the nearest to its column.
         let column = self.text[..self.tokens[at].start as usize].bytes().rev().take_while(|&it| it != b'\n').count();
-        named.sort_by_key(|&it| usize::from(refs[it].column).abs_diff(column));
+        named.sort_by_key(|&it| (refs.at(it).column as usize).abs_diff(column));
         let imported = || refs.iter().position(|it| it.role() == Role::Import && self.facts.str(it.name) == name);
         let reference = RefId(named.first().copied().or_else(imported)? as u32);
         let site = Site { file: self.file, reference };

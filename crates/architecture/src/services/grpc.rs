@@ -94,14 +94,14 @@ impl Contract {
 
     fn requests(&self, view: &View, file: FileId) -> Vec<Request> {
         let facts = view.facts(file);
-        let request = |(reference, found): (RefId, &rutter_model::Ref)| {
+        let request = |(reference, found): (RefId, rutter_model::Ref)| {
             let (path, site) = (self.path(facts.str(found.name))?, Site { file, reference });
             // A namesake of the project's own, such as a wrapper, is an ordinary call.
             let is_own = target_of(view, site).is_some_and(|target| !is_generated(view, target.file));
             let (method, line, caller) = (RPC.into(), found.line, user_of(view, site));
             (!is_own).then_some(Request { protocol: Protocol::Grpc, method, path, file, line, caller })
         };
-        (0..).map(RefId).zip(facts.refs).filter(|(_, it)| it.role() == Role::Call).filter_map(request).collect()
+        (0..).map(RefId).zip(facts.refs()).filter(|(_, it)| it.role() == Role::Call).filter_map(request).collect()
     }
 }
 

@@ -63,8 +63,8 @@ impl Code<'_> {
                 Router::Variable(DefRef { def: DefId::NONE, ..target }, self.view.name(target).into())
             }
             _ => {
-                let is_shared = |def: &rutter_model::Def| def.parent == DefId::NONE && self.facts.str(def.name) == name;
-                let is_shared = self.follows(at, &["."]) || self.facts.defs.iter().any(is_shared);
+                let is_shared = |def: rutter_model::Def| def.parent == DefId::NONE && self.facts.str(def.name) == name;
+                let is_shared = self.follows(at, &["."]) || self.facts.defs().iter().any(is_shared);
                 let owner = if is_shared { DefRef { file: self.file, def: DefId::NONE } } else { self.function_at(at) };
                 Router::Variable(owner, name.into())
             }

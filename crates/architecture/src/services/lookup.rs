@@ -23,7 +23,7 @@ impl Lookup {
             Self::Target(site, found) => is_intact(found.map(|it| it.file)) && target_of(view, *site) == *found,
             Self::Module(wanted, found) => is_intact(*found) && !present.any(|file| is_module(view.path(file), wanted)),
             Self::Action(name, found) => {
-                let defines = |file| view.facts(file).defs.iter().any(|def| view.facts(file).str(def.name) == name);
+                let defines = |file| view.facts(file).defs().iter().any(|def| view.facts(file).str(def.name) == name);
                 is_intact(found.map(|it| it.file)) && !present.any(defines)
             }
         }

@@ -99,7 +99,7 @@ impl Route {
             return if own.is_empty() { vec![handler] } else { own };
         }
         let Some(lines) = &self.inline else { return Vec::new() };
-        let references = (0..).map(RefId).zip(view.facts(self.file).refs);
+        let references = (0..).map(RefId).zip(view.facts(self.file).refs());
         let calls = references.filter(|(_, it)| it.role() == Role::Call && lines.contains(&it.line));
         let callees = calls.filter_map(|(reference, _)| target_of(view, Site { file: self.file, reference }));
         callees.map(|callee| with_body(view, callee)).collect()

@@ -167,9 +167,9 @@ impl<'a> Graph<'a> {
         let facts = self.view.facts(user.file);
         let (first, last) =
             user.def.get().map_or((0, u32::MAX), |id| (facts.def(id).start_line, facts.def(id).end_line));
-        let start = facts.refs.partition_point(|reference| reference.line < first);
+        let start = facts.refs().partition_point(|reference| reference.line < first);
         let mut found = Vec::new();
-        for (index, reference) in facts.refs.iter().enumerate().skip(start).take_while(|(_, it)| it.line <= last) {
+        for (index, reference) in facts.refs().iter().enumerate().skip(start).take_while(|(_, it)| it.line <= last) {
             let site = Site { file: user.file, reference: RefId(index as u32) };
             let is_own = facts.caller(reference).unwrap_or(DefId::NONE) == user.def;
             let is_import = reference.role() == Role::Import && user.def == DefId::NONE;

@@ -61,7 +61,7 @@ impl Graph<'_> {
         let def = facts.def(member.def);
         let qualifier = facts.str(def.qualifier.get()?);
         let is_type = |&symbol: &DefRef| symbol.def != DefId::NONE && self.view.def(symbol).kind().is_type();
-        let before = &facts.refs[..facts.refs.partition_point(|reference| reference.line <= def.line)];
+        let before = facts.refs().slice(..facts.refs().partition_point(|reference| reference.line <= def.line));
         let mention = before.iter().rposition(|reference| facts.str(reference.name) == qualifier);
         match mention.map(|index| self.view.outcome(Site { file, reference: RefId(index as u32) })) {
             Some(Outcome::Resolved(target, _)) if is_type(&target) => Some(target),

@@ -69,27 +69,27 @@ fn shared(name: &str, other: &str) -> String {
 }
 
 /// Whether the text at `new` defines something like `def`, and every definition outside `def` is still there.
-fn check(before: Facts<'_>, def: &Def, after: Facts<'_>, new: Range<usize>, name: &str) -> Result<(), String> {
+fn check(before: Facts<'_>, def: Def, after: Facts<'_>, new: Range<usize>, name: &str) -> Result<(), String> {
     // Broken text defines nothing, and is refused with a better message later.
-    if after.gaps.len() > before.gaps.len() {
+    if after.gaps().len() > before.gaps().len() {
         return Ok(());
     }
-    let takes_its_place = |it: &Def| {
+    let takes_its_place = |it: Def| {
         let is_there = new.contains(&(it.start as usize)) || it.start == def.start && it.kind() == def.kind();
         // A prototype of its name is not meant to wipe out its body.
-        let is_prototype = |def: &Def| def.kind().is_callable() && def.flags.contains(DefFlags::DECLARATION);
+        let is_prototype = |def: Def| def.kind().is_callable() && def.flags.contains(DefFlags::DECLARATION);
         is_there && (is_prototype(def) || !is_prototype(it)) && (def.kind().is_data() || !it.kind().is_data())
     };
-    if !new.is_empty() && !after.defs.iter().any(takes_its_place) {
+    if !new.is_empty() && !after.defs().iter().any(takes_its_place) {
         return Err(format!("`content` must be the whole new definition of {name}, its header included"));
     }
     let mut left: HashMap<&str, usize> = HashMap::new();
-    after.defs.iter().for_each(|it| *left.entry(after.str(it.name)).or_default() += 1);
-    let is_inside = |it: &Def| def.start <= it.start && it.end <= def.end && it.end - it.start < def.end - def.start;
+    after.defs().iter().for_each(|it| *left.entry(after.str(it.name)).or_default() += 1);
+    let is_inside = |it: Def| def.start <= it.start && it.end <= def.end && it.end - it.start < def.end - def.start;
     // In `a = b = 1` the text of `a` holds that of `b`.
-    let is_chained = |it: &Def| def.kind().is_data() && (it.kind(), it.line, it.end) == (def.kind(), def.line, def.end);
-    let is_other = |it: &&Def| (!is_inside(it) || is_chained(it)) && before.str(it.name) != before.str(def.name);
-    for other in before.defs.iter().filter(is_other) {
+    let is_chained = |it: Def| def.kind().is_data() && (it.kind(), it.line, it.end) == (def.kind(), def.line, def.end);
+    let is_other = |&it: &Def| (!is_inside(it) || is_chained(it)) && before.str(it.name) != before.str(def.name);
+    for other in before.defs().iter().filter(is_other) {
         let other_name = before.str(other.name);
         match left.get_mut(other_name).filter(|count| **count > 0) {
             Some(count) => *count -= 1,
@@ -102,7 +102,7 @@ fn check(before: Facts<'_>, def: &Def, after: Facts<'_>, new: Range<usize>, name
     Ok(())
 }
 
-fn dropped_decorators(file: &Parsed<'_>, def: &Def, own: Range<usize>, content: &str) -> Vec<String> {
+fn dropped_decorators(file: &Parsed<'_>, def: Def, own: Range<usize>, content: &str) -> Vec<String> {
     let header_lines = (def.line + 1).saturating_sub(def.start_line) as usize;
     let header: usize = file.text[own.clone()].split_inclusive('\n').take(header_lines).map(str::len).sum();
     let is_gone = |name: &&str| !content.is_empty() && !span::has_word(content, name);
@@ -136,7 +136,7 @@ fn find(facts: Facts<'_>, typed: &str) -> Result<DefId, String> {
     };
     match found[..] {
         [only] => Ok(only),
-        [] if facts.defs.is_empty() => Err(format!("no symbol {typed:?}: the file defines none")),
+        [] if facts.defs().is_empty() => Err(format!("no symbol {typed:?}: the file defines none")),
         [] => Err(format!("no symbol {typed:?}; the file has {}", list(&mut facts.def_ids()))),
         _ => Err(format!("{typed:?} names {}; give `Owner.member` or `path:line`", list(&mut found.into_iter()))),
     }

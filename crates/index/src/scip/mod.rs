@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 use protobuf::Message;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
-use rutter_model::{DefFlags, DefRef, Evidence, FileId, Outcome, RefId, Resolution};
+use rutter_model::{DefFlags, DefRef, Evidence, FileId, Outcome, PathId, RefId, Resolution};
 use rutter_repo::{RepoPath, Root};
 use scip::types::occurrence::Typed_range;
 use scip::types::{Document, Occurrence, PositionEncoding, SymbolRole};
@@ -211,10 +211,10 @@ impl Meanings<'_> {
         }
         let mut resolution = self.view.resolution(file);
         let mut differences = Vec::new();
-        for ((index, reference), ours) in (0..).zip(facts.refs).zip(&mut resolution.outcomes) {
+        for ((index, reference), ours) in (0..).zip(facts.refs()).zip(&mut resolution.outcomes) {
             let name = facts.str(reference.name);
             // Several symbols at one place are the members of a union, or both sides of a shorthand.
-            let Some(&[symbol]) = by_place.get(&(reference.line, reference.column.into(), name)).map(Vec::as_slice)
+            let Some(&[symbol]) = by_place.get(&(reference.line, reference.column as usize, name)).map(Vec::as_slice)
             else {
                 continue;
             };
@@ -265,6 +265,7 @@ impl Meanings<'_> {
         // The symbol could still be ours, in a part of the project that the indexer did not run on.
         let rules_out_ours = believed.iter().all(|target| self.covered.contains(&target.file));
         let is_foreign = symbol.1.is_none() && !self.defined.contains(symbol.0);
-        (is_foreign && rules_out_ours && *ours != Outcome::External).then_some(Outcome::External)
+        let is_outside = matches!(ours, Outcome::External(_) | Outcome::Local);
+        (is_foreign && rules_out_ours && !is_outside).then_some(Outcome::External(PathId::NONE))
     }
 }

@@ -99,7 +99,8 @@ pub(crate) fn dump(view: &View) -> String {
             let at = Site { file, reference: RefId(index) };
             let meaning = match outcome {
                 Outcome::Resolved(target, evidence) => format!("{} by {evidence:?}", symbol(target)),
-                Outcome::External => "external".to_owned(),
+                Outcome::External(_) => format!("external {:?}", view.external_path(at)),
+                Outcome::Local => "local".to_owned(),
                 Outcome::OneOf(_) => format!("one of {:?}", symbols(view.candidates(at))),
                 Outcome::Unknown => format!("any of {:?}", symbols(view.candidates(at))),
             };

@@ -81,7 +81,7 @@ impl Code<'_> {
     /// What a file keeps when its folder moves, though its imports or its package change: the names that it defines.
     fn gist(&self, file: FileId) -> u32 {
         let facts = self.view.facts(file);
-        let defined = facts.defs.iter().filter(|def| def.kind() != rutter_model::Kind::Module);
+        let defined = facts.defs().iter().filter(|def| def.kind() != rutter_model::Kind::Module);
         let names: Vec<&str> = defined.map(|def| facts.str(def.name)).collect();
         (if names.is_empty() { self.view.info(file).hash } else { xxh3_64(names.join(" ").as_bytes()) }) as u32
     }

@@ -81,7 +81,7 @@ impl Code<'_> {
     fn is_surely_absent(&self, path: &str, file: Option<FileId>) -> bool {
         self.view.is_complete()
             && match file {
-                Some(file) => self.view.facts(file).gaps.is_empty(),
+                Some(file) => self.view.facts(file).gaps().is_empty(),
                 // A file may be there and newly ignored.
                 None => {
                     RepoPath::new(path).is_ok_and(|path| self.root.is_folder(&path) || self.root.stamp(&path).is_none())

@@ -27,7 +27,7 @@ impl Lookalikes {
     pub(super) fn symbols_shaped(&self, view: &View, shape: u32) -> Vec<DefRef> {
         let files = self.with_edited(view, |known| {
             let shapes = known.shapes.get_or_insert_with(|| {
-                let of_file = |file| view.facts(file).defs.iter().map(move |def| (def.shape, file));
+                let of_file = |file| view.facts(file).defs().iter().map(move |def| (def.shape, file));
                 let mut shapes: Vec<_> = view.files().flat_map(of_file).collect();
                 view.release_pages();
                 shapes.sort_unstable();

@@ -61,12 +61,18 @@ impl Code<'_> {
     pub(super) fn names_in(&self, symbol: DefRef) -> impl Iterator<Item = &str> {
         let facts = self.view.facts(symbol.file);
         let names: Vec<_> = match symbol.def.get().map(|def| facts.def(def)) {
-            None => facts.defs.iter().map(|def| def.name).collect(),
+            None => facts.defs().iter().map(|def| def.name).collect(),
             Some(def) => {
-                let from = facts.refs.partition_point(|site| site.line < def.start_line);
-                let used = facts.refs[from..].iter().take_while(|site| site.line <= def.end_line).map(|site| site.name);
-                let params = def.scope.get().map_or(&[][..], |scope| facts.params(facts.scope(scope)));
-                let members = facts.defs[symbol.def.index() + 1..].iter().take_while(|inner| inner.end <= def.end);
+                let from = facts.refs().partition_point(|site| site.line < def.start_line);
+                let used = facts
+                    .refs()
+                    .slice(from..)
+                    .iter()
+                    .take_while(|site| site.line <= def.end_line)
+                    .map(|site| site.name);
+                let params = def.scope.get().map(|scope| facts.params(facts.scope(scope))).unwrap_or_default();
+                let members =
+                    facts.defs().slice(symbol.def.index() + 1..).iter().take_while(|inner| inner.end <= def.end);
                 let own = params.iter().map(|param| param.name).chain(members.map(|member| member.name));
                 used.chain(own).filter(|&name| facts.str(name) != facts.str(def.name)).collect()
             }
@@ -89,9 +95,9 @@ impl Code<'_> {
     pub(super) fn between(&self, symbol: DefRef) -> Option<[u16; 2]> {
         let facts = self.view.facts(symbol.file);
         let own = facts.def(symbol.def.get()?);
-        let (before, after) = facts.defs.split_at(symbol.def.index());
-        let is_sibling = |other: &&Def| other.parent == own.parent;
-        let neighbours = [before.iter().rfind(is_sibling), after[1..].iter().find(is_sibling)];
+        let (before, after) = (facts.defs().slice(..symbol.def.index()), facts.defs().slice(symbol.def.index() + 1..));
+        let is_sibling = |other: &Def| other.parent == own.parent;
+        let neighbours = [before.iter().rfind(is_sibling), after.iter().find(is_sibling)];
         Some(neighbours.map(|def| def.map_or(0, |def| word(facts.str(def.name)))))
     }
 

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_model::{Binding, BindingFlags, Facts, FileId, Name, ScopeId, ScopeKind};
+use rutter_model::{Binding, BindingFlags, Facts, FileId, Name, Rows, ScopeId, ScopeKind};
 
 use super::bindings::END;
 use super::wildcards::{applies, is_in_force};
@@ -39,14 +39,14 @@ pub(super) struct Barrel {
 }
 
 /// Whether the scope with these wildcards has a table.
-fn is_barrel(facts: Facts<'_>, rows: &[Binding]) -> bool {
+fn is_barrel(facts: Facts<'_>, rows: Rows<'_, Binding>) -> bool {
     let exported = rows.iter().filter(|row| row.flags.contains(BindingFlags::EXPORTED));
-    (rows.len() > 4 || exported.count() > 1) && facts.scope(rows[0].scope).kind() == ScopeKind::Module
+    (rows.len() > 4 || exported.count() > 1) && facts.scope(rows.at(0).scope).kind() == ScopeKind::Module
 }
 
 pub(super) fn scopes(facts: Facts<'_>) -> impl Iterator<Item = ScopeId> {
-    let scopes = facts.bindings_of(Name::new(Binding::WILDCARD)).chunk_by(|a, b| a.scope == b.scope);
-    scopes.filter(move |rows| is_barrel(facts, rows)).map(|rows| rows[0].scope)
+    let scopes = facts.bindings_of(Name::new(Binding::WILDCARD)).runs(|row| row.scope);
+    scopes.filter(move |rows| is_barrel(facts, *rows)).map(|rows| rows.at(0).scope)
 }
 
 impl<'a> Engine<'a> {
@@ -63,11 +63,11 @@ impl<'a> Engine<'a> {
     pub(super) fn wildcards_with(
         &mut self,
         place: Place<'a>,
-        rows: &'a [Binding],
+        rows: Rows<'a, Binding>,
         name: Name<'a>,
         at: u32,
         required: BindingFlags,
-    ) -> Option<Vec<&'a Binding>> {
+    ) -> Option<Vec<Binding>> {
         // A file's own few wildcards are soon tried, and it may well have no importer to share a table with.
         let pays = rows.len() > LARGE || place.file != self.home;
         if !pays || self.is_surveying || place.file.is_prelude() || !is_barrel(*place.file, rows) {
@@ -90,16 +90,17 @@ impl<'a> Engine<'a> {
         }
         found.sort_unstable();
         found.dedup();
-        Some(found.into_iter().map(|Reverse(row)| &rows[row as usize]).collect())
+        Some(found.into_iter().map(|Reverse(row)| rows.at(row as usize)).collect())
     }
 
     fn names_in(&self, barrel: &Barrel) -> Vec<(u32, Row)> {
         let mut names = Vec::new();
         for (&file, scopes) in &barrel.modules {
-            for binding in self.open(file).0.facts.bindings {
+            let facts = self.open(file).0.facts;
+            for binding in facts.bindings() {
                 let reaches = scopes.get(&binding.scope).into_iter().flatten();
                 let seen = reaches.filter(|(required, _)| binding.flags.contains(*required));
-                names.extend(seen.map(|&(_, row)| (binding.hash, row)));
+                names.extend(seen.map(|&(_, row)| (facts.name(binding.name).hash, row)));
             }
         }
         names.sort_unstable();
@@ -115,7 +116,7 @@ impl<'a> Engine<'a> {
     fn follow_wildcards(&mut self, scope: ScopeId, required: BindingFlags) -> Barrel {
         let (start, mut barrel) = (self.home.at(scope), Barrel::default());
         let (rows, mut seen) = (self.wildcards(start), FxHashSet::from_iter([(start, required)]));
-        for (index, first) in rows.iter().enumerate().rev().filter(|(_, row)| applies(row, required)) {
+        for (index, first) in rows.iter().enumerate().rev().filter(|(_, row)| applies(*row, required)) {
             if !first.flags.contains(BindingFlags::ESCAPES) {
                 let settled_from = if is_in_force(first, END) { first.from } else { first.until };
                 barrel.settled_from = barrel.settled_from.max(settled_from);
@@ -150,7 +151,7 @@ impl<'a> Engine<'a> {
                     barrel.sees_private |= required.is_empty();
                     let scopes = barrel.modules.entry(module.file.0.id).or_default();
                     scopes.entry(module.scope).or_default().push((required, row));
-                    pending.extend(further.iter().filter(|it| applies(it, required)).map(|it| (module.file, it)));
+                    pending.extend(further.iter().filter(|it| applies(*it, required)).map(|it| (module.file, it)));
                 }
             }
         }

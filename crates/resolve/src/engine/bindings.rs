@@ -1,6 +1,6 @@
 //! From the bindings of a name to its meaning.
 
-use rutter_model::{Binding, BindingFlags, Def, DefFlags, Evidence, Kind, Name, ScopeKind};
+use rutter_model::{Binding, BindingFlags, Def, DefFlags, Evidence, Kind, Name, Rows, ScopeKind};
 use smallvec::SmallVec;
 
 use super::Engine;
@@ -15,19 +15,19 @@ pub(crate) const END: u32 = u32::MAX - 1;
 #[derive(Clone, Copy)]
 pub(crate) struct Bound<'a> {
     pub(crate) file: File<'a>,
-    pub(crate) row: &'a Binding,
+    pub(crate) row: Binding,
     pub(crate) env: Env<'a>,
 }
 
 pub(super) type Bounds<'a> = SmallVec<[Bound<'a>; 4]>;
 
 impl<'a> Bound<'a> {
-    pub(crate) fn new(file: File<'a>, row: &'a Binding) -> Self {
+    pub(crate) fn new(file: File<'a>, row: Binding) -> Self {
         Self { file, row, env: &[] }
     }
 
-    pub(crate) fn def(self) -> Option<&'a Def> {
-        self.file.defs.get(self.row.def.index())
+    pub(crate) fn def(self) -> Option<Def> {
+        self.file.defs().get(self.row.def.index())
     }
 
     pub(crate) fn symbol(self) -> Option<Symbol<'a>> {
@@ -74,12 +74,12 @@ impl<'a> Engine<'a> {
     pub(super) fn reaching(
         &mut self,
         place: Place<'a>,
-        rows: &'a [Binding],
+        rows: Rows<'a, Binding>,
         at: u32,
         want: Want,
-        keep: impl Fn(&Binding) -> bool,
+        keep: impl Fn(Binding) -> bool,
     ) -> Option<Meaning<'a>> {
-        let candidates = rows.iter().rev().filter(|row| row.from <= at && keep(row));
+        let candidates = rows.iter().rev().filter(|row| row.from <= at && keep(*row));
         let candidates = candidates.map(|row| Bound::new(place.file, row));
         let (mut found, mut sure) = (Bounds::new(), None::<Bound<'a>>);
         for bound in candidates.filter(|&bound| self.serves(bound, want)) {
@@ -104,7 +104,7 @@ impl<'a> Engine<'a> {
         Some(match declared {
             Some(row)
                 if matches!(meaning.ty, Ty::Unknown | Ty::Never)
-                    && !found.iter().any(|b| std::ptr::eq(b.row, row))
+                    && !found.iter().any(|b| b.row == row)
                     && found.iter().all(|bound| bound.is(BindingFlags::ESCAPES)) =>
             {
                 Meaning { ty: self.value(place.file, row.value), ..meaning }
@@ -174,7 +174,7 @@ impl<'a> Engine<'a> {
     }
 
     fn single(&mut self, bound: Bound<'a>, want: Want, evidence: Evidence) -> Meaning<'a> {
-        let (file, value) = (bound.file, bound.row.value);
+        let (file, value) = (bound.file, bound.file.plain(bound.row.value));
         if bound.is(BindingFlags::ALIAS) {
             let meaning = self.meaning(file, value, want);
             let meaning = Meaning { ty: self.substitute(meaning.ty, bound.env), ..meaning };
@@ -185,7 +185,7 @@ impl<'a> Engine<'a> {
             };
         }
         let own = bound.symbol().and_then(Symbol::place);
-        let ty = match (bound.def().map(Def::kind), own.map(|place| (place, place.kind()))) {
+        let ty = match (bound.def().map(|def| def.kind()), own.map(|place| (place, place.kind()))) {
             (Some(Kind::TypeAlias), None | Some((_, ScopeKind::Extension))) => {
                 let instance = self.instance(file, value);
                 self.type_of(instance)

@@ -33,7 +33,7 @@ impl<'a> Engine<'a> {
             },
             _ => return None,
         };
-        let argument = |&value: &ExprId| match file.expr(value) {
+        let argument = |value: ExprId| match file.expr(value) {
             Expr::Named { name, value } => Argument { file, value, name: Some(file.str(name)), is_spread: false },
             expr => Argument { file, value, name: None, is_spread: matches!(expr, Expr::Spread(_)) },
         };
@@ -234,7 +234,7 @@ impl<'a> Engine<'a> {
         symbol.map_or(Meaning::unnamed(ty), |symbol| self.naming(ty, symbol, Evidence::Scope))
     }
 
-    pub(super) fn parameter_type(&mut self, overload: Overload<'a>, param: &Param) -> Ty<'a> {
+    pub(super) fn parameter_type(&mut self, overload: Overload<'a>, param: Param) -> Ty<'a> {
         let ty = self.value(overload.place.file, param.value);
         // A type argument that is not known yet stays a parameter, for the arguments to say.
         let known: Inferred<'a> = overload.env.iter().copied().filter(|entry| entry.1 != Ty::Unknown).collect();
@@ -246,7 +246,7 @@ impl<'a> Engine<'a> {
         &mut self,
         overload: Overload<'a>,
         args: &[Argument<'a>],
-    ) -> SmallVec<[(Argument<'a>, &'a Param); 4]> {
+    ) -> SmallVec<[(Argument<'a>, Param); 4]> {
         let (params, file) = (self.open_params(overload), overload.place.file);
         let mut positional = params
             .iter()
@@ -308,7 +308,7 @@ impl<'a> Engine<'a> {
         let given = self.paired(overload, args);
         for param in self.open_params(overload).iter().filter(|param| param.flags.contains(ParamFlags::OPTIONAL)) {
             // `default: D = None`, left out, adds nothing to `V | D`.
-            let is_given = given.iter().any(|(_, other)| std::ptr::eq(*other, param));
+            let is_given = given.iter().any(|(_, other)| other.index == param.index);
             if let (false, Ty::Param(_, name)) = (is_given, self.value(overload.place.file, param.value)) {
                 env.push((name, Ty::Never));
             }

@@ -113,7 +113,7 @@ impl<'a> Engine<'a> {
 
     /// One for each parameter. What is no plain name has the empty one.
     fn written_types(&mut self, overload: Overload<'a>) -> TypeNames {
-        let name = |param: &Param| match param.flags.contains(ParamFlags::VARIADIC) {
+        let name = |param: Param| match param.flags.contains(ParamFlags::VARIADIC) {
             true => Name::new("").hash,
             false => Name::new(keys::head(*overload.place.file, param.value)).hash,
         };

@@ -92,7 +92,7 @@ impl<'a> Engine<'a> {
     }
 
     fn each(&mut self, file: File<'a>, list: List, evaluate: fn(&mut Self, File<'a>, ExprId) -> Ty<'a>) -> Types<'a> {
-        file.list(list).iter().map(|&item| evaluate(self, file, item)).collect()
+        file.list(list).iter().map(|item| evaluate(self, file, item)).collect()
     }
 
     /// A value of a type that is written out rather than named.
@@ -221,7 +221,7 @@ impl<'a> Engine<'a> {
     /// The arguments of `generic` in its own order, where some are given by name: `Iterator<Item = T>`.
     fn type_arguments(&mut self, file: File<'a>, generic: Ty<'a>, args: List) -> Types<'a> {
         let mut types = Types::new();
-        for &arg in file.list(args) {
+        for arg in file.list(args) {
             let position = match (file.expr(arg), generic) {
                 (Expr::Named { name, .. }, Ty::Type(&Ty::Instance(place, _))) => {
                     self.generic_names(place).position(|own| own == file.name(name))

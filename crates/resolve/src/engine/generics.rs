@@ -3,7 +3,7 @@
 //! They are matched by name. Every substitution is one simultaneous pass, so a caller's `T` is never
 //! mistaken for the callee's.
 
-use rutter_model::{DefFlags, Kind, Name, Param, ParamFlags};
+use rutter_model::{DefFlags, Kind, Name, Param, ParamFlags, Rows};
 use smallvec::SmallVec;
 
 use super::Engine;
@@ -187,11 +187,10 @@ impl<'a> Engine<'a> {
     }
 
     /// The parameters that a call's arguments fill.
-    pub(crate) fn open_params(&mut self, overload: Overload<'a>) -> &'a [Param] {
-        match overload.place.file.params(self.signature(overload.place)) {
-            [receiver, rest @ ..] if overload.bound && receiver.flags.contains(ParamFlags::RECEIVER) => rest,
-            all => all,
-        }
+    pub(crate) fn open_params(&mut self, overload: Overload<'a>) -> Rows<'a, Param> {
+        let all = overload.place.file.params(self.signature(overload.place));
+        let is_filled = overload.bound && all.first().is_some_and(|first| first.flags.contains(ParamFlags::RECEIVER));
+        all.slice(usize::from(is_filled)..)
     }
 }
 

@@ -32,7 +32,7 @@ impl<'a> Engine<'a> {
 
     pub(super) fn generic_names(&mut self, place: Place<'a>) -> impl Iterator<Item = Name<'a>> + use<'a> {
         let generics = place.file.list(self.signature(place).generics);
-        generics.iter().filter_map(move |&generic| match place.file.expr(generic) {
+        generics.iter().filter_map(move |generic| match place.file.expr(generic) {
             Expr::Name { name, .. } => Some(place.file.name(name)),
             _ => None,
         })
@@ -132,7 +132,7 @@ impl<'a> Engine<'a> {
 
     pub(super) fn written_supertypes(&mut self, place: Place<'a>) -> Vec<Ty<'a>> {
         let mut found = Vec::new();
-        for &written in place.file.list(self.signature(place).supers) {
+        for written in place.file.list(self.signature(place).supers) {
             match self.instance(place.file, written) {
                 Ty::Instance(parent, []) if place.kind() == ScopeKind::Extension => {
                     found.push(self.with_associated_types(parent, place));
@@ -171,7 +171,7 @@ impl<'a> Engine<'a> {
             let mut found = Vec::new();
             for &file in prelude.iter().chain(files) {
                 engine.depend(file, || Name::new(surface::EXTENSIONS).hash);
-                for (index, scope) in file.scopes.iter().enumerate() {
+                for (index, scope) in file.scopes().iter().enumerate() {
                     let candidate = file.at(ScopeId(index as u32));
                     let is_named = || keys::extended_names(*file, scope).any(|extended| extended == name.text);
                     if Some(candidate) != place && is_named() && engine.adds_to(candidate, ty) {
@@ -227,7 +227,7 @@ impl<'a> Engine<'a> {
         }
         let mut bounds = SmallVec::<[Ty<'a>; 2]>::new();
         for scope in place.chain() {
-            for row in self.bindings(scope, name).iter().filter(|row| row.value.get().is_some()) {
+            for row in self.bindings(scope, name).iter().filter(|row| scope.file.plain(row.value).get().is_some()) {
                 match self.instance(place.file, row.value) {
                     Ty::All(each) => bounds.extend_from_slice(each),
                     bound => bounds.push(bound),

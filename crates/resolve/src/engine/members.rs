@@ -221,7 +221,7 @@ impl<'a> Engine<'a> {
     }
 
     fn member_bindings(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Bounds<'a> {
-        let rows = self.bindings(place, name).iter().filter(|row| keys::is_member(row));
+        let rows = self.bindings(place, name).iter().filter(|row| keys::is_member(*row));
         rows.map(|row| Bound::new(place.file, row)).filter(|&bound| self.serves(bound, want)).collect()
     }
 

@@ -31,7 +31,7 @@ use crowds::Crowds;
 use memo::{Answer, Memo, Question};
 pub(crate) use overloads::Fit;
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Scope};
+use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Rows, Scope};
 pub(crate) use shared::{Opener, Shared, Sources};
 pub(crate) use surveys::Survey;
 pub use surveys::relayed;
@@ -90,7 +90,7 @@ impl<'a> Engine<'a> {
             prelude: project.prelude(family).map(|facts| File(arena.alloc(Source::new(FileId::NONE, "", facts)))),
             providers: FxHashMap::default(),
             lookups: FxHashSet::default(),
-            memo: FxHashMap::with_capacity_and_hasher(home.refs.len() * 2, Default::default()),
+            memo: FxHashMap::with_capacity_and_hasher(home.refs().len() * 2, Default::default()),
             kept: None,
             depth: 0,
             steps: 0,
@@ -158,23 +158,23 @@ impl<'a> Engine<'a> {
     }
 
     /// The bindings of a name in any scope of a file.
-    pub(crate) fn bindings_anywhere(&mut self, file: File<'a>, name: Name<'_>) -> &'a [Binding] {
+    pub(crate) fn bindings_anywhere(&mut self, file: File<'a>, name: Name<'_>) -> Rows<'a, Binding> {
         self.depend(file, || name.hash);
         file.bindings_of(name)
     }
 
-    pub(crate) fn bindings(&mut self, place: Place<'a>, name: Name<'_>) -> &'a [Binding] {
+    pub(crate) fn bindings(&mut self, place: Place<'a>, name: Name<'_>) -> Rows<'a, Binding> {
         surface::in_scope(self.bindings_anywhere(place.file, name), place.scope)
     }
 
     /// The wildcard imports of a scope.
-    fn wildcards(&mut self, place: Place<'a>) -> &'a [Binding] {
+    fn wildcards(&mut self, place: Place<'a>) -> Rows<'a, Binding> {
         self.depend(place.file, || Name::new(Binding::WILDCARD).hash);
         surface::in_scope(place.file.0.wildcards, place.scope)
     }
 
     /// A scope's parameters, result, type parameters, supertypes and subject.
-    pub(crate) fn signature(&mut self, place: Place<'a>) -> &'a Scope {
+    pub(crate) fn signature(&mut self, place: Place<'a>) -> Scope {
         self.depend(place.file, || surface::signature_name(*place.file, place.scope));
         place.file.scope(place.scope)
     }
@@ -183,7 +183,7 @@ impl<'a> Engine<'a> {
     pub(crate) fn members(&mut self, place: Place<'a>) -> Vec<Symbol<'a>> {
         self.depend(place.file, || surface::members_name(*place.file, place.scope));
         let find = || {
-            let own = place.file.bindings.iter().filter(|binding| binding.scope == place.scope);
+            let own = place.file.bindings().iter().filter(|binding| binding.scope == place.scope);
             let mut defs: Vec<DefId> = own.filter_map(|binding| binding.def.get()).collect();
             defs.sort_unstable();
             defs.dedup();

@@ -1,6 +1,6 @@
 //! Looking a name up through the scopes around it, and in modules and namespaces.
 
-use rutter_model::{Binding, BindingFlags, Evidence, Name, ScopeKind};
+use rutter_model::{Binding, BindingFlags, Evidence, Name, Rows, ScopeKind};
 
 use super::bindings::{Bound, Bounds, END};
 use super::{Engine, Question};
@@ -58,7 +58,7 @@ impl<'a> Engine<'a> {
     fn in_code(
         &mut self,
         place: Place<'a>,
-        rows: &'a [Binding],
+        rows: Rows<'a, Binding>,
         name: Name<'a>,
         at: u32,
         deferred: bool,
@@ -85,7 +85,7 @@ impl<'a> Engine<'a> {
     fn in_namespace(
         &mut self,
         place: Place<'a>,
-        rows: &'a [Binding],
+        rows: Rows<'a, Binding>,
         name: Name<'a>,
         at: u32,
         want: Want,
@@ -168,7 +168,7 @@ impl<'a> Engine<'a> {
         if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
             return Some(Meaning::outside(self.type_of(Ty::Param(module, name))));
         }
-        let is_offered = |row: &Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
+        let is_offered = |row: Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
         // `from . import cart` in a package binds the name to the very member that is being sought.
         let own = self.reaching(module, rows, END, want, is_offered).filter(|meaning| *meaning != Meaning::NEVER);
         own.or_else(|| self.through_wildcards(module, name, END, want, required))

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use rutter_model::{
-    Binding, DefFlags, DefRef, Expr, ExprId, Kind, Outcome, Ref, Relation, RelationKind, Resolution, Role, ScopeId,
-    ScopeKind,
+    Binding, DefFlags, DefRef, Expr, ExprId, Kind, Outcome, PathId, Ref, Relation, RelationKind, Resolution, Role,
+    ScopeId, ScopeKind,
 };
 
 use super::Engine;
@@ -15,16 +15,16 @@ impl<'a> Engine<'a> {
     pub(crate) fn resolve(mut self) -> Resolution {
         let home = self.home;
         // In `pub use wait::*` the name is the module's, though the wildcard may bring a function of that name.
-        let wildcards = if self.traits.wildcards_name_types { home.0.wildcards } else { &[] };
+        let wildcards = if self.traits.wildcards_name_types { home.0.wildcards } else { Default::default() };
         let types: FxHashSet<ExprId> = wildcards.iter().map(|row| row.value).collect();
-        let role = |reference: &Ref| if types.contains(&reference.expr) { Role::Type } else { reference.role() };
-        let outcomes = home.refs.iter().map(|reference| self.outcome(reference.expr, role(reference))).collect();
+        let role = |reference: Ref| if types.contains(&reference.expr) { Role::Type } else { reference.role() };
+        let outcomes = home.refs().iter().map(|reference| self.outcome(reference.expr, role(reference))).collect();
         let mut relations = Vec::new();
-        for scope in 0..home.scopes.len() as u32 {
+        for scope in 0..home.scopes().len() as u32 {
             self.reset_steps();
             self.relate_type(home.at(ScopeId(scope)), &mut relations);
         }
-        for row in home.bindings {
+        for row in home.bindings() {
             self.reset_steps();
             self.relate_function(Bound::new(home, row), &mut relations);
         }
@@ -34,7 +34,7 @@ impl<'a> Engine<'a> {
         relations.dedup();
         let mut lookups: Vec<_> = self.lookups.into_iter().collect();
         lookups.sort_unstable();
-        Resolution { outcomes, relations, lookups }
+        Resolution { outcomes, paths: Vec::new(), relations, lookups }
     }
 
     fn outcome(&mut self, expr: ExprId, role: Role) -> Outcome {
@@ -52,7 +52,11 @@ impl<'a> Engine<'a> {
         let Target::Symbols(mut symbols, evidence) = meaning.target else {
             // `self` and `super` are never any definition's name.
             let is_keyword = matches!(file.expr(expr), Expr::This(_) | Expr::Super(_));
-            return if meaning.target == Target::Outside || is_keyword { Outcome::External } else { Outcome::Unknown };
+            return if meaning.target == Target::Outside || is_keyword {
+                Outcome::External(PathId::NONE)
+            } else {
+                Outcome::Unknown
+            };
         };
         if let (Ty::Function(overloads), false) = (meaning.ty, role == Role::Call) {
             // With no arguments to go by, `f64::from` may as well be one of the library's.
@@ -67,7 +71,7 @@ impl<'a> Engine<'a> {
         }
         let targets: Vec<DefRef> = symbols.iter().filter_map(|&symbol| self.def_ref(symbol)).collect();
         match targets[..] {
-            [] => Outcome::External,
+            [] => Outcome::External(PathId::NONE),
             [only] => Outcome::Resolved(only, evidence),
             _ => Outcome::OneOf(targets.into()),
         }

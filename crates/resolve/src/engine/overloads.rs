@@ -103,12 +103,12 @@ impl<'a> Engine<'a> {
         let lenient = ParamFlags::OPTIONAL | ParamFlags::VARIADIC | ParamFlags::KEYWORDS;
         let mut required = params.iter().filter(|param| !param.flags.intersects(lenient));
         (pairs.len() == args.len() || is_open)
-            && required.all(|param| pairs.iter().any(|pair| std::ptr::eq(pair.1, param)))
+            && required.all(|param| pairs.iter().any(|pair| pair.1.index == param.index))
     }
 
     pub(super) fn fits(&mut self, overload: Overload<'a>, args: &[Argument<'a>]) -> SmallVec<[Fit; 4]> {
         let pairs = self.paired(overload, args);
-        let fit = |(argument, param): (Argument<'a>, &'a Param)| {
+        let fit = |(argument, param): (Argument<'a>, Param)| {
             let (actual, wanted) = (self.value(argument.file, argument.value), self.parameter_type(overload, param));
             match self.fit(actual, wanted) {
                 // An array may be passed for the whole of a variadic parameter.
@@ -177,7 +177,7 @@ impl<'a> Engine<'a> {
             (self.open_params(Overload { bound: true, ..a }), self.open_params(Overload { bound: true, ..b }));
         ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(our, their)| {
-                let variadic = |param: &Param| param.flags.contains(ParamFlags::VARIADIC);
+                let variadic = |param: Param| param.flags.contains(ParamFlags::VARIADIC);
                 variadic(our) == variadic(their) && alike(self.parameter_type(a, our), self.parameter_type(b, their), 0)
             })
     }

@@ -21,7 +21,7 @@ impl<'a> Engine<'a> {
         let files = self.providers(keys::open_method(self.family, name.text));
         let mut fitting: Vec<(Fit, Bound<'a>)> = Vec::new();
         for file in files.iter().copied().chain(self.prelude) {
-            for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_open_method(*file, row)) {
+            for row in self.bindings_anywhere(file, name).iter().filter(|row| keys::is_open_method(*file, *row)) {
                 let bound = Bound::new(file, row);
                 if !self.serves(bound, want) || !self.rules.sees_extension(self, from, bound) {
                     continue;

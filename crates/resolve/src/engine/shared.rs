@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Binding, BindingFlags, FileId, Key, Lookup, Name, ScopeId, ScopeKind};
+use rutter_model::{Binding, BindingFlags, FileId, Key, Lookup, Name, Rows, ScopeId, ScopeKind};
 
 use super::barrels::Barrel;
 use super::{Bound, Engine, Survey};
@@ -46,7 +46,7 @@ impl Opener for Sources<'_> {
 pub(crate) struct Shared {
     neighbours: Answers<FileId, Answer<FileId>>,
     /// Each with its place among the bindings of its file.
-    members: Answers<Key, Answer<(FileId, u32)>>,
+    members: Answers<Key, Answer<(FileId, Binding)>>,
     pub(super) barrels: Answers<(FileId, ScopeId, BindingFlags), Survey<Barrel>>,
     pub(super) surveys: Answers<Key, dyn Any + Send + Sync>,
 }
@@ -103,7 +103,7 @@ impl<'a> Engine<'a> {
             let files = self.providers(key);
             let members = files.iter().flat_map(|&file| {
                 let own = self.namespace_members(file, file.bindings_of(name), path);
-                own.filter_map(move |bound| Some((file.0.id, file.bindings.element_offset(bound.row)? as u32)))
+                own.map(move |bound| (file.0.id, bound.row))
             });
             let asked = files.iter().map(|file| keys::asked_name(file.0.path_hash, name.hash));
             let lookups = asked.chain([keys::asked_providers(key)]).collect();
@@ -112,8 +112,7 @@ impl<'a> Engine<'a> {
             if files.len() > 1 { self.shared.members.keep(key, found) } else { found }
         });
         self.lookups.extend(&found.lookups);
-        let bound =
-            |&(id, index): &(FileId, u32)| Bound::new(self.open(id), &self.open(id).0.facts.bindings[index as usize]);
+        let bound = |&(id, row): &(FileId, Binding)| Bound::new(self.open(id), row);
         found.items.iter().map(bound).collect()
     }
 
@@ -121,13 +120,13 @@ impl<'a> Engine<'a> {
     pub(super) fn namespace_members(
         &self,
         file: File<'a>,
-        rows: &'a [Binding],
+        rows: Rows<'a, Binding>,
         path: &'a str,
     ) -> impl Iterator<Item = Bound<'a>> {
         let is_within =
             move |place: Place<'a>| place.kind() == ScopeKind::Namespace && self.namespace_path(place) == path;
         rows.iter()
-            .filter(move |row| keys::is_member(row) && is_within(file.at(row.scope)))
+            .filter(move |row| keys::is_member(*row) && is_within(file.at(row.scope)))
             .map(move |row| Bound::new(file, row))
     }
 }

@@ -1,17 +1,17 @@
 //! Names that come through `import *` and its like.
 
-use rutter_model::{Binding, BindingFlags, Evidence, Name};
+use rutter_model::{Binding, BindingFlags, Evidence, Name, Rows};
 use smallvec::SmallVec;
 
 use super::{Answer, Engine, Question};
 use crate::ty::{File, Meaning, Place, Target, Ty, Want};
 
 /// Whether a wildcard serves those who see only the bindings with the `required` flags.
-pub(super) fn applies(row: &Binding, required: BindingFlags) -> bool {
+pub(super) fn applies(row: Binding, required: BindingFlags) -> bool {
     row.flags.contains(required) && !(required.is_empty() && row.flags.contains(BindingFlags::EXPORT_ONLY))
 }
 
-pub(super) fn is_in_force(row: &Binding, at: u32) -> bool {
+pub(super) fn is_in_force(row: Binding, at: u32) -> bool {
     (row.from..row.until).contains(&at) || row.flags.contains(BindingFlags::ESCAPES)
 }
 
@@ -29,8 +29,8 @@ impl<'a> Engine<'a> {
             return None;
         }
         let few = self.wildcards_with(place, rows, name, at, required);
-        let all = if few.is_some() { &[] } else { rows };
-        let all = all.iter().rev().filter(|row| applies(row, required) && is_in_force(row, at));
+        let all = if few.is_some() { Rows::default() } else { rows };
+        let all = all.iter().rev().filter(|row| applies(*row, required) && is_in_force(*row, at));
         let mut fallback = None;
         for row in few.into_iter().flatten().chain(all) {
             let found = self.through_wildcard(place.file, row, name, want);
@@ -43,7 +43,7 @@ impl<'a> Engine<'a> {
         fallback
     }
 
-    fn through_wildcard(&mut self, file: File<'a>, row: &Binding, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+    fn through_wildcard(&mut self, file: File<'a>, row: Binding, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
         let sources = self.wildcard_source(file, row);
         let member = |&source: &Ty<'a>| match source {
             Ty::Module(module) if row.flags.contains(BindingFlags::EXPORTS_ONLY) => {
@@ -62,7 +62,7 @@ impl<'a> Engine<'a> {
     }
 
     /// What a wildcard takes the members of.
-    pub(super) fn wildcard_source(&mut self, file: File<'a>, row: &Binding) -> Ty<'a> {
+    pub(super) fn wildcard_source(&mut self, file: File<'a>, row: Binding) -> Ty<'a> {
         let work = |engine: &mut Self| {
             let source = match engine.traits.wildcards_name_types {
                 true => engine.meaning(file, row.value, Want::Type),

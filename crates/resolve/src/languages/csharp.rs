@@ -1,6 +1,6 @@
 //! C#: namespaces nest, and a `global using` of one file serves them all.
 
-use rutter_model::{Binding, Def, Expr, Facts, Key, Kind, Name, Scope, ScopeKind};
+use rutter_model::{Binding, Expr, Facts, Key, Kind, Name, Scope, ScopeKind};
 
 use super::jvm::{has_unknown_supertype, nearest, widening};
 use crate::engine::{Bound, Engine, Fit};
@@ -74,7 +74,7 @@ impl Rules for CSharp {
         _want: Want,
     ) -> Option<Meaning<'a>> {
         let is_value_type = |place: Place<'a>| {
-            let kind = place.symbol().and_then(|symbol| symbol.row()).map(Def::kind);
+            let kind = place.symbol().and_then(|symbol| symbol.row()).map(|def| def.kind());
             matches!(kind, Some(Kind::Struct | Kind::Enum))
         };
         match (of, name.text) {
@@ -94,7 +94,7 @@ impl Rules for CSharp {
         let class = function.file.at(function.row.scope);
         let Some(namespace) = class.chain().find(|outer| outer.kind() == ScopeKind::Namespace) else { return false };
         let path = engine.namespace_path(namespace);
-        let is_inside = |scope: &Scope| {
+        let is_inside = |scope: Scope| {
             from.str(scope.path).strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
         let own = engine.bindings_anywhere(from, Name::new(Binding::WILDCARD)).iter().map(|row| Bound::new(from, row));
@@ -104,7 +104,7 @@ impl Rules for CSharp {
             _ => false,
         };
         path.is_empty()
-            || from.scopes.iter().any(is_inside)
+            || from.scopes().iter().any(is_inside)
             || own.chain(global_usings(engine, from)).any(opens)
             || project_usings(engine, from).contains(&path)
     }

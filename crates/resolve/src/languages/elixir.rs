@@ -28,7 +28,7 @@ impl Rules for Elixir {
             place.kind() == ScopeKind::Namespace && place.file.str(place.file.scope(place.scope).path) == path
         };
         let files = engine.providers(module_key(path));
-        let scopes = files.iter().flat_map(|file| (0..file.scopes.len() as u32).map(|id| file.at(ScopeId(id))));
+        let scopes = files.iter().flat_map(|file| (0..file.scopes().len() as u32).map(|id| file.at(ScopeId(id))));
         match scopes.filter(defines).find_map(Place::symbol) {
             Some(module) => engine.naming(Ty::Namespace(path), module, Evidence::Import),
             // `use` may have made an alias for one of the project's modules.
@@ -62,7 +62,7 @@ impl Rules for Elixir {
     }
 
     fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
-        let modules = facts.scopes.iter().filter(|scope| scope.kind() == ScopeKind::Namespace);
+        let modules = facts.scopes().iter().filter(|scope| scope.kind() == ScopeKind::Namespace);
         for path in modules.map(|module| facts.str(module.path)) {
             keys.extend([module_key(path), last_part_key(path)]);
         }

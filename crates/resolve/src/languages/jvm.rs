@@ -82,13 +82,13 @@ impl Rules for Jvm {
             return !function.is_private();
         }
         let package = engine.namespace_path(place);
-        let is_in_package = |scope: &Scope| scope.kind() == ScopeKind::Namespace && from.str(scope.path) == package;
-        let imports = |row: &Binding| {
+        let is_in_package = |scope: Scope| scope.kind() == ScopeKind::Namespace && from.str(scope.path) == package;
+        let imports = |row: Binding| {
             let source = if let Expr::Member { base, .. } = from.expr(row.value) { base } else { row.value };
             matches!(from.expr(source), Expr::Namespace(path) if from.str(path) == package)
         };
         let name = function.file.name(function.row.name);
-        from.scopes.iter().take(4).any(is_in_package)
+        from.scopes().iter().take(4).any(is_in_package)
             || engine.bindings_anywhere(from, name).iter().any(imports)
             || engine.bindings_anywhere(from, Name::new(Binding::WILDCARD)).iter().any(imports)
     }

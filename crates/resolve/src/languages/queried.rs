@@ -107,7 +107,7 @@ impl Rules for Queried {
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
         let family = facts.family();
         keys.push(name_key(family, path));
-        let modules = facts.scopes.iter().filter(|it| it.kind() == ScopeKind::Namespace && it.def.get().is_some());
+        let modules = facts.scopes().iter().filter(|it| it.kind() == ScopeKind::Namespace && it.def.get().is_some());
         keys.extend(modules.map(|module| module_key(family, facts.str(module.path))));
         if let (Modules::FileNames, Some(stem)) = (self.modules, paths::file_name(path).strip_suffix(".ml")) {
             let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
@@ -131,7 +131,7 @@ fn declared<'a>(engine: &mut Engine<'a>, from: File<'a>, path: &'a str) -> Optio
         place.kind() == ScopeKind::Namespace && place.file.str(place.file.scope(place.scope).path) == path
     };
     let symbol = match engine.providers(module_key(from.family(), path)) {
-        [file] => (0..file.scopes.len() as u32).map(|id| file.at(ScopeId(id))).find(is_it).and_then(Place::symbol),
+        [file] => (0..file.scopes().len() as u32).map(|id| file.at(ScopeId(id))).find(is_it).and_then(Place::symbol),
         _ => None,
     };
     let ty = Ty::Namespace(path);

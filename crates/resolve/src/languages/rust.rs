@@ -96,7 +96,7 @@ impl Rules for Rust {
     }
 
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
-        for binding in facts.bindings {
+        for binding in facts.bindings() {
             let name = facts.str(binding.name);
             match facts.expr(binding.value) {
                 Expr::Text(text) if name == "name" => keys.push(crate_key(facts.str(text))),
@@ -104,7 +104,7 @@ impl Rules for Rust {
                     let places = module_paths(path, facts, scope, facts.str(specifier));
                     keys.extend(places.iter().map(|place| module_key(place)));
                 }
-                _ if facts.defs.get(binding.def.index()).is_some_and(|def| def.kind() == Kind::Macro) => {
+                _ if facts.defs().get(binding.def.index()).is_some_and(|def| def.kind() == Kind::Macro) => {
                     keys.push(macro_key(name));
                 }
                 _ => {}

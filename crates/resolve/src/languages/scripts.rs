@@ -60,7 +60,7 @@ impl Rules for PowerShell {
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
         keys.push(name_key(facts.family(), path));
         keys.extend(path.ends_with(".psm1").then(|| module_key(paths::folder(path))));
-        let defined = facts.bindings.iter().filter(|row| row.scope == ScopeId::FILE && row.def.get().is_some());
+        let defined = facts.bindings().iter().filter(|row| row.scope == ScopeId::FILE && row.def.get().is_some());
         keys.extend(defined.map(|row| facts.str(row.name)).filter(|name| !name.starts_with('$')).map(definition_key));
     }
 }

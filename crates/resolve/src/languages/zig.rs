@@ -26,8 +26,8 @@ impl Rules for Zig {
             }
         };
         let Some(file) = file else { return Meaning::UNKNOWN };
-        match engine.bindings(file.top(), Name::new("<self>")) {
-            [own] => {
+        match engine.bindings(file.top(), Name::new("<self>")).only() {
+            Some(own) => {
                 let instance = engine.value(file, own.value);
                 Meaning { ty: engine.type_of(instance), ..engine.file_module(file) }
             }

@@ -90,11 +90,11 @@ fn found(files: &Files) -> Marks {
     let mut marks = Marks::new();
     let mut mark = |file, line, marker, item| _ = marks.entry((file, line, marker)).or_default().insert(item);
     let is_defined = |name| {
-        files.ids().map(|id| files.get(id).1).any(|facts| facts.defs.iter().any(|def| facts.str(def.name) == name))
+        files.ids().map(|id| files.get(id).1).any(|facts| facts.defs().iter().any(|def| facts.str(def.name) == name))
     };
     for file in files.ids() {
         let (facts, resolution) = (files.get(file).1, rutter_resolve::resolve(files, file));
-        for gap in facts.gaps {
+        for gap in facts.gaps() {
             mark(file, gap.start_line, "gap", gap.kind().as_str().to_owned());
         }
         for id in facts.def_ids() {
@@ -105,7 +105,7 @@ fn found(files: &Files) -> Marks {
                 format!("{} {}", facts.def(id).kind().as_str(), facts.qualified_name(id)),
             );
         }
-        for (reference, outcome) in facts.refs.iter().zip(&resolution.outcomes) {
+        for (reference, outcome) in facts.refs().iter().zip(&resolution.outcomes) {
             let name = facts.str(reference.name);
             match (reference.role(), outcome) {
                 (Role::Call, Outcome::Resolved(to, _)) => {

@@ -52,8 +52,8 @@ impl Files {
     pub(crate) fn edges(&self, resolution: &Resolution) -> Vec<String> {
         let name = |target: &DefRef| {
             let (path, facts) = self.get(target.file);
-            let Some(def) = facts.defs.get(target.def.index()) else { return path.to_owned() };
-            let earlier = facts.defs[..target.def.index()].iter().filter(|other| other.name == def.name);
+            let Some(def) = facts.defs().get(target.def.index()) else { return path.to_owned() };
+            let earlier = facts.defs().slice(..target.def.index()).iter().filter(|other| other.name == def.name);
             format!("{path}#{}/{}", facts.str(def.name), earlier.count())
         };
         let outcome = |outcome: &Outcome| match outcome {

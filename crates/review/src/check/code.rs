@@ -22,7 +22,7 @@ pub(crate) struct Code<'t> {
     values: FxHashMap<&'t str, Vec<Term<'t>>>,
     /// Those of them that are given outside any function.
     globals: FxHashMap<&'t str, Vec<Term<'t>>>,
-    definitions: Spans<&'t Def>,
+    definitions: Spans<Def>,
     strings: OnceCell<Spans<()>>,
     comments: OnceCell<Spans<()>>,
 }
@@ -45,7 +45,8 @@ impl<'t> Code<'t> {
         }
         let imports = sketch.imports().into_iter().chain(borrowed.iter().cloned()).collect();
         values.values_mut().for_each(|all| all.sort_by_key(|value| value.bytes().start));
-        let definitions = Spans::new(sketch.facts().defs.iter().map(|def| (def.start as usize..def.end as usize, def)));
+        let definitions =
+            Spans::new(sketch.facts().defs().iter().map(|def| (def.start as usize..def.end as usize, def)));
         let is_global = |value: &Term<'_>| !definitions.around(value.bytes().start).any(|def| def.kind().is_callable());
         let globals =
             values.iter().map(|(&name, all)| (name, all.iter().copied().filter(is_global).collect())).collect();
@@ -67,7 +68,7 @@ impl<'t> Code<'t> {
         self.definitions.around(offset).any(|def| def.flags.contains(DefFlags::TEST))
     }
 
-    fn functions_around(&self, offset: usize) -> impl Iterator<Item = &'t Def> {
+    fn functions_around(&self, offset: usize) -> impl Iterator<Item = Def> {
         self.definitions.around(offset).filter(|def| def.kind().is_callable())
     }
 
@@ -151,14 +152,14 @@ impl<'t> Code<'t> {
     fn is_own_function(&self, name: &str, offset: usize) -> bool {
         let facts = self.sketch.facts();
         let needs_receiver = matches!(self.language, "python" | "javascript" | "php" | "go" | "rust" | "lua");
-        let hides = |def: &Def| {
+        let hides = |def: Def| {
             let is_in_reach = !needs_receiver || def.kind() == Kind::Function && def.qualifier.get().is_none();
             def.kind().is_callable() && is_in_reach && !def.flags.contains(DefFlags::DECLARATION)
         };
         let bindings = facts.bindings_of(Name::new(name));
         // A parameter, or a variable whose value is not seen. In some languages those are apart from functions.
         let is_variable =
-            |binding: &Binding| binding.def.get().is_none() && !binding.flags.contains(BindingFlags::ALIAS);
+            |binding: Binding| binding.def.get().is_none() && !binding.flags.contains(BindingFlags::ALIAS);
         let is_passed_in = || {
             matches!(self.language, "python" | "javascript" | "lua")
                 && bindings.iter().any(is_variable)

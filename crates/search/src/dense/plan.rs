@@ -83,7 +83,7 @@ fn summaries(view: &View, files: impl Iterator<Item = FileId>) -> Vec<Summary> {
     summaries
 }
 
-fn has_meaning(def: &Def) -> bool {
+fn has_meaning(def: Def) -> bool {
     let is_documented = def.doc.get().is_some();
     is_documented || !(def.kind().is_data() || def.flags.contains(DefFlags::DECLARATION))
 }

@@ -8,7 +8,7 @@ use crate::{Area, Term, for_each_term};
 
 /// The bytes to store for a file, so that it and its symbols can be found by words.
 pub fn file_terms(path: &str, area: Area, text: &str, facts: Option<Facts<'_>>) -> Vec<u8> {
-    let defs = facts.map_or(&[][..], |facts| &facts.defs[..facts.defs.len().min(NO_SYMBOL as usize)]);
+    let defs = facts.map(|facts| facts.defs().slice(..NO_SYMBOL as usize)).unwrap_or_default();
     let mut found = Vec::with_capacity(text.len() / 6);
     let mut add = |text: &str, def: DefId, field: Field| {
         for_each_term(text, |_, term| found.push(Occurrence::new(term, def, field)));
@@ -28,7 +28,7 @@ pub fn file_terms(path: &str, area: Area, text: &str, facts: Option<Facts<'_>>) 
     }
 
     let mut length = 0;
-    let mut enclosing = Enclosing::new(defs);
+    let mut enclosing = Enclosing::new(defs.iter().collect());
     for_each_term(text, |at, term| {
         let def = enclosing.at(at as u32);
         found.push(Occurrence::new(term, def, Field::Body));
@@ -104,8 +104,8 @@ impl Occurrence {
 }
 
 /// Finds the innermost definition around each of a rising series of offsets.
-struct Enclosing<'a> {
-    defs: &'a [Def],
+struct Enclosing {
+    defs: Vec<Def>,
     /// Those not yet reached, the next one last.
     ahead: Vec<DefId>,
     open: Vec<DefId>,
@@ -113,8 +113,8 @@ struct Enclosing<'a> {
     until: u32,
 }
 
-impl<'a> Enclosing<'a> {
-    fn new(defs: &'a [Def]) -> Self {
+impl Enclosing {
+    fn new(defs: Vec<Def>) -> Self {
         let mut ahead: Vec<DefId> = (0..defs.len() as u32).map(DefId).collect();
         ahead.sort_by_key(|id| (std::cmp::Reverse(defs[id.index()].start), defs[id.index()].end));
         Self { defs, ahead, open: Vec::new(), until: 0 }

@@ -48,7 +48,7 @@ pub(crate) struct SymbolRow {
 }
 
 impl SymbolRow {
-    pub(super) fn new(def: &Def, name_parts: usize) -> Self {
+    pub(super) fn new(def: Def, name_parts: usize) -> Self {
         let kind_and_test = (def.kind() as u8) << 1 | u8::from(def.flags.contains(DefFlags::TEST));
         Self { length: U16::ZERO, name_parts: name_parts.min(255) as u8, kind_and_test }
     }

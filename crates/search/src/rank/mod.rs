@@ -217,7 +217,7 @@ fn centrality(view: &View, pool: &[Candidate]) -> Vec<f32> {
 fn only_passes_on(view: &View, candidate: &Candidate) -> bool {
     const FEW: usize = 2;
     candidate.symbols.len() <= FEW && {
-        let refs = view.facts(candidate.file).refs;
+        let refs = view.facts(candidate.file).refs();
         let imports = refs.iter().filter(|reference| reference.role() == Role::Import).count();
         imports > FEW && 4 * imports > 3 * refs.len()
     }

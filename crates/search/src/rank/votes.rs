@@ -24,9 +24,9 @@ pub(super) fn cast(view: &View, pool: &mut [Candidate]) {
     for &(score, file, def) in voters.iter().take(VOTERS) {
         let mut choices: Vec<(usize, f32)> = Vec::new();
         let facts = view.facts(file);
-        let Some(voter) = facts.defs.get(def.index()) else { continue };
-        let first = facts.refs.partition_point(|site| site.line < voter.start_line);
-        let inside = facts.refs[first..].iter().take_while(|site| site.line <= voter.end_line).count().min(200);
+        let Some(voter) = facts.defs().get(def.index()) else { continue };
+        let first = facts.refs().partition_point(|site| site.line < voter.start_line);
+        let inside = facts.refs().slice(first..).iter().take_while(|site| site.line <= voter.end_line).count().min(200);
         for index in first..first + inside {
             let Outcome::Resolved(target, _) = view.outcome(Site { file, reference: RefId(index as u32) }) else {
                 continue;

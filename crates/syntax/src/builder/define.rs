@@ -1,17 +1,20 @@
 //! Recording definitions.
 
-use rutter_model::{BindingFlags, Def, DefFlags, DefId, ExprId, Kind, ScopeId, ScopeKind, Str};
+use rutter_model::{
+    BindingFlags, Contract, Def, DefFlags, DefId, ExprId, Kind, ScopeId, ScopeKind, Span, Str, WordKind,
+};
 
-use super::{Builder, Extent, UNKNOWN, describe};
+use super::{Builder, Extent, Spanned, UNKNOWN, describe};
 use crate::text;
-use crate::tree::Node;
 
 /// A definition as a language sees it, for [`Builder::define`].
 pub(crate) struct Decl<'t> {
     kind: Kind,
-    node: Node<'t>,
-    name: &'t str,
-    name_at: u32,
+    span: Span,
+    name_span: Span,
+    /// Where it differs from the text at `name_span`.
+    name: Option<&'t str>,
+    ty: Span,
     start: u32,
     header_end: u32,
     doc: &'t str,
@@ -22,8 +25,9 @@ pub(crate) struct Decl<'t> {
 }
 
 impl<'t> Decl<'t> {
-    /// `node` is the whole definition. Its name is bound throughout the current block.
-    pub(crate) fn new(kind: Kind, node: Node<'t>, name: Node<'t>) -> Self {
+    /// `whole` is the whole definition. Its name is bound throughout the current block.
+    pub(crate) fn new(kind: Kind, whole: impl Spanned, name: impl Spanned) -> Self {
+        let span = whole.span();
         let binding = match kind {
             Kind::Variant => BindingFlags::VALUE | BindingFlags::TYPE,
             Kind::Interface | Kind::Trait | Kind::TypeAlias => BindingFlags::TYPE,
@@ -32,11 +36,12 @@ impl<'t> Decl<'t> {
         };
         Self {
             kind,
-            node,
-            name: name.text(),
-            name_at: name.or(node).start(),
-            start: node.start(),
-            header_end: node.end(),
+            span,
+            name_span: name.span().get().unwrap_or(Span::new(span.start, span.start)),
+            name: None,
+            ty: Span::default(),
+            start: span.start,
+            header_end: span.end,
             doc: "",
             qualifier: "",
             flags: DefFlags::empty(),
@@ -45,14 +50,19 @@ impl<'t> Decl<'t> {
         }
     }
 
-    /// A name that differs from the text of its node.
+    /// A name that differs from the text that stands for it.
     pub(crate) fn named(self, name: &'t str) -> Self {
-        Self { name, ..self }
+        Self { name: Some(name), ..self }
+    }
+
+    /// Where its type is written, if anywhere: a function's result, a variable's type, an alias's target.
+    pub(crate) fn typed(self, ty: impl Spanned) -> Self {
+        Self { ty: ty.span(), ..self }
     }
 
     /// Ends the signature where `body` starts.
-    pub(crate) fn body(self, body: Node<'t>) -> Self {
-        Self { header_end: if body.exists() { body.start() } else { self.header_end }, ..self }
+    pub(crate) fn body(self, body: impl Spanned) -> Self {
+        Self { header_end: body.span().get().map_or(self.header_end, |body| body.start), ..self }
     }
 
     /// Ends the signature at an offset.
@@ -60,14 +70,15 @@ impl<'t> Decl<'t> {
         Self { header_end, ..self }
     }
 
-    /// Starts the definition at a decorator or attribute that stands before its node.
-    pub(crate) fn starting_at(self, first: Node<'t>) -> Self {
-        Self { start: first.or(self.node).start(), ..self }
+    /// Starts the definition at a decorator or attribute that stands before its span.
+    pub(crate) fn starting_at(self, first: impl Spanned) -> Self {
+        Self { start: first.span().get().unwrap_or(self.span).start, ..self }
     }
 
     /// Narrows the definition to one part of a statement that makes several.
-    pub(crate) fn only(self, part: Node<'t>) -> Self {
-        Self { node: part, start: part.start(), header_end: part.end(), ..self }
+    pub(crate) fn only(self, part: impl Spanned) -> Self {
+        let span = part.span();
+        Self { span, start: span.start, header_end: span.end, ..self }
     }
 
     /// Documentation that is not the comment above it.
@@ -140,13 +151,14 @@ impl<'t> Builder<'t> {
         })
     }
 
-    /// Makes `node`, a further clause of a definition, a part of it.
-    pub(crate) fn continue_definition(&mut self, id: DefId, node: Node<'t>) -> DefId {
-        let end_line = self.tree.last_line(node.start()..node.end());
+    /// Makes a further clause of a definition a part of it.
+    pub(crate) fn continue_definition(&mut self, id: DefId, clause: impl Spanned) -> DefId {
+        let clause = clause.span();
+        let end_line = self.source.last_line(clause);
         if let Some(def) = self.tables.defs.get(id.index()) {
-            let shape = def.shape.rotate_left(5) ^ describe::shape(node, self.tables.name(def.name).text);
+            let shape = def.shape.rotate_left(5) ^ self.tokens.hash(clause, self.tables.str(def.name));
             let def = &mut self.tables.defs[id.index()];
-            (def.end, def.end_line, def.shape) = (node.end(), end_line, shape);
+            (def.end, def.end_line, def.shape) = (clause.end, end_line, shape);
         }
         id
     }
@@ -172,7 +184,9 @@ impl<'t> Builder<'t> {
 
     /// A variable: inside a function a local, and elsewhere a definition the first time it is bound.
     pub(crate) fn variable(&mut self, decl: Decl<'t>, value: impl FnOnce(&mut Self) -> ExprId) {
-        let name = self.str(decl.name);
+        let name = self.name_of(&decl);
+        self.note_word(name, WordKind::Binding);
+        let name = self.str(name);
         let known = self.bound.get(&(self.scope(), name)).and_then(|known| known.def);
         let known = known.filter(|def| self.tables.defs[def.index()].kind().is_data());
         if self.in_function() || known.is_some() {
@@ -187,19 +201,24 @@ impl<'t> Builder<'t> {
     /// A field that a method assigns through its receiver, or that a constructor's parameter declares.
     pub(crate) fn assign_field(&mut self, decl: Decl<'t>, value: ExprId) {
         let Some(class) = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Type) else { return };
-        let name = self.str(decl.name);
+        let name = self.str(self.name_of(&decl));
         let def = match self.bound.get(&(class, name)).and_then(|known| known.def) {
             Some(def) if self.tables.defs[def.index()].kind() == Kind::Field => def,
             // A method or property of that name stays what the name means.
             Some(_) => return,
             None => self.add_def(&decl, self.tables.scopes[class.index()].def),
         };
-        let at = decl.name_at;
+        let at = decl.name_span.start;
         self.bind_in(class, name, def, value, Extent::Within(at..at), decl.binding | BindingFlags::ESCAPES);
     }
 
+    fn name_of(&self, decl: &Decl<'t>) -> &'t str {
+        decl.name.unwrap_or_else(|| self.source(decl.name_span))
+    }
+
     fn add_def(&mut self, decl: &Decl<'t>, parent: DefId) -> DefId {
-        if decl.name.is_empty() {
+        let name = self.name_of(decl);
+        if name.is_empty() {
             return DefId::NONE;
         }
         let kind = match decl.kind {
@@ -207,23 +226,29 @@ impl<'t> Builder<'t> {
             Kind::Variable if self.in_type() => Kind::Field,
             kind => kind,
         };
-        let tree = self.tree;
-        let doc = if decl.doc.is_empty() { describe::comment_above(tree, decl.start) } else { decl.doc };
-        let mut def = Def::new(kind, self.str(decl.name));
+        let source = self.source;
+        let header = describe::header(source, self.tokens, Span::new(decl.span.start, decl.header_end));
+        let doc = if decl.doc.is_empty() { describe::comment_above(source, decl.start) } else { decl.doc };
+        let mut def = Def::new(kind, self.str(name));
         def.qualifier = self.str(decl.qualifier).get().unwrap_or(self.frame.qualifier);
-        def.signature = self.tables.add_str(&describe::signature(tree, decl.node, decl.header_end, kind));
+        def.signature = self.tables.add_str(&describe::signature(source, header, kind, header.end == decl.span.end));
         def.doc = self.tables.add_str(&text::summary(doc));
         def.parent = parent;
-        def.line = tree.position(decl.name_at).0;
-        (def.start, def.end) = (decl.start, decl.node.end());
-        (def.start_line, def.end_line) = (tree.position(def.start).0, tree.last_line(def.start..def.end));
-        def.shape = describe::shape(decl.node, decl.name);
+        def.line = source.position(decl.name_span.start).0;
+        (def.start, def.end) = (decl.start, decl.span.end);
+        (def.start_line, def.end_line) = (source.position(def.start).0, source.last_line(def.start..def.end));
+        def.shape = self.tokens.hash(Span::new(def.start, def.end), name);
         def.flags = decl.flags;
         if let Some(parent) = self.tables.defs.get(parent.index()) {
             def.flags |= parent.flags & (DefFlags::TEST | DefFlags::LOCAL | DefFlags::CONDITIONAL);
         }
         if kind != Kind::Field && self.is_in_any_function(self.scope()) {
             def.flags |= DefFlags::LOCAL;
+        }
+        if let Some(mut recorder) = self.details.take() {
+            let (header, ty) = (self.written(header), decl.ty.get().map(|ty| self.written(ty)));
+            recorder.details.contracts.push(Contract { name: decl.name_span, header, ty });
+            self.details = Some(recorder);
         }
         self.tables.defs.push(def);
         DefId(self.tables.defs.len() as u32 - 1)

@@ -1,15 +1,10 @@
 //! Expressions, and the references that their names make.
 
-use rutter_model::{Expr, ExprId, List, ParamFlags, Ref, Role, ScopeKind};
+use rutter_model::{Expr, ExprId, List, ParamFlags, Ref, Role, ScopeKind, Span, WordKind};
 
-use super::{Builder, Exprs, UNKNOWN};
-use crate::tree::Node;
+use super::{Builder, Exprs, Spanned, UNKNOWN};
 
 impl<'t> Builder<'t> {
-    pub(crate) fn expr(&mut self, expr: Expr) -> ExprId {
-        self.tables.add_expr(expr)
-    }
-
     pub(crate) fn read(&self, id: ExprId) -> Expr {
         self.tables.expr(id)
     }
@@ -24,7 +19,7 @@ impl<'t> Builder<'t> {
 
     /// Builds on `base`, unless nothing is known of it.
     fn derive(&mut self, base: ExprId, expr: Expr) -> ExprId {
-        if base == UNKNOWN { UNKNOWN } else { self.expr(expr) }
+        if self.is_unknown(base) { UNKNOWN } else { self.expr(expr) }
     }
 
     /// Records that the token `name` at offset `at` means the expression `expr`.
@@ -32,13 +27,18 @@ impl<'t> Builder<'t> {
         let id = self.expr(expr);
         if !name.is_empty() {
             let mut reference = Ref::new(role, self.str(name), id);
-            let (line, column) = self.tree.position(at);
-            (reference.line, reference.column) = (line, column.try_into().unwrap_or(u16::MAX));
+            (reference.line, reference.column) = self.source.position(at);
             reference.within = self.within;
             self.tables.refs.push(reference);
             self.named.push(id);
+            self.note_reference(expr, Span::new(at, at + name.len() as u32));
         }
         id
+    }
+
+    /// The text of a token, and its offset.
+    pub(super) fn token(&self, token: impl Spanned) -> (&'t str, u32) {
+        (self.source(token.span()), token.span().start)
     }
 
     /// A name to look up from here.
@@ -53,28 +53,32 @@ impl<'t> Builder<'t> {
     }
 
     /// A use of a name as a value.
-    pub(crate) fn name(&mut self, name: Node<'t>) -> ExprId {
-        let expr = self.lookup(name.text(), name.start());
-        self.refer(Role::Value, name.text(), name.start(), expr)
+    pub(crate) fn name(&mut self, name: impl Spanned) -> ExprId {
+        let (name, at) = self.token(name);
+        let expr = self.lookup(name, at);
+        self.refer(Role::Value, name, at, expr)
     }
 
     /// A use of a name as a type.
-    pub(crate) fn type_name(&mut self, name: Node<'t>) -> ExprId {
-        let expr = self.lookup(name.text(), name.start());
-        self.refer(Role::Type, name.text(), name.start(), expr)
+    pub(crate) fn type_name(&mut self, name: impl Spanned) -> ExprId {
+        let (name, at) = self.token(name);
+        let expr = self.lookup(name, at);
+        self.refer(Role::Type, name, at, expr)
     }
 
     /// A use of `base.name`.
-    pub(crate) fn member(&mut self, base: ExprId, name: Node<'t>) -> ExprId {
-        let expr = Expr::Member { base, name: self.str(name.text()) };
-        self.refer(Role::Value, name.text(), name.start(), expr)
+    pub(crate) fn member(&mut self, base: ExprId, name: impl Spanned) -> ExprId {
+        let (name, at) = self.token(name);
+        let expr = Expr::Member { base, name: self.str(name) };
+        self.refer(Role::Value, name, at, expr)
     }
 
     /// A use of `base::name`.
-    pub(crate) fn path(&mut self, base: ExprId, name: Node<'t>) -> ExprId {
+    pub(crate) fn path(&mut self, base: ExprId, name: impl Spanned) -> ExprId {
+        let (name, at) = self.token(name);
         self.mark(base, Role::Type);
-        let expr = Expr::Path { base, name: self.str(name.text()) };
-        self.refer(Role::Value, name.text(), name.start(), expr)
+        let expr = Expr::Path { base, name: self.str(name) };
+        self.refer(Role::Value, name, at, expr)
     }
 
     /// An import of the module that `specifier` spells.
@@ -97,11 +101,11 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn reference_to(&mut self, mut id: ExprId) -> Option<&mut Ref> {
+    pub(super) fn reference_to(&mut self, mut id: ExprId) -> Option<&mut Ref> {
         while let Expr::Apply { base, .. } = self.read(id) {
             id = base;
         }
-        let index = self.named.binary_search(&id).ok()?;
+        let index = self.named.binary_search(&self.plain(id)).ok()?;
         self.tables.refs.get_mut(index).filter(|reference| reference.role() != Role::Call)
     }
 
@@ -149,17 +153,18 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn named_argument(&mut self, name: &'t str, value: ExprId) -> ExprId {
+        self.note_word(name, WordKind::Argument(self.tables.next_expr()));
         let name = self.str(name);
         self.expr(Expr::Named { name, value })
     }
 
     /// A value of the type `ty`.
     pub(crate) fn of(&mut self, ty: ExprId) -> ExprId {
-        self.derive(ty, Expr::Of(ty))
+        self.derive(ty, Expr::Of(self.plain(ty)))
     }
 
     pub(crate) fn type_of(&mut self, value: ExprId) -> ExprId {
-        self.derive(value, Expr::TypeOf(value))
+        self.derive(value, Expr::TypeOf(self.plain(value)))
     }
 
     /// `base<args>`
@@ -190,18 +195,20 @@ impl<'t> Builder<'t> {
     }
 
     /// A construction that `token` stands for without naming the type: `super(args)`, `new(args)`.
-    pub(crate) fn implied_construct(&mut self, token: Node<'t>, ty: ExprId, args: &[ExprId]) -> ExprId {
+    pub(crate) fn implied_construct(&mut self, token: impl Spanned, ty: ExprId, args: &[ExprId]) -> ExprId {
+        let (token, at) = self.token(token);
         let expr = Expr::New { ty, args: self.list(args) };
-        let call = self.refer(Role::Call, token.text(), token.start(), expr);
+        let call = self.refer(Role::Call, token, at, expr);
         args.iter().for_each(|&arg| self.expect(arg, call));
         call
     }
 
     /// A function that `token` names without calling it, as a closure that passes its arguments on.
-    pub(crate) fn forwarder(&mut self, token: Node<'t>, call: impl FnOnce(List) -> Expr) -> ExprId {
+    pub(crate) fn forwarder(&mut self, token: impl Spanned, call: impl FnOnce(List) -> Expr) -> ExprId {
+        let (token, at) = self.token(token);
         let any = self.expr(Expr::Spread(UNKNOWN));
         let call = call(self.list(&[any]));
-        let result = self.refer(Role::Value, token.text(), token.start(), call);
+        let result = self.refer(Role::Value, token, at, call);
         self.closure(|b| {
             b.unbound_param("", UNKNOWN, ParamFlags::VARIADIC);
             b.result(result);
@@ -228,7 +235,7 @@ impl<'t> Builder<'t> {
 
     /// A value of the prelude's container `name`, with one sample value for each type argument.
     pub(crate) fn container(&mut self, name: &'static str, samples: &[ExprId]) -> ExprId {
-        if samples.iter().all(|&sample| sample == UNKNOWN) {
+        if samples.iter().all(|&sample| self.is_unknown(sample)) {
             return self.literal(name);
         }
         let args: Exprs = samples.iter().map(|&sample| self.type_of(sample)).collect();
@@ -245,10 +252,12 @@ impl<'t> Builder<'t> {
         // No reader gains from more alternatives, and data tables have thousands.
         const MOST: usize = 16;
         match items {
-            [first, rest @ ..] if rest.iter().all(|item| item == first) => *first,
+            [only] => *only,
+            [first, rest @ ..] if rest.iter().all(|&item| self.plain(item) == self.plain(*first)) => self.plain(*first),
             _ if items.len() > MOST => UNKNOWN,
             _ => {
-                let items = self.list(items);
+                let items: Exprs = items.iter().map(|&item| self.plain(item)).collect();
+                let items = self.list(&items);
                 self.expr(Expr::Union(items))
             }
         }

@@ -1,110 +1,111 @@
 //! What a language's walk calls to record facts. It keeps track of the scope, block and definition
-//! that the walk is in, so that a language says only what its syntax means.
+//! that the walk is in, so that a language says only what its syntax means. It knows no parser: it takes spans.
 
 mod define;
 mod describe;
+mod details;
 mod exprs;
 mod names;
 mod scopes;
+mod source;
+mod tokens;
+mod values;
 
-use bumpalo::Bump;
 pub(crate) use define::Decl;
+use details::Recorder;
 use names::Known;
 pub(crate) use names::{Extent, settings};
 use rustc_hash::FxHashMap;
-use rutter_model::{DefId, Expr, ExprId, Gap, Role, ScopeId, ScopeKind, Str, Tables};
+use rutter_model::{
+    DefId, Details, Expr, ExprId, Gap, Ref, Role, ScopeId, ScopeKind, Str, Tables, Value, Word, WordKind,
+};
 use scopes::Frame;
 pub(crate) use scopes::PRELUDE;
 use smallvec::SmallVec;
+pub(crate) use source::{Source, Spanned};
+pub(crate) use tokens::Tokens;
 
-use crate::language::Visit;
-use crate::tree::{Node, Tree};
+use crate::embedded::Embedded;
 
-/// The value of a statement, or of an expression that cannot be followed.
 pub(crate) const UNKNOWN: ExprId = ExprId::NONE;
-
-/// Generous even for a debug build, in which one level of syntax may take several large frames.
-const STACK_PER_LEVEL: usize = 32 * 1024;
 
 pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 
+/// What a walk is asked to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'t> {
+    pub(crate) language: &'static str,
+    pub(crate) text: &'t str,
+    /// The file that `text` was taken out of, which has the same offsets, or else `text` itself.
+    pub(crate) file: &'t str,
+    /// What else that file says.
+    pub(crate) embedded: Option<&'t Embedded>,
+    pub(crate) is_detailed: bool,
+}
+
+/// What a walk found.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub(crate) tables: Tables,
+    pub(crate) details: Option<Details>,
+}
+
 pub(crate) struct Builder<'t> {
-    tree: &'t Tree<'t>,
+    source: &'t Source<'t>,
+    tokens: &'t Tokens,
     language: &'static str,
-    visit: Visit,
-    arena: &'t Bump,
     tables: Tables,
+    details: Option<Box<Recorder>>,
     strings: FxHashMap<&'t str, Str>,
-    /// The value of each kind of literal, made once.
+    /// A value of each of the prelude's types, made once.
     literals: FxHashMap<&'static str, ExprId>,
+    /// Each literal with what it is like, made once.
+    scalars: FxHashMap<(Value, ExprId), ExprId>,
     /// The expression that each reference was made with, in rising order.
     named: Vec<ExprId>,
     bound: FxHashMap<(ScopeId, Str), Known>,
     frame: Frame,
     within: DefId,
+    is_in_decorator: bool,
 }
 
 impl<'t> Builder<'t> {
-    /// Visits the root, then lets `finish` add what no node says.
-    pub(crate) fn walk(
-        tree: &'t Tree<'t>,
-        language: &'static str,
-        visit: Visit,
-        finish: impl for<'b> FnOnce(&mut Builder<'b>),
-    ) -> Tables {
-        let arena = Bump::new();
-        let mut builder = Builder {
-            arena: &arena,
-            tree,
-            language,
-            visit,
+    /// Lets `walk` go through the syntax that a parser made of `input`.
+    pub(crate) fn run(
+        input: Input<'_>,
+        source: &'t Source<'t>,
+        tokens: &'t Tokens,
+        walk: impl FnOnce(&mut Self),
+    ) -> Output {
+        let mut builder = Self {
+            source,
+            tokens,
+            language: input.language,
             tables: Tables::default(),
+            details: input.is_detailed.then(Box::default),
             strings: FxHashMap::default(),
             literals: FxHashMap::default(),
+            scalars: FxHashMap::default(),
             named: Vec::new(),
             bound: FxHashMap::default(),
             frame: Frame::new(ScopeId::FILE),
             within: DefId::NONE,
+            is_in_decorator: false,
         };
-        builder.file_doc(describe::opening_comment(tree));
-        // The walk recurses, but only as deep as the tree, which is cut off at a fixed depth.
-        let stack = (tree.depth() + 16) * STACK_PER_LEVEL;
-        stacker::maybe_grow(stack, stack, || {
-            builder.visit(tree.root());
-            finish(&mut builder);
-        });
+        builder.file_doc(describe::opening_comment(source, tokens));
+        walk(&mut builder);
+        input.embedded.inspect(|embedded| embedded.record(&mut builder));
         builder.drop_local_refs();
-        for fault in &tree.faults {
-            let (start, end) = (tree.position(fault.bytes.start).0, tree.last_line(fault.bytes.clone()));
+        for fault in &source.faults {
+            let (start, end) = (source.position(fault.span.start).0, source.last_line(fault.span));
             let cause = builder.tables.add_str(&fault.cause);
             builder.tables.gaps.push(Gap::new(fault.kind, start, end, cause));
         }
-        builder.tables
-    }
-
-    /// Hands a node to the language, and gives its value.
-    pub(crate) fn visit(&mut self, node: Node<'t>) -> ExprId {
-        if node.exists() { (self.visit)(self, node) } else { UNKNOWN }
-    }
-
-    /// Visits the children of a node that means nothing by itself.
-    pub(crate) fn visit_children(&mut self, node: Node<'t>) -> ExprId {
-        self.visit_last(node);
-        UNKNOWN
-    }
-
-    /// Visits the children, and gives the value of the last.
-    pub(crate) fn visit_last(&mut self, node: Node<'t>) -> ExprId {
-        node.children().fold(UNKNOWN, |_, child| self.visit(child))
-    }
-
-    /// Visits the children, and gives their values.
-    pub(crate) fn visit_each(&mut self, node: Node<'t>) -> Exprs {
-        node.children().map(|child| self.visit(child)).collect()
-    }
-
-    pub(crate) fn tree(&self) -> &'t Tree<'t> {
-        self.tree
+        let details = builder.finish_details();
+        if details.is_none() {
+            builder.tables.drop_unused_exprs();
+        }
+        Output { tables: builder.tables, details }
     }
 
     /// For a walk that serves several languages.
@@ -112,9 +113,9 @@ impl<'t> Builder<'t> {
         self.language
     }
 
-    /// The text at these offsets, for what the grammar gives no node.
-    pub(crate) fn source(&self, bytes: std::ops::Range<u32>) -> &'t str {
-        self.tree.slice(bytes)
+    /// The text that stands there.
+    pub(crate) fn source(&self, at: impl Spanned) -> &'t str {
+        self.source.slice(at)
     }
 
     pub(crate) fn file_doc(&mut self, comment: &str) {
@@ -134,24 +135,33 @@ impl<'t> Builder<'t> {
 
     /// A name that the source does not spell in one piece.
     pub(crate) fn compose(&self, parts: &[&str]) -> &'t str {
-        self.arena.alloc_str(&parts.concat())
+        self.source.arena.alloc_str(&parts.concat())
     }
 
-    /// The comment that ends on the line above `node`.
-    pub(crate) fn comment_above(&self, node: Node<'t>) -> &'t str {
-        describe::comment_above(self.tree, node.start())
+    /// The comment that ends on the line above.
+    pub(crate) fn comment_above(&self, at: impl Spanned) -> &'t str {
+        describe::comment_above(self.source, at.span().start)
     }
 
     /// Most names are parameters and locals, whose uses are no edges.
     fn drop_local_refs(&mut self) {
-        let mut refs = std::mem::take(&mut self.tables.refs);
-        refs.retain(|reference| match self.tables.expr(reference.expr) {
-            Expr::Name { name, scope, at } if reference.role() != Role::Import => {
-                let functions = self.enclosing(scope).take_while(|&id| self.kind_of(id) == ScopeKind::Function);
-                !functions.into_iter().find_map(|id| self.bound.get(&(id, name))).is_some_and(|it| it.is_local_at(at))
+        let (mut refs, mut recorder) = (std::mem::take(&mut self.tables.refs), self.details.take());
+        if let Some(Recorder { details, .. }) = recorder.as_deref_mut() {
+            for (reference, span) in refs.iter().zip(std::mem::take(&mut details.ref_spans)) {
+                match self.is_local(reference) {
+                    true => details.words.push(Word { span, kind: WordKind::Local(reference.expr) }),
+                    false => details.ref_spans.push(span),
+                }
             }
-            _ => true,
-        });
-        self.tables.refs = refs;
+        }
+        refs.retain(|reference| !self.is_local(reference));
+        (self.tables.refs, self.details) = (refs, recorder);
+    }
+
+    fn is_local(&self, reference: &Ref) -> bool {
+        let Expr::Name { name, scope, at } = self.tables.expr(reference.expr) else { return false };
+        let mut functions = self.enclosing(scope).take_while(|&id| self.kind_of(id) == ScopeKind::Function);
+        reference.role() != Role::Import
+            && functions.find_map(|id| self.bound.get(&(id, name))).is_some_and(|known| known.is_local_at(at))
     }
 }

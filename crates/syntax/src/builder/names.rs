@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Binding, BindingFlags, Def, DefId, Expr, ExprId, Kind, Role, ScopeId, ScopeKind, Str, Tables};
-
+use rutter_model::{
+    Binding, BindingFlags, Def, DefId, Expr, ExprId, Kind, Role, ScopeId, ScopeKind, Str, Tables, WordKind,
+};
 use smallvec::SmallVec;
 
-use super::{Builder, UNKNOWN};
-use crate::tree::Node;
+use super::{Builder, Spanned};
 
 /// Where in the current scope a binding holds.
 #[derive(Clone)]
@@ -42,6 +42,9 @@ impl Known {
 
 impl<'t> Builder<'t> {
     pub(crate) fn bind(&mut self, name: &'t str, value: ExprId, extent: Extent, flags: BindingFlags) {
+        if !flags.contains(BindingFlags::NARROWED) {
+            self.note_word(name, WordKind::Binding);
+        }
         let name = self.str(name);
         self.bind_in(self.scope(), name, DefId::NONE, value, extent, flags);
     }
@@ -68,8 +71,7 @@ impl<'t> Builder<'t> {
             }
             Extent::Within(range) => range,
         };
-        let hash = self.tables.name(name).hash;
-        self.tables.bindings.push(Binding { hash, name, scope, from, until, def, value, flags });
+        self.tables.bindings.push(Binding { name, scope, from, until, def, value, flags });
         if !flags.contains(BindingFlags::NARROWED) {
             let known = self.bound.entry((scope, name)).or_default();
             known.def = known.def.or(def.get());
@@ -93,32 +95,35 @@ impl<'t> Builder<'t> {
         self.declaration(name, at).is_some()
     }
 
-    pub(crate) fn is_type_parameter(&mut self, name: Node<'t>) -> bool {
-        self.declaration(name.text(), name.start()).is_some_and(|it| it.flags.contains(BindingFlags::TYPE_PARAMETER))
+    pub(crate) fn is_type_parameter(&mut self, name: impl Spanned) -> bool {
+        let (name, at) = self.token(name);
+        self.declaration(name, at).is_some_and(|it| it.flags.contains(BindingFlags::TYPE_PARAMETER))
     }
 
     /// Walks code that does not run on import, so that it gives no new meaning to the module's names.
-    pub(crate) fn aside(&mut self, node: Node<'t>, body: impl FnOnce(&mut Self)) {
+    pub(crate) fn aside(&mut self, at: impl Spanned, body: impl FnOnce(&mut Self)) {
         let (scope, first) = (self.scope(), self.tables.bindings.len());
         body(self);
         for binding in self.tables.bindings[first..].iter_mut().filter(|binding| binding.scope == scope) {
             let earliest = self.bound.get(&(scope, binding.name)).and_then(|known| known.extents.first());
             if earliest.is_some_and(|&(_, row)| row < first) && binding.flags.contains(BindingFlags::ESCAPES) {
                 binding.flags.remove(BindingFlags::ESCAPES);
-                binding.until = node.end();
+                binding.until = at.span().end;
             }
         }
     }
 
     /// The kind of definition that `name` means here, if the walk has come across it.
-    pub(crate) fn kind_named(&mut self, name: Node<'t>) -> Option<Kind> {
-        let def = self.declaration(name.text(), name.start())?.def;
+    pub(crate) fn kind_named(&mut self, name: impl Spanned) -> Option<Kind> {
+        let (name, at) = self.token(name);
+        let def = self.declaration(name, at)?.def;
         self.tables.defs.get(def.index()).map(Def::kind)
     }
 
     /// Adds `value` to what a variable with no written type may hold, wherever it is used.
-    pub(crate) fn reassign(&mut self, name: Node<'t>, value: ExprId) {
-        let Some(declared) = self.declaration(name.text(), name.start()) else { return };
+    pub(crate) fn reassign(&mut self, name: impl Spanned, value: ExprId) {
+        let (name, at) = self.token(name);
+        let Some(declared) = self.declaration(name, at) else { return };
         let is_variable = self.tables.defs.get(declared.def.index()).is_none_or(|def| def.kind().is_data());
         if is_variable && !declared.flags.intersects(BindingFlags::DECLARED | BindingFlags::ALIAS) {
             self.tables.bindings.push(Binding { value, ..declared });
@@ -132,12 +137,12 @@ impl<'t> Builder<'t> {
 
     /// The value of a variable that is declared as `ty`, if anything, and starts as `value`.
     pub(crate) fn typed(&mut self, ty: ExprId, value: ExprId) -> (ExprId, BindingFlags) {
-        if ty == UNKNOWN {
+        if self.is_unknown(ty) {
             return (value, BindingFlags::VALUE);
         }
         let declared = self.of(ty);
         self.expect(value, declared);
-        (declared, BindingFlags::VALUE | BindingFlags::DECLARED)
+        (self.cast(value, declared), BindingFlags::VALUE | BindingFlags::DECLARED)
     }
 
     /// Says that within `range` the variable `name` is known to be like `value`.
@@ -146,11 +151,12 @@ impl<'t> Builder<'t> {
     }
 
     /// Says that within `range` the variable `name` is known not to be like `excluded`.
-    pub(crate) fn exclude(&mut self, name: Node<'t>, excluded: ExprId, range: Range<u32>) {
-        let base = self.lookup(name.text(), name.start());
+    pub(crate) fn exclude(&mut self, name: impl Spanned, excluded: ExprId, range: Range<u32>) {
+        let (name, at) = self.token(name);
+        let base = self.lookup(name, at);
         let base = self.expr(base);
         let value = self.expr(Expr::Without { base, excluded });
-        self.narrow(name.text(), value, range);
+        self.narrow(name, value, range);
     }
 
     /// From `at` to the end of the current block.
@@ -213,7 +219,6 @@ pub(crate) fn settings(entries: &[(String, String)]) -> Tables {
     for (position, (key, value)) in entries.iter().enumerate() {
         let (name, text) = (*keys.entry(key).or_insert_with(|| tables.add_str(key)), tables.add_str(value));
         let binding = Binding {
-            hash: tables.name(name).hash,
             name,
             scope: ScopeId::FILE,
             from: position as u32,

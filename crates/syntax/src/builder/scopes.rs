@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use rutter_model::{BindingFlags, DefId, Expr, ExprId, Param, ParamFlags, Role, Scope, ScopeId, ScopeKind, Str};
 
-use super::{Builder, Exprs, Extent, UNKNOWN};
-use crate::tree::Node;
+use super::{Builder, Exprs, Extent, Spanned, UNKNOWN};
 
 /// The namespace that a prelude says it is in.
 pub(crate) const PRELUDE: &str = "__prelude__";
@@ -149,7 +148,7 @@ impl<'t> Builder<'t> {
         if name == PRELUDE {
             return body(self);
         }
-        let outer = self.tables.name(self.tables.scopes[self.scope().index()].path).text;
+        let outer = self.tables.str(self.tables.scopes[self.scope().index()].path);
         let path = if outer.is_empty() || name.is_empty() { [outer, name].concat() } else { [outer, name].join(".") };
         let path = self.string(&path);
         self.enter(ScopeKind::Namespace, def, |b| {
@@ -161,27 +160,27 @@ impl<'t> Builder<'t> {
     /// The full path of the namespace that the walk is in.
     pub(crate) fn namespace_path(&self) -> String {
         let namespace = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Namespace);
-        namespace.map_or("", |id| self.tables.name(self.tables.scopes[id.index()].path).text).to_owned()
+        namespace.map_or("", |id| self.tables.str(self.tables.scopes[id.index()].path)).to_owned()
     }
 
-    /// Walks `body` as a block that covers `node`: what it binds holds there.
-    pub(crate) fn block<T>(&mut self, node: Node<'t>, body: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.frame.block, node.start()..node.end());
+    /// Walks `body` as a block that covers `at`: what it binds holds there.
+    pub(crate) fn block<T>(&mut self, at: impl Spanned, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame.block, at.span().start..at.span().end);
         let result = body(self);
         self.frame.block = outer;
         result
     }
 
-    /// Visits the children of `node` as a block, and gives the value of the last.
-    pub(crate) fn visit_block(&mut self, node: Node<'t>) -> ExprId {
-        self.block(node, |b| b.visit_last(node))
+    /// The index of the parameter that was declared last.
+    pub(super) fn last_param(&self) -> Option<usize> {
+        self.frame.params.len().checked_sub(1)
     }
 
     /// Declares the next parameter without binding its name, and gives the value of one argument.
     pub(crate) fn unbound_param(&mut self, name: &'t str, ty: ExprId, flags: ParamFlags) -> ExprId {
         let (name, value) = (self.str(name), self.of(ty));
         let index = self.frame.params.len() as u32;
-        self.frame.params.push(Param { name, value, flags });
+        self.frame.params.push(Param { name, value, flags, index });
         if value == UNKNOWN && self.in_function() {
             return self.expr(Expr::Parameter { closure: self.scope(), index });
         }
@@ -191,7 +190,7 @@ impl<'t> Builder<'t> {
     /// Declares the next parameter, of the type `ty`, and binds its name.
     pub(crate) fn param(&mut self, name: &'t str, ty: ExprId, flags: ParamFlags) -> ExprId {
         let value = self.unbound_param(name, ty, flags);
-        let declared = if ty == UNKNOWN { BindingFlags::empty() } else { BindingFlags::DECLARED };
+        let declared = if self.is_unknown(ty) { BindingFlags::empty() } else { BindingFlags::DECLARED };
         self.bind(name, value, Extent::Block, BindingFlags::VALUE | declared);
         value
     }
@@ -219,7 +218,7 @@ impl<'t> Builder<'t> {
 
     /// Declares the type that the current function returns.
     pub(crate) fn result_type(&mut self, ty: ExprId) {
-        if ty != UNKNOWN {
+        if !self.is_unknown(ty) {
             let value = self.of(ty);
             self.result(value);
         }

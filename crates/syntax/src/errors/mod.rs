@@ -10,11 +10,11 @@ mod omissions;
 mod tokens;
 
 use rustc_hash::FxHashMap;
-use rutter_model::GapKind;
+use rutter_model::{Fault, GapKind};
 
 use self::tokens::Tokens;
 use crate::Language;
-use crate::tree::{Fault, Tree};
+use crate::tree::Tree;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -87,6 +87,11 @@ fn template_tags(text: &str) -> impl Iterator<Item = usize> {
 }
 
 fn in_code(language: &Language, text: &str) -> Vec<SyntaxError> {
+    if language.is_native() {
+        let faults = crate::extract_detailed(language, text).details.faults;
+        let certain = |fault: &Fault| SyntaxError::certain(place(fault, text), fault.cause.clone());
+        return faults.iter().filter(is_refusal).map(certain).collect();
+    }
     let Some(tree) = language.tree(text).filter(|tree| refusals(tree).next().is_some()) else { return Vec::new() };
     let tokens = Tokens::of(language.name, &tree);
     if template_tags(text).any(|tag| tokens.all.binary_search_by_key(&tag, |token| token.start).is_ok()) {
@@ -105,14 +110,18 @@ fn in_code(language: &Language, text: &str) -> Vec<SyntaxError> {
     if certain.is_empty() { refusals(&tree).map(suspected).collect() } else { certain }
 }
 
-/// What is wrong with the text itself: neither deep nesting nor a parse that took too long.
 fn refusals<'t>(tree: &'t Tree<'_>) -> impl Iterator<Item = &'t Fault> {
-    tree.faults.iter().filter(|fault| matches!(fault.kind, GapKind::Missing | GapKind::Unexpected))
+    tree.faults.iter().filter(is_refusal)
+}
+
+/// Whether the text itself is wrong, and not nested too deep or too slow to parse.
+fn is_refusal(fault: &&Fault) -> bool {
+    matches!(fault.kind, GapKind::Missing | GapKind::Unexpected)
 }
 
 /// A missing token belongs to the line before the blanks that precede it.
 fn place(fault: &Fault, text: &str) -> usize {
-    let start = text.floor_char_boundary(fault.bytes.start as usize);
+    let start = text.floor_char_boundary(fault.span.start as usize);
     match fault.kind {
         GapKind::Missing => text.floor_char_boundary(text[..start].trim_end().len().saturating_sub(1)),
         _ => start,

@@ -1,8 +1,10 @@
 //! A mark that is left off the end of a line. It is put in, and the grammar is asked again.
 
+use rutter_model::Fault;
+
 use super::{SyntaxError, line_around, place, refusals};
 use crate::Language;
-use crate::tree::{Fault, Node, Tree};
+use crate::tree::{Node, Tree};
 
 /// Each costs a parse of the whole text.
 const MOST_TRIALS: usize = 8;
@@ -34,7 +36,7 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
     let line_ends = refusals(tree).flat_map(|fault| {
         let start = line_around(text, place(fault, text)).start.saturating_sub(1);
         let newlines = text[start..].match_indices('\n').map(move |(at, _)| start + at).chain([text.len()]);
-        let last = line_around(text, fault.bytes.end as usize).end;
+        let last = line_around(text, fault.span.end as usize).end;
         newlines.take_while(move |&at| at <= last)
     });
     let mut ends: Vec<usize> = line_ends.take(MOST_LINES).map(|at| code_end(tree, at)).collect();
@@ -63,7 +65,7 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
 
 /// Where a statement ends that the grammar refused just before the `}` of a block on one line.
 fn before_brace(language: &str, text: &str, fault: &Fault) -> Option<usize> {
-    let (before, after) = text.split_at_checked(fault.bytes.start as usize)?;
+    let (before, after) = text.split_at_checked(fault.span.start as usize)?;
     let statement =
         after.trim_start_matches(' ').starts_with('}').then(|| before.rsplit(['{', ';', '\n']).next())??;
     let is_sure = match language {

@@ -138,7 +138,7 @@ fn string_end(text: &str, start: usize) -> Option<usize> {
 fn near_faults(tree: &Tree<'_>) -> Vec<Range<usize>> {
     let mut merged: Vec<Range<usize>> = Vec::new();
     for fault in refusals(tree) {
-        let (start, end) = (fault.bytes.start as usize, fault.bytes.end as usize);
+        let (start, end) = (fault.span.start as usize, fault.span.end as usize);
         if merged.last().is_some_and(|last| end < last.end) {
             continue;
         }

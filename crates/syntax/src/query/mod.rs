@@ -6,12 +6,11 @@ mod walk;
 
 use std::sync::OnceLock;
 
-use rutter_model::Tables;
 use tree_sitter::{QueryCursor, StreamingIterator};
 
 use self::marks::{Capture, Mark};
 use crate::Language;
-use crate::builder::{Builder, UNKNOWN};
+use crate::builder::{Input, Output, UNKNOWN};
 use crate::tree::Grammar;
 
 /// A grammar and its query, both loaded on first use. `docs/languages.md` lists the captures.
@@ -50,7 +49,7 @@ impl Query {
 
     fn compiled(&self) -> &Compiled {
         self.compiled.get_or_init(|| {
-            let grammar = Grammar::new((self.load)());
+            let grammar = Grammar::new((self.load)(), |_, _| UNKNOWN);
             let query = tree_sitter::Query::new(grammar.language(), self.source).map_err(|error| error.to_string());
             let query = query.and_then(|query| {
                 let captures = query.capture_names().iter().copied().map(Capture::named).collect::<Result<_, _>>()?;
@@ -60,9 +59,9 @@ impl Query {
         })
     }
 
-    pub(crate) fn tables(&self, language: &Language, text: &str, masked: &str, file: &str) -> Tables {
+    pub(crate) fn read(&self, language: &Language, input: Input<'_>, masked: &str) -> Output {
         let Compiled { grammar, query } = self.compiled();
-        let (tree, parsed) = language.parse(grammar, text, masked, file);
+        let (tree, parsed) = language.parse(grammar, input.text, masked, input.file);
         let mut marks = Vec::new();
         if let (Ok((query, captures)), Some(parsed)) = (query, &parsed) {
             let mut cursor = QueryCursor::new();
@@ -77,6 +76,6 @@ impl Query {
             }
         }
         marks.sort_by_key(|mark| (mark.row, mark.pattern));
-        Builder::walk(&tree, language.name, |_, _| UNKNOWN, |b| walk::file(b, &marks, self.ignores_case))
+        tree.walk(input, |b, root| walk::file(b, root, &marks, self.ignores_case))
     }
 }

@@ -22,7 +22,7 @@ impl<'t> Walk<'_, 't> {
             (module, _) => Expr::Member { base: qualified(b, module, at), name: b.str(name) },
         };
         let named = b.refer(Role::Value, name, at, expr);
-        match (mark.action, arity(b, mark)) {
+        match (mark.action, arity(self.root, mark)) {
             (Action::Call, Some(count)) => _ = b.call(named, &vec![UNKNOWN; count]),
             (Action::Call, None) => {
                 let any = b.expr(Expr::Spread(UNKNOWN));
@@ -36,7 +36,7 @@ impl<'t> Walk<'_, 't> {
     /// Each mark may name one member to bring in.
     pub(super) fn import(&self, b: &mut Builder<'t>, node: Node<'t>, marks: &[Mark]) {
         // The path may end in the very member that it brings in.
-        let member = b.tree().node(marks[0].part(Part::Name)[0]);
+        let member = self.root.at(marks[0].part(Part::Name)[0]);
         let end = if member.parent() == node { member.start().saturating_sub(1) } else { node.end() };
         let specifier = b.source(node.start()..end).trim_matches(['"', '\'', '<', '>']);
         let module = b.module(self.cased(b, specifier), node.start());
@@ -50,7 +50,7 @@ impl<'t> Walk<'_, 't> {
             }
             for name in names.split_whitespace() {
                 let (member, at) = (Expr::Member { base: module, name: b.str(name) }, mark.part(Part::Name)[0]);
-                let member = b.refer(Role::Import, name, b.tree().node(at).start(), member);
+                let member = b.refer(Role::Import, name, self.root.at(at).start(), member);
                 b.import(if alias.is_empty() { name } else { alias }, member, EVERYWHERE, BindingFlags::empty());
             }
         }

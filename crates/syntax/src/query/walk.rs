@@ -7,12 +7,12 @@ use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
 
 /// `marks` are sorted by row, then by pattern.
-pub(super) fn file(b: &mut Builder<'_>, marks: &[Mark], ignores_case: bool) {
-    let root = b.tree().root();
-    Walk { marks, ignores_case, last_clause: None, walked_to: 0, name: 0 }.node(b, root);
+pub(super) fn file<'t>(b: &mut Builder<'t>, root: Node<'t>, marks: &[Mark], ignores_case: bool) {
+    Walk { root, marks, ignores_case, last_clause: None, walked_to: 0, name: 0 }.node(b, root);
 }
 
 pub(super) struct Walk<'m, 't> {
+    pub(super) root: Node<'t>,
     marks: &'m [Mark],
     ignores_case: bool,
     /// The name, arity and owner of the function that a further clause would continue.
@@ -106,7 +106,7 @@ impl<'m, 't> Walk<'m, 't> {
     }
 
     pub(super) fn part(&self, b: &Builder<'t>, mark: &Mark, part: Part) -> &'t str {
-        let [first, last] = mark.part(part).map(|row| b.tree().node(row));
+        let [first, last] = mark.part(part).map(|row| self.root.at(row));
         let text = b.source(first.start()..last.end()).trim();
         let is_one_string = first == last && text.matches('"').count() <= 2;
         self.cased(b, if is_one_string { text.trim_matches(['"', '`']) } else { text })
@@ -117,7 +117,7 @@ impl<'m, 't> Walk<'m, 't> {
     }
 
     fn declaration(&self, b: &Builder<'t>, kind: Kind, node: Node<'t>, mark: &Mark) -> Decl<'t> {
-        let [name, body] = [Part::Name, Part::Body].map(|part| b.tree().node(mark.part(part)[0]));
+        let [name, body] = [Part::Name, Part::Body].map(|part| self.root.at(mark.part(part)[0]));
         let written = self.part(b, mark, Part::Name).lines().next().unwrap_or_default().trim_end();
         // Labels such as `"bucket" "logs"` are one name.
         let written = if written.contains("\" \"") {
@@ -145,7 +145,7 @@ impl<'m, 't> Walk<'m, 't> {
     }
 
     fn function(&mut self, b: &mut Builder<'t>, kind: Kind, node: Node<'t>, mark: &Mark) {
-        let (name, arity) = (self.part(b, mark, Part::Name), arity(b, mark));
+        let (name, arity) = (self.part(b, mark, Part::Name), arity(self.root, mark));
         let key = (name, arity.unwrap_or(0), b.owner_id());
         if let Some((_, def)) = self.last_clause.filter(|(last, _)| mark.action == Action::Clause && *last == key) {
             b.continue_definition(def, node);
@@ -153,7 +153,7 @@ impl<'m, 't> Walk<'m, 't> {
             self.last_clause = Some((key, def));
             return;
         }
-        let body = b.tree().node(mark.part(Part::Body)[0]);
+        let body = self.root.at(mark.part(Part::Body)[0]);
         let owner = self.part(b, mark, Part::Receiver);
         let decl = self.declaration(b, kind, node, mark).qualifier(owner);
         let decl = decl.flag_if(DefFlags::DECLARATION, mark.action == Action::Prototype);
@@ -175,8 +175,8 @@ impl<'m, 't> Walk<'m, 't> {
     }
 }
 
-pub(super) fn arity(b: &Builder<'_>, mark: &Mark) -> Option<usize> {
-    let list = b.tree().node(mark.part(Part::Arity)[0]);
+pub(super) fn arity(root: Node<'_>, mark: &Mark) -> Option<usize> {
+    let list = root.at(mark.part(Part::Arity)[0]);
     list.exists().then(|| list.children().count())
 }
 

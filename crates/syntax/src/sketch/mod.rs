@@ -74,8 +74,7 @@ pub struct Set<'t> {
 impl<'t> Sketch<'t> {
     /// None for a language that has no walk of its own.
     pub fn new(language: &'t Language, text: &'t str) -> Option<Self> {
-        let (facts, tree) = language.read(text);
-        Some(Self { tree: tree?, facts })
+        Some(Self { tree: language.expanded_tree(text, text)?, facts: crate::extract(language, text) })
     }
 
     pub fn facts(&self) -> Facts<'_> {
@@ -103,7 +102,7 @@ impl<'t> Sketch<'t> {
 
     /// The text that the grammar refused, or that was nested too deep or too slow to read. In order.
     pub fn gaps(&self) -> impl Iterator<Item = (GapKind, Range<usize>)> {
-        self.tree.faults.iter().map(|fault| (fault.kind, widen(&fault.bytes)))
+        self.tree.faults.iter().map(|fault| (fault.kind, fault.span.range()))
     }
 
     fn nodes(&self) -> impl Iterator<Item = Node<'_>> {

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
+use super::Visit;
+
 const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
 
 thread_local! {
@@ -16,27 +18,45 @@ pub(crate) struct Grammar {
     language: tree_sitter::Language,
     pub(super) kinds: Vec<KindInfo>,
     pub(super) fields: Vec<String>,
+    pub(super) visit: Visit,
 }
 
+/// Grammars name like things alike.
 #[derive(Default)]
 pub(super) struct KindInfo {
     pub(super) name: String,
     pub(super) named: bool,
     pub(super) comment: bool,
+    pub(super) annotation: bool,
+    /// A literal of a kind that may be a string.
+    pub(super) string: bool,
+    /// A here-document or the like, which has no closing quote.
+    pub(super) text_block: bool,
+    pub(super) block: bool,
 }
 
 impl Grammar {
-    pub(crate) fn new(language: tree_sitter::Language) -> Self {
+    pub(crate) fn new(language: tree_sitter::Language, visit: Visit) -> Self {
         crate::allocator::settle();
         let kind = |id: u16| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
             let named = language.node_kind_is_named(id);
-            KindInfo { name: name.to_owned(), named, comment: named && name.ends_with("comment") }
+            let ends_with = |ends: &[&str]| named && ends.iter().any(|end| name.ends_with(end));
+            KindInfo {
+                name: name.to_owned(),
+                named,
+                comment: ends_with(&["comment"]),
+                annotation: ends_with(&["annotation", "decorator", "attribute_list"]),
+                string: ends_with(&["string", "_literal"]),
+                text_block: ends_with(&["string", "string_literal", "heredoc_body", "heredoc", "nowdoc", "sigil"]),
+                block: name == "block",
+            }
         };
         let mut kinds: Vec<KindInfo> = (0..language.node_kind_count() as u16).map(kind).collect();
-        kinds.extend([KindInfo { name: "ERROR".to_owned(), named: true, comment: false }, KindInfo::default()]);
+        let error = KindInfo { name: "ERROR".to_owned(), named: true, ..KindInfo::default() };
+        kinds.extend([error, KindInfo::default()]);
         let field = |id: u16| language.field_name_for_id(id).unwrap_or_default().to_owned();
-        Self { fields: (0..=language.field_count() as u16).map(field).collect(), kinds, language }
+        Self { fields: (0..=language.field_count() as u16).map(field).collect(), kinds, language, visit }
     }
 
     pub(crate) fn language(&self) -> &tree_sitter::Language {

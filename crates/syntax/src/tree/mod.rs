@@ -7,13 +7,17 @@
 mod grammar;
 mod node;
 mod squeezed;
+mod walk;
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 pub(crate) use grammar::Grammar;
 pub(crate) use node::Node;
 use rutter_model::GapKind;
 pub(crate) use squeezed::{Squeeze, Squeezed};
+pub(crate) use walk::Visit;
+
+use crate::builder::Source;
 
 /// Syntax nested deeper than this is left out, which bounds every recursive walk.
 const MAX_DEPTH: usize = 1000;
@@ -30,22 +34,12 @@ struct Row {
     end: u32,
 }
 
-/// Text that gave no syntax.
-pub(crate) struct Fault {
-    pub(crate) kind: GapKind,
-    pub(crate) bytes: Range<u32>,
-    pub(crate) cause: String,
-}
-
 pub(crate) struct Tree<'t> {
     grammar: &'t Grammar,
-    pub(crate) text: &'t str,
+    source: Source<'t>,
     /// In preorder, after the absent node.
     rows: Vec<Row>,
-    line_starts: Vec<u32>,
     depth: usize,
-    pub(crate) comments: Vec<Range<u32>>,
-    pub(crate) faults: Vec<Fault>,
 }
 
 impl<'t> Tree<'t> {
@@ -59,21 +53,17 @@ impl<'t> Tree<'t> {
         file: &str,
         squeeze: Option<Squeeze>,
     ) -> (Self, Option<tree_sitter::Tree>) {
-        let newlines = memchr::memchr_iter(b'\n', file.as_bytes()).map(|at| at as u32 + 1);
         let mut tree = Self {
             grammar,
-            text,
+            source: Source::new(text, file),
             rows: vec![Row { kind: grammar.error_kind() + 1, next: 1, ..Row::default() }],
-            line_starts: std::iter::once(0).chain(newlines).collect(),
             depth: 0,
-            comments: Vec::new(),
-            faults: Vec::new(),
         };
         let squeezed = squeeze.map(|squeeze| squeeze(masked));
         let parsed = grammar.parse(squeezed.as_ref().map_or(masked.as_bytes(), Squeezed::bytes));
         match &parsed {
             Ok(parsed) => tree.copy(parsed, squeezed.as_ref()),
-            Err(cause) => tree.fault(GapKind::Unparsed, 0..text.len() as u32, (*cause).to_owned()),
+            Err(cause) => tree.source.fault(GapKind::Unparsed, 0..text.len() as u32, (*cause).to_owned()),
         }
         (tree, parsed.ok())
     }
@@ -92,10 +82,13 @@ impl<'t> Tree<'t> {
                 self.note_error(node, parent, bytes.clone());
             }
             if self.grammar.kinds[usize::from(kind)].comment {
-                self.comments.push(bytes);
+                self.source.comments.push(bytes);
             } else if depth == MAX_DEPTH {
-                self.fault(GapKind::TooDeep, bytes, format!("more than {MAX_DEPTH} levels"));
+                self.source.fault(GapKind::TooDeep, bytes, format!("more than {MAX_DEPTH} levels"));
             } else {
+                if self.grammar.kinds[usize::from(kind)].annotation {
+                    self.source.annotations.push(bytes.clone());
+                }
                 let id = self.rows.len() as u32;
                 let field = cursor.field_id().map_or(0, u16::from);
                 self.rows.push(Row { kind, field, parent, next: id + 1, start: bytes.start, end: bytes.end });
@@ -119,24 +112,16 @@ impl<'t> Tree<'t> {
         let within = &self.grammar.kinds[usize::from(self.rows[parent as usize].kind)].name;
         let within = if within.is_empty() { "the file" } else { within };
         if node.is_missing() {
-            self.fault(GapKind::Missing, bytes, format!("`{}` in {within}", node.kind()));
+            self.source.fault(GapKind::Missing, bytes, format!("`{}` in {within}", node.kind()));
         } else if node.is_error() {
             let first = node.child(0).map_or("text", |child| child.kind());
-            self.fault(GapKind::Unexpected, bytes, format!("`{first}` in {within}"));
-        }
-    }
-
-    fn fault(&mut self, kind: GapKind, bytes: Range<u32>, cause: String) {
-        let repeats = |last: &Fault| last.kind == kind && (bytes.end <= last.bytes.end || kind == GapKind::TooDeep);
-        match self.faults.last_mut() {
-            Some(last) if repeats(last) => last.bytes.end = last.bytes.end.max(bytes.end),
-            _ => self.faults.push(Fault { kind, bytes, cause }),
+            self.source.fault(GapKind::Unexpected, bytes, format!("`{first}` in {within}"));
         }
     }
 
     /// How much of the text its faults cover. One that covers nothing counts too.
     pub(crate) fn damage(&self) -> usize {
-        self.faults.iter().map(|fault| fault.bytes.len() + 1).sum()
+        self.faults.iter().map(|fault| fault.span.range().len() + 1).sum()
     }
 
     /// Whether its grammar reads another text without a fault.
@@ -155,27 +140,12 @@ impl<'t> Tree<'t> {
         let mut starting_there = self.rows[first..].iter().take_while(|row| row.start == start);
         Some((first + starting_there.position(|row| row.end == end && row.kind == node.kind_id())?) as u32)
     }
+}
 
-    pub(crate) fn node(&'t self, row: u32) -> Node<'t> {
-        Node { tree: self, id: row }
-    }
+impl<'t> Deref for Tree<'t> {
+    type Target = Source<'t>;
 
-    pub(crate) fn depth(&self) -> usize {
-        self.depth
-    }
-
-    pub(crate) fn slice(&self, bytes: Range<u32>) -> &'t str {
-        self.text.get(bytes.start as usize..bytes.end as usize).unwrap_or_default()
-    }
-
-    /// The line of an offset, from 1, and its distance from the start of that line.
-    pub(crate) fn position(&self, offset: u32) -> (u32, u32) {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        (line as u32, offset - self.line_starts[line - 1])
-    }
-
-    /// The last line in `bytes` that has anything on it.
-    pub(crate) fn last_line(&self, bytes: Range<u32>) -> u32 {
-        self.position(bytes.start + (self.slice(bytes).trim_end().len() as u32).saturating_sub(1)).0
+    fn deref(&self) -> &Source<'t> {
+        &self.source
     }
 }

@@ -1,5 +1,6 @@
 //! Finding one's way about a [`Tree`].
 
+use super::grammar::KindInfo;
 use super::{ABSENT, Row, Tree};
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,8 @@ impl<'t> Node<'t> {
         &self.tree.rows[self.id as usize]
     }
 
-    fn at(self, id: u32) -> Self {
+    /// The node in another row of its tree.
+    pub(crate) fn at(self, id: u32) -> Self {
         Self { id, ..self }
     }
 
@@ -40,8 +42,12 @@ impl<'t> Node<'t> {
         if self.exists() { self } else { other }
     }
 
+    pub(super) fn info(self) -> &'t KindInfo {
+        &self.tree.grammar.kinds[usize::from(self.row().kind)]
+    }
+
     pub(crate) fn kind(self) -> &'t str {
-        &self.tree.grammar.kinds[usize::from(self.row().kind)].name
+        &self.info().name
     }
 
     pub(crate) fn is(self, kind: &str) -> bool {
@@ -49,7 +55,7 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn is_named(self) -> bool {
-        self.tree.grammar.kinds[usize::from(self.row().kind)].named
+        self.info().named
     }
 
     /// The field of its parent that it fills, if any.

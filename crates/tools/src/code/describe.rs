@@ -12,7 +12,7 @@ use crate::text::shorten;
 pub(crate) struct Lines(pub(crate) u32, pub(crate) u32);
 
 impl Lines {
-    pub(crate) fn of(def: &Def) -> Self {
+    pub(crate) fn of(def: Def) -> Self {
         Self(def.start_line, def.end_line)
     }
 

@@ -51,7 +51,8 @@ impl Evaluation {
     }
 
     pub(super) fn count(&mut self, view: &View) {
-        (self.files, self.symbols) = (view.files().count(), view.files().map(|file| view.facts(file).defs.len()).sum());
+        (self.files, self.symbols) =
+            (view.files().count(), view.files().map(|file| view.facts(file).defs().len()).sum());
     }
 
     /// False if any answer was stale, which is always a fault of Rutter's.

@@ -70,7 +70,7 @@ impl Envelope {
             let path = view.path(file);
             if named.len() < MOST_NAMED
                 && named.iter().all(|known| known.file != path)
-                && let Some(gap) = view.facts(file).gaps.first()
+                && let Some(gap) = view.facts(file).gaps().first()
             {
                 named.push(Unparsed { file: path.into(), line: gap.start_line, problem: gap.kind().as_str() });
             }

@@ -17,7 +17,7 @@ pub(super) fn refine<'a>(
     let Expr::Call { callee, args } = file.expr(call) else { return None };
     match (named.ty, file.expr(callee)) {
         (Ty::Unknown, Expr::Name { name, .. }) if named.target == Target::Unknown => {
-            file.list(args).iter().find_map(|&argument| beside_type(engine, file, argument, file.name(name)))
+            file.list(args).iter().find_map(|argument| beside_type(engine, file, argument, file.name(name)))
         }
         (Ty::Function(overloads), callee) => {
             let constant: Vec<Overload<'a>> =

@@ -1,7 +1,7 @@
 //! Which file an `#include` means, without the build's search path, and which headers a file reaches.
 
 use rustc_hash::FxHashSet;
-use rutter_model::{Expr, Facts, FileId, Key, Name};
+use rutter_model::{Binding, Expr, Facts, FileId, Key, Name, Rows};
 
 use crate::engine::Engine;
 use crate::ty::File;
@@ -56,7 +56,7 @@ fn unwrapped(specifier: &str) -> &str {
     specifier.trim_matches(['<', '>', '"'])
 }
 
-fn specifiers<'a>(facts: Facts<'a>, rows: &'a [rutter_model::Binding]) -> impl Iterator<Item = &'a str> {
+fn specifiers<'a>(facts: Facts<'a>, rows: Rows<'a, Binding>) -> impl Iterator<Item = &'a str> {
     rows.iter().filter_map(move |row| match facts.expr(row.value) {
         Expr::Module { specifier, .. } => Some(facts.str(specifier)),
         _ => None,

@@ -111,10 +111,10 @@ impl Rules for C {
 
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
         includes::publish(path, facts, keys);
-        let opened = facts.bindings.iter().filter(|row| row.flags.is_empty());
+        let opened = facts.bindings().iter().filter(|row| row.flags.is_empty());
         keys.extend(opened.map(|row| macro_namespace_key(facts.str(row.name))));
         let is_cpp_header = includes::is_header(path) && facts.language() == "cpp";
-        let strays = facts.defs.iter().filter(|def| match def.kind() {
+        let strays = facts.defs().iter().filter(|def| match def.kind() {
             Kind::Function => def.flags.contains(DefFlags::DECORATED),
             kind => is_cpp_header && kind.is_type() && def.parent.get().is_none(),
         });

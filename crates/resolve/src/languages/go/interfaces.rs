@@ -18,20 +18,20 @@ fn embedding_key(name: &str) -> Key {
 }
 
 pub(super) fn publish(facts: Facts<'_>, keys: &mut Vec<Key>) {
-    for def in facts.defs.iter().filter(|def| def.flags.contains(DefFlags::ABSTRACT)) {
+    for def in facts.defs().iter().filter(|def| def.flags.contains(DefFlags::ABSTRACT)) {
         keys.push(method_key(facts.str(def.name), facts.params(facts.scope(def.scope)).len()));
     }
-    keys.extend(facts.bindings.iter().filter(|row| is_embedding(row)).map(|row| embedding_key(facts.str(row.name))));
+    keys.extend(facts.bindings().iter().filter(|row| is_embedding(*row)).map(|row| embedding_key(facts.str(row.name))));
 }
 
 /// An interface binds the name of each that it embeds, as neither a value nor a type.
-pub(super) fn is_embedding(row: &Binding) -> bool {
+pub(super) fn is_embedding(row: Binding) -> bool {
     row.flags.is_empty()
 }
 
 pub(super) fn relate<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mut Vec<Relation>) {
     let (mut tried, mut required) = (FxHashSet::default(), FxHashMap::default());
-    for def in file.defs.iter().filter(|def| def.kind() == Kind::Method && !def.flags.contains(DefFlags::ABSTRACT)) {
+    for def in file.defs().iter().filter(|def| def.kind() == Kind::Method && !def.flags.contains(DefFlags::ABSTRACT)) {
         engine.reset_steps();
         let method = file.at(def.scope);
         let Ty::Instance(owner, _) = engine.this_at(method) else { continue };
@@ -91,7 +91,7 @@ pub(super) fn embedding<'a>(engine: &mut Engine<'a>, name: Name<'a>) -> Vec<Plac
     let mut found = Vec::new();
     for &file in engine.providers(embedding_key(name.text)) {
         let rows = engine.bindings_anywhere(file, name).iter();
-        found.extend(rows.filter(|row| is_embedding(row)).map(|row| file.at(row.scope)));
+        found.extend(rows.filter(|row| is_embedding(*row)).map(|row| file.at(row.scope)));
     }
     found
 }

@@ -75,7 +75,7 @@ impl Rules for Go {
     ) -> Option<Meaning<'a>> {
         let underlying = engine.call_method(of, self.traits().deref).unwrap_or(of);
         matches!(underlying.builtin()?, "_map" | "_slice").then_some(())?;
-        let package = from.scopes.iter().find(|scope| scope.kind() == ScopeKind::Namespace)?;
+        let package = from.scopes().iter().find(|scope| scope.kind() == ScopeKind::Namespace)?;
         let path = engine.text(self.namespace(from.path(), from.str(package.path)));
         engine.namespace_member(from, path, name, Want::Value)
     }
@@ -107,7 +107,7 @@ impl Rules for Go {
                 keys.push(module_key(facts.str(module)));
             }
         }
-        let package = facts.scopes.iter().find(|scope| scope.kind() == ScopeKind::Namespace);
+        let package = facts.scopes().iter().find(|scope| scope.kind() == ScopeKind::Namespace);
         let package = package.map(|scope| facts.str(scope.path));
         if let Some(name) = package.filter(|name| is_importable(name) && !is_test(path)) {
             let folder = paths::folder(path);
@@ -117,7 +117,7 @@ impl Rules for Go {
     }
 
     fn may_vouch(&self, facts: Facts<'_>) -> bool {
-        facts.defs.iter().any(|def| def.flags.contains(DefFlags::ABSTRACT))
+        facts.defs().iter().any(|def| def.flags.contains(DefFlags::ABSTRACT))
     }
 
     fn relate<'a>(&self, engine: &mut Engine<'a>, file: File<'a>, relations: &mut Vec<Relation>) {

@@ -54,8 +54,8 @@ pub(super) fn candidates<'a>(engine: &mut Engine<'a>, method: Place<'a>, paramet
 
 /// Relates each interface of `file` that is a copy to the first.
 pub(super) fn relate_copies<'a>(engine: &mut Engine<'a>, file: File<'a>, relations: &mut Vec<Relation>) {
-    let asks = |row: &&Binding| is_embedding(row) || Bound::new(file, row).has(DefFlags::ABSTRACT);
-    for scope in file.bindings.iter().filter(asks).map(|row| row.scope).collect::<BTreeSet<_>>() {
+    let asks = |&row: &Binding| is_embedding(row) || Bound::new(file, row).has(DefFlags::ABSTRACT);
+    for scope in file.bindings().iter().filter(asks).map(|row| row.scope).collect::<BTreeSet<_>>() {
         engine.reset_steps();
         let (copy, mut firsts) = (file.at(scope), BTreeSet::new());
         let wanted = methods_of(engine, copy);

@@ -120,7 +120,7 @@ impl Rules for JavaScript {
         if paths::file_name(path) == "package.json" {
             keys.extend(packages::published(facts));
         } else if is_script(facts) {
-            let globals = facts.bindings.iter().filter(|row| row.scope == ScopeId::FILE && row.def.get().is_some());
+            let globals = facts.bindings().iter().filter(|row| row.scope == ScopeId::FILE && row.def.get().is_some());
             keys.extend(globals.map(|row| global_key(facts.str(row.name))));
             keys.push(script_key(path));
         }
@@ -141,8 +141,8 @@ fn script_key(path: &str) -> Key {
 
 /// Whether a file neither imports nor exports, so that its names are everyone's.
 fn is_script(facts: Facts<'_>) -> bool {
-    let is_export = |row: &Binding| row.scope == ScopeId::FILE && row.flags.contains(BindingFlags::EXPORTED);
+    let is_export = |row: Binding| row.scope == ScopeId::FILE && row.flags.contains(BindingFlags::EXPORTED);
     // What a page loads with `<script src>` does not make it a module.
     let imports = || facts.language() != "html" && facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }));
-    !facts.bindings.iter().any(is_export) && !imports()
+    !facts.bindings().iter().any(is_export) && !imports()
 }

@@ -1,6 +1,7 @@
 //! Rust. References are read as what they point to, and an `impl` is an extension of its type.
 
 mod attributes;
+mod expand;
 mod expressions;
 mod imports;
 mod items;
@@ -8,7 +9,6 @@ mod macros;
 mod manifest;
 mod patterns;
 mod repair;
-mod reveal;
 mod tokens;
 mod types;
 
@@ -24,7 +24,7 @@ pub(super) static RUST: Language = Language::new("rust", || tree_sitter_rust::LA
     .extensions(&[".rs"])
     .repairs(repair::RULES)
     .interpreters(&["rust-script"])
-    .reveal(reveal::items_in_macros)
+    .expand(expand::items_in_macros)
     .prelude(include_str!("prelude.stub"));
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {

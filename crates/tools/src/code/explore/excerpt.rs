@@ -62,7 +62,7 @@ impl Excerpts<'_> {
             let head_end = first_member.map_or(whole.1, |line| line - 1).min(whole.1).min(def.line + MOST_HEAD_LINES);
             forms.extend(self.outlines(pick, self.trimmed(Lines(whole.0, head_end)), &members));
         } else {
-            let is_document = self.facts.refs.is_empty();
+            let is_document = self.facts.refs().is_empty();
             let longest = match () {
                 () if def.kind().is_callable() || def.kind() == Kind::Property => LONGEST_WHOLE,
                 () if pick.is_best && !is_document => LARGE_TYPE,
@@ -114,7 +114,7 @@ impl Excerpts<'_> {
         }
         if !self.wants_all(pick) {
             forms.push(quoting([self.passage(whole)]));
-        } else if self.facts.defs.is_empty() {
+        } else if self.facts.defs().is_empty() {
             forms.extend(beginnings(Lines(1, whole.1.min(2 * LARGE_FILE))));
         } else {
             let at_depth = |most| {
@@ -166,7 +166,7 @@ impl Excerpts<'_> {
         self.trimmed(Lines(lines.0 + first.saturating_sub(1 + CONTEXT), lines.1.min(lines.0 + last - 1 + CONTEXT)))
     }
 
-    fn comment_start(&self, def: &Def, most: u32) -> u32 {
+    fn comment_start(&self, def: Def, most: u32) -> u32 {
         comment_start(self.source, def.start_line, most)
     }
 

@@ -31,7 +31,7 @@ pub(super) fn imports(facts: Facts<'_>) -> Vec<String> {
 
 /// The public definitions that are not members, and then the names that it passes on.
 pub(super) fn exports(facts: Facts<'_>) -> Vec<String> {
-    let own = facts.defs.iter().filter(|def| {
+    let own = facts.defs().iter().filter(|def| {
         def.parent.get().is_none() && def.qualifier.get().is_none() && def.flags.contains(DefFlags::PUBLIC)
     });
     let passed_on = aliases(facts)
@@ -43,15 +43,15 @@ pub(super) fn exports(facts: Facts<'_>) -> Vec<String> {
 }
 
 /// Those outside any function or type, in source order.
-fn aliases(facts: Facts<'_>) -> Vec<&Binding> {
-    let is_outermost = |binding: &Binding| {
+fn aliases(facts: Facts<'_>) -> Vec<Binding> {
+    let is_outermost = |binding: Binding| {
         let scope = facts.scope(binding.scope);
         scope.kind() == ScopeKind::Namespace || scope.parent.get().is_none()
     };
     let mut aliases: Vec<_> = facts
-        .bindings
+        .bindings()
         .iter()
-        .filter(|binding| binding.flags.contains(BindingFlags::ALIAS) && is_outermost(binding))
+        .filter(|binding| binding.flags.contains(BindingFlags::ALIAS) && is_outermost(*binding))
         .collect();
     aliases.sort_by_key(|binding| binding.value);
     aliases

@@ -46,7 +46,7 @@ pub(super) fn of(call: &Call<'_>, view: &View, file: FileId, depth: usize) -> Ou
     let (info, facts) = (view.info(file), view.facts(file));
     let summary = |shed| {
         let left_out = match shed {
-            Shed::Nothing if facts.defs.is_empty() => "; no definitions",
+            Shed::Nothing if facts.defs().is_empty() => "; no definitions",
             Shed::Nothing => "",
             Shed::Docs => "; docs left out to fit",
             Shed::Fields => "; docs and fields left out to fit",

@@ -57,7 +57,7 @@ impl Search<'_> {
             lines.into_iter().map(|line| Hit { symbol: DefRef { file, def: DefId::NONE }, line, count: 1 }).collect();
         if !self.args.include_tests && !hits.is_empty() {
             let facts = self.view.facts(file);
-            let tests = facts.defs.iter().filter(|def| def.flags.contains(DefFlags::TEST));
+            let tests = facts.defs().iter().filter(|def| def.flags.contains(DefFlags::TEST));
             let tests: Vec<Lines> = tests.map(Lines::of).collect();
             hits.retain(|hit| !tests.iter().any(|test| test.contains(hit.line)));
         }

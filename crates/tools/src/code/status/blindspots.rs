@@ -129,15 +129,15 @@ impl Blindspot {
             return Some(Self { file, language, parsed: false, cause, lines: Vec::new(), gaps: 0 });
         }
         let facts = (view.file_totals(file).files_with_gaps > 0).then(|| view.facts(file))?;
-        let first = facts.gaps.first()?;
-        let lines = facts.gaps.iter().take(MOST_RANGES).map(|gap| Lines { start: gap.start_line, end: gap.end_line });
+        let first = facts.gaps().first()?;
+        let lines = facts.gaps().iter().take(MOST_RANGES).map(|gap| Lines { start: gap.start_line, end: gap.end_line });
         Some(Self {
             file: info.path.into(),
             language: info.label.into(),
             parsed: true,
             cause: format!("{}: {}", first.kind().as_str(), facts.str(first.cause)),
             lines: lines.collect(),
-            gaps: facts.gaps.len(),
+            gaps: facts.gaps().len(),
         })
     }
 

@@ -128,7 +128,7 @@ impl<'a> RowMaker<'a> {
             last_read.take_if(|(file, _)| *file != site.file);
             let (_, source) =
                 last_read.get_or_insert_with(|| (site.file, SingleLines::of(self.call, self.view, site.file)));
-            Some(around(&source.as_ref()?.line(self.call, reference.line), reference.column.into()))
+            Some(around(&source.as_ref()?.line(self.call, reference.line), reference.column as usize))
         });
         SiteRow {
             file: self.view.path(site.file).into(),

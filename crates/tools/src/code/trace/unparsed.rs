@@ -30,7 +30,7 @@ pub(super) fn mentions<'a>(call: &'a Call<'_>, view: &'a View, name: &'a str) ->
 
 fn words_in_gaps(call: &Call<'_>, view: &View, file: FileId) -> Words {
     let Some(source) = call.source(view, file) else { return Words::default() };
-    let gaps = view.facts(file).gaps.iter().map(|gap| source.lines(gap.start_line, gap.end_line));
+    let gaps = view.facts(file).gaps().iter().map(|gap| source.lines(gap.start_line, gap.end_line));
     let words = gaps.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     words.map(Into::into).collect()
 }

@@ -6,13 +6,13 @@
 use crate::tree::{Node, Tree};
 
 pub(super) fn items_in_macros<'t>(tree: &'t Tree<'t>, code: &str) -> Option<String> {
-    let mut revealed: Option<Vec<u8>> = None;
+    let mut expanded: Option<Vec<u8>> = None;
     for node in tree.root().descendants() {
         let Some(unwrapped) = unwrapped(node).filter(|piece| tree.would_accept(&piece.bytes)) else { continue };
-        let text = revealed.get_or_insert_with(|| code.into());
+        let text = expanded.get_or_insert_with(|| code.into());
         text.get_mut(node.start() as usize..node.end() as usize)?.copy_from_slice(&unwrapped.bytes);
     }
-    String::from_utf8(revealed?).ok()
+    String::from_utf8(expanded?).ok()
 }
 
 fn unwrapped(node: Node<'_>) -> Option<Piece> {

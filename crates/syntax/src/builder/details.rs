@@ -1,0 +1,134 @@
+//! The detailed mode: where each expression and word stands, and contracts as they are written.
+
+use rutter_model::{CompoundKind, Details, Expr, ExprId, Span, Value, Word, WordKind, Written, WrittenParam};
+
+use super::{Builder, Spanned};
+
+/// [`Details`] while the walk goes on.
+#[derive(Default)]
+pub(super) struct Recorder {
+    pub(super) details: Details,
+    /// The innermost piece of syntax that the walk is in.
+    current: Span,
+    /// The values of the pieces that have ended inside those which have not.
+    ended: Vec<ExprId>,
+}
+
+impl<'t> Builder<'t> {
+    /// Whether to walk what only the detailed mode keeps, where that takes work.
+    pub(crate) fn is_detailed(&self) -> bool {
+        self.details.is_some()
+    }
+
+    /// Walks an expression or a statement that stands at `at`.
+    ///
+    /// In the detailed mode the value that it gives always has a span. One that does not tell how it is written, such as
+    /// [`UNKNOWN`](super::UNKNOWN), becomes a [`CompoundKind::Other`] of the pieces that `walk` went through.
+    #[inline]
+    pub(crate) fn spanned(&mut self, at: impl Spanned, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        let outer = self.details.as_mut().map(|it| (std::mem::replace(&mut it.current, at.span()), it.ended.len()));
+        let first = self.tables.next_expr();
+        let value = walk(self);
+        match outer {
+            Some((outer, ended)) => self.end_piece(value, first, outer, ended),
+            None => value,
+        }
+    }
+
+    fn end_piece(&mut self, mut value: ExprId, first: ExprId, outer: Span, ended: usize) -> ExprId {
+        let parts = self.details.as_mut().map(|it| it.ended.split_off(ended)).unwrap_or_default();
+        let is_spelled = self.value(value).is_some()
+            || matches!(
+                self.read(value),
+                Expr::Name { .. }
+                    | Expr::Member { .. }
+                    | Expr::Path { .. }
+                    | Expr::Call { .. }
+                    | Expr::New { .. }
+                    | Expr::Index { .. }
+                    | Expr::Named { .. }
+                    | Expr::Spread(_)
+                    | Expr::Function(_)
+                    | Expr::Module { .. }
+                    | Expr::This(_)
+                    | Expr::Super(_)
+            );
+        if value < first || !is_spelled {
+            value = self.compound(CompoundKind::Other, &parts, value);
+        }
+        if let Some(recorder) = &mut self.details {
+            recorder.current = outer;
+            recorder.ended.push(value);
+        }
+        value
+    }
+
+    pub(crate) fn expr(&mut self, expr: Expr) -> ExprId {
+        self.note_expr();
+        self.tables.add_expr(expr)
+    }
+
+    pub(super) fn add_value(&mut self, value: Value, like: ExprId) -> ExprId {
+        self.note_expr();
+        self.tables.add_value(value, like)
+    }
+
+    #[inline]
+    fn note_expr(&mut self) {
+        if let Some(recorder) = &mut self.details {
+            recorder.details.expr_spans.push(recorder.current);
+        }
+    }
+
+    /// The last expression is that of a reference, and reaches from its base to the end of `token`.
+    pub(super) fn note_reference(&mut self, expr: Expr, token: Span) {
+        let Some(Recorder { details, .. }) = self.details.as_deref_mut() else { return };
+        let start = match expr {
+            Expr::Name { .. } => Some(token.start),
+            Expr::Member { base, .. } | Expr::Path { base, .. } => details.span(base).get().map(|base| base.start),
+            _ => None,
+        };
+        if let (Some(start), Some(span)) = (start, details.expr_spans.last_mut()) {
+            *span = Span::new(start.min(token.start), token.end);
+        }
+        details.ref_spans.push(token);
+    }
+
+    /// Records a name, if it is a slice of the source.
+    #[inline]
+    pub(super) fn note_word(&mut self, name: &str, kind: WordKind) {
+        if let Some(recorder) = &mut self.details {
+            recorder.details.words.extend(self.source.span_of(name).map(|span| Word { span, kind }));
+        }
+    }
+
+    pub(super) fn written(&self, span: Span) -> Written {
+        Written { span, hash: self.tokens.hash(span, "") }
+    }
+
+    /// Says how the type and the default of the parameter that was declared last are written. Either may be absent.
+    pub(crate) fn param_written(&mut self, ty: impl Spanned, default: impl Spanned) {
+        let Some(index) = self.last_param().filter(|_| self.is_detailed()) else { return };
+        let [ty, default] = [ty.span(), default.span()].map(|span| span.get().map(|span| self.written(span)));
+        let param = WrittenParam { scope: self.scope(), index, ty, default };
+        self.details.iter_mut().for_each(|recorder| recorder.details.params.push(param.clone()));
+    }
+
+    pub(super) fn finish_details(&mut self) -> Option<Details> {
+        let mut details = self.details.take()?.details;
+        // As the references themselves will be.
+        details.ref_spans.sort_by_key(|span| span.start);
+        details.params.sort_by_key(|param| (param.scope, param.index));
+        details.words.sort_by_key(|word| word.span);
+        details.words.dedup_by_key(|word| word.span);
+        let mut names: Vec<Span> = details.contracts.iter().map(|contract| contract.name).collect();
+        names.sort_unstable();
+        let is_other =
+            |word: &Word| [&names, &details.ref_spans].iter().all(|all| all.binary_search(&word.span).is_err());
+        details.words.retain(is_other);
+        details.comments = self.source.comments.iter().map(Spanned::span).collect();
+        details.strings.clone_from(&self.tokens.strings);
+        details.faults.clone_from(&self.source.faults);
+        Some(details)
+    }
+}
