@@ -15,6 +15,7 @@ pub(crate) static LANGUAGES: [Language; 15] = [
         .interpreters(&["dart"])
         .repairs(repairs::dart::RULES),
     language!("objc", Calls, tree_sitter_objc::LANGUAGE)
+        .aliases(&["objectivec"])
         .extensions(&[".m", ".h", ".mm"])
         .recognises(signs::objective_c)
         .repairs(repairs::objc::RULES)
@@ -46,7 +47,10 @@ pub(crate) static LANGUAGES: [Language; 15] = [
         .file_names(&["Jenkinsfile"])
         .interpreters(&["groovy"])
         .repairs(repairs::groovy::RULES),
-    language!("fsharp", Calls, arborium_fsharp::language()).extensions(&[".fs", ".fsx"]).has_conditions(),
+    language!("fsharp", Calls, arborium_fsharp::language())
+        .aliases(&["f#"])
+        .extensions(&[".fs", ".fsx"])
+        .has_conditions(),
     language!("solidity", Calls, arborium_solidity::language()).extensions(&[".sol"]),
     language!("fortran", Calls, tree_sitter_fortran::LANGUAGE, ignoring_case)
         .extensions(&[".f90", ".f95", ".f03", ".f08", ".f", ".for", ".f77"])

@@ -11,7 +11,10 @@ pub(crate) static LANGUAGES: [Language; 11] = [
         .only_if(signs::graphviz)
         .is_document(true),
     language!("ejs", Syntax, tree_sitter_embedded_template::LANGUAGE).extensions(&[".ejs"]).is_document(true),
-    language!("erb", Syntax, tree_sitter_embedded_template::LANGUAGE).extensions(&[".erb"]).is_document(true),
+    language!("erb", Syntax, tree_sitter_embedded_template::LANGUAGE)
+        .aliases(&["html+erb"])
+        .extensions(&[".erb"])
+        .is_document(true),
     language!("handlebars", Outline, tree_sitter_handlebars::LANGUAGE)
         .extensions(&[".hbs", ".handlebars", ".mustache"])
         .repairs(repairs::documents::HANDLEBARS)
@@ -21,12 +24,18 @@ pub(crate) static LANGUAGES: [Language; 11] = [
         .extensions(&[".j2", ".jinja", ".jinja2", ".njk", ".tera"])
         .repairs(repairs::documents::JINJA)
         .is_document(true),
-    language!("latex", Outline, codebook_tree_sitter_latex::LANGUAGE).extensions(&[".tex"]).is_document(true),
+    language!("latex", Outline, codebook_tree_sitter_latex::LANGUAGE)
+        .aliases(&["tex"])
+        .extensions(&[".tex"])
+        .is_document(true),
     language!("postscript", Outline, arborium_postscript::language())
         .extensions(&[".ps"])
         .only_if(signs::postscript)
         .is_document(true),
-    language!("rst", Outline, tree_sitter_rst::LANGUAGE).extensions(&[".rst"]).is_document(true),
+    language!("rst", Outline, tree_sitter_rst::LANGUAGE)
+        .aliases(&["restructuredtext"])
+        .extensions(&[".rst"])
+        .is_document(true),
     language!("twig", Outline, tree_sitter_jinja_dialects::LANGUAGE)
         .extensions(&[".twig"])
         .repairs(repairs::documents::TWIG)

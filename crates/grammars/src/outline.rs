@@ -16,15 +16,24 @@ pub(crate) static LANGUAGES: [Language; 45] = [
     language!("arkts", Outline, tree_sitter_arkts::LANGUAGE).extensions(&[".ets"]),
     language!("assembly", Outline, arborium_asm::language()).extensions(&[".s", ".asm"]),
     language!("awk", Outline, arborium_awk::language()).extensions(&[".awk"]).interpreters(&["awk", "gawk", "mawk"]),
-    language!("batch", Outline, tree_sitter_batch::LANGUAGE).extensions(&[".bat", ".cmd"]).only_if(signs::batch),
-    language!("cfml", Outline, tree_sitter_cfml::LANGUAGE_CFML).extensions(&[".cfm", ".cfc"]).recognises(signs::cfml),
+    language!("batch", Outline, tree_sitter_batch::LANGUAGE)
+        .aliases(&["batchfile"])
+        .extensions(&[".bat", ".cmd"])
+        .only_if(signs::batch),
+    language!("cfml", Outline, tree_sitter_cfml::LANGUAGE_CFML)
+        .aliases(&["coldfusion"])
+        .extensions(&[".cfm", ".cfc"])
+        .recognises(signs::cfml),
     language!("cfscript", Outline, tree_sitter_cfml::LANGUAGE_CFSCRIPT).extensions(&[".cfc", ".cfs"]),
     language!("codeql", Outline, tree_sitter_ql::LANGUAGE).extensions(&[".ql", ".qll"]),
     language!("commonlisp", Outline, arborium_commonlisp::language())
         .extensions(&[".lisp", ".lsp", ".asd"])
         .interpreters(&["sbcl"]),
     language!("d", Outline, arborium_d::language()).extensions(&[".d"]).only_if(signs::d),
-    language!("elisp", Outline, arborium_elisp::language()).extensions(&[".el"]).file_names(&[".emacs"]),
+    language!("elisp", Outline, arborium_elisp::language())
+        .aliases(&["emacslisp"])
+        .extensions(&[".el"])
+        .file_names(&[".emacs"]),
     language!("elm", Outline, arborium_elm::language()).extensions(&[".elm"]),
     language!("fish", Outline, arborium_fish::language()).extensions(&[".fish"]).interpreters(&["fish"]),
     language!("gleam", Outline, arborium_gleam::language()).extensions(&[".gleam"]),
@@ -35,7 +44,9 @@ pub(crate) static LANGUAGES: [Language; 45] = [
         .extensions(&[".hlsl", ".hlsli", ".fxh", ".cginc"])
         .repairs(repairs::code::HLSL)
         .has_conditions(),
-    language!("jsonnet", Outline, tree_sitter_jsonnet::LANGUAGE).extensions(&[".jsonnet", ".libsonnet"]),
+    language!("jsonnet", Outline, tree_sitter_jsonnet::LANGUAGE)
+        .is_declarative(true)
+        .extensions(&[".jsonnet", ".libsonnet"]),
     language!("luau", Outline, tree_sitter_luau::LANGUAGE).extensions(&[".luau"]).interpreters(&["luau", "lune"]),
     language!("matlab", Outline, arborium_matlab::language()).extensions(&[".m"]),
     language!("nix", Outline, arborium_nix::language()).extensions(&[".nix"]),
@@ -54,7 +65,7 @@ pub(crate) static LANGUAGES: [Language; 45] = [
         .repairs(repairs::code::PUPPET),
     language!("qml", Outline, tree_sitter_qmljs::LANGUAGE).extensions(&[".qml"]).only_if(signs::not_xml),
     language!("racket", Outline, tree_sitter_racket::LANGUAGE).extensions(&[".rkt"]).interpreters(&["racket"]),
-    language!("rego", Outline, arborium_rego::language()).extensions(&[".rego"]),
+    language!("rego", Outline, arborium_rego::language()).is_declarative(true).extensions(&[".rego"]),
     language!("rescript", Outline, arborium_rescript::language()).extensions(&[".res"]).mask(without_returns),
     language!("sas", Outline, tree_sitter_sas::LANGUAGE).extensions(&[".sas"]).repairs(repairs::code::SAS),
     language!("scheme", Outline, arborium_scheme::language())
@@ -62,6 +73,7 @@ pub(crate) static LANGUAGES: [Language; 45] = [
         .interpreters(&["guile"]),
     language!("slint", Outline, tree_sitter_slint::LANGUAGE).extensions(&[".slint"]),
     language!("starlark", Outline, arborium_starlark::language())
+        .is_declarative(true)
         .extensions(&[".bzl", ".star", ".bazel"])
         .file_names(&["BUILD", "WORKSPACE", "Tiltfile"]),
     language!("tcl", Outline, tree_sitter_tcl::LANGUAGE)
@@ -72,10 +84,12 @@ pub(crate) static LANGUAGES: [Language; 45] = [
     language!("typst", Outline, arborium_typst::language()).extensions(&[".typ"]).mask(without_returns),
     language!("vb", Outline, arborium_vb::language()).extensions(&[".vb"]),
     language!("verilog", Outline, arborium_verilog::language())
+        .aliases(&["systemverilog"])
         .extensions(&[".v", ".sv", ".svh", ".vh"])
         .only_if(signs::verilog),
     language!("vhdl", Outline, arborium_vhdl::language()).extensions(&[".vhd", ".vhdl"]),
     language!("vim", Outline, arborium_vim::language())
+        .aliases(&["vimscript"])
         .extensions(&[".vim"])
         .mask(without_returns)
         .file_names(&[".vimrc", "vimrc"]),

@@ -13,9 +13,17 @@ macro_rules! byte_enum {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             /// The name that users see.
-            pub fn as_str(self) -> &'static str {
+            pub const fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)*
+                }
+            }
+
+            /// The inverse of `as_str`.
+            pub fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($text => Some(Self::$variant),)*
+                    _ => None,
                 }
             }
 
@@ -27,6 +35,7 @@ macro_rules! byte_enum {
         }
     };
 }
+pub(crate) use byte_enum;
 
 byte_enum! {
     /// What a definition is.
@@ -54,6 +63,11 @@ byte_enum! {
 impl Kind {
     pub fn is_callable(self) -> bool {
         matches!(self, Self::Function | Self::Method | Self::Constructor | Self::Macro)
+    }
+
+    /// Whether using one runs its code, as reading a property does.
+    pub fn is_executable(self) -> bool {
+        self.is_callable() || self == Self::Property
     }
 
     pub fn is_type(self) -> bool {

@@ -1,7 +1,7 @@
 //! The vocabulary that every other crate shares: what one file says ([`Facts`]) and what its
 //! references mean ([`Resolution`]).
 //!
-//! This crate must know nothing else: no parser, no file system, no language.
+//! This crate must know nothing else: no parser, no file system, and of a language only its name.
 
 mod details;
 mod expr;
@@ -10,6 +10,7 @@ mod finish;
 mod form;
 mod ids;
 mod kind;
+mod language;
 pub mod packed;
 mod resolution;
 mod rows;
@@ -21,6 +22,7 @@ pub use expr::Expr;
 pub use facts::{Facts, FactsBuf};
 pub use ids::{DefId, DefRef, ExprId, FileId, List, Name, PathId, RefId, ScopeId, Span, Str};
 pub use kind::{CompoundKind, Evidence, GapKind, Kind, LiteralKind, RelationKind, Role, ScopeKind};
+pub use language::LanguageId;
 pub use packed::Rows;
 pub use resolution::{Key, Lookup, Outcome, Relation, Resolution};
 pub use rows::{Assignment, Binding, BindingFlags, Decorator, Def, DefFlags, Gap, Param, ParamFlags, Ref, Scope};

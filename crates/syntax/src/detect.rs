@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use rutter_model::LanguageId;
 
 use crate::{ALL, Language, languages, text};
 
@@ -16,6 +17,23 @@ pub fn detect(path: &str, text: &str) -> Option<&'static Language> {
         all().find(|language| language.interpreters.contains(&interpreter))
     };
     table.by_name(name).or_else(|| table.by_extension(name, text)).or_else(by_shebang)
+}
+
+/// By its name or an alias, however that is capitalised and spaced, as in `C++` or `Emacs Lisp`.
+pub fn language_named(name: &str) -> Option<&'static Language> {
+    let name = name.to_ascii_lowercase().replace([' ', '-', '_'], "");
+    languages().iter().copied().find(|language| language.name == name || language.aliases.contains(&&*name))
+}
+
+impl Language {
+    pub fn id(&self) -> LanguageId {
+        LanguageId::of(self.name)
+    }
+
+    /// The language that its family is named after, as Java is for Kotlin.
+    pub fn family_id(&self) -> LanguageId {
+        LanguageId::of(self.family)
+    }
 }
 
 fn all() -> impl Iterator<Item = &'static Language> {

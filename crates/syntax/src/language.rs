@@ -40,11 +40,17 @@ impl Level {
 
 pub struct Language {
     pub name: &'static str,
+    /// Its other names, such as Linguist's, in lower case and without blanks or dashes.
+    pub aliases: &'static [&'static str],
     /// Each with its dot.
     pub extensions: &'static [&'static str],
     pub level: Level,
     /// Prose, settings or data rather than code.
     pub is_document: bool,
+    /// Schemas and build files, which describe a program and are none themselves.
+    pub is_declarative: bool,
+    /// Whatever its grammar refuses is wrong. Most grammars lack some of their language.
+    pub has_exact_grammar: bool,
     /// Languages of one family share a prelude and call each other directly.
     pub(crate) family: &'static str,
     /// Whole file names; one `*` stands for any text.
@@ -110,9 +116,12 @@ impl Language {
     const fn with_reader(name: &'static str, level: Level, reader: Reader) -> Self {
         Self {
             name,
+            aliases: &[],
             extensions: &[],
             level,
             is_document: matches!(level, Level::Manifest),
+            is_declarative: false,
+            has_exact_grammar: false,
             family: name,
             file_names: &[],
             interpreters: &[],
@@ -293,6 +302,9 @@ macro_rules! setters {
 
 setters! {
     pub is_document: bool => is_document,
+    pub is_declarative: bool => is_declarative,
+    pub has_exact_grammar: bool => has_exact_grammar,
+    pub aliases: &'static [&'static str] => aliases,
     pub extensions: &'static [&'static str] => extensions,
     pub(crate) level: Level => level,
     pub family: &'static str => family,

@@ -21,7 +21,7 @@ mod tree;
 use std::sync::OnceLock;
 
 pub use allocator::use_mimalloc;
-pub use detect::detect;
+pub use detect::{detect, language_named};
 pub use language::{Language, Level};
 pub use layout::{Declarators, Layout};
 pub use query::Query;
@@ -38,32 +38,6 @@ pub fn register(further: impl IntoIterator<Item = &'static Language>) {
 /// Every language that Rutter reads.
 pub fn languages() -> &'static [&'static Language] {
     ALL.get().map_or(languages::SOURCE, Vec::as_slice)
-}
-
-/// By our name, or by the one that GitHub's Linguist has for it, such as `C++` or `Emacs Lisp`.
-pub fn language_named(name: &str) -> Option<&'static Language> {
-    let name = name.to_ascii_lowercase().replace("++", "pp").replace('#', "sharp").replace([' ', '-', '_'], "");
-    let name = match name.as_str() {
-        "shell" | "sh" => "bash",
-        "js" | "jsx" => "javascript",
-        "ts" => "typescript",
-        "jupyternotebook" => "jupyter",
-        "objectivec" => "objc",
-        "emacslisp" => "elisp",
-        "makefile" => "make",
-        "protocolbuffer" => "protobuf",
-        "systemverilog" => "verilog",
-        "terraform" => "hcl",
-        "batchfile" => "batch",
-        "coldfusion" => "cfml",
-        "html+erb" => "erb",
-        "javaproperties" => "properties",
-        "restructuredtext" => "rst",
-        "tex" => "latex",
-        "vimscript" => "vim",
-        name => name,
-    };
-    languages().iter().copied().find(|language| language.name == name)
 }
 
 pub fn extract(language: &Language, text: &str) -> FactsBuf {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use rutter_graph::{Site, View};
-use rutter_model::{DefId, DefRef, Facts, FileId, RefId, Role};
+use rutter_model::{DefId, DefRef, Facts, FileId, LanguageId, RefId, Role};
 
 use super::lookup::{Lookup, target_of};
 use crate::tokens::{Sort, Token, tokenise};
@@ -118,7 +118,7 @@ impl<'t> Code<'t> {
             (open + 1..self.partners[open], self.partners[open] + 1)
         } else if self.is_annotation(at) {
             (open..open, open)
-        } else if self.starts_line(at) && self.facts.family() == "ruby" && !self.is(open, &["=", "."]) {
+        } else if self.starts_line(at) && self.facts.family_id() == LanguageId::Ruby && !self.is(open, &["=", "."]) {
             let inside = open..self.rest_of_statement(at, &["do", "if", "unless"]).end.max(open);
             (inside.clone(), inside.end)
         } else {
@@ -146,7 +146,7 @@ impl<'t> Code<'t> {
         let head = self.head(at);
         let is_attribute = |open: usize| {
             let stands_alone =
-                self.facts.family() == "csharp" && (self.starts_line(open) || self.follows(open, &["]"]));
+                self.facts.family_id() == LanguageId::CSharp && (self.starts_line(open) || self.follows(open, &["]"]));
             self.is(open, &["["]) && (stands_alone || self.follows(open, &["#"]))
         };
         self.follows(head, &["@"]) || self.follows(head, &["[", ","]) && self.opener(head).is_some_and(is_attribute)

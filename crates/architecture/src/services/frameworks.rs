@@ -1,12 +1,14 @@
 //! How each framework declares a route, and how each client asks for one.
 
+use rutter_model::LanguageId;
+
 use self::Rule::*;
 use super::{ANY, Protocol};
 
 pub(super) struct Framework {
     pub(super) name: &'static str,
-    /// The family of languages that it is for; empty for all.
-    pub(super) family: &'static str,
+    /// The family of languages that it is for, if it is not for all.
+    pub(super) family: Option<LanguageId>,
     /// A file uses it only if one of these stands in it as a word.
     pub(super) signs: &'static [&'static str],
     /// If there are any, a name before the call must end in one of these, in any case. "" admits a call with none.
@@ -56,7 +58,7 @@ impl Rule {
 impl Framework {
     const fn new(
         name: &'static str,
-        family: &'static str,
+        family: Option<LanguageId>,
         signs: &'static [&'static str],
         rules: &'static [(&'static str, Rule)],
     ) -> Self {
@@ -130,7 +132,7 @@ const LARAVEL_ACTIONS: &[(&str, &str, &str)] = &[
 pub(super) static FRAMEWORKS: &[Framework] = &[
     Framework::new(
         "NestJS",
-        "javascript",
+        Some(LanguageId::JavaScript),
         &["nestjs"],
         &[
             ("Controller Get Post Put Patch Delete Head Options All", Annotation(ANY)),
@@ -138,12 +140,17 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
             ("EventPattern MessagePattern", Subscribe),
         ],
     ),
-    Framework::new("Fastify", "javascript", &["fastify"], &[(VERBS, Route), ("all route", Route), ("register", Mount)]),
-    Framework::new("Express", "javascript", &["express"], EXPRESS),
-    Framework::new("Express", "javascript", &["app", "router"], EXPRESS).on(&["app", "router"]),
+    Framework::new(
+        "Fastify",
+        Some(LanguageId::JavaScript),
+        &["fastify"],
+        &[(VERBS, Route), ("all route", Route), ("register", Mount)],
+    ),
+    Framework::new("Express", Some(LanguageId::JavaScript), &["express"], EXPRESS),
+    Framework::new("Express", Some(LanguageId::JavaScript), &["app", "router"], EXPRESS).on(&["app", "router"]),
     Framework::new(
         "FastAPI",
-        "python",
+        Some(LanguageId::Python),
         &["fastapi"],
         &[
             (VERBS, Annotation(ANY)),
@@ -155,7 +162,7 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     ),
     Framework::new(
         "Flask",
-        "python",
+        Some(LanguageId::Python),
         &["flask", "route"],
         &[
             (VERBS, Annotation(ANY)),
@@ -165,25 +172,32 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
             ("register_blueprint", Remount),
         ],
     ),
-    Framework::new("Django", "python", &["urlpatterns"], &[("path re_path url", RelativeRoute)]).on(&["", "urls"]),
-    Framework::new("Django", "python", &["rest_framework"], &[("register", RelativeRoute)]).on(&["router"]),
+    Framework::new("Django", Some(LanguageId::Python), &["urlpatterns"], &[("path re_path url", RelativeRoute)])
+        .on(&["", "urls"]),
+    Framework::new("Django", Some(LanguageId::Python), &["rest_framework"], &[("register", RelativeRoute)])
+        .on(&["router"]),
     Framework::new(
         "Gin",
-        "go",
+        Some(LanguageId::Go),
         &["gin"],
         &[("GET POST PUT PATCH DELETE HEAD OPTIONS Any Handle", RelativeRoute), ("Group", Group)],
     ),
     Framework::new(
         "chi",
-        "go",
+        Some(LanguageId::Go),
         &["chi"],
         &[(GO_VERBS, Route), ("Method MethodFunc", Route), ("Route Group Mount", Mount)],
     ),
-    Framework::new("net/http", "go", &["net/http"], &[("Handle HandleFunc", Route), ("StripPrefix", Mount)]),
-    Framework::new("Axum", "rust", &["axum"], &[("route", MethodRouter), ("nest merge", Mount)]),
+    Framework::new(
+        "net/http",
+        Some(LanguageId::Go),
+        &["net/http"],
+        &[("Handle HandleFunc", Route), ("StripPrefix", Mount)],
+    ),
+    Framework::new("Axum", Some(LanguageId::Rust), &["axum"], &[("route", MethodRouter), ("nest merge", Mount)]),
     Framework::new(
         "Actix",
-        "rust",
+        Some(LanguageId::Rust),
         &["actix_web"],
         &[
             (VERBS, Annotation(ANY)),
@@ -195,7 +209,7 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     ),
     Framework::new(
         "Spring",
-        "jvm",
+        Some(LanguageId::Java),
         &["springframework"],
         &[
             ("RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping", Annotation(ANY)),
@@ -204,7 +218,7 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     ),
     Framework::new(
         "ASP.NET",
-        "csharp",
+        Some(LanguageId::CSharp),
         &[
             "AspNetCore",
             "ControllerBase",
@@ -225,7 +239,7 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     ),
     Framework::new(
         "Rails",
-        "ruby",
+        Some(LanguageId::Ruby),
         &["draw"],
         &[
             (VERBS, RelativeRoute),
@@ -240,7 +254,7 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
         file_prefix: Some(("routes/api.php", "api")),
         ..Framework::new(
             "Laravel",
-            "php",
+            Some(LanguageId::Php),
             &["Route"],
             &[
                 (VERBS, RelativeRoute),
@@ -253,39 +267,43 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
         )
         .on(&["route"])
     },
-    Framework::new("fetch", "javascript", &["fetch"], &[("fetch", Request)]).on(&["", "window", "globalthis"]),
-    Framework::new("axios", "javascript", &["axios"], &[("axios", Request)]),
+    Framework::new("fetch", Some(LanguageId::JavaScript), &["fetch"], &[("fetch", Request)]).on(&[
+        "",
+        "window",
+        "globalthis",
+    ]),
+    Framework::new("axios", Some(LanguageId::JavaScript), &["axios"], &[("axios", Request)]),
     Framework::new(
         "axios",
-        "javascript",
+        Some(LanguageId::JavaScript),
         &["axios", "api", "apiClient", "client", "http", "httpClient"],
         &[(VERBS, Request), ("request", Request), ("create", NewClient)],
     )
     .on(&["axios", "api", "client", "http", "instance"]),
     Framework::new(
         "requests",
-        "python",
+        Some(LanguageId::Python),
         &["requests", "httpx"],
         &[(VERBS, Request), ("request", Request), ("Client AsyncClient", NewClient)],
     )
     .on(CLIENTS),
     Framework::new(
         "net/http",
-        "go",
+        Some(LanguageId::Go),
         &["net/http"],
         &[("Get Head Post PostForm NewRequest NewRequestWithContext", Request)],
     )
     .on(&["http", "client"]),
-    Framework::new("reqwest", "rust", &["reqwest"], &[(VERBS, Request), ("request", Request)])
+    Framework::new("reqwest", Some(LanguageId::Rust), &["reqwest"], &[(VERBS, Request), ("request", Request)])
         .on(&["reqwest", "client", "http"]),
     Framework::new(
         "broker",
-        "",
+        None,
         BROKERS,
         &[
             ("publish Publish basic_publish produce Produce sendToQueue convertAndSend WriteMessages", Publish),
             ("subscribe Subscribe QueueSubscribe basic_consume consume Consume KafkaConsumer NewReader", Subscribe),
         ],
     ),
-    Framework::new("broker", "", BROKERS, &[("send send_and_wait", Publish)]).on(&["producer", "template", "kafka"]),
+    Framework::new("broker", None, BROKERS, &[("send send_and_wait", Publish)]).on(&["producer", "template", "kafka"]),
 ];

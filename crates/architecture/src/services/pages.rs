@@ -1,7 +1,7 @@
 //! Next.js, whose routes are files.
 
 use rutter_graph::{FileKind, View};
-use rutter_model::{DefFlags, DefId, DefRef, FileId};
+use rutter_model::{DefFlags, DefId, DefRef, FileId, LanguageId};
 
 use super::strings::METHODS;
 use super::{ANY, Protocol, Route};
@@ -14,7 +14,7 @@ pub(super) fn routes(view: &View, file: FileId) -> Option<Vec<Route>> {
     let path = view.path(file);
     let may_be_route = path.contains("pages/api/") || stem(path) == "route" && path.contains("app/");
     let is_own = view.kind(file) == FileKind::Source && !view.is_test(file);
-    if !(may_be_route && is_own && view.facts(file).family() == "javascript") {
+    if !(may_be_route && is_own && view.facts(file).family_id() == LanguageId::JavaScript) {
         return None;
     }
     let (facts, path) = (view.facts(file), format!("/{path}"));

@@ -7,7 +7,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Bookmark, FileKind, PerFile, Since, View};
-use rutter_model::FileId;
+use rutter_model::{FileId, LanguageId};
 use rutter_search::files_with_any;
 
 use super::frameworks::{FRAMEWORKS, Framework};
@@ -74,8 +74,8 @@ impl Scanner {
         // A language that gives its family its name needs no second look at a file's facts.
         let mut families = FxHashSet::default();
         let mut family_of = |file| {
-            let language = view.info(file).label;
-            let family = if families.contains(language) { language } else { view.facts(file).family() };
+            let language = LanguageId::of(view.info(file).label);
+            let family = if families.contains(&language) { language } else { view.facts(file).family_id() };
             families.extend((family == language).then_some(language));
             family
         };
@@ -87,7 +87,7 @@ impl Scanner {
                 |file| framework.signs.iter().any(|it| memmem::find(view.content(file).facts, it.as_bytes()).is_some());
             let may_use = |file| {
                 let is_own = view.kind(file) == FileKind::Source && !view.is_test(file);
-                (is_own && (framework.family.is_empty() || framework.family == family_of(file)) && is_in_facts(file))
+                (is_own && framework.family.is_none_or(|family| family == family_of(file)) && is_in_facts(file))
                     .then_some(())
             };
             for &file in users.get(view, || files_with_any(view, &words()), may_use).keys() {

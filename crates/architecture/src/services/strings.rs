@@ -1,5 +1,7 @@
 //! The text that an argument comes to, as far as that is written down.
 
+use rutter_model::LanguageId;
+
 use super::address::UNKNOWN;
 use super::code::{Call, Code, Span};
 use crate::tokens::{Sort, is_word_part};
@@ -75,7 +77,8 @@ impl Code<'_> {
             };
             // Further on, a name in braces is more often a route's own parameter than a constant.
             let is_constant = filled.is_empty() && before.len() <= 1 || !inside.contains(char::is_lowercase);
-            let is_template = before.ends_with('$') || !before.starts_with('/') && self.facts.family() != "javascript";
+            let is_template =
+                before.ends_with('$') || !before.starts_with('/') && self.facts.family_id() != LanguageId::JavaScript;
             let name =
                 inside.rsplit('.').next().filter(|it| is_constant && is_template && it.chars().all(is_word_part));
             let value = name.and_then(|name| Some(self.joined(self.value_of(name, at)?, hops.checked_sub(1)?)));

@@ -1,6 +1,6 @@
 //! Java, Kotlin and Scala, which share packages and call each other directly.
 
-use rutter_model::{Binding, DefFlags, Expr, Name, Scope, ScopeKind};
+use rutter_model::{Binding, DefFlags, Expr, LanguageId, Name, Scope, ScopeKind};
 
 use crate::engine::{Bound, Engine, Fit};
 use crate::paths;
@@ -61,16 +61,16 @@ impl Rules for Jvm {
         name: Name<'a>,
         want: Want,
     ) -> Option<Meaning<'a>> {
-        match (from.language(), want) {
-            ("java", Want::Value) if name.text == "INSTANCE" => Some(Meaning::outside(of)),
-            ("java", Want::Call) => property_behind(engine, of, name.text),
-            ("kotlin", Want::Value) => getter_behind(engine, of, name.text),
+        match (from.language_id(), want) {
+            (LanguageId::Java, Want::Value) if name.text == "INSTANCE" => Some(Meaning::outside(of)),
+            (LanguageId::Java, Want::Call) => property_behind(engine, of, name.text),
+            (LanguageId::Kotlin, Want::Value) => getter_behind(engine, of, name.text),
             _ => None,
         }
     }
 
     fn sees_extension<'a>(&self, engine: &mut Engine<'a>, from: File<'a>, function: Bound<'a>) -> bool {
-        if from.language() == "java" {
+        if from.language_id() == LanguageId::Java {
             return false;
         }
         let place = function.file.at(function.row.scope);
@@ -163,7 +163,7 @@ fn property_behind<'a>(engine: &mut Engine<'a>, of: Ty<'a>, accessor: &'a str) -
     // A Java field has accessors only if an annotation, on it or on its class, has them written.
     let has_accessors = |field: &Symbol<'a>| {
         let mut annotated = field.file.def_chain(field.def).take(2).map(|def| Symbol { def, ..*field });
-        field.file.language() != "java" || annotated.any(|symbol| symbol.has(DefFlags::DECORATED))
+        field.file.language_id() != LanguageId::Java || annotated.any(|symbol| symbol.has(DefFlags::DECORATED))
     };
     let is_property = found.symbols().first().is_some_and(|symbol| !symbol.file.is_prelude() && has_accessors(symbol));
     is_property.then(|| Meaning { ty: engine.builtin("Accessor", &[found.ty]), ..found })

@@ -15,24 +15,27 @@ mod rust;
 mod scripts;
 mod zig;
 
+use rutter_model::LanguageId;
+
 use crate::rules::Rules;
 
 pub(crate) fn rules(family: &str) -> &'static dyn Rules {
+    let family = LanguageId::of(family);
     match family {
-        "jvm" => &jvm::Jvm,
-        "javascript" => &javascript::JavaScript,
-        "csharp" => &csharp::CSharp,
-        "php" => &php::Php,
-        "ruby" => &ruby::Ruby,
-        "elixir" => &elixir::Elixir,
-        "c" => &c::C,
-        "go" => &go::Go,
-        "bash" => &scripts::Bash,
-        "lua" => &lua::Lua,
-        "powershell" => &scripts::PowerShell,
-        "zig" => &zig::Zig,
-        "python" => &python::Python,
-        "rust" => &rust::Rust,
+        LanguageId::Java => &jvm::Jvm,
+        LanguageId::JavaScript => &javascript::JavaScript,
+        LanguageId::CSharp => &csharp::CSharp,
+        LanguageId::Php => &php::Php,
+        LanguageId::Ruby => &ruby::Ruby,
+        LanguageId::Elixir => &elixir::Elixir,
+        LanguageId::C => &c::C,
+        LanguageId::Go => &go::Go,
+        LanguageId::Bash => &scripts::Bash,
+        LanguageId::Lua => &lua::Lua,
+        LanguageId::PowerShell => &scripts::PowerShell,
+        LanguageId::Zig => &zig::Zig,
+        LanguageId::Python => &python::Python,
+        LanguageId::Rust => &rust::Rust,
         _ => queried::rules(family),
     }
 }

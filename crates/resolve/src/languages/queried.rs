@@ -1,7 +1,7 @@
 //! The languages that are read by a query. Their facts have no types, so whatever scopes and modules do not
 //! settle stays possible.
 
-use rutter_model::{Evidence, Facts, Key, Name, ScopeId, ScopeKind};
+use rutter_model::{Evidence, Facts, Key, LanguageId, Name, ScopeId, ScopeKind};
 
 use super::scripts::{name_key, script};
 use crate::engine::{Bound, Engine};
@@ -31,18 +31,22 @@ enum Modules {
 const PLAIN: Traits = Traits { dynamic: true, overloading: Overloading::Hiding, ..Traits::DEFAULT };
 const CLASSES: Traits = Traits { implicit_this: true, ..PLAIN };
 
-pub(super) fn rules(family: &str) -> &'static dyn Rules {
+pub(super) fn rules(family: LanguageId) -> &'static dyn Rules {
     match family {
-        "swift" | "groovy" => &Queried { traits: CLASSES, modules: Modules::Shared },
-        "objc" | "r" | "julia" | "fortran" => &Queried { traits: PLAIN, modules: Modules::Shared },
-        "fsharp" => &Queried {
+        LanguageId::Swift | LanguageId::Groovy => &Queried { traits: CLASSES, modules: Modules::Shared },
+        LanguageId::ObjectiveC | LanguageId::R | LanguageId::Julia | LanguageId::Fortran => {
+            &Queried { traits: PLAIN, modules: Modules::Shared }
+        }
+        LanguageId::FSharp => &Queried {
             traits: Traits { global_namespace: true, nested_namespaces: true, ..PLAIN },
             modules: Modules::Shared,
         },
-        "clojure" | "erlang" | "haskell" | "perl" => &Queried { traits: PLAIN, modules: Modules::Declared },
-        "dart" | "solidity" => &Queried { traits: CLASSES, modules: Modules::Files },
-        "ocaml" => &Queried { traits: PLAIN, modules: Modules::FileNames },
-        "gdscript" => &Queried { traits: CLASSES, modules: Modules::ClassNames },
+        LanguageId::Clojure | LanguageId::Erlang | LanguageId::Haskell | LanguageId::Perl => {
+            &Queried { traits: PLAIN, modules: Modules::Declared }
+        }
+        LanguageId::Dart | LanguageId::Solidity => &Queried { traits: CLASSES, modules: Modules::Files },
+        LanguageId::OCaml => &Queried { traits: PLAIN, modules: Modules::FileNames },
+        LanguageId::GdScript => &Queried { traits: CLASSES, modules: Modules::ClassNames },
         _ => &Queried { traits: PLAIN, modules: Modules::Files },
     }
 }

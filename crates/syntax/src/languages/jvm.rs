@@ -5,7 +5,7 @@ use rutter_model::{DefFlags, ExprId};
 use crate::builder::Builder;
 use crate::tree::Node;
 
-pub(super) const FAMILY: &str = "jvm";
+pub(super) const FAMILY: &str = rutter_model::LanguageId::Java.as_str();
 
 /// What the dotted path of an import names. Its first `package_length` parts are a package, or
 /// fewer if one of them is capitalised like a class.

@@ -1,5 +1,7 @@
 //! The calls and annotations that declare HTTP routes.
 
+use rutter_model::LanguageId;
+
 use super::Scan;
 use crate::services::code::{Call, Span};
 use crate::services::frameworks::CLIENTS;
@@ -68,8 +70,8 @@ impl Scan<'_> {
         if named.is_none() && !may_be_relative && (is_data || lacks_handler) {
             return None;
         }
-        let handler = match code.facts.family() {
-            "ruby" => self.rails_action(call, named.unwrap_or(last.clone()), &paths[0]),
+        let handler = match code.facts.family_id() {
+            LanguageId::Ruby => self.rails_action(call, named.unwrap_or(last.clone()), &paths[0]),
             _ => code.handler(named.unwrap_or(last.clone())),
         };
         methods.extend(methods.is_empty().then_some(if call.name == "root" { "GET" } else { ANY }));

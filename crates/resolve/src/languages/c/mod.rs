@@ -5,7 +5,7 @@ mod callees;
 mod conversions;
 mod includes;
 
-use rutter_model::{DefFlags, ExprId, Facts, Key, Kind, Name};
+use rutter_model::{DefFlags, ExprId, Facts, Key, Kind, LanguageId, Name};
 
 use crate::engine::{Bound, Engine, Fit};
 use crate::keys;
@@ -54,7 +54,10 @@ impl Rules for C {
             }
         };
         let is_in_header = |engine: &mut Engine<'a>| {
-            engine.providers(keys::member("c", "", name.text)).iter().any(|file| includes::is_header(file.path()))
+            engine
+                .providers(keys::member(LanguageId::C.as_str(), "", name.text))
+                .iter()
+                .any(|file| includes::is_header(file.path()))
         };
         if is_open || is_in_header(engine) || engine.is_published(stray_key(name.text)) {
             Meaning::UNKNOWN
@@ -113,7 +116,7 @@ impl Rules for C {
         includes::publish(path, facts, keys);
         let opened = facts.bindings().iter().filter(|row| row.flags.is_empty());
         keys.extend(opened.map(|row| macro_namespace_key(facts.str(row.name))));
-        let is_cpp_header = includes::is_header(path) && facts.language() == "cpp";
+        let is_cpp_header = includes::is_header(path) && facts.language_id() == LanguageId::Cpp;
         let strays = facts.defs().iter().filter(|def| match def.kind() {
             Kind::Function => def.flags.contains(DefFlags::DECORATED),
             kind => is_cpp_header && kind.is_type() && def.parent.get().is_none(),
@@ -123,7 +126,7 @@ impl Rules for C {
 }
 
 fn is_cpp(file: File<'_>) -> bool {
-    file.language() == "cpp"
+    file.language_id() == LanguageId::Cpp
 }
 
 /// Files with a macro that opens a namespace.

@@ -1,5 +1,7 @@
 //! From a path as an import writes it to the source file.
 
+use rutter_model::LanguageId;
+
 use super::packages;
 use crate::engine::Engine;
 use crate::paths;
@@ -42,7 +44,7 @@ fn with_ending<'a>(engine: &mut Engine<'a>, stem: &str) -> Option<File<'a>> {
 
 /// A file of another kind that holds a script, named in full.
 fn component<'a>(engine: &mut Engine<'a>, path: &str) -> Option<File<'a>> {
-    engine.file(path).filter(|file| file.family() == "javascript" && !path.ends_with(".json"))
+    engine.file(path).filter(|file| file.family_id() == LanguageId::JavaScript && !path.ends_with(".json"))
 }
 
 pub(super) fn is_asset(specifier: &str) -> bool {

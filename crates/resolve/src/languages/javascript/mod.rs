@@ -4,7 +4,7 @@ mod files;
 mod packages;
 mod tsconfig;
 
-use rutter_model::{Binding, BindingFlags, Evidence, Expr, Facts, Key, Name, ScopeId};
+use rutter_model::{Binding, BindingFlags, Evidence, Expr, Facts, Key, LanguageId, Name, ScopeId};
 
 use crate::engine::{END, Engine};
 use crate::rules::{Rules, Traits};
@@ -104,7 +104,7 @@ impl Rules for JavaScript {
             .collect();
         match found[..] {
             // A template sees its component's options, and a build step may import the rest.
-            [] if from.file.language() == "vue" && !is_browser_global(name.text) => Meaning::UNKNOWN,
+            [] if from.file.language_id() == LanguageId::Vue && !is_browser_global(name.text) => Meaning::UNKNOWN,
             [] => engine.external(name),
             // A module cannot count on any script having been loaded.
             [(script, only)]
@@ -143,6 +143,7 @@ fn script_key(path: &str) -> Key {
 fn is_script(facts: Facts<'_>) -> bool {
     let is_export = |row: Binding| row.scope == ScopeId::FILE && row.flags.contains(BindingFlags::EXPORTED);
     // What a page loads with `<script src>` does not make it a module.
-    let imports = || facts.language() != "html" && facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }));
+    let imports =
+        || facts.language_id() != LanguageId::Html && facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }));
     !facts.bindings().iter().any(is_export) && !imports()
 }

@@ -10,6 +10,7 @@ use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) static BASH: Language = Language::new("bash", || tree_sitter_bash::LANGUAGE.into(), visit)
+    .aliases(&["shell", "sh"])
     .extensions(&[".sh", ".bash"])
     .repairs(repair::RULES)
     .interpreters(&["bash", "sh", "dash", "ash", "ksh"]);

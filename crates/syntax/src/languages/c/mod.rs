@@ -30,6 +30,7 @@ pub(super) static C: Language = Language::new("c", || tree_sitter_c::LANGUAGE.in
 pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGUAGE.into(), visit)
     .level(Level::Types)
     .family("c")
+    .aliases(&["c++"])
     .extensions(&[".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".ino", ".inl", ".ipp", ".tcc"])
     .recognises(|_, text| has_cpp_syntax(text))
     .mask(|text| mask::mask(text, true))

@@ -16,6 +16,7 @@ use crate::{Language, Level};
 
 pub(super) static CSHARP: Language = Language::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .aliases(&["c#"])
     .extensions(&[".cs", ".csx"])
     .repairs(repair::RULES)
     .has_conditions()

@@ -15,6 +15,7 @@ use crate::{Language, Level};
 
 pub(super) static GO: Language = Language::new("go", || tree_sitter_go::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .aliases(&["golang"])
     .extensions(&[".go"])
     .repairs(repair::RULES)
     .prelude(include_str!("prelude.stub"));

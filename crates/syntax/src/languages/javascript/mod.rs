@@ -26,6 +26,7 @@ pub(super) static TYPESCRIPT: Language =
     Language::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), visit)
         .level(Level::Types)
         .family(FAMILY)
+        .aliases(&["ts"])
         .extensions(&[".ts", ".mts", ".cts"])
         .interpreters(&["deno", "ts-node", "tsx"])
         .repairs(repair::RULES)
@@ -39,6 +40,7 @@ pub(super) static TSX: Language = Language::new("tsx", || tree_sitter_typescript
 
 pub(super) static JAVASCRIPT: Language = Language::new(FAMILY, || tree_sitter_javascript::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .aliases(&["js", "jsx"])
     .extensions(&[".js", ".mjs", ".cjs", ".jsx"])
     .interpreters(&["bun", "node", "nodejs"])
     .repairs(repair::RULES);

@@ -6,7 +6,8 @@ use super::python::PYTHON;
 use crate::Language;
 use crate::embedded::Embedded;
 
-pub(super) static JUPYTER: Language = Language::embedding("jupyter", read).family("python").extensions(&[".ipynb"]);
+pub(super) static JUPYTER: Language =
+    Language::embedding("jupyter", read).family("python").aliases(&["jupyternotebook"]).extensions(&[".ipynb"]);
 
 /// Cell magics whose body is still in the kernel's language.
 const CODE_MAGICS: [&str; 3] = ["%%capture", "%%prun", "%%time"];
