@@ -1,33 +1,19 @@
 //! Putting a directed graph in order, as far as its cycles allow.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
 use crate::Edge;
 
-/// For each node, the number of its strongly connected component.
+/// For each node, the lowest node of its strongly connected component.
 pub(crate) fn components(count: usize, edges: &[Edge]) -> Vec<usize> {
-    let (mut forward, mut backward) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-    for edge in edges {
-        forward[edge.from].push(edge.to);
-        backward[edge.to].push(edge.from);
-    }
-    let (mut finished, mut seen) = (Vec::with_capacity(count), vec![false; count]);
-    for start in 0..count {
-        let mut stack = Vec::from_iter((!std::mem::replace(&mut seen[start], true)).then_some(start));
-        while let Some(&node) = stack.last() {
-            match forward[node].pop() {
-                Some(next) if !std::mem::replace(&mut seen[next], true) => stack.push(next),
-                Some(_) => {}
-                None => finished.extend(stack.pop()),
-            }
-        }
-    }
-    let mut component = vec![usize::MAX; count];
-    for start in finished.into_iter().rev() {
-        let mut stack = vec![start];
-        while let Some(node) = stack.pop() {
-            if component[node] == usize::MAX {
-                component[node] = start;
-                stack.extend(&backward[node]);
-            }
+    let graph = DiGraph::<(), (), usize>::from_edges(edges.iter().map(|edge| (edge.from, edge.to)));
+    let mut component = Vec::from_iter(0..count);
+    // The library's Tarjan recurses, which a long chain of imports would overflow.
+    for members in kosaraju_scc(&graph) {
+        let lowest = members.iter().copied().min().map_or(0, NodeIndex::index);
+        for member in members {
+            component[member.index()] = lowest;
         }
     }
     component

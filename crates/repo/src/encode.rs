@@ -1,10 +1,9 @@
 //! From edited text back to bytes, saved as the file was. A line that did not change keeps its very bytes.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use memchr::memchr_iter;
 
-use crate::text::{SAMPLE, declared_encoding, decode_utf32, legacy_encoding, unmarked_utf16};
-use crate::{decode, hunks};
+use crate::{Decoded, hunks};
 
 const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -18,24 +17,28 @@ pub enum EncodeError {
 
 /// The bytes that hold `text` in the encoding of `original`, with its byte-order mark and its line ends.
 pub fn encode_like(original: &[u8], text: &str) -> Result<Vec<u8>, EncodeError> {
-    let old = decode(original.into()).map_err(|_| EncodeError::Lossy)?;
-    let Some((wide, as_utf8)) = Wide::read(original) else {
-        return splice(original, &old, text, narrow_encoding(original));
-    };
-    if wide.write(&as_utf8) != original {
-        return Err(EncodeError::Lossy);
+    let Decoded { text: old, encoding } = Decoded::new(original.into()).map_err(|_| EncodeError::Lossy)?;
+    if ![UTF_16LE, UTF_16BE].contains(&encoding) {
+        return splice(original, &old, text, required_encoding(original).unwrap_or(encoding));
     }
-    Ok(wide.write(&String::from_utf8_lossy(&splice(as_utf8.as_bytes(), &old, text, UTF_8)?)))
+    // The library reads UTF-16 and does not write it.
+    let unit = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+    let as_utf8 = encoding.decode_without_bom_handling_and_without_replacement(original).ok_or(EncodeError::Lossy)?;
+    let spliced = splice(as_utf8.as_bytes(), &old, text, UTF_8)?;
+    Ok(String::from_utf8_lossy(&spliced).encode_utf16().flat_map(unit).collect())
 }
 
-fn narrow_encoding(bytes: &[u8]) -> &'static Encoding {
-    if bytes.is_ascii() {
-        declared_encoding(bytes).unwrap_or(UTF_8)
-    } else if bytes.starts_with(UTF8_MARK) || str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        legacy_encoding(bytes)
-    }
+/// An ASCII file reads alike in every encoding, but the first other character must be written in the one that its
+/// `coding: NAME` line names, or its interpreter takes it for another.
+fn required_encoding(original: &[u8]) -> Option<&'static Encoding> {
+    let text = str::from_utf8(original).ok().filter(|text| text.is_ascii())?;
+    let named = text.lines().take(2).find_map(|line| {
+        let rest = line.split_once("coding")?.1.strip_prefix([':', '='])?.trim_start_matches([' ', '"']);
+        let label = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next()?;
+        let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
+        spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+    });
+    named.filter(|encoding| encoding.is_ascii_compatible())
 }
 
 /// `old` is `original` decoded.
@@ -91,34 +94,6 @@ fn line_end(line: &[u8]) -> &[u8] {
     &line[line.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1)..]
 }
 
-/// An encoding in which a line end is more than one byte.
-#[derive(Clone, Copy)]
-enum Wide {
-    Utf16(fn(u16) -> [u8; 2]),
-    Utf32(fn(u32) -> [u8; 4]),
-}
-
-impl Wide {
-    /// With the text, its byte-order mark included.
-    fn read(bytes: &[u8]) -> Option<(Self, String)> {
-        if let Some(text) = decode_utf32(bytes) {
-            return Some((Self::Utf32(if bytes[0] == 0 { u32::to_be_bytes } else { u32::to_le_bytes }), text));
-        }
-        let marked = Encoding::for_bom(bytes).map(|bom| bom.0);
-        let encoding =
-            marked.or_else(|| unmarked_utf16(&bytes[..bytes.len().min(SAMPLE)])).filter(|&it| it != UTF_8)?;
-        let wide = Self::Utf16(if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes });
-        Some((wide, encoding.decode_without_bom_handling(bytes).0.into_owned()))
-    }
-
-    fn write(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf16(unit) => text.encode_utf16().flat_map(unit).collect(),
-            Self::Utf32(unit) => text.chars().flat_map(|c| unit(c.into())).collect(),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -127,14 +102,15 @@ mod tests {
 
     #[test]
     fn an_edit_is_saved_as_the_file_was() {
-        let ways: [fn(&str) -> Vec<u8>; 8] = [
+        let ways: [fn(&str) -> Vec<u8>; 7] = [
             |text| text.into(),
             |text| text.replace('\n', "\r").into(),
             |text| text.replace('\n', "\r\r\n").into(),
             |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
             |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            |text| format!("\u{feff}{text}").chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+            |text| {
+                format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_be_bytes).collect()
+            },
             |text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
         ];
         let edits = [OLD.replace("élève", "père"), format!("é\n{OLD}"), format!("{OLD}a\nb"), OLD.trim_end().into()];
@@ -147,9 +123,9 @@ mod tests {
 
     #[test]
     fn mixed_line_ends_and_stray_bytes_stay_where_they_are() {
-        let original = ["größe ".as_bytes(), b"\xe9\nb\r\nc\nd"].concat();
+        let original = ["\u{feff}größe ".as_bytes(), b"\xe9\nb\r\nc\nd"].concat();
         let edited = encode_like(&original, "größe \u{fffd}\nB\nc\nd\ne").unwrap();
-        assert_eq!(edited, ["größe ".as_bytes(), b"\xe9\nB\r\nc\nd\ne"].concat());
+        assert_eq!(edited, ["\u{feff}größe ".as_bytes(), b"\xe9\nB\r\nc\nd\ne"].concat());
         assert_eq!(encode_like(&original, "size \u{fffd}\n"), Err(EncodeError::Lossy));
     }
 

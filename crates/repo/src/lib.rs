@@ -17,6 +17,8 @@ mod reason;
 mod root;
 mod stamp;
 mod text;
+mod uri;
+mod user_dirs;
 mod walk;
 mod write;
 
@@ -29,12 +31,14 @@ pub use git::{
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;
-pub use places::{Birth, Places, make_private, user_cache_dir, user_config_dir, user_data_dir};
+pub use places::{Birth, Places, make_private};
 pub use policy::RootError;
 pub use reason::{Reason, Rule};
 pub use root::{MAX_FILE_BYTES, Root, Source};
 pub use stamp::Stamp;
-pub use text::decode;
+pub use text::{Decoded, decode};
+pub use uri::path_of_uri;
+pub use user_dirs::{user_cache_dir, user_config_dir, user_data_dir};
 pub use walk::{Entry, Input, Patterns, Skipped, Visitor, Walk, Walker, affects_rules};
 pub use write::Contents;
 

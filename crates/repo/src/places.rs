@@ -1,9 +1,9 @@
 //! Where Rutter keeps what it knows of a project.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
-use crate::{Git, Root, Stamp, stamp};
+use crate::{Git, Root, Stamp, stamp, user_cache_dir, user_data_dir};
 
 pub(crate) const CACHE_FOLDER: &str = ".rutter";
 const IDENTITY_FILE: &str = "identity";
@@ -199,25 +199,4 @@ pub fn make_private(folder: PathBuf) -> io::Result<PathBuf> {
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(&folder)?;
     Ok(folder)
-}
-
-/// Rutter's folder among the user's data, which may not exist yet.
-pub fn user_data_dir() -> Option<PathBuf> {
-    user_dir("XDG_DATA_HOME", ".local/share", "Library/Application Support", "APPDATA")
-}
-
-/// Rutter's folder among the user's settings, which may not exist yet.
-pub fn user_config_dir() -> Option<PathBuf> {
-    user_dir("XDG_CONFIG_HOME", ".config", ".config", "APPDATA")
-}
-
-/// Rutter's folder among the user's caches, which may not exist yet.
-pub fn user_cache_dir() -> Option<PathBuf> {
-    user_dir("XDG_CACHE_HOME", ".cache", "Library/Caches", "LOCALAPPDATA")
-}
-
-fn user_dir(xdg: &str, linux: &str, macos: &str, windows: &str) -> Option<PathBuf> {
-    let named_by = |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let in_home = || Some(env::home_dir()?.join(if cfg!(target_os = "macos") { macos } else { linux }));
-    Some(named_by(xdg).or_else(|| named_by(windows).filter(|_| cfg!(windows))).or_else(in_home)?.join("rutter"))
 }

@@ -29,6 +29,8 @@ pub enum Reason {
     Oversized(u64),
     #[error("binary")]
     Binary,
+    #[error("in UTF-32, or in UTF-16 with no byte-order mark; save it as UTF-8")]
+    UnsupportedEncoding,
     #[error("minified")]
     Minified,
     #[error("missing")]

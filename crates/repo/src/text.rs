@@ -1,87 +1,72 @@
 //! From a file's bytes to clean text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr_iter};
 
 use crate::Reason;
 
 /// How much of a file decides whether it is text.
-pub(crate) const SAMPLE: usize = 8192;
+const SAMPLE: usize = 8192;
 
 /// UTF-8 with no byte-order mark and `\n` for every line end, so that lines number as an editor shows them.
+#[derive(Clone, Debug)]
+pub struct Decoded {
+    pub text: String,
+    pub(crate) encoding: &'static Encoding,
+}
+
+/// The text alone of [`Decoded::new`].
 pub fn decode(bytes: Vec<u8>) -> Result<String, Reason> {
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
-    let mut text = if let Some(text) = decode_utf32(&bytes) {
-        text
-    } else if let Some(encoding) = Encoding::for_bom(&bytes).map(|bom| bom.0).or_else(|| unmarked_utf16(sample)) {
-        encoding.decode(&bytes).0.into_owned()
-    } else {
-        match String::from_utf8(bytes) {
-            Ok(text) => text,
-            Err(error) => decode_legacy(error.as_bytes())?,
+    Decoded::new(bytes).map(|decoded| decoded.text)
+}
+
+impl Decoded {
+    pub fn new(bytes: Vec<u8>) -> Result<Self, Reason> {
+        let (mut text, encoding) = match String::from_utf8(bytes) {
+            Ok(text) => (text, UTF_8),
+            Err(other) => transcode(other.as_bytes())?,
+        };
+        // Strings and comments may hold control characters, though seldom a NUL.
+        let sample = sample(text.as_bytes());
+        if count_below(1, sample) > 2 + sample.len() / 100 || count_below(7, sample) > 16 + sample.len() / 10 {
+            return Err(why_not_text(sample));
         }
-    };
-    // Strings and comments may hold control characters, though seldom a NUL.
-    let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
-    let count = |below: u8| sample.iter().filter(|&&byte| byte < below).count();
-    if count(1) > 2 + sample.len() / 100 || count(7) > 16 + sample.len() / 10 {
-        return Err(Reason::Binary);
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        Ok(Self { text: unify_line_ends(text), encoding })
     }
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(unify_line_ends(text))
-}
 
-pub(crate) fn decode_utf32(bytes: &[u8]) -> Option<String> {
-    let (units, _) = bytes.as_chunks::<4>();
-    let read = [u32::from_le_bytes, u32::from_be_bytes]
-        .into_iter()
-        .find(|read| units.first().is_some_and(|&unit| read(unit) == 0xfeff))?;
-    Some(units.iter().map(|&unit| char::from_u32(read(unit)).unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
-}
-
-/// Code is mostly ASCII, so in UTF-16 every other byte is mostly zero.
-pub(crate) fn unmarked_utf16(sample: &[u8]) -> Option<&'static Encoding> {
-    let mut zeros = [0, 0];
-    memchr_iter(0, sample).for_each(|at| zeros[at % 2] += 1);
-    let mostly = |side: usize| zeros[side] > sample.len() / 4 && zeros[1 - side] <= zeros[side] / 16;
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(side, _)| mostly(side)).map(|(_, encoding)| encoding)
-}
-
-fn decode_legacy(bytes: &[u8]) -> Result<String, Reason> {
-    if memchr(0, &bytes[..bytes.len().min(SAMPLE)]).is_some() {
-        return Err(Reason::Binary);
+    /// The name of the encoding, unless it is one of Unicode's. Nothing in a file proves any other.
+    pub fn guessed_encoding(&self) -> Option<&'static str> {
+        (self.encoding.output_encoding() != UTF_8).then(|| self.encoding.name())
     }
-    Ok(legacy_encoding(bytes).decode_without_bom_handling(bytes).0.into_owned())
 }
 
-/// The encoding of bytes that are not valid UTF-8.
-pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += chunk.invalid().len();
+fn transcode(bytes: &[u8]) -> Result<(String, &'static Encoding), Reason> {
+    // The detector has an answer for any bytes, an image's too.
+    if sample(bytes).contains(&0) && Encoding::for_bom(bytes).is_none() {
+        return Err(why_not_text(sample(bytes)));
     }
-    // UTF-8 with a stray byte pasted in is still UTF-8.
-    if sound >= broken { UTF_8 } else { declared_encoding(bytes).unwrap_or_else(|| guess(bytes)) }
-}
-
-/// The `coding: NAME` that editors and several languages read from the first two lines.
-pub(crate) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let declared = bytes.split(|&byte| byte == b'\n').take(2).find_map(|line| {
-        let line = String::from_utf8_lossy(line);
-        let rest = line.split_once("coding")?.1.strip_prefix([':', '='])?.trim_start_matches([' ', '"']);
-        let label = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next()?;
-        let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
-        spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
-    });
-    declared.filter(|encoding| encoding.is_ascii_compatible() && *encoding != UTF_8)
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    // A byte-order mark overrules the guess.
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Deny).decode(bytes);
+    Ok((text.into_owned(), encoding))
+}
+
+fn sample(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(SAMPLE)]
+}
+
+fn count_below(limit: u8, bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte < limit).count()
+}
+
+fn why_not_text(sample: &[u8]) -> Reason {
+    // A wide encoding pads each ASCII character with NUL. This only words the reason: neither kind is read.
+    let pairs = || sample.windows(2).filter(|pair| pair[0].is_ascii_graphic());
+    let is_padded = 4 * pairs().filter(|pair| pair[1] == 0).count() > 3 * pairs().count();
+    if is_padded && sample.contains(&b'\n') { Reason::UnsupportedEncoding } else { Reason::Binary }
 }
 
 fn unify_line_ends(text: String) -> String {
@@ -122,9 +107,6 @@ mod tests {
             CLEAN.replacen('\n', "\r\n", 1).into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(CLEAN, u16::to_le_bytes),
-            utf16(CLEAN, u16::to_be_bytes),
-            marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
             encoding_rs::WINDOWS_1252.encode(CLEAN).0.into_owned(),
             marked.into_bytes(),
         ];
@@ -134,20 +116,39 @@ mod tests {
     }
 
     #[test]
-    fn legacy_encodings_are_guessed_or_declared() {
+    fn a_legacy_encoding_is_guessed_and_named() {
         for (encoding, text) in [
             (encoding_rs::SHIFT_JIS, "// 合計の金額を表示する\nint total();\n"),
+            (encoding_rs::GBK, "// 返回订单的总金额\nint total();\n"),
             (encoding_rs::WINDOWS_1251, "// Возвращает общую сумму заказа\nint total();\n"),
-            (encoding_rs::ISO_8859_15, "# -*- coding: iso-8859-15 -*-\nsign = '€'\n"),
         ] {
-            assert_eq!(decode(encoding.encode(text).0.into_owned()).as_deref(), Ok(text));
+            let decoded = Decoded::new(encoding.encode(text).0.into_owned()).unwrap();
+            assert_eq!((&*decoded.text, decoded.guessed_encoding()), (text, Some(encoding.name())));
+        }
+        for certain in [CLEAN.as_bytes(), b"\xff\xfea\0"] {
+            assert_eq!(Decoded::new(certain.into()).unwrap().guessed_encoding(), None);
         }
     }
 
     #[test]
     fn a_stray_byte_spoils_only_itself() {
-        assert_eq!(decode(["größe ".as_bytes(), b"\xe9\n"].concat()).unwrap(), "größe \u{fffd}\n");
+        assert_eq!(decode(["\u{feff}größe ".as_bytes(), b"\xe9\n"].concat()).unwrap(), "größe \u{fffd}\n");
         assert_eq!(decode(b"a = '\r'\nb = '\0'\n".to_vec()).unwrap(), "a = '\r'\nb = '\0'\n");
+    }
+
+    #[test]
+    fn other_wide_encodings_are_refused_as_such() {
+        for text in [CLEAN, "x = 1\n"] {
+            let marked = format!("\u{feff}{text}");
+            for bytes in [
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+                marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+            ] {
+                assert_eq!(decode(bytes), Err(Reason::UnsupportedEncoding));
+            }
+        }
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! What differs between the two protocols: addresses, requests and replies.
 
+use std::net::Ipv4Addr;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::{Host, Url};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Api {
@@ -11,22 +14,22 @@ pub(crate) enum Api {
 
 impl Api {
     pub(super) fn url(self, base: &str) -> String {
-        let (base, query) = base.trim().split_at(base.trim().find('?').unwrap_or(base.trim().len()));
-        let base = base.trim_end_matches('/');
-        match self {
-            Self::Ollama => format!("{}/api/embed{query}", ollama_base(base)),
-            Self::OpenAi => format!("{}/embeddings{query}", base.trim_end_matches("/embeddings")),
-        }
+        self.endpoint(base, "/api/embed", "/embeddings")
     }
 
     pub(super) fn chat_url(self, base: &str) -> String {
-        let (embed, chat) = match self {
-            Self::Ollama => ("/api/embed", "/api/chat"),
-            Self::OpenAi => ("/embeddings", "/chat/completions"),
+        self.endpoint(base, "/api/chat", "/chat/completions")
+    }
+
+    /// What is no URL is left as it is, for the client to refuse.
+    fn endpoint(self, base: &str, ollama: &str, openai: &str) -> String {
+        let (parsed, endpoint) = match self {
+            Self::Ollama => (ollama_base(base.trim()), ollama),
+            Self::OpenAi => (Url::parse(base).ok(), openai),
         };
-        let url = self.url(base);
-        let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
-        format!("{}{chat}{query}", path.strip_suffix(embed).unwrap_or(path))
+        let Some(mut url) = parsed.filter(Url::has_host) else { return base.into() };
+        url.set_path(&format!("{}{endpoint}", url.path().trim_end_matches('/').trim_end_matches("/embeddings")));
+        url.into()
     }
 
     pub(super) fn request(self, model: &str, texts: &[&str]) -> Value {
@@ -76,13 +79,22 @@ impl Api {
 }
 
 /// `OLLAMA_HOST` is also the address that Ollama listens on, so it often lacks a scheme, a host or a port.
-fn ollama_base(host: &str) -> String {
-    if host.contains("://") {
-        return host.replacen("://0.0.0.0", "://127.0.0.1", 1);
+fn ollama_base(address: &str) -> Option<Url> {
+    const PORT: u16 = 11434;
+    let mut url = if address.contains("://") {
+        Url::parse(address).ok()?
+    } else {
+        let address = if address.starts_with(':') { format!("0.0.0.0{address}") } else { address.into() };
+        // Under `http`, a port of 80 would read as none.
+        let port = Url::parse(&format!("tcp://{address}")).ok()?.port().unwrap_or(PORT);
+        let mut url = Url::parse(&format!("http://{address}")).ok()?;
+        url.set_port(Some(port)).ok()?;
+        url
+    };
+    if url.host() == Some(Host::Ipv4(Ipv4Addr::UNSPECIFIED)) {
+        url.set_ip_host(Ipv4Addr::LOCALHOST.into()).ok()?;
     }
-    let (authority, path) = host.split_at(host.find('/').unwrap_or(host.len()));
-    let (name, port) = authority.rsplit_once(':').filter(|_| !authority.ends_with(']')).unwrap_or((authority, "11434"));
-    format!("http://{}:{port}{path}", if matches!(name, "" | "0.0.0.0") { "127.0.0.1" } else { name })
+    Some(url)
 }
 
 /// The message in an error's body, wherever this server puts it.

@@ -44,10 +44,7 @@ impl Chat {
     fn request(&self, prompt: &str) -> Result<String, String> {
         // A redirect would take the text to a host that the user did not choose.
         let agent = http::settings(&self.url).max_redirects(0).timeout_global(Some(TIMEOUT)).build().new_agent();
-        let mut request = agent.post(&self.url).content_type("application/json");
-        if let Some(key) = &self.endpoint.api_key {
-            request = request.header("Authorization", format!("Bearer {key}"));
-        }
+        let request = http::post(&agent, &self.url, self.endpoint.api_key.as_deref());
         let messages = json!([{ "role": "user", "content": prompt }]);
         let body = json!({ "model": self.endpoint.model, "messages": messages, "stream": false });
         let mut response = request.send(body.to_string()).map_err(|error| error.to_string())?;

@@ -197,12 +197,9 @@ impl Remote {
         // A redirect would take the text to a host that the user did not choose.
         let agent = self.agent.get_or_init(|| http::settings(&self.url).max_redirects(0).build().new_agent());
         let left = deadline.saturating_duration_since(Instant::now());
-        let mut request = agent.post(&self.url).config().timeout_global(Some(left)).build();
-        if let Some(key) = &self.endpoint.api_key {
-            request = request.header("Authorization", format!("Bearer {key}"));
-        }
+        let request = http::post(agent, &self.url, self.endpoint.api_key.as_deref());
         let body = self.api.request(&self.endpoint.model, texts).to_string();
-        let mut response = request.content_type("application/json").send(body)?;
+        let mut response = request.config().timeout_global(Some(left)).build().send(body)?;
         let reply = response.body_mut().with_config().limit(1 << 28).lossy_utf8(true).read_to_string()?;
 
         let status = response.status();

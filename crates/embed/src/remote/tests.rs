@@ -56,6 +56,7 @@ fn addresses_are_read_as_people_write_them() {
     for (host, url) in [
         ("0.0.0.0", "http://127.0.0.1:11434/api/embed"),
         (":8080", "http://127.0.0.1:8080/api/embed"),
+        ("gpu.example:80", "http://gpu.example/api/embed"),
         ("[::1]", "http://[::1]:11434/api/embed"),
         ("gpu.example:1/ollama/", "http://gpu.example:1/ollama/api/embed"),
         ("https://gpu.example/", "https://gpu.example/api/embed"),
@@ -65,6 +66,18 @@ fn addresses_are_read_as_people_write_them() {
     let url = Api::OpenAi.url("https://me:pw@llm.example/v1/?key=1");
     assert_eq!(url, "https://me:pw@llm.example/v1/embeddings?key=1");
     assert_eq!(http::printable(&url), "https://llm.example/v1/embeddings");
+    for odd in ["https://me:1/pw@llm.example", "https://me:p/w@llm.example", "me:pw@llm.example"] {
+        assert_eq!(http::printable(&Api::OpenAi.url(odd)), "the configured address");
+    }
+}
+
+#[test]
+fn a_password_in_the_address_is_sent_as_it_was_meant() {
+    let server = Server::new(|_, request| embeddings(request));
+    let base_url = server.url.replace("://", "://me:a=b%2Fc@");
+    Embedder::new(Provider::OpenAi(Endpoint { base_url, api_key: None, ..endpoint(&server) })).embed(&["a"]).unwrap();
+    // `me:a=b/c`
+    assert!(server.requests()[0].head.contains(&"Basic bWU6YT1iL2M=".to_lowercase()));
 }
 
 #[test]

@@ -8,7 +8,6 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use percent_encoding::percent_decode_str;
 use protobuf::Message;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
@@ -95,9 +94,8 @@ impl ScipIndex {
 
     /// Where the indexer ran. One that ran on another machine is taken to have run in the root.
     fn folder(&self, root: &Root) -> RepoPath {
-        let address = percent_decode_str(&self.index.metadata.project_root).decode_utf8_lossy();
-        let folder = address.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" });
-        folder.and_then(|folder| root.relative(folder).ok()).unwrap_or_default()
+        let folder = rutter_repo::path_of_uri(&self.index.metadata.project_root);
+        folder.and_then(|folder| root.relative(folder.to_str()?).ok()).unwrap_or_default()
     }
 
     /// None if the file has changed since the compiler saw it.

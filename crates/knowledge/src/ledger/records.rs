@@ -162,7 +162,7 @@ impl Ledger {
 impl Change {
     fn new(last: Option<&Version>, id: Id, content: String, restores: Option<u32>) -> Self {
         let (id, number, old) = last.map_or((id, 0, ""), |last| (last.id.clone(), last.number, &last.content));
-        let diff = similar::TextDiff::from_lines(old, content.as_str()).unified_diff().context_radius(2).to_string();
+        let diff: String = rutter_repo::hunks(old, &content, 2).iter().map(ToString::to_string).collect();
         Self {
             id,
             version: number + u32::from(!diff.is_empty()),

@@ -1,5 +1,6 @@
 //! The lines in which two texts differ, as git would show them.
 
+use std::fmt;
 use std::ops::Range;
 
 use gix::diff::blob::{Algorithm, InternedInput, Token, diff_with_slider_heuristics};
@@ -19,6 +20,15 @@ impl Hunk {
     /// How many of its lines have this mark.
     pub fn count(&self, mark: char) -> usize {
         self.lines.iter().filter(|line| line.starts_with(mark)).count()
+    }
+}
+
+/// As a unified diff has it.
+impl fmt::Display for Hunk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = |start: u32, lines: u32| if lines == 1 { start.to_string() } else { format!("{start},{lines}") };
+        writeln!(f, "@@ -{} +{} @@", side(self.old_start, self.old_lines), side(self.new_start, self.new_lines))?;
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }
 
