@@ -24,12 +24,12 @@ pub fn module_cycles(modules: &Modules) -> Vec<Cycle> {
 
 /// By imports, the largest first. An import inside a function is how people break a cycle, and does not count.
 ///
-/// Nor does a Rust module's naming of its own parts, without which they would not be compiled.
+/// Nor does a module's naming of its own parts, without which they would not be compiled.
 pub fn file_cycles(view: &View, graph: &FileGraph) -> Vec<Cycle> {
+    let tests = Vec::from_iter(rutter_syntax::conventions().map(|language| language.declares_module));
     let declares = |edge: &Edge| {
         let [from, to] = [edge.from, edge.to].map(|file| view.path(graph.files[file]));
-        let folder = ["mod.rs", "lib.rs", "main.rs"].iter().find_map(|front| from.strip_suffix(front));
-        folder.or(from.strip_suffix(".rs")).is_some_and(|folder| to.starts_with(folder))
+        tests.iter().any(|declares_module| declares_module(from, to))
     };
     let imports: Vec<Edge> = graph.edges.iter().filter(|edge| edge.is_import && !declares(edge)).copied().collect();
     find(graph.files.len(), &imports)

@@ -1,5 +1,7 @@
 //! Definitions that nothing uses. Any doubt keeps one off the list, since people delete what is on it.
 
+use std::sync::LazyLock;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{Members, Usage, Use, Wanted, ancestors, callees, has_ancestors};
@@ -10,24 +12,10 @@ use rutter_search::Area;
 use crate::tokens::is_word_part;
 use crate::{FileGraph, Reader};
 
-/// Names that a language or its runtime calls.
-const CALLED_BY_RUNTIMES: &[&str] = &[
-    "main",
-    "Main",
-    "init",
-    "initialize",
-    "initialize_copy",
-    "method_missing",
-    "finalize",
-    "readObject",
-    "readObjectNoData",
-    "readResolve",
-    "writeObject",
-    "writeReplace",
-    "serialVersionUID",
-    "serialPersistentFields",
-    "toJSON",
-];
+/// Names that a runtime calls. One language may call into another, so each one's count for all.
+static CALLED_BY_RUNTIMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    rutter_syntax::conventions().flat_map(|language| language.runtime_names).copied().chain(["main"]).collect()
+});
 
 #[derive(Clone, Copy, Debug)]
 pub struct Unused {
@@ -78,7 +66,7 @@ fn is_plain(view: &View, symbol: DefRef) -> bool {
 
 fn is_called_from_outside(view: &View, symbol: DefRef) -> bool {
     view.def(symbol).flags.intersects(DefFlags::DECORATED | DefFlags::TEST)
-        || CALLED_BY_RUNTIMES.contains(&view.name(symbol))
+        || CALLED_BY_RUNTIMES.contains(view.name(symbol))
 }
 
 fn unreferenced(view: &View, file: FileId, usage: &Usage<'_>, is_reached: &dyn Fn(DefRef) -> bool) -> Vec<DefRef> {

@@ -1,7 +1,7 @@
 //! A project seen whole: its modules, features and weak spots, and how its services reach each other.
 //!
-//! This crate must know nothing of transport, parsers, git or the file system. The index stores nothing for it:
-//! what facts lack, such as the string in a route, is read on demand through a [`Reader`].
+//! This crate must know nothing of transport, git or the file system, and of a language only what that declares.
+//! The index stores nothing for it: what facts lack, such as the string in a route, is read through a [`Reader`].
 
 mod bridges;
 mod clusters;

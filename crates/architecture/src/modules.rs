@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rutter_graph::View;
 use rutter_model::FileId;
+use rutter_syntax::conventions;
 
 use crate::{Edge, FileGraph, order, split_path, stem};
 
@@ -11,8 +12,6 @@ use crate::{Edge, FileGraph, order, split_path, stem};
 const LARGEST_FOLDER: f64 = 0.4;
 /// Where the files that lie directly in a folder are more than this, each is a module.
 const LARGEST_REMAINDER: f64 = 0.6;
-/// Files that speak for their folder.
-const FRONTS: &[&str] = &["lib", "mod", "main", "__init__", "index", "doc", "package-info"];
 
 pub struct Module {
     /// A folder, a file, or `folder/*` for the files that lie directly in one.
@@ -101,8 +100,8 @@ fn front_doc<'a>(view: &'a View, files: &[FileId]) -> &'a str {
     // A build script beside `src` must not hide the front file in it.
     let depth = |file: FileId| view.path(file).split('/').filter(|&part| part != "src").count();
     let top = files.iter().map(|&file| depth(file)).min();
-    let is_front =
-        |file: FileId| files.len() == 1 || Some(depth(file)) == top && FRONTS.contains(&stem(view.path(file)));
+    let is_index = |stem: &str| stem == "main" || conventions().any(|language| language.index_stems.contains(&stem));
+    let is_front = |file: FileId| files.len() == 1 || Some(depth(file)) == top && is_index(stem(view.path(file)));
     let mut docs = files.iter().filter(|&&file| is_front(file)).map(|&file| view.facts(file).doc());
     docs.find(|doc| !doc.is_empty() && !doc.to_lowercase().contains("copyright")).unwrap_or_default()
 }

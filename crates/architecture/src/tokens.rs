@@ -1,6 +1,7 @@
 //! Source as words, strings and marks, without its comments: what facts leave out, at a fraction of a parse's cost.
 
 use rutter_model::Def;
+use rutter_syntax::Lexicon;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sort {
@@ -28,52 +29,31 @@ impl Token<'_> {
 
 const PAIRS: &[&str] = &["::", "->", "=>", ":=", "&&", "||", "==", "!=", "?."];
 
-struct Dialect {
-    line_comments: &'static [&'static str],
-    block_comment: Option<(&'static str, &'static str)>,
-    /// Otherwise an apostrophe may stand alone, as in a lifetime, and quotes one character at most.
-    has_single_quotes: bool,
-    has_long_strings: bool,
+fn comment_length(lexicon: &Lexicon, rest: &str) -> Option<usize> {
+    if let Some((open, close)) = lexicon.block_comment.filter(|(open, _)| rest.starts_with(open)) {
+        return Some(rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len()));
+    }
+    lexicon.line_comments.iter().any(|it| rest.starts_with(it)).then(|| rest.find('\n').unwrap_or(rest.len()))
 }
 
-impl Dialect {
-    fn of(language: &str) -> Self {
-        let (line_comments, block_comment): (&'static [&str], _) = match language {
-            "python" | "ruby" | "bash" | "elixir" | "powershell" => (&["#"], None),
-            "php" => (&["//", "# "], Some(("/*", "*/"))),
-            "lua" => (&["--"], Some(("--[[", "]]"))),
-            _ => (&["//"], Some(("/*", "*/"))),
-        };
-        let has_single_quotes = !matches!(language, "rust" | "c" | "cpp" | "scala");
-        Self { line_comments, block_comment, has_single_quotes, has_long_strings: language == "rust" }
-    }
-
-    fn comment_length(&self, rest: &str) -> Option<usize> {
-        if let Some((open, close)) = self.block_comment.filter(|(open, _)| rest.starts_with(open)) {
-            return Some(rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len()));
+/// A string's text and whole length. A quote that is never closed opens none.
+fn string<'t>(lexicon: &Lexicon, rest: &'t str) -> Option<(&'t str, usize)> {
+    let (open, close) = match rest.as_bytes() {
+        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => (3, &rest[..3]),
+        [b'#', b'"', ..] if lexicon.has_multiline_strings => (2, "\"#"),
+        [b'\'', ..] if !lexicon.has_single_quoted_strings && !is_character(rest) => return None,
+        [b'"' | b'\'' | b'`', ..] => (1, &rest[..1]),
+        _ => return None,
+    };
+    let spans_lines = open > 1 || close == "`" || lexicon.has_multiline_strings;
+    let mut at = open;
+    while let Some(&byte) = rest.as_bytes().get(at).filter(|&&byte| spans_lines || byte != b'\n') {
+        if rest.as_bytes()[at..].starts_with(close.as_bytes()) {
+            return Some((&rest[open..at], at + close.len()));
         }
-        self.line_comments.iter().any(|it| rest.starts_with(it)).then(|| rest.find('\n').unwrap_or(rest.len()))
+        at += if byte == b'\\' && open != 2 { 2 } else { 1 };
     }
-
-    /// A string's text and whole length. A quote that is never closed opens none.
-    fn string<'t>(&self, rest: &'t str) -> Option<(&'t str, usize)> {
-        let (open, close) = match rest.as_bytes() {
-            [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => (3, &rest[..3]),
-            [b'#', b'"', ..] if self.has_long_strings => (2, "\"#"),
-            [b'\'', ..] if !self.has_single_quotes && !is_character(rest) => return None,
-            [b'"' | b'\'' | b'`', ..] => (1, &rest[..1]),
-            _ => return None,
-        };
-        let spans_lines = open > 1 || close == "`" || self.has_long_strings;
-        let mut at = open;
-        while let Some(&byte) = rest.as_bytes().get(at).filter(|&&byte| spans_lines || byte != b'\n') {
-            if rest.as_bytes()[at..].starts_with(close.as_bytes()) {
-                return Some((&rest[open..at], at + close.len()));
-            }
-            at += if byte == b'\\' && open != 2 { 2 } else { 1 };
-        }
-        None
-    }
+    None
 }
 
 fn is_character(quoted: &str) -> bool {
@@ -85,7 +65,7 @@ pub(crate) fn is_word_part(c: char) -> bool {
 }
 
 pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
-    let dialect = Dialect::of(language);
+    let lexicon = rutter_syntax::language_named(language).map_or(Lexicon::SLASH_COMMENTS, |language| language.lexicon);
     let (mut tokens, mut at, mut line) = (Vec::with_capacity(text.len() / 8), 0, 1);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -99,9 +79,9 @@ pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
                 push(if first.is_ascii_digit() { Sort::Number } else { Sort::Word }, word);
             }
             word.len()
-        } else if let Some(length) = dialect.comment_length(rest) {
+        } else if let Some(length) = comment_length(&lexicon, rest) {
             length
-        } else if let Some((content, length)) = dialect.string(rest) {
+        } else if let Some((content, length)) = string(&lexicon, rest) {
             push(Sort::Text, content);
             length
         } else {

@@ -1,6 +1,6 @@
 //! Schemas, build files, styles and data.
 
-use rutter_syntax::Language;
+use rutter_syntax::{Language, Lexicon};
 
 use crate::{repairs, signs, without_returns};
 
@@ -110,5 +110,8 @@ pub(crate) static LANGUAGES: [Language; 44] = [
     language!("xml", Syntax, arborium_xml::language())
         .extensions(&[".xml", ".xsd", ".xsl", ".xslt", ".xaml", ".csproj", ".fsproj", ".vbproj", ".vcxproj", ".plist"])
         .is_document(true),
-    language!("yaml", Outline, arborium_yaml::language()).extensions(&[".yaml", ".yml"]).is_document(true),
+    language!("yaml", Outline, arborium_yaml::language())
+        .lexicon(Lexicon::HASH_COMMENTS)
+        .extensions(&[".yaml", ".yml"])
+        .is_document(true),
 ];

@@ -1,6 +1,6 @@
 //! Programming languages whose definitions are found.
 
-use rutter_syntax::Language;
+use rutter_syntax::{Language, Lexicon};
 
 use crate::{agda, repairs, signs, tcl, without_returns};
 
@@ -74,6 +74,7 @@ pub(crate) static LANGUAGES: [Language; 45] = [
     language!("slint", Outline, tree_sitter_slint::LANGUAGE).extensions(&[".slint"]),
     language!("starlark", Outline, arborium_starlark::language())
         .is_declarative(true)
+        .lexicon(Lexicon::HASH_COMMENTS)
         .extensions(&[".bzl", ".star", ".bazel"])
         .file_names(&["BUILD", "WORKSPACE", "Tiltfile"]),
     language!("tcl", Outline, tree_sitter_tcl::LANGUAGE)
@@ -95,6 +96,7 @@ pub(crate) static LANGUAGES: [Language; 45] = [
         .file_names(&[".vimrc", "vimrc"]),
     language!("wgsl", Outline, tree_sitter_wesl::LANGUAGE).extensions(&[".wgsl", ".wesl"]).repairs(repairs::code::WGSL),
     language!("zsh", Outline, tree_sitter_bash::LANGUAGE)
+        .lexicon(Lexicon::HASH_COMMENTS)
         .extensions(&[".zsh", ".zsh-theme"])
         .file_names(&[".zshrc", ".zshenv", ".zprofile", ".zlogin"])
         .interpreters(&["zsh"])

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rutter_model::{Details, Facts, FactsBuf};
 
 use crate::builder::{Input, Output};
+use crate::conventions::{Conventions, Lexicon};
 use crate::embedded::Embedded;
 use crate::query::Query;
 use crate::repair::{Repairs, Rule};
@@ -51,6 +52,9 @@ pub struct Language {
     pub is_declarative: bool,
     /// Whatever its grammar refuses is wrong. Most grammars lack some of their language.
     pub has_exact_grammar: bool,
+    pub lexicon: Lexicon,
+    /// One language of a family declares them.
+    pub(crate) conventions: Option<&'static Conventions>,
     /// Languages of one family share a prelude and call each other directly.
     pub(crate) family: &'static str,
     /// Whole file names; one `*` stands for any text.
@@ -122,6 +126,8 @@ impl Language {
             is_document: matches!(level, Level::Manifest),
             is_declarative: false,
             has_exact_grammar: false,
+            lexicon: Lexicon::SLASH_COMMENTS,
+            conventions: None,
             family: name,
             file_names: &[],
             interpreters: &[],
@@ -305,6 +311,8 @@ setters! {
     pub is_declarative: bool => is_declarative,
     pub has_exact_grammar: bool => has_exact_grammar,
     pub aliases: &'static [&'static str] => aliases,
+    pub lexicon: Lexicon => lexicon,
+    pub(crate) conventions: &'static Conventions => Some(conventions),
     pub extensions: &'static [&'static str] => extensions,
     pub(crate) level: Level => level,
     pub family: &'static str => family,

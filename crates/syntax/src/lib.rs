@@ -6,6 +6,7 @@
 
 mod allocator;
 mod builder;
+mod conventions;
 mod detect;
 mod embedded;
 pub mod errors;
@@ -21,6 +22,7 @@ mod tree;
 use std::sync::OnceLock;
 
 pub use allocator::use_mimalloc;
+pub use conventions::{Conventions, Lexicon, Manifest, Package};
 pub use detect::{detect, language_named};
 pub use language::{Language, Level};
 pub use layout::{Declarators, Layout};
@@ -38,6 +40,11 @@ pub fn register(further: impl IntoIterator<Item = &'static Language>) {
 /// Every language that Rutter reads.
 pub fn languages() -> &'static [&'static Language] {
     ALL.get().map_or(languages::SOURCE, Vec::as_slice)
+}
+
+/// Those of every language, since one project may mix any of them.
+pub fn conventions() -> impl Iterator<Item = &'static Conventions> {
+    languages().iter().filter_map(|language| language.conventions)
 }
 
 pub fn extract(language: &Language, text: &str) -> FactsBuf {

@@ -17,7 +17,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("search", &["model", "graph"]),
     ("analysis", &["model", "graph"]),
     ("cypher", &["model", "graph"]),
-    ("architecture", &["model", "graph", "search", "analysis", "secrets"]),
+    ("architecture", &["model", "syntax", "graph", "search", "analysis", "secrets"]),
     ("embed", &["secrets"]),
     ("edit", &["model", "repo", "syntax", "secrets", "store"]),
     ("lint", &[]),

@@ -4,6 +4,7 @@ mod across;
 mod clusters;
 mod edits;
 mod infrastructure;
+mod packages;
 mod routes;
 
 use expect_test::expect;

@@ -5,12 +5,13 @@ mod repair;
 
 use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Kind, ParamFlags, Role, ScopeId};
 
-use crate::Language;
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
+use crate::{Language, Lexicon};
 
 pub(super) static BASH: Language = Language::new("bash", || tree_sitter_bash::LANGUAGE.into(), visit)
     .aliases(&["shell", "sh"])
+    .lexicon(Lexicon::HASH_COMMENTS)
     .extensions(&[".sh", ".bash"])
     .repairs(repair::RULES)
     .interpreters(&["bash", "sh", "dash", "ash", "ksh"]);

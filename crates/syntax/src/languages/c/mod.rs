@@ -3,6 +3,7 @@
 //! A file's top level is the global namespace. In C++ a pointer is the prelude's `_pointer<T>`, as
 //! overloads and operators turn on it; in C it simply stands for what it points to.
 
+mod conventions;
 mod cuda;
 mod declarations;
 mod expressions;
@@ -19,10 +20,12 @@ use rutter_model::{DefFlags, DefId, ExprId};
 use self::tokens::tokens;
 use crate::builder::{Builder, PRELUDE, UNKNOWN};
 use crate::tree::Node;
-use crate::{Language, Level};
+use crate::{Language, Level, Lexicon};
 
 pub(super) static C: Language = Language::new("c", || tree_sitter_c::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .conventions(&conventions::CONVENTIONS)
+    .lexicon(Lexicon::SLASH_COMMENTS.without_single_quoted_strings())
     .extensions(&[".c", ".h"])
     .mask(|text| mask::mask(text, false))
     .squeeze(squeeze::squeeze);
@@ -31,6 +34,7 @@ pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGU
     .level(Level::Types)
     .family("c")
     .aliases(&["c++"])
+    .lexicon(Lexicon::SLASH_COMMENTS.without_single_quoted_strings())
     .extensions(&[".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".ino", ".inl", ".ipp", ".tcc"])
     .recognises(|_, text| has_cpp_syntax(text))
     .mask(|text| mask::mask(text, true))

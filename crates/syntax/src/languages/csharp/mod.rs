@@ -1,5 +1,6 @@
 //! C#. A generic type is bound with its arity, as ``List`1``, since `List` is another type.
 
+mod conventions;
 mod expressions;
 mod members;
 mod project;
@@ -17,6 +18,7 @@ use crate::{Language, Level};
 pub(super) static CSHARP: Language = Language::new("csharp", || tree_sitter_c_sharp::LANGUAGE.into(), visit)
     .level(Level::Types)
     .aliases(&["c#"])
+    .conventions(&conventions::CONVENTIONS)
     .extensions(&[".cs", ".csx"])
     .repairs(repair::RULES)
     .has_conditions()

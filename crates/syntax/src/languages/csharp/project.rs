@@ -7,9 +7,12 @@ pub(in crate::languages) static PROJECT: Language =
 
 /// Each `<Using Include="A.B" />` that is no alias and no static import.
 fn usings(text: &str) -> Vec<(String, String)> {
-    let elements = text.split("<Using").skip(1).filter_map(|rest| rest.split('>').next());
-    let plain = elements.filter(|attributes| !attributes.contains("Alias=") && !attributes.contains("Static="));
-    let included = plain.filter_map(|attributes| attributes.split_once("Include=")?.1.split(['"', '\'']).nth(1));
+    let Ok(project) = roxmltree::Document::parse(text.trim_start()) else { return Vec::new() };
+    let elements = project.descendants().filter(|node| node.tag_name().name() == "Using");
+    let is_static =
+        |using: &roxmltree::Node<'_, '_>| using.attribute("Static").is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    let plain = elements.filter(|using| !using.has_attribute("Alias") && !is_static(using));
+    let included = plain.filter_map(|using| using.attribute("Include"));
     included
         .flat_map(|list| list.split(';'))
         .map(|namespace| ("using".to_owned(), namespace.trim().to_owned()))

@@ -1,16 +1,19 @@
 //! Elixir. A module is a namespace, and a function is bound with its arity, as `total/1`.
 
 mod calls;
+mod conventions;
 mod functions;
 mod modules;
 
 use rutter_model::ExprId;
 
-use crate::Language;
 use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
+use crate::{Language, Lexicon};
 
 pub(super) static ELIXIR: Language = Language::new("elixir", || tree_sitter_elixir::LANGUAGE.into(), visit)
+    .conventions(&conventions::CONVENTIONS)
+    .lexicon(Lexicon::HASH_COMMENTS)
     .extensions(&[".ex", ".exs"])
     .interpreters(&["elixir"]);
 

@@ -1,5 +1,6 @@
 //! Go. Imports belong to the file and all else to its package. A pointer stands for what it points to.
 
+mod conventions;
 mod definitions;
 mod expressions;
 mod repair;
@@ -16,6 +17,7 @@ use crate::{Language, Level};
 pub(super) static GO: Language = Language::new("go", || tree_sitter_go::LANGUAGE.into(), visit)
     .level(Level::Types)
     .aliases(&["golang"])
+    .conventions(&conventions::CONVENTIONS)
     .extensions(&[".go"])
     .repairs(repair::RULES)
     .prelude(include_str!("prelude.stub"));

@@ -1,5 +1,6 @@
 //! Java. A file's contents are members of its package.
 
+mod conventions;
 mod definitions;
 mod expressions;
 mod repair;
@@ -15,6 +16,7 @@ use crate::{Language, Level};
 
 pub(super) static JAVA: Language = Language::new("java", || tree_sitter_java::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .conventions(&conventions::CONVENTIONS)
     .extensions(&[".java"])
     .repairs(repair::RULES)
     .family(jvm::FAMILY);

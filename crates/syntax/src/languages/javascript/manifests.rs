@@ -34,7 +34,7 @@ impl Settings {
     }
 }
 
-fn parse(text: &str) -> Value {
+pub(super) fn parse(text: &str) -> Value {
     jsonc_parser::parse_to_serde_value(text, &Default::default()).unwrap_or_default()
 }
 

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod classes;
+mod conventions;
 mod expressions;
 mod functions;
 mod jsdoc;
@@ -27,6 +28,7 @@ pub(super) static TYPESCRIPT: Language =
         .level(Level::Types)
         .family(FAMILY)
         .aliases(&["ts"])
+        .conventions(&conventions::CONVENTIONS)
         .extensions(&[".ts", ".mts", ".cts"])
         .interpreters(&["deno", "ts-node", "tsx"])
         .repairs(repair::RULES)

@@ -4,11 +4,12 @@ mod assignments;
 
 use rutter_model::{BindingFlags, DefId, ExprId, ParamFlags, ScopeId};
 
-use crate::Language;
 use crate::builder::{Builder, Extent, UNKNOWN};
 use crate::tree::Node;
+use crate::{Language, Lexicon};
 
 pub(super) static LUA: Language = Language::new("lua", || tree_sitter_lua::LANGUAGE.into(), visit)
+    .lexicon(Lexicon::comments(&["--"], Some(("--[[", "]]"))))
     .extensions(&[".lua"])
     .interpreters(&["lua", "luajit"]);
 

@@ -1,5 +1,6 @@
 //! PHP. A namespace's backslashes are read as dots, and a variable keeps its `$` while a property does not.
 
+mod conventions;
 mod definitions;
 mod docs;
 mod expressions;
@@ -11,10 +12,12 @@ use rutter_model::{DefId, ExprId};
 
 use crate::builder::{Builder, PRELUDE, UNKNOWN};
 use crate::tree::Node;
-use crate::{Language, Level};
+use crate::{Language, Level, Lexicon};
 
 pub(super) static PHP: Language = Language::new("php", || tree_sitter_php::LANGUAGE_PHP.into(), visit)
     .level(Level::Types)
+    .conventions(&conventions::CONVENTIONS)
+    .lexicon(Lexicon { line_comments: &["//", "# "], ..Lexicon::SLASH_COMMENTS })
     .extensions(&[".php", ".phtml"])
     .repairs(repair::RULES)
     .interpreters(&["php"])

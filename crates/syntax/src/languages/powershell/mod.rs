@@ -7,11 +7,12 @@ use std::borrow::Cow;
 
 use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Role, ScopeId};
 
-use crate::Language;
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
+use crate::{Language, Lexicon};
 
 pub(super) static POWERSHELL: Language = Language::new("powershell", || tree_sitter_powershell::LANGUAGE.into(), visit)
+    .lexicon(Lexicon::HASH_COMMENTS)
     .extensions(&[".ps1", ".psm1"])
     .repairs(repair::RULES)
     .interpreters(&["pwsh", "powershell"])

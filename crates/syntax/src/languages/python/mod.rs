@@ -1,5 +1,6 @@
 //! Python. Blocks are not scopes, so every binding is an assignment that may outlive its block.
 
+mod conventions;
 mod definitions;
 mod expressions;
 mod narrowing;
@@ -11,10 +12,12 @@ use rutter_model::ExprId;
 
 use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
-use crate::{Language, Level};
+use crate::{Language, Level, Lexicon};
 
 pub(super) static PYTHON: Language = Language::new("python", || tree_sitter_python::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .conventions(&conventions::CONVENTIONS)
+    .lexicon(Lexicon::HASH_COMMENTS)
     .extensions(&[".py", ".pyi", ".pyw"])
     .repairs(repair::RULES)
     .interpreters(&["python", "pypy", "uv"])

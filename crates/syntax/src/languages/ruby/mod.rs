@@ -1,17 +1,20 @@
 //! Ruby. Every class and module is a partial type, since any file may reopen it.
 
 mod calls;
+mod conventions;
 mod definitions;
 mod repair;
 mod variables;
 
 use rutter_model::{DefId, ExprId};
 
-use crate::Language;
 use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
+use crate::{Language, Lexicon};
 
 pub(super) static RUBY: Language = Language::new("ruby", || tree_sitter_ruby::LANGUAGE.into(), visit)
+    .conventions(&conventions::CONVENTIONS)
+    .lexicon(Lexicon::HASH_COMMENTS)
     .extensions(&[".rb", ".rake", ".gemspec", ".ru"])
     .repairs(repair::RULES)
     .file_names(&["Rakefile", "Gemfile"])

@@ -6,9 +6,13 @@ use crate::Language;
 
 pub(in crate::languages) static CARGO: Language = Language::manifest("cargo", &["Cargo.toml"], read).family("rust");
 
+/// A manifest that is being typed still says what it can.
+pub(super) fn parse(text: &str) -> Value {
+    Value::Table(text.parse::<Table>().unwrap_or_else(|_| readable_part(text)))
+}
+
 fn read(text: &str) -> Vec<(String, String)> {
-    // A manifest that is being typed still says what it can.
-    let manifest = Value::Table(text.parse::<Table>().unwrap_or_else(|_| readable_part(text)));
+    let manifest = parse(text);
     let get = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     let identifier = |name: &str| name.replace('-', "_");
     let mut settings = Vec::new();

@@ -1,6 +1,7 @@
 //! Rust. References are read as what they point to, and an `impl` is an extension of its type.
 
 mod attributes;
+mod conventions;
 mod expand;
 mod expressions;
 mod imports;
@@ -17,10 +18,12 @@ use rutter_model::ExprId;
 
 use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
-use crate::{Language, Level};
+use crate::{Language, Level, Lexicon};
 
 pub(super) static RUST: Language = Language::new("rust", || tree_sitter_rust::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .conventions(&conventions::CONVENTIONS)
+    .lexicon(Lexicon { has_multiline_strings: true, ..Lexicon::SLASH_COMMENTS.without_single_quoted_strings() })
     .extensions(&[".rs"])
     .repairs(repair::RULES)
     .interpreters(&["rust-script"])

@@ -11,11 +11,12 @@ use std::borrow::Cow;
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
 
 use super::jvm;
-use crate::Language;
 use crate::builder::{Builder, Extent, UNKNOWN};
 use crate::tree::Node;
+use crate::{Language, Lexicon};
 
 pub(super) static SCALA: Language = Language::new("scala", || tree_sitter_scala::LANGUAGE.into(), visit)
+    .lexicon(Lexicon::SLASH_COMMENTS.without_single_quoted_strings())
     .extensions(&[".scala", ".sc"])
     .interpreters(&["scala"])
     .mask(mask)

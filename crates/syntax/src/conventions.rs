@@ -1,0 +1,81 @@
+//! What a language declares for those who look at a whole project: its manifests, its special names, its comments.
+
+/// How the projects of a language are laid out.
+pub struct Conventions {
+    pub manifests: &'static [Manifest],
+    /// Names of files that a runtime or a server starts.
+    pub entry_files: &'static [&'static str],
+    /// Names, without an extension, of the files that stand for their folder.
+    pub index_stems: &'static [&'static str],
+    /// Names of definitions that the runtime uses, though no code refers to them.
+    pub runtime_names: &'static [&'static str],
+    /// Given two paths, whether the first must import the second for that to be compiled at all.
+    pub declares_module: fn(&str, &str) -> bool,
+}
+
+impl Conventions {
+    pub(crate) const NONE: Self =
+        Self { manifests: &[], entry_files: &[], index_stems: &[], runtime_names: &[], declares_module: |_, _| false };
+}
+
+/// A kind of file that makes its folder a package.
+pub struct Manifest {
+    /// A whole name, or an extension with its dot.
+    pub(crate) file_name: &'static str,
+    pub ecosystem: &'static str,
+    /// Given its path and text. None if it names no package.
+    pub read: fn(&str, &str) -> Option<Package>,
+}
+
+impl Manifest {
+    pub fn matches(&self, file_name: &str) -> bool {
+        file_name == self.file_name || self.file_name.starts_with('.') && file_name.ends_with(self.file_name)
+    }
+}
+
+pub struct Package {
+    pub name: String,
+    /// Each command that it installs, and what that runs.
+    pub commands: Vec<(String, String)>,
+}
+
+impl Package {
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: name.into(), commands: Vec::new() }
+    }
+
+    /// For a manifest that is a program, and so cannot be read as data. The name is the first group of `pattern`.
+    pub(crate) fn in_script(pattern: &str, text: &str) -> Option<Self> {
+        Some(Self::named(&regex::Regex::new(pattern).expect("it is tested").captures(text)?[1]))
+    }
+}
+
+/// Enough of a language's spelling to tell its code from its comments and strings without parsing it.
+#[derive(Clone, Copy)]
+pub struct Lexicon {
+    pub line_comments: &'static [&'static str],
+    pub block_comment: Option<(&'static str, &'static str)>,
+    /// Otherwise an apostrophe may stand alone, as in a lifetime, and quotes one character at most.
+    pub has_single_quoted_strings: bool,
+    /// Any string may run over several lines, and `#"` opens a raw one.
+    pub has_multiline_strings: bool,
+}
+
+impl Lexicon {
+    /// What a language has unless it says otherwise.
+    pub const SLASH_COMMENTS: Self = Self::comments(&["//"], Some(("/*", "*/")));
+    pub const HASH_COMMENTS: Self = Self::comments(&["#"], None);
+
+    pub const fn comments(line: &'static [&'static str], block: Option<(&'static str, &'static str)>) -> Self {
+        Self {
+            line_comments: line,
+            block_comment: block,
+            has_single_quoted_strings: true,
+            has_multiline_strings: false,
+        }
+    }
+
+    pub const fn without_single_quoted_strings(self) -> Self {
+        Self { has_single_quoted_strings: false, ..self }
+    }
+}
