@@ -11,14 +11,7 @@ fn packages(files: &[(&str, &str)]) -> String {
     let overview = project.call("code_architecture", json!({}));
     let row =
         |it: &serde_json::Value| format!("{} {} {} {}\n", it["file"], it["ecosystem"], it["name"], it["commands"]);
-    overview["packages"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(row)
-        .collect::<String>()
-        .replace('"', "")
-        .replace(" null", "")
+    overview["packages"].as_array().into_iter().flatten().map(row).collect::<String>().replace('"', "")
 }
 
 #[test]
@@ -42,7 +35,15 @@ fn a_package_is_named_by_its_own_entry_and_by_no_other() {
         ),
         ("g/pyproject.toml", "[[tool.towncrier.type]]\nname = \"Fixes\"\n"),
     ]);
-    expect![[""]].assert_eq(&found);
+    expect![[r#"
+        a/Cargo.toml cargo engine []
+        b/package.json npm @shop/web [web = cli.js]
+        c/composer.json composer shop/api []
+        d/pom.xml maven ledger []
+        e/pyproject.toml python jobs [run = jobs:run]
+        f/pyproject.toml python verse [say = verse:say]
+    "#]]
+    .assert_eq(&found);
 }
 
 #[test]
@@ -56,5 +57,14 @@ fn a_manifest_that_is_a_program_is_read_too() {
         ("f/build.gradle.kts", ""),
         ("g/Shop.Api.csproj", "<Project />\n"),
     ]);
-    expect![[""]].assert_eq(&found);
+    expect![[r#"
+        a/setup.py python jobs []
+        b/mailer.gemspec gem mailer []
+        c/go.mod go example.com/stock []
+        d/mix.exs mix chat []
+        e/CMakeLists.txt cmake codec []
+        f/build.gradle.kts gradle f []
+        g/Shop.Api.csproj dotnet Shop.Api []
+    "#]]
+    .assert_eq(&found);
 }
