@@ -47,7 +47,7 @@ pub fn unused(
     drop_twins_of_used(view, &mut found);
     let mentioned = mentioned(view, &found, read);
     found.retain(|&symbol| !mentioned.contains(view.name(symbol)));
-    let unused = |symbol| Unused { symbol, is_exported: view.def(symbol).flags.contains(DefFlags::PUBLIC) };
+    let unused = |symbol| Unused { symbol, is_exported: view.def(symbol).flags.is_exposed() };
     found.into_iter().map(unused).collect()
 }
 
@@ -135,8 +135,7 @@ fn starts_of_names(text: &str) -> FxHashSet<&str> {
 /// The names that stand anywhere the graph does not account for: in a string, a template, a macro or a setting.
 fn mentioned<'a>(view: &'a View, symbols: &[DefRef], read: Reader<'_>) -> FxHashSet<&'a str> {
     let names: FxHashSet<&'a str> = symbols.iter().map(|&symbol| view.name(symbol)).collect();
-    let is_open =
-        |it: &&DefRef| view.def(**it).kind() == Kind::Method && view.def(**it).flags.contains(DefFlags::PUBLIC);
+    let is_open = |it: &&DefRef| view.def(**it).kind() == Kind::Method && view.def(**it).flags.is_exposed();
     let methods: FxHashSet<&str> = symbols.iter().filter(is_open).map(|&symbol| view.name(symbol)).collect();
     let in_file = |&file: &FileId| {
         let (facts, text) = (view.facts(file), read(file).unwrap_or_default());

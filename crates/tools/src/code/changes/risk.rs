@@ -99,7 +99,7 @@ pub(super) fn assess(
                 is_cut: found.cut_at.is_some_and(|hop| hop <= depth),
             },
             possible: possible.sites(compared, change),
-            is_public: view.def(symbol).flags.contains(DefFlags::PUBLIC) && !is_test(view, symbol),
+            is_public: view.def(symbol).flags.is_exposed() && !is_test(view, symbol),
             tested: (change.new.is_some() && runs(view, symbol) && is_known && view.is_complete()).then_some(is_tested),
         };
         let (risk, reason) = evidence.judge();
