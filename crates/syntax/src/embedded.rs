@@ -18,7 +18,7 @@ pub(crate) struct Embedded {
 }
 
 pub(crate) enum Use {
-    Name { name: String, at: u32 },
+    Name { name: String, at: Range<u32> },
     Module { specifier: String, at: u32 },
 }
 
@@ -39,7 +39,7 @@ impl Embedded {
                     // Markup is rendered after its script has run, wherever that stands.
                     let name = b.compose(&[name]);
                     let lookup = b.lookup(name, u32::MAX - 1);
-                    b.refer(Role::Value, name, *at, lookup)
+                    b.refer_at(Role::Value, name, at.clone(), lookup)
                 }
                 Use::Module { specifier, at } => b.module(b.compose(&[specifier]), *at),
             };

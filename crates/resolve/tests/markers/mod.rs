@@ -162,6 +162,24 @@ fn line_ends_and_a_missing_final_newline_change_nothing() {
     }
 }
 
+#[test]
+fn the_detailed_mode_resolves_as_the_stored_one_does() {
+    let mut faults = Vec::new();
+    for case in cases() {
+        let modes = [Files::new(case.files.clone()), Files::detailed(&case.files)];
+        for file in modes[0].ids() {
+            let [stored, detailed] = modes.each_ref().map(|files| files.edges(&rutter_resolve::resolve(files, file)));
+            if stored != detailed {
+                let (path, facts) = modes[0].get(file);
+                let first = stored.iter().zip(&detailed).enumerate().find(|(_, (one, other))| one != other);
+                let line = first.and_then(|(at, _)| facts.refs().get(at)).map_or(0, |reference| reference.line);
+                faults.push(format!("{}\n  {path}:{line}: {:?}", case.title, first.map(|(_, both)| both)));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
+}
+
 /// Deletes each line of each case in turn. Nothing may panic on the half-written result, and any
 /// other file whose edges change must have been told to resolve again.
 #[test]

@@ -21,6 +21,12 @@ impl Files {
         Self::of(sources.into_iter().map(|(path, text)| (path.clone(), extract(&path, &text))).collect())
     }
 
+    /// The same project, read in the detailed mode.
+    pub(crate) fn detailed(sources: &[(String, String)]) -> Self {
+        let read = |path, text| rutter_syntax::extract_detailed(rutter_syntax::detect(path, text).unwrap(), text).facts;
+        Self::of(sources.iter().map(|(path, text)| (path.clone(), read(path, text))).collect())
+    }
+
     fn of(files: Vec<(String, FactsBuf)>) -> Self {
         let (mut by_path, mut providers) = (HashMap::new(), HashMap::<Key, Vec<FileId>>::new());
         for (id, (path, buf)) in (0..).map(FileId).zip(&files) {

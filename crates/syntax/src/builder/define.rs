@@ -199,17 +199,20 @@ impl<'t> Builder<'t> {
     }
 
     /// A field that a method assigns through its receiver, or that a constructor's parameter declares.
-    pub(crate) fn assign_field(&mut self, decl: Decl<'t>, value: ExprId) {
-        let Some(class) = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Type) else { return };
+    pub(crate) fn assign_field(&mut self, decl: Decl<'t>, value: ExprId) -> DefId {
+        let Some(class) = self.enclosing(self.scope()).find(|&id| self.kind_of(id) == ScopeKind::Type) else {
+            return DefId::NONE;
+        };
         let name = self.str(self.name_of(&decl));
         let def = match self.bound.get(&(class, name)).and_then(|known| known.def) {
             Some(def) if self.tables.defs[def.index()].kind() == Kind::Field => def,
             // A method or property of that name stays what the name means.
-            Some(_) => return,
+            Some(_) => return DefId::NONE,
             None => self.add_def(&decl, self.tables.scopes[class.index()].def),
         };
         let at = decl.name_span.start;
         self.bind_in(class, name, def, value, Extent::Within(at..at), decl.binding | BindingFlags::ESCAPES);
+        def
     }
 
     fn name_of(&self, decl: &Decl<'t>) -> &'t str {

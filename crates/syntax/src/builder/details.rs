@@ -1,6 +1,6 @@
 //! The detailed mode: where each expression and word stands, and contracts as they are written.
 
-use rutter_model::{CompoundKind, Details, Expr, ExprId, Span, Value, Word, WordKind, Written, WrittenParam};
+use rutter_model::{CompoundKind, Details, Expr, ExprId, Role, Span, Value, Word, WordKind, Written, WrittenParam};
 
 use super::{Builder, Spanned};
 
@@ -33,6 +33,21 @@ impl<'t> Builder<'t> {
             Some((outer, ended)) => self.end_piece(value, first, outer, ended),
             None => value,
         }
+    }
+
+    /// The same where only `walk` finds out where the piece ends. It gives that offset after the value.
+    pub(crate) fn spanned_from(&mut self, start: u32, walk: impl FnOnce(&mut Self) -> (ExprId, u32)) -> ExprId {
+        let (first, open, mut end) = (self.tables.next_expr(), Span::new(start, start), start);
+        let value = self.spanned(open, |b| {
+            let value;
+            (value, end) = walk(b);
+            value
+        });
+        if let Some(recorder) = &mut self.details {
+            let spans = recorder.details.expr_spans[first.index()..].iter_mut();
+            spans.filter(|span| **span == open).for_each(|span| span.end = end.max(start));
+        }
+        value
     }
 
     fn end_piece(&mut self, mut value: ExprId, first: ExprId, outer: Span, ended: usize) -> ExprId {
@@ -80,9 +95,11 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// The last expression is that of a reference, and reaches from its base to the end of `token`.
-    pub(super) fn note_reference(&mut self, expr: Expr, token: Span) {
+    /// The last expression is that of the reference `name` at the offset `at`, and reaches from its base to that token.
+    #[inline]
+    pub(super) fn note_reference(&mut self, expr: Expr, name: &str, at: u32) {
         let Some(Recorder { details, .. }) = self.details.as_deref_mut() else { return };
+        let token = self.source.token_for(name, at);
         let start = match expr {
             Expr::Name { .. } => Some(token.start),
             Expr::Member { base, .. } | Expr::Path { base, .. } => details.span(base).get().map(|base| base.start),
@@ -94,11 +111,32 @@ impl<'t> Builder<'t> {
         details.ref_spans.push(token);
     }
 
+    /// As [`Self::refer`], for a `token` that spells the name another way.
+    pub(crate) fn refer_at(&mut self, role: Role, name: &'t str, token: impl Spanned, expr: Expr) -> ExprId {
+        let id = self.refer(role, name, token.span().start, expr);
+        if let Some(Recorder { details, .. }) = self.details.as_deref_mut().filter(|_| !name.is_empty()) {
+            details
+                .ref_spans
+                .last_mut()
+                .into_iter()
+                .chain(details.expr_spans.last_mut())
+                .for_each(|span| *span = token.span());
+        }
+        id
+    }
+
     /// Records a name, if it is a slice of the source.
     #[inline]
     pub(super) fn note_word(&mut self, name: &str, kind: WordKind) {
         if let Some(recorder) = &mut self.details {
             recorder.details.words.extend(self.source.span_of(name).map(|span| Word { span, kind }));
+        }
+    }
+
+    /// Records a name that is bound under another spelling.
+    pub(crate) fn note_token(&mut self, token: impl Spanned, kind: WordKind) {
+        if let Some(recorder) = &mut self.details {
+            recorder.details.words.extend(token.span().get().map(|span| Word { span, kind }));
         }
     }
 
@@ -117,15 +155,16 @@ impl<'t> Builder<'t> {
     pub(super) fn finish_details(&mut self) -> Option<Details> {
         let mut details = self.details.take()?.details;
         // As the references themselves will be.
-        details.ref_spans.sort_by_key(|span| span.start);
+        let mut spans: Vec<_> = self.tables.refs.iter().zip(details.ref_spans).collect();
+        spans.sort_by_key(|(reference, _)| (reference.line, reference.column));
+        details.ref_spans = spans.into_iter().map(|(_, span)| span).collect();
         details.params.sort_by_key(|param| (param.scope, param.index));
         details.words.sort_by_key(|word| word.span);
         details.words.dedup_by_key(|word| word.span);
         let mut names: Vec<Span> = details.contracts.iter().map(|contract| contract.name).collect();
+        names.extend(&details.ref_spans);
         names.sort_unstable();
-        let is_other =
-            |word: &Word| [&names, &details.ref_spans].iter().all(|all| all.binary_search(&word.span).is_err());
-        details.words.retain(is_other);
+        details.words.retain(|word| names.binary_search(&word.span).is_err());
         details.comments = self.source.comments.iter().map(Spanned::span).collect();
         details.strings.clone_from(&self.tokens.strings);
         details.faults.clone_from(&self.source.faults);

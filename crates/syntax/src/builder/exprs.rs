@@ -1,6 +1,6 @@
 //! Expressions, and the references that their names make.
 
-use rutter_model::{Expr, ExprId, List, ParamFlags, Ref, Role, ScopeKind, Span, WordKind};
+use rutter_model::{Expr, ExprId, List, ParamFlags, Ref, Role, ScopeKind, WordKind};
 
 use super::{Builder, Exprs, Spanned, UNKNOWN};
 
@@ -31,7 +31,7 @@ impl<'t> Builder<'t> {
             reference.within = self.within;
             self.tables.refs.push(reference);
             self.named.push(id);
-            self.note_reference(expr, Span::new(at, at + name.len() as u32));
+            self.note_reference(expr, name, at);
         }
         id
     }
@@ -122,6 +122,12 @@ impl<'t> Builder<'t> {
         self.invoke(callee, args, expr)
     }
 
+    /// A use of a macro, which says nothing of the closures among its arguments.
+    pub(crate) fn call_macro(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
+        let expr = Expr::Call { callee, args: self.list(args) };
+        self.invoke(callee, &[], expr)
+    }
+
     /// `new ty(args)`
     pub(crate) fn construct(&mut self, ty: ExprId, args: &[ExprId]) -> ExprId {
         let expr = Expr::New { ty, args: self.list(args) };
@@ -194,6 +200,13 @@ impl<'t> Builder<'t> {
         self.expr(name)
     }
 
+    /// A use of the variable that is bound as `name`, in a language whose variables are never symbols.
+    pub(crate) fn local_use(&mut self, name: &'t str, token: impl Spanned) -> ExprId {
+        let id = self.implied_name(name, token.span().start);
+        self.note_token(token, WordKind::Local(id));
+        id
+    }
+
     /// A construction that `token` stands for without naming the type: `super(args)`, `new(args)`.
     pub(crate) fn implied_construct(&mut self, token: impl Spanned, ty: ExprId, args: &[ExprId]) -> ExprId {
         let (token, at) = self.token(token);
@@ -245,7 +258,10 @@ impl<'t> Builder<'t> {
 
     /// Null, and its type: nothing that has members.
     pub(crate) fn null(&mut self) -> ExprId {
-        self.expr(Expr::Union(List::default()))
+        if self.null == UNKNOWN {
+            self.null = self.expr(Expr::Union(List::default()));
+        }
+        self.null
     }
 
     pub(crate) fn union(&mut self, items: &[ExprId]) -> ExprId {

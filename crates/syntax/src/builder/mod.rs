@@ -59,6 +59,7 @@ pub(crate) struct Builder<'t> {
     strings: FxHashMap<&'t str, Str>,
     /// A value of each of the prelude's types, made once.
     literals: FxHashMap<&'static str, ExprId>,
+    null: ExprId,
     /// Each literal with what it is like, made once.
     scalars: FxHashMap<(Value, ExprId), ExprId>,
     /// The expression that each reference was made with, in rising order.
@@ -85,6 +86,7 @@ impl<'t> Builder<'t> {
             details: input.is_detailed.then(Box::default),
             strings: FxHashMap::default(),
             literals: FxHashMap::default(),
+            null: UNKNOWN,
             scalars: FxHashMap::default(),
             named: Vec::new(),
             bound: FxHashMap::default(),

@@ -70,6 +70,25 @@ impl<'t> Source<'t> {
             .then(|| Span::new(start as u32, (start + piece.len()) as u32))
     }
 
+    /// What spells `name` at the offset `at`, or after a quote or a mark there. For a name that is only implied, as by
+    /// `super`, it is the word that stands there.
+    pub(super) fn token_for(&self, name: &str, at: u32) -> Span {
+        let spelled = Span::new(at, at + name.len() as u32);
+        // The markup around a script is blank here.
+        if self.slice(spelled).eq_ignore_ascii_case(name) || self.slice(spelled).trim().is_empty() {
+            return spelled;
+        }
+        self.span_of(name).filter(|span| span.start > at && !self.slice(at..span.start).contains('\n')).unwrap_or_else(
+            || {
+                let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+                let rest = self.slice(at..self.text.len() as u32);
+                let word = rest.trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '_');
+                let start = at + (rest.len() - word.len()) as u32;
+                Span::new(start, start + word.find(|c| !is_in_word(c)).unwrap_or(word.len()) as u32)
+            },
+        )
+    }
+
     /// The line of an offset, from 1, and its distance from the start of that line.
     pub(crate) fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.line_starts.partition_point(|&start| start <= offset);

@@ -3,6 +3,8 @@
 //! Each takes what the value is `like`, which is all that types are worked out from. The stored facts keep only the
 //! values that a question about the whole project may need, and give that alone for the others.
 
+use std::ops::Range;
+
 use rutter_model::{Assignment, CompoundKind, Decorator, DefId, Expr, ExprId, LiteralKind, Value};
 
 use super::{Builder, Spanned, UNKNOWN};
@@ -88,6 +90,26 @@ impl<'t> Builder<'t> {
         if value == UNKNOWN { like } else { self.compound(CompoundKind::Cast, &[value], like) }
     }
 
+    /// What an operator makes of its `operands`, which is none of them even where it is `like` one.
+    pub(crate) fn operation(&mut self, operands: &[ExprId], like: ExprId) -> ExprId {
+        self.compound(CompoundKind::Other, operands, like)
+    }
+
+    /// Pieces of text, one after the other.
+    pub(crate) fn joined(&mut self, parts: &[ExprId], like: ExprId) -> ExprId {
+        self.compound(CompoundKind::Joined, parts, like)
+    }
+
+    /// `base[args]`, where types are worked out from `like` and not from an [`Expr::Index`].
+    pub(crate) fn subscript(&mut self, base: ExprId, args: &[ExprId], like: ExprId) -> ExprId {
+        if self.details.is_none() {
+            return self.plain(like);
+        }
+        let args = self.list(args);
+        let index = self.expr(Expr::Index { base, args });
+        self.cast(index, like)
+    }
+
     /// A keyword or an operator that acts as a call, such as `echo`, `debugger` or `` ` ``. Its callee is an
     /// [`Expr::Builtin`]. It makes no reference, and is like `like`.
     pub(crate) fn keyword_call(&mut self, keyword: &'t str, args: &[ExprId], like: ExprId) -> ExprId {
@@ -117,6 +139,21 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// The same for a variable that is bound as `name` and spelled at `at`, where that is no reference.
+    pub(crate) fn assign_variable(&mut self, name: &'t str, at: impl Spanned, value: ExprId) {
+        if self.details.is_some() {
+            let target = self.spanned(at.span(), |b| b.implied_name(name, at.span().start));
+            self.assign(target, value);
+        }
+    }
+
+    /// `target++` and its like.
+    pub(crate) fn update(&mut self, target: ExprId) -> ExprId {
+        let value = self.operation(&[target], UNKNOWN);
+        self.assign(target, value);
+        self.operation(&[target], target)
+    }
+
     /// Ties the decorator at `at` to a definition. `read` walks it, and gives its name or a call of that.
     pub(crate) fn decorate(&mut self, def: DefId, at: impl Spanned, read: impl FnOnce(&mut Self) -> ExprId) {
         self.add_decorator(def, Decorator::ON_DEF, at, read);
@@ -126,6 +163,17 @@ impl<'t> Builder<'t> {
     pub(crate) fn decorate_param(&mut self, at: impl Spanned, read: impl FnOnce(&mut Self) -> ExprId) {
         let def = self.tables.scopes[self.scope().index()].def;
         self.add_decorator(def, self.last_param().unwrap_or(0) as u32, at, read);
+    }
+
+    pub(crate) fn decorator_count(&self) -> usize {
+        self.tables.decorators.len()
+    }
+
+    /// Ties the decorators in `rows` to a further definition that the same declaration makes.
+    pub(crate) fn share_decorators(&mut self, rows: Range<usize>, def: DefId) {
+        for row in rows.filter(|_| def != DefId::NONE) {
+            self.tables.decorators.push(Decorator { def, param: Decorator::ON_DEF, ..self.tables.decorators[row] });
+        }
     }
 
     fn add_decorator(&mut self, def: DefId, param: u32, at: impl Spanned, read: impl FnOnce(&mut Self) -> ExprId) {

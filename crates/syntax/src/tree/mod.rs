@@ -7,6 +7,7 @@
 mod grammar;
 mod node;
 mod squeezed;
+mod values;
 mod walk;
 
 use std::ops::{Deref, Range};
@@ -15,6 +16,7 @@ pub(crate) use grammar::Grammar;
 pub(crate) use node::Node;
 use rutter_model::GapKind;
 pub(crate) use squeezed::{Squeeze, Squeezed};
+pub(crate) use values::Hole;
 pub(crate) use walk::Visit;
 
 use crate::builder::Source;

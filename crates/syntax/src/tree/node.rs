@@ -118,6 +118,11 @@ impl<'t> Node<'t> {
         (self.id..self.row().next).map(move |id| self.at(id))
     }
 
+    /// Every node that starts after its own start, in source order.
+    pub(crate) fn later(self) -> impl Iterator<Item = Self> + use<'t> {
+        (self.id + 1..self.tree.rows.len() as u32).map(move |id| self.at(id))
+    }
+
     pub(crate) fn is_leaf(self) -> bool {
         self.row().next == self.id + 1
     }
@@ -147,7 +152,7 @@ impl<'t> Node<'t> {
         self.tokens().find(|child| child.is(kind)).unwrap_or(self.absent())
     }
 
-    pub(crate) fn all(self, kind: &'static str) -> impl Iterator<Item = Self> + use<'t> {
+    pub(crate) fn all(self, kind: &'static str) -> impl Iterator<Item = Self> + Clone + use<'t> {
         self.tokens().filter(move |child| child.is(kind))
     }
 

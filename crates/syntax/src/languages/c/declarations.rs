@@ -41,8 +41,8 @@ fn local<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<'t>, base: Ex
     let value = if function.exists() {
         // `Lock lock(mutex);` reads as a prototype.
         let args: Exprs = function.field("parameters").children().map(|arg| misread_argument(b, arg)).collect();
-        b.construct(base, &args);
-        b.of(base)
+        let (made, like) = (b.construct(base, &args), b.of(base));
+        b.cast(made, like)
     } else {
         initial_value(b, node, declarator, base)
     };
@@ -51,6 +51,10 @@ fn local<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<'t>, base: Ex
 
 /// An argument that the grammar took for a parameter: `a`, `a(b)` or `a[b]`.
 fn misread_argument<'t>(b: &mut Builder<'t>, parameter: Node<'t>) -> ExprId {
+    b.spanned(parameter, |b| misread_value(b, parameter))
+}
+
+fn misread_value<'t>(b: &mut Builder<'t>, parameter: Node<'t>) -> ExprId {
     let (head, rest) = (parameter.field("type"), parameter.field("declarator"));
     let value = if head.is("primitive_type") { UNKNOWN } else { types::path(b, head.or(parameter)) };
     match rest.kind() {
@@ -90,16 +94,16 @@ fn initial_value<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<'t>, 
     let next = declarator.following().next().filter(|next| matches!(next.role(), "default_value" | "value"));
     let given = next.unwrap_or(declarator.field("value"));
     let declared = b.of(ty);
-    let value = if given.is("argument_list") {
+    let (written, inferred) = if given.is("argument_list") {
         let args = b.visit_each(given);
-        if ty == base {
-            b.construct(ty, &args);
-        }
-        args.first().copied().unwrap_or(UNKNOWN)
+        let first = args.first().copied().unwrap_or(UNKNOWN);
+        (if ty == base { b.construct(ty, &args) } else { first }, first)
     } else {
-        expressions::initializer(b, given, declared)
+        let value = expressions::initializer(b, given, declared);
+        (value, value)
     };
-    types::qualified(b, node, if ty == UNKNOWN { value } else { declared })
+    let like = types::qualified(b, node, if ty == UNKNOWN { inferred } else { declared });
+    if like == written { like } else { b.cast(written, like) }
 }
 
 fn variable<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<'t>, flags: DefFlags, base: &mut Option<ExprId>) {
@@ -112,7 +116,12 @@ fn variable<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<'t>, flags
     let has_value = declarator.field("value").exists() || node.field("default_value").exists();
     let is_declaration = !has_value && (has_specifier(node, "extern") || flags.contains(DefFlags::STATIC));
     let kind = if is_constant && !is_field { Kind::Constant } else { Kind::Variable };
-    let decl = Decl::new(kind, node, types::split(name).0).flags(flags).flag_if(DefFlags::DECLARATION, is_declaration);
+    let decl = Decl::new(kind, node, types::split(name).0)
+        .flags(flags)
+        .flag_if(DefFlags::DECLARATION, is_declaration)
+        .flag_if(DefFlags::READONLY, is_constant)
+        .flag_if(DefFlags::OPTIONAL, is_field)
+        .typed(types::written(b, node, declarator));
     functions::within_owner(b, node, owner, |b| {
         b.define_with(decl, |b| {
             let base = *base.get_or_insert_with(|| types::specifier(b, node.field("type")));
@@ -130,7 +139,9 @@ pub(super) fn typedef<'t>(b: &mut Builder<'t>, node: Node<'t>, flags: DefFlags) 
     for declarator in node.fields("declarator").filter(|&declarator| Some(declarator) != naming) {
         let name = types::declared(declarator).0;
         // `typedef struct a a;` only announces the struct.
-        let decl = alias_decl(b, node, name, flags).flag_if(DefFlags::DECLARATION, tag.text() == name.text());
+        let decl = alias_decl(b, node, name, flags)
+            .typed(types::written(b, node, declarator))
+            .flag_if(DefFlags::DECLARATION, tag.text() == name.text());
         b.define_with(decl, |b| {
             let base = *base.get_or_insert_with(|| types::specifier(b, specifier));
             types::wrap(b, base, declarator, node.absent())
@@ -145,7 +156,7 @@ fn alias_decl<'t>(b: &Builder<'t>, node: Node<'t>, name: Node<'t>, flags: DefFla
 
 pub(super) fn alias<'t>(b: &mut Builder<'t>, node: Node<'t>, flags: DefFlags) {
     let head = types::templates(node).next();
-    let decl = alias_decl(b, head.unwrap_or(node), node.field("name"), flags);
+    let decl = alias_decl(b, head.unwrap_or(node), node.field("name"), flags).typed(node.field("type"));
     b.type_alias(decl, |b| {
         types::template_parameters(b, head.map_or(node.absent(), |head| head.field("parameters")));
         types::specifier(b, node.field("type"))

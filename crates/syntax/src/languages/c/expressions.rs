@@ -1,9 +1,10 @@
 //! Statements and values.
 
-use rutter_model::{DefFlags, Expr, ExprId};
+use rutter_model::{CompoundKind, DefFlags, Expr, ExprId, LiteralKind};
 
+use super::tokens::is_upper_case;
 use super::{declarations, functions, is_cpp, item, types};
-use crate::builder::{Builder, UNKNOWN};
+use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -17,9 +18,9 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.visit(node.field("placement"));
             b.visit(node.field("declarator"));
             let (ty, args) = (types::specifier(b, node.field("type")), b.visit_each(node.field("arguments")));
-            b.construct(ty, &args);
-            let pointer = types::pointer_to(b, ty);
-            b.of(pointer)
+            let (made, pointer) = (b.construct(ty, &args), types::pointer_to(b, ty));
+            let like = b.of(pointer);
+            b.cast(made, like)
         }
         "cast_expression" | "compound_literal_expression" => {
             let (ty, given) = (types::specifier(b, node.field("type")), node.field("value"));
@@ -28,47 +29,59 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
                 let args = b.visit_each(given);
                 return b.construct(ty, &args);
             }
-            initializer(b, given, value);
-            value
+            let given = initializer(b, given, value);
+            b.cast(given, value)
         }
-        "initializer_list" => initializer(b, node, UNKNOWN),
+        "initializer_list" => braces(b, node, UNKNOWN),
         "this" => {
             let this = b.this();
-            address(b, this)
+            let like = address(b, this);
+            b.cast(this, like)
         }
         "pointer_expression" => {
             let operand = b.visit(node.field("argument"));
-            if node.has("&") { address(b, operand) } else { operate(b, operand, "operator*") }
+            let like = if node.has("&") { address(b, operand) } else { operate(b, operand, "operator*") };
+            b.cast(operand, like)
         }
         "subscript_expression" => {
-            let base = b.visit(node.field("argument"));
-            b.visit(node.field("index").or(node.field("indices")));
-            if is_cpp(b) { b.index(base, &[]) } else { base }
+            let (base, index) =
+                (b.visit(node.field("argument")), b.visit(node.field("index").or(node.field("indices"))));
+            let like = if is_cpp(b) { b.index(base, &[]) } else { base };
+            b.subscript(base, &[index], like)
         }
         "binary_expression" => binary(b, node),
         "conditional_expression" => {
             b.visit(node.field("condition"));
             let arms = [b.visit(node.field("consequence")), b.visit(node.field("alternative"))];
-            b.union(&arms)
+            b.either(&arms)
         }
-        "assignment_expression" | "update_expression" => b.visit_each(node).first().copied().unwrap_or(UNKNOWN),
+        "assignment_expression" | "update_expression" => assignment(b, node),
         "unary_expression" if node.has("!") => literal(b, node, "bool"),
-        "parenthesized_expression" | "comma_expression" | "unary_expression" => b.visit_last(node),
-        "parameter_pack_expansion" => {
-            let pattern = b.visit(node.field("pattern"));
-            b.expr(Expr::Spread(pattern))
+        "unary_expression" => {
+            let operand = b.visit_last(node);
+            b.operation(&[operand], operand)
         }
+        "parenthesized_expression" | "comma_expression" | "subscript_argument_list" => b.visit_last(node),
+        "user_defined_literal" | "co_await_expression" => {
+            let value = b.visit(node.first());
+            b.cast(value, UNKNOWN)
+        }
+        "offsetof_expression" => {
+            let ty = b.visit(node.field("type"));
+            let instance = b.of(ty);
+            b.member(instance, node.field("member"));
+            UNKNOWN
+        }
+        "parameter_pack_expansion" => b.spread(node, node.field("pattern")),
         "lambda_expression" => functions::lambda(b, node),
-        "string_literal" | "raw_string_literal" | "concatenated_string" => {
-            let character = literal(b, node, "char");
-            if is_cpp(b) { b.container("_pointer", &[character]) } else { UNKNOWN }
+        "string_literal" | "raw_string_literal" | "concatenated_string" => string(b, node),
+        "number_literal" => {
+            b.token_literal(LiteralKind::Number, node, if node.text().contains('.') { "double" } else { "int" })
         }
-        "number_literal" if node.text().contains('.') => b.literal("double"),
-        "number_literal" => b.literal("int"),
-        "char_literal" => b.literal("char"),
-        "true" | "false" => b.literal("bool"),
+        "char_literal" => b.string_literal(node.between_delimiters(), "char"),
+        "true" | "false" => b.token_literal(LiteralKind::Bool, node, "bool"),
         "sizeof_expression" => literal(b, node, "size_t"),
-        "null" => b.null(),
+        "null" => b.null_literal(node),
         _ => statement(b, node),
     }
 }
@@ -112,8 +125,42 @@ fn literal<'t>(b: &mut Builder<'t>, node: Node<'t>, ty: &'static str) -> ExprId 
     b.literal(ty)
 }
 
+fn string<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let character = b.literal("char");
+    let like = if is_cpp(b) { b.container("_pointer", &[character]) } else { UNKNOWN };
+    match node.kind() {
+        "concatenated_string" => {
+            let parts = b.visit_each(node);
+            b.joined(&parts, like)
+        }
+        "raw_string_literal" => b.scalar(LiteralKind::String, node.child("raw_string_content").text(), like),
+        _ => b.scalar(LiteralKind::String, b.source(node.between_delimiters()), like),
+    }
+}
+
+/// `a = b`, `a += b` or `a++`.
+fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let mut left = node.first();
+    while left.is("parenthesized_expression") {
+        left = left.first();
+    }
+    let target = match left.kind() {
+        "subscript_expression" | "pointer_expression" => b.element_target(left, left.first(), left.children().skip(1)),
+        _ => b.visit(left),
+    };
+    let value =
+        if node.is("update_expression") { b.operation(&[target], UNKNOWN) } else { b.visit(node.field("right")) };
+    b.assign(target, value);
+    // In C an element is like its array.
+    let like = match b.read(target) {
+        Expr::Index { base, .. } if !is_cpp(b) => base,
+        _ => target,
+    };
+    b.operation(&[target, value], like)
+}
+
 fn address(b: &mut Builder<'_>, value: ExprId) -> ExprId {
-    if is_cpp(b) && value != UNKNOWN { b.container("_pointer", &[value]) } else { value }
+    if is_cpp(b) && !b.is_unknown(value) { b.container("_pointer", &[value]) } else { value }
 }
 
 fn operate(b: &mut Builder<'_>, operand: ExprId, operator: &'static str) -> ExprId {
@@ -122,15 +169,21 @@ fn operate(b: &mut Builder<'_>, operand: ExprId, operator: &'static str) -> Expr
 
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (b.visit(node.field("left")), b.visit(node.field("right")));
-    let operator = match node.field("operator").text() {
-        "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => return b.literal("bool"),
-        "+" if node.field("left").kind().ends_with("_literal") => return right,
-        "+" => "operator+",
-        "-" => "operator-",
-        "/" => "operator/",
-        _ => return left,
+    let operator = node.field("operator").text();
+    let like = match operator {
+        "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("bool"),
+        "+" if node.field("left").kind().ends_with("_literal") => right,
+        "+" => operate(b, left, "operator+"),
+        "-" => operate(b, left, "operator-"),
+        "/" => operate(b, left, "operator/"),
+        _ => left,
     };
-    operate(b, left, operator)
+    // The mask writes a `+` over the blank between a string and a macro.
+    if operator == "+" && is_cpp(b) || operator.trim().is_empty() {
+        b.joined(&[left, right], like)
+    } else {
+        b.operation(&[left, right], like)
+    }
 }
 
 fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -139,7 +192,12 @@ fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     if member.is("qualified_identifier") {
         return types::path(b, member);
     }
-    let base = if node.has("->") && !object.is("this") { operate(b, base, "operator->") } else { base };
+    let base = if node.has("->") && !object.is("this") {
+        let like = operate(b, base, "operator->");
+        if like == base { base } else { b.cast(base, like) }
+    } else {
+        base
+    };
     let (name, args) = types::split(member);
     let (member, args) = (b.member(base, name), b.visit_each(args));
     b.apply(member, &args)
@@ -153,7 +211,11 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         let call = b.call(callee, &args);
         let is_keyword = ["static_", "dynamic_", "const_", "reinterpret_"]
             .contains(&function.field("name").text().trim_end_matches("cast"));
-        return if is_keyword || function.field("arguments").text().contains(['*', '&']) { b.of(ty) } else { call };
+        if !is_keyword && !function.field("arguments").text().contains(['*', '&']) {
+            return call;
+        }
+        let like = b.of(ty);
+        return b.cast(args.first().copied().filter(|_| is_keyword).unwrap_or(call), like);
     }
     // `(name)(args)` keeps a macro of that name from expanding.
     let is_wrapped = function.is("parenthesized_expression") && function.first().is("identifier");
@@ -174,24 +236,43 @@ fn is_factory(function: Node<'_>) -> bool {
 
 /// Visits the initial value of something that is like `whole`, whose fields it may name.
 pub(super) fn initializer<'t>(b: &mut Builder<'t>, node: Node<'t>, whole: ExprId) -> ExprId {
-    if !node.is("initializer_list") {
-        return b.visit(node);
-    }
+    if node.is("initializer_list") { b.spanned(node, |b| braces(b, node, whole)) } else { b.visit(node) }
+}
+
+/// The index keeps only the lists that may hold a function: any other is data, of which some files have megabytes.
+fn braces<'t>(b: &mut Builder<'t>, node: Node<'t>, whole: ExprId) -> ExprId {
+    let (mut entries, mut is_kept) = (Vec::new(), b.is_detailed());
     for entry in node.children() {
-        let mut part = whole;
+        let (mut part, mut key) = (whole, node.absent());
         for designator in entry.fields("designator") {
             if designator.is("field_designator") {
-                part = b.member(part, designator.first());
+                key = designator.first();
+                part = b.member(part, key);
             } else {
+                key = designator;
                 b.visit(designator);
             }
         }
-        let is_pair = entry.is("initializer_pair");
-        let value = if is_pair { entry.field("value") } else { entry };
+        let value = if entry.is("initializer_pair") { entry.field("value") } else { entry };
         if value.is("initializer_list") && !entry.has("field_designator") {
             part = operate(b, part, "operator[]");
         }
-        initializer(b, value, part);
+        let given = initializer(b, value, part);
+        let name = if value.is("pointer_expression") { value.field("argument") } else { value };
+        is_kept |= if value.is("initializer_list") {
+            given != UNKNOWN
+        } else {
+            name.kind().ends_with("identifier") && !is_upper_case(name.text())
+        };
+        entries.push((entry, key, given));
     }
-    UNKNOWN
+    if !is_kept {
+        return UNKNOWN;
+    }
+    let kind = if node.has("initializer_pair") { CompoundKind::Map } else { CompoundKind::List };
+    let part = |(entry, key, value): (Node<'t>, Node<'t>, ExprId)| {
+        if key.exists() { b.entry_at(entry, |b| (b.bare_word(key), value)) } else { value }
+    };
+    let parts: Exprs = entries.into_iter().map(part).collect();
+    b.compound(kind, &parts, UNKNOWN)
 }

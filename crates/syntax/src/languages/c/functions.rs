@@ -4,7 +4,7 @@ use rutter_model::{BindingFlags, DefFlags, DefId, ExprId, Kind, ParamFlags, Scop
 
 use super::types::{self, has_specifier};
 use super::{macros, records};
-use crate::builder::{Builder, Decl, UNKNOWN};
+use crate::builder::{Builder, Decl, Spanned, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) fn definition<'t>(b: &mut Builder<'t>, node: Node<'t>, flags: DefFlags) {
@@ -75,6 +75,9 @@ pub(super) fn declare<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<
     let decl = Decl::new(if is_constructor { Kind::Constructor } else { Kind::Function }, whole, name)
         .named(spelling(b, name))
         .body(node.child("field_initializer_list").or(body))
+        .typed(
+            function.child("trailing_return_type").first().span().get().or_else(|| types::written(b, node, declarator)),
+        )
         .flags(function_flags(b, node, function, name, flags));
     within_owner(b, node, owner, |b| {
         let def = b.define(if is_friend { decl.unbound() } else { decl });
@@ -169,7 +172,9 @@ pub(super) fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
                 let mut flags = ParamFlags::empty();
                 flags.set(ParamFlags::OPTIONAL, default.exists());
                 flags.set(ParamFlags::VARIADIC, kind.starts_with("variadic"));
+                flags.set(ParamFlags::MUTABLE, types::is_mutable(parameter));
                 b.param(types::declared(declarator).0.text(), ty, flags);
+                b.param_written(types::written(b, parameter, declarator), default);
             }
             _ => {}
         }
@@ -195,7 +200,10 @@ pub(super) fn initializer<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let is_field = name.is("field_identifier") && !name.text().starts_with(char::is_uppercase);
     if is_field {
         let this = b.this();
-        b.member(this, name);
+        let field = b.member(this, name);
+        if let [value] = args[..] {
+            b.assign(field, value);
+        }
     } else {
         let callee = types::path(b, name);
         b.call(callee, &args);

@@ -81,8 +81,10 @@ fn references<'t>(b: &mut Builder<'t>, tokens: &[Token<'t>]) {
         let is_type = after == "::" || classify(before, cpp) == Word::Tag;
         previous = b.refer(if is_type { Role::Type } else { Role::Value }, token.text, start, expr);
         if after == "(" {
-            let any = b.expr(Expr::Spread(UNKNOWN));
-            b.call(previous, &[any]);
+            b.spanned(start..token.end() as u32, |b| {
+                let any = b.expr(Expr::Spread(UNKNOWN));
+                b.call(previous, &[any])
+            });
         }
     }
 }

@@ -77,8 +77,8 @@ fn items<'t>(b: &mut Builder<'t>, list: Node<'t>, mut flags: DefFlags) {
     for node in list.children() {
         if node.is("access_specifier") {
             flags = records::with_access(flags, node.text());
-        } else if !item(b, node, flags) {
-            b.visit(node);
+        } else {
+            b.spanned(node, |b| if item(b, node, flags) { UNKNOWN } else { b.visit(node) });
         }
     }
 }

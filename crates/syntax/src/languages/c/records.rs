@@ -7,8 +7,12 @@ use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) fn with_access(flags: DefFlags, access: &str) -> DefFlags {
-    let granted = if access == "private" { DefFlags::PRIVATE } else { DefFlags::PUBLIC };
-    flags.difference(DefFlags::PUBLIC | DefFlags::PRIVATE) | granted
+    let granted = match access {
+        "private" => DefFlags::PRIVATE,
+        "protected" => DefFlags::PROTECTED,
+        _ => DefFlags::PUBLIC,
+    };
+    flags.difference(DefFlags::PUBLIC | DefFlags::PROTECTED | DefFlags::PRIVATE) | granted
 }
 
 /// Defines a type that has a body, and gives it. `alias` is the name that a `typedef` gives to one that has none.

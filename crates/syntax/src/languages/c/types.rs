@@ -1,6 +1,6 @@
 //! Types, qualified names, and the declarators that wrap one around the other.
 
-use rutter_model::{DefFlags, ExprId, Role};
+use rutter_model::{DefFlags, ExprId, Role, Span};
 
 use super::{functions, is_cpp, records};
 use crate::builder::{Builder, UNKNOWN};
@@ -143,7 +143,7 @@ pub(super) fn wrap<'t>(b: &mut Builder<'t>, mut ty: ExprId, declarator: Node<'t>
 
 /// Marks a type or value as `const` if the declaration `node` says so, for the choice among methods.
 pub(super) fn qualified(b: &mut Builder<'_>, node: Node<'_>, id: ExprId) -> ExprId {
-    if is_cpp(b) && id != UNKNOWN && has_specifier(node, "const") { b.named_argument("const", id) } else { id }
+    if is_cpp(b) && !b.is_unknown(id) && has_specifier(node, "const") { b.named_argument("const", id) } else { id }
 }
 
 /// The `template` heads that apply to a declaration, innermost first.
@@ -163,6 +163,32 @@ pub(super) fn template_parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
         b.visit(parameter.field("default_value"));
         b.type_param(name.text(), UNKNOWN);
     }
+}
+
+/// Where the declaration `node` writes the type of `declarator`: up to the name, unless the type goes on after that.
+pub(super) fn written<'t>(b: &Builder<'t>, node: Node<'t>, declarator: Node<'t>) -> Option<Span> {
+    let specifier = Some(node.field("type")).filter(|specifier| b.is_detailed() && specifier.exists())?;
+    let start = node.child("type_qualifier").or(specifier).start().min(specifier.start());
+    let declarator = if declarator.is("init_declarator") { inner(declarator) } else { declarator };
+    let (name, function) = declared(declarator);
+    let end = if !declarator.exists() || node.field("declarator").start() != declarator.start() {
+        specifier.end()
+    } else if name.exists() && (function.exists() || name.end() == declarator.end()) {
+        name.start()
+    } else {
+        declarator.end()
+    };
+    Some(Span::new(start, start + b.source(start..end).trim_end().len() as u32))
+}
+
+/// Whether the parameter `node` points or refers to something that is not `const`.
+pub(super) fn is_mutable(node: Node<'_>) -> bool {
+    let is_indirect = |layer: Node<'_>| {
+        ["pointer_declarator", "reference_declarator", "array_declarator"]
+            .iter()
+            .any(|kind| layer.kind().ends_with(kind))
+    };
+    is_indirect(node.field("declarator")) && !has_specifier(node, "const")
 }
 
 pub(super) fn has_specifier(node: Node<'_>, word: &str) -> bool {

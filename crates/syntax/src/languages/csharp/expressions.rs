@@ -1,6 +1,6 @@
 //! Values.
 
-use rutter_model::{BindingFlags, DefId, ExprId, ParamFlags};
+use rutter_model::{BindingFlags, CompoundKind, DefId, ExprId, LiteralKind, ParamFlags, Span};
 
 use super::members::parameters;
 use super::statements::{bind_from, declaration};
@@ -42,80 +42,113 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "anonymous_object_creation_expression" => anonymous_object(b, node),
         "array_creation_expression" | "default_expression" => {
             let declared = ty(b, node.field("type"));
-            b.visit(node.child("initializer_expression"));
-            b.of(declared)
+            let (items, like) = (b.visit(node.child("initializer_expression")), b.of(declared));
+            b.cast(items, like)
         }
         "implicit_array_creation_expression" => {
             let items = b.visit_each(node.last());
             let item = b.union(&items);
-            b.container(ARRAY, &[item])
+            let like = b.container(ARRAY, &[item]);
+            b.compound(CompoundKind::List, &items, like)
         }
+        "initializer_expression" | "collection_expression" => b.visit_list(node),
+        "spread_element" => b.spread(node, node.first()),
         "cast_expression" | "as_expression" => {
             let declared = ty(b, node.field("type").or(node.field("right")));
             let declared = b.of(declared);
-            expecting(b, node.field("value").or(node.field("left")), declared);
-            declared
+            let value = expecting(b, node.field("value").or(node.field("left")), declared);
+            b.cast(value, declared)
         }
-        "is_expression" | "typeof_expression" | "sizeof_expression" => {
+        "typeof_expression" => {
+            let (class, like) = (ty(b, node.field("type")), b.literal("Type"));
+            b.cast(class, like)
+        }
+        "is_expression" | "sizeof_expression" => {
             b.visit(node.field("left"));
             ty(b, node.field("type").or(node.field("right")));
             b.literal(if node.is("is_expression") { "Boolean" } else { "Type" })
         }
         "await_expression" => {
             let task = b.visit(node.first());
-            b.unwrap(task, "GetResult")
+            let like = b.unwrap(task, "GetResult");
+            b.cast(task, like)
         }
         "lambda_expression" | "anonymous_method_expression" => lambda(b, node),
         "assignment_expression" => assignment(b, node),
         "conditional_expression" => {
             b.visit(node.field("condition"));
             let arms = [b.visit(node.field("consequence")), b.visit(node.field("alternative"))];
-            b.union(&arms)
+            b.either(&arms)
         }
         "binary_expression" => binary(b, node),
         "tuple_expression" => {
             let items: Exprs = node.children().map(|item| b.visit(item.last())).collect();
-            b.tuple(&items)
+            let like = b.tuple(&items);
+            b.compound(CompoundKind::List, &items, like)
         }
         "with_expression" => {
             let original = b.visit(node.first());
             for change in node.all("with_initializer") {
-                b.member(original, change.first());
-                b.visit(change.last());
+                let (member, value) = (b.member(original, change.first()), b.visit(change.last()));
+                b.assign(member, value);
             }
-            original
+            b.operation(&[original], original)
+        }
+        "postfix_unary_expression" if node.has("!") => b.visit_last(node),
+        "postfix_unary_expression" | "prefix_unary_expression" => {
+            let operand = b.visit_last(node);
+            if node.has("++") || node.has("--") { b.update(operand) } else { b.operation(&[operand], operand) }
         }
         "parenthesized_expression"
-        | "postfix_unary_expression"
-        | "prefix_unary_expression"
         | "ref_expression"
-        | "checked_expression" => b.visit_last(node),
-        "throw_expression" | "null_literal" => {
+        | "checked_expression"
+        | "collection_element"
+        | "expression_element" => b.visit_last(node),
+        "throw_expression" => {
             b.visit_children(node);
             b.null()
         }
-        "boolean_literal" => b.literal("Boolean"),
-        "character_literal" => b.literal("Char"),
-        "integer_literal" => b.literal(if node.text().ends_with(['l', 'L']) { "Int64" } else { "Int32" }),
-        "real_literal" => b.literal(match node.text().chars().last() {
-            Some('f' | 'F') => "Single",
-            Some('m' | 'M') => "Decimal",
-            _ => "Double",
-        }),
-        "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "interpolated_string_expression" => {
-            b.visit_children(node);
-            b.literal("String")
+        "null_literal" => b.null_literal(node),
+        "boolean_literal" => b.token_literal(LiteralKind::Bool, node, "Boolean"),
+        "character_literal" => b.string_literal(node.between_quotes(), "Char"),
+        "integer_literal" => b.token_literal(
+            LiteralKind::Number,
+            node,
+            if node.text().ends_with(['l', 'L']) { "Int64" } else { "Int32" },
+        ),
+        "real_literal" => {
+            let class = match node.text().chars().last() {
+                Some('f' | 'F') => "Single",
+                Some('m' | 'M') => "Decimal",
+                _ => "Double",
+            };
+            b.token_literal(LiteralKind::Number, node, class)
         }
+        "string_literal" => b.string_literal(node.between_quotes(), "String"),
+        "verbatim_string_literal" | "raw_string_literal" => b.string_literal(node.between_delimiters(), "String"),
+        "interpolated_string_expression" => interpolated(b, node),
         _ => b.visit_children(node),
     }
+}
+
+fn interpolated<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    // The quote follows the `$`.
+    let (inside, like) = (node.between_delimiters(), b.literal("String"));
+    let content = Span::new(node.tokens().nth(1).map_or(inside.start, Node::end).min(inside.end), inside.end);
+    b.interpolated(content, node.all("interpolation"), like, |b, hole| {
+        b.visit(hole.child("interpolation_alignment_clause"));
+        b.visit(hole.tokens().nth(1).unwrap_or(hole.absent()))
+    })
 }
 
 /// Visits a value that goes into a place like `place`, which gives `new()` and lambdas their types.
 pub(super) fn expecting<'t>(b: &mut Builder<'t>, node: Node<'t>, place: ExprId) -> ExprId {
     if node.is("implicit_object_creation_expression") {
-        let (class, args) = (b.type_of(place), arguments(b, node.child("argument_list"), UNKNOWN));
-        let made = b.implied_construct(node.child("new"), class, &args);
-        return initialise(b, node.child("initializer_expression"), made);
+        return b.spanned(node, |b| {
+            let (class, args) = (b.type_of(place), arguments(b, node.child("argument_list"), UNKNOWN));
+            let made = b.implied_construct(node.child("new"), class, &args);
+            initialise(b, node.child("initializer_expression"), made)
+        });
     }
     let value = b.visit(node);
     b.expect(value, place);
@@ -144,18 +177,27 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let output = if name.text() == "TryGetValue" { b.index(base, &[UNKNOWN]) } else { UNKNOWN };
     let args = arguments(b, node.field("arguments"), output);
     let call = b.call(callee, &args);
-    if function.text() == "nameof" { b.literal("String") } else { call }
+    if function.text() != "nameof" {
+        return call;
+    }
+    let named = node.field("arguments").first().last();
+    b.string_literal(named.field("name").or(named), "String")
 }
 
 /// `output` is what a variable that the call declares with `out var` is like.
 pub(super) fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>, output: ExprId) -> Exprs {
-    let argument = |node: Node<'t>| {
-        let (name, written) = (node.field("name"), node.tokens().last().unwrap_or(node.absent()));
-        let value =
-            if written.is("declaration_expression") { declaration(b, written, output) } else { b.visit(written) };
-        if name.exists() { b.named_argument(name.text(), value) } else { value }
-    };
-    list.all("argument").map(argument).collect()
+    b.arguments(
+        list.all("argument"),
+        |node| node.field("name").text(),
+        |b, node| {
+            let written = node.tokens().last().unwrap_or(node.absent());
+            if !written.is("declaration_expression") {
+                return b.visit(written);
+            }
+            let value = declaration(b, written, output);
+            b.operation(&[], value)
+        },
+    )
 }
 
 /// The braces after `new`, in which a name before `=` is a member of the new object.
@@ -164,11 +206,12 @@ fn initialise<'t>(b: &mut Builder<'t>, initializer: Node<'t>, made: ExprId) -> E
         let (name, value) = (entry.field("left"), entry.field("right"));
         if entry.is("assignment_expression") && name.is("identifier") {
             let member = b.member(made, name);
-            _ = if value.is("initializer_expression") {
-                initialise(b, value, member)
+            if value.is("initializer_expression") {
+                initialise(b, value, member);
             } else {
-                expecting(b, value, member)
-            };
+                let value = expecting(b, value, member);
+                b.assign(member, value);
+            }
         } else {
             b.visit(entry);
         }
@@ -186,11 +229,14 @@ fn anonymous_object<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             fields.push((given_name.take().unwrap_or(part.field("name").or(part)), b.visit(part)));
         }
     }
-    b.class(DefId::NONE, |b| {
-        for (name, value) in fields.into_iter().filter(|(name, _)| name.is("identifier")) {
+    fields.retain(|(name, _)| name.is("identifier"));
+    let like = b.class(DefId::NONE, |b| {
+        for &(name, value) in &fields {
             b.bind(name.text(), value, Extent::Block, BindingFlags::VALUE);
         }
-    })
+    });
+    let entries: Exprs = fields.iter().map(|&(name, value)| b.entry_at(name, |b| (b.bare_word(name), value))).collect();
+    b.compound(CompoundKind::Map, &entries, like)
 }
 
 fn lambda<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -215,18 +261,21 @@ fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         return value;
     }
     let place = b.visit(left);
-    expecting(b, right, place);
-    place
+    let value = expecting(b, right, place);
+    b.assign(place, value);
+    b.cast(value, place)
 }
 
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (b.visit(node.field("left")), b.visit(node.field("right")));
     let text = b.literal("String");
-    match node.field("operator").text() {
+    let operator = node.field("operator").text();
+    let like = match operator {
         "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("Boolean"),
-        "??" => b.union(&[left, right]),
-        "+" if left == text || right == text => text,
+        "??" => return b.either(&[left, right]),
+        "+" if b.plain(left) == text || b.plain(right) == text => text,
         "<<" | ">>" | ">>>" | "&" | "|" | "^" => left,
         _ => b.implied_call(left, "op_Arithmetic", &[right]),
-    }
+    };
+    if operator == "+" { b.joined(&[left, right], like) } else { b.operation(&[left, right], like) }
 }

@@ -50,7 +50,7 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         | "event_declaration" => members::method(b, node),
         "field_declaration" | "event_field_declaration" => members::fields(b, node),
         "enum_member_declaration" => members::enum_member(b, node),
-        "attribute" => members::attribute(b, node),
+        "attribute" => return members::attribute(b, node),
         "preproc_if" | "preproc_elif" => node.children().skip(1).for_each(|item| _ = b.visit(item)),
         "preproc_pragma" | "goto_statement" | "extern_alias_directive" => {}
         _ => return statements::statement(b, node),

@@ -1,6 +1,6 @@
 //! The statements, patterns and queries that bind names.
 
-use rutter_model::ExprId;
+use rutter_model::{ExprId, WordKind};
 
 use super::expressions::{expecting, expression};
 use super::types::ty;
@@ -17,7 +17,8 @@ pub(super) fn statement<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             let declared = b.of(declared);
             for declarator in node.all("variable_declarator") {
                 let value = expecting(b, declarator.nth(1), declared);
-                bind(b, declarator.first(), declared.get().unwrap_or(value));
+                let value = if declared == UNKNOWN { value } else { b.cast(value, declared) };
+                bind(b, declarator.first(), value);
             }
         }
         "catch_declaration" | "declaration_expression" => return declaration(b, node, UNKNOWN),
@@ -36,7 +37,7 @@ pub(super) fn statement<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "switch_expression" => {
             let subject = b.visit(node.first());
             let results: Exprs = node.all("switch_expression_arm").map(|each| arm(b, each, subject)).collect();
-            return b.union(&results);
+            return b.either(&results);
         }
         "switch_section" => _ = arm(b, node, UNKNOWN),
         "query_expression" => return b.block(node, |b| query(b, node)),
@@ -58,7 +59,10 @@ fn bind<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId) {
 pub(super) fn bind_from<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId, at: u32) {
     match target.kind() {
         // Outside a function it must not pass for a member.
-        "identifier" if !b.in_function() => b.narrow(target.text(), value, at..target.parent().parent().parent().end()),
+        "identifier" if !b.in_function() => {
+            b.note_token(target, WordKind::Binding);
+            b.narrow(target.text(), value, at..target.parent().parent().parent().end());
+        }
         "identifier" => b.local(target.text(), value, at),
         "declaration_expression" => {
             let declared = ty(b, target.field("type"));

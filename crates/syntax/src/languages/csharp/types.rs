@@ -1,9 +1,9 @@
 //! Types, as written and as declared.
 
-use rutter_model::{BindingFlags, DefFlags, Expr, ExprId, Kind, ParamFlags, Role};
+use rutter_model::{BindingFlags, DefFlags, Expr, ExprId, Kind, ParamFlags, Role, WordKind};
 
 use super::expressions::arguments;
-use super::members::{attributes, flags, has_modifier, parameter_flags};
+use super::members::{attributes, finish_parameter, flags, has_modifier, parameter_flags};
 use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
 use crate::tree::Node;
 
@@ -114,7 +114,7 @@ pub(super) fn declaration<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let def = b.define(decl.flag_if(DefFlags::PARTIAL, has_modifier(node, "partial")).unbound());
     let bound = with_arity(b, name, node.child("type_parameter_list"));
     b.bind_def(bound, def, UNKNOWN, Extent::Block, BindingFlags::VALUE | BindingFlags::TYPE);
-    b.inside(def, |b| attributes(b, node));
+    b.decorate_all(def, attributes(node));
     b.class(def, |b| {
         type_parameters(b, node);
         primary_constructor(b, node);
@@ -133,9 +133,17 @@ fn primary_constructor<'t>(b: &mut Builder<'t>, class: Node<'t>) {
     for parameter in class.child("parameter_list").all("parameter") {
         let (name, declared) = (parameter.field("name"), ty(b, parameter.field("type")));
         let value = b.unbound_param(name.text(), declared, parameter_flags(parameter) - ParamFlags::RECEIVER);
+        let decorators = finish_parameter(b, parameter);
         if class.is("record_declaration") {
-            b.define_with(Decl::new(Kind::Field, parameter, name).flags(DefFlags::PUBLIC), |_| value);
+            let decl = Decl::new(Kind::Field, parameter, name)
+                .typed(parameter.field("type"))
+                .flags(DefFlags::PUBLIC)
+                .flag_if(DefFlags::READONLY, !class.has("struct") || has_modifier(class, "readonly"))
+                .flag_if(DefFlags::OPTIONAL, parameter.has("="));
+            let def = b.define_with(decl, |_| value);
+            b.share_decorators(decorators, def);
         } else {
+            b.note_token(name, WordKind::Binding);
             b.narrow(name.text(), value, class.start()..class.end());
         }
     }

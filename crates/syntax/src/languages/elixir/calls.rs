@@ -2,7 +2,7 @@
 
 use rutter_model::{Expr, ExprId, Role};
 
-use crate::builder::{Builder, UNKNOWN};
+use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
 /// What the compiler itself provides, and no module can define.
@@ -29,20 +29,23 @@ fn function<'t>(b: &mut Builder<'t>, target: Node<'t>, arity: usize) -> ExprId {
     b.refer(Role::Value, name.text(), name.start(), expr)
 }
 
-/// A call that gets `piped` arguments before its own.
-pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>, piped: usize) {
+/// A call, which gets what is `piped` into it before its own arguments.
+pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>, piped: Option<ExprId>) -> ExprId {
     let (target, list, block) = (node.field("target").or(node), node.child("arguments"), node.child("do_block"));
     let owner = target.field("left");
     // `cart.total` reads a field.
-    if owner.exists() && !list.exists() && piped == 0 && !owner.is("alias") && owner.text() != "__MODULE__" {
-        b.visit(owner);
-        return;
+    if owner.exists() && !list.exists() && piped.is_none() && !owner.is("alias") && owner.text() != "__MODULE__" {
+        let (base, name) = (b.visit(owner), b.str(target.field("right").text()));
+        let field = b.expr(Expr::Member { base, name });
+        return b.cast(field, UNKNOWN);
     }
-    let arity = piped + list.children().count() + usize::from(block.exists());
+    let arity = usize::from(piped.is_some()) + list.children().count() + usize::from(block.exists());
     let callee = if target.is("identifier") || target.is("dot") { function(b, target, arity) } else { b.visit(target) };
-    b.visit(list);
-    b.visit(block);
-    b.call(callee, &vec![UNKNOWN; arity]);
+    let written = list.children().chain(block.exists().then_some(block));
+    let args: Exprs = piped.into_iter().chain(written.map(|argument| b.visit(argument))).collect();
+    let call = b.call(callee, &args);
+    // Even a library's function may give back one of the project's modules.
+    b.cast(call, UNKNOWN)
 }
 
 /// What follows `&`: `Cart.total/1`, or any expression.

@@ -4,7 +4,7 @@ use rutter_model::{BindingFlags, DefFlags, DefId, Expr, Kind, ParamFlags, Role};
 
 use super::calls::with_arity;
 use super::{keyword, option};
-use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
 use crate::text::unquote;
 use crate::tree::Node;
 
@@ -38,11 +38,9 @@ pub(super) fn clause<'t>(b: &mut Builder<'t>, node: Node<'t>, run: &mut Run<'t>)
         b.function(if known.is_some() { DefId::NONE } else { def }, |b| {
             for parameter in list.children() {
                 let flags = if has_default(&parameter) { ParamFlags::OPTIONAL } else { ParamFlags::empty() };
-                b.unbound_param(
-                    Some(parameter).filter(|each| each.is("identifier")).map_or("", Node::text),
-                    UNKNOWN,
-                    flags,
-                );
+                let name = if has_default(&parameter) { parameter.field("left") } else { parameter };
+                b.unbound_param(if name.is("identifier") { name.text() } else { "" }, UNKNOWN, flags);
+                b.param_written(node.absent(), has_default(&parameter).then(|| parameter.field("right")));
                 b.visit(parameter);
             }
             if header != head {
@@ -86,7 +84,9 @@ fn delegate<'t>(b: &mut Builder<'t>, node: Node<'t>, name: Node<'t>, arity: usiz
     let target = token.text().trim_start_matches(':');
     let member = Expr::Member { base, name: b.str(with_arity(b, target, arity)) };
     let callee = b.refer(Role::Value, target, token.start(), member);
-    b.call(callee, &vec![UNKNOWN; arity]);
+    let args: Exprs =
+        name.parent().child("arguments").children().map(|parameter| b.spanned(parameter, |_| UNKNOWN)).collect();
+    b.call(callee, &args);
 }
 
 /// `test "adds up" do … end`

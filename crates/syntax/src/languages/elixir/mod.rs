@@ -4,6 +4,7 @@ mod calls;
 mod conventions;
 mod functions;
 mod modules;
+mod values;
 
 use rutter_model::ExprId;
 
@@ -24,18 +25,19 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             "alias" | "import" | "require" | "use" => modules::directive(b, node),
             _ if functions::is_definition(node) => functions::clause(b, node, &mut functions::Run::default()),
             "test" if node.has("do_block") => functions::test(b, node),
-            _ => calls::call(b, node, 0),
+            _ => return calls::call(b, node, None),
         },
         ("alias", _) => return modules::named(b, node),
         ("identifier", _) if node.text() == "__MODULE__" => return modules::named(b, node),
         ("dot", _) if node.field("right").is("alias") => return modules::named(b, node),
         ("binary_operator", "|>") => {
-            b.visit(node.field("left"));
-            calls::call(b, node.field("right"), 1);
+            let (piped, right) = (b.visit(node.field("left")), node.field("right"));
+            return b.spanned(right, |b| calls::call(b, right, Some(piped)));
         }
         ("unary_operator", "&") => calls::capture(b, node.field("operand")),
+        ("unary_operator", "@") if node.field("operand").is("identifier") => return values::variable(b, node),
         ("unary_operator", "@") => modules::attribute(b, node.field("operand")),
-        _ => _ = b.visit_children(node),
+        _ => return values::expression(b, node),
     }
     UNKNOWN
 }

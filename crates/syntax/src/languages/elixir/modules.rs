@@ -1,6 +1,6 @@
 //! Modules, their attributes, and the directives that name other modules.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, Role, ScopeKind};
+use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, Role, ScopeKind, WordKind};
 
 use super::functions::{self, Run};
 use super::{keyword, option};
@@ -73,7 +73,12 @@ pub(super) fn attribute<'t>(b: &mut Builder<'t>, call: Node<'t>) {
             let module = b.visit(arguments.first());
             b.mark(module, Role::Inherit);
         }
-        _ => _ = b.visit(arguments),
+        _ => {
+            let name = call.parent().start()..call.field("target").end();
+            let value = b.visit_last(arguments);
+            b.note_token(name.clone(), WordKind::Binding);
+            b.assign_variable(b.source(name.clone()), name, value);
+        }
     }
 }
 

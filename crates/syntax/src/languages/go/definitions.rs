@@ -19,7 +19,10 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let name = node.field("name");
     let is_test = ["Test", "Benchmark", "Fuzz"].iter().any(|prefix| name.text().starts_with(prefix))
         && node.field("parameters").text().contains("testing.");
-    let decl = declare(Kind::Function, node, name).body(node.field("body")).flag_if(DefFlags::TEST, is_test);
+    let decl = declare(Kind::Function, node, name)
+        .body(node.field("body"))
+        .typed(node.field("result"))
+        .flag_if(DefFlags::TEST, is_test);
     // The runtime calls each `init`, and no code can.
     let is_init = name.text() == "init" && node.is("function_declaration");
     let def = b.define(if is_init { decl.flags(DefFlags::DECORATED).unbound() } else { decl });
@@ -59,9 +62,10 @@ pub(super) fn function_scope<'t>(b: &mut Builder<'t>, def: DefId, node: Node<'t>
         if node.is("method_declaration") {
             let ty = b.visit(receiver_type(node));
             b.param(node.field("receiver").first().field("name").text(), ty, ParamFlags::RECEIVER);
+            b.param_written(node.field("receiver").first().field("type"), node.absent());
         }
-        for (name, ty, is_variadic) in parameters(b, node.field("parameters")) {
-            if is_variadic {
+        for (name, ty, group) in parameters(b, node.field("parameters")) {
+            if group.is("variadic_parameter_declaration") {
                 b.unbound_param(name, ty, ParamFlags::VARIADIC);
                 let all = b.builtin("_slice", &[ty]);
                 let all = b.of(all);
@@ -69,19 +73,20 @@ pub(super) fn function_scope<'t>(b: &mut Builder<'t>, def: DefId, node: Node<'t>
             } else {
                 b.param(name, ty, ParamFlags::empty());
             }
+            b.param_written(group.field("type"), node.absent());
         }
         results(b, node.field("result"));
         b.visit(node.field("body"));
     })
 }
 
-/// Each name with its type, and whether it is variadic.
-fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Vec<(&'t str, ExprId, bool)> {
+/// Each name with its type, and the group that declares it.
+fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Vec<(&'t str, ExprId, Node<'t>)> {
     let mut all = Vec::new();
     for group in list.children() {
-        let (ty, is_variadic) = (b.visit(group.field("type")), group.is("variadic_parameter_declaration"));
-        all.push((group.field("name").text(), ty, is_variadic));
-        all.extend(group.fields("name").skip(1).map(|name| (name.text(), ty, false)));
+        let ty = b.visit(group.field("type"));
+        all.push((group.field("name").text(), ty, group));
+        all.extend(group.fields("name").skip(1).map(|name| (name.text(), ty, group)));
     }
     all
 }
@@ -90,7 +95,7 @@ fn results<'t>(b: &mut Builder<'t>, result: Node<'t>) {
     let named = if result.is("parameter_list") {
         parameters(b, result)
     } else {
-        Vec::from_iter(result.exists().then(|| ("", b.visit(result), false)))
+        Vec::from_iter(result.exists().then(|| ("", b.visit(result), result)))
     };
     let mut values = Exprs::new();
     for (name, ty, _) in named {
@@ -117,7 +122,8 @@ pub(super) fn named_type<'t>(b: &mut Builder<'t>, spec: Node<'t>) {
         _ => (Kind::TypeAlias, ty.absent()),
     };
     // As a value, its name converts.
-    let def = b.define(declare(kind, spec, spec.field("name")).body(body).binding(BindingFlags::VALUE));
+    let decl = declare(kind, spec, spec.field("name")).body(body).typed((kind == Kind::TypeAlias).then_some(ty));
+    let def = b.define(decl.binding(BindingFlags::VALUE));
     b.class(def, |b| {
         type_parameters(b, spec);
         if kind != Kind::TypeAlias {
@@ -132,8 +138,11 @@ pub(super) fn named_type<'t>(b: &mut Builder<'t>, spec: Node<'t>) {
 }
 
 pub(super) fn alias<'t>(b: &mut Builder<'t>, spec: Node<'t>) {
-    b.type_alias(declare(Kind::TypeAlias, spec, spec.field("name")).binding(BindingFlags::VALUE), |b| {
-        type_parameters(b, spec);
-        b.visit(spec.field("type"))
-    });
+    b.type_alias(
+        declare(Kind::TypeAlias, spec, spec.field("name")).typed(spec.field("type")).binding(BindingFlags::VALUE),
+        |b| {
+            type_parameters(b, spec);
+            b.visit(spec.field("type"))
+        },
+    );
 }

@@ -1,6 +1,6 @@
 //! Values.
 
-use rutter_model::{DefId, Expr, ExprId, Role};
+use rutter_model::{CompoundKind, DefId, ExprId, LiteralKind, Role};
 
 use super::{definitions, types};
 use crate::builder::{Builder, Exprs, UNKNOWN};
@@ -15,10 +15,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.member(base, node.field("field"))
         }
         "call_expression" => call(b, node),
-        "variadic_argument" => {
-            let value = b.visit(node.first());
-            b.expr(Expr::Spread(value))
-        }
+        "variadic_argument" => b.spread(node, node.first()),
         "composite_literal" => {
             let ty = b.visit(node.field("type"));
             let value = b.of(ty);
@@ -26,13 +23,16 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
                 node.field("type").kind(),
                 "type_identifier" | "qualified_type" | "generic_type" | "struct_type"
             );
-            elements(b, node.field("body"), value, is_collection);
-            value
+            elements(b, node.field("body"), value, is_collection)
         }
         "func_literal" => definitions::function_scope(b, DefId::NONE, node),
         "index_expression" => {
             let (base, index) = (b.visit(node.field("operand")), b.visit(node.field("index")));
-            if node.role() == "function" { b.apply(base, &[index]) } else { b.index(base, &[]) }
+            if node.role() == "function" {
+                return b.apply(base, &[index]);
+            }
+            let like = b.index(base, &[]);
+            b.subscript(base, &[index], like)
         }
         "type_instantiation_expression" => {
             let parts = b.visit_each(node);
@@ -44,30 +44,39 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.call(callee, &[argument])
         }
         "type_assertion_expression" | "type_conversion_expression" => {
-            b.visit(node.field("operand"));
-            let ty = b.visit(node.field("type"));
-            b.of(ty)
+            let (value, ty) = (b.visit(node.field("operand")), b.visit(node.field("type")));
+            let like = b.of(ty);
+            b.cast(value, like)
         }
         "unary_expression" => {
             let operand = b.visit(node.field("operand"));
-            if node.has("<-") { b.index(operand, &[]) } else { operand }
+            let like = if node.has("<-") { b.index(operand, &[]) } else { operand };
+            if node.has("&") || node.has("*") { operand } else { b.operation(&[operand], like) }
         }
-        "binary_expression" => {
-            let sides = [b.visit(node.field("left")), b.visit(node.field("right"))];
-            match node.field("operator").text() {
-                "==" | "!=" | "<" | ">" | "<=" | ">=" => b.literal("bool"),
-                "<<" | ">>" => sides[0],
-                // A literal takes the type of the other side.
-                _ => sides[usize::from(node.field("left").kind().ends_with("_literal"))],
-            }
+        "binary_expression" => binary(b, node),
+        "parenthesized_expression" => b.visit(node.first()),
+        "slice_expression" => {
+            let parts = b.visit_each(node);
+            b.operation(&parts, parts.first().copied().unwrap_or(UNKNOWN))
         }
-        "slice_expression" | "parenthesized_expression" => b.visit_each(node).first().copied().unwrap_or(UNKNOWN),
-        "interpreted_string_literal" | "raw_string_literal" => b.literal("string"),
-        "int_literal" | "rune_literal" | "float_literal" | "iota" => b.literal("int"),
-        "true" | "false" => b.literal("bool"),
-        "nil" => b.null(),
+        "interpreted_string_literal" | "raw_string_literal" => b.string_literal(node.between_delimiters(), "string"),
+        "rune_literal" => b.string_literal(node.between_quotes(), "int"),
+        "int_literal" | "float_literal" | "iota" => b.token_literal(LiteralKind::Number, node, "int"),
+        "true" | "false" => b.token_literal(LiteralKind::Bool, node, "bool"),
+        "nil" => b.null_literal(node),
         _ => types::spelled(b, node),
     }
+}
+
+fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let sides = [b.visit(node.field("left")), b.visit(node.field("right"))];
+    let like = match node.field("operator").text() {
+        "==" | "!=" | "<" | ">" | "<=" | ">=" => b.literal("bool"),
+        "<<" | ">>" => sides[0],
+        // A literal takes the type of the other side.
+        _ => sides[usize::from(node.field("left").kind().ends_with("_literal"))],
+    };
+    if node.has("+") { b.joined(&sides, like) } else { b.operation(&sides, like) }
 }
 
 /// `f[A, B]`, whose `f` the grammar takes for a type.
@@ -83,27 +92,35 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let args: Exprs = b.visit_each(node.field("arguments"));
     let call = b.call(callee, &args);
     match args.first() {
-        Some(&ty) if matches!(function.text(), "make" | "new") => b.of(ty),
+        Some(&ty) if matches!(function.text(), "make" | "new") => {
+            let like = b.of(ty);
+            b.cast(call, like)
+        }
         _ => call,
     }
 }
 
 /// The braces of a literal that is like `whole`. Inner literals may leave out their type.
-fn elements<'t>(b: &mut Builder<'t>, body: Node<'t>, whole: ExprId, is_collection: bool) {
-    let mut element = None;
+fn elements<'t>(b: &mut Builder<'t>, body: Node<'t>, whole: ExprId, is_collection: bool) -> ExprId {
+    let (mut element, mut parts) = (None, Exprs::new());
     for entry in body.children() {
-        let key = entry.field("key").first();
-        if key.is("identifier") && !is_collection {
-            b.member(whole, key);
-        } else {
-            b.visit(key);
-        }
-        let value = entry.field("value").or(entry).first();
-        if value.is("literal_value") {
+        let (key, value) = (entry.field("key").first(), entry.field("value").or(entry).first());
+        let mut read = |b: &mut Builder<'t>| {
+            if !value.is("literal_value") {
+                return b.visit(value);
+            }
             let element = *element.get_or_insert_with(|| b.index(whole, &[]));
-            elements(b, value, element, false);
-        } else {
-            b.visit(value);
-        }
+            b.spanned(value, |b| elements(b, value, element, false))
+        };
+        parts.push(match key.kind() {
+            "" => read(b),
+            "identifier" if !is_collection => b.entry_at(entry, |b| {
+                b.member(whole, key);
+                (b.bare_word(key), read(b))
+            }),
+            _ => b.entry_at(entry, |b| (b.visit(key), read(b))),
+        });
     }
+    let is_map = body.has("keyed_element") || parts.is_empty() && !is_collection || body.previous().is("map_type");
+    b.compound(if is_map { CompoundKind::Map } else { CompoundKind::List }, &parts, whole)
 }

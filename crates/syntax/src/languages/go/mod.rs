@@ -35,6 +35,7 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "const_declaration" => statements::constants(b, node),
         "var_spec" => statements::variables(b, node, node),
         "short_var_declaration" | "receive_statement" if node.has(":=") => statements::short_variables(b, node),
+        "assignment_statement" | "inc_statement" | "dec_statement" => statements::assignment(b, node),
         "range_clause" => statements::range(b, node),
         "type_switch_statement" => b.block(node, |b| statements::type_switch(b, node)),
         "block"

@@ -1,6 +1,6 @@
 //! The statements that bind names.
 
-use rutter_model::{ExprId, Kind};
+use rutter_model::{DefFlags, ExprId, Kind};
 
 use super::definitions::declare;
 use crate::builder::{Builder, Exprs, Extent, UNKNOWN};
@@ -35,7 +35,10 @@ pub(super) fn variables<'t>(b: &mut Builder<'t>, spec: Node<'t>, model: Node<'t>
             value(b);
         } else {
             let extent = if b.in_function() { Extent::After(spec.end()) } else { Extent::Block };
-            b.variable(declare(kind, spec, name).extent(extent), value);
+            let decl = declare(kind, spec, name)
+                .typed(model.field("type"))
+                .flag_if(DefFlags::READONLY, kind == Kind::Constant);
+            b.variable(decl.extent(extent), value);
         }
     }
 }
@@ -54,7 +57,10 @@ fn repeated_type<'t>(b: &mut Builder<'t>, spec: Node<'t>) -> ExprId {
 fn assigned<'t>(b: &mut Builder<'t>, list: Node<'t>, values: &[ExprId], position: usize, several: bool) -> ExprId {
     let is_call = matches!(list.first().or(list).kind(), "call_expression" | "type_conversion_expression");
     match values {
-        [results] if several && is_call => b.item(*results, position),
+        [results] if several && is_call => {
+            let like = b.item(*results, position);
+            b.cast(*results, like)
+        }
         // The second of `v, ok` has no members.
         _ => values.get(position).copied().unwrap_or(UNKNOWN),
     }
@@ -66,6 +72,25 @@ pub(super) fn short_variables<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     for (position, name) in left.children().enumerate().filter(|(_, name)| name.text() != "_") {
         let value = assigned(b, right, &values, position, left.nth(1).exists());
         b.local(name.text(), value, node.end());
+    }
+}
+
+pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) {
+    let place = |b: &mut Builder<'t>, target: Node<'t>| match target.kind() {
+        "index_expression" => b.element_target(target, target.field("operand"), [target.field("index")]),
+        "unary_expression" => b.element_target(target, target.field("operand"), []),
+        _ => b.visit(target),
+    };
+    if !node.is("assignment_statement") {
+        let target = place(b, node.first());
+        b.update(target);
+        return;
+    }
+    let (left, right) = (node.field("left"), node.field("right"));
+    let values = b.visit_each(right);
+    for (position, target) in left.children().enumerate().filter(|(_, target)| target.text() != "_") {
+        let (target, value) = (place(b, target), assigned(b, right, &values, position, left.nth(1).exists()));
+        b.assign(target, value);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Types, and the members of structs and interfaces.
 
-use rutter_model::{BindingFlags, DefFlags, DefId, ExprId, Kind, Role};
+use rutter_model::{BindingFlags, DefFlags, DefId, ExprId, Kind, Role, Span};
 
 use super::definitions::{declare, function_scope};
 use crate::builder::{Builder, Decl, Exprs, Extent};
@@ -52,7 +52,11 @@ pub(super) fn members<'t>(b: &mut Builder<'t>, ty: Node<'t>) {
         match member.kind() {
             "field_declaration" => field(b, member),
             "method_elem" => {
-                let def = b.define(declare(Kind::Method, member, member.field("name")).flags(DefFlags::ABSTRACT));
+                let def = b.define(
+                    declare(Kind::Method, member, member.field("name"))
+                        .typed(member.field("result"))
+                        .flags(DefFlags::ABSTRACT),
+                );
                 function_scope(b, def, member);
             }
             "type_elem" if member.nth(1).exists() => _ = b.visit(member),
@@ -71,10 +75,13 @@ fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let (written, first) = (node.field("type"), node.field("name"));
     // A tag is there for an encoder, which reaches the field by reflection.
     let decl = |name| -> Decl<'t> {
-        declare(Kind::Field, node, name).flag_if(DefFlags::DECORATED, node.field("tag").exists())
+        declare(Kind::Field, node, name)
+            .typed(written)
+            .flags(DefFlags::OPTIONAL)
+            .flag_if(DefFlags::DECORATED, node.field("tag").exists())
     };
     let mut value = ExprId::NONE;
-    b.define_with(decl(first.or(base_name(written))), |b| {
+    let def = b.define_with(decl(first.or(base_name(written))), |b| {
         let ty = b.visit(written);
         if !first.exists() {
             b.inherit(ty);
@@ -82,7 +89,28 @@ fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         value = b.of(ty);
         value
     });
+    tag(b, def, node.field("tag"));
     for name in node.fields("name").skip(1) {
-        b.define_with(decl(name), |_| value);
+        let def = b.define_with(decl(name), |_| value);
+        tag(b, def, node.field("tag"));
+    }
+}
+
+/// Each `key:"value"` of a field's tag is a decorator `key("value")`.
+fn tag<'t>(b: &mut Builder<'t>, field: DefId, tag: Node<'t>) {
+    let quote = if tag.is("raw_string_literal") { "\"" } else { "\\\"" };
+    let Span { start: mut at, end } = tag.between_delimiters();
+    while let Some((key, rest)) = b.source(at..end).split_once(':')
+        && let Some(rest) = rest.strip_prefix(quote)
+    {
+        let is_closing = |&close: &usize| !rest[..close].ends_with('\\');
+        let Some(length) = rest.match_indices(quote).map(|(close, _)| close).find(is_closing) else { return };
+        let (name, start) = (key.trim_start(), end - rest.len() as u32);
+        let (content, next) = (start..start + length as u32, start + (length + quote.len()) as u32);
+        b.decorate(field, at + (key.len() - name.len()) as u32..next, |b| {
+            let (callee, value) = (b.builtin(name, &[]), b.bare_word(content));
+            b.applied(callee, &[value])
+        });
+        at = next;
     }
 }

@@ -3,13 +3,14 @@
 use rutter_model::{BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role};
 
 use super::types::{inherit, ty, type_parameters, with_dimensions};
-use crate::builder::{Builder, Decl, UNKNOWN};
+use crate::builder::{Builder, Decl};
 use crate::languages::jvm;
 use crate::tree::Node;
 
 fn flags(node: Node<'_>) -> DefFlags {
     let modifier = |token: Node<'_>| match token.kind() {
-        "public" | "protected" => DefFlags::PUBLIC,
+        "public" => DefFlags::PUBLIC,
+        "protected" => DefFlags::PROTECTED,
         "private" => DefFlags::PRIVATE,
         "static" => DefFlags::STATIC,
         "abstract" => DefFlags::ABSTRACT,
@@ -25,6 +26,10 @@ fn flags(node: Node<'_>) -> DefFlags {
     flags
 }
 
+fn annotations(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.child("modifiers").children()
+}
+
 pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let kind = match node.kind() {
         "interface_declaration" | "annotation_type_declaration" => Kind::Interface,
@@ -35,7 +40,7 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     // Kotlin calls an interface's name to make one from a lambda.
     let def =
         b.define(Decl::new(kind, node, node.field("name")).body(body).flags(flags(node)).binding(BindingFlags::VALUE));
-    b.inside(def, |b| b.visit(node.child("modifiers")));
+    b.decorate_all(def, annotations(node));
     b.class(def, |b| {
         type_parameters(b, node.field("type_parameters"));
         if kind == Kind::Enum {
@@ -68,6 +73,7 @@ fn components<'t>(b: &mut Builder<'t>, list: Node<'t>, body: Node<'t>) {
                 declared,
                 if is_variadic { ParamFlags::VARIADIC } else { ParamFlags::empty() },
             );
+            b.param_written(written_type(component), list.absent());
         }
         let declared = if is_variadic { b.builtin("Array", &[declared]) } else { declared };
         let value = b.of(declared);
@@ -75,21 +81,25 @@ fn components<'t>(b: &mut Builder<'t>, list: Node<'t>, body: Node<'t>) {
         let def = if body.all("method_declaration").any(is_accessor) {
             DefId::NONE
         } else {
-            b.define(Decl::new(Kind::Method, component, name).flags(DefFlags::PUBLIC))
+            b.define(Decl::new(Kind::Method, component, name).typed(written_type(component)).flags(DefFlags::PUBLIC))
         };
+        b.decorate_all(def, annotations(component));
         b.function(def, |b| b.result(value));
         b.local(name.text(), value, 0);
     }
 }
 
+fn written_type(parameter: Node<'_>) -> Node<'_> {
+    let is_spread = parameter.is("spread_parameter");
+    parameter.children().find(|part| is_spread && !part.is("modifiers")).unwrap_or(parameter.field("type"))
+}
+
 /// The name and type of a parameter, and whether it takes any number of arguments.
 fn parameter<'t>(b: &mut Builder<'t>, node: Node<'t>) -> (Node<'t>, ExprId, bool) {
-    b.visit(node.child("modifiers"));
+    let declared = ty(b, written_type(node));
     if node.is("spread_parameter") {
-        let declared = node.children().find(|part| !part.is("modifiers")).map_or(UNKNOWN, |part| ty(b, part));
         return (node.last().field("name"), declared, true);
     }
-    let declared = ty(b, node.field("type"));
     (node.field("name").or(node), with_dimensions(b, declared, node.field("dimensions")), false)
 }
 
@@ -103,15 +113,17 @@ pub(super) fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
                 b.local(name.text(), all, 0);
             }
         }
+        b.param_written(written_type(node), list.absent());
+        b.decorate_last_param(annotations(node));
     }
 }
 
 pub(super) fn method<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let kind = if node.kind().ends_with("constructor_declaration") { Kind::Constructor } else { Kind::Method };
     let body = node.field("body");
-    let decl = Decl::new(kind, node, node.field("name")).body(body).flags(flags(node));
+    let decl = Decl::new(kind, node, node.field("name")).body(body).typed(node.field("type")).flags(flags(node));
     let def = b.define(decl.flag_if(DefFlags::ABSTRACT, !body.exists() && !node.child("modifiers").has("native")));
-    b.inside(def, |b| b.visit(node.child("modifiers")));
+    b.decorate_all(def, annotations(node));
     b.function(def, |b| {
         type_parameters(b, node.field("type_parameters"));
         let header = if node.is("compact_constructor_declaration") { node.parent().parent() } else { node };
@@ -131,17 +143,18 @@ pub(super) fn fields<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let flags = flags(node) | if node.is("constant_declaration") { DefFlags::STATIC } else { DefFlags::empty() };
     let is_final = node.is("constant_declaration") || node.child("modifiers").has("final");
     let kind = if is_final && flags.contains(DefFlags::STATIC) { Kind::Constant } else { Kind::Field };
-    let mut declared = None;
+    let (mut declared, mut decorators) = (None, None);
     for declarator in node.fields("declarator") {
-        b.define_with(Decl::new(kind, node, declarator.field("name")).flags(flags), |b| {
-            let element = *declared.get_or_insert_with(|| {
-                b.visit(node.child("modifiers"));
-                ty(b, node.field("type"))
-            });
+        let decl = Decl::new(kind, node, declarator.field("name")).typed(node.field("type")).flags(flags);
+        let has_default = kind == Kind::Field && declarator.field("value").exists();
+        let decl = decl.flag_if(DefFlags::READONLY, is_final).flag_if(DefFlags::OPTIONAL, has_default);
+        let def = b.define_with(decl, |b| {
+            let element = *declared.get_or_insert_with(|| ty(b, node.field("type")));
             let declared = with_dimensions(b, element, declarator.field("dimensions"));
             let value = b.visit(declarator.field("value"));
             b.typed(declared, value).0
         });
+        b.decorate_each_of(def, annotations(node), &mut decorators);
     }
 }
 
@@ -149,7 +162,7 @@ pub(super) fn enum_constant<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let (name, body) = (node.field("name"), node.field("body"));
     let decl = Decl::new(Kind::Variant, node, name).body(body).flags(flags(node) | DefFlags::PUBLIC | DefFlags::STATIC);
     let owner = node.parent().parent().field("name");
-    b.define_with(decl, |b| {
+    let def = b.define_with(decl, |b| {
         let class = b.outside(|b| b.implied_name(owner.text(), node.start()));
         if node.field("arguments").exists() {
             let args = b.visit_each(node.field("arguments"));
@@ -160,6 +173,7 @@ pub(super) fn enum_constant<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         anonymous_class(b, class, body);
         b.of(class)
     });
+    b.decorate_all(def, annotations(node));
 }
 
 pub(super) fn anonymous_class<'t>(b: &mut Builder<'t>, supertype: ExprId, body: Node<'t>) -> Option<ExprId> {

@@ -1,6 +1,6 @@
 //! Values.
 
-use rutter_model::{Expr, ExprId, ParamFlags};
+use rutter_model::{Expr, ExprId, LiteralKind, ParamFlags};
 
 use super::definitions::{anonymous_class, parameters};
 use super::statements::instance_of;
@@ -31,17 +31,25 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.typed(declared, value).0
         }
         "instanceof_expression" => instance_of(b, node),
-        "parenthesized_expression" | "update_expression" => b.visit_last(node),
-        "unary_expression" => b.visit(node.field("operand")),
+        "parenthesized_expression" => b.visit_last(node),
+        "update_expression" => {
+            let target = b.visit_last(node);
+            b.update(target)
+        }
+        "unary_expression" => {
+            let operand = b.visit(node.field("operand"));
+            b.operation(&[operand], operand)
+        }
         "assignment_expression" => {
             let (place, value) = (b.visit(node.field("left")), b.visit(node.field("right")));
             b.expect(value, place);
-            place
+            b.assign(place, value);
+            b.cast(value, place)
         }
         "ternary_expression" => {
             b.visit(node.field("condition"));
             let arms = [b.visit(node.field("consequence")), b.visit(node.field("alternative"))];
-            b.union(&arms)
+            b.either(&arms)
         }
         "binary_expression" => binary(b, node),
         "array_access" => {
@@ -50,10 +58,13 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "array_creation_expression" => {
             let element = ty(b, node.field("type"));
-            node.children().skip(1).for_each(|part| _ = b.visit(part));
+            node.fields("dimensions").for_each(|part| _ = b.visit(part));
+            let items = b.visit(node.field("value"));
             let array = node.fields("dimensions").fold(element, |element, each| with_dimensions(b, element, each));
-            b.of(array)
+            let array = b.of(array);
+            b.cast(items, array)
         }
+        "array_initializer" | "element_value_array_initializer" => b.visit_list(node),
         "class_literal" => {
             let class = ty(b, node.first());
             let class = b.builtin("Class", &[class]);
@@ -61,16 +72,18 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "annotation" | "marker_annotation" => annotation(b, node),
         "type_identifier" | "scoped_type_identifier" | "generic_type" | "array_type" => ty(b, node),
-        "string_literal" => b.literal("String"),
-        "character_literal" => b.literal("Char"),
-        "true" | "false" => b.literal("Boolean"),
-        "null_literal" => b.null(),
+        "string_literal" => b.string_literal(node.between_delimiters(), "String"),
+        "character_literal" => b.string_literal(node.between_quotes(), "Char"),
+        "true" | "false" => b.token_literal(LiteralKind::Bool, node, "Boolean"),
+        "null_literal" => b.null_literal(node),
         kind if kind.ends_with("integer_literal") => {
-            b.literal(if node.text().ends_with(['l', 'L']) { "Long" } else { "Int" })
+            b.token_literal(LiteralKind::Number, node, if node.text().ends_with(['l', 'L']) { "Long" } else { "Int" })
         }
-        kind if kind.ends_with("floating_point_literal") => {
-            b.literal(if node.text().ends_with(['f', 'F']) { "Float" } else { "Double" })
-        }
+        kind if kind.ends_with("floating_point_literal") => b.token_literal(
+            LiteralKind::Number,
+            node,
+            if node.text().ends_with(['f', 'F']) { "Float" } else { "Double" },
+        ),
         _ => b.visit_children(node),
     }
 }
@@ -99,7 +112,7 @@ fn construction<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     };
     let args = b.visit_each(node.field("arguments"));
     let made = b.construct(class, &args);
-    anonymous_class(b, class, node.child("class_body")).unwrap_or(made)
+    anonymous_class(b, class, node.child("class_body")).map_or(made, |instance| b.cast(made, instance))
 }
 
 fn method_reference<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -130,21 +143,28 @@ fn lambda<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (b.visit(node.field("left")), b.visit(node.field("right")));
     let text = b.literal("String");
-    match node.field("operator").text() {
+    let operator = node.field("operator").text();
+    let like = match operator {
         "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("Boolean"),
-        "+" if left == text || right == text => text,
+        "+" if b.plain(left) == text || b.plain(right) == text => text,
         "<<" | ">>" | ">>>" | "&" | "|" | "^" => left,
         _ => b.implied_call(left, "plus", &[right]),
-    }
+    };
+    if operator == "+" { b.joined(&[left, right], like) } else { b.operation(&[left, right], like) }
 }
 
 fn annotation<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let class = ty(b, node.field("name"));
-    for argument in node.field("arguments").children() {
-        if argument.is("element_value_pair") {
-            b.member(class, argument.field("key"));
-        }
-        b.visit(argument.field("value").or(argument));
-    }
-    UNKNOWN
+    let list = node.field("arguments");
+    let args = b.arguments(
+        list.children(),
+        |argument| argument.field("key").text(),
+        |b, argument| {
+            if argument.is("element_value_pair") {
+                b.member(class, argument.field("key"));
+            }
+            b.visit(if argument.is("element_value_pair") { argument.field("value") } else { argument })
+        },
+    );
+    if list.exists() { b.applied(class, &args) } else { class }
 }

@@ -7,6 +7,7 @@ use crate::builder::{Builder, Exprs, Extent, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) fn locals<'t>(b: &mut Builder<'t>, node: Node<'t>) {
+    b.visit(node.child("modifiers"));
     let declared = ty(b, node.field("type"));
     for declarator in node.fields("declarator") {
         declare(b, declared, declarator);
@@ -60,7 +61,7 @@ pub(super) fn switch<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             }
         }
     });
-    if results.is_empty() { UNKNOWN } else { b.union(&results) }
+    if results.is_empty() { UNKNOWN } else { b.either(&results) }
 }
 
 fn label<'t>(b: &mut Builder<'t>, case: Node<'t>, subject: ExprId, until: u32) {

@@ -1,6 +1,6 @@
 //! Classes, objects and type aliases.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role};
+use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role, WordKind};
 
 use super::expressions::arguments;
 use super::types::{ty, type_in, type_parameters, user_type};
@@ -15,6 +15,8 @@ pub(super) fn has_modifier(node: Node<'_>, word: &str) -> bool {
 pub(super) fn flags(node: Node<'_>) -> DefFlags {
     let modifier = |modifier: Node<'_>| match modifier.text() {
         "private" => DefFlags::PRIVATE,
+        "protected" => DefFlags::PROTECTED,
+        "suspend" => DefFlags::ASYNC,
         "abstract" => DefFlags::ABSTRACT,
         "override" => DefFlags::OVERRIDE,
         "expect" => DefFlags::DECLARATION,
@@ -27,7 +29,17 @@ pub(super) fn flags(node: Node<'_>) -> DefFlags {
         _ => DefFlags::empty(),
     };
     let flags: DefFlags = node.child("modifiers").children().map(modifier).collect();
-    if flags.contains(DefFlags::PRIVATE) || has_modifier(node, "internal") { flags } else { flags | DefFlags::PUBLIC }
+    let is_restricted = flags.intersects(DefFlags::PRIVATE | DefFlags::PROTECTED) || has_modifier(node, "internal");
+    if is_restricted { flags } else { flags | DefFlags::PUBLIC }
+}
+
+/// Each annotation in a list of modifiers, without its `@`. One `@[..]` may hold several.
+pub(super) fn annotations_in(modifiers: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    modifiers.all("annotation").flat_map(Node::children).filter(|part| !part.is("use_site_target"))
+}
+
+pub(super) fn annotations(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    annotations_in(node.child("modifiers"))
 }
 
 fn body(node: Node<'_>) -> Node<'_> {
@@ -44,7 +56,7 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     };
     let name = node.field("name");
     let def = b.define(Decl::new(kind, node, name).body(body(node)).flags(flags(node)).unbound());
-    b.inside(def, |b| b.visit(node.child("modifiers")));
+    b.decorate_all(def, annotations(node).chain(annotations(node.child("primary_constructor"))));
     let instance = b.class(def, |b| {
         if kind == Kind::Enum {
             let this = b.this();
@@ -74,6 +86,7 @@ fn copy_method(b: &mut Builder<'_>) {
 pub(super) fn companion<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let name = node.field("name");
     let def = b.define(Decl::new(Kind::Class, node, name).body(body(node)).flags(flags(node)).unbound());
+    b.decorate_all(def, annotations(node));
     let object = b.class(def, |b| contents(b, node));
     b.bind(Binding::COMPANION, object, Extent::Block, BindingFlags::VALUE);
     b.bind_def(if name.exists() { name.text() } else { "Companion" }, def, object, Extent::Block, BindingFlags::VALUE);
@@ -108,23 +121,28 @@ fn construct<'t>(b: &mut Builder<'t>, name: Node<'t>, class: ExprId, call: Node<
 
 fn class_parameter<'t>(b: &mut Builder<'t>, node: Node<'t>, class: Node<'t>) {
     let (name, written) = (node.child("identifier"), type_in(node));
-    let declare = |b: &mut Builder<'t>| {
-        b.visit(node.child("modifiers"));
-        let (declared, default) = (ty(b, written), written.following().next());
+    let (default, mut decorators) = (written.following().next(), 0..0);
+    let mut declare = |b: &mut Builder<'t>| {
+        let declared = ty(b, written);
         let mut flags = ParamFlags::empty();
         flags.set(ParamFlags::OPTIONAL, default.is_some());
         flags.set(ParamFlags::VARIADIC, has_modifier(node, "vararg"));
         let each = b.unbound_param(name.text(), declared, flags);
+        b.param_written(written, default);
+        decorators = b.decorate_last_param(annotations(node));
         let default = default.map_or(UNKNOWN, |default| b.visit(default));
         b.expect(default, each);
         if flags.contains(ParamFlags::VARIADIC) { b.container("Array", &[each]) } else { each }
     };
     if node.has("val") || node.has("var") {
-        b.define_with(Decl::new(Kind::Field, node, name).flags(flags(node)).binding(BindingFlags::CALLABLE), declare);
-        return;
+        let decl = Decl::new(Kind::Field, node, name).typed(written).flags(flags(node)).binding(BindingFlags::CALLABLE);
+        let decl = decl.flag_if(DefFlags::READONLY, node.has("val")).flag_if(DefFlags::OPTIONAL, default.is_some());
+        let def = b.define_with(decl, declare);
+        return b.share_decorators(decorators, def);
     }
     // A plain parameter is seen by the initialisers alone.
     let value = declare(b);
+    b.note_token(name, WordKind::Binding);
     b.narrow(name.text(), value, node.end()..body(class).start().max(class.child("delegation_specifiers").end()));
     let is_initialiser = |member: &Node<'_>| member.is("anonymous_initializer") || member.is("property_declaration");
     for member in body(class).children().filter(is_initialiser).filter(|member| member.text().contains(name.text())) {
@@ -135,7 +153,7 @@ fn class_parameter<'t>(b: &mut Builder<'t>, node: Node<'t>, class: Node<'t>) {
 pub(super) fn enum_entry<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let (name, owner) = (node.child("identifier"), node.parent().parent().field("name"));
     let decl = Decl::new(Kind::Variant, node, name).body(body(node)).flags(flags(node) | DefFlags::STATIC);
-    b.define_with(decl, |b| {
+    let def = b.define_with(decl, |b| {
         let class = b.outside(|b| b.implied_name(owner.text(), node.start()));
         if node.has("value_arguments") {
             let args = arguments(b, node.child("value_arguments"));
@@ -150,12 +168,14 @@ pub(super) fn enum_entry<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         }
         b.of(class)
     });
+    b.decorate_all(def, annotations(node));
 }
 
 pub(super) fn type_alias<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let decl = Decl::new(Kind::TypeAlias, node, node.field("type")).flags(flags(node)).binding(BindingFlags::VALUE);
-    b.type_alias(decl, |b| {
+    let def = b.type_alias(decl.typed(type_in(node)), |b| {
         type_parameters(b, node);
         ty(b, type_in(node))
     });
+    b.decorate_all(def, annotations(node));
 }

@@ -1,18 +1,19 @@
 //! Values.
 
-use rutter_model::{Expr, ExprId, Param};
+use rutter_model::{Expr, ExprId, LiteralKind, Param, Span};
 
 use super::flow::assume;
 use super::functions::{function_scope, lambda};
 use super::types::{ty, type_in, with_arguments};
-use crate::builder::{Builder, Exprs, UNKNOWN};
-use crate::tree::Node;
+use crate::builder::{Builder, Exprs, Spanned, UNKNOWN};
+use crate::tree::{Hole, Node};
 
 pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
         "identifier" => match node.text() {
-            "true" | "false" => b.literal("Boolean"),
-            "null" | "break" | "continue" => b.null(),
+            "true" | "false" => b.token_literal(LiteralKind::Bool, node, "Boolean"),
+            "null" => b.null_literal(node),
+            "break" | "continue" => b.null(),
             _ => b.name(node),
         },
         "this_expression" => this(b, node),
@@ -41,22 +42,28 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             let (value, declared) = (b.visit(node.field("left")), ty(b, node.field("right")));
             b.typed(declared, value).0
         }
-        "is_expression" | "in_expression" => literal(b, node, "Boolean"),
+        "is_expression" | "in_expression" => {
+            b.visit_children(node);
+            b.literal("Boolean")
+        }
         "binary_expression" => binary(b, node),
+        "unary_expression" if !node.has("!!") => {
+            let operand = b.visit_last(node);
+            if node.has("++") || node.has("--") { b.update(operand) } else { b.operation(&[operand], operand) }
+        }
         "unary_expression" | "parenthesized_expression" | "annotated_expression" | "labeled_expression" => {
             b.visit_last(node)
         }
-        "spread_expression" => {
-            let value = b.visit_last(node);
-            b.expr(Expr::Spread(value))
-        }
+        "spread_expression" => b.spread(node, node.last()),
+        "collection_literal" => b.visit_list(node),
         "try_expression" => {
             let arms = b.visit_each(node);
-            b.union(&arms[..arms.len() - usize::from(node.has("finally_block"))])
+            b.either(&arms[..arms.len() - usize::from(node.has("finally_block"))])
         }
         "assignment" => {
             let (place, value) = (b.visit(node.field("left")), b.visit(node.field("right")));
             b.expect(value, place);
+            b.assign(place, value);
             UNKNOWN
         }
         "return_expression" | "throw_expression" => {
@@ -67,15 +74,20 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.null()
         }
         "constructor_invocation" => {
-            ty(b, type_in(node));
-            arguments(b, node.child("value_arguments"));
-            UNKNOWN
+            let (class, args) = (ty(b, type_in(node)), arguments(b, node.child("value_arguments")));
+            b.applied(class, &args)
         }
         "user_type" | "nullable_type" | "function_type" => ty(b, node),
-        "string_literal" | "multiline_string_literal" => literal(b, node, "String"),
-        "character_literal" => b.literal("Char"),
-        "number_literal" => b.literal(if node.text().ends_with('L') { "Long" } else { "Int" }),
-        "float_literal" => b.literal(if node.text().ends_with(['f', 'F']) { "Float" } else { "Double" }),
+        "string_literal" | "multiline_string_literal" => string(b, node),
+        "character_literal" => b.string_literal(node.between_quotes(), "Char"),
+        "number_literal" => {
+            b.token_literal(LiteralKind::Number, node, if node.text().ends_with('L') { "Long" } else { "Int" })
+        }
+        "float_literal" => b.token_literal(
+            LiteralKind::Number,
+            node,
+            if node.text().ends_with(['f', 'F']) { "Float" } else { "Double" },
+        ),
         _ => b.visit_children(node),
     }
 }
@@ -85,9 +97,25 @@ fn operand<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     b.visit(if node.is("unary_expression") { node.field("argument") } else { node })
 }
 
-fn literal<'t>(b: &mut Builder<'t>, node: Node<'t>, class: &'static str) -> ExprId {
-    b.visit_children(node);
-    b.literal(class)
+fn string<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let hole = |part: Node<'t>| {
+        if part.is("interpolation") {
+            return Some(Hole(part.span(), part.first()));
+        }
+        // The grammar reads `$name` as two pieces of text.
+        let rest = part.following().next().filter(|next| part.text() == "$" && next.start() == part.end())?.text();
+        let name = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+        let span = Span::new(part.start(), part.end() + name.len() as u32);
+        name.starts_with(|c: char| !c.is_ascii_digit()).then_some(Hole(span, part.absent()))
+    };
+    let like = b.literal("String");
+    b.interpolated(node.between_delimiters(), node.children().filter_map(hole), like, |b, Hole(span, value)| {
+        match b.source(span) {
+            _ if value.exists() => b.visit(value),
+            "$this" => b.this(),
+            _ => b.name(span.start + 1..span.end),
+        }
+    })
 }
 
 fn this<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -138,24 +166,17 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let callee = with_arguments(b, callee, head.child("type_arguments"));
     let mut args = arguments(b, head.child("value_arguments"));
     if node.has("annotated_lambda") {
-        let closure = b.visit(node.child("annotated_lambda").last());
-        args.push(b.named_argument(Param::TRAILING, closure));
+        let closure = node.child("annotated_lambda").last();
+        args.push(b.argument(closure, Param::TRAILING, |b| b.visit(closure)));
     }
     b.call(callee, &args)
 }
 
 pub(super) fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Exprs {
-    let argument = |node: Node<'t>| {
-        let value = b.visit(node.last());
-        if node.has("*") {
-            b.expr(Expr::Spread(value))
-        } else if node.has("=") {
-            b.named_argument(node.first().text(), value)
-        } else {
-            value
-        }
-    };
-    list.children().map(argument).collect()
+    let name_of = |node: Node<'t>| if node.has("=") && !node.has("*") { node.first().text() } else { "" };
+    b.arguments(list.children(), name_of, |b, node| {
+        if node.has("*") { b.spread(node, node.last()) } else { b.visit(node.last()) }
+    })
 }
 
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -169,7 +190,7 @@ fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     }
     let (left, right) = (b.visit(node.field("left")), b.visit(right));
     let method = match operator {
-        "?:" => return b.union(&[left, right]),
+        "?:" => return b.either(&[left, right]),
         "+" => "plus",
         "-" => "minus",
         "*" => "times",
@@ -177,5 +198,6 @@ fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "%" => "rem",
         _ => return b.literal("Boolean"),
     };
-    b.implied_call(left, method, &[right])
+    let like = b.implied_call(left, method, &[right]);
+    if operator == "+" { b.joined(&[left, right], like) } else { b.operation(&[left, right], like) }
 }

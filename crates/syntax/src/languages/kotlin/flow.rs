@@ -40,7 +40,7 @@ pub(super) fn conditional<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     assume(b, condition, true, then.start()..then.end());
     assume(b, condition, false, if leaves { b.rest_of_block(then.end()) } else { then.end()..node.end() });
     let arms: Exprs = condition.following().map(|arm| b.visit(arm)).collect();
-    b.union(&arms)
+    b.either(&arms)
 }
 
 pub(super) fn when<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -69,7 +69,7 @@ pub(super) fn when<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             }
             arms.push(b.visit(entry.last()));
         }
-        b.union(&arms)
+        b.either(&arms)
     })
 }
 

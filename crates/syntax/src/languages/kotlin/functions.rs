@@ -2,7 +2,7 @@
 
 use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, Param, ParamFlags};
 
-use super::classes::flags;
+use super::classes::{annotations, annotations_in, flags};
 use super::expressions::{arguments, callee_name};
 use super::types::{ty, type_in, type_parameters, types_around, variable_flags};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
@@ -18,8 +18,9 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
             .flag_if(DefFlags::EXTENSION, is_extension)
             .flag_if(DefFlags::ABSTRACT, class.has("interface") && !body.exists())
     };
-    let def = b.define(decl.body(body).flags(flags(node)));
-    b.inside(def, |b| b.visit(node.child("modifiers")));
+    let result = types_around(node, node.child("function_value_parameters")).1;
+    let def = b.define(decl.body(body).typed(result).flags(flags(node)));
+    b.decorate_all(def, annotations(node));
     function_scope(b, def, node);
 }
 
@@ -54,6 +55,7 @@ fn receiver<'t>(b: &mut Builder<'t>, written: Node<'t>, function: &'t str) {
     if written.exists() {
         let declared = ty(b, written);
         let value = b.unbound_param("this", declared, ParamFlags::RECEIVER);
+        b.param_written(written, written.absent());
         b.local(Binding::RECEIVER, value, 0);
         b.local(b.compose(&["this@", function]), value, 0);
     }
@@ -69,6 +71,8 @@ fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
         flags.set(ParamFlags::VARIADIC, node.previous().children().any(|modifier| modifier.text() == "vararg"));
         let declared = ty(b, written);
         let each = b.unbound_param(name, declared, flags);
+        b.param_written(written, default);
+        b.decorate_last_param(annotations_in(node.previous()));
         let default = default.map_or(UNKNOWN, |default| b.visit(default));
         b.expect(default, each);
         let value = if flags.contains(ParamFlags::VARIADIC) { b.container("Array", &[each]) } else { each };
@@ -118,7 +122,8 @@ pub(super) fn property<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let target = target_of(node);
     let (name, (extended, _)) = (target.child("identifier"), types_around(node, target));
     if b.in_function() || !name.exists() || node.parent().is("block") {
-        let value = initial_value(b, node, target);
+        b.visit(node.child("modifiers"));
+        let value = initial_value(b, target);
         return bind(b, target, value, node.end());
     }
     let is_computed = extended.exists() || node.child("getter").has("function_body");
@@ -130,30 +135,31 @@ pub(super) fn property<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         Kind::Variable
     };
     let decl = Decl::new(kind, node, name).flags(flags(node)).flag_if(DefFlags::EXTENSION, extended.exists());
-    let decl = decl.binding(BindingFlags::CALLABLE);
-    if is_computed {
+    let decl = decl.typed(type_in(target)).flag_if(DefFlags::READONLY, node.has("val")).binding(BindingFlags::CALLABLE);
+    let def = if is_computed {
         let def = b.define(decl.body(node.child("getter")));
         b.function(def, |b| {
             type_parameters(b, node);
             receiver(b, extended, name.text());
-            let value = initial_value(b, node, target);
-            if value != UNKNOWN {
+            let value = initial_value(b, target);
+            if !b.is_unknown(value) {
                 b.result(value);
             }
             body(b, node.child("getter").child("function_body"));
             setter(b, node.child("setter"), value);
         });
+        def
     } else {
-        b.define_with(decl, |b| {
-            let value = initial_value(b, node, target);
+        b.define_with(decl.flag_if(DefFlags::OPTIONAL, b.in_type() && node.has("=")), |b| {
+            let value = initial_value(b, target);
             setter(b, node.child("setter"), value);
             value
-        });
-    }
+        })
+    };
+    b.decorate_all(def, [node, node.child("getter"), node.child("setter")].into_iter().flat_map(annotations));
 }
 
-fn initial_value<'t>(b: &mut Builder<'t>, node: Node<'t>, target: Node<'t>) -> ExprId {
-    b.visit(node.child("modifiers"));
+fn initial_value<'t>(b: &mut Builder<'t>, target: Node<'t>) -> ExprId {
     let declared = ty(b, type_in(target));
     let value = match target.following().find(|next| !matches!(next.kind(), "type_constraints" | "getter" | "setter")) {
         Some(delegate) if delegate.is("property_delegate") => {

@@ -1,9 +1,9 @@
 //! Assignments, which are how Lua defines everything.
 
-use rutter_model::{BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ScopeId};
+use rutter_model::{BindingFlags, CompoundKind, DefFlags, DefId, Expr, ExprId, Kind, ScopeId, WordKind};
 
 use super::{GLOBALS, function, required};
-use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
 use crate::tree::Node;
 
 /// How many statements after a variable are searched for functions that are added to it.
@@ -50,15 +50,20 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
     let name = string_key(name).or(name);
     let at = |place| Assignment { statement, name, value, place };
     if target.is("identifier") {
-        return match b.binder(name.text()) {
-            _ if is_local => define(b, at(Place::Local), UNKNOWN),
-            Some(scope) if scope == b.scope() => define(b, at(Place::Again), UNKNOWN),
-            None => define(b, at(Place::Global), UNKNOWN),
+        match b.binder(name.text()) {
+            _ if is_local => _ = define(b, at(Place::Local), UNKNOWN),
+            Some(scope) if scope == b.scope() => {
+                let given = define(b, at(Place::Again), UNKNOWN);
+                b.assign_variable(name.text(), name, given);
+            }
+            None => _ = define(b, at(Place::Global), UNKNOWN),
             Some(_) => evaluate(b, target, value),
-        };
+        }
+        return;
     }
     if table.text() == "_G" && target.is("dot_index_expression") {
-        return define(b, at(Place::Global), UNKNOWN);
+        define(b, at(Place::Global), UNKNOWN);
+        return;
     }
     let scope = table_scope(b, table).filter(|_| !is_computed);
     match scope {
@@ -80,12 +85,17 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
 }
 
 fn evaluate<'t>(b: &mut Builder<'t>, target: Node<'t>, value: Node<'t>) {
-    b.visit(target);
-    if is_function(value) {
-        function(b, DefId::NONE, value, UNKNOWN)
+    let place = if target.is("bracket_index_expression") {
+        b.element_target(target, target.field("table"), [target.field("field")])
+    } else {
+        b.visit(target)
+    };
+    let value = if is_function(value) {
+        b.spanned(value, |b| function(b, DefId::NONE, value, UNKNOWN))
     } else {
         b.visit(value)
     };
+    b.assign(place, value);
 }
 
 fn string_key(key: Node<'_>) -> Node<'_> {
@@ -122,7 +132,8 @@ fn table_kind(Assignment { statement, name, value, .. }: Assignment<'_>) -> Opti
     Some(if members.any(|member| member.is("method_index_expression")) { Kind::Class } else { Kind::Module })
 }
 
-fn define<'t>(b: &mut Builder<'t>, assignment: Assignment<'t>, owner: ExprId) {
+/// Gives the value that is assigned.
+fn define<'t>(b: &mut Builder<'t>, assignment: Assignment<'t>, owner: ExprId) -> ExprId {
     let Assignment { statement, name, value, place } = assignment;
     let is_variable = matches!(place, Place::Local | Place::Again);
     let (qualifier, kind) = match place {
@@ -133,18 +144,19 @@ fn define<'t>(b: &mut Builder<'t>, assignment: Assignment<'t>, owner: ExprId) {
         let flags = if is_variable { DefFlags::PRIVATE } else { DefFlags::PUBLIC };
         // The language calls metamethods.
         let decl = Decl::new(kind, statement, name).flag_if(DefFlags::DECORATED, name.text().starts_with("__"));
-        decl.flags(flags).qualifier(qualifier).unbound()
+        let is_constant = name.following().next().is_some_and(|next| next.is("attribute"));
+        decl.flags(flags).flag_if(DefFlags::READONLY, is_constant).qualifier(qualifier).unbound()
     };
     let (mut def, mut flags, mut given) = (DefId::NONE, BindingFlags::VALUE, UNKNOWN);
-    let is_local = is_variable && b.in_function();
+    let (is_local, mut closure) = (is_variable && b.in_function(), None);
     let is_named = !is_local && !matches!(place, Place::Again);
     if is_function(value) {
         let kind = if value.field("name").is("method_index_expression") { Kind::Method } else { Kind::Function };
         def = b.define(decl(kind).body(value.field("body").or(value.child("end"))));
-        function(b, def, value, owner);
+        closure = Some(b.spanned(value, |b| function(b, def, value, owner)));
     } else if let Some(kind) = table_kind(assignment).or((is_named && value.is("table_constructor")).then_some(kind)) {
         def = b.define(decl(kind).body(value.first().or(value)));
-        given = b.class(def, |b| contents(b, value));
+        given = b.spanned(value, |b| table(b, def, value));
     } else if matches!(value.kind(), "identifier" | "dot_index_expression") && is_named || required(value).is_some() {
         (given, flags) = (b.visit(value), flags | BindingFlags::ALIAS | BindingFlags::EXPORTED);
     } else if !value.exists() {
@@ -164,15 +176,28 @@ fn define<'t>(b: &mut Builder<'t>, assignment: Assignment<'t>, owner: ExprId) {
         Place::Global => b.bind_def_in(GLOBALS, name.text(), def, given, flags),
         Place::Member(scope, _) => b.bind_def_in(scope, name.text(), def, given, flags),
     }
+    b.note_token(name, WordKind::Binding);
+    closure.unwrap_or(given)
 }
 
+/// The table that `value` makes, which belongs to `def`.
+pub(super) fn table<'t>(b: &mut Builder<'t>, def: DefId, value: Node<'t>) -> ExprId {
+    let mut written = None;
+    let like = b.class(def, |b| written = contents(b, value));
+    written.map_or(like, |(kind, parts)| b.compound(kind, &parts, like))
+}
+
+/// What stands between a table's braces.
+type Fields = (CompoundKind, Exprs);
+
 /// The members of the table that `value` makes, and where it looks for those that it lacks.
-pub(super) fn contents<'t>(b: &mut Builder<'t>, value: Node<'t>) {
+fn contents<'t>(b: &mut Builder<'t>, value: Node<'t>) -> Option<Fields> {
+    let mut written = None;
     let (arguments, is_index) = (value.field("arguments"), |field: &Node<'_>| field.field("name").text() == "__index");
     let parent = match value.kind() {
-        "table_constructor" => return fields(b, value),
+        "table_constructor" => return Some(fields(b, value)),
         "function_call" if value.field("name").text() == "setmetatable" => {
-            contents(b, arguments.first());
+            written = contents(b, arguments.first());
             let metatable = arguments.nth(1);
             let others = metatable.all("field").filter(|field| !is_index(field));
             others.for_each(|field| _ = b.visit(field.field("value")));
@@ -180,7 +205,7 @@ pub(super) fn contents<'t>(b: &mut Builder<'t>, value: Node<'t>) {
             index.unwrap_or(if metatable.is("table_constructor") { value.absent() } else { metatable })
         }
         // `Shop = Shop or {}`
-        "binary_expression" => return fields(b, value.field("right")),
+        "binary_expression" => return Some(fields(b, value.field("right"))),
         _ => value,
     };
     let inherited = b.outside(|b| b.visit(parent));
@@ -188,19 +213,22 @@ pub(super) fn contents<'t>(b: &mut Builder<'t>, value: Node<'t>) {
         let inherited = b.expr(Expr::TypeOf(inherited));
         b.inherit(inherited);
     }
+    written
 }
 
-pub(super) fn fields<'t>(b: &mut Builder<'t>, table: Node<'t>) {
+fn fields<'t>(b: &mut Builder<'t>, table: Node<'t>) -> Fields {
+    let (mut kind, mut parts) = (CompoundKind::List, Exprs::new());
     let is_top_level = |owner: &rutter_model::Def| !owner.kind().is_callable() && owner.kind() != Kind::Field;
     let holds_symbols = b.owner().is_some_and(is_top_level) && table.parent().is("expression_list");
     for field in table.children() {
         let (key, value) = (field.field("name"), field.field("value"));
         let name = if field.has("[") { string_key(key) } else { key };
-        if !name.exists() || field.has("[") && !is_function(value) {
-            b.visit_children(field);
+        let written_key = key.exists().then(|| if field.has("[") { b.visit(key) } else { b.bare_word(key) });
+        let given = if !name.exists() || field.has("[") && !is_function(value) {
+            b.visit(value.or(field))
         } else if is_function(value) || holds_symbols {
             let owner = b.expr(Expr::Record(b.scope()));
-            define(b, Assignment { statement: field, name, value, place: Place::Member(b.scope(), "") }, owner);
+            define(b, Assignment { statement: field, name, value, place: Place::Member(b.scope(), "") }, owner)
         } else {
             // Data, which is no symbol, though it may hold a function that is.
             let given = b.visit(value);
@@ -210,6 +238,12 @@ pub(super) fn fields<'t>(b: &mut Builder<'t>, table: Node<'t>) {
                 Extent::Block,
                 BindingFlags::VALUE | BindingFlags::ALIAS | BindingFlags::EXPORTED,
             );
+            given
+        };
+        if key.exists() {
+            kind = CompoundKind::Map;
         }
+        parts.push(written_key.map_or(given, |key| b.entry_at(field, |_| (key, given))));
     }
+    (kind, parts)
 }

@@ -2,7 +2,7 @@
 
 mod assignments;
 
-use rutter_model::{BindingFlags, DefId, ExprId, ParamFlags, ScopeId};
+use rutter_model::{BindingFlags, DefId, ExprId, LiteralKind, ParamFlags, ScopeId};
 
 use crate::builder::{Builder, Extent, UNKNOWN};
 use crate::tree::Node;
@@ -31,14 +31,24 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "function_call" => call(b, node),
         "function_definition" => function(b, DefId::NONE, node, UNKNOWN),
-        "table_constructor" => b.class(DefId::NONE, |b| assignments::fields(b, node)),
+        "table_constructor" => assignments::table(b, DefId::NONE, node),
+        "bracket_index_expression" => {
+            let (table, key) = (b.visit(node.field("table")), b.visit(node.field("field")));
+            b.subscript(table, &[key], UNKNOWN)
+        }
         "parenthesized_expression" => b.visit_last(node),
         "binary_expression" if node.has("or") => {
             let sides = b.visit_each(node);
-            b.union(&sides)
+            b.either(&sides)
         }
-        "string" => b.literal("string"),
-        "nil" => b.null(),
+        "binary_expression" if node.has("..") => {
+            let sides = b.visit_each(node);
+            b.joined(&sides, UNKNOWN)
+        }
+        "string" => b.string_literal(node.between_delimiters(), "string"),
+        "number" => b.scalar(LiteralKind::Number, node.text(), UNKNOWN),
+        "true" | "false" => b.scalar(LiteralKind::Bool, node.text(), UNKNOWN),
+        "nil" => b.null_literal(node),
         "return_statement" => {
             let value = b.visit_each(node.first()).first().copied().unwrap_or_else(|| b.null());
             if b.in_function() {
@@ -80,7 +90,7 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     }
     let (name, arguments) = (node.field("name"), node.field("arguments"));
     if name.text() == "setmetatable" && arguments.first().is("table_constructor") {
-        return b.class(DefId::NONE, |b| assignments::contents(b, node));
+        return assignments::table(b, DefId::NONE, node);
     }
     let (callee, args) = (b.visit(name), b.visit_each(arguments));
     let call = b.call(callee, &args);
@@ -91,7 +101,7 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             if arguments.first().is("identifier") && b.in_function() {
                 b.narrow(arguments.first().text(), instance, b.rest_of_block(node.end()));
             }
-            instance
+            b.cast(call, instance)
         }
         _ => call,
     }

@@ -81,7 +81,10 @@ impl Page<'_> {
         let is_kebab = self.dialect == Dialect::Vue && name.contains('-');
         if self.dialect != Dialect::Html && (is_kebab || name.starts_with(char::is_uppercase)) {
             let first = name.split('.').next().unwrap_or(name);
-            self.uses.push(Use::Name { name: pascal_case(first), at: tag.name.start as u32 });
+            self.uses.push(Use::Name {
+                name: pascal_case(first),
+                at: tag.name.start as u32..(tag.name.start + first.len()) as u32,
+            });
         }
         tag.attributes.iter().for_each(|attribute| self.attribute(attribute));
         tag.end

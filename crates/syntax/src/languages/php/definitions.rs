@@ -8,11 +8,30 @@ use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
 
 fn flags(node: Node<'_>) -> DefFlags {
-    let is_private = node.all("visibility_modifier").any(|modifier| modifier.text() == "private");
-    let mut flags = if is_private { DefFlags::PRIVATE } else { DefFlags::PUBLIC };
+    let is = |word: &str| node.all("visibility_modifier").any(|modifier| modifier.text().eq_ignore_ascii_case(word));
+    let mut flags = if is("private") {
+        DefFlags::PRIVATE
+    } else if is("protected") {
+        DefFlags::PROTECTED
+    } else {
+        DefFlags::PUBLIC
+    };
     flags.set(DefFlags::STATIC, node.has("static_modifier"));
     flags.set(DefFlags::ABSTRACT, node.has("abstract_modifier"));
     flags.set(DefFlags::DECORATED, node.has("attribute_list"));
+    flags
+}
+
+fn attributes(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.field("attributes").children().flat_map(|group| group.all("attribute"))
+}
+
+/// The flags of a property, which a parameter may declare.
+fn field_flags(node: Node<'_>, default: Node<'_>) -> DefFlags {
+    let class = node.ancestors().find(|outer| outer.is("declaration_list")).map_or(node, Node::parent);
+    let mut flags = flags(node);
+    flags.set(DefFlags::READONLY, node.has("readonly_modifier") || class.has("readonly_modifier"));
+    flags.set(DefFlags::OPTIONAL, default.exists());
     flags
 }
 
@@ -38,7 +57,7 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     };
     let decl = Decl::new(kind, node, node.field("name")).body(node.field("body")).flags(flags(node));
     let def = b.define(decl.binding(BindingFlags::VALUE));
-    b.inside(def, |b| b.visit(node.field("attributes")));
+    b.decorate_all(def, attributes(node));
     class_scope(b, def, node);
 }
 
@@ -71,6 +90,7 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         b.in_type() && b.owner().is_some() && node.parent().parent().field("name").text().ends_with("Test");
     let decl = Decl::new(kind, node, name)
         .body(body)
+        .typed(node.field("return_type"))
         .flags(flags(node))
         .flag_if(DefFlags::ABSTRACT, !body.exists())
         .flag_if(DefFlags::TEST, in_test_case && name.text().starts_with("test"))
@@ -78,7 +98,7 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         .flag_if(DefFlags::DECORATED, kind != Kind::Constructor && name.text().starts_with("__"));
     // A function that an `if` declares is there for all code that runs later.
     let def = b.define(decl.extent(Extent::Within(0..u32::MAX)));
-    b.inside(def, |b| b.visit(node.field("attributes")));
+    b.decorate_all(def, attributes(node));
     b.function(def, |b| {
         signature(b, node, b.comment_above(node));
         b.visit_children(body);
@@ -87,6 +107,9 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 
 pub(super) fn closure<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     b.closure(|b| {
+        for captured in node.child("anonymous_function_use_clause").children() {
+            b.outside(|b| b.visit(captured));
+        }
         signature(b, node, "");
         let value = b.visit(node.field("body"));
         if node.is("arrow_function") {
@@ -97,27 +120,7 @@ pub(super) fn closure<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 
 fn signature<'t>(b: &mut Builder<'t>, node: Node<'t>, comment: &'t str) {
     docs::templates(b, comment, node.start());
-    for parameter in node.field("parameters").children() {
-        b.visit(parameter.field("attributes"));
-        let written = parameter.field("name");
-        let (name, default) = (written.child("variable_name").or(written), parameter.field("default_value"));
-        let declared = declared(b, parameter.field("type"), comment, "param", name.text(), node.start());
-        b.visit(default);
-        if parameter.is("variadic_parameter") {
-            let each = b.unbound_param(name.first().text(), declared, ParamFlags::VARIADIC);
-            let all = b.container(ARRAY, &[each]);
-            b.local(name.text(), all, 0);
-            continue;
-        }
-        let optional = if default.exists() { ParamFlags::OPTIONAL } else { ParamFlags::empty() };
-        let value = b.unbound_param(name.first().text(), declared, optional);
-        let is_declared = if declared == UNKNOWN { BindingFlags::empty() } else { BindingFlags::DECLARED };
-        b.bind(name.text(), value, Extent::Block, BindingFlags::VALUE | is_declared);
-        if parameter.is("property_promotion_parameter") {
-            let decl = Decl::new(Kind::Field, parameter, name.first()).flags(flags(parameter));
-            b.assign_field(decl.binding(is_declared), value);
-        }
-    }
+    node.field("parameters").children().for_each(|each| parameter(b, each, comment, node.start()));
     let result = declared(b, node.field("return_type"), comment, "return", "", node.start());
     let says_less = matches!(node.field("return_type").text(), "array" | "?array" | "iterable")
         || (result == UNKNOWN && (comment.contains("@inheritdoc") || comment.contains("@inheritDoc")));
@@ -131,15 +134,42 @@ fn signature<'t>(b: &mut Builder<'t>, node: Node<'t>, comment: &'t str) {
     }
 }
 
+/// `comment` is that of its function, which starts at the offset `at`.
+fn parameter<'t>(b: &mut Builder<'t>, node: Node<'t>, comment: &'t str, at: u32) {
+    let (written, ty, default) = (node.field("name"), node.field("type"), node.field("default_value"));
+    let name = written.child("variable_name").or(written);
+    let declared = declared(b, ty, comment, "param", name.text(), at);
+    b.visit(default);
+    let mut flags = ParamFlags::empty();
+    flags.set(ParamFlags::VARIADIC, node.is("variadic_parameter"));
+    flags.set(ParamFlags::OPTIONAL, default.exists());
+    flags.set(ParamFlags::MUTABLE, node.has("reference_modifier") || written.is("by_ref"));
+    let value = b.unbound_param(name.first().text(), declared, flags);
+    b.param_written(ty, default);
+    let decorators = b.decorate_last_param(attributes(node));
+    if node.is("variadic_parameter") {
+        let all = b.container(ARRAY, &[value]);
+        return b.local(name.text(), all, 0);
+    }
+    let is_declared = if declared == UNKNOWN { BindingFlags::empty() } else { BindingFlags::DECLARED };
+    b.bind(name.text(), value, Extent::Block, BindingFlags::VALUE | is_declared);
+    if node.is("property_promotion_parameter") {
+        let decl = Decl::new(Kind::Field, node, name.first()).typed(ty).flags(field_flags(node, default));
+        let field = b.assign_field(decl.binding(is_declared), value);
+        b.share_decorators(decorators, field);
+    }
+}
+
 pub(super) fn properties<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let comment = b.comment_above(node);
+    let (comment, mut decorators) = (b.comment_above(node), None);
     for element in node.all("property_element") {
-        let name = element.field("name");
-        let def = b.define(Decl::new(Kind::Field, node, name.first()).flags(flags(node)).unbound());
+        let (name, default) = (element.field("name"), element.field("default_value"));
+        let decl =
+            Decl::new(Kind::Field, node, name.first()).typed(node.field("type")).flags(field_flags(node, default));
+        let def = b.define(decl.unbound());
+        b.decorate_each_of(def, attributes(node), &mut decorators);
         let (value, flags) = b.inside(def, |b| {
-            b.visit(node.field("attributes"));
             let declared = declared(b, node.field("type"), comment, "var", name.text(), node.start());
-            let default = element.field("default_value");
             // With no type of its own, it is whatever the methods assign to it.
             let initial = if default.exists() { b.visit(default) } else { b.null() };
             for hook in node.child("property_hook_list").children() {
@@ -154,13 +184,19 @@ pub(super) fn properties<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 pub(super) fn constants<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let flags = flags(node) | if b.in_type() { DefFlags::STATIC } else { DefFlags::empty() };
     if node.is("enum_case") {
-        b.define_with(Decl::new(Kind::Variant, node, node.field("name")).flags(flags), |b| {
-            b.visit(node.field("value"));
-            let this = b.this();
-            b.of(this)
+        let def = b.define_with(Decl::new(Kind::Variant, node, node.field("name")).flags(flags), |b| {
+            let (value, this) = (b.visit(node.field("value")), b.this());
+            let like = b.of(this);
+            b.cast(value, like)
         });
+        b.decorate_all(def, attributes(node));
     }
+    let mut decorators = None;
     for element in node.all("const_element") {
-        b.define_with(Decl::new(Kind::Constant, node, element.first()).flags(flags), |b| b.visit(element.nth(1)));
+        let decl = Decl::new(Kind::Constant, node, element.first())
+            .typed(node.field("type"))
+            .flags(flags | DefFlags::READONLY);
+        let def = b.define_with(decl, |b| b.visit(element.nth(1)));
+        b.decorate_each_of(def, attributes(node), &mut decorators);
     }
 }

@@ -1,17 +1,20 @@
 //! Values.
 
-use rutter_model::{DefId, Expr, ExprId, Role};
+use rutter_model::{CompoundKind, DefId, Expr, ExprId, LiteralKind, Role, Span};
 
 use super::definitions::class_scope;
 use super::names::{ARRAY, class_named, named};
-use super::variables::assume;
-use crate::builder::{Builder, Exprs, UNKNOWN};
-use crate::tree::Node;
+use super::variables::{assume, augmented};
+use crate::builder::{Builder, Exprs, Spanned, UNKNOWN};
+use crate::tree::{Hole, Node};
 
 pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
         "variable_name" if node.text() == "$this" => b.this(),
-        "variable_name" => b.implied_name(node.text(), node.start()),
+        "variable_name" => b.local_use(node.text(), node),
+        "dynamic_variable_name" if node.first().is("name") => {
+            b.local_use(b.compose(&["$", node.first().text()]), node.first())
+        }
         "name" | "qualified_name" | "relative_name" => named(b, node, Role::Value),
         "member_access_expression" | "nullsafe_member_access_expression" => {
             let base = b.visit(node.field("object"));
@@ -46,35 +49,81 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             assume(b, condition, true, then.start()..then.end());
             let tested = b.visit(condition);
             let arms = [if then.exists() { b.visit(then) } else { tested }, b.visit(node.field("alternative"))];
-            b.union(&arms)
+            b.either(&arms)
         }
         "match_block" => {
             let arms: Exprs = node.children().map(|arm| b.visit_last(arm)).collect();
-            b.union(&arms)
+            b.either(&arms)
         }
         "binary_expression" => binary(b, node),
         "parenthesized_expression" | "clone_expression" | "error_suppression_expression" | "match_expression" => {
             b.visit_last(node)
         }
-        "augmented_assignment_expression" if node.has("??=") => {
-            let sides = b.visit_each(node);
-            b.union(&sides)
+        "augmented_assignment_expression" => augmented(b, node),
+        "update_expression" => {
+            let target = b.visit(node.first());
+            b.update(target);
+            UNKNOWN
+        }
+        "cast_expression" => {
+            let value = b.visit(node.field("value"));
+            if node.field("type").text() == "string" { b.cast(value, UNKNOWN) } else { UNKNOWN }
+        }
+        "variadic_unpacking" => b.spread(node, node.first()),
+        "echo_statement" | "print_intrinsic" => keyword(b, "echo", node),
+        "expression_statement" if follows_echo_tag(node) => keyword(b, "echo", node),
+        "exit_statement" => keyword(b, "exit", node),
+        "include_expression" | "include_once_expression" | "require_expression" | "require_once_expression" => {
+            keyword(b, node.kind().trim_end_matches("_expression"), node)
+        }
+        "shell_command_expression" => {
+            let command = b.spanned(node.between_delimiters(), |b| string(b, node, node.between_delimiters()));
+            b.keyword_call("`", &[command], UNKNOWN)
         }
         "yield_expression" => {
             let value = b.visit_last(node.child("array_element_initializer").or(node));
             let items = if node.has("array_element_initializer") { b.container(ARRAY, &[value]) } else { value };
             b.returns(items)
         }
-        "null" | "throw_expression" => {
+        "throw_expression" => {
             b.visit_children(node);
             b.null()
         }
-        "string" | "encapsed_string" | "heredoc" | "nowdoc" | "integer" | "float" | "boolean" => {
-            b.visit_children(node);
-            b.literal("Scalar")
-        }
+        "null" => b.null_literal(node),
+        "string" | "encapsed_string" => string(b, node, node.between_delimiters()),
+        "heredoc" | "nowdoc" => string(b, node.field("value"), node.field("value").span()),
+        "integer" | "float" => b.token_literal(LiteralKind::Number, node, "Scalar"),
+        "boolean" => b.token_literal(LiteralKind::Bool, node, "Scalar"),
         _ => b.visit_children(node),
     }
+}
+
+fn string<'t>(b: &mut Builder<'t>, node: Node<'t>, content: Span) -> ExprId {
+    let hole = |part: Node<'t>| {
+        let braces = u32::from(part.previous().is("{"));
+        Hole(Span::new(part.start() - braces, part.end() + braces), part)
+    };
+    let parts =
+        node.children().filter(|part| !matches!(part.kind(), "string_content" | "escape_sequence" | "nowdoc_string"));
+    let like = b.literal("Scalar");
+    b.interpolated(content, parts.map(hole), like, |b, Hole(_, value)| b.visit(value))
+}
+
+/// A statement or an operator that is a call in all but its grammar.
+fn keyword<'t>(b: &mut Builder<'t>, keyword: &'t str, node: Node<'t>) -> ExprId {
+    let (mut args, mut rest) = (Exprs::new(), node.first());
+    while rest.is("sequence_expression") {
+        args.push(b.visit(rest.first()));
+        rest = rest.nth(1);
+    }
+    args.extend(rest.exists().then(|| b.visit(rest)));
+    b.keyword_call(keyword, &args, UNKNOWN)
+}
+
+/// `<?= $a ?>`. The tag may be the end of an earlier statement.
+fn follows_echo_tag(statement: Node<'_>) -> bool {
+    let before = statement.previous().or(statement.parent().previous());
+    before.text().ends_with("<?=")
 }
 
 /// What stands before `::`. Through `self` and `parent`, instance methods are called too.
@@ -102,12 +151,7 @@ fn call<'t>(b: &mut Builder<'t>, callee: ExprId, node: Node<'t>) -> ExprId {
 }
 
 pub(super) fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Exprs {
-    let argument = |node: Node<'t>| match (node.field("name"), b.visit(node.last())) {
-        (_, value) if node.has("variadic_unpacking") => b.expr(Expr::Spread(value)),
-        (name, value) if name.exists() => b.named_argument(name.text(), value),
-        (_, value) => value,
-    };
-    list.children().map(argument).collect()
+    b.arguments(list.children(), |node| node.field("name").text(), |b, node| b.visit(node.last()))
 }
 
 fn construction<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -124,7 +168,13 @@ fn construction<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 }
 
 fn array<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let items: Exprs = node.children().map(|entry| b.visit_last(entry)).collect();
+    let (mut items, mut parts) = (Exprs::new(), Exprs::new());
+    for entry in node.children() {
+        let key = entry.has("=>").then(|| b.visit(entry.first()));
+        let value = b.visit(entry.last());
+        items.push(if entry.has("variadic_unpacking") { UNKNOWN } else { value });
+        parts.push(key.map_or(value, |key| b.entry_at(entry, |_| (key, value))));
+    }
     // `[$this, 'method']` and `[Cart::class, 'method']` are callables.
     let (owner, method) = (node.first().first(), node.last().first().child("string_content"));
     let is_owner = owner.text() == "$this" || owner.text().ends_with("::class");
@@ -134,7 +184,9 @@ fn array<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         return b.forwarder(method, |args| Expr::Call { callee, args });
     }
     let item = if items.is_empty() { UNKNOWN } else { b.union(&items) };
-    b.container(ARRAY, &[item])
+    let like = b.container(ARRAY, &[item]);
+    let is_map = node.children().any(|entry| entry.has("=>"));
+    b.compound(if is_map { CompoundKind::Map } else { CompoundKind::List }, &parts, like)
 }
 
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -148,8 +200,12 @@ fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     }
     let sides = [b.visit(left), if operator == "instanceof" { class_named(b, right) } else { b.visit(right) }];
     match operator {
-        "??" => b.union(&sides),
-        "+" => sides[0],
+        "??" => b.either(&sides),
+        "+" => b.operation(&sides, sides[0]),
+        "." => {
+            let like = b.literal("Scalar");
+            b.joined(&sides, like)
+        }
         _ => b.literal("Scalar"),
     }
 }

@@ -36,8 +36,9 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "property_declaration" => definitions::properties(b, node),
         "const_declaration" | "enum_case" => definitions::constants(b, node),
         "attribute" => {
-            names::class_named(b, node.first());
-            expressions::arguments(b, node.field("parameters"));
+            let (class, list) = (names::class_named(b, node.first()), node.field("parameters"));
+            let args = expressions::arguments(b, list);
+            return if list.exists() { b.applied(class, &args) } else { class };
         }
         "use_declaration" | "declare_statement" | "goto_statement" | "named_label_statement" => {}
         "compound_statement" | "colon_block" | "case_statement" => _ = b.visit_block(node),

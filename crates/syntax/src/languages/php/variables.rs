@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rutter_model::{BindingFlags, DefFlags, ExprId, Kind};
+use rutter_model::{BindingFlags, DefFlags, ExprId, Kind, WordKind};
 
 use super::docs;
 use super::names::{ARRAY, qualified, ty};
@@ -16,6 +16,13 @@ pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     value
 }
 
+/// `$a .= $b` and its like.
+pub(super) fn augmented<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let sides = [b.visit(node.field("left")), b.visit(node.field("right"))];
+    b.assign(sides[0], sides[1]);
+    if node.has("??=") { b.either(&sides) } else { UNKNOWN }
+}
+
 /// The value of a variable, unless a `@var` comment above `statement` says what it is.
 fn with_comment<'t>(b: &mut Builder<'t>, statement: Node<'t>, variable: Node<'t>, value: ExprId) -> ExprId {
     let documented = docs::documented(b, b.comment_above(statement), "var", variable.text(), statement.start());
@@ -24,24 +31,36 @@ fn with_comment<'t>(b: &mut Builder<'t>, statement: Node<'t>, variable: Node<'t>
 
 fn assign<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId, at: u32) {
     match target.kind() {
-        "variable_name" if b.in_function() => b.bind(target.text(), value, Extent::Assigned(at), BindingFlags::VALUE),
-        // A script's variable is no member of its namespace.
         "variable_name" => {
-            b.bind(target.text(), value, Extent::Assigned(at), BindingFlags::VALUE | BindingFlags::NARROWED)
+            // A script's variable is no member of its namespace.
+            let own = if b.in_function() { BindingFlags::empty() } else { BindingFlags::NARROWED };
+            b.bind(target.text(), value, Extent::Assigned(at), BindingFlags::VALUE | own);
+            b.note_token(target, WordKind::Binding);
+            b.assign_variable(target.text(), target, value);
         }
         "by_ref" => assign(b, target.first(), value, at),
         "list_literal" => target.children().for_each(|part| assign(b, part, UNKNOWN, at)),
-        _ => {
-            let name = target.field("name");
-            // A property that the class does not declare itself is most often its parent's.
-            if target.field("object").text() == "$this" && name.is("name") && b.has_field(name.text()) {
-                b.assign_field(Decl::new(Kind::Field, target, name).flags(DefFlags::PUBLIC), value);
-            } else if target.is("subscript_expression") {
-                b.visit(target.nth(1));
-                return append(b, target.first(), value, at);
-            }
-            b.visit(target);
+        "subscript_expression" => {
+            let place = b.element_target(target, target.first(), target.children().skip(1));
+            b.assign(place, value);
+            append(b, target.first(), value, at);
         }
+        _ => {
+            assign_field(b, target, value);
+            let place = b.visit(target);
+            // The keys of a list that is taken apart are no targets.
+            if !target.parent().is("list_literal") || target.kind().ends_with("_expression") {
+                b.assign(place, value);
+            }
+        }
+    }
+}
+
+/// A property that the class does not declare itself is most often its parent's.
+fn assign_field<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId) {
+    let name = target.field("name");
+    if target.field("object").text() == "$this" && name.is("name") && b.has_field(name.text()) {
+        b.assign_field(Decl::new(Kind::Field, target, name).flags(DefFlags::PUBLIC), value);
     }
 }
 
@@ -52,9 +71,7 @@ fn append<'t>(b: &mut Builder<'t>, items: Node<'t>, value: ExprId, at: u32) {
         // It adds to what the variable may hold, and replaces nothing.
         b.bind(items.text(), longer, Extent::Within(at..at), BindingFlags::VALUE | BindingFlags::ESCAPES);
     } else if items.is("member_access_expression") {
-        assign(b, items, longer, at);
-    } else {
-        b.visit(items);
+        assign_field(b, items, longer);
     }
 }
 

@@ -1,9 +1,9 @@
 //! Functions, classes, enums and variables.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, DefId, ExprId, Kind, ParamFlags, Role};
+use rutter_model::{Binding, BindingFlags, DefFlags, DefId, ExprId, Kind, ParamFlags, Role, WordKind};
 
 use super::{key, named, unscoped};
-use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
 use crate::tree::Node;
 
 /// Records a definition, and binds it under its key.
@@ -24,23 +24,42 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     b.function(def, |b| _ = b.visit_children(node));
 }
 
+/// `[Name(a, Key = b)]`. A key with no value is a switch that is on.
+pub(super) fn attribute<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let name = node.child("attribute_name");
+    let callee = b.spanned(name, |b| b.implied_name(key(b, "", name.text()), name.start()));
+    let argument = |argument: Node<'t>| {
+        b.argument(argument, argument.child("simple_name").text(), |b| match argument.last() {
+            switch if switch.is("simple_name") => b.bare_word(switch),
+            value => b.visit(value),
+        })
+    };
+    let args: Exprs = node.child("attribute_arguments").children().map(argument).collect();
+    b.applied(callee, &args)
+}
+
+fn attributes(list: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    list.all("attribute").filter(|attribute| !attribute.has("type_literal"))
+}
+
 pub(super) fn parameter<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let attributes = node.child("attribute_list").children();
-    let written =
-        attributes.map(|attribute| attribute.child("type_literal").or(attribute)).chain([node.child("type_literal")]);
-    let mut ty = UNKNOWN;
-    for part in written {
-        let value = b.visit(part);
-        ty = if part.is("type_literal") { value } else { ty };
-    }
-    b.visit(node.child("script_parameter_default"));
+    let (list, default) = (node.child("attribute_list"), node.child("script_parameter_default").first());
+    let types = list.children().chain([node]).map(|part| part.child("type_literal")).filter(|ty| ty.exists());
+    let (written, ty) = types.fold((node.absent(), UNKNOWN), |_, written| (written, b.visit(written)));
+    b.visit(default);
     let name = key(b, "$", variable_name(node.child("variable")));
+    b.note_token(node.child("variable"), WordKind::Binding);
     if node.parent().parent().parent().is("script_block_expression") || !b.in_function() {
         let value = b.of(ty);
         b.local(name, value, node.end());
-    } else {
-        b.param(name, ty, if node.is("script_parameter") { ParamFlags::OPTIONAL } else { ParamFlags::empty() });
+        return attributes(list).for_each(|attribute| _ = b.visit(attribute));
     }
+    let mut flags = ParamFlags::empty();
+    flags.set(ParamFlags::OPTIONAL, node.is("script_parameter"));
+    flags.set(ParamFlags::MUTABLE, written.text().eq_ignore_ascii_case("[ref]"));
+    b.param(name, ty, flags);
+    b.param_written(written, default);
+    b.decorate_last_param(attributes(list));
 }
 
 pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
@@ -59,10 +78,14 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
                 "class_method_definition" => method(b, part, name.text(), flags),
                 "class_property_definition" => {
                     let (variable, ty) = (part.child("variable"), b.visit(part.child("type_literal")));
-                    let decl = Decl::new(Kind::Field, part, variable).named(variable_name(variable)).flags(flags);
-                    let value = b.of(ty);
-                    define(b, decl, key(b, "", variable_name(variable)), value, BindingFlags::VALUE);
-                    b.visit(part.child("logical_expression"));
+                    let decl = Decl::new(Kind::Field, part, variable)
+                        .named(variable_name(variable))
+                        .typed(part.child("type_literal"))
+                        .flags(flags | DefFlags::OPTIONAL);
+                    let (given, like) = (b.visit(part.child("logical_expression")), b.of(ty));
+                    let value = b.cast(given, like);
+                    let def = define(b, decl, key(b, "", variable_name(variable)), value, BindingFlags::VALUE);
+                    b.decorate_all(def, attributes(part));
                 }
                 _ => _ = b.visit(part),
             }
@@ -76,8 +99,14 @@ fn method<'t>(b: &mut Builder<'t>, node: Node<'t>, class: &str, flags: DefFlags)
         true => (Kind::Constructor, Binding::CONSTRUCTOR),
         false => (Kind::Method, key(b, "", name.text())),
     };
-    let def =
-        define(b, Decl::new(kind, node, name).body(node.child("{")).flags(flags), bound, UNKNOWN, BindingFlags::VALUE);
+    let def = define(
+        b,
+        Decl::new(kind, node, name).body(node.child("{")).typed(node.child("type_literal")).flags(flags),
+        bound,
+        UNKNOWN,
+        BindingFlags::VALUE,
+    );
+    b.decorate_all(def, attributes(node));
     b.function(def, |b| {
         let result = b.visit(node.child("type_literal"));
         b.result_type(result);
@@ -98,11 +127,14 @@ pub(super) fn enumeration<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 }
 
 pub(super) fn bind_variable<'t>(b: &mut Builder<'t>, variable: Node<'t>, value: ExprId, at: u32) {
-    b.bind(key(b, "$", variable_name(variable)), value, Extent::Assigned(at), BindingFlags::VALUE);
+    let name = key(b, "$", variable_name(variable));
+    b.bind(name, value, Extent::Assigned(at), BindingFlags::VALUE);
+    b.note_token(variable, WordKind::Binding);
+    b.assign_variable(name, variable, value);
 }
 
 /// The first node from `node` down that is more than a wrapper.
-fn innermost(mut node: Node<'_>) -> Node<'_> {
+pub(super) fn innermost(mut node: Node<'_>) -> Node<'_> {
     while node.first().exists() && !node.nth(1).exists() && !node.is("variable") {
         node = node.first();
     }
@@ -120,11 +152,18 @@ pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         || name.contains(':')
         || !node.nth(1).text().starts_with('=')
     {
-        b.visit(target);
+        let place = if target.is("element_access") {
+            b.element_target(target, target.first(), [target.last()])
+        } else {
+            b.visit(target)
+        };
+        b.assign(place, value);
     } else if is_scoped && !b.is_bound(key(b, "$", name)) {
         // Most variables at the top of a script are its scratch space; one that names its scope is meant to be shared.
         define(b, Decl::new(Kind::Variable, node, target).named(name), key(b, "$", name), value, BindingFlags::VALUE);
     } else if !is_scoped {
         bind_variable(b, target, value, node.end());
+    } else {
+        b.assign_variable(key(b, "$", name), target, value);
     }
 }

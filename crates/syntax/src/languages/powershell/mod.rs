@@ -2,10 +2,11 @@
 
 mod definitions;
 mod repair;
+mod values;
 
 use std::borrow::Cow;
 
-use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, Role, ScopeId};
+use rutter_model::{Binding, BindingFlags, DefId, Expr, ExprId, LiteralKind, Role, ScopeId};
 
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
@@ -44,19 +45,28 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             definitions::bind_variable(b, node.child("variable"), UNKNOWN, node.child("pipeline").end());
             node.children().filter(|part| !part.is("variable")).for_each(|part| _ = b.visit(part));
         }
-        "command" => return command(b, node),
+        "command" => return command(b, node, None),
+        "pipeline_chain" if node.nth(1).exists() => return pipeline(b, node),
+        "attribute_list" if node.parent().parent().parent().is("function_statement") => {
+            _ = b.decorate_all(b.owner_id(), node.children())
+        }
+        "attribute" if !node.has("type_literal") => return definitions::attribute(b, node),
+        "variable" if node.text().eq_ignore_ascii_case("$null") => {
+            return b.scalar(LiteralKind::Null, &node.text()[1..], UNKNOWN);
+        }
+        "variable" if ["$true", "$false"].iter().any(|word| node.text().eq_ignore_ascii_case(word)) => {
+            return b.scalar(LiteralKind::Bool, &node.text()[1..], UNKNOWN);
+        }
         "variable" if node.text().eq_ignore_ascii_case("$this") => return b.this(),
         "variable" => return named(b, Role::Value, node.text().trim_start_matches(['$', '@']), node.start(), "$"),
         "type_literal" => return named(b, Role::Type, node.first().text(), node.start(), ""),
         "cast_expression" => {
             let ty = b.visit(node.first());
-            b.visit(node.last());
-            return b.of(ty);
+            let (value, like) = (b.visit(node.last()), b.of(ty));
+            return b.cast(value, like);
         }
         "member_access" | "invokation_expression" if node.has("member_name") => return member(b, node),
-        // Each operator's precedence is a level of the tree, even where there is no operator.
-        _ if !node.nth(1).exists() => return b.visit(node.first()),
-        _ => _ = b.visit_children(node),
+        _ => return values::expression(b, node),
     }
     UNKNOWN
 }
@@ -91,16 +101,28 @@ fn member<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     if list.exists() { b.call(member, &args) } else { member }
 }
 
-fn command<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+fn pipeline<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let last = node.children().fold(None, |piped, part| {
+        Some(if part.is("command") { b.spanned(part, |b| command(b, part, piped)) } else { b.visit(part) })
+    });
+    b.cast(last.unwrap_or(UNKNOWN), UNKNOWN)
+}
+
+/// Each word is an argument, and what is `piped` into it is the last.
+fn command<'t>(b: &mut Builder<'t>, node: Node<'t>, piped: Option<ExprId>) -> ExprId {
     let (name, elements) = (node.field("command_name"), node.field("command_elements"));
     let mut operands =
         elements.children().filter(|part| !matches!(part.kind(), "command_argument_sep" | "command_parameter"));
     let first = operands.next().unwrap_or(node.absent());
     let is_word = !name.text().contains(['$', '/', '\\', '"', '\'', '(', '{', '.']);
-    b.visit(elements);
-    if !is_word {
-        b.visit(name);
+    let words = elements.children().filter(|part| !part.is("command_argument_sep"));
+    let mut args: Exprs =
+        words.filter_map(|word| Some(b.visit(word)).filter(|_| !word.is("redirection"))).chain(piped).collect();
+    if !b.is_detailed() {
+        // Only the command knows which word fills which parameter, so nothing may count them.
+        args = [b.expr(Expr::Spread(UNKNOWN))][..].into();
     }
+    let program = if is_word { UNKNOWN } else { b.visit(name) };
     match name.text().to_lowercase().as_str() {
         _ if node.child("command_invokation_operator").text() == "." && !is_word => load(b, name),
         "import-module" => load(b, first),
@@ -111,10 +133,17 @@ fn command<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             return b.construct(ty, &[any]);
         }
         _ if is_word => {
-            let (callee, any) = (named(b, Role::Value, name.text(), name.start(), ""), b.expr(Expr::Spread(UNKNOWN)));
-            return b.call(callee, &[any]);
+            let callee = named(b, Role::Value, name.text(), name.start(), "");
+            return b.call(callee, &args);
         }
-        _ => {}
+        path => {
+            let last = path.trim_matches(['"', '\'']).rsplit(['/', '\\']).next().unwrap_or_default();
+            if !last.contains(['$', ')', '}']) {
+                return b.keyword_call(b.compose(&[last]), &args, UNKNOWN);
+            }
+            args.insert(0, program);
+            return b.keyword_call("&", &args, UNKNOWN);
+        }
     }
     UNKNOWN
 }

@@ -3,6 +3,7 @@
 use rutter_model::{Expr, ExprId, Kind, Role, ScopeKind};
 
 use super::definitions::symbol_name;
+use super::values::{operands, pair_value};
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
@@ -35,7 +36,10 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     b.visit(node.field("block"));
     match name.text() {
         "class" if args.is_empty() => b.type_of(base),
-        "raise" | "fail" if !written.exists() => b.null(),
+        keyword @ ("raise" | "fail") if !written.exists() => {
+            let like = b.null();
+            b.keyword_call(keyword, &args, like)
+        }
         "super" => {
             let method = enclosing_method(node).field("name").text();
             call_named(b, base, method, name, &args)
@@ -47,7 +51,7 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         method => {
             let result = call_named(b, base, method, name, &args);
-            if matches!(method, "dup" | "clone" | "freeze" | "tap") { base } else { result }
+            if matches!(method, "dup" | "clone" | "freeze" | "tap") { b.cast(base, base) } else { result }
         }
     }
 }
@@ -94,22 +98,17 @@ fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>, base: ExprId, method: &str
     let is_macro = b.in_type() && b.owner().is_some_and(|owner| owner.kind() == Kind::Class);
     let is_reflective = matches!(method, "send" | "public_send" | "__send__" | "method" | "respond_to?");
     let mut args = Exprs::new();
-    for argument in list.children() {
+    for argument in operands(list) {
         match argument.kind() {
             "block_argument" if argument.first().is("simple_symbol") => mention(b, UNKNOWN, argument.first()),
             "block_argument" => _ = b.visit(argument.first()),
             "simple_symbol" if is_macro || (is_reflective && args.is_empty()) => {
                 let owner = if is_reflective { base } else { b.this() };
                 mention(b, owner, argument);
-                args.push(UNKNOWN);
+                args.push(b.visit(argument));
             }
-            "pair" if argument.field("key").is("hash_key_symbol") => {
-                let value = b.visit(argument.field("value"));
-                args.push(b.named_argument(argument.field("key").text(), value));
-            }
-            "splat_argument" | "hash_splat_argument" | "forward_argument" => {
-                let value = b.visit(argument.first());
-                args.push(b.expr(Expr::Spread(value)));
+            "pair" if matches!(argument.field("key").kind(), "hash_key_symbol" | "simple_symbol") => {
+                args.push(b.argument(argument, symbol_name(argument.field("key")), |b| pair_value(b, argument)));
             }
             _ => args.push(b.visit(argument)),
         }

@@ -53,13 +53,15 @@ fn directive(statement: Node<'_>) -> &str {
 
 /// The body of a class or module.
 pub(super) fn members<'t>(b: &mut Builder<'t>, body: Node<'t>) {
-    let mut is_public = true;
+    let mut access = DefFlags::PUBLIC;
     for statement in body.children() {
         let arguments = statement.field("arguments");
         match directive(statement) {
             "include" | "prepend" if !body.parent().is("singleton_class") => {}
-            word @ ("public" | "protected" | "private") if !arguments.exists() => is_public = word == "public",
-            "private" | "protected" if arguments.first().is("method") => method(b, arguments.first(), false),
+            word @ ("public" | "protected" | "private") if !arguments.exists() => access = granted(word),
+            word @ ("private" | "protected") if arguments.first().is("method") => {
+                method(b, arguments.first(), granted(word))
+            }
             "public" | "protected" | "private" | "private_class_method" | "private_constant" => _ = b.visit(arguments),
             "extend" | "include" => arguments.children().for_each(|module| {
                 let module = if module.is("self") { b.this() } else { b.visit(module) };
@@ -71,10 +73,10 @@ pub(super) fn members<'t>(b: &mut Builder<'t>, body: Node<'t>) {
                 b.visit(arguments);
             }
             word @ ("attr_reader" | "attr_writer" | "attr_accessor") => {
-                arguments.all("simple_symbol").for_each(|name| attribute(b, statement, name, word, is_public));
+                arguments.all("simple_symbol").for_each(|name| attribute(b, statement, name, word, access));
             }
             "alias_method" => alias(b, statement, arguments.first(), arguments.nth(1)),
-            _ if statement.is("method") => method(b, statement, is_public),
+            _ if statement.is("method") => method(b, statement, access),
             _ => _ = b.visit(statement),
         }
     }
@@ -86,9 +88,17 @@ fn companion(b: &mut Builder<'_>, module: ExprId) {
     b.bind(Binding::COMPANION, instance, EVERYWHERE, BindingFlags::VALUE);
 }
 
-fn flags(statement: Node<'_>, is_public: bool) -> DefFlags {
-    let mut flags = DefFlags::empty();
-    flags.set(DefFlags::PUBLIC, is_public);
+/// A private method is not `PRIVATE`, since a subclass may call it.
+fn granted(word: &str) -> DefFlags {
+    match word {
+        "public" => DefFlags::PUBLIC,
+        "protected" => DefFlags::PROTECTED,
+        _ => DefFlags::empty(),
+    }
+}
+
+fn flags(statement: Node<'_>, access: DefFlags) -> DefFlags {
+    let mut flags = access;
     flags.set(DefFlags::STATIC, statement.is("singleton_method") || statement.parent().parent().is("singleton_class"));
     flags
 }
@@ -98,9 +108,9 @@ pub(super) fn symbol_name(symbol: Node<'_>) -> &str {
 }
 
 /// A reader and a writer are methods, and are called like any other.
-fn attribute<'t>(b: &mut Builder<'t>, statement: Node<'t>, symbol: Node<'t>, word: &str, is_public: bool) {
+fn attribute<'t>(b: &mut Builder<'t>, statement: Node<'t>, symbol: Node<'t>, word: &str, access: DefFlags) {
     let name = symbol_name(symbol);
-    let decl = |name| Decl::new(Kind::Method, statement, symbol).named(name).flags(flags(statement, is_public));
+    let decl = |name| Decl::new(Kind::Method, statement, symbol).named(name).flags(flags(statement, access));
     if word != "attr_writer" {
         let def = b.define(decl(name));
         b.function(def, |b| {
@@ -119,7 +129,8 @@ pub(super) fn alias<'t>(b: &mut Builder<'t>, statement: Node<'t>, new: Node<'t>,
     if !matches!(new.kind(), "identifier" | "simple_symbol" | "operator" | "setter") {
         return;
     }
-    let decl = Decl::new(Kind::Function, statement, new).named(symbol_name(new)).flags(flags(statement, true));
+    let decl =
+        Decl::new(Kind::Function, statement, new).named(symbol_name(new)).flags(flags(statement, DefFlags::PUBLIC));
     let def = b.define(decl.extent(EVERYWHERE));
     b.function(def, |b| {
         b.unbound_param("", UNKNOWN, ParamFlags::VARIADIC | ParamFlags::KEYWORDS);
@@ -129,13 +140,13 @@ pub(super) fn alias<'t>(b: &mut Builder<'t>, statement: Node<'t>, new: Node<'t>,
     });
 }
 
-pub(super) fn method<'t>(b: &mut Builder<'t>, node: Node<'t>, is_public: bool) {
+pub(super) fn method<'t>(b: &mut Builder<'t>, node: Node<'t>, access: DefFlags) {
     let (name, body) = (node.field("name"), node.field("body"));
     let kind = if name.text() == "initialize" { Kind::Constructor } else { Kind::Function };
     let in_test_class = b.owner().is_some() && node.parent().parent().field("name").text().contains("Test");
     let decl = Decl::new(kind, node, name)
         .body(body.or(node.child("end")))
-        .flags(flags(node, is_public))
+        .flags(flags(node, access))
         .flag_if(DefFlags::TEST, in_test_class && name.text().starts_with("test_"))
         // An operator is called where no name is written.
         .flag_if(DefFlags::DECORATED, name.is("operator"));
@@ -170,6 +181,7 @@ fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
         b.visit(default);
         if !parameter.is("block_parameter") {
             b.unbound_param(name, UNKNOWN, flags);
+            b.param_written(list.absent(), default);
         }
         let names = if default.exists() { parameter.field("name") } else { parameter };
         for name in names.descendants().filter(|part| part.is("identifier")) {

@@ -4,9 +4,10 @@ mod calls;
 mod conventions;
 mod definitions;
 mod repair;
+mod values;
 mod variables;
 
-use rutter_model::{DefId, ExprId};
+use rutter_model::{CompoundKind, DefFlags, DefId, ExprId};
 
 use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
@@ -26,11 +27,11 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         _ if !node.parent().exists() => b.namespace(DefId::NONE, "", |b| _ = b.visit_children(node)),
         "class" | "module" => definitions::class(b, node),
         "singleton_class" => definitions::members(b, node.field("body")),
-        "method" | "singleton_method" => definitions::method(b, node, true),
+        "method" | "singleton_method" => definitions::method(b, node, DefFlags::PUBLIC),
         "alias" => definitions::alias(b, node, node.field("name"), node.field("alias")),
         "block" | "do_block" | "lambda" => return definitions::block(b, node),
         "call" => return calls::call(b, node),
-        "identifier" if b.is_variable(node.text()) => return b.implied_name(node.text(), node.start()),
+        "identifier" if b.is_variable(node.text()) => return b.local_use(node.text(), node),
         "identifier" | "super" => return calls::call(b, node),
         "assignment" | "operator_assignment" => return variables::assignment(b, node),
         "for" => variables::for_loop(b, node),
@@ -58,7 +59,14 @@ fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             let this = b.this();
             b.member(this, node)
         }
-        "nil" => b.null(),
+        "global_variable" => {
+            let variable = b.local_use(node.text(), node);
+            b.cast(variable, UNKNOWN)
+        }
+        "element_reference" => {
+            let parts = b.visit_each(node);
+            parts.split_first().map_or(UNKNOWN, |(&base, args)| b.subscript(base, args, UNKNOWN))
+        }
         "then" | "else" | "do" | "when" => b.visit_block(node),
         "parenthesized_statements" | "block_body" => b.visit_last(node),
         "body_statement" | "begin" => node.children().fold(UNKNOWN, |last, part| match (part.kind(), b.visit(part)) {
@@ -68,29 +76,21 @@ fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }),
         "if" | "unless" | "elsif" | "conditional" => {
             let parts = b.visit_each(node);
-            b.union(parts.get(1..).unwrap_or_default())
+            b.either(parts.get(1..).unwrap_or_default())
         }
         "if_modifier" | "unless_modifier" => {
             b.visit(node.field("condition"));
             b.block(node, |b| b.visit(node.field("body")))
         }
-        "binary" if node.has("||") || node.has("or") => {
+        "binary" => {
             let sides = b.visit_each(node);
-            b.union(&sides)
+            match node.field("operator").text() {
+                "||" | "or" => b.either(&sides),
+                "+" => b.joined(&sides, UNKNOWN),
+                "%" => b.compound(CompoundKind::Formatted, &sides, UNKNOWN),
+                _ => UNKNOWN,
+            }
         }
-        "string" | "array" | "hash" | "regex" => {
-            b.visit_children(node);
-            // Looked up by name, since the project may have reopened the class.
-            let name = match node.kind() {
-                "string" => "String",
-                "array" => "Array",
-                "hash" => "Hash",
-                _ => "Regexp",
-            };
-            let global = b.namespace_at("");
-            let class = b.implied_member(global, name);
-            b.of(class)
-        }
-        _ => b.visit_children(node),
+        _ => values::literal(b, node),
     }
 }

@@ -1,6 +1,6 @@
 //! What binds a variable or a constant.
 
-use rutter_model::{BindingFlags, DefFlags, ExprId, Kind};
+use rutter_model::{BindingFlags, DefFlags, Expr, ExprId, Kind, WordKind};
 
 use super::calls::call_named;
 use super::definitions::EVERYWHERE;
@@ -10,15 +10,23 @@ use crate::tree::Node;
 pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (node.field("left"), node.field("right"));
     if left.is("constant") {
-        let decl = Decl::new(Kind::Constant, node, left).flags(DefFlags::PUBLIC).binding(BindingFlags::TYPE);
+        let decl = Decl::new(Kind::Constant, node, left)
+            .flags(DefFlags::PUBLIC | DefFlags::READONLY)
+            .binding(BindingFlags::TYPE);
         b.define_with(decl.extent(EVERYWHERE), |b| b.visit(right));
         return UNKNOWN;
     }
     let value = b.visit(right);
     if node.is("assignment") || node.has("||=") {
         assign(b, node, left, value);
+    } else if left.is("element_reference") || left.is("global_variable") {
+        assign(b, node, left, value);
+        return UNKNOWN;
     } else {
-        b.visit(left);
+        // An attribute is read through a call.
+        let place = b.visit(left);
+        let target = if let Expr::Call { callee, .. } = b.read(place) { callee } else { place };
+        b.assign(target, value);
         return UNKNOWN;
     }
     value
@@ -32,10 +40,20 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
             let at = if statement.is("assignment") { statement.end() } else { target.end() };
             let extent = if statement.has("||=") { Extent::Within(at..at) } else { Extent::Assigned(at) };
             b.bind(target.text(), value, extent, BindingFlags::VALUE | BindingFlags::ESCAPES | own);
+            b.assign_variable(target.text(), target, value);
+        }
+        "global_variable" => {
+            b.note_token(target, WordKind::Binding);
+            b.assign_variable(target.text(), target, value);
+        }
+        "element_reference" => {
+            let place = b.element_target(target, target.first(), target.children().skip(1));
+            b.assign(place, value);
         }
         "instance_variable" | "class_variable" => {
             b.assign_field(Decl::new(Kind::Field, statement, target), value);
-            b.visit(target);
+            let place = b.visit(target);
+            b.assign(place, value);
         }
         "left_assignment_list" | "destructured_left_assignment" | "rest_assignment" | "exception_variable" => {
             let value = if target.is("exception_variable") { value } else { UNKNOWN };
@@ -44,8 +62,18 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
         "call" => {
             let (base, name) = (b.visit(target.field("receiver")), target.field("method"));
             call_named(b, base, b.compose(&[name.text(), "="]), name, &[value]);
+            let place = b.spanned(target, |b| {
+                let name = b.str(name.text());
+                b.expr(Expr::Member { base, name })
+            });
+            b.assign(place, value);
         }
-        _ => _ = b.visit(target),
+        _ => {
+            let place = b.visit(target);
+            if target.exists() {
+                b.assign(place, value);
+            }
+        }
     }
 }
 

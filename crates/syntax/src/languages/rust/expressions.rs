@@ -1,6 +1,6 @@
 //! Expressions, each giving its value.
 
-use rutter_model::{Expr, ExprId};
+use rutter_model::{CompoundKind, Expr, ExprId, LiteralKind};
 
 use super::{imports, macros, patterns, types};
 use crate::builder::{Builder, Exprs, UNKNOWN};
@@ -38,7 +38,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "try_expression" | "await_expression" => {
             let base = b.visit(node.first());
-            b.implied_call(base, if node.is("try_expression") { "unwrap" } else { AWAIT }, &[])
+            unwrapped(b, base, if node.is("try_expression") { "unwrap" } else { AWAIT })
         }
         "async_block" => {
             let value = b.visit_last(node);
@@ -46,25 +46,31 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "index_expression" => {
             let (base, index) = (b.visit(node.first()), b.visit(node.nth(1)));
-            if node.nth(1).is("range_expression") { base } else { b.implied_call(base, "index", &[index]) }
+            indexed(b, base, &[index], node.nth(1).is("range_expression"))
         }
+        "assignment_expression" | "compound_assignment_expr" => assignment(b, node),
         "binary_expression" => {
-            let (left, _) = (b.visit(node.field("left")), b.visit(node.field("right")));
-            let compares = matches!(node.field("operator").kind(), "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||");
-            if compares { b.literal("bool") } else { left }
+            let sides = [b.visit(node.field("left")), b.visit(node.field("right"))];
+            let like = match node.field("operator").kind() {
+                "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" => b.literal("bool"),
+                _ => sides[0],
+            };
+            if node.has("+") { b.joined(&sides, like) } else { b.operation(&sides, like) }
         }
         "type_cast_expression" => {
-            b.visit(node.field("value"));
-            let ty = types::read(b, node.field("type"));
-            b.of(ty)
+            let (value, ty) = (b.visit(node.field("value")), types::read(b, node.field("type")));
+            let like = b.of(ty);
+            b.cast(value, like)
         }
         "tuple_expression" | "unit_expression" => {
             let items = operands(b, node);
-            b.tuple(&items)
+            let like = b.tuple(&items);
+            b.compound(CompoundKind::List, &items, like)
         }
         "array_expression" => {
-            let first = operands(b, node).first().copied().unwrap_or(UNKNOWN);
-            b.container("Slice", &[first])
+            let items = operands(b, node);
+            let like = b.container("Slice", &[items.first().copied().unwrap_or(UNKNOWN)]);
+            if node.has(";") { b.operation(&items, like) } else { b.compound(CompoundKind::List, &items, like) }
         }
         "range_expression" => {
             let ends = operands(b, node);
@@ -74,7 +80,12 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         // The first star only undoes a reference.
         "unary_expression" if node.text().starts_with("**") => {
             let inner = b.visit(node.first());
-            b.unwrap(inner, "deref")
+            let like = b.unwrap(inner, "deref");
+            b.cast(inner, like)
+        }
+        "unary_expression" if !node.has("*") => {
+            let operand = b.visit_last(node);
+            b.operation(&[operand], operand)
         }
         "reference_expression"
         | "unary_expression"
@@ -96,16 +107,45 @@ pub(super) fn literal<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
         "string_literal" | "raw_string_literal" if is_bytes => {
             let byte = b.literal("u8");
-            b.container("Slice", &[byte])
+            let like = b.container("Slice", &[byte]);
+            b.scalar(LiteralKind::String, b.source(node.between_quotes()), like)
         }
-        "string_literal" | "raw_string_literal" => b.literal("str"),
-        "char_literal" => b.literal(if is_bytes { "u8" } else { "char" }),
-        "boolean_literal" => b.literal("bool"),
+        "string_literal" => b.string_literal(node.between_delimiters(), "str"),
+        "raw_string_literal" => b.string_literal(node.child("string_content"), "str"),
+        "char_literal" => b.string_literal(node.between_quotes(), if is_bytes { "u8" } else { "char" }),
+        "boolean_literal" => b.token_literal(LiteralKind::Bool, node, "bool"),
         "integer_literal" | "float_literal" => {
-            SUFFIXES.iter().find(|suffix| node.text().ends_with(*suffix)).map_or(UNKNOWN, |suffix| b.literal(suffix))
+            let like = SUFFIXES
+                .iter()
+                .find(|suffix| node.text().ends_with(*suffix))
+                .map_or(UNKNOWN, |suffix| b.literal(suffix));
+            b.scalar(LiteralKind::Number, node.text(), like)
         }
         _ => UNKNOWN,
     }
+}
+
+/// `base?` or `base.await`, which the prelude's `method` stands for.
+pub(super) fn unwrapped<'t>(b: &mut Builder<'t>, base: ExprId, method: &'t str) -> ExprId {
+    let like = b.implied_call(base, method, &[]);
+    b.cast(base, like)
+}
+
+pub(super) fn indexed(b: &mut Builder<'_>, base: ExprId, args: &[ExprId], is_range: bool) -> ExprId {
+    let like = if is_range { base } else { b.implied_call(base, "index", args) };
+    b.subscript(base, args, like)
+}
+
+fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let left = node.field("left");
+    let target = match left.kind() {
+        "index_expression" => b.element_target(left, left.first(), [left.nth(1)]),
+        "unary_expression" => b.element_target(left, left.first(), []),
+        _ => b.visit(left),
+    };
+    let value = b.visit(node.field("right"));
+    b.assign(target, value);
+    UNKNOWN
 }
 
 /// `base.name` or `base.0`.
@@ -131,16 +171,17 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 fn collect<'t>(b: &mut Builder<'t>, function: Node<'t>, target: Node<'t>) -> ExprId {
     let source = b.visit(function.field("value"));
     let callee = b.member(source, function.field("field"));
-    b.call(callee, &[]);
+    let call = b.call(callee, &[]);
     let element = patterns::element_type(b, source);
     let ty = if target.exists() { types::with_hole(b, target, element) } else { b.builtin("Collected", &[element]) };
-    b.of(ty)
+    let like = b.of(ty);
+    b.cast(call, like)
 }
 
 fn struct_literal<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let ty = types::read(b, node.field("name"));
     let instance = b.of(ty);
-    let mut args = Exprs::new();
+    let (mut args, mut parts) = (Exprs::new(), Exprs::new());
     for part in node.field("body").children() {
         let name = if part.is("shorthand_field_initializer") { part.last() } else { part.field("field") };
         let declared = if name.exists() { field(b, instance, name) } else { UNKNOWN };
@@ -148,11 +189,16 @@ fn struct_literal<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         b.expect(value, declared);
         if name.exists() {
             args.push(b.named_argument(name.text(), value));
+            parts.push(b.entry_at(part, |b| (b.bare_word(name), value)));
+        } else {
+            parts.push(b.spanned(part, |b| b.expr(Expr::Spread(value))));
         }
     }
     // It is no call, so the name stays a reference to the type.
     let args = b.list(&args);
-    b.expr(Expr::New { ty, args })
+    let like = b.expr(Expr::New { ty, args });
+    // The stored facts have it all in the arguments.
+    if b.is_detailed() { b.compound(CompoundKind::Map, &parts, like) } else { like }
 }
 
 fn closure<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -188,10 +234,10 @@ fn control<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "match_expression" => {
             let subject = b.visit(node.field("value"));
-            let mut arms: Exprs = node.field("body").children().map(|each| arm(b, each, subject)).collect();
-            arms.retain(|value| *value != UNKNOWN);
-            arms.truncate(8);
-            if arms.is_empty() { UNKNOWN } else { b.union(&arms) }
+            let arms: Exprs = node.field("body").children().map(|each| arm(b, each, subject)).collect();
+            let known: Exprs = arms.iter().copied().filter(|&value| !b.is_unknown(value)).take(8).collect();
+            let like = if known.is_empty() { UNKNOWN } else { b.union(&known) };
+            b.compound(CompoundKind::Either, &arms, like)
         }
         _ => {
             // What the condition binds holds in the first body and not in the `else`.
@@ -201,7 +247,7 @@ fn control<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
                 b.visit(body)
             });
             let second = b.visit(node.field("alternative"));
-            b.union(&[first, second])
+            b.either(&[first, second])
         }
     }
 }

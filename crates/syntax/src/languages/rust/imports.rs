@@ -14,6 +14,7 @@ pub(super) fn module<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     if body.exists() {
         let def = b.define(decl.flag_if(DefFlags::TEST, matches!(name.text(), "test" | "tests")));
         b.bind_def(name.text(), def, UNKNOWN, Extent::Block, flags);
+        attributes::decorate(b, def, node);
         b.enter(ScopeKind::Module, def, |b| _ = b.visit_children(body));
         return;
     }

@@ -1,6 +1,6 @@
 //! Functions, types, traits and implementations.
 
-use rutter_model::{BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags};
+use rutter_model::{BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, WordKind};
 
 use super::{attributes, patterns, types};
 use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
@@ -28,15 +28,19 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let bodiless = if b.in_type() { DefFlags::ABSTRACT } else { DefFlags::DECLARATION };
     let decl = member(Kind::Function, node)
         .flag_if(DefFlags::STATIC, b.in_type() && !parameters.children().any(is_receiver))
-        .flag_if(bodiless, !body.exists());
+        .flag_if(bodiless, !body.exists())
+        .flag_if(DefFlags::ASYNC, node.child("function_modifiers").has("async"))
+        .typed(node.field("return_type"));
     let def = if node.field("name").text().starts_with('$') { DefId::NONE } else { b.define(decl) };
+    attributes::decorate(b, def, node);
     b.function(def, |b| {
         types::generics(b, node);
         for parameter in parameters.children() {
             match parameter.kind() {
                 _ if is_receiver(parameter) => {
                     let this = b.this();
-                    b.unbound_param("self", this, ParamFlags::RECEIVER);
+                    b.unbound_param("self", this, ParamFlags::RECEIVER | patterns::mutability(parameter));
+                    b.param_written(parameter.field("type").or(parameter), node.absent());
                 }
                 "attribute_item" => {}
                 "variadic_parameter" => _ = b.unbound_param("", UNKNOWN, ParamFlags::VARIADIC),
@@ -66,16 +70,14 @@ pub(super) fn structure<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let decl = attributes::decl(Kind::Struct, node);
     let decl = if body.is("ordered_field_declaration_list") { decl.body(node.child(";")) } else { decl };
     let def = b.define_with(decl, |b| if body.exists() { UNKNOWN } else { own_value(b, node) });
+    attributes::decorate(b, def, node);
     b.class(def, |b| {
         types::generics(b, node);
-        for (field, name, ty) in fields(body) {
-            let decl = attributes::decl(Kind::Field, field);
-            let declare = |b: &mut Builder<'t>| {
-                let ty = types::read(b, ty);
-                b.unbound_param(name, ty, ParamFlags::empty())
-            };
+        for (field, name, written) in fields(body) {
+            let declare = |b: &mut Builder<'t>| field_parameter(b, name, written);
             if field.is("field_declaration") {
-                b.define_with(decl, declare);
+                let def = b.define_with(attributes::decl(Kind::Field, field).typed(written), declare);
+                attributes::decorate(b, def, field);
             } else {
                 let value = declare(b);
                 b.bind(name, value, Extent::Block, BindingFlags::VALUE);
@@ -83,6 +85,13 @@ pub(super) fn structure<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         }
         body.all("attribute_item").for_each(|attribute| attributes::named_functions(b, attribute));
     });
+}
+
+fn field_parameter<'t>(b: &mut Builder<'t>, name: &'t str, written: Node<'t>) -> ExprId {
+    let ty = types::read(b, written);
+    let value = b.unbound_param(name, ty, ParamFlags::empty());
+    b.param_written(written, written.absent());
+    value
 }
 
 /// Each field with its name and its type.
@@ -104,9 +113,13 @@ pub(super) fn enumeration<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let is_public = node.child("visibility_modifier").text() == "pub";
     let def = b.define(decl.unbound());
     b.bind_def(node.field("name").text(), def, UNKNOWN, Extent::Block, BindingFlags::TYPE | attributes::exported(node));
+    attributes::decorate(b, def, node);
     let value = own_value(b, node);
     b.class(def, |b| {
         types::generics(b, node);
+        for attribute in node.field("body").descendants().filter(|part| part.is("attribute_item")) {
+            attributes::named_functions(b, attribute);
+        }
         for variant in node.field("body").all("enum_variant") {
             let decl =
                 attributes::decl(Kind::Variant, variant).body(variant.absent()).flag_if(DefFlags::PUBLIC, is_public);
@@ -114,6 +127,7 @@ pub(super) fn enumeration<'t>(b: &mut Builder<'t>, node: Node<'t>) {
                 b.visit(variant.field("value"));
                 value
             });
+            attributes::decorate(b, def, variant);
             if variant.field("body").exists() {
                 b.function(def, |b| variant_signature(b, node, variant, value));
             }
@@ -122,9 +136,10 @@ pub(super) fn enumeration<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 }
 
 fn variant_signature<'t>(b: &mut Builder<'t>, enumeration: Node<'t>, variant: Node<'t>, value: ExprId) {
-    for (_, name, ty) in fields(variant.field("body")) {
-        let ty = types::read(b, ty);
-        b.unbound_param(name, ty, ParamFlags::empty());
+    for (field, name, written) in fields(variant.field("body")) {
+        field_parameter(b, name, written);
+        b.note_token(field.field("name"), WordKind::Binding);
+        attributes::decorate_parameter(b, field);
     }
     let Expr::Of(own) = b.read(value) else { return };
     let parameters = enumeration.field("type_parameters").children().filter(|each| !each.is("lifetime_parameter"));
@@ -141,6 +156,7 @@ fn parameter_named<'t>(b: &mut Builder<'t>, name: Node<'t>) -> ExprId {
 /// A trait's associated types count as further type parameters.
 pub(super) fn trait_item<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let def = b.define(attributes::decl(Kind::Trait, node));
+    attributes::decorate(b, def, node);
     b.class(def, |b| {
         types::generics(b, node);
         for associated in node.field("body").all("associated_type") {
@@ -186,18 +202,23 @@ fn type_name(ty: Node<'_>) -> &str {
 }
 
 pub(super) fn type_alias<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    b.type_alias(member(Kind::TypeAlias, node), |b| {
+    let def = b.type_alias(member(Kind::TypeAlias, node).typed(node.field("type")), |b| {
         types::generics(b, node);
         types::read(b, node.field("type"))
     });
+    attributes::decorate(b, def, node);
 }
 
 pub(super) fn constant<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let kind = if node.is("static_item") { Kind::Variable } else { Kind::Constant };
-    let decl = member(kind, node).flag_if(DefFlags::STATIC, b.in_type());
+    let decl = member(kind, node)
+        .flag_if(DefFlags::STATIC, b.in_type())
+        .typed(node.field("type"))
+        .flag_if(DefFlags::READONLY, !node.has("mutable_specifier"));
     let is_nameless = node.field("name").text() == "_" || node.field("name").text().starts_with('$');
-    b.define_with(if is_nameless { decl.named("") } else { decl }, |b| {
+    let def = b.define_with(if is_nameless { decl.named("") } else { decl }, |b| {
         let (ty, value) = (types::read(b, node.field("type")), b.visit(node.field("value")));
         b.typed(ty, value).0
     });
+    attributes::decorate(b, def, node);
 }

@@ -1,6 +1,6 @@
 //! Macros: their definitions, their uses, and the methods that they give to the types they are used on.
 
-use rutter_model::{BindingFlags, DefId, Expr, ExprId, Kind, Role};
+use rutter_model::{BindingFlags, CompoundKind, DefId, Expr, ExprId, Kind, Role};
 
 use super::{attributes, imports, items, tokens};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
@@ -9,6 +9,7 @@ use crate::tree::Node;
 pub(super) fn definition<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let decl = attributes::decl(Kind::Macro, node).body(node.field("body").or(node.child("{")).or(node.child("(")));
     let def = b.define(decl.unbound());
+    attributes::decorate(b, def, node);
     // Macros have names of their own, so this binding serves neither as a value nor as a type.
     b.bind_def(node.field("name").text(), def, UNKNOWN, Extent::Block, BindingFlags::empty());
     let siblings = node.following().map(|next| if next.is("expression_statement") { next.first() } else { next });
@@ -89,9 +90,9 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, base: Option<ExprId>, name: Node<'t>
         None => Expr::Module { specifier: marked, scope: b.scope() },
     };
     let callee = b.refer(Role::Value, name.text(), name.start(), callee);
-    b.call(callee, &[]);
-    let first = tokens::read(b, arguments).first().copied().unwrap_or(UNKNOWN);
-    match name.text() {
+    let args = tokens::arguments(b, arguments, template_position(name.text()));
+    let (call, first) = (b.call_macro(callee, &args), args.first().copied().unwrap_or(UNKNOWN));
+    let like = match name.text() {
         "vec" => b.container("Vec", &[first]),
         "format" => b.literal("String"),
         "matches" | "cfg" => b.literal("bool"),
@@ -100,5 +101,22 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, base: Option<ExprId>, name: Node<'t>
         "dbg" | "pin" => first,
         "bail" | "panic" | "todo" | "unimplemented" | "unreachable" => b.null(),
         _ => UNKNOWN,
+    };
+    match name.text() {
+        "format" => b.compound(CompoundKind::Formatted, &args, like),
+        "vec" if !arguments.has(";") => b.compound(CompoundKind::List, &args, like),
+        _ => b.cast(call, like),
+    }
+}
+
+/// How many arguments at least precede the template of a macro that formats as `format!` does.
+fn template_position(name: &str) -> Option<usize> {
+    match name.trim_start_matches("debug_") {
+        "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" => Some(0),
+        "panic" | "todo" | "unimplemented" | "unreachable" | "anyhow" | "bail" | "eyre" => Some(0),
+        "log" | "trace" | "debug" | "info" | "warn" | "error" => Some(0),
+        "write" | "writeln" | "assert" | "ensure" => Some(1),
+        "assert_eq" | "assert_ne" => Some(2),
+        _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use rutter_model::{Expr, ExprId, ParamFlags};
 
 use super::items::POSITIONS;
-use super::{imports, types};
+use super::{attributes, imports, types};
 use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
 
@@ -32,8 +32,18 @@ pub(super) fn parameter<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         "parameter" => (node.field("pattern"), types::read(b, node.field("type"))),
         _ => (node, UNKNOWN),
     };
-    let value = b.unbound_param(if pattern.is("identifier") { pattern.text() } else { "" }, ty, ParamFlags::empty());
+    let value = b.unbound_param(if pattern.is("identifier") { pattern.text() } else { "" }, ty, mutability(node));
+    if node.is("parameter") {
+        b.param_written(node.field("type"), node.absent());
+        attributes::decorate_parameter(b, node);
+    }
     bind(b, pattern, value, node.end());
+}
+
+/// Whether a parameter, or `self`, is `&mut`.
+pub(super) fn mutability(parameter: Node<'_>) -> ParamFlags {
+    let ty = parameter.field("type").or(parameter);
+    if ty.has("&") && ty.has("mutable_specifier") { ParamFlags::MUTABLE } else { ParamFlags::empty() }
 }
 
 /// Binds the names in a pattern that `value` matches, from the offset `at` on.

@@ -2,7 +2,7 @@
 //!
 //! Any tokens are accepted. What reads as a path, a field, a call or a closure is recorded, and the rest skipped.
 
-use rutter_model::{ExprId, ParamFlags};
+use rutter_model::{CompoundKind, ExprId, ParamFlags};
 
 use super::expressions::{self, AWAIT};
 use super::{imports, macros};
@@ -11,23 +11,74 @@ use crate::tree::Node;
 
 /// The values of a bracketed group, one for each part between commas.
 pub(super) fn read<'t>(b: &mut Builder<'t>, group: Node<'t>) -> Exprs {
+    parts(b, group, None, UNKNOWN)
+}
+
+/// The same for a macro's own group. The first string from the position `template` on may capture variables.
+pub(super) fn arguments<'t>(b: &mut Builder<'t>, group: Node<'t>, template: Option<usize>) -> Exprs {
+    parts(b, group, template, UNKNOWN)
+}
+
+fn parts<'t>(b: &mut Builder<'t>, group: Node<'t>, mut template: Option<usize>, instance: ExprId) -> Exprs {
     let tokens: Vec<_> = group.tokens().collect();
     let inside = tokens.get(1..tokens.len().saturating_sub(1)).unwrap_or_default();
-    let mut reader = Reader { tokens: inside, absent: group.absent(), in_closure: false };
+    let mut reader = Reader { tokens: inside, absent: group.absent(), end: group.start(), in_closure: false, instance };
     let mut values = Exprs::new();
     b.block(group, |b| {
         while !reader.tokens.is_empty() {
-            values.push(reader.part(b));
+            let (first, second) = (reader.peek(0), reader.peek(1));
+            let is_string = first.kind().ends_with("string_literal") && matches!(second.text(), "" | ",");
+            values.push(if template.take_if(|&mut at| is_string && at <= values.len()).is_some() {
+                b.spanned(reader.next(), |b| formatted(b, first, group))
+            } else if first.is("identifier") && second.text() == "=" && bracket(group) == '(' {
+                b.spanned_from(first.start(), |b| {
+                    let value = reader.part(b);
+                    (b.named_argument(first.text(), value), reader.end)
+                })
+            } else {
+                reader.part(b)
+            });
             reader.next();
         }
     });
     values
 }
 
+/// A template, whose `{name}` means a variable unless another argument in `group` has that name.
+fn formatted<'t>(b: &mut Builder<'t>, string: Node<'t>, group: Node<'t>) -> ExprId {
+    let (content, like) = (string.between_quotes(), b.literal("str"));
+    let text = b.source(content);
+    let given: Vec<_> = group.all("=").map(|equals| equals.previous().text()).collect();
+    let name_in = |hole: &'t str| hole[1..].split([':', '}']).next().unwrap_or_default();
+    let (mut holes, mut at) = (Vec::new(), 0);
+    while let Some(open) = text[at..].find('{').map(|open| at + open) {
+        if text[open + 1..].starts_with('{') {
+            at = open + 2;
+            continue;
+        }
+        let Some(length) = text[open..].find('}') else { break };
+        at = open + length + 1;
+        let name = name_in(&text[open..at]);
+        let is_name =
+            name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if is_name && !text[..open].ends_with("\\u") && !given.contains(&name) {
+            holes.push(content.start + open as u32..content.start + at as u32);
+        }
+    }
+    b.interpolated(content, holes, like, |b, hole| match name_in(b.source(hole.clone())) {
+        "self" => b.this(),
+        name => b.name(hole.start + 1..hole.start + 1 + name.len() as u32),
+    })
+}
+
 struct Reader<'r, 't> {
     tokens: &'r [Node<'t>],
     absent: Node<'t>,
+    /// Where the last token that was taken ends.
+    end: u32,
     in_closure: bool,
+    /// A value of the struct whose fields these tokens give, if they do.
+    instance: ExprId,
 }
 
 impl<'t> Reader<'_, 't> {
@@ -36,26 +87,38 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn next(&mut self) -> Node<'t> {
-        self.tokens.split_off_first().copied().unwrap_or(self.absent)
+        let token = self.tokens.split_off_first().copied().unwrap_or(self.absent);
+        self.end = self.end.max(token.end());
+        token
     }
 
-    /// Reads up to a separator, and gives the value if that was a single operand.
+    /// Reads up to a separator. Its value is like that of its operand, if it has only one.
     fn part(&mut self, b: &mut Builder<'t>) -> ExprId {
-        let mut value = None;
-        let mut after_operand = false;
-        while !matches!(self.peek(0).text(), "" | "," | ";") {
-            let operand = self.operand(b, after_operand);
-            after_operand = operand.is_some();
-            if let Some(operand) = operand {
-                value = Some(if value.is_none() { self.postfix(b, operand) } else { self.discard(b, operand) });
+        b.spanned_from(self.peek(0).start().max(self.end), |b| {
+            let (mut operands, mut after_operand) = (Exprs::new(), false);
+            let (mut joins, mut operates) = (0, false);
+            while !matches!(self.peek(0).text(), "" | "," | ";") {
+                let (token, following) = (self.peek(0), self.peek(1));
+                after_operand = match self.operand(b, after_operand) {
+                    Some(operand) => {
+                        operands.push(self.postfix(b, token.start(), operand));
+                        true
+                    }
+                    None => {
+                        joins += usize::from(token.is("+"));
+                        operates |= !matches!(token.text(), "+" | "&" | "mut" | "move" | "=") && !following.is("=");
+                        false
+                    }
+                };
             }
-        }
-        value.unwrap_or(UNKNOWN)
-    }
-
-    fn discard(&mut self, b: &mut Builder<'t>, operand: ExprId) -> ExprId {
-        self.postfix(b, operand);
-        UNKNOWN
+            let value = match operands[..] {
+                [only] if !operates => only,
+                [only] => b.operation(&operands, only),
+                _ if !operates && joins + 1 == operands.len() => b.joined(&operands, UNKNOWN),
+                _ => b.operation(&operands, UNKNOWN),
+            };
+            (value, self.end)
+        })
     }
 
     /// Takes at least one token, and gives a value if an operand starts there.
@@ -63,35 +126,41 @@ impl<'t> Reader<'_, 't> {
         let token = self.next();
         let following = self.peek(0);
         Some(match token.text() {
-            "|" | "||" if !after_operand && !self.in_closure => self.closure(b, token),
+            "|" | "||" if !after_operand && !self.in_closure => {
+                b.spanned_from(token.start(), |b| (self.closure(b, token), self.end))
+            }
             "let" | "for" => return self.variables(b),
             // These define the next name, or make it a lifetime or an attribute.
             "fn" | "struct" | "enum" | "mod" | "trait" | "type" | "'" | "#" => {
                 self.next();
                 return None;
             }
-            "self" if following.text() != "::" => b.this(),
+            "self" if following.text() != "::" => b.spanned(token, Builder::this),
             "else" | "in" | "move" | "ref" | "dyn" => return None,
-            _ if token.is("token_repetition") || token.is("token_tree") => {
-                match (&read(b, token)[..], bracket(token)) {
-                    (&[only], '(') => only,
-                    (items, '(') => b.tuple(items),
-                    (&[first, ..], '[') => b.container("Slice", &[first]),
-                    _ => UNKNOWN,
-                }
+            _ if token.is("token_repetition") || token.is("token_tree") => b.spanned(token, |b| bracketed(b, token)),
+            _ if is_macro_call(token, following, self.peek(1)) => {
+                b.spanned(token.start()..self.peek(1).end(), |b| self.macro_call(b, None, token))
             }
-            _ if is_macro_call(token, following, self.peek(1)) => self.macro_call(b, None, token),
             // A field's or an argument's name.
-            _ if token.is("identifier") && matches!(following.text(), ":" | "=") => return None,
-            _ if is_name(token) => imports::segment(b, None, token),
-            _ if token.is_named() && !token.is("mutable_specifier") => expressions::literal(b, token),
+            _ if token.is("identifier") && matches!(following.text(), ":" | "=") => {
+                if self.instance != UNKNOWN && following.text() == ":" {
+                    b.member(self.instance, token);
+                }
+                return None;
+            }
+            _ if is_name(token) => b.spanned(token, |b| imports::segment(b, None, token)),
+            _ if token.is_named() && !token.is("mutable_specifier") => {
+                b.spanned(token, |b| expressions::literal(b, token))
+            }
             _ => return None,
         })
     }
 
-    fn postfix(&mut self, b: &mut Builder<'t>, mut value: ExprId) -> ExprId {
+    /// What follows the operand `value`, which starts at the offset `start`.
+    fn postfix(&mut self, b: &mut Builder<'t>, start: u32, mut value: ExprId) -> ExprId {
         loop {
             let (token, following) = (self.peek(0), self.peek(1));
+            let through = |last: Node<'t>| start..last.end();
             value = match (token.text(), bracket(token)) {
                 ("::", _) if following.text() == "<" => {
                     self.skip_type_arguments(b);
@@ -99,29 +168,33 @@ impl<'t> Reader<'_, 't> {
                 }
                 ("::", _) if is_macro_call(following, self.peek(2), self.peek(3)) => {
                     self.tokens = &self.tokens[2..];
-                    value = self.macro_call(b, Some(value), following);
+                    value = b.spanned(through(self.peek(1)), |b| self.macro_call(b, Some(value), following));
                     continue;
                 }
                 ("::" | ".", _)
                     if following.text() == "await" || is_name(following) || following.is("integer_literal") =>
                 {
                     self.next();
-                    match (token.text(), following.text()) {
+                    b.spanned(through(following), |b| match (token.text(), following.text()) {
                         ("::", _) => imports::segment(b, Some(value), following),
-                        (_, "await") => b.implied_call(value, AWAIT, &[]),
+                        (_, "await") => expressions::unwrapped(b, value, AWAIT),
                         _ => expressions::field(b, value, following),
-                    }
+                    })
                 }
-                ("?", _) => b.implied_call(value, "unwrap", &[]),
-                (_, '(') => {
+                ("?", _) => b.spanned(through(token), |b| expressions::unwrapped(b, value, "unwrap")),
+                (_, '(') => b.spanned(through(token), |b| {
                     let args = read(b, token);
                     b.call(value, &args)
-                }
-                (_, '[') => {
+                }),
+                (_, '[') => b.spanned(through(token), |b| {
                     let args = read(b, token);
-                    let is_range = token.tokens().any(|inner| inner.text().starts_with(".."));
-                    if is_range { value } else { b.implied_call(value, "index", &args) }
-                }
+                    expressions::indexed(b, value, &args, token.tokens().any(|inner| inner.text().starts_with("..")))
+                }),
+                (_, '{') if has_fields(token) => b.spanned(through(token), |b| {
+                    let instance = b.of(value);
+                    parts(b, token, None, instance);
+                    UNKNOWN
+                }),
                 _ => return value,
             };
             self.next();
@@ -175,6 +248,26 @@ impl<'t> Reader<'_, 't> {
             b.returns(value);
         })
     }
+}
+
+fn bracketed<'t>(b: &mut Builder<'t>, group: Node<'t>) -> ExprId {
+    let items = read(b, group);
+    let like = match (&items[..], bracket(group)) {
+        (&[only], '(') => return only,
+        (items, '(') => b.tuple(items),
+        (&[first, ..], '[') => b.container("Slice", &[first]),
+        (_, '[') => UNKNOWN,
+        _ => return UNKNOWN,
+    };
+    b.compound(CompoundKind::List, &items, like)
+}
+
+/// Whether braces are those of `Name { field: value }`.
+fn has_fields(group: Node<'_>) -> bool {
+    let is_defined = matches!(group.previous().previous().text(), "struct" | "enum" | "union");
+    group.previous().text().starts_with(char::is_uppercase)
+        && !is_defined
+        && group.tokens().nth(2).is_some_and(|mark| mark.text() == ":")
 }
 
 fn parameter<'t>(b: &mut Builder<'t>, written: &[Node<'t>]) {

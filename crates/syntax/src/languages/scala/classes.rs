@@ -16,7 +16,9 @@ pub(super) fn has_modifier(node: Node<'_>, word: &str) -> bool {
 pub(super) fn flags(node: Node<'_>) -> DefFlags {
     let access = node.child("modifiers").child("access_modifier");
     let mut flags: DefFlags = node.all("annotation").map(|each| jvm::annotated(each.field("name").text())).collect();
-    flags.set(DefFlags::PUBLIC, !access.has("private"));
+    flags.set(DefFlags::PUBLIC, !access.exists());
+    flags.set(DefFlags::PROTECTED, access.has("protected"));
+    flags.set(DefFlags::READONLY, node.has("val") || node.is("class_parameter") && !node.has("var"));
     flags.set(DefFlags::PRIVATE, access.has("private") && !access.has("access_qualifier"));
     flags.set(DefFlags::OVERRIDE, has_modifier(node, "override"));
     // The compiler passes or calls it where no name is written.
@@ -37,6 +39,7 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let name = node.field("name");
     let def =
         b.define(Decl::new(kind, node, name).body(node.field("body")).flags(flags(node)).binding(BindingFlags::VALUE));
+    b.decorate_all(def, node.all("annotation"));
     let companion = b.implied_name(object_name(b, name), node.start());
     b.class(def, |b| {
         b.bind(Binding::COMPANION, companion, Extent::Block, BindingFlags::VALUE);
@@ -50,14 +53,17 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 
 fn class_parameter<'t>(b: &mut Builder<'t>, node: Node<'t>, is_in_first_list: bool) {
     let decl = Decl::new(Kind::Field, node, node.field("name")).flags(flags(node)).binding(BindingFlags::CALLABLE);
-    b.define_with(decl, |b| {
-        let declared = ty(b, node.field("type"));
-        b.visit(node.field("default_value"));
+    let (written, default) = (node.field("type"), node.field("default_value"));
+    let def = b.define_with(decl.typed(written).flag_if(DefFlags::OPTIONAL, default.exists()), |b| {
+        let declared = ty(b, written);
+        b.visit(default);
         if is_in_first_list && !node.parent().has("implicit") && !node.parent().has("using") {
             b.unbound_param(node.field("name").text(), declared, parameter_flags(node));
+            b.param_written(written, default);
         }
         super::functions::parameter_value(b, node, declared)
     });
+    b.decorate_all(def, node.all("annotation"));
 }
 
 pub(super) fn object<'t>(b: &mut Builder<'t>, node: Node<'t>) {
@@ -66,6 +72,7 @@ pub(super) fn object<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let name = node.field("name");
     let kind = if node.is("simple_enum_case") { Kind::Variant } else { Kind::Module };
     let def = b.define(Decl::new(kind, node, name).body(node.field("body")).flags(flags(node)).unbound());
+    b.decorate_all(def, node.all("annotation"));
     let instance = b.class(def, |b| contents(b, node));
     let is_namesake =
         |other: Node<'_>| other.field("name").text() == name.text() && other.field("body") != node.field("body");
@@ -134,7 +141,10 @@ pub(super) fn instance<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 
 pub(super) fn given<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let (provided, code) = (node.field("return_type"), node.field("body"));
-    let decl = Decl::new(Kind::Variable, node, node.field("name")).body(code).flags(flags(node) | DefFlags::DECORATED);
+    let decl = Decl::new(Kind::Variable, node, node.field("name"))
+        .body(code)
+        .typed(provided)
+        .flags(flags(node) | DefFlags::DECORATED);
     b.define_with(decl, |b| {
         let mut value = UNKNOWN;
         b.closure(|b| {
@@ -156,8 +166,11 @@ pub(super) fn given<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 }
 
 pub(super) fn type_alias<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    b.type_alias(Decl::new(Kind::TypeAlias, node, node.field("name")).flags(flags(node)), |b| {
-        type_parameters(b, node.field("type_parameters"));
-        ty(b, node.field("type").or(node.child("upper_bound").field("type")))
-    });
+    b.type_alias(
+        Decl::new(Kind::TypeAlias, node, node.field("name")).typed(node.field("type")).flags(flags(node)),
+        |b| {
+            type_parameters(b, node.field("type_parameters"));
+            ty(b, node.field("type").or(node.child("upper_bound").field("type")))
+        },
+    );
 }

@@ -1,6 +1,6 @@
 //! Values.
 
-use rutter_model::{Expr, ExprId};
+use rutter_model::{CompoundKind, Expr, ExprId, LiteralKind};
 
 use super::classes::instance;
 use super::functions::lambda;
@@ -21,9 +21,9 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             if node.last().text() == "this" { b.of(base) } else { b.member(base, node.last()) }
         }
         "generic_function" if node.first().field("field").text() == "asInstanceOf" => {
-            b.visit(node.first().first());
-            let class = ty(b, node.field("type_arguments").first());
-            b.of(class)
+            let (value, class) = (b.visit(node.first().first()), ty(b, node.field("type_arguments").first()));
+            let like = b.of(class);
+            b.cast(value, like)
         }
         "generic_function" => {
             let function = b.visit(node.field("function"));
@@ -47,35 +47,57 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "if_expression" => {
             node.fields("condition").for_each(|condition| _ = b.visit(condition));
             let arms = [b.visit(node.field("consequence")), b.visit(node.field("alternative"))];
-            b.union(&arms)
+            b.either(&arms)
         }
         "ascription_expression" => {
             let (value, declared) = (b.visit(node.first()), ty(b, node.last()));
             if node.text().ends_with('*') { b.expr(Expr::Spread(value)) } else { b.typed(declared, value).0 }
         }
-        "vararg" => {
-            let value = b.visit(node.first());
-            b.expr(Expr::Spread(value))
-        }
+        "vararg" => b.spread(node, node.first()),
         "tuple_expression" => {
             let items = b.visit_each(node);
-            b.tuple(&items)
+            let like = b.tuple(&items);
+            b.compound(CompoundKind::List, &items, like)
         }
-        "parenthesized_expression" | "colon_argument" | "prefix_expression" => b.visit_last(node),
-        "throw_expression" | "null_literal" | "return_expression" => {
+        "assignment_expression" => {
+            let (target, value) = (node.field("left"), b.visit(node.field("right")));
+            let place = b.visit(target);
+            // `a(i) = v` calls `update`.
+            if !target.is("call_expression") {
+                b.assign(place, value);
+            }
+            UNKNOWN
+        }
+        "prefix_expression" => {
+            let operand = b.visit_last(node);
+            b.operation(&[operand], operand)
+        }
+        "parenthesized_expression" | "colon_argument" => b.visit_last(node),
+        "throw_expression" | "return_expression" => {
             b.visit_children(node);
             b.null()
         }
-        "string" | "interpolated_string_expression" => {
-            b.visit(node.child("interpolated_string"));
-            b.literal("String")
+        "null_literal" => b.null_literal(node),
+        "string" => b.string_literal(node.between_quotes(), "String"),
+        "interpolated_string_expression" => interpolated(b, node),
+        "integer_literal" => {
+            b.token_literal(LiteralKind::Number, node, if node.text().ends_with(['l', 'L']) { "Long" } else { "Int" })
         }
-        "integer_literal" => b.literal(if node.text().ends_with(['l', 'L']) { "Long" } else { "Int" }),
-        "floating_point_literal" => b.literal("Double"),
-        "character_literal" => b.literal("Char"),
-        "boolean_literal" => b.literal("Boolean"),
+        "floating_point_literal" => b.token_literal(LiteralKind::Number, node, "Double"),
+        "character_literal" => b.string_literal(node.between_quotes(), "Char"),
+        "boolean_literal" => b.token_literal(LiteralKind::Bool, node, "Boolean"),
         _ => b.visit_children(node),
     }
+}
+
+fn interpolated<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let (string, like) = (node.child("interpolated_string"), b.literal("String"));
+    if !matches!(node.field("interpolator").text(), "s" | "f" | "raw") {
+        // Any other, such as `sql`, is given the values apart from the text.
+        b.visit_children(string);
+        return like;
+    }
+    b.interpolated(string.between_quotes(), string.all("interpolation"), like, Builder::visit_last)
 }
 
 /// Arguments in parentheses, or the one that stands in their place.
@@ -83,14 +105,9 @@ pub(super) fn arguments<'t>(b: &mut Builder<'t>, list: Node<'t>) -> Exprs {
     if list.exists() && !list.is("arguments") && !list.is("tuple_expression") {
         return [b.visit(list)][..].into();
     }
-    let argument = |node: Node<'t>| {
-        if !node.is("assignment_expression") || !node.field("left").is("identifier") {
-            return b.visit(node);
-        }
-        let value = b.visit(node.field("right"));
-        b.named_argument(node.field("left").text(), value)
-    };
-    list.children().map(argument).collect()
+    let is_named = |node: Node<'t>| node.is("assignment_expression") && node.field("left").is("identifier");
+    let name_of = |node: Node<'t>| if is_named(node) { node.field("left").text() } else { "" };
+    b.arguments(list.children(), name_of, |b, node| b.visit(if is_named(node) { node.field("right") } else { node }))
 }
 
 /// `a op b` calls a method of `a`, or of `b` if the operator ends in a colon.
@@ -104,5 +121,13 @@ fn infix<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (receiver, operand) = if operator.text().ends_with(':') { (right, left) } else { (left, right) };
     let receiver = b.visit(receiver);
     let (callee, args) = (b.member(receiver, operator), arguments(b, operand));
-    b.call(callee, &args)
+    let call = b.call(callee, &args);
+    match (operator.text(), &args[..]) {
+        ("+", &[right]) => b.joined(&[receiver, right], call),
+        ("+=" | "-=" | "*=" | "/=" | "++=", &[right]) => {
+            b.assign(receiver, right);
+            call
+        }
+        _ => call,
+    }
 }

@@ -34,10 +34,12 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     } else {
         Decl::new(Kind::Function, node, name)
     };
-    let decl = decl.body(body).flags(flags(node)).flag_if(DefFlags::ABSTRACT, !body.exists());
+    let decl =
+        decl.body(body).typed(node.field("return_type")).flags(flags(node)).flag_if(DefFlags::ABSTRACT, !body.exists());
     // A pattern calls `unapply`, and an assignment `update`, where neither name is written.
     let is_implied = matches!(name.text(), "unapply" | "unapplySeq" | "update");
     let def = b.define(decl.flag_if(DefFlags::EXTENSION, receiver.exists()).flag_if(DefFlags::DECORATED, is_implied));
+    b.decorate_all(def, node.all("annotation"));
     if name.text() == "apply" && b.in_type() {
         b.bind_def("invoke", def, UNKNOWN, Extent::Block, BindingFlags::VALUE);
     }
@@ -46,6 +48,7 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
             type_parameters(b, receiver.parent().parent().field("type_parameters"));
             let declared = ty(b, receiver.field("type"));
             b.param(receiver.field("name").text(), declared, ParamFlags::RECEIVER);
+            b.param_written(receiver.field("type"), node.absent());
         }
         type_parameters(b, node.child("type_parameters"));
         for parameter in implied.iter().flat_map(|list| list.all("parameter")) {
@@ -102,6 +105,8 @@ pub(super) fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
     for parameter in list.all("parameter") {
         let declared = ty(b, parameter.field("type"));
         b.unbound_param(parameter.field("name").text(), declared, parameter_flags(parameter));
+        b.param_written(parameter.field("type"), parameter.field("default_value"));
+        b.decorate_last_param(parameter.all("annotation"));
         b.visit(parameter.field("default_value"));
         bind_parameter(b, parameter, declared);
     }

@@ -45,7 +45,11 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "block" | "indented_block" => return b.visit_block(node),
         "for_expression" => patterns::for_loop(b, node),
         "end_marker" | "self_type" | "modifiers" => {}
-        "annotation" => _ = types::ty(b, node.field("name")),
+        "annotation" => {
+            let (class, list) = (types::ty(b, node.field("name")), node.field("arguments"));
+            let args = expressions::arguments(b, list);
+            return if list.exists() { b.applied(class, &args) } else { class };
+        }
         _ => return expressions::expression(b, node),
     }
     UNKNOWN

@@ -19,7 +19,8 @@ pub(super) fn variable<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let is_local = b.in_function() || matches!(node.parent().kind(), "block" | "indented_block" | "case_clause");
     if !is_local && target.kind().ends_with("identifier") {
         let decl = Decl::new(Kind::Variable, node, target).flags(flags(node)).binding(BindingFlags::CALLABLE);
-        b.define_with(decl, initial);
+        let def = b.define_with(decl.typed(node.field("type")), initial);
+        b.decorate_all(def, node.all("annotation"));
         return;
     }
     let (value, range) = (initial(b), b.rest_of_block(node.end()));
@@ -74,7 +75,7 @@ fn extractor<'t>(b: &mut Builder<'t>, node: Node<'t>, range: &Range<u32>) -> Exp
 /// The arms of a match on `subject`.
 pub(super) fn cases<'t>(b: &mut Builder<'t>, node: Node<'t>, subject: ExprId) -> ExprId {
     let results: Exprs = node.children().map(|arm| case(b, arm, subject)).collect();
-    b.union(&results)
+    b.either(&results)
 }
 
 pub(super) fn case<'t>(b: &mut Builder<'t>, arm: Node<'t>, subject: ExprId) -> ExprId {

@@ -2,6 +2,7 @@
 
 use rutter_model::{BindingFlags, DefFlags, DefId, ExprId, Kind, ParamFlags, Role};
 
+use super::values::{operands, value_in};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::text::unquote;
 use crate::tree::Node;
@@ -25,7 +26,10 @@ pub(super) fn container_kind(node: Node<'_>) -> Option<Kind> {
 }
 
 fn declare<'t>(kind: Kind, node: Node<'t>, name: Node<'t>) -> Decl<'t> {
-    Decl::new(kind, node, name).flag_if(DefFlags::PUBLIC, node.has("pub") || node.has("export"))
+    Decl::new(kind, node, name)
+        .flag_if(DefFlags::PUBLIC, node.has("pub") || node.has("export"))
+        .typed(node.field("type"))
+        .flag_if(DefFlags::READONLY, kind == Kind::Constant)
 }
 
 fn type_of<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -57,8 +61,13 @@ pub(super) fn signature<'t>(b: &mut Builder<'t>, node: Node<'t>) {
             position == 0 && is_own && node.field("body").exists() && b.outside(|b| b.in_type()),
         );
         flags.set(ParamFlags::VARIADIC, parameter.text() == "...");
+        flags.set(
+            ParamFlags::MUTABLE,
+            parameter.field("type").is("pointer_type") && !parameter.field("type").has("const"),
+        );
         let ty = type_of(b, parameter);
         let value = b.unbound_param(name, ty, flags);
+        b.param_written(parameter.field("type"), node.absent());
         let value = if matches!(written, "type" | "anytype") { UNKNOWN } else { value };
         b.bind(name, value, Extent::Block, BindingFlags::VALUE | BindingFlags::TYPE);
     }
@@ -88,17 +97,20 @@ pub(super) fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         return;
     }
     let kind = if node.parent().is("enum_declaration") { Kind::Variant } else { Kind::Field };
-    let def = b.define(Decl::new(kind, node, name).flags(DefFlags::PUBLIC).unbound());
+    let decl = Decl::new(kind, node, name).typed(node.field("type")).flags(DefFlags::PUBLIC);
+    let def = b.define(decl.flag_if(DefFlags::OPTIONAL, kind == Kind::Field && node.has("=")).unbound());
     let value = b.inside(def, |b| {
         let ty = type_of(b, node);
-        name.following().filter(|part| part.role() != "type").for_each(|part| _ = b.visit(part));
-        if kind == Kind::Variant { b.this() } else { b.of(ty) }
+        let rest = operands(node).filter(|&part| part != name && part.role() != "type");
+        let value = rest.fold(UNKNOWN, |_, part| b.visit(part));
+        let like = if kind == Kind::Variant { b.this() } else { b.of(ty) };
+        b.cast(if node.has("=") { value } else { UNKNOWN }, like)
     });
     b.bind_def(b.compose(&[".", name.text()]), def, value, Extent::Block, BindingFlags::VALUE);
 }
 
 pub(super) fn variable<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let given = if node.has("=") { node.last() } else { node.absent() };
+    let given = if node.has("=") { value_in(node) } else { node.absent() };
     let mut names = node.all("identifier").filter(|name| matches!(name.previous().kind(), "const" | "var"));
     let Some(name) = names.next() else { return };
     let extent = if b.in_function() { Extent::After(name.start()) } else { Extent::Block };
@@ -117,7 +129,8 @@ pub(super) fn variable<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         b.variable(declare(kind, node, name).binding(BindingFlags::TYPE).extent(extent), |b| {
             let ty = type_of(b, node);
             let call = if given.is("try_expression") { given.first() } else { given };
-            let value = if call.is("call_expression") { super::call(b, call, ty) } else { b.visit(given) };
+            let value =
+                if call.is("call_expression") { b.spanned(call, |b| super::call(b, call, ty)) } else { b.visit(given) };
             b.typed(ty, value).0
         });
     }

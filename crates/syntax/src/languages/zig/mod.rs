@@ -3,8 +3,9 @@
 
 mod declarations;
 mod repair;
+mod values;
 
-use rutter_model::{Binding, BindingFlags, DefId, ExprId, Role};
+use rutter_model::{Binding, BindingFlags, CompoundKind, DefId, ExprId, Role};
 
 use crate::Language;
 use crate::builder::{Builder, Exprs, Extent, UNKNOWN};
@@ -21,6 +22,7 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "test_declaration" => declarations::test(b, node),
         "container_field" => declarations::field(b, node),
         "variable_declaration" if node.has("const") || node.has("var") => declarations::variable(b, node),
+        "variable_declaration" | "assignment_expression" => values::assignment(b, node),
         "using_namespace_declaration" => {
             let source = b.visit(node.first());
             b.import(Binding::WILDCARD, source, Extent::Block, BindingFlags::EXPORTED);
@@ -52,11 +54,15 @@ fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "builtin_function" => builtin(b, node),
         "struct_initializer" => {
             let ty = b.visit(node.first());
-            b.visit(node.last());
-            b.of(ty)
+            let like = b.of(ty);
+            values::braces(b, node.last(), like)
         }
-        "field_initializer"
-        | "pointer_type"
+        "anonymous_struct_initializer" => values::braces(b, node.last(), UNKNOWN),
+        "unary_expression" if !node.has("&") => {
+            let operand = b.visit_last(node);
+            b.operation(&[operand], operand)
+        }
+        "pointer_type"
         | "nullable_type"
         | "slice_type"
         | "array_type"
@@ -67,18 +73,25 @@ fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         | "unary_expression"
         | "dereference_expression"
         | "null_coercion_expression"
-        | "comptime_type_expression" => {
-            let parts = node.children().skip(usize::from(node.is("field_initializer")));
-            parts.fold(UNKNOWN, |_, part| b.visit(part))
+        | "comptime_type_expression" => b.visit_last(node),
+        "index_expression" => {
+            let parts = b.visit_each(node);
+            parts.split_first().map_or(UNKNOWN, |(&base, args)| b.subscript(base, args, base))
         }
-        "index_expression" => b.visit_each(node).first().copied().unwrap_or(UNKNOWN),
-        "binary_expression" if node.has("orelse") => b.visit_each(node).first().copied().unwrap_or(UNKNOWN),
+        "binary_expression" if node.has("orelse") => {
+            let sides = b.visit_each(node);
+            b.compound(CompoundKind::Either, &sides, sides.first().copied().unwrap_or(UNKNOWN))
+        }
+        "binary_expression" if node.has("++") => {
+            let sides = b.visit_each(node);
+            b.joined(&sides, UNKNOWN)
+        }
         "function_signature" => b.closure(|b| declarations::signature(b, node)),
         _ if declarations::container_kind(node).is_some() => {
             let instance = b.class(DefId::NONE, |b| _ = b.visit_children(node));
             b.type_of(instance)
         }
-        _ => b.visit_children(node),
+        _ => values::literal(b, node),
     }
 }
 
@@ -87,7 +100,10 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>, expected: ExprId) -> ExprId {
     let function = node.field("function");
     let is_literal = function.is("field_expression") && !function.field("object").exists();
     let callee = if is_literal { b.member(expected, function.field("member")) } else { b.visit(function) };
-    let args: Exprs = function.following().map(|argument| b.visit(argument)).collect();
+    let args: Exprs = values::operands(node)
+        .filter(|argument| argument.start() >= function.end())
+        .map(|argument| b.visit(argument))
+        .collect();
     b.call(callee, &args)
 }
 
@@ -96,33 +112,39 @@ fn builtin<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     if node.first().text() == "@import" {
         return b.module(unquote(arguments.first().text()), arguments.start());
     }
-    match (node.first().text(), &b.visit_each(arguments)[..]) {
+    let args: Exprs = values::operands(arguments).map(|argument| b.visit(argument)).collect();
+    let like = match (node.first().text(), &args[..]) {
         ("@This", _) => {
             let this = b.this();
             b.type_of(this)
         }
-        ("@as", &[ty, _]) => {
+        ("@as", &[ty, value]) => {
             b.mark(ty, Role::Type);
-            b.of(ty)
+            let like = b.of(ty);
+            return b.cast(value, like);
         }
         ("@TypeOf", &[value]) => b.type_of(value),
         _ => UNKNOWN,
-    }
+    };
+    b.keyword_call(node.first().text(), &args, like)
 }
 
 /// Syntax with a `|capture|`, whose names take the values of the operands before it.
 fn capturing<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let unwraps = node.kind().starts_with(['i', 'w', 'f']);
-    let (mut operands, mut first) = (Exprs::new(), None);
+    let (mut operands, mut all) = (Exprs::new(), Exprs::new());
     for part in node.children().filter(|part| !part.is("block_label")) {
         if !part.is("payload") {
             operands.push(b.visit(part));
-            first = first.or(operands.last().copied());
+            all.extend(operands.last().copied());
             continue;
         }
         let captures = unwraps && !part.previous().is("else");
         let mut values = std::mem::take(&mut operands).into_iter().filter(|_| captures);
         part.children().for_each(|name| b.local(name.text(), values.next().unwrap_or(UNKNOWN), part.end()));
     }
-    first.filter(|_| node.is("catch_expression")).unwrap_or(UNKNOWN)
+    if node.is("if_expression") {
+        return b.compound(CompoundKind::Either, all.get(1..).unwrap_or_default(), UNKNOWN);
+    }
+    all.first().copied().filter(|_| node.is("catch_expression")).unwrap_or(UNKNOWN)
 }
