@@ -10,12 +10,14 @@ mod keys;
 mod languages;
 mod paths;
 mod rules;
+mod standalone;
 mod surface;
 mod ty;
 
 pub use engine::relayed;
 pub use keys::published;
 use rutter_model::{Facts, FileId, Key, Resolution};
+pub use standalone::{Names, Standalone};
 pub use surface::changed;
 
 /// The files of one project at one moment.

@@ -67,6 +67,14 @@ pub(crate) struct Traits {
     pub(crate) top: &'static str,
     /// The prelude's types that have no subtypes, so that a library's type is never one of them.
     pub(crate) sealed: &'static [&'static str],
+    /// A library may give members to any type, so one that a type lacks need not come from its supertypes.
+    pub(crate) blanket_members: bool,
+    /// The exports that stand for their module, and so add nothing to its qualified path.
+    pub(crate) default_exports: &'static [&'static str],
+    /// The paths of the functions whose result does what their first argument does.
+    pub(crate) wrappers: &'static [&'static str],
+    /// The paths of the functions that give the module which their first argument names.
+    pub(crate) importers: &'static [&'static str],
 }
 
 impl Traits {
@@ -100,6 +108,10 @@ impl Traits {
         tuple: "",
         top: "",
         sealed: &[],
+        blanket_members: false,
+        default_exports: &[],
+        wrappers: &[],
+        importers: &[],
     };
 
     /// What the file at `path` has in common with all that may extend its types.
@@ -157,6 +169,11 @@ pub(crate) trait Rules: Sync {
     /// A name that neither a scope nor the prelude has.
     fn unbound<'a>(&self, engine: &mut Engine<'a>, _from: Place<'a>, name: Name<'a>, _want: Want) -> Meaning<'a> {
         engine.external(name)
+    }
+
+    /// A bound name or a specifier as a qualified path spells it.
+    fn spelling<'s>(&self, name: &'s str) -> &'s str {
+        name
     }
 
     /// The full path of the namespace that the file at `path` writes as `written`.

@@ -129,6 +129,34 @@ impl<'a> Symbol<'a> {
     }
 }
 
+/// A qualified path among those of one file's resolution.
+///
+/// Any two are equal, so that two types are the same by their names alone, however each was imported.
+#[derive(Clone, Copy)]
+pub(crate) struct Qualified(pub(crate) u32);
+
+impl Qualified {
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(crate) fn get(self) -> Option<Self> {
+        (self.0 != Self::NONE.0).then_some(self)
+    }
+
+    pub(crate) fn or(self, other: Self) -> Self {
+        self.get().unwrap_or(other)
+    }
+}
+
+impl PartialEq for Qualified {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ty<'a> {
     Unknown,
@@ -138,9 +166,10 @@ pub(crate) enum Ty<'a> {
     External {
         name: Name<'a>,
         standard: bool,
+        path: Qualified,
     },
     /// A value of a type from outside the project that the prelude does not describe.
-    Foreign(Name<'a>, &'a [Ty<'a>]),
+    Foreign(Name<'a>, &'a [Ty<'a>], Qualified),
     Module(Place<'a>),
     Namespace(&'a str),
     /// A type used as a value or as a qualifier. It holds what its instances are.
@@ -163,7 +192,7 @@ impl<'a> Ty<'a> {
     pub(crate) fn instantiated(self) -> Self {
         match self {
             Self::Type(&instance) => instance,
-            Self::External { name, .. } => Self::Foreign(name, &[]),
+            Self::External { name, path, .. } => Self::Foreign(name, &[], path),
             Self::Never => self,
             _ => Self::Unknown,
         }
@@ -184,7 +213,7 @@ impl<'a> Ty<'a> {
 
     pub(crate) fn arguments(self) -> &'a [Self] {
         match self {
-            Self::Instance(_, args) | Self::Foreign(_, args) => args,
+            Self::Instance(_, args) | Self::Foreign(_, args, _) => args,
             _ => &[],
         }
     }
@@ -211,22 +240,47 @@ pub(crate) struct Overload<'a> {
 pub(crate) struct Meaning<'a> {
     pub(crate) ty: Ty<'a>,
     pub(crate) target: Target<'a>,
+    /// Of what it names outside the project or, for a variable, of what that holds.
+    pub(crate) path: Qualified,
 }
 
 impl<'a> Meaning<'a> {
-    pub(crate) const UNKNOWN: Self = Self { ty: Ty::Unknown, target: Target::Unknown };
+    pub(crate) const UNKNOWN: Self = Self::unnamed(Ty::Unknown);
 
     /// What a question gets that depends on itself.
-    pub(crate) const NEVER: Self = Self { ty: Ty::Never, target: Target::Unknown };
+    pub(crate) const NEVER: Self = Self::unnamed(Ty::Never);
 
-    /// Something that is no definition of the project.
+    pub(crate) const fn new(ty: Ty<'a>, target: Target<'a>) -> Self {
+        Self { ty, target, path: Qualified::NONE }
+    }
+
+    /// Something of a library's or the language's.
     pub(crate) fn outside(ty: Ty<'a>) -> Self {
-        Self { ty, target: Target::Outside }
+        Self::new(ty, Target::Outside)
     }
 
     /// A value that the code does not name.
-    pub(crate) fn unnamed(ty: Ty<'a>) -> Self {
-        Self { ty, target: Target::Unknown }
+    pub(crate) const fn unnamed(ty: Ty<'a>) -> Self {
+        Self::new(ty, Target::Unknown)
+    }
+
+    pub(crate) fn is_library(self) -> bool {
+        self.target == Target::Outside || self.symbols().first().is_some_and(|symbol| symbol.file.is_prelude())
+    }
+
+    /// Its own path, or else that of the library's module, type or function that it evaluates to.
+    pub(crate) fn path(self) -> Qualified {
+        match self.ty {
+            Ty::External { path, .. } | Ty::Type(&Ty::Foreign(.., path)) => self.path.or(path),
+            _ => self.path,
+        }
+    }
+
+    pub(crate) fn with_path(self, path: Qualified) -> Self {
+        match self.ty {
+            Ty::External { name, standard, .. } => Self { ty: Ty::External { name, standard, path }, path, ..self },
+            _ => Self { path, ..self },
+        }
     }
 
     pub(crate) fn by(self, evidence: Evidence) -> Self {
@@ -245,6 +299,8 @@ impl<'a> Meaning<'a> {
 pub(crate) enum Target<'a> {
     Unknown,
     Outside,
+    /// A variable, a parameter or a type parameter that is no definition.
+    Local,
     /// One of these. It is never empty.
     Symbols(&'a [Symbol<'a>], Evidence),
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::crowds::MAX_OVERLOADS;
 use crate::rules::Overloading;
-use crate::ty::{Env, File, Meaning, Overload, Place, Symbol, Target, Ty, Want};
+use crate::ty::{Env, File, Meaning, Overload, Place, Qualified, Symbol, Target, Ty, Want};
 
 /// The offset from which a scope is seen once all its code has run.
 pub(crate) const END: u32 = u32::MAX - 1;
@@ -151,7 +151,7 @@ impl<'a> Engine<'a> {
             .unzip();
         if !overloads.is_empty() {
             let target = Target::Symbols(self.slice(&symbols), evidence);
-            meanings.push(Meaning { ty: Ty::Function(self.slice(&overloads)), target });
+            meanings.push(Meaning::new(Ty::Function(self.slice(&overloads)), target));
         }
         for &bound in found.iter().filter(|bound| !bound.is_function()) {
             let meaning = self.single(bound, want, evidence);
@@ -177,14 +177,15 @@ impl<'a> Engine<'a> {
         let (file, value) = (bound.file, bound.file.plain(bound.row.value));
         if bound.is(BindingFlags::ALIAS) {
             let meaning = self.meaning(file, value, want);
-            let meaning = Meaning { ty: self.substitute(meaning.ty, bound.env), ..meaning };
+            let path = self.value_path(file, value, meaning);
+            let meaning = Meaning { ty: self.substitute(meaning.ty, bound.env), path, ..meaning };
             return match bound.symbol() {
                 // `mod shop;` is a definition too, but what it names is the file.
                 Some(symbol) if meaning.target == Target::Unknown => self.naming(meaning.ty, symbol, evidence),
                 _ => meaning.by(Evidence::Import),
             };
         }
-        let own = bound.symbol().and_then(Symbol::place);
+        let (own, mut path) = (bound.symbol().and_then(Symbol::place), Qualified::NONE);
         let ty = match (bound.def().map(|def| def.kind()), own.map(|place| (place, place.kind()))) {
             (Some(Kind::TypeAlias), None | Some((_, ScopeKind::Extension))) => {
                 let instance = self.instance(file, value);
@@ -204,14 +205,25 @@ impl<'a> Engine<'a> {
                 };
             }
             // A singleton's name stands for its one instance.
-            _ if value.get().is_some() && (want != Want::Type || own.is_none()) => self.value(file, value),
+            _ if value.get().is_some() && (want != Want::Type || own.is_none()) => {
+                let held = self.meaning(file, value, Want::Value);
+                path = self.value_path(file, value, held);
+                held.ty
+            }
             (_, Some((place, ScopeKind::Type))) => self.type_of(Ty::Instance(place, &[])),
             (_, Some((place, ScopeKind::Module))) => Ty::Module(place),
             (_, Some((place, ScopeKind::Namespace))) => Ty::Namespace(self.namespace_path(place)),
             _ => Ty::Unknown,
         };
         let ty = self.substitute(ty, bound.env);
-        bound.symbol().map_or(Meaning::outside(ty), |symbol| self.naming(ty, symbol, evidence))
+        let holds_library_name =
+            matches!(ty, Ty::External { .. } | Ty::Function(_) | Ty::Type(_)) && path.get().is_some();
+        let target = match bound.symbol() {
+            Some(symbol) => Target::Symbols(self.slice(&[symbol]), evidence),
+            None if holds_library_name || file.is_prelude() => Target::Outside,
+            None => Target::Local,
+        };
+        Meaning { ty, target, path }
     }
 
     /// The meaning of something that is any one of `meanings`.
@@ -225,11 +237,14 @@ impl<'a> Engine<'a> {
         let types: SmallVec<[Ty<'a>; 4]> = meanings.iter().map(|meaning| meaning.ty).collect();
         let (mut symbols, mut evidence) = (SmallVec::<[Symbol<'a>; 4]>::new(), Evidence::Scope);
         let mut target = Target::Unknown;
+        let paths = meanings.iter().filter(|meaning| meaning.ty != Ty::Never).map(|meaning| meaning.path());
+        let path = paths.reduce(|first, second| self.common_path(first, second)).unwrap_or(Qualified::NONE);
         for meaning in meanings {
             match meaning.target {
                 Target::Unknown if meaning.ty == Ty::Never => {}
-                Target::Unknown => return Some(Meaning::unnamed(self.union(&types))),
-                Target::Outside => target = Target::Outside,
+                Target::Unknown => return Some(Meaning { path, ..Meaning::unnamed(self.union(&types)) }),
+                Target::Outside if target == Target::Local => {}
+                Target::Outside | Target::Local => target = meaning.target,
                 Target::Symbols(each, by) => {
                     evidence = evidence.max(by);
                     for symbol in each {
@@ -243,7 +258,7 @@ impl<'a> Engine<'a> {
         if !symbols.is_empty() {
             target = Target::Symbols(self.slice(&symbols), evidence);
         }
-        Some(Meaning { ty: self.union(&types), target })
+        Some(Meaning { ty: self.union(&types), target, path })
     }
 
     pub(crate) fn union(&mut self, types: &[Ty<'a>]) -> Ty<'a> {
@@ -252,7 +267,15 @@ impl<'a> Engine<'a> {
         for &ty in types.iter().flat_map(Ty::alternatives) {
             let same_type =
                 |other: &&mut Ty<'a>| matches!((**other, ty), (Ty::Instance(a, _), Ty::Instance(b, _)) if a == b);
-            let is_known = distinct.contains(&ty);
+            let known = distinct.iter_mut().find(|known| **known == ty);
+            let is_known = known.is_some();
+            if let (
+                Some(Ty::External { path, .. } | Ty::Foreign(.., path)),
+                Ty::External { path: other, .. } | Ty::Foreign(.., other),
+            ) = (known, ty)
+            {
+                *path = self.common_path(*path, other);
+            }
             match (ty, distinct.iter_mut().find(same_type)) {
                 (Ty::Unknown, _) if self.traits.uniform_arms => {}
                 (Ty::Unknown, _) => return Ty::Unknown,

@@ -114,7 +114,7 @@ impl<'a> Engine<'a> {
             (Target::Unknown, chosen) if matches!(callee.ty, Ty::Type(_)) => chosen,
             (named, _) => named,
         };
-        Meaning { ty: called.ty, target }
+        Meaning { ty: called.ty, target, path: callee.path() }
     }
 
     fn call_value(&mut self, callee: Ty<'a>, args: &[Argument<'a>]) -> Meaning<'a> {
@@ -165,10 +165,7 @@ impl<'a> Engine<'a> {
             }
         }
         let bodies = self.bodies(&chosen, overloads);
-        Meaning {
-            ty,
-            target: if bodies.is_empty() { Target::Unknown } else { Target::Symbols(bodies, Evidence::Scope) },
-        }
+        Meaning::new(ty, if bodies.is_empty() { Target::Unknown } else { Target::Symbols(bodies, Evidence::Scope) })
     }
 
     /// `impl From<Id> for String`: the library has others of its kind, which the project cannot see.

@@ -73,7 +73,7 @@ impl<'a> Engine<'a> {
         };
         let name = |ty| match ty {
             Ty::Instance(place, _) => Some(place.name().hash),
-            Ty::Foreign(name, _) => Some(name.hash),
+            Ty::Foreign(name, ..) => Some(name.hash),
             _ => None,
         };
         types.into_iter().filter_map(name).collect()

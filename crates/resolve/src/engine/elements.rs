@@ -52,6 +52,8 @@ impl<'a> Engine<'a> {
                     _ => self.element(base),
                 }
             }
+            // A call's first result goes by the call's path.
+            (Ty::Foreign(name, [], _), Ty::Foreign(part, ..)) if index == 0 && name == part => base,
             (_, element) => element,
         }
     }

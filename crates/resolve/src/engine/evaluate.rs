@@ -58,22 +58,26 @@ impl<'a> Engine<'a> {
             Expr::Member { base, name } => match file.expr(base) {
                 Expr::Super(scope) => self.super_member(file.at(scope), file.name(name), want),
                 _ => {
-                    let base = self.qualifier(file, base).ty;
-                    self.member(file, base, file.name(name), want)
+                    let owner = self.qualifier(file, base);
+                    let found = self.member(file, owner.ty, file.name(name), want);
+                    self.reached_through(file, base, owner, file.name(name), found)
                 }
             },
             Expr::Path { base, name } => {
-                let base = self.meaning(file, base, Want::Type).ty;
-                let found = self.member(file, base, file.name(name), want);
+                let owner = self.meaning(file, base, Want::Type);
+                let mut found = self.member(file, owner.ty, file.name(name), want);
                 // `Cart::size` is the method, where a field has that name too.
                 let is_field = |symbol: &Symbol<'a>| symbol.row().is_some_and(|def| def.kind() == Kind::Field);
                 if found.symbols().iter().any(is_field) {
-                    self.member(file, base, file.name(name), Want::Call)
-                } else {
-                    found
+                    found = self.member(file, owner.ty, file.name(name), Want::Call);
                 }
+                self.reached_through(file, base, owner, file.name(name), found)
             }
-            Expr::Module { specifier, scope } => self.rules.module(self, file.at(scope), file.str(specifier)),
+            Expr::Module { specifier, scope } => {
+                let module = self.rules.module(self, file.at(scope), file.str(specifier));
+                let is_unnamed = module.target == Target::Outside && module.ty == Ty::Unknown;
+                if is_unnamed { module.with_path(self.root_path(file.str(specifier))) } else { module }
+            }
             Expr::Namespace(path) => Meaning::outside(Ty::Namespace(file.str(path))),
             Expr::Builtin(name) => {
                 let instance = self.builtin(file.str(name), &[]);
@@ -187,8 +191,8 @@ impl<'a> Engine<'a> {
                 self.substitute(ty, &env)
             }
             (Ty::Type(&Ty::Instance(place, [])), _) => self.type_of(Ty::Instance(place, self.slice(&args))),
-            (Ty::External { name, .. } | Ty::Type(&Ty::Foreign(name, _)), _) => {
-                self.type_of(Ty::Foreign(name, self.slice(&args)))
+            (Ty::External { name, path, .. } | Ty::Type(&Ty::Foreign(name, _, path)), _) => {
+                self.type_of(Ty::Foreign(name, self.slice(&args), path))
             }
             // Twins, of which some condition picks one.
             (Ty::Union(twins), _) if twins.iter().all(|twin| matches!(twin, Ty::Type(_))) => {

@@ -39,9 +39,9 @@ impl<'a> Engine<'a> {
                 Some(&(_, actual)) => actual,
                 None => ty,
             },
-            Ty::Instance(_, []) | Ty::Foreign(_, []) => ty,
+            Ty::Instance(_, []) | Ty::Foreign(_, [], _) => ty,
             Ty::Instance(place, args) => Ty::Instance(place, each(self, args)),
-            Ty::Foreign(name, args) => Ty::Foreign(name, each(self, args)),
+            Ty::Foreign(name, args, path) => Ty::Foreign(name, each(self, args), path),
             Ty::Tuple(items) => Ty::Tuple(each(self, items)),
             Ty::All(items) => Ty::All(each(self, items)),
             Ty::Union(items) => {
@@ -113,7 +113,7 @@ impl<'a> Engine<'a> {
                     self.unify(result, given, env, depth + 1);
                 }
             }
-            (Ty::Instance(_, patterns) | Ty::Foreign(_, patterns), _)
+            (Ty::Instance(_, patterns) | Ty::Foreign(_, patterns, _), _)
                 if patterns.iter().copied().any(has_parameters) =>
             {
                 let actual = match self.concrete(actual) {
@@ -200,7 +200,7 @@ pub(super) fn has_parameters(ty: Ty<'_>) -> bool {
             _ if depth > MAX_NESTING => false,
             Ty::Param(..) | Ty::Function(_) => true,
             Ty::Type(&instance) => within(instance, depth + 1),
-            Ty::Instance(_, each) | Ty::Foreign(_, each) | Ty::Tuple(each) | Ty::Union(each) | Ty::All(each) => {
+            Ty::Instance(_, each) | Ty::Foreign(_, each, _) | Ty::Tuple(each) | Ty::Union(each) | Ty::All(each) => {
                 each.iter().any(|&ty| within(ty, depth + 1))
             }
             _ => false,

@@ -158,7 +158,7 @@ impl<'a> Engine<'a> {
     pub(crate) fn extensions(&mut self, ty: Ty<'a>) -> &'a [Place<'a>] {
         let (place, name) = match ty {
             Ty::Instance(place, _) => (Some(place), place.name()),
-            Ty::Foreign(name, _) => (None, name),
+            Ty::Foreign(name, ..) => (None, name),
             _ => return &[],
         };
         let within = self.traits.extensions_within(place.map_or("", |place| place.file.path()));
@@ -253,7 +253,7 @@ impl<'a> Engine<'a> {
 pub(crate) fn same_type<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
     match (a, b) {
         (Ty::Instance(a, _), Ty::Instance(b, _)) => a == b || are_parts_of_one_type(a, b),
-        (Ty::Foreign(a, _), Ty::Foreign(b, _)) => a == b,
+        (Ty::Foreign(a, ..), Ty::Foreign(b, ..)) => a == b,
         _ => a == b,
     }
 }

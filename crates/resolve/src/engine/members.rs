@@ -8,7 +8,7 @@ use super::bindings::{Bound, Bounds, prefer};
 use super::crowds::CROWD;
 use crate::keys;
 use crate::rules::Overloading;
-use crate::ty::{Env, File, Meaning, Place, SELF, Target, Ty, Want};
+use crate::ty::{Env, File, Meaning, Place, Qualified, SELF, Target, Ty, Want};
 
 /// Wrappers nest a few deep, as in `Arc<Box<T>>`; a type that derefs to itself never ends.
 const MAX_DEREFS: usize = 6;
@@ -18,7 +18,8 @@ impl<'a> Engine<'a> {
     pub(crate) fn member(&mut self, from: File<'a>, base: Ty<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
         match base {
             Ty::Unknown | Ty::Never => Meaning::unnamed(base),
-            Ty::External { standard, .. } => {
+            Ty::External { standard, path, .. } => {
+                let path = self.member_path(path, name);
                 let is_described = standard || self.traits.imitated.contains(&name.text);
                 let described = if is_described { self.in_prelude(name, want) } else { None };
                 let extended =
@@ -26,7 +27,7 @@ impl<'a> Engine<'a> {
                 // It may be a value as well as a type, and then the project's extension functions may apply.
                 let applies = extended.is_none() && self.traits.extension_overloads;
                 let extended = if applies { self.open_method(from, Ty::Unknown, name, want) } else { extended };
-                extended.unwrap_or(Meaning::outside(Ty::External { name, standard }))
+                self.or_external(extended, name, standard, path)
             }
             Ty::Module(module) => self.module_member(module, name, want).unwrap_or(Meaning::UNKNOWN),
             Ty::Namespace(path) => self.namespace_member(from, path, name, want).unwrap_or_else(|| {
@@ -34,7 +35,8 @@ impl<'a> Engine<'a> {
                 let standard = self.traits.standard_roots.contains(&root);
                 let described = if standard || path.is_empty() { self.in_prelude(name, want) } else { None };
                 let described = described.or_else(|| self.rules.undeclared_member(self, from, base, name, want));
-                described.unwrap_or(Meaning::outside(Ty::External { name, standard }))
+                let path = self.namespace_member_path(path, name);
+                self.or_external(described, name, standard, path)
             }),
             Ty::Union(each) => {
                 // The code is taken to be right, so an alternative that lacks the member was ruled out.
@@ -44,6 +46,15 @@ impl<'a> Engine<'a> {
                 self.merge(&found).unwrap_or(Meaning::UNKNOWN)
             }
             _ => self.member_of_value(from, base, name, want),
+        }
+    }
+
+    /// The member at `path`, as far as it was `found`. Where the prelude has it, that knows nothing of its module.
+    fn or_external(&self, found: Option<Meaning<'a>>, name: Name<'a>, standard: bool, path: Qualified) -> Meaning<'a> {
+        match found {
+            Some(found) if found.is_library() || found.target == Target::Unknown => found.with_path(path),
+            Some(own) => own,
+            None => Meaning::outside(Ty::External { name, standard, path }),
         }
     }
 
@@ -60,7 +71,7 @@ impl<'a> Engine<'a> {
         }
         for _ in 0..MAX_DEREFS {
             if let Some(found) = self.declared_member(base, name, want).or_else(|| self.top_member(base, name, want)) {
-                return found;
+                return self.described_member(found, base, name);
             }
             match self.call_method(base, self.traits.deref) {
                 Some(Ty::Unknown) => return Meaning::UNKNOWN,
@@ -69,15 +80,18 @@ impl<'a> Engine<'a> {
             }
         }
         let added = self.rules.undeclared_member(self, from, written, name, want);
-        added.or_else(|| self.open_method(from, written, name, want)).unwrap_or_else(|| self.missing_member(base))
+        match added.or_else(|| self.open_method(from, written, name, want)) {
+            Some(found) => self.described_member(found, written, name),
+            None => self.missing_member(base, name),
+        }
     }
 
     /// Whether a member that was not found must belong to a library.
-    fn missing_member(&mut self, base: Ty<'a>) -> Meaning<'a> {
+    fn missing_member(&mut self, base: Ty<'a>, name: Name<'a>) -> Meaning<'a> {
         let instance = self.concrete(if let Ty::Type(&instance) = base { instance } else { base });
         let outside = match instance {
             // A library's wrapper may hand the call on to the type that it wraps.
-            Ty::Foreign(_, args) => self.traits.deref.is_empty() || args.iter().all(|ty| ty.is_library()),
+            Ty::Foreign(_, args, _) => self.traits.deref.is_empty() || args.iter().all(|ty| ty.is_library()),
             Ty::Instance(place, _) if place.file.is_prelude() => {
                 !self.traits.dynamic || place.name().text != self.traits.top
             }
@@ -89,7 +103,12 @@ impl<'a> Engine<'a> {
             Ty::Function(_) => !self.traits.dynamic,
             _ => false,
         };
-        if outside { Meaning::outside(self.library_member(instance)) } else { Meaning::UNKNOWN }
+        if !outside && !self.guesses_paths {
+            return Meaning::UNKNOWN;
+        }
+        let owner = self.library_type_path(instance);
+        let path = self.member_path(owner, name);
+        if outside { Meaning::outside(self.library_member(instance, path)) } else { Meaning::UNKNOWN }.with_path(path)
     }
 
     pub(super) fn top_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {

@@ -10,6 +10,7 @@ mod crowds;
 mod elements;
 mod evaluate;
 mod generics;
+mod guesses;
 mod hierarchy;
 mod libraries;
 mod members;
@@ -17,6 +18,7 @@ mod memo;
 mod names;
 mod outcomes;
 mod overloads;
+mod qualified;
 mod receivers;
 mod shared;
 mod surveys;
@@ -30,6 +32,7 @@ use bumpalo::Bump;
 use crowds::Crowds;
 use memo::{Answer, Memo, Question};
 pub(crate) use overloads::Fit;
+use qualified::Paths;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Rows, Scope};
 pub(crate) use shared::{Opener, Shared, Sources};
@@ -37,7 +40,7 @@ pub(crate) use surveys::Survey;
 pub use surveys::relayed;
 
 use crate::rules::{Rules, Traits};
-use crate::ty::{File, Meaning, Place, Source, Symbol, Target, Ty, Want};
+use crate::ty::{File, Meaning, Place, Qualified, Source, Symbol, Target, Ty, Want};
 use crate::{Project, keys, languages, surface};
 
 pub(crate) struct Engine<'a> {
@@ -72,6 +75,11 @@ pub(crate) struct Engine<'a> {
     is_surveying: bool,
     /// The addresses of the surveys whose lookups it has taken over.
     vouched: FxHashSet<usize>,
+    paths: Paths<'a>,
+    /// It gives a likely path also to what it cannot prove to be a library's.
+    guesses_paths: bool,
+    /// Where a name is sought that its home, which is a fragment, does not bind.
+    host: Option<Place<'a>>,
 }
 
 impl<'a> Engine<'a> {
@@ -102,6 +110,9 @@ impl<'a> Engine<'a> {
             members: FxHashMap::default(),
             is_surveying: false,
             vouched: FxHashSet::default(),
+            paths: Paths::default(),
+            guesses_paths: false,
+            host: None,
         }
     }
 
@@ -217,7 +228,7 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn naming(&self, ty: Ty<'a>, symbol: Symbol<'a>, evidence: Evidence) -> Meaning<'a> {
-        Meaning { ty, target: Target::Symbols(self.slice(&[symbol]), evidence) }
+        Meaning::new(ty, Target::Symbols(self.slice(&[symbol]), evidence))
     }
 
     /// A whole file as a module.
@@ -226,8 +237,14 @@ impl<'a> Engine<'a> {
     }
 
     /// A root module, or any other name, from outside the project.
-    pub(crate) fn external(&self, name: Name<'a>) -> Meaning<'a> {
-        Meaning::outside(Ty::External { name, standard: self.traits.standard_roots.contains(&name.text) })
+    pub(crate) fn external(&mut self, name: Name<'a>) -> Meaning<'a> {
+        let path = self.root_path(name.text);
+        self.external_at(name, path)
+    }
+
+    /// The same where its name is only a part of its path.
+    pub(crate) fn external_at(&self, name: Name<'a>, path: Qualified) -> Meaning<'a> {
+        Meaning::outside(Ty::External { name, standard: self.traits.standard_roots.contains(&name.text), path })
     }
 
     pub(crate) fn in_prelude(&mut self, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
@@ -244,7 +261,7 @@ impl<'a> Engine<'a> {
         match self.in_prelude(Name::new(name), Want::Type).map(|found| found.ty.instantiated()) {
             Some(Ty::Instance(place, _)) if !args.is_empty() => Ty::Instance(place, self.slice(args)),
             Some(ty) => ty,
-            None => Ty::Foreign(Name::new(name), self.slice(args)),
+            None => Ty::Foreign(Name::new(name), self.slice(args), self.root_path(name)),
         }
     }
 }

@@ -4,15 +4,21 @@ use rutter_model::{Binding, BindingFlags, Evidence, Name, Rows, ScopeKind};
 
 use super::bindings::{Bound, Bounds, END};
 use super::{Engine, Question};
-use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::ty::{File, Meaning, Place, Target, Ty, Want};
 use crate::{keys, surface};
 
 impl<'a> Engine<'a> {
     pub(crate) fn lookup(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Meaning<'a> {
-        let found = self.in_scopes(from, name, at, want);
-        let found =
-            found.or_else(|| self.in_global_namespace(from, name, want)).or_else(|| self.in_prelude(name, want));
-        found.unwrap_or_else(|| self.rules.unbound(self, from, name, want))
+        let host = self.host.filter(|_| from.file == self.home);
+        let found = self.in_scopes(from, name, at, want).or_else(|| self.in_scopes(host?, name, END, want));
+        if let Some(found) = found.or_else(|| self.in_global_namespace(from, name, want)) {
+            return found;
+        }
+        if let Some(described) = self.in_prelude(name, want) {
+            return described.with_path(self.root_path(name.text));
+        }
+        let unbound = self.rules.unbound(self, from, name, want);
+        self.or_path(unbound, |engine| engine.root_path(name.text))
     }
 
     fn in_global_namespace(&mut self, from: Place<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
@@ -27,7 +33,7 @@ impl<'a> Engine<'a> {
         for place in from.chain() {
             let rows = surface::in_scope(in_file, place.scope);
             if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
-                return Some(Meaning::outside(self.type_of(Ty::Param(from, name))));
+                return Some(Meaning::new(self.type_of(Ty::Param(from, name)), Target::Local));
             }
             let found = match place.kind() {
                 ScopeKind::Function | ScopeKind::Module => self.in_code(place, rows, name, at, deferred, want),
@@ -166,7 +172,7 @@ impl<'a> Engine<'a> {
     ) -> Option<Meaning<'a>> {
         let rows = self.bindings(module, name);
         if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
-            return Some(Meaning::outside(self.type_of(Ty::Param(module, name))));
+            return Some(Meaning::new(self.type_of(Ty::Param(module, name)), Target::Local));
         }
         let is_offered = |row: Binding| row.flags.contains(required) && !row.flags.contains(BindingFlags::NARROWED);
         // `from . import cart` in a package binds the name to the very member that is being sought.

@@ -34,7 +34,7 @@ impl<'a> Engine<'a> {
         relations.dedup();
         let mut lookups: Vec<_> = self.lookups.into_iter().collect();
         lookups.sort_unstable();
-        Resolution { outcomes, paths: Vec::new(), relations, lookups }
+        Resolution { outcomes, paths: self.paths.published, relations, lookups }
     }
 
     fn outcome(&mut self, expr: ExprId, role: Role) -> Outcome {
@@ -50,12 +50,12 @@ impl<'a> Engine<'a> {
             Role::Value | Role::Import => self.qualifier(file, expr),
         };
         let Target::Symbols(mut symbols, evidence) = meaning.target else {
-            // `self` and `super` are never any definition's name.
-            let is_keyword = matches!(file.expr(expr), Expr::This(_) | Expr::Super(_));
-            return if meaning.target == Target::Outside || is_keyword {
-                Outcome::External(PathId::NONE)
-            } else {
-                Outcome::Unknown
+            return match meaning.target {
+                Target::Outside => self.external_outcome(expr, meaning),
+                Target::Local => Outcome::Local,
+                // `self` and `super` are never any definition's name.
+                _ if matches!(file.expr(expr), Expr::This(_) | Expr::Super(_)) => Outcome::External(PathId::NONE),
+                _ => Outcome::Unknown,
             };
         };
         if let (Ty::Function(overloads), false) = (meaning.ty, role == Role::Call) {
@@ -71,10 +71,23 @@ impl<'a> Engine<'a> {
         }
         let targets: Vec<DefRef> = symbols.iter().filter_map(|&symbol| self.def_ref(symbol)).collect();
         match targets[..] {
-            [] => Outcome::External(PathId::NONE),
+            [] => self.external_outcome(expr, meaning),
             [only] => Outcome::Resolved(only, evidence),
             _ => Outcome::OneOf(targets.into()),
         }
+    }
+
+    fn external_outcome(&mut self, expr: ExprId, meaning: Meaning<'a>) -> Outcome {
+        let path = match (self.home.expr(expr), meaning.ty) {
+            // A call has the path of its callee, and the type of its result.
+            (Expr::Call { .. } | Expr::New { .. }, _) => meaning.path,
+            (_, Ty::Namespace(_)) if meaning.path.get().is_none() => self.wildcard_path(meaning.ty),
+            _ => meaning.path(),
+        };
+        // A type of the prelude that an alias or a constructor led to.
+        let described = meaning.symbols().first().filter(|_| path.get().is_none());
+        let path = described.map_or(path, |symbol| self.root_path(symbol.name().text));
+        Outcome::External(self.paths.publish(path))
     }
 
     /// A symbol as results name it. The prelude's are not the project's.

@@ -86,6 +86,11 @@ impl<'a> Engine<'a> {
         name: Name<'a>,
         want: Want,
     ) -> Option<Meaning<'a>> {
+        let found = self.seek_implied_member(from, this, name, want)?;
+        Some(self.described_member(found, this, name))
+    }
+
+    fn seek_implied_member(&mut self, from: File<'a>, this: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
         if this == Ty::Unknown {
             return None;
         }

@@ -40,10 +40,15 @@ impl<'a> Engine<'a> {
 
     pub(super) fn super_member(&mut self, place: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
         let (supertypes, receiver) = (self.supertypes_at(place), self.receiver_at(place));
-        self.member_along(&supertypes, receiver, name, want).unwrap_or_else(|| {
-            // A mixin's `super` is whatever follows it in the class that uses it.
-            let is_mixin = self.traits.dynamic && !supertypes.iter().any(|ty| matches!(ty, Ty::Foreign(..)));
-            if is_mixin || supertypes.contains(&Ty::Unknown) { Meaning::UNKNOWN } else { Meaning::outside(Ty::Unknown) }
-        })
+        if let Some(found) = self.member_along(&supertypes, receiver, name, want) {
+            return self.described_member(found, receiver, name);
+        }
+        // A mixin's `super` is whatever follows it in the class that uses it.
+        let is_mixin = self.traits.dynamic && !supertypes.iter().any(|ty| matches!(ty, Ty::Foreign(..)));
+        if is_mixin || supertypes.contains(&Ty::Unknown) {
+            return Meaning::UNKNOWN;
+        }
+        let base = self.sole_library_path(&supertypes);
+        Meaning::outside(Ty::Unknown).with_path(self.member_path(base, name))
     }
 }

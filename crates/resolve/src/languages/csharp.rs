@@ -81,7 +81,7 @@ impl Rules for CSharp {
             (Ty::Instance(place, _), "Value") if is_value_type(place) => {
                 Some(Meaning::outside(Ty::Instance(place, &[])))
             }
-            (Ty::Foreign(name, [Ty::Never]), "Value") => Some(Meaning::outside(Ty::Foreign(name, &[]))),
+            (Ty::Foreign(name, [Ty::Never], path), "Value") => Some(Meaning::outside(Ty::Foreign(name, &[], path))),
             (Ty::Function(_), "Invoke") => Some(Meaning::outside(of)),
             _ => None,
         }

@@ -61,6 +61,11 @@ impl Rules for Elixir {
         if is_unsure { Meaning::UNKNOWN } else { Meaning::outside(Ty::Unknown) }
     }
 
+    /// A function is bound with its arity.
+    fn spelling<'s>(&self, name: &'s str) -> &'s str {
+        name.split_once('/').map_or(name, |(function, _)| function)
+    }
+
     fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
         let modules = facts.scopes().iter().filter(|scope| scope.kind() == ScopeKind::Namespace);
         for path in modules.map(|module| facts.str(module.path)) {

@@ -4,7 +4,7 @@ use rutter_model::{Facts, Key, Name};
 
 use crate::engine::Engine;
 use crate::rules::{Rules, Traits};
-use crate::ty::{File, Meaning, Place, Ty};
+use crate::ty::{File, Meaning, Place, Ty, Want};
 use crate::{keys, paths};
 
 pub(super) struct Python;
@@ -31,6 +31,7 @@ impl Rules for Python {
             call: "__call__",
             tuple: "tuple",
             top: "object",
+            importers: &["__import__", "importlib.import_module"],
             sealed: &["str", "bytes", "int", "float", "bool"],
             ..Traits::DEFAULT
         }
@@ -50,7 +51,8 @@ impl Rules for Python {
             (Some(only), None) => only,
             // A library may share a namespace package with the project, or a name with a mere folder.
             (None, _) if !roots.iter().any(|root| module_file(engine, &format!("{root}/{top}")).is_some()) => {
-                engine.external(Name::new(top))
+                let path = engine.root_path(dotted);
+                engine.external_at(Name::new(top), path)
             }
             _ => Meaning::UNKNOWN,
         }
@@ -64,6 +66,12 @@ impl Rules for Python {
             Ty::Namespace(folder) => module_at(engine, folder, name.text),
             _ => None,
         }
+    }
+
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, _want: Want) -> Meaning<'a> {
+        let mut sources = engine.open_wildcards(from);
+        sources.retain(|_| !is_builtin(name.text));
+        engine.external_from(&sources, name)
     }
 
     fn may_be_implicit<'a>(&self, engine: &mut Engine<'a>, name: Name<'a>) -> bool {
@@ -83,6 +91,21 @@ impl Rules for Python {
         keys.extend(paths::folders(path).take(2).map(folder_key));
         keys.extend(paths::folders(path).take(2).chain([module]).map(|it| submodule_key(paths::file_name(it))));
     }
+}
+
+/// Whether Python has it with no import, so that a wildcard need not have brought it.
+fn is_builtin(name: &str) -> bool {
+    const NAMES: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile \
+        complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash \
+        help hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord \
+        pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type \
+        vars zip Ellipsis NotImplemented BaseException BaseExceptionGroup Exception ExceptionGroup GeneratorExit \
+        KeyboardInterrupt StopAsyncIteration StopIteration SystemExit";
+    // A library's errors are named as Python's own are.
+    name.starts_with('_')
+        || name.ends_with("Error")
+        || name.ends_with("Warning")
+        || NAMES.split(' ').any(|it| it == name)
 }
 
 /// Files that may be what `import name` means from anywhere in the project.

@@ -38,6 +38,7 @@ impl Rules for Rust {
             index: "index",
             deref: "deref",
             top: "Anything",
+            blanket_members: true,
             ..Traits::DEFAULT
         }
     }
@@ -231,7 +232,10 @@ fn named_crate<'a>(engine: &mut Engine<'a>, from: File<'a>, name: Name<'a>) -> M
         let path = paths::join(paths::folder(manifest.path()), engine.settings(manifest, "lib").next()?)?;
         engine.file(&path)
     });
-    library.map_or_else(|| engine.external(name), |file| engine.file_module(file))
+    match library {
+        Some(file) => engine.file_module(file),
+        None => engine.external(name),
+    }
 }
 
 /// The macros of that name that `keep` accepts, of which a use means one.
@@ -249,7 +253,7 @@ fn macros<'a>(
         }
     }
     let target = Target::Symbols(engine.slice(&found), Evidence::Scope);
-    (!found.is_empty()).then_some(Meaning { ty: Ty::Unknown, target })
+    (!found.is_empty()).then_some(Meaning::new(Ty::Unknown, target))
 }
 
 fn macro_of_crate<'a>(engine: &mut Engine<'a>, module: Place<'a>, name: Name<'a>) -> Option<Meaning<'a>> {

@@ -10,8 +10,9 @@
 //! A target is its qualified name, after `path#` if it is in another file and before `@line` if that
 //! name is defined twice there. `calls` and `possible` (unproven calls that have candidates, by
 //! name) are checked on every line, so an unmarked line must have none. `refs`, `imports`,
-//! `inherits`, `overrides`, `declares` and `defines` (kind and name) are checked where they are
-//! written, and `-` is an empty list. A file must parse cleanly unless it has a `gap` marker.
+//! `inherits`, `overrides`, `declares`, `defines` (kind and name), `external` (qualified paths, or `?` for
+//! none) and `local` (by name) are checked where they are written,
+//! and `-` is an empty list. A file must parse cleanly unless it has a `gap` marker.
 //!
 //! `CASES=text` runs only the projects whose file name or heading contains the text.
 
@@ -25,7 +26,8 @@ use rutter_model::{DefRef, FileId, Outcome, RelationKind, Role};
 use support::Files;
 
 const CHECKED_EVERYWHERE: [&str; 3] = ["calls", "possible", "gap"];
-const CHECKED_IF_MARKED: [&str; 6] = ["refs", "imports", "inherits", "overrides", "declares", "defines"];
+const CHECKED_IF_MARKED: [&str; 8] =
+    ["refs", "imports", "inherits", "overrides", "declares", "defines", "external", "local"];
 
 /// For each file, line and marker, its items.
 type Marks = BTreeMap<(FileId, u32, &'static str), BTreeSet<String>>;
@@ -115,6 +117,11 @@ fn found(files: &Files) -> Marks {
                     mark(file, reference.line, "imports", describe(files, file, *to))
                 }
                 (_, Outcome::Resolved(to, _)) => mark(file, reference.line, "refs", describe(files, file, *to)),
+                (_, Outcome::External(path)) => {
+                    let path = path.get().map_or("?", |path| resolution.path(path));
+                    mark(file, reference.line, "external", path.to_owned())
+                }
+                (_, Outcome::Local) => mark(file, reference.line, "local", name.to_owned()),
                 (Role::Call, Outcome::OneOf(_)) => mark(file, reference.line, "possible", name.to_owned()),
                 (Role::Call, Outcome::Unknown) if is_defined(name) => {
                     mark(file, reference.line, "possible", name.to_owned())

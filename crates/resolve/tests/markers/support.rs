@@ -65,6 +65,7 @@ impl Files {
         let outcome = |outcome: &Outcome| match outcome {
             Outcome::Resolved(target, evidence) => format!("{} by {evidence:?}", name(target)),
             Outcome::OneOf(targets) => targets.iter().map(name).collect::<Vec<_>>().join(" or "),
+            Outcome::External(path) => format!("external {}", resolution.path(*path)),
             other => format!("{other:?}"),
         };
         let mut relations: Vec<_> = resolution

@@ -47,7 +47,7 @@ fn pointee(ty: Ty<'_>) -> Option<Ty<'_>> {
 
 /// The name of an arithmetic type, the same for those that usually are one type.
 fn number(ty: Ty<'_>) -> Option<&str> {
-    let Ty::Foreign(name, []) = ty else { return None };
+    let Ty::Foreign(name, [], _) = ty else { return None };
     Some(match name.text {
         "int32_t" => "int",
         "uint32_t" => "unsigned int",
@@ -76,7 +76,7 @@ fn standard_fit<'a>(engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>
         (.., Some(_)) if argument == Ty::Never => CHANGED,
         (.., Some(from), Some(to)) => match to {
             _ if from == to => Fit::Exact,
-            Ty::Foreign(name, _) if name.text == "void" => CHANGED,
+            Ty::Foreign(name, ..) if name.text == "void" => CHANGED,
             _ if number(from).is_some() && number(from) == number(to) => Fit::Exact,
             _ if number(from).is_some() && is_known(to) => Fit::No,
             _ if is_known(from) && is_known(to) => standard_fit(engine, from, to),

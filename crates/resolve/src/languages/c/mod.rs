@@ -79,6 +79,11 @@ impl Rules for C {
         (!matches!(path.split('.').next(), Some("" | "std"))).then_some(Meaning::UNKNOWN)
     }
 
+    /// An include is named without its brackets or quotes.
+    fn spelling<'s>(&self, name: &'s str) -> &'s str {
+        name.strip_prefix(['<', '"']).map_or(name, |header| header.trim_end_matches(['>', '"']))
+    }
+
     /// C has no overloads, so a file's own definition leaves nothing to look for.
     fn settles(&self, own: Bound<'_>) -> bool {
         !is_cpp(own.file) && !own.has(DefFlags::DECLARATION | DefFlags::CONDITIONAL)

@@ -136,7 +136,7 @@ fn alike<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
         (Ty::Instance(a, a_args), Ty::Instance(b, b_args)) => {
             (a == b || a.symbol().is_none() && b.symbol().is_none()) && all_alike(a_args, b_args)
         }
-        (Ty::Foreign(a, a_args), Ty::Foreign(b, b_args)) => a == b && all_alike(a_args, b_args),
+        (Ty::Foreign(a, a_args, _), Ty::Foreign(b, b_args, _)) => a == b && all_alike(a_args, b_args),
         _ => a == b,
     }
 }

@@ -48,7 +48,8 @@ impl Rules for Go {
         if manifest.is_none() && !standard && tails.any(is_own) {
             return Meaning::UNKNOWN;
         }
-        Meaning::outside(Ty::External { name: Name::new(paths::file_name(specifier)), standard })
+        let path = engine.root_path(specifier);
+        Meaning::outside(Ty::External { name: Name::new(paths::file_name(specifier)), standard, path })
     }
 
     /// A package whose name is not the end of its path.
@@ -61,7 +62,9 @@ impl Rules for Go {
                 }
             }
         }
-        engine.external(name)
+        // Only a capitalised name is exported.
+        let sources = if name.text.starts_with(char::is_uppercase) { engine.open_wildcards(from) } else { Vec::new() };
+        engine.external_from(&sources, name)
     }
 
     /// A map has no members, so this is the key of a literal, which looks like the name of a field.

@@ -156,7 +156,7 @@ fn hash_types(types: &[Ty<'_>], hasher: &mut FxHasher) -> bool {
                 place.symbol().map(|symbol| (symbol.file.path(), symbol.def)).hash(hasher);
                 hash_types(args, hasher)
             }
-            Ty::Foreign(name, args) => {
+            Ty::Foreign(name, args, _) => {
                 name.text.hash(hasher);
                 hash_types(args, hasher)
             }

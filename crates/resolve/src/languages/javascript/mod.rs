@@ -22,6 +22,8 @@ impl Rules for JavaScript {
             dynamic: true,
             explicit_exports: true,
             whole_export: WHOLE,
+            default_exports: &["default", WHOLE],
+            wrappers: &["promisify", "util.promisify", "bluebird.promisify"],
             standard_roots: &["react"],
             iterate: &[&["[Symbol.iterator]", "[next]"]],
             index: "[]",
@@ -114,6 +116,10 @@ impl Rules for JavaScript {
             }
             _ => Meaning::UNKNOWN,
         }
+    }
+
+    fn spelling<'s>(&self, name: &'s str) -> &'s str {
+        name.strip_prefix("node:").unwrap_or(name)
     }
 
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
