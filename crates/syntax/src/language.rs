@@ -196,12 +196,12 @@ impl Language {
     pub(crate) fn extract(&self, text: &str, is_detailed: bool) -> (FactsBuf, Option<Details>) {
         let input = Input { language: self.name, text, file: text, embedded: None, is_detailed };
         let Reader::Embedded(read) = &self.reader else {
-            let Output { tables, details } = self.read(input);
+            let Output { tables, details, .. } = self.read(input);
             return (tables.finish(self.name, self.family), details);
         };
         let embedded = read(text);
         let input = Input { language: embedded.host.name, text: &embedded.code, embedded: Some(&embedded), ..input };
-        let Output { mut tables, details } = embedded.host.read(input);
+        let Output { mut tables, details, .. } = embedded.host.read(input);
         crate::embedded::align(&mut tables, text);
         (tables.finish(self.name, embedded.host.family), details)
     }
@@ -209,6 +209,12 @@ impl Language {
     /// Whether it is read by a parser of its own, which refuses only what the language does.
     pub(crate) fn is_native(&self) -> bool {
         self.native.is_some()
+    }
+
+    /// What the detailed mode finds in a text, if the language has a parser of its own.
+    pub(crate) fn read_natively(&self, text: &str) -> Option<Output> {
+        let input = Input { language: self.name, text, file: text, embedded: None, is_detailed: true };
+        self.native.map(|read| read(input))
     }
 
     /// The syntax of a text, if the language has a grammar of its own.
@@ -244,7 +250,9 @@ impl Language {
                 tree.map(|tree| tree.walk(input, |b, root| _ = b.visit(root))).unwrap_or_default()
             }
             Reader::Query(query) => query.read(self, input, &self.masked(input.text)),
-            Reader::Settings(read) => Output { tables: crate::builder::settings(&read(input.text)), details: None },
+            Reader::Settings(read) => {
+                Output { tables: crate::builder::settings(&read(input.text)), ..Output::default() }
+            }
             Reader::Embedded(_) => Output::default(),
         }
     }

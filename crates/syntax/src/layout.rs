@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use rutter_model::Span;
+
 use crate::Language;
+use crate::builder::Output;
 use crate::tree::{Node, Tree};
 
 /// Grammars name like things alike. Every line of a node with one of these in its kind is content.
@@ -31,7 +34,19 @@ pub struct Declarators {
 
 impl Layout {
     pub fn of(language: &Language, text: &str) -> Self {
-        with_tree(language, text, Self::read).unwrap_or_default()
+        with_syntax(language, text, Self::of_details, Self::read).unwrap_or_default()
+    }
+
+    fn of_details(Output { details, mut parts, .. }: Output, text: &str) -> Self {
+        let details = details.unwrap_or_default();
+        parts.decorators.sort_unstable();
+        let long_strings = details.strings.into_iter().filter(|string| string.of(text).contains('\n'));
+        Self {
+            comments: details.comments.into_iter().map(Span::range).collect(),
+            decorators: parts.decorators.into_iter().map(Span::range).collect(),
+            literals: long_strings.map(Span::range).collect(),
+            faults: details.faults.len(),
+        }
     }
 
     fn read(tree: &Tree<'_>) -> Self {
@@ -75,7 +90,16 @@ impl Layout {
 impl Declarators {
     /// The list in which the definition at `bytes` declares `name`, if it stands in one.
     pub fn around(language: &Language, text: &str, bytes: Range<usize>, name: &str) -> Option<Self> {
-        with_tree(language, text, |tree| Self::find(tree, bytes, name))?
+        let among = |output: Output, _: &str| Self::among(output.parts.declarators, &bytes);
+        with_syntax(language, text, among, |tree| Self::find(tree, bytes.clone(), name))?
+    }
+
+    fn among(statements: Vec<(Span, Vec<Span>)>, def: &Range<usize>) -> Option<Self> {
+        statements.into_iter().find_map(|(statement, items)| {
+            let items: Vec<Range<usize>> = items.into_iter().map(Span::range).collect();
+            let is_own = |item: &Range<usize>| item == def;
+            Some(Self { statement: statement.range(), own: items.iter().position(is_own)?, items })
+        })
     }
 
     fn find(tree: &Tree<'_>, def: Range<usize>, name: &str) -> Option<Self> {
@@ -104,11 +128,19 @@ impl Declarators {
     }
 }
 
-/// Gives `read` the tree of a text, or of the code in it. A manifest has none.
-fn with_tree<T>(language: &Language, text: &str, read: impl FnOnce(&Tree<'_>) -> T) -> Option<T> {
+/// Reads a text, or the code in it, from what its own parser's walk found, or else from its tree. A manifest has neither.
+fn with_syntax<T>(
+    language: &Language,
+    text: &str,
+    from_details: impl FnOnce(Output, &str) -> T,
+    from_tree: impl FnOnce(&Tree<'_>) -> T,
+) -> Option<T> {
     let code = language.code_within(text);
     let (language, text) = code.as_ref().map_or((language, text), |(host, code)| (*host, code.as_str()));
-    language.tree(text).map(|tree| read(&tree))
+    match language.read_natively(text) {
+        Some(output) => Some(from_details(output, text)),
+        None => language.tree(text).map(|tree| from_tree(&tree)),
+    }
 }
 
 /// Some grammars give a node the line break after it.

@@ -8,13 +8,29 @@ use super::{Builder, Spanned};
 #[derive(Default)]
 pub(super) struct Recorder {
     pub(super) details: Details,
+    pub(super) parts: Parts,
     /// The innermost piece of syntax that the walk is in.
     current: Span,
     /// The values of the pieces that have ended inside those which have not.
     ended: Vec<ExprId>,
 }
 
+/// What only an editor needs to know of where things stand.
+#[derive(Default)]
+pub(crate) struct Parts {
+    pub(crate) decorators: Vec<Span>,
+    /// Each statement that declares several names with commas between, and its items.
+    pub(crate) declarators: Vec<(Span, Vec<Span>)>,
+}
+
 impl<'t> Builder<'t> {
+    /// Says that `statement` declares each of `items`, as `let a = 1, b = 2;` does.
+    pub(crate) fn declarators(&mut self, statement: Span, items: impl Iterator<Item = Span>) {
+        if let Some(recorder) = &mut self.details {
+            recorder.parts.declarators.push((statement, items.collect()));
+        }
+    }
+
     /// Whether to walk what only the detailed mode keeps, where that takes work.
     pub(crate) fn is_detailed(&self) -> bool {
         self.details.is_some()
@@ -167,7 +183,6 @@ impl<'t> Builder<'t> {
         details.words.retain(|word| names.binary_search(&word.span).is_err());
         details.comments = self.source.comments.iter().map(Spanned::span).collect();
         details.strings.clone_from(&self.tokens.strings);
-        details.faults.clone_from(&self.source.faults);
         Some(details)
     }
 }

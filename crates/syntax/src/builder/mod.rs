@@ -2,6 +2,7 @@
 //! that the walk is in, so that a language says only what its syntax means. It knows no parser: it takes spans.
 
 mod define;
+mod depth;
 mod describe;
 mod details;
 mod exprs;
@@ -12,6 +13,8 @@ mod tokens;
 mod values;
 
 pub(crate) use define::Decl;
+pub(crate) use depth::MAX_DEPTH;
+pub(crate) use details::Parts;
 use details::Recorder;
 use names::Known;
 pub(crate) use names::{Extent, settings};
@@ -48,6 +51,8 @@ pub(crate) struct Input<'t> {
 pub(crate) struct Output {
     pub(crate) tables: Tables,
     pub(crate) details: Option<Details>,
+    /// Empty but in the detailed mode.
+    pub(crate) parts: Parts,
 }
 
 pub(crate) struct Builder<'t> {
@@ -68,6 +73,9 @@ pub(crate) struct Builder<'t> {
     frame: Frame,
     within: DefId,
     is_in_decorator: bool,
+    depth: usize,
+    /// From the first piece of syntax that lay too deep to the last.
+    too_deep: Option<rutter_model::Span>,
 }
 
 impl<'t> Builder<'t> {
@@ -93,21 +101,25 @@ impl<'t> Builder<'t> {
             frame: Frame::new(ScopeId::FILE),
             within: DefId::NONE,
             is_in_decorator: false,
+            depth: 0,
+            too_deep: None,
         };
         builder.file_doc(describe::opening_comment(source, tokens));
         walk(&mut builder);
         input.embedded.inspect(|embedded| embedded.record(&mut builder));
         builder.drop_local_refs();
-        for fault in &source.faults {
+        let faults = builder.faults();
+        for fault in &faults {
             let (start, end) = (source.position(fault.span.start).0, source.last_line(fault.span));
             let cause = builder.tables.add_str(&fault.cause);
             builder.tables.gaps.push(Gap::new(fault.kind, start, end, cause));
         }
-        let details = builder.finish_details();
+        let parts = builder.details.as_mut().map(|it| std::mem::take(&mut it.parts)).unwrap_or_default();
+        let details = builder.finish_details().map(|details| Details { faults, ..details });
         if details.is_none() {
             builder.tables.drop_unused_exprs();
         }
-        Output { tables: builder.tables, details }
+        Output { tables: builder.tables, details, parts }
     }
 
     /// For a walk that serves several languages.

@@ -180,6 +180,9 @@ impl<'t> Builder<'t> {
         let was_inside = std::mem::replace(&mut self.is_in_decorator, true);
         let expr = self.spanned(at.span(), read);
         self.is_in_decorator = was_inside;
+        if let Some(recorder) = &mut self.details {
+            recorder.parts.decorators.push(at.span());
+        }
         if def != DefId::NONE {
             let line = self.source.position(at.span().start).0;
             self.tables.decorators.push(Decorator { def, param, expr, line });

@@ -19,10 +19,8 @@ pub(crate) use squeezed::{Squeeze, Squeezed};
 pub(crate) use values::Hole;
 pub(crate) use walk::Visit;
 
-use crate::builder::Source;
+use crate::builder::{MAX_DEPTH, Source};
 
-/// Syntax nested deeper than this is left out, which bounds every recursive walk.
-const MAX_DEPTH: usize = 1000;
 const ABSENT: u32 = 0;
 
 #[derive(Clone, Copy, Default)]
