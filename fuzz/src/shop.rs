@@ -7,7 +7,7 @@ use std::{env, fs};
 use rutter_graph::View;
 use rutter_index::{Index, Wait};
 use rutter_repo::Root;
-use rutter_tools::{Forms, Options, Toolset, Workspace};
+use rutter_workspace::{Forms, Options, Toolset, Workspace};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -56,7 +56,10 @@ impl Shop {
         let own_data = rutter_index::Options { data_dir: Some(folder.path().join("data")), ..Default::default() };
         Self {
             index: Index::new(Arc::new(Root::open(&root).unwrap()), own_data),
-            workspace: Workspace::new(Options { roots: vec![root], toolsets, watch: true, ..Options::default() }),
+            workspace: Workspace::new(
+                rutter_tools::registry(),
+                Options { roots: vec![root], toolsets, watch: true, ..Options::default() },
+            ),
             folder,
         }
     }

@@ -12,7 +12,7 @@ mod related;
 mod usage;
 mod uses;
 
-pub use change::{Broken, ChangeKind, Comparison, EdgeChange, FilePair, SymbolChange};
+pub use change::{Assessor, Broken, ChangeKind, Comparison, Count, EdgeChange, Evidence, FilePair, Risk, SymbolChange};
 pub use dependencies::{Dependency, dependencies, dependents};
 pub use family::{Members, Relative, ancestors, descendants, has_ancestors, is_test, members, with_body};
 pub use impact::{Impact, Impacts, Link, Reached, impact, is_test_entry};

@@ -48,14 +48,14 @@ fn find(count: usize, edges: &[Edge]) -> Vec<Cycle> {
     let cycle = |(id, mut closing): (usize, Vec<Edge>)| {
         closing.sort_by_key(|edge| (edge.count, edge.from, edge.to));
         let members = (0..count).filter(|&node| component[node] == id).collect();
-        Cycle { members, example: way_round(&next, closing[0]), closing }
+        Cycle { members, example: cycle_path(&next, closing[0]), closing }
     };
     let mut cycles: Vec<Cycle> = closing.into_iter().map(cycle).collect();
     cycles.sort_by_key(|cycle| (Reverse(cycle.members.len()), cycle.members[0]));
     cycles
 }
 
-fn way_round(next: &[Vec<usize>], closing: Edge) -> Vec<usize> {
+fn cycle_path(next: &[Vec<usize>], closing: Edge) -> Vec<usize> {
     let mut came_from = FxHashMap::from_iter([(closing.to, None)]);
     let mut queue = VecDeque::from([closing.to]);
     while let Some(node) = queue.pop_front().filter(|&node| node != closing.from) {

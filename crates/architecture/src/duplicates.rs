@@ -36,7 +36,7 @@ pub struct Clones {
     pub repeated_lines: u32,
 }
 
-struct Print {
+struct Fingerprint {
     symbol: DefRef,
     /// Sorted.
     shingles: Vec<u64>,
@@ -45,12 +45,12 @@ struct Print {
 
 /// The groups that repeat most lines first.
 pub fn duplicates(view: &View, graph: &FileGraph, read: Reader<'_>) -> Vec<Clones> {
-    let prints: Vec<Print> =
-        graph.files.par_iter().panic_fuse().flat_map_iter(|&file| prints(view, file, read)).collect();
+    let fingerprints: Vec<Fingerprint> =
+        graph.files.par_iter().panic_fuse().flat_map_iter(|&file| fingerprints(view, file, read)).collect();
     // A function joins a group only if it is like that group's first, so that likeness cannot drift along a chain.
-    let mut groups: Vec<(&Print, Clones)> = Vec::new();
+    let mut groups: Vec<(&Fingerprint, Clones)> = Vec::new();
     let mut buckets: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-    for print in &prints {
+    for print in &fingerprints {
         let proposed = print.bands.iter().filter_map(|band| buckets.get(band));
         let mut proposed: Vec<usize> = proposed.flat_map(|it| it.iter().rev().take(MOST_COMPARED)).copied().collect();
         proposed.sort_unstable();
@@ -74,7 +74,7 @@ pub fn duplicates(view: &View, graph: &FileGraph, read: Reader<'_>) -> Vec<Clone
     found
 }
 
-fn prints(view: &View, file: FileId, read: Reader<'_>) -> Vec<Print> {
+fn fingerprints(view: &View, file: FileId, read: Reader<'_>) -> Vec<Fingerprint> {
     let (facts, text) = (view.facts(file), read(file).unwrap_or_default());
     let all = tokens::tokenise(facts.language(), &text);
     let left_out = if view.is_test(file) { DefFlags::LOCAL } else { DefFlags::LOCAL | DefFlags::TEST };
@@ -85,7 +85,7 @@ fn prints(view: &View, file: FileId, read: Reader<'_>) -> Vec<Print> {
         }
         let shingles = shingles(tokens::of_definition(&all, def), facts.str(def.name));
         let symbol = DefRef { file, def: id };
-        (shingles.len() >= FEWEST_SHINGLES).then(|| Print { symbol, bands: bands(&shingles), shingles })
+        (shingles.len() >= FEWEST_SHINGLES).then(|| Fingerprint { symbol, bands: bands(&shingles), shingles })
     };
     facts.def_ids().filter_map(print).collect()
 }

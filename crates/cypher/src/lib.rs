@@ -7,7 +7,6 @@
 //! through its clauses (`run`), each `MATCH` in the order that `plan` chose.
 
 mod bind;
-mod census;
 mod error;
 mod extras;
 mod functions;
@@ -15,6 +14,7 @@ mod graph;
 mod limits;
 mod plan;
 mod run;
+mod statistics;
 mod syntax;
 mod table;
 mod value;
@@ -22,11 +22,11 @@ mod vocabulary;
 
 use rutter_graph::View;
 
-pub use census::{Census, Count};
 pub use error::{Error, ErrorKind};
 pub use extras::Extras;
 pub use graph::Node;
 pub use limits::Limits;
+pub use statistics::{Count, Statistics};
 pub use table::Table;
 pub use vocabulary::{EdgeType, Label, Layer};
 

@@ -76,11 +76,11 @@ impl Library<'_> {
         let mut scores = vec![0.0; texts.len()];
         for (term, weight) in Question::new(self.view, query).terms() {
             let matching = texts.iter().filter(|text| text.counts.contains_key(term)).count() as f32;
-            let rarity = (1.0 + (texts.len() as f32 - matching + 0.5) / (matching + 0.5)).ln();
+            let idf = (1.0 + (texts.len() as f32 - matching + 0.5) / (matching + 0.5)).ln();
             for (score, text) in scores.iter_mut().zip(texts) {
                 if let Some(&count) = text.counts.get(term) {
                     let damping = K1 * (1.0 - B + B * text.length as f32 / mean_length);
-                    *score += weight * rarity * count as f32 / (count as f32 + damping);
+                    *score += weight * idf * count as f32 / (count as f32 + damping);
                 }
             }
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use rutter_store::Store;
 
 use crate::recall::Lexicon;
-use crate::shelf::{notes, vectors};
+use crate::sql::{notes, vectors};
 use crate::{Note, Scope, Session};
 
 /// A note's place in the cache, which it keeps.
@@ -21,12 +21,12 @@ pub(crate) struct Cache {
     pub(crate) holders: Vec<String>,
     /// Built on demand by [`Cache::index_words`].
     pub(crate) lexicon: Lexicon,
-    shelves: [Shelf; 2],
-    incarnations: [u64; 2],
+    by_database: [Loaded; 2],
+    file_generations: [u64; 2],
 }
 
 #[derive(Default)]
-struct Shelf {
+struct Loaded {
     revision: i64,
     last_vector: i64,
     by_seq: FxHashMap<i64, Doc>,
@@ -35,19 +35,19 @@ struct Shelf {
 
 impl Cache {
     /// Forgets everything if a database is no longer the file that it was read from.
-    pub(crate) fn expect(&mut self, incarnations: [u64; 2]) {
-        if incarnations != self.incarnations {
-            *self = Self { incarnations, ..Self::default() };
+    pub(crate) fn expect(&mut self, file_generations: [u64; 2]) {
+        if file_generations != self.file_generations {
+            *self = Self { file_generations, ..Self::default() };
         }
     }
 
     pub(crate) fn catch_up(&mut self, scope: Scope, store: &mut Store) -> Result<(), rutter_store::Error> {
-        let seen = self.shelves[scope as usize].revision;
+        let seen = self.by_database[scope as usize].revision;
         let news = store.read(|db| {
             Ok((notes::revision(db)?, notes::holders(db)?, notes::select(db, scope, "revision > ?1", [seen])?))
         })?;
         let Some((revision, holders, changed)) = news else { return Ok(()) };
-        self.shelves[scope as usize].revision = revision;
+        self.by_database[scope as usize].revision = revision;
         if scope == Scope::Project {
             self.holders = holders;
         }
@@ -56,10 +56,10 @@ impl Cache {
     }
 
     fn take_in(&mut self, note: Note) {
-        let shelf = &mut self.shelves[note.scope as usize];
-        let Some(&doc) = shelf.by_seq.get(&note.seq) else {
-            shelf.by_seq.insert(note.seq, self.notes.len());
-            shelf.by_id.insert(note.id.clone(), self.notes.len());
+        let loaded = &mut self.by_database[note.scope as usize];
+        let Some(&doc) = loaded.by_seq.get(&note.seq) else {
+            loaded.by_seq.insert(note.seq, self.notes.len());
+            loaded.by_id.insert(note.id.clone(), self.notes.len());
             self.notes.push(Arc::new(note));
             return;
         };
@@ -85,22 +85,22 @@ impl Cache {
         model: &str,
     ) -> Result<(), rutter_store::Error> {
         self.vectors.resize(self.notes.len(), None);
-        let shelf = &mut self.shelves[scope as usize];
-        for stored in store.read(|db| vectors::after(db, model, shelf.last_vector))?.unwrap_or_default() {
+        let loaded = &mut self.by_database[scope as usize];
+        for stored in store.read(|db| vectors::after(db, model, loaded.last_vector))?.unwrap_or_default() {
             // Its note arrived a moment ago. Both will be here next time.
-            let Some(&doc) = shelf.by_seq.get(&stored.note) else { break };
+            let Some(&doc) = loaded.by_seq.get(&stored.note) else { break };
             self.vectors[doc] = Some(stored.vector);
-            shelf.last_vector = stored.id;
+            loaded.last_vector = stored.id;
         }
         Ok(())
     }
 
     pub(crate) fn by_id(&self, id: &str) -> Option<Doc> {
-        self.shelves.iter().find_map(|shelf| shelf.by_id.get(id).copied())
+        self.by_database.iter().find_map(|loaded| loaded.by_id.get(id).copied())
     }
 
     pub(crate) fn by_seq(&self, scope: Scope, seq: i64) -> Option<&Arc<Note>> {
-        self.shelves[scope as usize].by_seq.get(&seq).map(|&doc| &self.notes[doc])
+        self.by_database[scope as usize].by_seq.get(&seq).map(|&doc| &self.notes[doc])
     }
 
     /// False only for the working memory of another session that is still running.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::shelf::notes;
+use crate::sql::notes;
 use crate::{Error, Memory, Note, NoteType, Origin, Result, Scope, Session, summary, wording};
 
 pub const WORKING_TOKEN_LIMIT: usize = 20_000;
@@ -110,7 +110,7 @@ impl Memory {
         summary.imported = extracted && sources.iter().any(|note| note.imported);
         if !dry_run {
             if span == Span::Working {
-                summary.holder = self.presence.holder_for(session)?;
+                summary.holder = self.process_lock.holder_for(session)?;
             }
             self.write(Scope::Project, |db| {
                 notes::add(db, &mut summary, origin)?;

@@ -26,7 +26,7 @@ pub enum Error {
     #[error("there is no home folder for notes with scope=user. Set HOME, or use scope=project")]
     NoUserFolder,
     #[error("cannot mark this session as alive in {0}: {1}. Check the folder's permissions and free space")]
-    Presence(std::path::PathBuf, std::io::Error),
+    ProcessLock(std::path::PathBuf, std::io::Error),
     #[error("line {line}: {problem}. Nothing was imported")]
     BadLine { line: usize, problem: String },
     #[error("{0}")]

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::merge::{Outcome, merge};
 use crate::remember::check_confidence;
-use crate::shelf::{anchors, notes};
+use crate::sql::{anchors, notes};
 use crate::{Anchor, Error, Fact, Memory, Note, NoteType, Origin, Result, Scope, Time, Version, graph, wording};
 
 /// Fields that it does not know are passed over, since a later release may have written them.

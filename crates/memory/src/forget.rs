@@ -2,7 +2,7 @@
 
 use rutter_store::rusqlite::{self, Connection};
 
-use crate::shelf::{anchors, notes};
+use crate::sql::{anchors, notes};
 use crate::time::DAY;
 use crate::{Error, Memory, Note, Result, Scope, Session, Time, summary, wording};
 

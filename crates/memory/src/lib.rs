@@ -19,7 +19,7 @@ mod overview;
 mod recall;
 mod remember;
 mod session;
-mod shelf;
+mod sql;
 mod summary;
 mod time;
 mod transfer;
@@ -29,14 +29,14 @@ mod wording;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use anchor::{Anchor, Code, Lookalikes, Margin, MarginNote, Origin, Sighting, State, Target, mentions};
+pub use anchor::{Anchor, AnchoredNote, AnchoredNotes, Code, Lookalikes, Origin, Sighting, State, Target, mentions};
 pub use compress::{Compression, Span, WORKING_TOKEN_LIMIT};
 pub use error::{Error, Result};
 pub use exchange::Imported;
 pub use forget::{BIN_DAYS, Forget, Forgotten};
 pub use graph::{GraphSchema, Predicate};
 pub use note::{Fact, Note, NoteType, Scope, Version};
-pub use overview::{Briefing, Census};
+pub use overview::{Briefing, Statistics};
 pub use recall::{Filters, Hit};
 pub use remember::{Draft, Remembered};
 use rutter_embed::Embedder;
@@ -48,15 +48,15 @@ pub use transfer::{TRANSFER, relocate_origins};
 pub use wording::check_wording;
 
 use crate::cache::Cache;
-use crate::session::Presence;
-use crate::shelf::{SCHEMA, anchors, notes};
+use crate::session::ProcessLock;
+use crate::sql::{SCHEMA, anchors, notes};
 
 /// The notes of one project together with those of its user. Making one touches no file.
 pub struct Memory {
     project: Store,
     user: Option<Store>,
     embedder: Option<Arc<Embedder>>,
-    presence: Presence,
+    process_lock: ProcessLock,
     cache: Cache,
     warnings: Vec<String>,
     may_tidy: bool,
@@ -66,7 +66,7 @@ impl Memory {
     /// `project` and `user` are the paths of the two databases.
     pub fn new(project: PathBuf, user: Option<PathBuf>, embedder: Option<Arc<Embedder>>) -> Self {
         Self {
-            presence: Presence::beside(&project),
+            process_lock: ProcessLock::beside(&project),
             project: Store::new(project, &SCHEMA),
             user: user.map(|path| Store::new(path, &SCHEMA)),
             embedder,
@@ -120,8 +120,8 @@ impl Memory {
 
     /// Catches up with what any process has written.
     fn refresh(&mut self) -> Result<()> {
-        let incarnations = [self.project.incarnation(), self.user.as_mut().map_or(0, Store::incarnation)];
-        self.cache.expect(incarnations);
+        let file_generations = [self.project.file_generation(), self.user.as_mut().map_or(0, Store::file_generation)];
+        self.cache.expect(file_generations);
         self.cache.catch_up(Scope::Project, &mut self.project)?;
         // The project's notes stay in reach whatever is wrong with the user's.
         if let Some(Err(error)) = self.user.as_mut().map(|user| self.cache.catch_up(Scope::User, user)) {

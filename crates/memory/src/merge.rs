@@ -7,7 +7,7 @@ use rutter_store::rusqlite::{Connection, Result};
 
 use crate::exchange::read_alike;
 use crate::note::text_hash;
-use crate::shelf::{anchors, notes};
+use crate::sql::{anchors, notes};
 use crate::{Anchor, Note, Origin, Time, Version, summary};
 
 /// From the least news to the most.

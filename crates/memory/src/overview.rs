@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use crate::shelf::anchors;
+use crate::sql::anchors;
 use crate::{Anchor, Memory, Note, NoteType, Result, Scope, Session, compress, summary};
 
 const RECAP_TOKENS: usize = 150;
@@ -23,7 +23,7 @@ pub struct Briefing {
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
-pub struct Census {
+pub struct Statistics {
     /// The notes in force that the session can see, by tier.
     pub tiers: [usize; 4],
     pub user_notes: usize,
@@ -83,28 +83,31 @@ impl Memory {
     }
 
     /// Also reads every page of the project's database, and fails if one is damaged.
-    pub fn census(&mut self, session: &Session) -> Result<Census> {
+    pub fn statistics(&mut self, session: &Session) -> Result<Statistics> {
         self.project.check()?;
         self.refresh()?;
         self.load_vectors();
         let working = self.working(session, session.id());
-        let mut census =
-            Census { working_notes: working.len(), working_tokens: compress::tokens(&working), ..Census::default() };
+        let mut statistics = Statistics {
+            working_notes: working.len(),
+            working_tokens: compress::tokens(&working),
+            ..Statistics::default()
+        };
         for (doc, note) in self.cache.notes.iter().enumerate() {
             if note.is_erased() || !self.cache.is_visible(note, session) {
                 continue;
             } else if !note.is_live() {
-                census.in_bin += 1;
+                statistics.in_bin += 1;
             } else if !note.is_in_force() {
-                census.superseded += 1;
+                statistics.superseded += 1;
             } else {
-                census.tiers[usize::from(note.tier)] += 1;
-                census.user_notes += usize::from(note.scope == Scope::User);
-                census.compressed += usize::from(self.cache.is_folded(note));
-                census.deprecated += usize::from(note.deprecated);
-                census.vectors += usize::from(matches!(self.cache.vectors.get(doc), Some(Some(_))));
+                statistics.tiers[usize::from(note.tier)] += 1;
+                statistics.user_notes += usize::from(note.scope == Scope::User);
+                statistics.compressed += usize::from(self.cache.is_folded(note));
+                statistics.deprecated += usize::from(note.deprecated);
+                statistics.vectors += usize::from(matches!(self.cache.vectors.get(doc), Some(Some(_))));
             }
         }
-        Ok(census)
+        Ok(statistics)
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rutter_store::rusqlite::{self, Connection};
 
-use crate::shelf::{anchors, notes};
-use crate::wording::{self, Kinship};
+use crate::sql::{anchors, notes};
+use crate::wording::{self, Resemblance};
 use crate::{
     Anchor, Compression, Error, Fact, Memory, Note, NoteType, Origin, Result, Scope, Session, Time, graph, summary,
 };
@@ -73,7 +73,7 @@ impl Memory {
             return Err(Error::Invalid(format!("note {} has the other scope. Give this note the same", retired.id)));
         }
         if (draft.kind, draft.scope) == (NoteType::Event, Scope::Project) {
-            note.holder = self.presence.holder_for(session)?;
+            note.holder = self.process_lock.holder_for(session)?;
         }
 
         let (note, reinforced) = self.write(draft.scope, |db| {
@@ -110,9 +110,9 @@ impl Memory {
             |other: &Note| other.id != note.id && other.is_in_force() && cache.is_visible(other, session);
         for doc in cache.lexicon.nearest(&note.content, KIN_CANDIDATES, |doc| is_candidate(&cache.notes[doc])) {
             let other = Arc::clone(&cache.notes[doc]);
-            match wording::kinship(&note.content, &other.content) {
-                Some(Kinship::Conflict) => outcome.conflicts.push(other),
-                Some(Kinship::Similar) => outcome.similar.push(other),
+            match wording::resemblance(&note.content, &other.content) {
+                Some(Resemblance::Conflict) => outcome.conflicts.push(other),
+                Some(Resemblance::Similar) => outcome.similar.push(other),
                 None => {}
             }
         }

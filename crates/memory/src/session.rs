@@ -10,18 +10,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::note::new_id;
-use crate::shelf::notes;
+use crate::sql::notes;
 use crate::{Error, Memory, Result, Scope, Time};
 
 /// Whom a call is from. A session has no stored state but its notes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Session {
     id: String,
-    life: Life,
+    lifetime: Lifetime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Life {
+enum Lifetime {
     /// As long as its server, and only such a session keeps notes private.
     Server,
     Command,
@@ -31,27 +31,27 @@ enum Life {
 impl Session {
     /// A new session of a server.
     pub fn start() -> Self {
-        Self { id: format!("s-{}", new_id(Time::now())), life: Life::Server }
+        Self { id: format!("s-{}", new_id(Time::now())), lifetime: Lifetime::Server }
     }
 
     /// The session that a day's commands share. They end at once, so it keeps nothing private.
     pub fn of_commands() -> Self {
-        Self { id: format!("cli-{}", Time::now().day()), life: Life::Command }
+        Self { id: format!("cli-{}", Time::now().day()), lifetime: Lifetime::Command }
     }
 
     /// The session of a server's caller who cannot be known again. It can name a lasting one.
     pub fn of_one_call() -> Self {
-        Self { life: Life::Call, ..Self::start() }
+        Self { lifetime: Lifetime::Call, ..Self::start() }
     }
 
     /// The session that follows this one.
     pub fn next(&self) -> Self {
-        if self.life == Life::Command { Self::of_commands() } else { Self::start() }
+        if self.lifetime == Lifetime::Command { Self::of_commands() } else { Self::start() }
     }
 
     /// Another session in the same process, which the caller has named.
     pub fn named(&self, id: &str) -> Self {
-        Self { id: crate::wording::clean(id), life: self.next().life }
+        Self { id: crate::wording::clean(id), lifetime: self.next().lifetime }
     }
 
     pub fn id(&self) -> &str {
@@ -60,13 +60,13 @@ impl Session {
 }
 
 /// This process's lock file, among those of the others.
-pub(crate) struct Presence {
+pub(crate) struct ProcessLock {
     folder: PathBuf,
     name: String,
     lock: Option<File>,
 }
 
-impl Presence {
+impl ProcessLock {
     pub(crate) fn beside(database: &Path) -> Self {
         Self { folder: database.with_extension("sessions"), name: new_id(Time::now()), lock: None }
     }
@@ -74,10 +74,10 @@ impl Presence {
     /// The holder to write on a private note of `session`, locked before any note can name it.
     pub(crate) fn holder_for(&mut self, session: &Session) -> Result<Option<String>> {
         let path = self.folder.join(&self.name);
-        let keeps_private = session.life == Life::Server;
+        let keeps_private = session.lifetime == Lifetime::Server;
         if keeps_private && (self.lock.is_none() || !path.exists()) {
             let lock = self.make_folder().and_then(|()| File::create(path)).and_then(|file| file.lock().map(|()| file));
-            self.lock = Some(lock.map_err(|error| Error::Presence(self.folder.clone(), error))?);
+            self.lock = Some(lock.map_err(|error| Error::ProcessLock(self.folder.clone(), error))?);
             self.sweep();
         }
         Ok(keeps_private.then(|| self.name.clone()))
@@ -112,15 +112,15 @@ impl Presence {
 impl Memory {
     /// Opens this process's working memory of `session` to all, and counts it. Another server's stays as it is.
     pub fn archive(&mut self, session: &Session) -> Result<usize> {
-        if self.presence.lock.is_none() || !self.project.path().exists() {
+        if self.process_lock.lock.is_none() || !self.project.path().exists() {
             return Ok(0);
         }
-        self.release(&self.presence.name.clone(), Some(session.id()))
+        self.release(&self.process_lock.name.clone(), Some(session.id()))
     }
 
     pub(crate) fn adopt_orphans(&mut self) {
-        let presence = &self.presence;
-        let dead: Vec<_> = self.cache.holders.extract_if(.., |holder| !presence.is_alive(holder)).collect();
+        let process_lock = &self.process_lock;
+        let dead: Vec<_> = self.cache.holders.extract_if(.., |holder| !process_lock.is_alive(holder)).collect();
         if self.may_tidy && !dead.is_empty() {
             // Their notes are visible already, so a full disk costs nothing but trying again.
             dead.iter().for_each(|holder| drop(self.release(holder, None)));
@@ -143,14 +143,14 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        if let Some(lock) = self.presence.lock.take() {
-            let name = self.presence.name.clone();
+        if let Some(lock) = self.process_lock.lock.take() {
+            let name = self.process_lock.name.clone();
             // If this fails, the next process does it.
             if self.project.path().exists() {
                 let _ = self.release(&name, None);
             }
             drop(lock);
-            let _ = fs::remove_file(self.presence.folder.join(name));
+            let _ = fs::remove_file(self.process_lock.folder.join(name));
         }
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_search::Term;
 use rutter_store::rusqlite::{self, Connection};
 
-use crate::shelf::notes;
+use crate::sql::notes;
 use crate::{Note, recall, wording};
 
 const MAX_SENTENCE_BYTES: usize = 400;

@@ -4,7 +4,7 @@ use rutter_store::rusqlite::{Connection, Result};
 use rutter_store::{Move, Transfer};
 
 use crate::merge::merge;
-use crate::shelf::{SCHEMA, anchors, notes};
+use crate::sql::{SCHEMA, anchors, notes};
 use crate::{Note, Scope};
 
 pub static TRANSFER: Transfer = Transfer { schema: &SCHEMA, relocate, merge: merge_all };

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rutter_embed::Embedder;
 
-use crate::shelf::vectors;
+use crate::sql::vectors;
 use crate::{Memory, Note, Result, Scope};
 
 /// How long one call spends on a backlog, such as the one after installing the model.

@@ -61,7 +61,7 @@ pub(crate) fn tokens(text: &str) -> usize {
 }
 
 /// A note's words, signs and operators, without its case, articles or punctuation.
-fn essence(text: &str) -> impl Iterator<Item = String> {
+fn normalized_words(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| c.is_whitespace() || "。，、！？；：".contains(c)).map(|word| {
         let bare = word.trim_end_matches(['.', ',', ';', ':', '!', '?']).trim_matches(['`', '"', '\'', '“', '”']);
         // A lone capital is a name: "plan A".
@@ -74,7 +74,7 @@ fn essence(text: &str) -> impl Iterator<Item = String> {
 /// Equal for repeats, and for some other notes. It is stored, so a change here needs a migration.
 pub(crate) fn digest(text: &str) -> i64 {
     let mut hasher = Xxh3::new();
-    for word in essence(text) {
+    for word in normalized_words(text) {
         hasher.update(word.as_bytes());
         hasher.update(b" ");
     }
@@ -100,18 +100,18 @@ pub(crate) fn is_repeat(a: &str, b: &str) -> bool {
 
 /// How a new note stands to an older one that it does not repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kinship {
+pub(crate) enum Resemblance {
     /// Nearly the same words, but another number or the opposite claim.
     Conflict,
     Similar,
 }
 
-pub(crate) fn kinship(a: &str, b: &str) -> Option<Kinship> {
+pub(crate) fn resemblance(a: &str, b: &str) -> Option<Resemblance> {
     let (a, b) = (Claim::of(a), Claim::of(b));
     let shared = a.terms.intersection(&b.terms).count();
     let is_near = shared > 0 && shared * 10 >= (a.terms.len() + b.terms.len() - shared) * 7;
     let disagree = a.negations != b.negations || a.numbers != b.numbers;
-    is_near.then_some(if disagree { Kinship::Conflict } else { Kinship::Similar })
+    is_near.then_some(if disagree { Resemblance::Conflict } else { Resemblance::Similar })
 }
 
 #[derive(Default)]
@@ -128,7 +128,7 @@ impl Claim {
         const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve twenty thirty \
             forty fifty sixty hundred thousand million once twice";
         let mut claim = Self::default();
-        for word in essence(text) {
+        for word in normalized_words(text) {
             let is_in = |list: &str| list.split(' ').any(|listed| listed == word);
             if word.ends_with("n't") || is_in(NEGATIONS) {
                 claim.negations += 1;
@@ -191,17 +191,17 @@ mod tests {
     fn numbers_and_negations_make_conflicts() {
         let base = "The billing worker retries failed webhooks 3 times before paging the payments team";
         for (other, expected) in [
-            (base.replace('3', "5"), Some(Kinship::Conflict)),
-            (base.replace('3', "four"), Some(Kinship::Conflict)),
-            (base.replace("retries", "doesn’t retry"), Some(Kinship::Conflict)),
-            (base.replace("payments", "platform"), Some(Kinship::Similar)),
+            (base.replace('3', "5"), Some(Resemblance::Conflict)),
+            (base.replace('3', "four"), Some(Resemblance::Conflict)),
+            (base.replace("retries", "doesn’t retry"), Some(Resemblance::Conflict)),
+            (base.replace("payments", "platform"), Some(Resemblance::Similar)),
             ("The billing page lists 5 invoices, newest first".into(), None),
         ] {
-            assert_eq!(kinship(base, &other), expected, "{other}");
+            assert_eq!(resemblance(base, &other), expected, "{other}");
         }
         assert_eq!(
-            kinship("支付服务在失败之后会自动重试请求", "支付服务在失败之后不会自动重试请求"),
-            Some(Kinship::Conflict)
+            resemblance("支付服务在失败之后会自动重试请求", "支付服务在失败之后不会自动重试请求"),
+            Some(Resemblance::Conflict)
         );
     }
 }

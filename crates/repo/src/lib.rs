@@ -25,8 +25,9 @@ mod write;
 pub use attributes::{Attributes, Linguist};
 pub use encode::{EncodeError, encode_like};
 pub use git::{
-    Changes, Changeset, Commit, Edit, Git, GitError, History, Hunk, Lineage, Past, Provenance, Sought, Span, Sparse,
-    Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version, hunks,
+    Changes, Changeset, CoChange, Commit, Companion, Edit, Git, GitError, History, Hunk, Lineage, Provenance, Sought,
+    Span, Sparse, Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version, cochanges,
+    companions, hunks, pair_renames,
 };
 pub use output::Output;
 pub use path::{PathError, RepoPath};

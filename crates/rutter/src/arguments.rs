@@ -1,6 +1,6 @@
 //! A tool's arguments, as a shell or an HTTP client sends them.
 
-use rutter_tools::{Error, Object, Result};
+use rutter_workspace::{Error, Object, Result};
 
 /// Takes JSON in any encoding that an editor or PowerShell may give it. Nothing at all is no arguments.
 pub(crate) fn parse(bytes: Vec<u8>) -> Result<Object> {

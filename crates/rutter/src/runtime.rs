@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rutter_tools::{Error, Result, Waiter, Workspace};
+use rutter_workspace::{Error, Result, Waiter, Workspace};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{RwLock, mpsc};
 

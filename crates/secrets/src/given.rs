@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use crate::cursor::Cursor;
-use crate::names::{self, Holds, STEMS};
-use crate::values::{self, Looks, Place};
+use crate::names::{self, NameKind, STEMS};
+use crate::values::{self, Place, ValueShape};
 use crate::words::{is_among, words};
 use crate::{MARKER, Secret};
 
@@ -44,7 +44,8 @@ pub(crate) fn find(text: &str, is_settings: bool) -> Vec<Secret> {
             (&text[text.ceil_char_boundary(start.saturating_sub(LONGEST_NAME))..start], &text[start..read_to]);
         let Some(holds) = (name.len() <= LONGEST_NAME).then(|| names::holds(name)).flatten() else { continue };
         // The last part of `jwt.secret.key` says less than the last two.
-        let owner = before.strip_suffix('.').and_then(|path| words(path).last()).filter(|_| holds == Holds::MaybeKey);
+        let owner =
+            before.strip_suffix('.').and_then(|path| words(path).last()).filter(|_| holds == NameKind::MaybeKey);
         let Some(holds) = owner.map_or(Some(holds), |owner| names::holds(&format!("{owner}_{name}"))) else { continue };
         let secret = Name { before, name, holds, is_settings }.value(Cursor { text, at: read_to });
         if let Some(secret) = secret.filter(|_| !before.ends_with(MARKER)) {
@@ -59,7 +60,7 @@ struct Name<'t> {
     /// The little that is read of the text before it.
     before: &'t str,
     name: &'t str,
-    holds: Holds,
+    holds: NameKind,
     is_settings: bool,
 }
 
@@ -141,10 +142,10 @@ impl Name<'_> {
         let callee = opening.trim_end_matches(['"', '\'', '\\']).trim_end().strip_suffix('(');
         let is_first_argument = callee.is_some_and(|callee| callee.ends_with(char::is_alphanumeric));
         // Elsewhere it may be the next name of a list.
-        let is_telling = is_first_argument && (self.holds != Holds::MaybePassword || words(self.name).count() <= 2);
+        let is_telling = is_first_argument && (self.holds != NameKind::MaybePassword || words(self.name).count() <= 2);
         let place = if is_telling || self.name.starts_with('-') { Place::Beside } else { Place::Near };
         let secret = self.quoted(named.map_or(value, Cursor::spaces), place)?;
-        (place == Place::Beside || self.holds != Holds::MaybeKey).then_some(secret)
+        (place == Place::Beside || self.holds != NameKind::MaybeKey).then_some(secret)
     }
 
     /// `<name>value</name>`, `<key>NAME</key><string>value</string>`, `<item name="name">value</item>`
@@ -225,7 +226,7 @@ impl Name<'_> {
     fn later_in_line(&self, rest: Cursor<'_>) -> Option<Secret> {
         let line = rest.line().split(';').next()?;
         let is_list = rest.spaces().any(&["=", ":"]).is_some_and(|value| value.spaces().starts_with("["));
-        (self.holds != Holds::MaybeKey || is_list).then_some(())?;
+        (self.holds != NameKind::MaybeKey || is_list).then_some(())?;
         line.match_indices(['"', '\'', '`']).step_by(2).take(3).find_map(|(at, _)| {
             let lead = line[..at].trim_end();
             let is_default =
@@ -291,13 +292,17 @@ impl Name<'_> {
         let value = &text[range.start..text.floor_char_boundary(range.end.min(range.start + LONGEST_JUDGED))];
         // A constant may only spell its own name.
         let letters = |text: &str| text.to_ascii_lowercase().replace(['_', '-', '.'], "");
-        let looks =
+        let value_shape =
             values::judge(value, self.holds, place).filter(|_| !letters(self.name).contains(&letters(value)))?;
         // A record's key is as often an id as anything else is.
         if self.name == "key" && value.len() == 36 && value.matches('-').count() == 4 {
             return None;
         }
-        let is_password = matches!(self.holds, Holds::Password | Holds::MaybePassword);
-        Some(Secret { range, kind: if is_password { "password" } else { "secret" }, is_plain: looks == Looks::Plain })
+        let is_password = matches!(self.holds, NameKind::Password | NameKind::MaybePassword);
+        Some(Secret {
+            range,
+            kind: if is_password { "password" } else { "secret" },
+            is_plain: value_shape == ValueShape::Plain,
+        })
     }
 }

@@ -7,7 +7,7 @@ pub(crate) const STEMS: &[&str] =
     &["auth", "credential", "key", "pass", "pepper", "psk", "pw", "salt", "secret", "token"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Holds {
+pub(crate) enum NameKind {
     /// `password`: people choose it, so it may be plain words.
     Password,
     /// `pass`, which is as often a stage of some work, and `show_password`.
@@ -44,7 +44,7 @@ const STAGES: &str = "compile compute first last lint multi next num one opt per
 /// Before `password`, these often name what a button or an event does.
 const ACTIONS: &str = "change edit enter forgot hide invalid reset show toggle update wrong";
 
-pub(crate) fn holds(name: &str) -> Option<Holds> {
+pub(crate) fn holds(name: &str) -> Option<NameKind> {
     let words: Vec<&str> = words(name).collect();
     let told = (0..words.len()).rev().find_map(|at| Some((at, said_by(&words[..=at])?)));
     let (at, holds) = told?;
@@ -53,16 +53,16 @@ pub(crate) fn holds(name: &str) -> Option<Holds> {
     let is_last = after.iter().all(|word| is_among(QUALIFIERS, word));
     match holds {
         _ if has(after, DESCRIPTIONS) => None,
-        Holds::Token | Holds::MaybeKey if has(before, HARMLESS) => None,
-        Holds::MaybePassword if has(before, STAGES) || !is_last => None,
-        Holds::Password if !is_last => Some(Holds::Token),
-        Holds::Password if has(before, ACTIONS) => Some(Holds::MaybePassword),
-        _ => Some(if is_last { holds } else { Holds::MaybeKey }),
+        NameKind::Token | NameKind::MaybeKey if has(before, HARMLESS) => None,
+        NameKind::MaybePassword if has(before, STAGES) || !is_last => None,
+        NameKind::Password if !is_last => Some(NameKind::Token),
+        NameKind::Password if has(before, ACTIONS) => Some(NameKind::MaybePassword),
+        _ => Some(if is_last { holds } else { NameKind::MaybeKey }),
     }
 }
 
 /// What the last of these words says, after the others. Words may be run together, as in `PGPASSWORD`.
-fn said_by(words: &[&str]) -> Option<Holds> {
+fn said_by(words: &[&str]) -> Option<NameKind> {
     let (last, before) = words.split_last()?;
     let without = |end: &str| {
         let (start, tail) = last.split_at_checked(last.len().checked_sub(end.len())?)?;
@@ -70,20 +70,20 @@ fn said_by(words: &[&str]) -> Option<Holds> {
     };
     let ends_in = |ends: &[&str]| ends.iter().any(|end| without(end).is_some());
     if ends_in(&["password", "passwd", "passphrase", "passcode"]) {
-        Some(Holds::Password)
+        Some(NameKind::Password)
     } else if ends_in(&["pwd", "pw", "psk", "pass"]) {
-        (!is_among("bypass compass lowpass highpass subpass", last)).then_some(Holds::MaybePassword)
+        (!is_among("bypass compass lowpass highpass subpass", last)).then_some(NameKind::MaybePassword)
     } else if ends_in(&["secret"]) {
-        Some(Holds::Secret)
+        Some(NameKind::Secret)
     } else if ends_in(&["token", "credential", "credentials", "salt", "pepper"])
         || is_among("auth authorization passwords secrets", last)
     {
-        Some(Holds::Token)
+        Some(NameKind::Token)
     } else if is_among("keys tokens", last) {
-        Some(Holds::MaybeKey)
+        Some(NameKind::MaybeKey)
     } else {
         let owner = without("key").map(|start| if start.is_empty() { before.last().unwrap_or(&"") } else { start })?;
         let is_harmless = owner.len() < last.len() && is_among(HARMLESS, owner);
-        (!is_harmless).then_some(if is_among(SECRET_KEYS, owner) { Holds::Secret } else { Holds::MaybeKey })
+        (!is_harmless).then_some(if is_among(SECRET_KEYS, owner) { NameKind::Secret } else { NameKind::MaybeKey })
     }
 }

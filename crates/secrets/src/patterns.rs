@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::Secret;
-use crate::names::Holds;
+use crate::names::NameKind;
 use crate::values::{Place, is_placeholder, judge};
 use crate::words::{has_filler, is_random};
 
@@ -26,7 +26,7 @@ const fn issued(kind: &'static str, hints: &'static [&'static str], pattern: &'s
 
 /// An argument that is a password by its position.
 const fn argument(hints: &'static [&'static str], pattern: &'static str) -> Rule {
-    let accepts = |value: &str| !value.starts_with('$') && judge(value, Holds::Password, Place::Beside).is_some();
+    let accepts = |value: &str| !value.starts_with('$') && judge(value, NameKind::Password, Place::Beside).is_some();
     Rule { kind: "password", hints, pattern, accepts }
 }
 
@@ -116,7 +116,7 @@ static RULES: &[Rule] = &[
         kind: "secret",
         hints: &["jwt.", "createHmac("],
         pattern: literal!(r"\b(?:jwt\.(?:sign|verify|encode|decode)|createHmac)\((?:\{[^\n}]*\}|[^\n(),]+), *", ""),
-        accepts: |value| judge(value, Holds::Secret, Place::Beside).is_some(),
+        accepts: |value| judge(value, NameKind::Secret, Place::Beside).is_some(),
     },
     Rule { kind: "secret", hints: &["Fernet("], pattern: literal!(r"\bFernet\(", ""), accepts: is_random },
 ];

@@ -1,7 +1,7 @@
 //! Telling a credential from an expression, a label, a reference or an example that stands in its place.
 
 use crate::MARKER;
-use crate::names::Holds;
+use crate::names::NameKind;
 use crate::words::{has_filler, has_term, is_among, is_number, is_random, is_wordy, words};
 
 /// How surely a piece of text is the value of a name.
@@ -18,7 +18,7 @@ pub(crate) enum Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Looks {
+pub(crate) enum ValueShape {
     /// Generated, or words with digits or signs.
     Made,
     Plain,
@@ -37,34 +37,37 @@ const TALK: &str = "a again an and any are auto be boolean bytes can confirm con
     weak when will with wrong";
 
 /// None if it is no secret.
-pub(crate) fn judge(value: &str, holds: Holds, place: Place) -> Option<Looks> {
-    let looks = looks(value, holds, place).filter(|_| value.len() >= 6)?;
+pub(crate) fn judge(value: &str, holds: NameKind, place: Place) -> Option<ValueShape> {
+    let value_shape = value_shape(value, holds, place).filter(|_| value.len() >= 6)?;
     // A generator's signs can spell anything.
     let is_generated = place >= Place::Beside
         && value.len() >= 32
         && !value.contains([' ', '{', '/', ':', '\\', '|', '['])
         && is_random(value);
     let stands_in = || is_placeholder(value) || is_reference(value) || is_rule(value);
-    (is_generated || !(place < Place::Beside && is_code(value) || stands_in())).then_some(looks)
+    (is_generated || !(place < Place::Beside && is_code(value) || stands_in())).then_some(value_shape)
 }
 
-fn looks(value: &str, holds: Holds, place: Place) -> Option<Looks> {
+fn value_shape(value: &str, holds: NameKind, place: Place) -> Option<ValueShape> {
     if value.contains(char::is_whitespace) {
-        return (holds == Holds::Password && place == Place::Assigned && is_phrase(value)).then_some(Looks::Plain);
+        return (holds == NameKind::Password && place == Place::Assigned && is_phrase(value))
+            .then_some(ValueShape::Plain);
     }
     let is_made = match holds {
-        Holds::MaybeKey => value.len() >= 20 && is_random(value) && !value.contains([':', ',', '.', '\\']),
+        NameKind::MaybeKey => value.len() >= 20 && is_random(value) && !value.contains([':', ',', '.', '\\']),
         _ if is_random(value) => true,
         _ if place == Place::Near => false,
-        Holds::Secret if place == Place::Bare => false,
-        _ if value.bytes().all(|byte| byte.is_ascii_digit()) => place > Place::Bare && holds != Holds::Token,
-        Holds::Password => is_chosen(value),
-        Holds::MaybePassword | Holds::Secret => is_chosen(value) && !is_slug(value),
-        Holds::Token => place == Place::Assigned && value.len() >= 16 && is_chosen(value) && !is_wordy(value),
+        NameKind::Secret if place == Place::Bare => false,
+        _ if value.bytes().all(|byte| byte.is_ascii_digit()) => place > Place::Bare && holds != NameKind::Token,
+        NameKind::Password => is_chosen(value),
+        NameKind::MaybePassword | NameKind::Secret => is_chosen(value) && !is_slug(value),
+        NameKind::Token => place == Place::Assigned && value.len() >= 16 && is_chosen(value) && !is_wordy(value),
     };
     match holds {
-        _ if is_made => Some(Looks::Made),
-        Holds::Password | Holds::Secret if place == Place::Assigned && is_plain(value, holds) => Some(Looks::Plain),
+        _ if is_made => Some(ValueShape::Made),
+        NameKind::Password | NameKind::Secret if place == Place::Assigned && is_plain(value, holds) => {
+            Some(ValueShape::Plain)
+        }
         _ => None,
     }
 }
@@ -126,13 +129,13 @@ fn is_slug(value: &str) -> bool {
 }
 
 /// Words alone, which a label does not use: that has a capital first, or spaces.
-fn is_plain(value: &str, holds: Holds) -> bool {
+fn is_plain(value: &str, holds: NameKind) -> bool {
     let is_small = !value.contains(char::is_uppercase);
     let is_several = words(value).count() > 1 && value.contains(char::is_lowercase);
     let has_joints = value.contains(['-', '_']);
     value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte))
         && (is_small || is_several)
-        && (holds == Holds::Password || is_small && !has_joints && value.len() >= 10)
+        && (holds == NameKind::Password || is_small && !has_joints && value.len() >= 10)
         && value.contains(char::is_alphabetic)
         && !["test", "some", "new", "old", "other", "wrong", "fake", "dummy"]
             .iter()

@@ -83,7 +83,7 @@ fn open_with(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
         Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?
     };
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    connection.busy_handler(Some(nap))?;
+    connection.busy_handler(Some(wait_while_busy))?;
     connection.set_prepared_statement_cache_capacity(64);
     // `fullfsync` is what reaches the platter on macOS; elsewhere it does nothing.
     connection.execute_batch(
@@ -98,7 +98,9 @@ pub(crate) fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<(
     let mut naps = 0;
     loop {
         match connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(())) {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && nap(naps) => naps += 20,
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && wait_while_busy(naps) => {
+                naps += 20
+            }
             result => return result,
         }
     }
@@ -124,7 +126,7 @@ pub(crate) fn remove(path: &Path) {
     }
 }
 
-fn nap(so_far: i32) -> bool {
+fn wait_while_busy(so_far: i32) -> bool {
     thread::sleep(NAP);
     so_far < NAPS
 }

@@ -54,7 +54,7 @@ impl Store {
     }
 
     /// Changes when the file may have been replaced or removed, which voids whatever was cached from it.
-    pub fn incarnation(&mut self) -> u64 {
+    pub fn file_generation(&mut self) -> u64 {
         self.let_go_if_replaced();
         self.openings
     }
@@ -72,7 +72,7 @@ impl Store {
             let transaction = open.connection.transaction()?;
             Ok(Some(query(&transaction)?))
         })();
-        self.conclude(result)
+        self.finish_call(result)
     }
 
     /// Runs `change` as one transaction, which is on the disk when this returns `Ok(Ok(_))`.
@@ -102,13 +102,13 @@ impl Store {
             }
             Ok(outcome)
         })();
-        self.conclude(result)
+        self.finish_call(result)
     }
 
     /// Reads every page, and fails if one is damaged.
     pub fn check(&mut self) -> Result<(), Error> {
         let result = self.connect(false).and_then(|open| open.map_or(Ok(()), Open::check));
-        self.conclude(result)
+        self.finish_call(result)
     }
 
     /// Leaves no copy of deleted rows: none in free pages, the write-ahead log or backups.
@@ -117,7 +117,7 @@ impl Store {
             connect::scrub(&self.prepare_to_write()?.connection)?;
             Ok(migrate::remove_backups(&self.path)?)
         })();
-        self.conclude(result)
+        self.finish_call(result)
     }
 
     fn let_go_if_replaced(&mut self) {
@@ -161,7 +161,7 @@ impl Store {
     }
 
     /// A connection that cannot write serves one call, since the disk may be mended by the next.
-    fn conclude<T>(&mut self, result: Result<T, Fault>) -> Result<T, Error> {
+    fn finish_call<T>(&mut self, result: Result<T, Fault>) -> Result<T, Error> {
         if self.open.take_if(|open| open.connection.is_readonly(rusqlite::MAIN_DB) == Ok(true)).is_some() {
             self.openings += 1;
         }

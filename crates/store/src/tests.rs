@@ -133,10 +133,10 @@ fn a_removed_file_is_made_again_for_its_owner_alone() {
     let (_folder, path) = scratch();
     let mut store = Store::new(path.clone(), &FIRST);
     add(&mut store, "Rex").unwrap();
-    let before = store.incarnation();
+    let before = store.file_generation();
     fs::remove_dir_all(path.parent().unwrap()).unwrap();
     add(&mut store, "Tom").unwrap();
-    assert_ne!(store.incarnation(), before);
+    assert_ne!(store.file_generation(), before);
     assert_eq!(count(&mut Store::new(path.clone(), &FIRST)).unwrap(), Some(1));
     assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -57,7 +57,7 @@ impl Move {
     pub fn bring(&self, source: &Path, target: &Path, features: &[&Transfer]) -> Result<(), Error> {
         let draft = migrate::suffixed(source, "-draft");
         let result = (|| {
-            let held = draw_up(source, &draft).map_err(|fault| Error::new(source, fault))?;
+            let held = stage_copy(source, &draft).map_err(|fault| Error::new(source, fault))?;
             if held.iter().any(|name| features.iter().all(|known| known.schema.feature != name)) {
                 return Err(Error::new(
                     source,
@@ -83,7 +83,7 @@ impl Move {
 }
 
 /// Copies `source` once the writes under way have ended, and names the features that it holds.
-fn draw_up(source: &Path, draft: &Path) -> Result<Vec<String>, Fault> {
+fn stage_copy(source: &Path, draft: &Path) -> Result<Vec<String>, Fault> {
     let db = connect::open(source)?;
     db.execute_batch("BEGIN IMMEDIATE")?;
     migrate::version(&db, &Schema { feature: "", migrations: &[] })?;

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rutter_lint::{Request, Run, Status};
+use rutter_workspace::text::{Text, counted, say, shorten};
+use rutter_workspace::{Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::frame::{Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say, shorten};
 
 const WORST_FILES: usize = 5;
 const LONGEST_MESSAGE: usize = 400;

@@ -16,11 +16,11 @@ pub const NOTES: Target = Target { run: notes, seeds: note_seeds };
 
 fn notes(input: &[u8]) -> bool {
     static SHOP: LazyLock<Shop> = shop::lazily();
-    let import = |bytes: &[u8]| SHOP.workspace.import_notes(bytes.into(), false, &());
+    let import = |bytes: &[u8]| rutter_tools::import_notes(&SHOP.workspace, bytes.into(), false, &());
     if import(input).is_err() {
         return false;
     }
-    let exported = SHOP.workspace.export_notes(false, &()).unwrap();
+    let exported = rutter_tools::export_notes(&SHOP.workspace, false, &()).unwrap();
     let again = import(exported.as_bytes()).unwrap_or_else(|error| panic!("its own export is refused: {error}"));
     assert!(again.starts_with("0 notes added"), "{again}");
     SHOP.call("memory_retrieve", json!({}));

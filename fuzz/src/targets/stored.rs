@@ -118,7 +118,7 @@ fn team_snapshot(input: &[u8]) -> bool {
     let mut packed = GzEncoder::new(Vec::new(), Compression::none());
     packed.write_all(&SOUND.edited(input)).unwrap();
     let path = SHOP.put("team.gz", &packed.finish().unwrap());
-    let is_taken = SHOP.workspace.import_snapshot(&path, &()).is_ok();
+    let is_taken = rutter_exchange::import_snapshot(&SHOP.workspace, &path, &()).is_ok();
     fs::remove_file(path).unwrap();
     if is_taken {
         SHOP.call("code_explore", json!({"query": "total tax order money view book"}));

@@ -5,12 +5,14 @@ mod broken;
 mod contracts;
 mod edges;
 mod matching;
+mod risk;
 
 use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
 
 pub use broken::Broken;
 pub use edges::EdgeChange;
+pub use risk::{Assessor, Count, Evidence, Risk};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
 use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind};

@@ -17,14 +17,14 @@ const REACH_OF_A_VECTOR: usize = 500;
 /// What a large folder counts for, where a file's meaning and its references each count for 1.
 const FOLDER_WEIGHT: f32 = 0.6;
 
-type Tie = (usize, usize, f32);
+type WeightedEdge = (usize, usize, f32);
 
 pub(super) fn network(view: &View, graph: &FileGraph, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) -> Network {
-    let ties = [by_meaning(view, graph.files.len(), words, vectors), by_use(graph), by_folder(view, graph)];
+    let ties = [by_similarity(view, graph.files.len(), words, vectors), by_use(graph), by_folder(view, graph)];
     Network::new(graph.files.len(), ties.into_iter().flatten()).until(view.stop())
 }
 
-fn by_meaning(view: &View, count: usize, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) -> Vec<Tie> {
+fn by_similarity(view: &View, count: usize, words: &Vocabulary, vectors: Option<&[Vec<f32>]>) -> Vec<WeightedEdge> {
     let sparse: Vec<Vec<(usize, f32)>> = (0..count).map(|file| words.vector(file)).collect();
     let mut postings = vec![Vec::new(); words.len()];
     for (file, vector) in sparse.iter().enumerate() {
@@ -54,7 +54,7 @@ fn by_meaning(view: &View, count: usize, words: &Vocabulary, vectors: Option<&[V
 }
 
 /// A file that everything uses says little about any of its users.
-fn by_use(graph: &FileGraph) -> Vec<Tie> {
+fn by_use(graph: &FileGraph) -> Vec<WeightedEdge> {
     let strength = |count: u32| (count as f32).ln_1p();
     let (mut outflow, mut inflow) = (vec![0.0; graph.files.len()], vec![0.0; graph.files.len()]);
     for edge in &graph.edges {
@@ -65,7 +65,7 @@ fn by_use(graph: &FileGraph) -> Vec<Tie> {
     graph.edges.iter().map(|edge| (edge.from, edge.to, weight(edge.count, edge.from, edge.to))).collect()
 }
 
-fn by_folder(view: &View, graph: &FileGraph) -> Vec<Tie> {
+fn by_folder(view: &View, graph: &FileGraph) -> Vec<WeightedEdge> {
     let mut files: Vec<(&str, usize)> =
         graph.files.iter().map(|&file| split_path(view.path(file)).0).zip(0..).collect();
     files.sort_unstable();

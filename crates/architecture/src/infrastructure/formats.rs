@@ -3,7 +3,7 @@
 use rutter_model::FileId;
 
 use super::yaml::{self, Yaml};
-use super::{Declared, Labels, Resource, Want};
+use super::{Declared, Labels, Resource, Selector};
 use crate::{join_paths, split_path};
 
 const COMPOSE_SERVICE: &str = "ComposeService";
@@ -66,8 +66,8 @@ impl Origin<'_> {
         Declared { resource, namespace: None, labels: Labels::new(), wants: Vec::new() }
     }
 
-    fn path(&self, relative: &str) -> Want {
-        Want::Path(join_paths(self.folder, relative))
+    fn path(&self, relative: &str) -> Selector {
+        Selector::Path(join_paths(self.folder, relative))
     }
 
     fn dockerfile(&self, path: &str, text: &str) -> Option<Declared> {
@@ -94,7 +94,8 @@ impl Origin<'_> {
 
     fn service(&self, name: &Yaml, service: &Yaml) -> Declared {
         let listed = |key: &str| service.get(key).map(Yaml::items).unwrap_or_default().into_iter();
-        let named = |other: &str| Want::Named(COMPOSE_SERVICE.into(), other.split(':').next().unwrap_or(other).into());
+        let named =
+            |other: &str| Selector::Named(COMPOSE_SERVICE.into(), other.split(':').next().unwrap_or(other).into());
         let needed = listed("depends_on").chain(listed("links")).map(|other| ("depends on", named(&other.text)));
         let settings = listed("env_file").map(|it| ("reads", self.path(it.text_at("path").unwrap_or(&it.text))));
         let build = service.get("build").map(|build| {
@@ -132,14 +133,14 @@ impl Origin<'_> {
         let in_spec = |path: &str| document.get("spec").map(|spec| spec.everywhere(path)).unwrap_or_default();
         let mut wants = Vec::new();
         for &(path, kind, relation) in NAMED_IN_KUBERNETES {
-            wants.extend(in_spec(path).into_iter().map(|name| (relation, Want::Named(kind.into(), name.into()))));
+            wants.extend(in_spec(path).into_iter().map(|name| (relation, Selector::Named(kind.into(), name.into()))));
         }
         for (path, relation) in [("spec.scaleTargetRef", "scales"), ("roleRef", "grants")] {
             let target = document.get(path).and_then(|it| it.text_at("kind").zip(it.text_at("name")));
-            wants.extend(target.map(|(kind, name)| (relation, Want::Named(kind.into(), name.into()))));
+            wants.extend(target.map(|(kind, name)| (relation, Selector::Named(kind.into(), name.into()))));
         }
         let selector = Some(labels("spec.selector")).filter(|selector| kind == "Service" && !selector.is_empty());
-        wants.extend(selector.map(|selector| ("selects", Want::Labelled(selector))));
+        wants.extend(selector.map(|selector| ("selects", Selector::Labelled(selector))));
         Some(Declared {
             namespace: document.text_at("metadata.namespace").map(str::to_owned),
             labels: labels(if kind == "Pod" { "metadata.labels" } else { "spec.template.metadata.labels" }),

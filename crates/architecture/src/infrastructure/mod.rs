@@ -55,12 +55,12 @@ struct Declared {
     namespace: Option<String>,
     /// Those of the pods that it runs.
     labels: Labels,
-    wants: Vec<(&'static str, Want)>,
+    wants: Vec<(&'static str, Selector)>,
 }
 
 type Labels = BTreeSet<(String, String)>;
 
-enum Want {
+enum Selector {
     /// A kind and a name.
     Named(String, String),
     Labelled(Labels),
@@ -111,11 +111,11 @@ fn link(view: &View, all: &[&Declared]) -> Vec<Reference> {
     for (from, own) in all.iter().enumerate() {
         for (relation, want) in &own.wants {
             let targets = match want {
-                Want::Path(path) => at_path(path),
-                Want::Named(kind, name) => {
+                Selector::Path(path) => at_path(path),
+                Selector::Named(kind, name) => {
                     nearest(view, all, own, named.get(&(kind, name)).cloned().unwrap_or_default())
                 }
-                Want::Labelled(labels) => {
+                Selector::Labelled(labels) => {
                     nearest(view, all, own, (0..all.len()).filter(|&at| labels.is_subset(&all[at].labels)).collect())
                 }
             };

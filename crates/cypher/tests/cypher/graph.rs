@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use rutter_cypher::{Census, Extras, Limits};
+use rutter_cypher::{Extras, Limits, Statistics};
 
 use crate::{SHOP, run, sorted_rows};
 
 #[test]
 fn every_edge_is_the_same_from_both_ends_and_in_the_census() {
-    for edge_type in Census::of(&SHOP, &[], &Extras::default(), Limits::default()).unwrap().edge_types {
+    for edge_type in Statistics::of(&SHOP, &[], &Extras::default(), Limits::default()).unwrap().edge_types {
         let name = edge_type.name;
         let outgoing = sorted_rows(&format!("MATCH (a) MATCH (a)-[e:{name}]->() RETURN e"));
         assert!(!outgoing.is_empty(), "the shop has no {name}");
@@ -19,10 +19,10 @@ fn every_edge_is_the_same_from_both_ends_and_in_the_census() {
 
 #[test]
 fn a_census_that_has_no_time_for_the_edges_still_counts_the_nodes() {
-    let census =
-        Census::of(&SHOP, &[], &Extras::default(), Limits { time: Duration::ZERO, ..Limits::default() }).unwrap();
-    assert!(census.edge_types.iter().all(|it| it.count.is_none()));
-    assert_eq!(census.labels.iter().find(|it| it.name == "Class").unwrap().count, Some(6));
+    let statistics =
+        Statistics::of(&SHOP, &[], &Extras::default(), Limits { time: Duration::ZERO, ..Limits::default() }).unwrap();
+    assert!(statistics.edge_types.iter().all(|it| it.count.is_none()));
+    assert_eq!(statistics.labels.iter().find(|it| it.name == "Class").unwrap().count, Some(6));
 }
 
 #[test]

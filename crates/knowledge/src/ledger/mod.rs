@@ -47,7 +47,7 @@ impl Ledger {
     fn stamp(&mut self, table: &str, generation: u64) -> Result<Stamp> {
         let query = format!("SELECT coalesce(max(seq), 0) FROM {table}");
         let last = self.store.read(|db| db.prepare_cached(&query)?.query_row([], |row| row.get(0)))?;
-        Ok((self.store.incarnation(), last.unwrap_or(0), generation))
+        Ok((self.store.file_generation(), last.unwrap_or(0), generation))
     }
 }
 

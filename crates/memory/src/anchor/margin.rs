@@ -9,29 +9,29 @@ use rutter_repo::RepoPath;
 use rutter_store::Store;
 
 use super::{Code, FOLDER, Sighting, State, Target};
-use crate::shelf::{SCHEMA, anchors, notes, to_json};
+use crate::sql::{SCHEMA, anchors, notes, to_json};
 use crate::{Note, Result, Scope, Session};
 
 /// A way to the notes for tools that show code. It loads only what is bound near that code, and
 /// shares no lock with [`Memory`](crate::Memory).
-pub struct Margin(Store);
+pub struct AnchoredNotes(Store);
 
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct MarginNote {
+pub struct AnchoredNote {
     pub note: Note,
     /// One of the symbols shown, or a folder around one.
     pub target: Target,
     pub state: State,
 }
 
-impl Margin {
+impl AnchoredNotes {
     pub fn new(project: PathBuf) -> Self {
         Self(Store::new(project, &SCHEMA))
     }
 
     /// The notes in force on any of `shown`, each once: in the order of `shown`, then those on folders, and newest first.
-    pub fn notes(&mut self, code: &Code<'_>, session: &Session, shown: &[DefRef]) -> Result<Vec<MarginNote>> {
+    pub fn notes(&mut self, code: &Code<'_>, session: &Session, shown: &[DefRef]) -> Result<Vec<AnchoredNote>> {
         if !self.0.path().exists() {
             return Ok(Vec::new());
         }
@@ -87,7 +87,7 @@ impl Margin {
             let mut found = Vec::new();
             for (seq, target, state) in bound {
                 let note = notes::select(db, Scope::Project, "seq = ?1", [seq])?.pop().filter(is_shown);
-                found.extend(note.map(|note| MarginNote { note, target, state }));
+                found.extend(note.map(|note| AnchoredNote { note, target, state }));
             }
             Ok(found)
         })?;

@@ -14,18 +14,20 @@ mod portrait;
 mod prose;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-pub use lookalikes::Lookalikes;
-pub use margin::{Margin, MarginNote};
-pub(crate) use mention::looks_like_code;
-pub use mention::mentions;
-pub use origin::Origin;
 use rutter_graph::View;
 use rutter_model::{DefRef, FileId};
 use rutter_repo::{RepoPath, Root};
 use serde::{Deserialize, Serialize};
 
 use self::origin::Checkout;
+
+pub use lookalikes::Lookalikes;
+pub use margin::{AnchoredNote, AnchoredNotes};
+pub(crate) use mention::looks_like_code;
+pub use mention::mentions;
+pub use origin::Origin;
 
 const FILE: &str = "file";
 const FOLDER: &str = "folder";
@@ -150,11 +152,11 @@ pub struct Code<'a> {
     view: &'a View,
     root: &'a Root,
     checkout: Checkout<'a>,
-    lookalikes: &'a Lookalikes,
+    lookalikes: Arc<Lookalikes>,
 }
 
 impl<'a> Code<'a> {
-    pub fn new(view: &'a View, root: &'a Root, lookalikes: &'a Lookalikes) -> Self {
+    pub fn new(view: &'a View, root: &'a Root, lookalikes: Arc<Lookalikes>) -> Self {
         Self { view, root, checkout: Checkout::of(root), lookalikes }
     }
 

@@ -42,7 +42,7 @@ impl Memory {
         self.refresh()?;
         self.cache.index_words();
         let query = query.map(str::trim).filter(|query| !query.is_empty());
-        let meaning = query.and_then(|query| self.meaning_of(query));
+        let vector = query.and_then(|query| self.query_vector(query));
 
         let cache = &self.cache;
         let endings = graph::endings(cache, session);
@@ -51,9 +51,7 @@ impl Memory {
         let mut docs: Vec<Doc> =
             (0..open.len()).filter(|&doc| open[doc] && filters.admit(&cache.notes[doc], session)).collect();
         match query {
-            Some(query) => {
-                Ranking { cache, open: &open, endings: &endings }.order(&mut docs, query, meaning.as_deref())
-            }
+            Some(query) => Ranking { cache, open: &open, endings: &endings }.order(&mut docs, query, vector.as_deref()),
             None => docs.sort_by_cached_key(|&doc| Reverse(cache.notes[doc].age_key())),
         }
         Ok(docs.into_iter().map(|doc| self.hit(doc, &endings)).collect())
@@ -100,12 +98,12 @@ impl Memory {
         }
     }
 
-    fn meaning_of(&mut self, query: &str) -> Option<Vec<f32>> {
+    fn query_vector(&mut self, query: &str) -> Option<Vec<f32>> {
         let embedder = self.embedder().filter(|_| !self.cache.notes.is_empty())?;
         match embedder.embed_query(query) {
-            Ok(meaning) => {
+            Ok(vector) => {
                 self.top_up_vectors();
-                Some(meaning)
+                Some(vector)
             }
             Err(error) => {
                 self.warn(format!("searched by words alone: {error}"));

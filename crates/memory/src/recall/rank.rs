@@ -42,7 +42,7 @@ pub(super) struct Ranking<'a> {
 
 impl Ranking<'_> {
     /// Keeps those of `docs` that match, best first.
-    pub(super) fn order(&self, docs: &mut Vec<Doc>, query: &str, meaning: Option<&[f32]>) {
+    pub(super) fn order(&self, docs: &mut Vec<Doc>, query: &str, vector: Option<&[f32]>) {
         let (terms, named) = (distinct_terms(query), graph::keys_in(query));
         let tagged: FxHashSet<u32> =
             named.iter().filter_map(|key| self.cache.lexicon.entities.get(key)).flatten().copied().collect();
@@ -54,8 +54,8 @@ impl Ranking<'_> {
         // A name such as `C#` has no term.
         tagged.iter().filter(|&&doc| self.open[doc as Doc]).for_each(|&doc| scores[doc as Doc] += 0.01);
         self.standardise(&mut scores);
-        if let Some(meaning) = meaning {
-            self.add_meaning(meaning, &mut scores);
+        if let Some(vector) = vector {
+            self.add_vector_scores(vector, &mut scores);
         }
         self.follow_relations(&named, &mut scores);
         self.add_context(&terms, !crate::mentions(query).is_empty(), &mut scores);
@@ -87,7 +87,7 @@ impl Ranking<'_> {
         let mut scores = vec![0.0; self.open.len()];
         for &term in terms {
             let postings = || lexicon.postings(term).iter().filter(|posting| self.open[posting.doc as Doc]);
-            let weight = rarity(postings().count(), count) * (K1 + 1.0);
+            let weight = idf(postings().count(), count) * (K1 + 1.0);
             for posting in postings() {
                 let (doc, count) = (posting.doc as Doc, posting.count as f32);
                 scores[doc] +=
@@ -107,7 +107,7 @@ impl Ranking<'_> {
             let exact = lexicon.mentioning(word);
             let docs = lexicon.postings(prefix).iter().map(|posting| posting.doc as Doc);
             let others: Vec<Doc> = docs.filter(|doc| self.open[*doc] && exact.binary_search(doc).is_err()).collect();
-            let weight = OTHER_FORM * rarity(exact.len() + others.len(), count);
+            let weight = OTHER_FORM * idf(exact.len() + others.len(), count);
             others.into_iter().for_each(|doc| scores[doc] += weight);
         });
     }
@@ -122,15 +122,15 @@ impl Ranking<'_> {
 
     /// Leaves 0 for "no match". One more note that does not match gives a lone note a spread.
     fn standardise(&self, scores: &mut [f32]) {
-        let (_, deviation) = spread(self.open_docs().map(|doc| scores[doc]).chain([0.0]));
+        let (_, deviation) = mean_and_deviation(self.open_docs().map(|doc| scores[doc]).chain([0.0]));
         scores.iter_mut().for_each(|score| *score /= deviation);
     }
 
-    fn add_meaning(&self, meaning: &[f32], scores: &mut [f32]) {
-        let cosine = |doc: Doc| Some((doc, rutter_embed::similarity(self.cache.vectors.get(doc)?.as_ref()?, meaning)));
+    fn add_vector_scores(&self, vector: &[f32], scores: &mut [f32]) {
+        let cosine = |doc: Doc| Some((doc, rutter_embed::similarity(self.cache.vectors.get(doc)?.as_ref()?, vector)));
         let cosines: Vec<_> = self.open_docs().filter_map(cosine).collect();
         // What unrelated texts score, for a memory too small to show it.
-        let (mean, deviation) = spread(cosines.iter().map(|&(_, cosine)| cosine).chain([0.0, 0.1, 0.2]));
+        let (mean, deviation) = mean_and_deviation(cosines.iter().map(|&(_, cosine)| cosine).chain([0.0, 0.1, 0.2]));
         for (doc, cosine) in
             cosines.into_iter().filter(|&(doc, cosine)| cosine >= RELATED || scores[doc] > 0.0).collect::<Vec<_>>()
         {
@@ -153,7 +153,7 @@ impl Ranking<'_> {
         for (strength, name) in leads.into_iter().take(HOPS) {
             let docs = lexicon.mentioning(name);
             // A name that is in half of the notes leads nowhere.
-            let focus = (rarity(docs.len(), self.open.len() + 20) / 2.0).min(1.0);
+            let focus = (idf(docs.len(), self.open.len() + 20) / 2.0).min(1.0);
             docs.into_iter()
                 .filter(|&doc| self.open[doc])
                 .for_each(|doc| scores[doc] = scores[doc].max(strength * focus));
@@ -198,7 +198,7 @@ impl Ranking<'_> {
                     counts[thread as usize] += posting.count as f32;
                 }
             }
-            let weight = rarity(counts.iter().filter(|&&count| count > 0.0).count(), counts.len());
+            let weight = idf(counts.iter().filter(|&&count| count > 0.0).count(), counts.len());
             scores.iter_mut().zip(counts).for_each(|(score, count)| *score += weight * count / (count + K1));
         }
         scores
@@ -219,12 +219,12 @@ impl Ranking<'_> {
     }
 }
 
-fn rarity(matching: usize, all: usize) -> f32 {
+fn idf(matching: usize, all: usize) -> f32 {
     (1.0 + (all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln()
 }
 
 /// The mean, and the standard deviation, which is never 0.
-fn spread(values: impl Iterator<Item = f32>) -> (f32, f32) {
+fn mean_and_deviation(values: impl Iterator<Item = f32>) -> (f32, f32) {
     let (count, sum, squares) =
         values.map(f64::from).fold((0.0, 0.0, 0.0), |(count, sum, squares), x| (count + 1.0, sum + x, squares + x * x));
     let mean = sum / count;

@@ -24,16 +24,15 @@ impl Root {
     }
 
     fn walk_commits(&self, tip: &str, most: usize, goes_on: &dyn Fn() -> bool) -> Option<Vec<Changeset>> {
-        let git = self.git()?;
-        let history = git.history()?;
-        let (repository, folder) = (&history.0, git.path_of(self.path()));
+        let history = self.history().ok()?;
+        let (repository, folder) = (&history.repository, &history.folder);
         let read = |parent: ObjectId, commit: ObjectId| {
             let [old, new] =
                 [parent, commit].map(|it| folder_at(repository, tree_of(repository, Some(it))?, folder.as_ref()));
             let deltas = differences(repository, [old.ok()?, new.ok()?], b"").ok()?;
-            let is_telling = (1..=MOST_FILES).contains(&deltas.len());
+            let is_distinctive = (1..=MOST_FILES).contains(&deltas.len());
             let paths = deltas.into_iter().filter_map(|delta| String::from_utf8(delta.path.into()).ok());
-            is_telling.then(|| Changeset { paths: paths.collect() })
+            is_distinctive.then(|| Changeset { paths: paths.collect() })
         };
         let walk = repository.rev_walk(history.id(tip)).sorting(Sorting::ByCommitTime(CommitTimeOrder::NewestFirst));
         let commits = walk.all().ok()?.map_while(Result::ok).take(most).take_while(|_| goes_on());

@@ -1,39 +1,54 @@
 //! Branches and old versions of files, read in this process.
 
-use gix::bstr::ByteSlice;
+use gix::bstr::{BStr, BString, ByteSlice};
 use gix::{ObjectId, Repository};
 
 use super::blobs::read_blob;
-use super::trees::{item_at, tree_of};
+use super::trees::{as_prefix, item_at, tree_of};
 use super::{Git, GitError};
+use crate::Root;
 
-/// One worktree's view of the commits. Commits are named by their full hashes.
-pub struct History(pub(super) Repository);
+/// The commits, as one folder of a worktree sees them.
+///
+/// Commits are named by their full hashes. Paths are from that folder; one outside it is from the top, after git's `:/`.
+pub struct History {
+    pub(super) repository: Repository,
+    /// The folder's place in the worktree.
+    pub(super) folder: BString,
+}
 
 impl Git {
-    /// `None` for a repository that cannot be read.
+    /// As the top of the worktree sees it. `None` for a repository that cannot be read.
     pub fn history(&self) -> Option<History> {
-        self.open().ok().map(History)
+        Some(History { repository: self.open().ok()?, folder: BString::default() })
+    }
+}
+
+impl Root {
+    pub fn history(&self) -> Result<History, GitError> {
+        let git = self.git().ok_or(GitError::NoRepository)?;
+        Ok(History { repository: git.open()?, folder: git.path_of(self.path()) })
     }
 }
 
 impl History {
     /// `None` before the first commit.
     pub fn head(&self) -> Option<String> {
-        Some(head(&self.0)?.to_string())
+        Some(head(&self.repository)?.to_string())
     }
 
     /// `None` on a detached head.
     pub fn branch(&self) -> Option<String> {
-        Some(self.0.head_name().ok()??.as_bstr().strip_prefix(b"refs/heads/")?.to_str_lossy().into_owned())
+        Some(self.repository.head_name().ok()??.as_bstr().strip_prefix(b"refs/heads/")?.to_str_lossy().into_owned())
     }
 
     /// The last commit of a local branch or else of a remote's branch by that name.
     pub fn tip(&self, branch: &str) -> Option<String> {
-        let local =
-            || Some(self.0.find_reference(&format!("refs/heads/{branch}")).ok()?.peel_to_id().ok()?.to_string());
+        let local = || {
+            Some(self.repository.find_reference(&format!("refs/heads/{branch}")).ok()?.peel_to_id().ok()?.to_string())
+        };
         let of_remote = || {
-            let references = self.0.references().ok()?;
+            let references = self.repository.references().ok()?;
             let is_named = |name: &[u8]| name.splitn(4, |&byte| byte == b'/').nth(3) == Some(branch.as_bytes());
             let found = references.remote_branches().ok()?.flatten().find(|it| is_named(it.name().as_bstr()))?;
             Some(found.try_id()?.to_string())
@@ -42,27 +57,42 @@ impl History {
     }
 
     pub fn has_commit(&self, commit: &str) -> bool {
-        self.id(commit).is_some_and(|id| self.0.find_commit(id).is_ok())
+        self.id(commit).is_some_and(|id| self.repository.find_commit(id).is_ok())
     }
 
     /// The newest commit that both `commit` and the head descend from.
     pub fn fork_point(&self, commit: &str) -> Option<String> {
-        Some(self.0.merge_base(head(&self.0)?, self.id(commit)?).ok()??.to_string())
+        Some(self.repository.merge_base(head(&self.repository)?, self.id(commit)?).ok()??.to_string())
     }
 
-    /// The bytes of a file, by its path from the top of the worktree. A folder has none, but is there.
+    /// The bytes of a file. A folder has none, but is there.
     pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
-        let item = item_at(&self.0, tree_of(&self.0, self.id(commit)).ok()??, path.into()).ok()??;
-        Some(item.file().and_then(|id| read_blob(&self.0, id).ok()).unwrap_or_default())
+        let item = item_at(
+            &self.repository,
+            tree_of(&self.repository, self.id(commit)).ok()??,
+            self.in_worktree(path).as_ref(),
+        )
+        .ok()??;
+        Some(item.file().and_then(|id| read_blob(&self.repository, id).ok()).unwrap_or_default())
     }
 
     /// Whether the oldest commits were not fetched.
     pub fn is_shallow(&self) -> bool {
-        is_shallow(&self.0)
+        is_shallow(&self.repository)
     }
 
     pub(super) fn id(&self, commit: &str) -> Option<ObjectId> {
-        ObjectId::from_hex(commit.as_bytes()).ok().filter(|id| id.kind() == self.0.object_hash())
+        ObjectId::from_hex(commit.as_bytes()).ok().filter(|id| id.kind() == self.repository.object_hash())
+    }
+
+    pub(super) fn in_worktree(&self, path: &str) -> BString {
+        path.strip_prefix(":/")
+            .map_or_else(|| [&as_prefix(self.folder.as_ref()), path.as_bytes()].concat().into(), Into::into)
+    }
+
+    pub(super) fn in_root(&self, path: &BStr) -> String {
+        let inner = path.strip_prefix(&as_prefix(self.folder.as_ref())[..]);
+        inner.map_or_else(|| format!(":/{path}"), |inner| inner.to_str_lossy().into_owned())
     }
 }
 

@@ -3,7 +3,7 @@
 use gix::{ObjectId, Repository};
 
 use super::History;
-use super::renames::Deleted;
+use super::deleted::Deleted;
 use super::trees::{Item, differences};
 
 #[derive(Clone, Debug)]
@@ -34,32 +34,35 @@ impl Commit {
 impl History {
     /// The head and its first parents, each with the indices of the `paths` that it changed.
     ///
-    /// So a merged branch counts as one change. Paths are from the top of the worktree. A file is followed to
-    /// the names that it had before, and moving it does not change it.
+    /// So a merged branch counts as one change. A file is followed to the names that it had before, and
+    /// moving it does not change it.
     pub fn log(&self, paths: &[String]) -> impl Iterator<Item = (Commit, Vec<usize>)> {
-        let mut wanted: Vec<(String, usize)> = paths.iter().cloned().zip(0..).collect();
+        let mut wanted: Vec<(String, usize)> =
+            paths.iter().map(|path| self.in_worktree(path).to_string()).zip(0..).collect();
         wanted.sort_unstable();
-        let parent = |commit: &gix::Commit<'_>| self.0.find_commit(commit.parent_ids().next()?).ok();
-        std::iter::successors(self.0.head_commit().ok(), parent).map(move |commit| {
+        let parent = |commit: &gix::Commit<'_>| self.repository.find_commit(commit.parent_ids().next()?).ok();
+        std::iter::successors(self.repository.head_commit().ok(), parent).map(move |commit| {
             let trees = [parent(&commit).as_ref(), Some(&commit)].map(|it| Some(it?.tree_id().ok()?.detach()));
             let mut differing = Vec::new();
             let places: Vec<(&str, usize)> = wanted.iter().map(|(path, _)| path.as_str()).zip(0..).collect();
-            compare(&self.0, trees, &places, &mut differing);
+            compare(&self.repository, trees, &places, &mut differing);
 
             let is_added = |[old, new]: &[Option<Item>; 2]| new.and_then(Item::file).filter(|_| old.is_none());
             let may_have_moved = trees[0].is_some() && differing.iter().any(|(_, items)| is_added(items).is_some());
-            let deltas = if may_have_moved { differences(&self.0, trees, b"").unwrap_or_default() } else { Vec::new() };
+            let deltas =
+                if may_have_moved { differences(&self.repository, trees, b"").unwrap_or_default() } else { Vec::new() };
             let deleted = Deleted::among(&deltas);
             let (mut described, mut changed) = (Commit::of(&commit), Vec::new());
             for (place, items) in differing {
                 let (path, index) = &mut wanted[place];
                 let added = is_added(&items);
-                let source = added.and_then(|id| deleted.source_of(&self.0, path.as_str().into(), id));
+                let source = added.and_then(|id| deleted.source_of(&self.repository, path.as_str().into(), id));
                 if source.is_none_or(|(_, old)| Some(old) != added) {
                     changed.push(*index);
                 }
                 if let Some((from, _)) = source {
-                    described.renames.push((from.to_string(), std::mem::replace(path, from.to_string())));
+                    let to = std::mem::replace(path, from.to_string());
+                    described.renames.push((self.in_root(from), self.in_root(to.as_str().into())));
                 }
             }
             if !described.renames.is_empty() {

@@ -1,15 +1,17 @@
 //! Where a repository keeps things, found by reading its files.
 
+mod blame;
 mod blobs;
 mod changes;
 mod changesets;
+mod cochange;
 mod config;
+mod deleted;
 mod error;
 mod history;
 mod hunks;
 mod log;
 mod parents;
-mod past;
 mod provenance;
 mod renames;
 mod span;
@@ -21,15 +23,17 @@ mod worktree;
 
 use std::path::{Path, PathBuf};
 
+pub use blame::{Edit, Lineage, Sought, TouchedPlace};
 pub use blobs::{Unavailable, Version};
 pub use changes::{Changes, Touched, Unlisted, UnlistedReason};
 pub use changesets::Changeset;
+pub use cochange::{CoChange, Companion, cochanges, companions};
 pub use error::GitError;
 pub use history::History;
 pub use hunks::{Hunk, hunks};
 pub use log::Commit;
-pub use past::{Edit, Lineage, Past, Sought, TouchedPlace};
 pub use provenance::Provenance;
+pub use renames::pair_renames;
 pub use span::Span;
 pub use sparse::Sparse;
 pub use tracked::Tracked;

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use listing::{Kind, Listing};
 pub(crate) use rules::METADATA;
 pub use rules::affects_rules;
-use rules::{Rulebook, Rules};
+use rules::{Rules, SharedRules};
 
 use crate::lock;
 use crate::{Reason, RepoPath, Root, Stamp};
@@ -91,7 +91,7 @@ impl Walker {
     ///
     /// If a folder above `start` is left out, that folder is the one skipped entry.
     pub fn walk(&self, start: &RepoPath, visitor: &dyn Visitor) -> Walk {
-        let (book, rules) = Rulebook::new(&self.root, &self.patterns);
+        let (book, rules) = SharedRules::new(&self.root, &self.patterns);
         let run = Run { root: &self.root, book, start, visitor, found: Mutex::default() };
         rayon::in_place_scope(|scope| run.visit(scope, RepoPath::root(), rules));
         let mut walk = std::mem::take(&mut *lock(&run.found));
@@ -116,7 +116,7 @@ impl Walker {
 
     /// Those of `files` that the rules leave out, whether or not they are on the disk.
     pub fn ruled_out<'p>(&self, files: impl IntoIterator<Item = &'p RepoPath>) -> Vec<Skipped> {
-        let (book, outer) = Rulebook::new(&self.root, &self.patterns);
+        let (book, outer) = SharedRules::new(&self.root, &self.patterns);
         let full = |path: &RepoPath| format!("{}{path}", book.prefix);
         let enter = |folder: &RepoPath, rules: Rules| {
             let listing = Listing::read(&self.root, folder).unwrap_or(Listing(Vec::new()));
@@ -147,7 +147,7 @@ enum Admitted {
 
 struct Run<'a> {
     root: &'a Root,
-    book: Rulebook<'a>,
+    book: SharedRules<'a>,
     start: &'a RepoPath,
     visitor: &'a dyn Visitor,
     found: Mutex<Walk>,

@@ -23,7 +23,7 @@ pub fn affects_rules(name: &str) -> bool {
 }
 
 /// What all the folders of one walk share.
-pub(super) struct Rulebook<'a> {
+pub(super) struct SharedRules<'a> {
     root: &'a Root,
     /// The path from the top of the worktree to the root, with its final slash. Rules see paths with this in front.
     pub(super) prefix: String,
@@ -53,7 +53,7 @@ pub(super) struct Rules {
     included: bool,
 }
 
-impl<'a> Rulebook<'a> {
+impl<'a> SharedRules<'a> {
     /// With the rules that reach the root from the folders above it.
     pub(super) fn new(root: &'a Root, patterns: &Patterns) -> (Self, Rules) {
         let (ignore, include) = Default::default();
@@ -150,7 +150,7 @@ impl<'a> Rulebook<'a> {
         if path.name() == GIT_IGNORE { bytes } else { crate::decode(bytes).unwrap_or_default().into_bytes() }
     }
 
-    /// `path` starts with [`Rulebook::prefix`], here and below.
+    /// `path` starts with [`SharedRules::prefix`], here and below.
     pub(super) fn admit_file(&self, rules: &Rules, path: &str, name: &str) -> Result<(), Reason> {
         match self.judge(rules, path, name, None)? {
             Verdict::Hidden(Reason::Ignored(_))

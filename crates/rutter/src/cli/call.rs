@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal, Read};
 
 use clap::{Arg, ArgMatches};
-use rutter_tools::Result;
+use rutter_workspace::Result;
 
 use super::{Builtin, call_tool, json_flag, root_flag};
 
 pub(super) const COMMAND: Builtin = Builtin {
     name: "call",
     define: |command| {
-        let names: Vec<&str> = rutter_tools::declarations().iter().map(|tool| tool.spec.name).collect();
+        let names: Vec<&str> = rutter_tools::registry().tools.iter().map(|tool| tool.spec.name).collect();
         command
             .about("Call any tool, as an agent would")
             .arg(Arg::new("TOOL").required(true).help(format!("One of {}", names.join(", "))))

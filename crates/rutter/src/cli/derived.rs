@@ -2,15 +2,16 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use rutter_tools::{Declaration, Error, Object, Result, declarations};
+use rutter_tools::registry;
+use rutter_workspace::{Declaration, Error, Object, Result};
 use serde_json::Value;
 
 use super::{forms, json_flag, last_word, root_flag, with_workspace};
 
-type Declared = (&'static Declaration, &'static rutter_tools::Command);
+type Declared = (&'static Declaration, &'static rutter_workspace::Command);
 
 fn declared() -> impl Iterator<Item = Declared> {
-    declarations().iter().flat_map(|tool| tool.spec.commands.iter().map(move |command| (tool, command)))
+    registry().tools.iter().flat_map(|tool| tool.spec.commands.iter().map(move |command| (tool, command)))
 }
 
 /// The arguments that the user may give.

@@ -1,7 +1,7 @@
 //! `rutter evaluate`.
 
 use clap::ArgMatches;
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 
 use super::{Builtin, json_flag, root_argument, root_flag, with_workspace};
 
@@ -16,7 +16,7 @@ pub(super) const COMMAND: Builtin = Builtin {
 
 fn run(matches: &ArgMatches) -> Result<()> {
     with_workspace(matches, |workspace, terminal| {
-        let evaluation = workspace.evaluate(terminal)?;
+        let evaluation = rutter_evaluate::evaluate(workspace, terminal)?;
         terminal.print(&if matches.get_flag("json") {
             evaluation.to_json().to_string()
         } else {

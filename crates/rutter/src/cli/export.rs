@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use clap::{ArgMatches, Command};
-use rutter_tools::{Export, Result};
+use rutter_exchange::Export;
+use rutter_workspace::Result;
 
 use super::{Builtin, root_argument, root_flag, switch, terminal, with_workspace};
 
@@ -31,6 +32,8 @@ fn run(matches: &ArgMatches, references: bool) -> Result<()> {
     let export = Export { references, possible: matches.get_flag("possible") };
     with_workspace(matches, |workspace, terminal| {
         let mut out = terminal.output();
-        workspace.export(export, terminal, &mut out)?.and_then(|()| out.flush()).or_else(terminal::unless_closed)
+        rutter_exchange::export(workspace, export, terminal, &mut out)?
+            .and_then(|()| out.flush())
+            .or_else(terminal::unless_closed)
     })
 }

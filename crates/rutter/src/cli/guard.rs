@@ -19,9 +19,9 @@ pub(super) const ALLOW: Builtin = Builtin {
     },
     run: |matches| {
         Terminal::open().print(&match matches.get_one::<PathBuf>("PATH") {
-            Some(path) if matches.get_flag("revoke") => rutter_tools::revoke(path)?,
-            Some(path) => rutter_tools::allow(path)?,
-            None => rutter_tools::allowed()?,
+            Some(path) if matches.get_flag("revoke") => rutter_workspace::guard::revoke(path)?,
+            Some(path) => rutter_workspace::guard::allow(path)?,
+            None => rutter_workspace::guard::allowed()?,
         })
     },
 };

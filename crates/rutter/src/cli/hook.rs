@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use clap::{Arg, ArgMatches};
 use rutter_repo::Root;
-use rutter_tools::{Forms, Options, Result, Workspace};
+use rutter_workspace::{Forms, Options, Result, Workspace};
 use serde_json::{Value, json};
 
 use super::Builtin;
 
 /// How long it waits for the index, and how long for anything at all.
-const PATIENCE: Duration = Duration::from_secs(2);
+const INDEX_TIMEOUT: Duration = Duration::from_secs(2);
 const DEADLINE: Duration = Duration::from_secs(4);
 const MOST_NAMES: usize = 3;
 const MOST_SYMBOLS: usize = 5;
@@ -106,7 +106,10 @@ fn names(pattern: &str) -> Vec<&str> {
 fn workspace(event: &Value) -> Option<Workspace> {
     let folder = event["cwd"].as_str().map(PathBuf::from).or_else(|| std::env::current_dir().ok())?;
     let roots = vec![Root::around(&folder).ok()?.path().into()];
-    Some(Workspace::new(Options { roots, patience: Some(PATIENCE), ..Options::default() }))
+    Some(Workspace::new(
+        rutter_tools::registry(),
+        Options { roots, index_timeout: Some(INDEX_TIMEOUT), ..Options::default() },
+    ))
 }
 
 fn call(workspace: &Workspace, tool: &str, arguments: Value) -> Option<Value> {

@@ -4,7 +4,7 @@ use std::path::{Component, PathBuf};
 
 use clap::{Arg, ArgGroup, ArgMatches, Command, value_parser};
 use rutter_repo::Root;
-use rutter_tools::{Object, Result};
+use rutter_workspace::{Object, Result};
 
 use super::{Builtin, forms, json_flag, root_argument, root_flag, switch, with_roots};
 
@@ -45,7 +45,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
     };
     with_roots(roots(matches), |workspace, terminal| {
         if let Some(file) = matches.get_one::<PathBuf>("scip") {
-            terminal.print(&workspace.import_scip(file, terminal)?)?;
+            terminal.print(&rutter_exchange::import_scip(workspace, file, terminal)?)?;
         }
         // One root's failure does not spare the others their turn.
         let mut verdict = Ok(());

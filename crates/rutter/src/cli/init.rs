@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use rutter_repo::Root;
-use rutter_tools::{Error, Options, Result, Workspace};
+use rutter_workspace::{Error, Options, Result, Workspace};
 
 use super::terminal::{self, Terminal};
 use super::{Builtin, root_flag, roots, switch};
@@ -57,21 +57,21 @@ fn run(matches: &ArgMatches) -> Result<()> {
             Ok((change, entry)) => (Ok(change), entry),
             Err(error) => (Err(error), Entry::Removed),
         };
-        if !report.carry_out("the server", change)? {
+        if !report.apply_change("the server", change)? {
             continue;
         }
         if let Entry::Kept(launch) = &entry {
-            let program = rutter_tools::harmless(&launch.program);
+            let program = rutter_workspace::text::sanitize(&launch.program);
             report
                 .terminal
                 .print(&format!("Its command, `{program}`, was kept and not tried; --command replaces it."))?;
         }
         ready.extend((!remove).then_some((host, entry)));
         if matches.get_flag("instructions") {
-            report.carry_out("the instructions", setup.instructions(host))?;
+            report.apply_change("the instructions", setup.instructions(host))?;
         }
         if host.name == CLAUDE && (remove || matches.get_flag("hooks")) {
-            report.carry_out("the hooks", setup.hooks())?;
+            report.apply_change("the hooks", setup.hooks())?;
         }
     }
     if !dry_run && !ready.is_empty() {
@@ -118,12 +118,14 @@ fn chosen_hosts(matches: &ArgMatches, root: &Result<PathBuf>) -> Result<Vec<&'st
 fn finish(matches: &ArgMatches, setup: &Setup, ready: &[(&Host, Entry)], terminal: &Terminal) -> Result<()> {
     let root = setup.root.as_deref().ok();
     let lacks_model = || {
-        Workspace::new(Options { roots: root.map(Into::into).into_iter().collect(), ..Options::default() })
-            .lacks_model()
+        rutter_vectors::lacks_model(&Workspace::new(
+            rutter_tools::registry(),
+            Options { roots: root.map(Into::into).into_iter().collect(), ..Options::default() },
+        ))
     };
     let may_offer = can_ask() && !matches.get_flag("yes") && lacks_model();
     if may_offer && confirm("Download a 23 MB model, to search by meaning as well as by words?") {
-        match rutter_tools::install_model(None, terminal) {
+        match rutter_vectors::install_model(None, terminal) {
             Ok(installed) => terminal.print(&installed)?,
             Err(error) => terminal::report(format_args!("warning: {error}; `rutter model install` tries again")),
         }
@@ -151,7 +153,7 @@ struct Report {
 
 impl Report {
     /// Makes a change and tells of it. One that fails gives false, and spares the others.
-    fn carry_out(&mut self, what: &str, change: Result<Change>) -> Result<bool> {
+    fn apply_change(&mut self, what: &str, change: Result<Change>) -> Result<bool> {
         match change.and_then(|change| self.apply(what, &change)) {
             Ok(Some(line)) => self.terminal.print(line.trim_end()).map(|()| true),
             Ok(None) => Ok(true),

@@ -18,7 +18,7 @@ pub(super) const EXPORT: Builtin = Builtin {
     run: |matches| {
         let folder = matches.get_one::<PathBuf>("DIR").expect("it is required");
         with_workspace(matches, |workspace, terminal| {
-            terminal.print(&workspace.export_decisions(folder, matches.get_flag("force"), terminal)?)
+            terminal.print(&rutter_tools::export_decisions(workspace, folder, matches.get_flag("force"), terminal)?)
         })
     },
 };

@@ -2,7 +2,7 @@
 
 use clap::ArgMatches;
 use rutter_syntax::{Language, languages};
-use rutter_tools::Result;
+use rutter_workspace::Result;
 use serde_json::{Value, json};
 
 use super::{Builtin, Terminal, json_flag};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use rutter_repo::Output;
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 
 use super::terminal::{self, Terminal};
 use super::{Builtin, definition};

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use rutter_tools::{Error, Options, Result, Toolset};
+use rutter_workspace::{Error, Options, Result, Toolset};
 
 use super::{Builtin, root_argument, root_flag, roots, switch};
 
 /// Less than any host's time limit for a call.
-pub(super) const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) const INDEX_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub(super) const COMMAND: Builtin = Builtin {
     name: "mcp",
@@ -57,6 +57,7 @@ pub(super) fn options(matches: &ArgMatches) -> Options {
             .collect(),
         read_only: matches.get_flag("read-only"),
         watch: true,
-        patience: Some(PATIENCE),
+        index_timeout: Some(INDEX_TIMEOUT),
+        shared: false,
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, value_parser};
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 
 use super::terminal::Terminal;
 use super::{Builtin, root_flag, switch, with_workspace};
@@ -16,7 +16,7 @@ pub(super) const EXPORT: Builtin = Builtin {
     },
     run: |matches| {
         with_workspace(matches, |workspace, terminal| {
-            match workspace.export_notes(is_of_user(matches), terminal)?.trim_end() {
+            match rutter_tools::export_notes(workspace, is_of_user(matches), terminal)?.trim_end() {
                 "" => Ok(()),
                 lines => terminal.print(lines),
             }
@@ -37,7 +37,7 @@ pub(super) const IMPORT: Builtin = Builtin {
     run: |matches| {
         let bytes = read(matches.get_one::<PathBuf>("FILE").expect("it is required"))?;
         with_workspace(matches, |workspace, terminal| {
-            terminal.print(&workspace.import_notes(bytes, is_of_user(matches), terminal)?)
+            terminal.print(&rutter_tools::import_notes(workspace, bytes, is_of_user(matches), terminal)?)
         })
     },
 };
@@ -50,7 +50,9 @@ pub(super) const ADOPT: Builtin = Builtin {
     },
     run: |matches| {
         let name = matches.get_one::<String>("NAME").map(String::as_str);
-        with_workspace(matches, |workspace, terminal| terminal.print(&workspace.adopt_notes(name, terminal)?))
+        with_workspace(matches, |workspace, terminal| {
+            terminal.print(&rutter_tools::adopt_notes(workspace, name, terminal)?)
+        })
     },
 };
 
@@ -66,7 +68,7 @@ pub(super) const PURGE: Builtin = Builtin {
     run: |matches| {
         let ids: Vec<String> = matches.get_many("ID").into_iter().flatten().cloned().collect();
         with_workspace(matches, |workspace, terminal| {
-            terminal.print(&workspace.purge_notes(&ids, matches.get_flag("dry-run"), terminal)?)
+            terminal.print(&rutter_tools::purge_notes(workspace, &ids, matches.get_flag("dry-run"), terminal)?)
         })
     },
 };
@@ -82,7 +84,7 @@ pub(super) const INSTALL_MODEL: Builtin = Builtin {
     run: |matches| {
         let terminal = Terminal::open();
         terminal
-            .print(&rutter_tools::install_model(matches.get_one::<PathBuf>("from").map(PathBuf::as_path), &terminal)?)
+            .print(&rutter_vectors::install_model(matches.get_one::<PathBuf>("from").map(PathBuf::as_path), &terminal)?)
     },
 };
 

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use rutter_tools::{ErrorKind, Forms, Object, Options, Result, Workspace};
+use rutter_workspace::{ErrorKind, Forms, Object, Options, Result, Workspace};
 use terminal::Terminal;
 
 /// A subcommand that no tool's declaration gives.
@@ -164,7 +164,7 @@ fn with_workspace<T>(matches: &ArgMatches, work: impl FnOnce(&Workspace, &Termin
 
 fn with_roots<T>(roots: Vec<PathBuf>, work: impl FnOnce(&Workspace, &Terminal) -> Result<T>) -> Result<T> {
     let terminal = Terminal::open();
-    let workspace = Workspace::new(Options { roots, ..Options::default() });
+    let workspace = Workspace::new(rutter_tools::registry(), Options { roots, ..Options::default() });
     let result = work(&workspace, &terminal);
     workspace.close();
     result

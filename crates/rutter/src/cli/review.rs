@@ -1,7 +1,8 @@
 //! `rutter review`, which is also the group of the review tools' commands.
 
 use clap::{Arg, ArgAction};
-use rutter_tools::{Error, ReportFormat, Verdict};
+use rutter_changes::{ReportFormat, Verdict};
+use rutter_workspace::Error;
 
 use super::{Builtin, root_flag, switch, with_workspace};
 
@@ -28,7 +29,7 @@ pub(super) const COMMAND: Builtin = Builtin {
         with_workspace(matches, |workspace, terminal| {
             let exclude: Vec<&str> =
                 matches.get_many::<String>("exclude").into_iter().flatten().map(String::as_str).collect();
-            let (report, verdict) = workspace.review_diff(given("base"), &exclude, format, terminal)?;
+            let (report, verdict) = rutter_changes::review_diff(workspace, given("base"), &exclude, format, terminal)?;
             terminal.print(&report)?;
             match verdict {
                 Verdict::Pass => Ok(()),

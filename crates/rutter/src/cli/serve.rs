@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use rutter_tools::{Error, Result, Workspace};
+use rutter_workspace::{Error, Options, Result, Workspace};
 
 use super::terminal::{self, Terminal};
 use super::{Builtin, mcp};
@@ -32,8 +32,7 @@ fn define(command: Command) -> Command {
 
 fn run(matches: &ArgMatches) -> Result<()> {
     let terminal = Terminal::open();
-    let workspace = Workspace::new(mcp::options(matches));
-    workspace.share();
+    let workspace = Workspace::new(rutter_tools::registry(), Options { shared: true, ..mcp::options(matches) });
     // No client can name a root later, so a server without one is of no use.
     let roots = workspace.roots()?.join(", ");
     let (token, source) = find_token(matches)?;
@@ -67,5 +66,5 @@ fn find_token(matches: &ArgMatches) -> Result<(String, String)> {
             .ok_or_else(|| Error::failed("there is no home folder to keep a token in; set RUTTER_TOKEN"))?
             .join("token"),
     };
-    Ok((token::kept_in(&file)?, file.display().to_string()))
+    Ok((token::load_or_create(&file)?, file.display().to_string()))
 }

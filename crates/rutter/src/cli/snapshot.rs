@@ -11,7 +11,7 @@ pub(super) const EXPORT: Builtin = Builtin {
     define: |command| with_file(command).about("Write the index to one compressed file"),
     run: |matches| {
         with_workspace(matches, |workspace, terminal| {
-            terminal.print(&workspace.export_snapshot(file(matches), terminal)?)
+            terminal.print(&rutter_exchange::export_snapshot(workspace, file(matches), terminal)?)
         })
     },
 };
@@ -21,7 +21,7 @@ pub(super) const IMPORT: Builtin = Builtin {
     define: |command| with_file(command).about("Build the index from such a file, parsing only the files that differ"),
     run: |matches| {
         with_workspace(matches, |workspace, terminal| {
-            terminal.print(&workspace.import_snapshot(file(matches), terminal)?)
+            terminal.print(&rutter_exchange::import_snapshot(workspace, file(matches), terminal)?)
         })
     },
 };

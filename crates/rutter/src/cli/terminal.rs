@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rutter_tools::{Answer, Caller, Error, Progress, Result, Waiter};
+use rutter_workspace::{Answer, Caller, Error, Progress, Result, Waiter};
 use serde_json::Value;
 
 /// Work that is over sooner needs no bar.
@@ -118,7 +118,7 @@ impl log::Log for Warnings {
 
     fn log(&self, record: &log::Record<'_>) {
         if self.enabled(record.metadata()) {
-            report(format_args!("warning: {}", rutter_tools::harmless(&record.args().to_string())));
+            report(format_args!("warning: {}", rutter_workspace::text::sanitize(&record.args().to_string())));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, TcpListener};
 
 use clap::{Arg, ArgMatches, Command, value_parser};
-use rutter_tools::{Error, Options, Result, Workspace};
+use rutter_workspace::{Error, Options, Result, Workspace};
 
 use super::terminal::Terminal;
 use super::{Builtin, mcp, root_argument, root_flag, roots};
@@ -53,13 +53,16 @@ fn define(command: Command) -> Command {
 
 fn run(matches: &ArgMatches) -> Result<()> {
     let terminal = Terminal::open();
-    let workspace = Workspace::new(Options {
-        roots: roots(matches),
-        read_only: true,
-        watch: true,
-        patience: Some(mcp::PATIENCE),
-        ..Options::default()
-    });
+    let workspace = Workspace::new(
+        rutter_tools::registry(),
+        Options {
+            roots: roots(matches),
+            read_only: true,
+            watch: true,
+            index_timeout: Some(mcp::INDEX_TIMEOUT),
+            ..Options::default()
+        },
+    );
     let roots = workspace.roots()?;
     let [root] = &roots[..] else {
         return Err(Error::usage(format!("the page shows one project; name one of {}", roots.join(", "))));

@@ -13,7 +13,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-pub(crate) use guard::Guard;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Incoming};
 use hyper::{HeaderMap, Method, Request, StatusCode};
@@ -21,11 +20,13 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use reply::{Refusal, Response};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use rutter_tools::Workspace;
+use rutter_workspace::Workspace;
 use serde_json::json;
 
 use crate::mcp;
 use crate::runtime::{self, Pool};
+
+pub(crate) use guard::Guard;
 
 const MOST_BODY_BYTES: usize = 4 << 20;
 const BODY_TIMEOUT: Duration = Duration::from_secs(60);
@@ -67,7 +68,7 @@ pub(crate) fn serve(listener: TcpListener, site: Site, ready: impl FnOnce()) -> 
 async fn accept(listener: tokio::net::TcpListener, router: Arc<Router>) {
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => drop(tokio::spawn(converse(stream, router.clone()))),
+            Ok((stream, _)) => drop(tokio::spawn(serve_connection(stream, router.clone()))),
             Err(error) => {
                 // Such as too many open files, which passes as connections end.
                 log::warn!("cannot accept a connection: {error}");
@@ -77,7 +78,7 @@ async fn accept(listener: tokio::net::TcpListener, router: Arc<Router>) {
     }
 }
 
-async fn converse(stream: tokio::net::TcpStream, router: Arc<Router>) {
+async fn serve_connection(stream: tokio::net::TcpStream, router: Arc<Router>) {
     let _ = stream.set_nodelay(true);
     let service = hyper::service::service_fn(|request| async {
         Ok::<_, Infallible>(router.route(request).await.unwrap_or_else(Refusal::into_response))

@@ -1,6 +1,6 @@
 //! The OpenAPI document, from the declarations of the tools that are on.
 
-use rutter_tools::{Declaration, Object, Workspace};
+use rutter_workspace::{Declaration, Object, Workspace};
 use serde_json::{Value, json};
 
 use super::CLIENT_HEADER;
@@ -19,7 +19,7 @@ pub(super) fn document(workspace: &Workspace) -> Value {
     let paths: Object = [("/health".to_owned(), health)].into_iter().chain(tools).collect();
     json!({
         "openapi": "3.1.0",
-        "info": {"title": "Rutter", "version": env!("CARGO_PKG_VERSION"), "description": workspace.instructions()},
+        "info": {"title": "Rutter", "version": env!("CARGO_PKG_VERSION"), "description": rutter_tools::instructions(workspace)},
         "security": [{"token": []}],
         "paths": paths,
         "components": {
@@ -49,7 +49,7 @@ fn operation(workspace: &Workspace, tool: &Declaration) -> Value {
         "description": tool.spec.description,
         "tags": [tool.spec.toolset.name()],
         "parameters": [{"$ref": "#/components/parameters/client"}],
-        "requestBody": {"content": {"application/json": {"schema": *workspace.input_schema(tool)}}},
+        "requestBody": {"content": {"application/json": {"schema": *rutter_tools::input_schema(workspace, tool)}}},
         "responses": {
             "200": {"description": "The result.", "content": {
                 "application/json": {"schema": **tool.output_schema()},

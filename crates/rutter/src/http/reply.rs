@@ -7,7 +7,7 @@ use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Method, StatusCode};
-use rutter_tools::{Error, ErrorKind};
+use rutter_workspace::{Error, ErrorKind};
 use serde_json::{Value, json};
 
 pub(super) type Response = hyper::Response<BoxBody<Bytes, Infallible>>;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hyper::HeaderMap;
 use hyper::header::ACCEPT;
-use rutter_tools::{Caller, Forms, Waiter};
+use rutter_workspace::{Caller, Forms, Waiter};
 use serde_json::Value;
 
 use super::client_name;

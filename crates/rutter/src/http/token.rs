@@ -1,10 +1,10 @@
 //! The bearer token.
 
-use std::io::Write;
+use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 
 const SHORTEST: usize = 16;
 
@@ -16,7 +16,7 @@ pub(crate) fn random() -> io::Result<String> {
 
 /// The token in a file, which is made if it is missing, so that clients outlast a restart.
 #[expect(clippy::disallowed_methods, reason = "the file is Rutter's own, or the user names it")]
-pub(crate) fn kept_in(path: &Path) -> Result<String> {
+pub(crate) fn load_or_create(path: &Path) -> Result<String> {
     let failed = |why: &dyn std::fmt::Display| {
         Error::failed(format!("cannot keep the token in {}: {why}; set RUTTER_TOKEN instead", path.display()))
     };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rutter_repo::Output;
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 
 use super::Edited;
 

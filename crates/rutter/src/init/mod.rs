@@ -16,11 +16,12 @@ mod toml;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use entry::Launch;
-pub(crate) use file::Change;
 use hosts::{Format, Host};
 use rutter_repo::Root;
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
+
+pub(crate) use entry::Launch;
+pub(crate) use file::Change;
 
 /// A file's new text, or why it must be left alone.
 type Edited = std::result::Result<String, String>;

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 use serde_json::{Value, json};
 
 use super::Launch;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use rutter_tools::{Error, Result};
+use rutter_workspace::{Error, Result};
 
 /// Folders in which npx, uvx and pnpm keep what they may delete at any time.
 const PASSING: &[&str] = &["_npx", "archive-v0", "dlx"];

@@ -9,7 +9,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
-use rutter_tools::Workspace;
+use rutter_workspace::Workspace;
 use serde::Deserialize;
 use tokio::sync::Mutex;
 

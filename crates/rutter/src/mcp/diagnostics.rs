@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use log::{Level, LevelFilter};
 use rmcp::model::{LoggingLevel, LoggingMessageNotificationParam};
 use rmcp::{Peer, RoleServer};
-use rutter_tools::Workspace;
+use rutter_workspace::Workspace;
 use tokio::sync::Notify;
 
 const FILE_NAME: &str = "server.log";
@@ -117,7 +117,7 @@ impl log::Log for Diagnostics {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let mut message = rutter_tools::harmless(&record.args().to_string().replace(char::is_control, " "));
+        let mut message = rutter_workspace::text::sanitize(&record.args().to_string().replace(char::is_control, " "));
         message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
         let queue = &mut self.state().queue;
         if queue.len() < MOST_QUEUED {

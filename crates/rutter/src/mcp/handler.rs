@@ -11,7 +11,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use rutter_tools::{Error, ErrorKind, Forms, Workspace};
+use rutter_workspace::{Error, ErrorKind, Forms, Workspace};
 
 use super::client_roots::{self, ClientRoots};
 use super::diagnostics::Diagnostics;
@@ -78,7 +78,7 @@ impl Server {
         })
     }
 
-    fn forms(&self, tool: &rutter_tools::Declaration) -> Forms {
+    fn forms(&self, tool: &rutter_workspace::Declaration) -> Forms {
         // Some hosts show the model the JSON alone when there is any, and its escapes spoil quoted source.
         if self.structured || tool.spec.budget.is_none() { Forms::TextAndJson } else { Forms::Text }
     }
@@ -87,8 +87,8 @@ impl Server {
     async fn run<T: Send + 'static>(
         &self,
         context: Context,
-        work: impl FnOnce(&Workspace, &Request) -> rutter_tools::Result<T> + Send + 'static,
-    ) -> rutter_tools::Result<T> {
+        work: impl FnOnce(&Workspace, &Request) -> rutter_workspace::Result<T> + Send + 'static,
+    ) -> rutter_workspace::Result<T> {
         let (client, cancellation) = (self.client(&context), context.ct.clone());
         let done = self.pool.run(move |workspace, waiter| work(workspace, &Request::new(client, context, waiter)));
         cancellation.run_until_cancelled(done).await.unwrap_or_else(|| Err(Error::cancelled()))
@@ -98,7 +98,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         if let Some(session) = self.session.take() {
-            self.pool.detach(move |workspace| workspace.part_with(&session));
+            self.pool.detach(move |workspace| rutter_tools::end_client_session(workspace, &session));
         }
     }
 }
@@ -109,7 +109,7 @@ impl ServerHandler for Server {
             ServerCapabilities::builder().enable_logging().enable_prompts().enable_resources().enable_tools();
         ServerConfig::new(capabilities.build())
             .with_server_info(Implementation::new("rutter", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.pool.workspace.instructions())
+            .with_instructions(rutter_tools::instructions(&self.pool.workspace))
     }
 
     async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Reply<InitializeResult> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rmcp::model::{MetaObject, Prompt, PromptArgument, Resource, Tool, ToolAnnotations};
-use rutter_tools::{Declaration, Effect, Forms, Object, Workspace};
+use rutter_workspace::{Declaration, Effect, Forms, Object, Workspace};
 use serde_json::Value;
 
 pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) -> Tool {
@@ -11,7 +11,8 @@ pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) 
     let reads = spec.effect == Effect::Reads;
     let annotations = ToolAnnotations::new().read_only(reads).destructive(spec.effect == Effect::Destroys);
     let annotations = annotations.idempotent(reads || spec.idempotent).open_world(spec.effect == Effect::Runs);
-    let mut tool = Tool::new(spec.name, spec.description, workspace.input_schema(declared)).with_title(spec.title);
+    let mut tool =
+        Tool::new(spec.name, spec.description, rutter_tools::input_schema(workspace, declared)).with_title(spec.title);
     if forms == Forms::TextAndJson {
         tool = tool.with_raw_output_schema(declared.output_schema().clone());
     }
@@ -44,13 +45,13 @@ fn shorten(schema: &mut Object, is_required: bool) {
     }
 }
 
-pub(super) fn prompt(declared: &rutter_tools::Prompt) -> Prompt {
+pub(super) fn prompt(declared: &rutter_workspace::Prompt) -> Prompt {
     let arguments = declared.arguments.iter().map(|argument| {
         PromptArgument::new(argument.name).with_description(argument.description).with_required(argument.required)
     });
     Prompt::new(declared.name, Some(declared.description), Some(arguments.collect()))
 }
 
-pub(super) fn resource(declared: &rutter_tools::Resource) -> Resource {
+pub(super) fn resource(declared: &rutter_workspace::Resource) -> Resource {
     Resource::new(declared.uri, declared.name).with_description(declared.description).with_mime_type(declared.mime_type)
 }

@@ -16,20 +16,21 @@ use std::io;
 use std::sync::Arc;
 
 use diagnostics::Diagnostics;
-pub(crate) use handler::Server;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use rutter_tools::{Options, Workspace};
+use rutter_workspace::{Options, Workspace};
 use stdio::Stdio;
 
 use crate::runtime::{self, Pool};
+
+pub(crate) use handler::Server;
 
 /// Serves until the input ends or a signal asks it to stop.
 pub(crate) fn serve(options: Options, structured: bool) -> io::Result<()> {
     #[cfg(windows)]
     console::hide_if_own();
     let runtime = runtime::start()?;
-    let pool = Pool::new(Workspace::new(options));
+    let pool = Pool::new(Workspace::new(rutter_tools::registry(), options));
     let diagnostics = Diagnostics::install(pool.workspace.clone());
     let server = Arc::new(Server::for_owner(pool.clone(), diagnostics.clone(), structured));
     runtime.block_on(async {
@@ -40,7 +41,7 @@ pub(crate) fn serve(options: Options, structured: bool) -> io::Result<()> {
             server.warm_up();
         }
         tokio::select! {
-            () = converse(server.clone(), stdio) => {}
+            () = serve_connection(server.clone(), stdio) => {}
             () = stop => {}
         }
         diagnostics.flush();
@@ -53,7 +54,7 @@ pub(crate) fn serve(options: Options, structured: bool) -> io::Result<()> {
     Ok(())
 }
 
-async fn converse(server: Arc<Server>, stdio: Stdio) {
+async fn serve_connection(server: Arc<Server>, stdio: Stdio) {
     match server.serve(stdio).await {
         Ok(running) => drop(running.waiting().await),
         Err(ServerInitializeError::ConnectionClosed(_)) => {}

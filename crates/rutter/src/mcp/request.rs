@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rmcp::RoleServer;
 use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
-use rutter_tools::{Caller, Progress, Waiter};
+use rutter_workspace::{Caller, Progress, Waiter};
 use tokio::runtime::Handle;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);

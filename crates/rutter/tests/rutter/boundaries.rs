@@ -25,6 +25,12 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("memory", &["model", "repo", "graph", "search", "embed", "secrets", "store"]),
     ("knowledge", &["model", "repo", "syntax", "graph", "search", "secrets", "store", "memory"]),
     ("review", &["model", "syntax", "search", "secrets", "store"]),
+    ("workspace", &["model", "repo", "syntax", "graph", "index", "secrets", "store"]),
+    ("vectors", &["model", "repo", "graph", "search", "embed", "index", "workspace"]),
+    ("locate", &["model", "repo", "graph", "search", "analysis", "workspace"]),
+    ("changes", &["model", "repo", "syntax", "graph", "analysis", "secrets", "review", "workspace", "locate"]),
+    ("exchange", &["model", "graph", "index", "secrets", "workspace"]),
+    ("evaluate", &["model", "repo", "graph", "workspace"]),
     (
         "tools",
         &[
@@ -45,9 +51,13 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "memory",
             "knowledge",
             "review",
+            "workspace",
+            "vectors",
+            "locate",
+            "changes",
         ],
     ),
-    ("rutter", &["grammars", "repo", "syntax", "tools"]),
+    ("rutter", &["grammars", "repo", "syntax", "workspace", "vectors", "changes", "exchange", "evaluate", "tools"]),
 ];
 
 /// The start of a library's name, and the only crates that may depend on it.

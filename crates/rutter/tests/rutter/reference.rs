@@ -1,6 +1,7 @@
 //! docs/tools.md, written from the registry. `UPDATE_EXPECT=1` rewrites it; otherwise it is checked.
 
-use rutter_tools::{Declaration, Effect, declarations};
+use rutter_tools::registry;
+use rutter_workspace::{Declaration, Effect};
 use serde_json::Value;
 
 use crate::support::Project;
@@ -14,7 +15,7 @@ This page is written from the tools' declarations, by `UPDATE_EXPECT=1 cargo tes
 
 #[test]
 fn the_tools_page_is_current() {
-    let page: String = [PREFACE.into()].into_iter().chain(declarations().iter().map(section)).collect();
+    let page: String = [PREFACE.into()].into_iter().chain(registry().tools.iter().map(section)).collect();
     expect_test::expect_file!["../../../../docs/tools.md"].assert_eq(&page);
 }
 
@@ -25,7 +26,7 @@ fn the_page_for_users_of_other_servers_names_calls_that_exist() {
     assert!(calls.len() > 50, "{calls:?}");
     for call in calls {
         let (name, argument) = call.split_once(' ').unwrap_or((call, ""));
-        let tool = declarations().iter().find(|tool| tool.spec.name == name).unwrap_or_else(|| panic!("{call}"));
+        let tool = registry().tools.iter().find(|tool| tool.spec.name == name).unwrap_or_else(|| panic!("{call}"));
         if let Some((key, value)) = argument.split_once('=') {
             let choices = tool.input_schema()["properties"][key]["enum"].as_array();
             assert!(choices.is_some_and(|choices| choices.contains(&value.into())), "{call}");
@@ -36,7 +37,7 @@ fn the_page_for_users_of_other_servers_names_calls_that_exist() {
 #[test]
 fn every_command_has_help() {
     let project = Project::new(&[]);
-    for command in declarations().iter().flat_map(|tool| tool.spec.commands) {
+    for command in registry().tools.iter().flat_map(|tool| tool.spec.commands) {
         let words: Vec<&str> = command.name.split(' ').chain(["--help"]).collect();
         assert!(project.run(&words).contains("--json"), "{}", command.name);
     }

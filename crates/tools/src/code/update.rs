@@ -5,13 +5,12 @@ use std::sync::Arc;
 use rutter_graph::{Stage, View};
 use rutter_index::Index;
 use rutter_repo::{MAX_FILE_BYTES, Reason, RepoPath};
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Call, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::meaning;
 use super::status::{Counts, Verdict, size};
-use crate::frame::{Call, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say};
 
 pub(crate) struct Update;
 
@@ -80,7 +79,7 @@ pub(crate) struct Output {
     counts: Option<Counts>,
     #[serde(flatten)]
     verdict: Option<Verdict>,
-    vectors: Option<meaning::Coverage>,
+    vectors: Option<rutter_vectors::Coverage>,
 }
 
 impl Tool for Update {
@@ -113,13 +112,13 @@ impl Tool for Update {
         let index = call.project().index()?;
         let parsed_before = index.status().files_parsed;
         let Done { outcome, verdict, view } =
-            if args.dry_run { foresee(call, index, &args)? } else { perform(call, index, &args)? };
+            if args.dry_run { dry_run(call, index, &args)? } else { perform(call, index, &args)? };
         view.iter().for_each(|view| call.rests_on(view));
         let counts = view.as_ref().map(Counts::of);
         let vectors = match (&view, args.action) {
             (Some(view), Action::Refresh | Action::Rebuild) => {
-                meaning::set_core(call, args.mode == Mode::Core)?;
-                if view.is_complete() { meaning::complete(call, view)? } else { None }
+                rutter_vectors::set_core(call, args.mode == Mode::Core)?;
+                if view.is_complete() { rutter_vectors::complete(call, view)? } else { None }
             }
             _ => None,
         };
@@ -150,13 +149,13 @@ struct Done {
 }
 
 impl Done {
-    fn said(outcome: impl Into<String>) -> Self {
+    fn with_outcome(outcome: impl Into<String>) -> Self {
         Self { outcome: outcome.into(), verdict: None, view: None }
     }
 
     fn with_view(outcome: &str, view: View) -> Self {
         let outcome = if view.is_complete() { outcome } else { "still under way" };
-        Self { view: Some(view), ..Self::said(outcome) }
+        Self { view: Some(view), ..Self::with_outcome(outcome) }
     }
 }
 
@@ -166,15 +165,16 @@ fn perform(call: &Call<'_>, index: &Index, args: &Args) -> Result<Done> {
             Action::Refresh => Done::with_view("up to date", index.rescan(wait)?),
             Action::Rebuild => Done::with_view("rebuilt", index.rebuild(first_stage(args), wait)?),
             Action::Repair => {
-                let (found, in_vectors) = (index.repair(wait)?, meaning::repair(call)?);
+                let (found, in_vectors) = (index.repair(wait)?, rutter_vectors::repair(call)?);
                 let outcome =
                     if found.faults.is_empty() && in_vectors.is_empty() { "nothing to repair" } else { "repaired" };
                 let done = Done::with_view(outcome, index.view(wait)?);
                 Done { verdict: Some(Verdict::after_repair(call, index, found, in_vectors)), ..done }
             }
-            Action::Delete => {
-                Done::said(format!("deleted {}", stored(&[index.delete(wait)?, meaning::delete(call)?].concat())))
-            }
+            Action::Delete => Done::with_outcome(format!(
+                "deleted {}",
+                stored(&[index.delete(wait)?, rutter_vectors::delete(call)?].concat())
+            )),
             Action::Overlay => {
                 let view = index.set_buffers(buffers(call, &args.files)?, wait)?;
                 Done::with_view(&format!("overlaid {}", counted(args.files.len(), "file")), view)
@@ -183,15 +183,20 @@ fn perform(call: &Call<'_>, index: &Index, args: &Args) -> Result<Done> {
     })
 }
 
-fn foresee(call: &Call<'_>, index: &Index, args: &Args) -> Result<Done> {
+fn dry_run(call: &Call<'_>, index: &Index, args: &Args) -> Result<Done> {
     Ok(match args.action {
-        Action::Refresh => Done::said("would compare every file with the index, and parse those that differ"),
-        Action::Rebuild => Done::said(format!("would replace {}", stored(&index.stored_files()))),
-        Action::Repair => Done { verdict: Some(Verdict::now(call, index)), ..Done::said("would redo what is damaged") },
-        Action::Delete => {
-            Done::said(format!("would delete {}", stored(&[index.stored_files(), meaning::stored(call)].concat())))
+        Action::Refresh => Done::with_outcome("would compare every file with the index, and parse those that differ"),
+        Action::Rebuild => Done::with_outcome(format!("would replace {}", stored(&index.stored_files()))),
+        Action::Repair => {
+            Done { verdict: Some(Verdict::now(call, index)), ..Done::with_outcome("would redo what is damaged") }
         }
-        Action::Overlay => Done::said(format!("would overlay {}", counted(buffers(call, &args.files)?.len(), "file"))),
+        Action::Delete => Done::with_outcome(format!(
+            "would delete {}",
+            stored(&[index.stored_files(), rutter_vectors::stored(call)].concat())
+        )),
+        Action::Overlay => {
+            Done::with_outcome(format!("would overlay {}", counted(buffers(call, &args.files)?.len(), "file")))
+        }
     })
 }
 

@@ -1,12 +1,12 @@
 //! `checkpoint`: edit several files, all or none.
 
 use rutter_edit::{Action, Edit, Kind, Rules};
+use rutter_workspace::text::{Text, shorten};
+use rutter_workspace::{Call, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Report;
-use crate::frame::{Call, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, shorten};
 
 const MOST_EDITS: usize = 1000;
 const LONGEST_MESSAGE: usize = 500;

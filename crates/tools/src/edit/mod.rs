@@ -9,9 +9,10 @@ pub(crate) use checkpoint::Checkpoint;
 pub(crate) use points::RestorePoints;
 pub(crate) use restore::Restore;
 use rutter_edit::{Change, Journal, Kind, Plan};
+use rutter_repo::lock;
+use rutter_workspace::{Access, Call, Error, Result};
 
 use self::report::Report;
-use crate::frame::{Access, Call, Error, Result, lock};
 
 /// Undoes an edit that a killed process left half done. Every start does this, whatever its toolsets.
 pub(crate) fn recover(call: &Call<'_>) -> Result<()> {
@@ -47,7 +48,8 @@ fn apply(
 fn refuse_own_files(call: &Call<'_>, changes: &[Change]) -> Result<()> {
     let (root, storage) = (call.project().root(), &call.project().settings().storage);
     let own = [rutter_repo::user_config_dir(), rutter_repo::user_data_dir(), storage.data_dir.clone()];
-    let own = own.into_iter().chain([storage.sqlite_file.clone()]).flatten().chain(crate::settings::user_files());
+    let own =
+        own.into_iter().chain([storage.sqlite_file.clone()]).flatten().chain(rutter_workspace::settings::user_files());
     let inside: Vec<_> =
         own.filter_map(|path| root.relative(path.to_str()?).ok()).filter(|path| !path.is_root()).collect();
     match changes.iter().find(|change| inside.iter().any(|own| own.holds(change.path.as_str()))) {

@@ -1,11 +1,11 @@
 //! `restore_points`: what can be undone.
 
 use rutter_edit::{Journal, KEPT_POINTS};
+use rutter_repo::lock;
+use rutter_workspace::text::{Text, say, some};
+use rutter_workspace::{Access, Call, Command, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::frame::{Access, Call, Command, Result, Spec, Tool, Toolset, lock};
-use crate::text::{Text, say, some};
 
 const MOST_FILES_NAMED: usize = 4;
 

@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use rutter_analysis::FilePair;
+use rutter_changes::{BrokenSite, Compared};
 use rutter_edit::Change;
 use rutter_graph::View;
 use rutter_repo::{Contents, Hunk, Reason, RepoPath};
 use rutter_review::Severity;
+use rutter_workspace::guard::masking;
+use rutter_workspace::text::{Text, counted, hunks, say, shorten};
+use rutter_workspace::{Call, Result, contain};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::code::changes::{BrokenSite, Compared};
-use crate::frame::{Call, Result, contain};
-use crate::guard::masking;
-use crate::text::{Text, counted, hunks, say, shorten};
 
 /// Whoever edits knows the new text, and needs only enough to see that it landed where it should.
 const MOST_DIFF_LINES: usize = 200;
@@ -157,7 +156,7 @@ impl Edited {
             severity: found.severity,
             message: found.message,
         };
-        crate::review::subject(call, path, new).check(self.old.as_deref(), new).findings.into_iter().map(row).collect()
+        rutter_changes::subject(call, path, new).check(self.old.as_deref(), new).findings.into_iter().map(row).collect()
     }
 }
 

@@ -1,12 +1,12 @@
 //! `restore`: undo one checkpoint or restore.
 
 use rutter_edit::{Kind, Plan};
+use rutter_workspace::text::Text;
+use rutter_workspace::{Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Report;
-use crate::frame::{Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::Text;
 
 pub(crate) struct Restore;
 

@@ -5,12 +5,12 @@ use std::fmt;
 use rutter_graph::View;
 use rutter_knowledge::{Doc, Kind, Library, Reach, Standing};
 use rutter_model::DefRef;
+use rutter_workspace::text::{Budget, Text, say};
+use rutter_workspace::{Call, Merge, Parts, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Knowledge;
-use crate::frame::Call;
-use crate::text::{Budget, Text, say};
 
 const MOST_SHOWN: usize = 8;
 /// They take at most this part of the budget that they are given.
@@ -72,6 +72,12 @@ pub(crate) struct InForce {
     decisions: Vec<Citation>,
     #[serde(skip)]
     left_out: usize,
+}
+
+impl Merge for InForce {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, { specs: list, decisions: list, left_out: text_only })
+    }
 }
 
 impl InForce {

@@ -6,18 +6,16 @@ use std::path::Path;
 
 use rutter_knowledge::Reach;
 use rutter_repo::Output;
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Call, Caller, Error, Result, Workspace};
 use serde_json::json;
 
 use super::{Citation, Knowledge};
-use crate::frame::{Call, Caller, Error, Result, Workspace};
-use crate::text::{Text, counted, say};
 
-impl Workspace {
-    /// Writes the first root's records into `folder`, and says which. A file that exists stays, unless `force` is set.
-    pub fn export_decisions(&self, folder: &Path, force: bool, caller: &dyn Caller) -> Result<String> {
-        let arguments = json!({"folder": folder.to_string_lossy(), "force": force});
-        self.command("knowledge export", arguments, caller, |call| export(call, folder, force))
-    }
+/// Writes the first root's records into `folder`, and says which. A file that exists stays, unless `force` is set.
+pub fn export_decisions(workspace: &Workspace, folder: &Path, force: bool, caller: &dyn Caller) -> Result<String> {
+    let arguments = json!({"folder": folder.to_string_lossy(), "force": force});
+    workspace.command("knowledge export", arguments, caller, |call| export(call, folder, force))
 }
 
 fn export(call: &Call<'_>, folder: &Path, force: bool) -> Result<String> {

@@ -9,16 +9,17 @@ mod weights;
 
 use std::sync::{Arc, Mutex};
 
-pub(crate) use beside::{Citation, InForce};
-pub(crate) use query::Query;
 use rutter_graph::View;
 use rutter_knowledge::{Cache, Confidence, Doc, Id, Ledger, Library, Node, Reach, Record};
-use rutter_repo::Root;
+use rutter_locate::find_symbols;
+use rutter_repo::{Root, lock};
+use rutter_workspace::{Access, Call, Error, Result, Toolset, nearest};
+
+pub(crate) use beside::{Citation, InForce};
+pub use export::export_decisions;
+pub(crate) use query::Query;
 pub(crate) use update::Update;
 pub(crate) use weights::Weights;
-
-use crate::code::find_symbols;
-use crate::frame::{Access, Call, Error, Result, Toolset, lock, nearest};
 
 /// What a [`Library`] of one view is made from.
 pub(crate) struct Knowledge<'a> {
@@ -40,7 +41,7 @@ impl<'a> Knowledge<'a> {
         });
         let store_failure = stored.as_ref().err().cloned();
         let (records, confidence) = stored.unwrap_or_default();
-        let cache = call.project().kept().get::<Cache>();
+        let cache = call.project().state().get::<Cache>();
         Ok(Self { view, root, cache, records, confidence, store_failure })
     }
 

@@ -2,12 +2,12 @@
 
 use rutter_graph::View;
 use rutter_knowledge::{Observations, Observed};
+use rutter_locate::find_symbols;
 use rutter_model::DefRef;
+use rutter_repo::lock;
+use rutter_workspace::{Access, Call, Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::code::find_symbols;
-use crate::frame::{Access, Call, Error, Result, lock};
 
 const MOST_PROBLEMS: usize = 10;
 

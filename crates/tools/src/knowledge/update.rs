@@ -2,15 +2,16 @@
 
 use rutter_graph::View;
 use rutter_knowledge::{Change, Id, Library, Node, Reach, Subject};
+use rutter_locate::Symbol;
+use rutter_repo::lock;
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::traces::{self, Tally, Trace};
 use super::{Knowledge, find_targets, ledger};
-use crate::code::Symbol;
-use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset, lock};
 use crate::memory::code_in;
-use crate::text::{Text, say};
 
 const MOST_CHOICES: usize = 6;
 

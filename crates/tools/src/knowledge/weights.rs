@@ -5,9 +5,9 @@ use rutter_graph::View;
 use rutter_knowledge::{Reach, Subject};
 use rutter_model::{DefId, DefRef};
 use rutter_search::{Question, Ranking};
+use rutter_workspace::Call;
 
 use super::Knowledge;
-use crate::frame::Call;
 
 /// The confidences under 1, by symbol or file.
 #[derive(Default)]

@@ -1,14 +1,14 @@
 //! Between a call's index and a note's anchors.
 
 use rutter_graph::View;
+use rutter_locate::{Symbol, find_symbols};
 use rutter_memory::{Anchor, Code, Note, Scope, Sighting, State, Target};
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Call, Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Notebook;
-use crate::code::{Symbol, find_symbols};
-use crate::frame::{Call, Error, Result};
-use crate::text::{Text, say};
 
 const MOST_NAMED: usize = 50;
 const MOST_CHOICES: usize = 6;
@@ -52,7 +52,7 @@ impl AnchorRow {
 }
 
 pub(crate) fn code_in<'a>(call: &Call<'a>, view: &'a View) -> Code<'a> {
-    Code::new(view, call.project().root(), call.project().lookalikes())
+    Code::new(view, call.project().root(), call.project().state().get())
 }
 
 /// Gives `reader` the code as it is now, or `None` where the index is off.
@@ -63,7 +63,7 @@ pub(super) fn with_code<T>(call: &Call<'_>, mut reader: impl FnMut(Option<&Code<
     call.read(|view| reader(Some(&code_in(call, view))))
 }
 
-pub(super) fn sight(code: Option<&Code<'_>>, anchors: &[Anchor]) -> Vec<AnchorRow> {
+pub(super) fn locate_anchors(code: Option<&Code<'_>>, anchors: &[Anchor]) -> Vec<AnchorRow> {
     anchors.iter().map(|anchor| code.map_or_else(|| anchor.unchecked(), |code| code.locate(anchor)).into()).collect()
 }
 
@@ -81,7 +81,7 @@ pub(super) fn bind(call: &Call<'_>, content: &str, named: &[String], known: &[An
     }
     let needs_no_index = named.is_empty() && known.is_empty() && rutter_memory::mentions(content).is_empty();
     if needs_no_index || call.project().index().is_err() {
-        return Ok(Binding { anchors: known.to_vec(), rows: sight(None, known) });
+        return Ok(Binding { anchors: known.to_vec(), rows: locate_anchors(None, known) });
     }
     call.read(|view| {
         let code = code_in(call, view);
@@ -90,7 +90,7 @@ pub(super) fn bind(call: &Call<'_>, content: &str, named: &[String], known: &[An
             targets.extend(targets_of(call, view, &code, name)?);
         }
         let anchors = code.confirm(known, &targets);
-        Ok(Binding { rows: sight(Some(&code), &anchors), anchors })
+        Ok(Binding { rows: locate_anchors(Some(&code), &anchors), anchors })
     })
 }
 

@@ -1,12 +1,12 @@
 //! `memory_compress`: fold notes into a summary.
 
 use rutter_memory::{Origin, Span};
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Access, Call, Command, Effect, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Notebook, render_warnings};
-use crate::frame::{Access, Call, Command, Effect, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say};
 
 pub(crate) struct Compress;
 

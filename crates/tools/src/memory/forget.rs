@@ -1,13 +1,13 @@
 //! `memory_forget`: take a note back, or bring it back.
 
 use rutter_memory::BIN_DAYS;
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{self, AnchorRow};
-use super::{Notebook, gist, render_warnings, row};
-use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say};
+use super::{Notebook, one_line, render_warnings, row};
 
 const SHOWN_BYTES: usize = 160;
 
@@ -102,7 +102,7 @@ impl Tool for Forget {
             dry_run: args.dry_run,
             changed: done.changed,
             state: row::state(&done.note),
-            content: gist(&done.note.content, SHOWN_BYTES),
+            content: one_line(&done.note.content, SHOWN_BYTES),
             memory_id: done.note.id,
             anchors,
             warnings: notebook.warnings,

@@ -2,10 +2,10 @@
 
 mod admin;
 mod anchors;
+mod beside;
 mod clients;
 mod compress;
 mod forget;
-mod margin;
 mod prompts;
 mod resources;
 mod retrieve;
@@ -16,21 +16,25 @@ mod store;
 
 use std::sync::{Arc, Mutex};
 
+use rutter_memory::{Memory, Session};
+use rutter_repo::lock;
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Access, Call, Error, Result};
+
+use self::clients::active_session;
+
+pub use admin::{adopt_notes, export_notes, import_notes, purge_notes};
 pub(crate) use anchors::code_in;
+pub(crate) use beside::NotesBeside;
+pub use clients::end_client_session;
 pub(crate) use compress::Compress;
 pub(crate) use forget::Forget;
-pub(crate) use margin::NotesBeside;
 pub(crate) use prompts::PROMPTS;
 pub(crate) use resources::RESOURCES;
 pub(crate) use retrieve::Retrieve;
-use rutter_memory::{Memory, Session};
 pub(crate) use start::Start;
 pub(crate) use status::Status;
 pub(crate) use store::Store;
-
-use self::clients::{active_session, is_shared};
-use crate::frame::{Access, Call, Error, Result, lock};
-use crate::text::{Text, say};
 
 const USER_DATABASE: &str = "user.db";
 
@@ -45,8 +49,10 @@ struct Notebook {
 impl Notebook {
     fn open(call: &Call<'_>, access: Access, session_id: Option<&str>) -> Result<Self> {
         let memory = call.database(access, |path| {
-            let user = rutter_repo::user_data_dir().filter(|_| !is_shared(call)).map(|it| it.join(USER_DATABASE));
-            let mut memory = Memory::new(path, user, call.embedder());
+            let user = rutter_repo::user_data_dir()
+                .filter(|_| !call.workspace().options().shared)
+                .map(|it| it.join(USER_DATABASE));
+            let mut memory = Memory::new(path, user, rutter_vectors::embedder(call));
             if call.workspace().options().read_only {
                 memory.keep_unchanged();
             }
@@ -83,7 +89,7 @@ fn render_warnings(text: &mut Text, warnings: &[String]) {
 }
 
 /// A note on one line of about `most` bytes.
-fn gist(content: &str, most: usize) -> String {
+fn one_line(content: &str, most: usize) -> String {
     let words = content.split_whitespace().take(most).collect::<Vec<_>>().join(" ");
-    crate::text::shorten(&words, most).into_owned()
+    rutter_workspace::text::shorten(&words, most).into_owned()
 }

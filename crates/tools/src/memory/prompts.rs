@@ -1,7 +1,6 @@
 //! Prompts that have the host's model write what Rutter then keeps.
 
-use crate::frame::Toolset;
-use crate::prompts::{Prompt, PromptArgument};
+use rutter_workspace::{Prompt, PromptArgument, Toolset};
 
 pub(crate) const PROMPTS: &[Prompt] = &[
     Prompt {

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use rutter_memory::{Memory, Note};
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Access, Call, Resource, Result, Tool, Toolset};
 use serde_json::json;
 
 use super::row::NoteRow;
 use super::{Notebook, Status};
-use crate::frame::{Access, Call, Result, Tool, Toolset};
-use crate::resources::Resource;
-use crate::text::{Text, say};
 
 pub(crate) const RESOURCES: &[Resource] = &[
     Resource {

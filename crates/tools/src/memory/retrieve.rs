@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 use rutter_memory::{Anchor, Filters, Hit, NoteType, Time};
+use rutter_workspace::text::{Budget, Text, say};
+use rutter_workspace::{Access, Call, Command, Error, Page, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::anchors::{sight, with_code};
+use super::anchors::{locate_anchors, with_code};
 use super::row::NoteRow;
 use super::{Notebook, render_warnings};
-use crate::frame::{Access, Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Budget, Text, say};
 
 /// More than an answer takes around its notes.
 const FRAME_TOKENS: usize = 200;
@@ -81,6 +81,7 @@ impl Tool for Retrieve {
             positional: &["query"],
             preset: &[],
         }],
+        paths_in_query: true,
         ..Spec::new(
             Toolset::Memory,
             "memory_retrieve",
@@ -111,7 +112,7 @@ impl Tool for Retrieve {
         }
         with_code(call, |code| {
             Ok(pack(call, &args, &hits, &notebook.warnings, |index, row| {
-                row.anchors = bound.get(&index).map(|anchors| sight(code, anchors)).unwrap_or_default();
+                row.anchors = bound.get(&index).map(|anchors| locate_anchors(code, anchors)).unwrap_or_default();
             }))
         })
     }

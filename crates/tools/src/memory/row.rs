@@ -1,12 +1,12 @@
 //! A note as answers show it.
 
 use rutter_memory::{Hit, Note, NoteType, Scope, Time};
+use rutter_workspace::text::{Text, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::anchors::AnchorRow;
-use super::gist;
-use crate::text::{Text, say};
+use super::one_line;
 
 const EXCERPT_BYTES: usize = 160;
 
@@ -93,7 +93,7 @@ impl NoteRow {
     }
 
     pub(super) fn shortened(self, most_bytes: usize) -> Self {
-        Self { content: gist(&self.content, most_bytes), ..self }
+        Self { content: one_line(&self.content, most_bytes), ..self }
     }
 
     /// For a note that no page of this budget could hold.

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use rutter_memory::{Briefing, Memory, Note};
+use rutter_repo::lock;
+use rutter_workspace::text::{Budget, Text, counted, say};
+use rutter_workspace::{Access, Call, Command, Effect, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::anchors::{sight, with_code};
+use super::anchors::{locate_anchors, with_code};
 use super::row::NoteRow;
 use super::{Notebook, active_session, render_warnings};
-use crate::frame::{Access, Call, Command, Effect, Result, Spec, Tool, Toolset, lock};
-use crate::text::{Budget, Text, counted, say};
 
 // The tokens that each part of a briefing may take, and the bytes of one note in it.
 const CORE_TOKENS: usize = 700;
@@ -128,7 +129,7 @@ fn stale_notes(call: &Call<'_>, notebook: &mut Notebook) -> Result<Vec<NoteRow>>
         let mut stale = Vec::new();
         for (note, anchors) in anchored.iter().filter(|(note, _)| !note.deprecated && note.tier > 0) {
             call.check_cancelled()?;
-            let mut anchors = sight(code, anchors);
+            let mut anchors = locate_anchors(code, anchors);
             anchors.retain(|anchor| anchor.state.is_stale());
             if !anchors.is_empty() {
                 let mut row = NoteRow::of(note).shortened(STALE_BYTES);

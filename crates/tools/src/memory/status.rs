@@ -1,12 +1,12 @@
 //! `memory_status`: how much is remembered, and where.
 
 use rutter_memory::{Memory, WORKING_TOKEN_LIMIT};
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Access, Call, Command, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Notebook, render_warnings};
-use crate::frame::{Access, Call, Command, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say};
 
 pub(crate) struct Status;
 
@@ -99,29 +99,29 @@ impl Tool for Status {
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
         let mut notebook = Notebook::open_to_show(call, Access::Read, args.session_id.as_deref())?;
-        let (census, graph) = (notebook.with(Memory::census)?, notebook.with(Memory::graph_schema)?);
-        let [tier0, tier1, tier2, tier3] = census.tiers;
+        let (statistics, graph) = (notebook.with(Memory::statistics)?, notebook.with(Memory::graph_schema)?);
+        let [tier0, tier1, tier2, tier3] = statistics.tiers;
         Ok(Output {
             session_id: notebook.session.id().into(),
             database: call.database_path(Access::Read)?.display().to_string(),
             copy: call.copy_path().map(|path| path.display().to_string()),
             tiers: Tiers { tier0, tier1, tier2, tier3 },
             working_memory: WorkingMemory {
-                notes: census.working_notes,
-                tokens: census.working_tokens,
+                notes: statistics.working_notes,
+                tokens: statistics.working_tokens,
                 limit: WORKING_TOKEN_LIMIT,
             },
-            user_notes: census.user_notes,
-            compressed: census.compressed,
-            deprecated: census.deprecated,
-            superseded: census.superseded,
-            in_bin: census.in_bin,
+            user_notes: statistics.user_notes,
+            compressed: statistics.compressed,
+            deprecated: statistics.deprecated,
+            superseded: statistics.superseded,
+            in_bin: statistics.in_bin,
             knowledge_graph: KnowledgeGraph {
                 entities: graph.entity_types.values().sum(),
                 relations: graph.predicates.values().map(|predicate| predicate.holding).sum(),
                 ended_relations: graph.predicates.values().map(|predicate| predicate.ended).sum(),
             },
-            vector_store: VectorStore::of(call, census.vectors, census.tiers.iter().sum()),
+            vector_store: VectorStore::of(call, statistics.vectors, statistics.tiers.iter().sum()),
             warnings: notebook.warnings,
         })
     }
@@ -146,7 +146,7 @@ impl Tool for Status {
 impl VectorStore {
     fn of(call: &Call<'_>, vectors: usize, notes: usize) -> Self {
         let without = |advice| Self { model: None, address: None, vectors: 0, missing: 0, advice: Some(advice) };
-        match call.embedder() {
+        match rutter_vectors::embedder(call) {
             None => without(
                 "`embedding.provider` (RUTTER_EMBED_PROVIDER) is none; set it to local, and run `rutter model install`",
             ),

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use rutter_memory::{Draft, Fact, Note, NoteType, Origin, Scope};
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{self, AnchorRow, Binding};
-use super::{Notebook, gist, is_shared, render_warnings};
-use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say};
+use super::{Notebook, one_line, render_warnings};
 
 const KIN_BYTES: usize = 240;
 
@@ -67,8 +67,8 @@ pub(crate) struct Output {
     reinforced: bool,
     anchors: Vec<AnchorRow>,
     /// Notes in nearly the same words, with another number or the opposite claim.
-    conflicts: Vec<Kin>,
-    similar: Vec<Kin>,
+    conflicts: Vec<RelatedNote>,
+    similar: Vec<RelatedNote>,
     superseded: Option<String>,
     /// How many notes were folded into a summary because working memory was full.
     compressed: Option<usize>,
@@ -76,7 +76,7 @@ pub(crate) struct Output {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Kin {
+struct RelatedNote {
     id: String,
     content: String,
 }
@@ -105,7 +105,7 @@ impl Tool for Store {
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
-        if args.scope == Scope::User && is_shared(call) {
+        if args.scope == Scope::User && call.workspace().options().shared {
             return Err(Error::usage(
                 "this server is shared, and keeps no note with scope=user: it would reach its owner's other \
                  projects. Use scope=project",
@@ -148,8 +148,8 @@ impl Tool for Store {
             session_id: notebook.session.id().into(),
             reinforced: stored.reinforced,
             anchors,
-            conflicts: stored.conflicts.iter().map(Kin::of).collect(),
-            similar: stored.similar.iter().map(Kin::of).collect(),
+            conflicts: stored.conflicts.iter().map(RelatedNote::of).collect(),
+            similar: stored.similar.iter().map(RelatedNote::of).collect(),
             superseded: args.supersedes.filter(|id| id.trim() != note.id),
             compressed: stored.compression.map(|compression| compression.folded),
             warnings: notebook.warnings,
@@ -182,8 +182,8 @@ impl From<FactArg> for Fact {
     }
 }
 
-impl Kin {
+impl RelatedNote {
     fn of(note: &Arc<Note>) -> Self {
-        Self { id: note.id.clone(), content: gist(&note.content, KIN_BYTES) }
+        Self { id: note.id.clone(), content: one_line(&note.content, KIN_BYTES) }
     }
 }

@@ -1,19 +1,21 @@
 //! `review_chunk`: check one piece of code, and enter it with the caller's findings.
 
 use rustc_hash::FxHashSet;
+use rutter_changes::{
+    ChangedFile, Diff, Examined, NotChecked, Verdict, broken_uses, examine, in_use, render_patch, require_complete,
+    subject,
+};
 use rutter_repo::{Reason, RepoPath};
 use rutter_review::{Checked, Patch, Reading, Remark, Review, Severity, StepStatus};
+use rutter_workspace::text::{Text, say, shorten};
+use rutter_workspace::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use super::examine::{Examined, examine};
 use super::progress::{self, Unread};
-use super::row::{FindingRow, render_patch};
-use super::{Verdict, broken_uses, require_complete, subject, usage, with_ledger};
-use crate::code::changes::{ChangedFile, Diff, NotChecked};
-use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say, shorten};
+use super::row::FindingRow;
+use super::with_ledger;
 
 const LARGEST_CODE: usize = 4 << 20;
 const LONGEST_MESSAGE: usize = 4000;
@@ -195,7 +197,7 @@ fn read(
     path: &RepoPath,
     diff: Option<&Diff>,
 ) -> Result<(Reading, Option<String>)> {
-    let is_in_use = !usage::in_use(call, [path.as_str()])?.is_empty();
+    let is_in_use = !in_use(call, [path.as_str()])?.is_empty();
     let changed = diff.and_then(|diff| diff.files.iter().find(|file| file.path == *path));
     let unlisted = diff.and_then(|diff| diff.unlisted.iter().find(|it| it.path == path.as_str()));
     // A changed file has its text even where the index or a sparse checkout leaves it out.

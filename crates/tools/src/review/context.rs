@@ -3,15 +3,15 @@
 use rustc_hash::FxHashMap;
 use rutter_analysis::{Wanted, impact, possible_users, users};
 use rutter_graph::View;
+use rutter_locate::{Symbol, find_symbols};
 use rutter_model::{DefId, DefRef};
+use rutter_workspace::Call;
+use rutter_workspace::text::{Budget, Text, counted, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::code::{Symbol, find_symbols};
-use crate::frame::Call;
 use crate::knowledge::InForce;
 use crate::memory::NotesBeside;
-use crate::text::{Budget, Text, counted, say};
 
 const MOST_SYMBOLS: usize = 30;
 const MOST_CALLERS: usize = 5;

@@ -1,12 +1,12 @@
 //! `review_end`: remove a review.
 
+use rutter_workspace::text::{Text, say, shorten};
+use rutter_workspace::{Access, Call, Command, Effect, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::status::Summary;
 use super::with_ledger;
-use crate::frame::{Access, Call, Command, Effect, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say, shorten};
 
 pub(crate) struct End;
 

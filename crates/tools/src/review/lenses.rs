@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rutter_review::Lens;
+use rutter_workspace::settings::Settings;
+use rutter_workspace::{Declaration, Error, Object, Result, Tool, Workspace};
 use serde_json::json;
 
 use super::Start;
-use crate::frame::{Declaration, Error, Object, Result, Tool, Workspace};
-use crate::settings::Settings;
 
 /// The default first, and never none.
 pub(super) fn lenses(settings: &Settings) -> Result<Vec<Lens>> {
@@ -24,20 +24,18 @@ pub(super) fn lenses(settings: &Settings) -> Result<Vec<Lens>> {
     )))
 }
 
-impl Workspace {
-    /// A tool's input schema, with the choices that depend on the settings.
-    pub fn input_schema(&self, tool: &Declaration) -> Arc<Object> {
-        let mut schema = tool.input_schema().clone();
-        if tool.spec.name != Start::SPEC.name {
-            return schema;
-        }
-        let projects = self.projects(None).unwrap_or_default();
-        let settings = projects.first().map(|project| project.settings()).or(self.user_settings());
-        if let Some(Ok(lenses)) = settings.map(lenses) {
-            let profile = &mut Arc::make_mut(&mut schema)["properties"]["profile"];
-            profile["enum"] = lenses.iter().map(|lens| json!(lens.id)).collect();
-            profile["default"] = json!(lenses[0].id);
-        }
-        schema
+/// A tool's input schema, with the choices that depend on the settings.
+pub fn input_schema(workspace: &Workspace, tool: &Declaration) -> Arc<Object> {
+    let mut schema = tool.input_schema().clone();
+    if tool.spec.name != Start::SPEC.name {
+        return schema;
     }
+    let projects = workspace.projects(None).unwrap_or_default();
+    let settings = projects.first().map(|project| project.settings()).or(workspace.user_settings());
+    if let Some(Ok(lenses)) = settings.map(lenses) {
+        let profile = &mut Arc::make_mut(&mut schema)["properties"]["profile"];
+        profile["enum"] = lenses.iter().map(|lens| json!(lens.id)).collect();
+        profile["default"] = json!(lenses[0].id);
+    }
+    schema
 }

@@ -2,28 +2,21 @@
 
 mod chunk;
 mod context;
-mod diff;
 mod end;
-mod examine;
 mod lenses;
 mod progress;
 mod row;
-mod sarif;
 mod start;
 mod status;
-mod usage;
 
 pub(crate) use chunk::Chunk;
-pub use diff::ReportFormat;
 pub(crate) use end::End;
-use rustc_hash::FxHashMap;
-use rutter_graph::View;
-use rutter_review::{BrokenUse, Entry, Ledger, NOT_CHECKED, Subject};
+pub use lenses::input_schema;
+use rutter_repo::lock;
+use rutter_review::Ledger;
+use rutter_workspace::{Access, Call, Error, Result};
 pub(crate) use start::Start;
 pub(crate) use status::{Status, brief};
-
-use crate::code::changes::{BrokenSite, Content, Diff, Sides};
-use crate::frame::{Access, Call, Error, Result, lock};
 
 /// Gives `work` the ledger, and the name of this worktree in it.
 fn with_ledger<T>(
@@ -36,74 +29,4 @@ fn with_ledger<T>(
         rutter_review::Error::Invalid(problem) => Error::usage(problem),
         error => error.into(),
     })
-}
-
-/// A file to check, in the language that the settings or else its name and `text` give it.
-pub(crate) fn subject<'a>(call: &Call<'_>, path: &'a str, text: &str) -> Subject<'a> {
-    let subject = Subject::new(path, text);
-    let by_name = rutter_syntax::detect(path, "").map(|language| language.name);
-    call.project().language_of(path).filter(|&mapped| Some(mapped) != by_name).map_or(subject, |it| subject.read_as(it))
-}
-
-fn require_complete(view: &View) -> Result<()> {
-    let unfinished = || Error::failed("the index is not finished, so there is no verdict yet; call again in a moment");
-    view.is_complete().then_some(()).ok_or_else(unfinished)
-}
-
-/// All that a diff breaks.
-fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<BrokenUse>> {
-    require_complete(view)?;
-    // Only what was there before can have had callers.
-    if diff.files.iter().all(|file| file.old == Content::Absent) {
-        return Ok(Vec::new());
-    }
-    let sides =
-        Sides::of(call, view, diff.files.iter().filter(|file| file.hidden.is_none() || file.old != Content::Absent))?;
-    let compared = sides.compare();
-    let by_path: FxHashMap<&str, _> =
-        diff.files.iter().flat_map(|file| [(file.old_path().as_str(), file), (file.path.as_str(), file)]).collect();
-    let describe = |site: BrokenSite| {
-        let change = site.cause.map(|cause| compared.changes[cause]);
-        let old = change.and_then(|change| change.old).map(|old| sides.before.path(old.file));
-        let new = change.and_then(|change| change.new).map(|new| sides.after.path(new.file));
-        let file = new.or(old).unwrap_or(&site.symbol);
-        let is_hidden = by_path.get(site.file.as_str()).is_some_and(|changed| changed.hidden.is_some());
-        BrokenUse {
-            cause: (by_path.get(file).map_or(file, |changed| changed.path.as_str()).to_owned(), site.symbol.clone()),
-            message: format!("{} {}.", site.symbol, site.reason),
-            evidence: if is_hidden { String::new() } else { rutter_secrets::mask(&site.text).into_owned() },
-            file: site.file,
-            line: site.line,
-            columns: site.columns,
-        }
-    };
-    Ok(compared.broken(call).into_iter().map(describe).collect())
-}
-
-/// In the order of gravity, so that the verdict on several things is the greatest of theirs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Verdict {
-    #[default]
-    Pass,
-    /// Nothing that was read blocks, but some source was not read.
-    Incomplete,
-    NeedsWork,
-}
-
-impl Verdict {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Pass => "PASS",
-            Self::Incomplete => "INCOMPLETE",
-            Self::NeedsWork => "NEEDS_WORK",
-        }
-    }
-
-    fn on_entries<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
-        let on = |entry: &Entry| {
-            if entry.rule.as_deref() == Some(NOT_CHECKED.id) { Self::Incomplete } else { Self::NeedsWork }
-        };
-        entries.into_iter().filter(|entry| entry.blocks()).map(on).max().unwrap_or_default()
-    }
 }

@@ -1,14 +1,12 @@
 //! A review against the files as they are now: where its findings have gone, and what it has yet to read.
 
+use rutter_changes::{ChangedFile, Diff, FileStatus, NotChecked, subject};
 use rutter_repo::RepoPath;
 use rutter_review::{Arrival, Entry, Review};
+use rutter_workspace::text::{Text, say, some};
+use rutter_workspace::{Call, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use super::subject;
-use crate::code::changes::{ChangedFile, Diff, FileStatus, NotChecked};
-use crate::frame::{Call, Result};
-use crate::text::{Text, say, some};
 
 /// The JSON has them all.
 const MOST_NAMED: usize = 20;

@@ -1,10 +1,9 @@
 //! A finding, as results give it.
 
-use rutter_review::{Entry, Patch, Severity};
+use rutter_review::{Entry, Severity};
+use rutter_workspace::text::{Text, say};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::text::{Text, say};
 
 /// The JSON has them all.
 const MOST_SHOWN: usize = 50;
@@ -78,9 +77,4 @@ impl FindingRow {
         text.quote(&self.evidence);
         self.dismissed.iter().for_each(|reason| say!(text, "Dismissed: {reason}"));
     }
-}
-
-pub(super) fn render_patch(patch: &Patch, text: &mut Text) {
-    let search = if patch.is_secret { "the secret's string".to_owned() } else { format!("`{}`", patch.search) };
-    say!(text, "Patch for line {}: replace {search} with `{}`. {}", patch.line, patch.replace, patch.reason);
 }

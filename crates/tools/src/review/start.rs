@@ -1,12 +1,12 @@
 //! `review_start`: register the steps, and hand out the lens.
 
+use rutter_workspace::text::{Text, counted, say, shorten};
+use rutter_workspace::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lenses::lenses;
 use super::with_ledger;
-use crate::frame::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say, shorten};
 
 const MOST_STEPS: usize = 100;
 const LONGEST_STEP: usize = 2000;
@@ -76,7 +76,7 @@ impl Tool for Start {
         let base = match args.base.as_deref().map(str::trim) {
             Some(base) => root.changes(Some(base)).map(|_| Some(base.to_owned()))?,
             // So that a commit during the review hides nothing from it.
-            None => crate::code::history::head(call),
+            None => rutter_changes::head(call),
         };
         let review = with_ledger(call, Access::Write, |ledger, worktree| {
             ledger.start(worktree, &lens.id, base.as_deref(), &args.steps)

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
+use rutter_changes::Verdict;
 use rutter_review::{Review, StepStatus};
+use rutter_workspace::text::{Text, counted, say, shorten};
+use rutter_workspace::{Access, Call, Command, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::progress::{self, Unread};
 use super::row::FindingRow;
-use super::{Verdict, with_ledger};
-use crate::frame::{Access, Call, Command, Result, Spec, Tool, Toolset};
-use crate::text::{Text, counted, say, shorten};
+use super::with_ledger;
 
 const MOST_BRIEFED: usize = 5;
 

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use rutter_architecture::{clusters, communities};
 use rutter_embed::Chat;
+use rutter_locate::Symbol;
 use rutter_model::FileId;
+use rutter_workspace::text::{counted, shorten, so_far, some};
+use rutter_workspace::{Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::modules::DependencyRow;
-use super::{Output, Survey, hubs};
-use crate::code::{Symbol, meaning};
-use crate::frame::{Error, Result};
-use crate::text::{counted, shorten, so_far, some};
+use super::{Output, Selection, hubs};
 
 const TERMS_IN_A_LABEL: usize = 3;
 const MOST_COMMUNITIES: usize = 8;
@@ -43,24 +43,24 @@ struct Tree {
     remarks: String,
 }
 
-impl Survey<'_> {
+impl Selection<'_> {
     pub(super) fn clusters(&self, opened: Option<&str>) -> Result<Output> {
         let graph = self.graph()?;
-        let vectors = meaning::of_files(self.call, self.view, &graph.files);
-        let tree = self.kept(&vectors.is_some().to_string(), || self.grow(vectors.as_deref()))?;
+        let vectors = rutter_vectors::file_vectors(self.call, self.view, &graph.files);
+        let tree = self.cached(&vectors.is_some().to_string(), || self.grow(vectors.as_deref()))?;
         let parts_of = |id: Option<&str>| Vec::from_iter(tree.rows.iter().filter(|row| row.parent.as_deref() == id));
         let lines = |row: &&ClusterRow, _: Option<&&ClusterRow>| row.lines(&parts_of(Some(&row.id)));
         let Some(id) = opened.map(str::trim) else {
             let top = parts_of(None);
             let (count, files) = (counted(top.len(), "cluster"), counted(graph.files.len(), "file"));
-            let mut output = Output::saying(format!("{count} of {files}{}, {}", so_far(self.view), tree.remarks));
+            let mut output = Output::with_summary(format!("{count} of {files}{}, {}", so_far(self.view), tree.remarks));
             output.show(self.call, top.len(), |at| top[at], lines);
             output.dependencies = self.between(top.iter().map(|row| row.group()))?;
             return Ok(Output { clusters: tree.rows.clone(), ..output });
         };
         let missing = || Error::failed(format!("no cluster {:?}; leave `cluster` out to list them", shorten(id, 40)));
         let cluster = tree.rows.iter().find(|row| row.id == id).ok_or_else(missing)?;
-        let mut output = Output::saying(cluster.heading());
+        let mut output = Output::with_summary(cluster.heading());
         let files: Vec<FileId> = cluster.files.iter().filter_map(|path| self.view.file(path)).collect();
         for community in communities(self.view, &files).into_iter().take(MOST_COMMUNITIES) {
             let symbols: Vec<Symbol> = community.symbols.iter().map(|&it| Symbol::of(self.view, it)).collect();
@@ -111,7 +111,8 @@ impl Survey<'_> {
         let basis = if vectors.is_some() { "meaning" } else { "words" };
         let mut remarks = format!("by {basis}, references and folders. `cluster` opens one.");
         self.call.check_cancelled()?;
-        let chat = Chat::configured(crate::settings::variable).filter(|_| self.view.is_complete() && !rows.is_empty());
+        let chat = Chat::configured(rutter_workspace::settings::variable)
+            .filter(|_| self.view.is_complete() && !rows.is_empty());
         if let Some(Err(error)) = chat.map(|chat| name_by_chat(&chat, &mut rows)) {
             remarks += &format!(" Labelled by terms, since {error}.");
         }

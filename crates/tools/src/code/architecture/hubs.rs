@@ -5,10 +5,10 @@ use std::{fs, io};
 
 use rutter_graph::View;
 use rutter_knowledge::Hub;
+use rutter_workspace::Call;
+use rutter_workspace::text::visible;
 
 use super::clusters::ClusterRow;
-use crate::frame::Call;
-use crate::text::visible;
 
 const FOLDERS: [&str; 2] = ["hubs", "hubs/suggested"];
 

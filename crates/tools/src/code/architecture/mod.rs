@@ -8,18 +8,19 @@ mod modules;
 mod overview;
 mod quality;
 mod routes;
-mod survey;
+mod selection;
 mod system;
 
+use rutter_locate::Symbol;
+use rutter_workspace::text::{Text, say, with_previous};
+use rutter_workspace::{Call, Command, Error, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::selection::Selection;
+
 pub(crate) use self::hubs::suggested_hubs;
-use self::survey::Survey;
 pub(crate) use self::system::{System, in_root, infrastructure, observed, services};
-use super::Symbol;
-use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say, with_previous};
 
 pub(crate) struct Architecture;
 
@@ -67,7 +68,7 @@ pub(crate) struct Output {
     decisions: Vec<crate::knowledge::Citation>,
     modules: Vec<modules::ModuleRow>,
     dependencies: Vec<modules::DependencyRow>,
-    mermaid: Option<String>,
+    mermaid: Option<modules::Mermaid>,
     cycles: Vec<modules::CycleRow>,
     clusters: Vec<clusters::ClusterRow>,
     /// Of the cluster that was opened: symbols that call each other.
@@ -85,6 +86,17 @@ pub(crate) struct Output {
     lines: Vec<String>,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            view: shared, summary: summary, languages: list, packages: list, entry_points: list, decisions: list,
+            modules: list, dependencies: list, mermaid: optional, cycles: list, clusters: list, communities: list,
+            routes: list, requests: list, resources: list, hotspots: list, dead_code: list, duplicates: list,
+            page: nested, lines: text_only,
+        })
+    }
+}
+
 impl Tool for Architecture {
     type Args = Args;
     type Output = Output;
@@ -96,7 +108,6 @@ impl Tool for Architecture {
         ),
         budget: Some(2000),
         paged: true,
-        every_root: true,
         commands: &[Command {
             name: "architecture",
             about: "Show how the project is put together",
@@ -120,17 +131,17 @@ impl Tool for Architecture {
             call.needs_no_source();
         }
         call.read(|view| {
-            let survey = Survey::new(call, view, args.path.as_deref())?;
+            let selection = Selection::new(call, view, args.path.as_deref())?;
             let output = match args.view {
-                ArchitectureView::Overview => survey.overview()?,
-                ArchitectureView::Modules => survey.module_graph(args.mermaid)?,
-                ArchitectureView::Cycles => survey.cycles()?,
-                ArchitectureView::Clusters => survey.clusters(args.cluster.as_deref())?,
-                ArchitectureView::Routes => survey.routes()?,
-                ArchitectureView::Infrastructure => survey.resources()?,
-                ArchitectureView::Hotspots => survey.hotspots()?,
-                ArchitectureView::DeadCode => survey.dead_code(args.include_exported)?,
-                ArchitectureView::Duplicates => survey.duplicates()?,
+                ArchitectureView::Overview => selection.overview()?,
+                ArchitectureView::Modules => selection.module_graph(args.mermaid)?,
+                ArchitectureView::Cycles => selection.cycles()?,
+                ArchitectureView::Clusters => selection.clusters(args.cluster.as_deref())?,
+                ArchitectureView::Routes => selection.routes()?,
+                ArchitectureView::Infrastructure => selection.resources()?,
+                ArchitectureView::Hotspots => selection.hotspots()?,
+                ArchitectureView::DeadCode => selection.dead_code(args.include_exported)?,
+                ArchitectureView::Duplicates => selection.duplicates()?,
             };
             Ok(Output { view: args.view, ..output })
         })
@@ -160,7 +171,7 @@ impl Args {
 }
 
 impl Output {
-    fn saying(summary: String) -> Self {
+    fn with_summary(summary: String) -> Self {
         Self { summary, ..Self::default() }
     }
 

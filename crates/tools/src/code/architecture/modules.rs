@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 
 use rutter_architecture::{Cycle, Edge, Modules, file_cycles, module_cycles};
+use rutter_workspace::text::{counted, first_sentence, so_far, some};
+use rutter_workspace::{Merge, Parts, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, render_lines};
-use crate::code::describe::first_sentence;
-use crate::frame::Result;
-use crate::text::{counted, so_far, some};
+use super::{Output, Selection, render_lines};
 
 const MOST_CLOSING_SHOWN: usize = 12;
 
@@ -45,7 +44,37 @@ pub(super) struct CycleRow {
     closing: Vec<DependencyRow>,
 }
 
-impl Survey<'_> {
+#[derive(Serialize, JsonSchema)]
+#[serde(transparent)]
+pub(super) struct Mermaid(String);
+
+impl Mermaid {
+    fn label(name: &str) -> String {
+        let escape = |c: char| match c {
+            c if c.is_alphanumeric() || "/._- ".contains(c) => c.to_string(),
+            c => format!("#{};", u32::from(c)),
+        };
+        format!("\"{}\"", name.chars().map(escape).collect::<String>())
+    }
+}
+
+/// One drawing, with a box for each root.
+impl Merge for Mermaid {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        let mut lines = vec!["graph TD".to_owned()];
+        for (at, (root, drawing)) in parts.iter().enumerate() {
+            // A node's id starts a line or follows an edge's count, and no label holds a `|`.
+            let with_own_ids =
+                |line: &str| format!("    r{at}{}", line.trim_start().replace("| m", &format!("| r{at}m")));
+            lines.push(format!("  subgraph r{at}[{}]", Self::label(root)));
+            lines.extend(drawing.0.lines().skip(1).map(with_own_ids));
+            lines.push("  end".into());
+        }
+        Self(lines.join("\n"))
+    }
+}
+
+impl Selection<'_> {
     /// The result with every module and dependency, and no text yet.
     pub(super) fn with_modules(&self, modules: &Modules, summary: String) -> Output {
         let rows = modules.modules.iter().map(|module| ModuleRow {
@@ -57,7 +86,7 @@ impl Survey<'_> {
         });
         let name = |at: usize| modules.modules[at].name.clone();
         let dependencies = modules.edges.iter().map(|edge| self.dependency(edge, &name)).collect();
-        Output { modules: rows.collect(), dependencies, ..Output::saying(summary) }
+        Output { modules: rows.collect(), dependencies, ..Output::with_summary(summary) }
     }
 
     pub(super) fn dependency(&self, edge: &Edge, name: &dyn Fn(usize) -> String) -> DependencyRow {
@@ -89,13 +118,7 @@ impl Survey<'_> {
 
     /// A drawing that is cut is no drawing, so the text has the strongest edges that fit.
     fn draw(&self, modules: &Modules, output: &mut Output) {
-        let node = |at: usize| {
-            let escape = |c: char| match c {
-                c if c.is_alphanumeric() || "/._- ".contains(c) => c.to_string(),
-                c => format!("#{};", u32::from(c)),
-            };
-            format!("  m{at}[\"{}\"]", modules.modules[at].name.chars().map(escape).collect::<String>())
-        };
+        let node = |at: usize| format!("  m{at}[{}]", Mermaid::label(&modules.modules[at].name));
         let drawing = |edges: &[Edge], is_whole: bool| {
             let is_drawn = |&at: &usize| is_whole || edges.iter().any(|edge| edge.from == at || edge.to == at);
             let nodes = (0..modules.modules.len()).filter(is_drawn).map(node);
@@ -103,7 +126,7 @@ impl Survey<'_> {
             Vec::from_iter(["graph TD".to_owned()].into_iter().chain(nodes).chain(arrows))
         };
         let (all, count) = (modules.edges.len(), counted(modules.modules.len(), "module"));
-        output.mermaid = Some(drawing(&modules.edges, true).join("\n"));
+        output.mermaid = Some(Mermaid(drawing(&modules.edges, true).join("\n")));
         for shown in std::iter::successors(Some(all), |&shown| (shown > 0).then_some(shown * 9 / 10)) {
             let part = if shown < all { format!("the {shown} strongest of ") } else { String::new() };
             output.summary = format!("{count}{} and {part}{all} dependencies.", so_far(self.view));
@@ -122,8 +145,8 @@ impl Survey<'_> {
         // Where each module is a file, the cycles among files say it all.
         let has_folders = modules.modules.iter().filter(|it| it.files.len() > 1).count() * 2 > modules.modules.len();
         let of_modules = if has_folders { module_cycles(&modules) } else { Vec::new() };
-        let of_files = self.kept("", || Ok(file_cycles(self.view, &graph)))?;
-        let mut output = Output::saying(format!(
+        let of_files = self.cached("", || Ok(file_cycles(self.view, &graph)))?;
+        let mut output = Output::with_summary(format!(
             "{} among modules and {} among the imports of files{}. Imports inside functions do not count for files.",
             counted(of_modules.len(), "cycle"),
             of_files.len(),

@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use rutter_architecture::{FileGraph, Modules, entry_points, module_cycles, packages};
 use rutter_graph::FileKind;
 use rutter_knowledge::{Kind, Reach, Standing};
+use rutter_locate::Symbol;
 use rutter_model::FileId;
+use rutter_workspace::Result;
+use rutter_workspace::text::{counted, shorten, so_far, some};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, infrastructure, render_lines, services};
-use crate::code::Symbol;
-use crate::frame::Result;
+use super::{Output, Selection, infrastructure, render_lines, services};
 use crate::knowledge::{Citation, Knowledge};
-use crate::text::{counted, shorten, so_far, some};
 
 const MOST_MODULES: usize = 20;
 const MOST_HOTSPOTS: usize = 6;
@@ -36,7 +36,7 @@ pub(super) struct PackageRow {
     commands: Vec<String>,
 }
 
-impl Survey<'_> {
+impl Selection<'_> {
     pub(super) fn overview(&self) -> Result<Output> {
         let (view, graph, modules) = (self.view, self.graph()?, self.modules()?);
         let languages = self.languages(&graph);
@@ -65,7 +65,7 @@ impl Survey<'_> {
             ..self.with_modules(&modules, summary)
         };
         // Everything else is short, and the list of modules takes what it leaves.
-        let (before, after) = (output.opening(&modules, self.ways_in()?), output.closing(&modules));
+        let (before, after) = (output.opening(&modules, self.entry_counts()?), output.closing(&modules));
         let mut budget = self.call.budget();
         let fixed = [std::slice::from_ref(&output.summary), &before, &after].concat();
         budget.spend(|text| render_lines(text, &fixed));
@@ -92,7 +92,7 @@ impl Survey<'_> {
     }
 
     /// How many routes each framework has, and how many resources each kind.
-    fn ways_in(&self) -> Result<[Option<String>; 2]> {
+    fn entry_counts(&self) -> Result<[Option<String>; 2]> {
         let (services, deployed) = (services(self.call, self.view)?, infrastructure(self.call, self.view)?);
         let tally = |items: Vec<(FileId, &str)>| {
             let mut counts: BTreeMap<&str, usize> = BTreeMap::new();

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use rutter_architecture::{Hotspot, duplicates, hotspots, unused};
+use rutter_changes::{Together, changed_together, head, latest_commits};
+use rutter_locate::Symbol;
 use rutter_model::DefRef;
+use rutter_workspace::Result;
+use rutter_workspace::text::{counted, so_far, some};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, observed, services};
-use crate::code::Symbol;
-use crate::code::history::{Together, changed_together, head, latest_commits};
-use crate::frame::Result;
-use crate::text::{counted, so_far, some};
+use super::{Output, Selection, observed, services};
 
 const MOST_COMPANIONS: usize = 2;
 
@@ -55,9 +55,9 @@ pub(super) struct ClonesRow {
     members: Vec<Symbol>,
 }
 
-impl Survey<'_> {
+impl Selection<'_> {
     pub(super) fn ranked_hotspots(&self) -> Result<Arc<Vec<Hotspot>>> {
-        self.kept(&head(self.call).unwrap_or_default(), || {
+        self.cached(&head(self.call).unwrap_or_default(), || {
             let commits = latest_commits(self.call)?;
             let mut churn: FxHashMap<&str, usize> = FxHashMap::default();
             commits.iter().flat_map(|commit| &commit.paths).for_each(|path| *churn.entry(path).or_default() += 1);
@@ -84,7 +84,7 @@ impl Survey<'_> {
 
     pub(super) fn hotspots(&self) -> Result<Output> {
         let (spots, pairs) = (self.ranked_hotspots()?, changed_together(self.call, self.view)?);
-        let mut output = Output::saying(match latest_commits(self.call)?.len() {
+        let mut output = Output::with_summary(match latest_commits(self.call)?.len() {
             0 => "Files by centrality and complexity. There is no git history to tell churn.".into(),
             commits => format!("Files by centrality, complexity, and churn in {}.", counted(commits, "recent commit")),
         });
@@ -95,7 +95,7 @@ impl Survey<'_> {
 
     pub(super) fn dead_code(&self, include_exported: bool) -> Result<Output> {
         if !self.view.is_complete() {
-            return Ok(Output::saying("Dead code is not known until the index is finished.".into()));
+            return Ok(Output::with_summary("Dead code is not known until the index is finished.".into()));
         }
         let seen = observed(self.call, self.view).into_iter().map(|call| call.callee);
         let routes = &services(self.call, self.view)?.routes;
@@ -106,14 +106,14 @@ impl Survey<'_> {
         };
         let may_be_reached = |symbol: DefRef| reached.contains(&symbol) || has_no_uses_read(symbol.file);
         let find = || Ok(unused(self.view, &*self.graph()?, &self.reader(), &may_be_reached));
-        let all = self.kept(&format!("{reached:?}"), find)?;
+        let all = self.cached(&format!("{reached:?}"), find)?;
         let listed: Vec<_> = all.iter().filter(|it| include_exported || !it.is_exported).collect();
         let mut summary =
             format!("{} with no proven or possible use, nor any mention.", counted(listed.len(), "symbol"));
         if listed.len() < all.len() {
             summary += &format!(" {} more are exported; for them, include_exported=true.", all.len() - listed.len());
         }
-        let mut output = Output::saying(summary);
+        let mut output = Output::with_summary(summary);
         let row = |at: usize| UnusedRow {
             symbol: Symbol::of(self.view, listed[at].symbol),
             end_line: self.view.def(listed[at].symbol).end_line,
@@ -124,11 +124,11 @@ impl Survey<'_> {
     }
 
     pub(super) fn duplicates(&self) -> Result<Output> {
-        let groups = self.kept("", || Ok(duplicates(self.view, &*self.graph()?, &self.reader())))?;
+        let groups = self.cached("", || Ok(duplicates(self.view, &*self.graph()?, &self.reader())))?;
         let lines: u32 = groups.iter().map(|group| group.repeated_lines).sum();
         let count = counted(groups.len(), "group");
         let mut output =
-            Output::saying(format!("{count} of near copies{}, repeating {lines} lines.", so_far(self.view)));
+            Output::with_summary(format!("{count} of near copies{}, repeating {lines} lines.", so_far(self.view)));
         let row = |at: usize| ClonesRow {
             similarity: rounded(groups[at].similarity),
             repeated_lines: groups[at].repeated_lines,
@@ -176,7 +176,7 @@ impl UnusedRow {
         let Symbol { qualified_name, kind, file, line, .. } = &self.symbol;
         let heading = previous.is_none_or(|previous| previous.symbol.file != *file).then(|| file.clone());
         let remark = if self.exported { ", exported" } else { "" };
-        let lines = crate::code::describe::Lines(*line, self.end_line);
+        let lines = rutter_workspace::text::Lines(*line, self.end_line);
         heading.into_iter().chain([format!("  {lines} {kind} {qualified_name}{remark}")]).collect()
     }
 }

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 use rutter_architecture::{Node, Request, Route, Target, best_routes};
+use rutter_locate::Symbol;
 use rutter_model::DefRef;
+use rutter_workspace::Result;
+use rutter_workspace::text::{counted, so_far, some};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, Survey, System, in_root, infrastructure};
-use crate::code::Symbol;
-use crate::frame::Result;
-use crate::text::{counted, so_far, some};
+use super::{Output, Selection, System, in_root, infrastructure};
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct RouteRow {
@@ -73,7 +73,7 @@ enum Row {
     Request(RequestRow),
 }
 
-impl Survey<'_> {
+impl Selection<'_> {
     pub(super) fn routes(&self) -> Result<Output> {
         let (view, system) = (self.view, System::open(self.call, self.view)?);
         let mut callers: FxHashMap<usize, Vec<Place>> = FxHashMap::default();
@@ -90,7 +90,8 @@ impl Survey<'_> {
         let routes = Vec::from_iter(own.routes.iter().enumerate().filter(|(_, route)| is_wanted(route.file)));
         let requests = Vec::from_iter(own.requests.iter().filter(|request| is_wanted(request.file)));
         let counts = [(routes.len(), "route"), (requests.len(), "request")].map(|(count, noun)| counted(count, noun));
-        let mut output = Output::saying(format!("{} found{}, outside tests.", counts.join(" and "), so_far(self.view)));
+        let mut output =
+            Output::with_summary(format!("{} found{}, outside tests.", counts.join(" and "), so_far(self.view)));
         let row = |at: usize| match routes.get(at) {
             Some(&(place, route)) => Row::Route(self.route(route, callers.get(&place).cloned().unwrap_or_default())),
             None => Row::Request(self.request(&system, requests[at - routes.len()])),
@@ -165,7 +166,7 @@ impl Survey<'_> {
                 references: own.map(|it| reference(it.relation, it.to)).collect(),
             }
         };
-        let mut output = Output::saying(summary);
+        let mut output = Output::with_summary(summary);
         output.resources = output.show(self.call, listed.len(), row, ResourceRow::lines);
         Ok(output)
     }

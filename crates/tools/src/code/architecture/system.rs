@@ -7,12 +7,13 @@ use rutter_architecture::{
 };
 use rutter_graph::View;
 use rutter_knowledge::{Observations, Observed};
+use rutter_locate::Symbol;
 use rutter_model::DefRef;
+use rutter_repo::lock;
+use rutter_workspace::text::counted;
+use rutter_workspace::{Access, Call, Project, Result};
 
-use super::survey::{kept, reader};
-use crate::code::Symbol;
-use crate::frame::{Access, Call, Project, Result, lock};
-use crate::text::counted;
+use super::selection::{cached, reader};
 
 pub(crate) struct System {
     /// The call's own root first.
@@ -33,8 +34,8 @@ pub(crate) fn services(call: &Call<'_>, view: &View) -> Result<Arc<Services>> {
 }
 
 pub(crate) fn infrastructure(call: &Call<'_>, view: &View) -> Result<Arc<Infrastructure>> {
-    let inventory = call.project().kept().get::<Mutex<Inventory>>();
-    kept(call, view, "", || Ok(lock(&inventory).infrastructure(view, &reader(call, view))))
+    let inventory = call.project().state().get::<Mutex<Inventory>>();
+    cached(call, view, "", || Ok(lock(&inventory).infrastructure(view, &reader(call, view))))
 }
 
 /// None if the store cannot be read: the code tools work without it.
@@ -55,7 +56,9 @@ fn scanned<T: Send + Sync + 'static>(
     key: &str,
     work: impl FnOnce(&mut Scanner, Reader<'_>) -> T,
 ) -> Result<Arc<T>> {
-    kept(call, view, key, || Ok(work(&mut lock(&call.project().kept().get::<Mutex<Scanner>>()), &reader(call, view))))
+    cached(call, view, key, || {
+        Ok(work(&mut lock(&call.project().state().get::<Mutex<Scanner>>()), &reader(call, view)))
+    })
 }
 
 impl System {
@@ -93,8 +96,8 @@ impl System {
 
         let generations = format!("{:?}", Vec::from_iter(members.iter().map(|member| member.view.generation())));
         let projects = Vec::from_iter(members.iter().map(|member| (&member.view, &*member.services)));
-        let matcher = call.project().kept().get::<Mutex<Matcher>>();
-        let mut bridges = kept(call, view, &generations, || Ok(lock(&matcher).bridges(&projects)))?.to_vec();
+        let matcher = call.project().state().get::<Mutex<Matcher>>();
+        let mut bridges = cached(call, view, &generations, || Ok(lock(&matcher).bridges(&projects)))?.to_vec();
         for (project, member) in members.iter().enumerate() {
             bridges.extend(observed(&call.on(&member.project), &member.view).into_iter().map(|seen| Bridge {
                 caller: Node { project, symbol: seen.caller },
@@ -108,7 +111,7 @@ impl System {
 
     /// Those of another revision of the call's own root.
     pub(crate) fn services_of(&self, call: &Call<'_>, view: &View) -> Services {
-        let mut scanner = lock(&call.project().kept().get::<Mutex<Scanner>>()).clone();
+        let mut scanner = lock(&call.project().state().get::<Mutex<Scanner>>()).clone();
         scanner.services(view, &reader(call, view), &self.contracts)
     }
 

@@ -1,15 +1,15 @@
 //! What a change does to those who reach it by a request, from this root or another.
 
 use rutter_architecture::{Direction, best_routes};
+use rutter_changes::{BrokenSite, Compared};
+use rutter_locate::{PathFilter, Symbol};
 use rutter_model::DefRef;
+use rutter_workspace::Call;
+use rutter_workspace::text::shorten;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{BrokenSite, Compared};
 use crate::code::architecture::{System, in_root};
-use crate::code::{PathFilter, Symbol};
-use crate::frame::Call;
-use crate::text::shorten;
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct Client {
@@ -38,7 +38,7 @@ pub(super) fn clients(call: &Call<'_>, system: &System, compared: &Compared<'_>,
 }
 
 /// The requests that reached a route of this root before the change, and reach none now.
-pub(super) fn stranded(
+pub(super) fn unserved_requests(
     call: &Call<'_>,
     system: &System,
     compared: &Compared<'_>,

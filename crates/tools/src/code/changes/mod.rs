@@ -1,35 +1,25 @@
 //! `code_changes`: what the work in progress touches and breaks.
 
 mod across;
-mod breakage;
-mod companions;
-mod diff;
-mod renames;
 mod risk;
 mod rows;
-mod sides;
-mod unchecked;
 
 use rustc_hash::FxHashMap;
+use rutter_changes::{BrokenSite, Diff, NotChecked, Sides};
 use rutter_graph::View;
+use rutter_locate::{PathFilter, Symbol};
 use rutter_model::{DefId, DefRef};
 use rutter_repo::Span;
+use rutter_workspace::text::{Text, counted, say, with_previous};
+use rutter_workspace::{Call, Command, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::breakage::{BrokenSite, Compared};
-use self::companions::Companion;
-pub(crate) use self::diff::{ChangedFile, Content, Diff, FileStatus};
 use self::risk::ChangedSymbol;
-use self::rows::{EdgeRow, FileRow, HunkRow, Row};
-pub(crate) use self::sides::Sides;
-pub(crate) use self::unchecked::{NotChecked, old_version_is};
+use self::rows::{Companion, EdgeRow, FileRow, HunkRow, Row};
 use super::architecture::System;
-use super::{PathFilter, Symbol};
-use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
 use crate::knowledge::InForce;
 use crate::memory::NotesBeside;
-use crate::text::{Text, counted, say, with_previous};
 
 pub(crate) struct Changes;
 
@@ -68,7 +58,7 @@ enum ChangesView {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Output {
     view: ChangesView,
-    /// The commit that the files are compared with.
+    /// The commit that the files are compared with, unless that differs between the roots.
     since: Option<String>,
     summary: String,
     files: Vec<FileRow>,
@@ -93,6 +83,16 @@ pub(crate) struct Output {
     shown: Vec<Row>,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            view: shared, since: shared, summary: summary, files: list, not_checked: list, symbols: list,
+            broken: list, tests: list, clients: list, companions: list, hunks: list, edges: list, notes: nested,
+            in_force: nested, page: nested, shown: text_only,
+        })
+    }
+}
+
 impl Tool for Changes {
     type Args = Args;
     type Output = Output;
@@ -104,7 +104,6 @@ impl Tool for Changes {
         ),
         budget: Some(2000),
         paged: true,
-        every_root: true,
         lists: &["path"],
         commands: &[Command {
             name: "changes",
@@ -151,7 +150,8 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let filter = PathFilter::new(call, after, args.path.as_deref())
         .or_else(|_| PathFilter::new(call, &compare()?.before, args.path.as_deref()))?;
     let mut compared = sides.as_ref().map(Sides::compare);
-    let companions = if args.view == ChangesView::Impact { companions::find(call, after, &diff)? } else { Vec::new() };
+    let companions =
+        if args.view == ChangesView::Impact { rutter_changes::companions(call, after, &diff)? } else { Vec::new() };
     diff.files.retain(|file| filter.matches(file.path.as_str()) || filter.matches(file.old_path().as_str()));
     compared.iter_mut().for_each(|compared| compared.narrow(|path| filter.matches(path)));
     call.check_health(after, diff.files.iter().filter_map(|file| after.file(file.path.as_str())));
@@ -177,11 +177,15 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         }
         (ChangesView::Impact, Some(compared)) => {
             output.broken = compared.broken(call);
-            (output.symbols, output.tests) = risk::assess(call, compared, &output.broken, args.depth)?;
+            (output.symbols, output.tests) = risk::assess(compared, &output.broken, args.depth);
             let system = System::for_crossing(call, after)?;
-            output.broken.extend(across::stranded(call, &system, compared, &filter));
+            output.broken.extend(across::unserved_requests(call, &system, compared, &filter));
             output.clients = across::clients(call, &system, compared, args.depth);
-            output.companions = companions.into_iter().filter(|companion| filter.matches(&companion.with)).collect();
+            output.companions = companions
+                .into_iter()
+                .filter(|companion| filter.matches(&companion.with))
+                .map(Companion::from)
+                .collect();
             output.impact_rows()
         }
     };

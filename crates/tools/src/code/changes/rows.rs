@@ -1,20 +1,18 @@
 //! The rows of an answer. Whatever the view, its text is one list, so that one cursor pages through it.
 
 use rutter_analysis::EdgeChange;
+use rutter_changes::{BrokenSite, ChangedFile, Compared, FileStatus, NotChecked};
 use rutter_graph::View;
+use rutter_locate::Symbol;
 use rutter_model::Role;
 use rutter_repo::Hunk;
+use rutter_workspace::Call;
+use rutter_workspace::guard::masking;
+use rutter_workspace::text::{Text, say, shorten, some};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::companions::Companion;
-use super::diff::{ChangedFile, FileStatus};
 use super::risk::ChangedSymbol;
-use super::{BrokenSite, Compared, NotChecked};
-use crate::code::Symbol;
-use crate::frame::Call;
-use crate::guard::masking;
-use crate::text::{Text, say, shorten, some};
 
 const CONTEXT_LINES: u32 = 3;
 /// A longer hunk is cut into rows of this many lines, so that a page can end inside it.
@@ -68,6 +66,22 @@ pub(super) struct EdgeRow {
     kind: &'static str,
     from: Symbol,
     to: Symbol,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub(super) struct Companion {
+    pub(super) file: String,
+    /// The changed file that it goes with.
+    pub(super) with: String,
+    /// In how many of that file's `of` recent commits.
+    pub(super) together: usize,
+    pub(super) of: usize,
+}
+
+impl From<rutter_repo::Companion> for Companion {
+    fn from(rutter_repo::Companion { file, with, together, of }: rutter_repo::Companion) -> Self {
+        Self { file, with, together, of }
+    }
 }
 
 impl FileRow {

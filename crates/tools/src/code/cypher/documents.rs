@@ -5,9 +5,9 @@ use rutter_cypher::{EdgeType, Extras, Label, Layer, Node};
 use rutter_graph::{FileKind, View};
 use rutter_knowledge::{Doc, Kind, Reach, Relation, Standing};
 use rutter_memory::Target;
+use rutter_workspace::{Call, Result};
 use serde_json::{Value, json};
 
-use crate::frame::{Call, Result};
 use crate::knowledge::Knowledge;
 
 pub(super) const LAYER: Layer = Layer {

@@ -3,11 +3,11 @@
 use rutter_architecture::Target;
 use rutter_cypher::{EdgeType, Extras, Label, Layer, Node};
 use rutter_graph::View;
+use rutter_workspace::{Call, Result};
 use serde_json::{Value, json};
 
 use super::documents;
-use crate::code::{architecture, history};
-use crate::frame::{Call, Result};
+use crate::code::architecture;
 
 type Loader = fn(&Call<'_>, &View, &mut Extras) -> Result<()>;
 
@@ -96,7 +96,7 @@ fn resources(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
 }
 
 fn changed_together(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
-    for pair in history::changed_together(call, view)? {
+    for pair in rutter_changes::changed_together(call, view)? {
         extras.add_edge(pair.a, "CHANGES_WITH", pair.b, json!({"count": pair.commits}));
     }
     Ok(())

@@ -6,12 +6,11 @@ mod schema;
 
 use rutter_cypher::{ErrorKind, Limits, Query, Table};
 use rutter_graph::View;
+use rutter_workspace::text::{Budget, Text, say};
+use rutter_workspace::{Call, Command, Error, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Budget, Text, say};
 
 /// No cell is cut shorter than this many bytes to make its row fit.
 const NARROWEST_CELL: usize = 24;
@@ -39,6 +38,19 @@ pub(crate) struct Output {
     lines: Vec<String>,
 }
 
+impl Merge for Output {
+    fn merge(mut parts: Parts<'_, Self>) -> Self {
+        // A table's rows have no keys, so it gains a column.
+        for (root, output) in &mut parts {
+            output.columns.push("root".into());
+            output.rows.iter_mut().for_each(|row| row.push((*root).into()));
+        }
+        merge_fields!(parts, {
+            columns: shared, rows: list, caveat: optional_remark, examples: shared, page: nested, lines: text_only,
+        })
+    }
+}
+
 impl Tool for GraphQuery {
     type Args = Args;
     type Output = Output;
@@ -50,7 +62,6 @@ impl Tool for GraphQuery {
         ),
         budget: Some(2000),
         paged: true,
-        every_root: true,
         commands: &[Command {
             name: "query",
             about: "Query the graph in Cypher, or show its schema",
@@ -74,8 +85,8 @@ impl Tool for GraphQuery {
         let Some(text) = args.query.filter(|text| !text.trim().is_empty()) else {
             return call.read(|view| schema::of(call, view, limits));
         };
-        super::query::check(&text)?;
-        let query = Query::parse(&text, &layers::declared()).map_err(|error| Error::usage(error.to_string()))?;
+        rutter_locate::query::check(&text)?;
+        let query = Query::parse(&text, &layers::declared()).map_err(Error::usage)?;
         let answer = call.read(|view| {
             let extras = layers::load(call, view, |layer| query.touches(layer))?;
             let table = query.run(view, &extras, limits).map_err(failure)?;

@@ -1,11 +1,11 @@
 //! The answer to no query: what can be asked, and how much of it this project has.
 
-use rutter_cypher::{Census, Count, Layer, Limits};
+use rutter_cypher::{Count, Layer, Limits, Statistics};
 use rutter_graph::View;
+use rutter_workspace::{Call, Page, Result};
 use serde_json::{Value, json};
 
 use super::{Output, failure, layers};
-use crate::frame::{Call, Page, Result};
 
 const EXAMPLES: &[&str] = &[
     "MATCH (c)-[:CALLS]->(f:Function|Method) RETURN f.qualifiedName, f.file, count(c) AS n ORDER BY n DESC LIMIT 10",
@@ -18,18 +18,18 @@ const EXAMPLES: &[&str] = &[
 pub(super) fn of(call: &Call<'_>, view: &View, limits: Limits<'_>) -> Result<Output> {
     let is_counted = |layer: &Layer| !layer.labels.is_empty() || layer.edge_types.iter().any(|it| !it.is_weak);
     let extras = layers::load(call, view, is_counted)?;
-    let census = Census::of(view, &layers::declared(), &extras, limits).map_err(failure)?;
+    let statistics = Statistics::of(view, &layers::declared(), &extras, limits).map_err(failure)?;
 
-    let mut lines = vec![format!("Files and symbols have {}.", census.properties.join(", "))];
-    lines.extend(section("Labels", &census.labels, view));
-    lines.extend(section("Edges", &census.edge_types, view));
+    let mut lines = vec![format!("Files and symbols have {}.", statistics.properties.join(", "))];
+    lines.extend(section("Labels", &statistics.labels, view));
+    lines.extend(section("Edges", &statistics.edge_types, view));
     lines.push("Examples".to_owned());
     lines.extend(EXAMPLES.iter().map(|example| format!("  {example}")));
 
     let row = |kind: &str, it: &Count| vec![json!(kind), json!(it.name), json!(it.count), json!(it.about)];
-    let rows: Vec<Vec<Value>> = (census.labels.iter().map(|label| row("label", label)))
-        .chain(census.edge_types.iter().map(|edge_type| row("edge", edge_type)))
-        .chain(census.properties.iter().map(|name| vec![json!("property"), json!(name), Value::Null, json!("")]))
+    let rows: Vec<Vec<Value>> = (statistics.labels.iter().map(|label| row("label", label)))
+        .chain(statistics.edge_types.iter().map(|edge_type| row("edge", edge_type)))
+        .chain(statistics.properties.iter().map(|name| vec![json!("property"), json!(name), Value::Null, json!("")]))
         .collect();
     Ok(Output {
         columns: ["kind", "name", "count", "about"].map(str::to_owned).into(),

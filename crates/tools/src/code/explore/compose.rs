@@ -2,17 +2,16 @@
 
 use rustc_hash::FxHashSet;
 use rutter_graph::View;
+use rutter_locate::{Place, definition_around};
 use rutter_model::{DefId, DefRef, FileId};
 use rutter_search::{Focus, Pick, Ranking};
+use rutter_workspace::text::{Budget, say, some};
+use rutter_workspace::{Call, Tool};
 
 use super::context::Context;
 use super::pointers::{self, Lead};
 use super::section::Drafts;
 use super::{Explore, Output, Symbol};
-use crate::code::block::definition_around;
-use crate::code::places::Place;
-use crate::frame::{Call, Tool};
-use crate::text::{Budget, say, some};
 
 /// A function that only lies on a call path is shown if it costs no more.
 const LINK_TOKENS: usize = 450;

@@ -3,16 +3,16 @@
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
 use rutter_search::{Focus, Pick};
+use rutter_workspace::text::{Budget, Text, say};
+use rutter_workspace::{Call, Merge, Parts, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::compose::Asked;
 use super::neighbours::{Detail, Neighbours, has_neighbours};
 use super::routes::{self, Route};
-use crate::frame::Call;
 use crate::knowledge::InForce;
 use crate::memory::NotesBeside;
-use crate::text::{Budget, Text, say};
 
 const UNCONNECTED: &str = "No short chain of proven calls joins these; code_trace view=path looks further.";
 
@@ -27,6 +27,14 @@ pub(super) struct Context {
     notes: NotesBeside,
     #[serde(flatten)]
     in_force: InForce,
+}
+
+impl Merge for Context {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            call_paths: list, unconnected: all, neighbours: list, notes: nested, in_force: nested,
+        })
+    }
 }
 
 impl Context {

@@ -1,11 +1,9 @@
 //! The ways to show a symbol or a file, from its whole source down to its signature.
 
+use rutter_locate::{comment_start, definition_around, with_comment};
 use rutter_model::{Def, DefFlags, DefId, Facts, Kind};
 use rutter_search::{LONGEST_WHOLE, Pick, Ranking};
-
-use crate::code::block::{comment_start, definition_around, with_comment};
-use crate::code::describe::Lines;
-use crate::text::Source;
+use rutter_workspace::text::{Lines, Source};
 
 /// Above this many lines a type or a file is shown as an outline.
 const LARGE_TYPE: u32 = 120;

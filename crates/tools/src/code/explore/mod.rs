@@ -11,8 +11,12 @@ mod section;
 use rustc_hash::FxHashSet;
 use rutter_analysis::with_body;
 use rutter_graph::View;
+use rutter_locate::{PathFilter, Places, query};
 use rutter_model::DefRef;
 use rutter_search::{Focus, Question, Scope, rank, subsystems};
+use rutter_vectors::SemanticScores;
+use rutter_workspace::text::{Text, say, so_far};
+use rutter_workspace::{Call, Command, Error, Merge, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,12 +24,7 @@ use self::compose::{Asked, compose};
 use self::context::Context;
 use self::pointers::Lead;
 use self::section::Section;
-use super::meaning::{self, Meaning};
-use super::places::Places;
-use super::{PathFilter, query};
-use crate::frame::{Call, Command, Error, Result, Spec, Tool, Toolset};
 use crate::knowledge::Weights;
-use crate::text::{Text, say, so_far};
 
 const USUAL_MAX_FILES: usize = 10;
 
@@ -61,6 +60,15 @@ pub(crate) struct Output {
     also_matching: Vec<Lead>,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            roots: list, indexed_files: sum, indexed_symbols: sum, symbols: list, files: list, notes: sentences,
+            subsystems: list, sections: list, context: nested, also_matching: list,
+        })
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Symbol {
@@ -84,7 +92,6 @@ impl Tool for Explore {
              path:-20 the end).",
         ),
         budget: Some(8000),
-        every_root: true,
         always_load: true,
         commands: &[Command {
             name: "explore",
@@ -94,6 +101,7 @@ impl Tool for Explore {
         }],
         aliases: &[("paths", "path")],
         lists: &["path", "query"],
+        paths_in_query: true,
         ..Spec::new(
             Toolset::Code,
             "code_explore",
@@ -124,8 +132,11 @@ impl Tool for Explore {
             if question.is_names_only {
                 routes::prefer_connected(view, &mut question.mentions);
             }
-            let Meaning { nearness, note } =
-                if question.is_names_only { Meaning::default() } else { meaning::of(call, view, &query, false) };
+            let SemanticScores { nearness, note } = if question.is_names_only {
+                SemanticScores::default()
+            } else {
+                rutter_vectors::score_query(call, view, &query, false)
+            };
             let mut ranking = rank(view, &question, nearness.as_ref(), &scope);
             Weights::of(call, view).apply(&mut question, &mut ranking);
             // Each name that is asked for is answered, however many files that takes.

@@ -6,12 +6,11 @@ use std::collections::{HashMap, HashSet};
 use rutter_analysis::{Use, Wanted, callees, descendants, impact, is_test, possible_users, users};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId, Role};
+use rutter_workspace::Call;
+use rutter_workspace::guard::masking::SingleLines;
+use rutter_workspace::text::{Text, counted, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::frame::Call;
-use crate::guard::masking::SingleLines;
-use crate::text::{Text, counted, say, shorten};
 
 const IMPACT_HOPS: u32 = 3;
 /// How many symbols the impact walk expands before it settles for "at least".

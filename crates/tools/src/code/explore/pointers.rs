@@ -1,15 +1,12 @@
 //! What an answer names without showing: other files, namesakes, subsystems, and names that do not exist.
 
 use rutter_graph::View;
+use rutter_locate::{Place, Symbol};
 use rutter_model::{DefId, DefRef, FileId};
 use rutter_search::{Mention, Pick, Ranking, nearest_names, translations};
+use rutter_workspace::text::{Lines, Text, counted, say, shorten, so_far};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::code::Symbol;
-use crate::code::describe::Lines;
-use crate::code::places::Place;
-use crate::text::{Text, counted, say, shorten, so_far};
 
 const MOST_NAMESAKES: usize = 6;
 

@@ -4,10 +4,9 @@ use rutter_analysis::{Reached, is_test, paths};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
 use rutter_search::{Mention, Pick};
+use rutter_workspace::text::{Text, say};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::text::{Text, say};
 
 const MOST_STARTS: usize = 6;
 const MOST_ROUTES: usize = 5;

@@ -1,16 +1,15 @@
 //! The source that an answer shows, file by file, within a budget.
 
 use rutter_graph::View;
+use rutter_locate::Place;
 use rutter_model::{DefId, Facts, FileId};
 use rutter_search::{Pick, Ranking};
+use rutter_workspace::Call;
+use rutter_workspace::text::{Budget, Lines, Source, Text, estimate, joined, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::excerpt::{Excerpt, Excerpts, quoting};
-use crate::code::describe::{Lines, joined};
-use crate::code::places::Place;
-use crate::frame::Call;
-use crate::text::{Budget, Source, Text, estimate, say};
 
 /// A gap of this many lines costs less to fill than to mark and wonder about.
 const SMALL_GAP: u32 = 2;

@@ -4,15 +4,15 @@ mod imports;
 mod skeleton;
 mod tree;
 
+use rutter_locate::PathFilter;
 use rutter_model::FileId;
+use rutter_workspace::text::{Text, say, with_previous};
+use rutter_workspace::{Call, Command, Error, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::skeleton::{Heading, Signature};
 use self::tree::Entry;
-use super::PathFilter;
-use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Text, say, with_previous};
 
 pub(crate) struct Outline;
 
@@ -39,6 +39,12 @@ pub(crate) struct Output {
     page: Page,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, { summary: summary, entries: list, heading: nested, symbols: list, page: nested })
+    }
+}
+
 const fn command(name: &'static str, about: &'static str) -> Command {
     Command { name, about, positional: &["path"], preset: &[] }
 }
@@ -54,7 +60,6 @@ impl Tool for Outline {
         ),
         budget: Some(2000),
         paged: true,
-        every_root: true,
         commands: &[
             command("outline", "Outline a folder or a file"),
             command("tree", "Show a folder's files and their symbols"),

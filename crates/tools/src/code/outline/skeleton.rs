@@ -2,13 +2,12 @@
 
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefId, Facts, FileId};
+use rutter_workspace::text::{Budget, Lines, Text, counted, first_sentence, say, shorten, with_previous};
+use rutter_workspace::{Call, Merge, Parts, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Output, imports};
-use crate::code::describe::{Lines, first_sentence};
-use crate::frame::Call;
-use crate::text::{Budget, Text, counted, say, shorten, with_previous};
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Heading {
@@ -16,6 +15,12 @@ pub(super) struct Heading {
     doc: Option<String>,
     imports: Vec<String>,
     exports: Vec<String>,
+}
+
+impl Merge for Heading {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, { doc: optional_remark, imports: list, exports: list })
+    }
 }
 
 #[derive(Clone, Serialize, JsonSchema)]

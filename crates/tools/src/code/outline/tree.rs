@@ -6,13 +6,12 @@ use std::collections::HashSet;
 use rutter_graph::{FileKind, View};
 use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind};
 use rutter_search::Area;
+use rutter_workspace::Call;
+use rutter_workspace::text::{Budget, Lines, Text, counted, first_sentence, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Output;
-use crate::code::describe::{Lines, first_sentence};
-use crate::frame::Call;
-use crate::text::{Budget, Text, counted, say};
 
 /// The tokens that `Call::page` sets aside for its mark.
 pub(super) const PAGE_MARK: usize = 30;

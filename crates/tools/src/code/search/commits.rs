@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
-use rutter_repo::Past;
+use rutter_repo::{History, lock};
 use rutter_search::{Question, Term, for_each_term};
+use rutter_workspace::text::{counted, say, some};
+use rutter_workspace::{Call, Result};
 
 use super::{Mode, Output, Search};
-use crate::code::history::{CommitRow, past};
-use crate::frame::{Call, Result, lock};
-use crate::text::{counted, say, some};
+use crate::code::history::CommitRow;
 
 /// More than all but a few projects have. The answer says so where there are more.
 const MOST_COMMITS: usize = 200_000;
@@ -31,12 +31,12 @@ struct Messages {
 }
 
 impl Messages {
-    fn of(call: &Call<'_>, past: &Past) -> Result<Arc<Self>> {
-        let kept = call.project().kept().get::<Mutex<Arc<Self>>>();
-        let (mut kept, head) = (lock(&kept), past.head());
+    fn of(call: &Call<'_>, history: &History) -> Result<Arc<Self>> {
+        let kept = call.project().state().get::<Mutex<Arc<Self>>>();
+        let (mut kept, head) = (lock(&kept), history.head());
         if kept.head != head {
             let mut messages = Self { head, ..Self::default() };
-            let read = past.for_each_message(|id, subject, body| {
+            let read = history.for_each_message(|id, subject, body| {
                 messages.add(id, subject, &body[..body.floor_char_boundary(BODY_BYTES)]);
                 messages.commits.len() < MOST_COMMITS && !call.is_cancelled()
             });
@@ -86,10 +86,10 @@ impl Search<'_> {
     pub(super) fn commits(&self) -> Result<Output> {
         let Self { call, view, filter, args } = self;
         call.needs_no_source();
-        let (past, query) = (past(call)?, args.query.trim());
-        let messages = Messages::of(call, &past)?;
+        let (history, query) = (call.project().root().history()?, args.query.trim());
+        let messages = Messages::of(call, &history)?;
         let is_hash = query.len() >= 7 && query.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let named = is_hash.then(|| past.commit(query)).flatten();
+        let named = is_hash.then(|| history.commit(query)).flatten();
         let mut found =
             named.as_ref().map_or_else(|| messages.search(Question::new(view, query).terms()), |it| vec![&it.id]);
 
@@ -97,14 +97,14 @@ impl Search<'_> {
             call.project().root().git().is_some_and(|git| git.work_dir() == call.project().root().path());
         if filter.has_paths() || !is_whole_repository {
             let touches =
-                |id: &str| past.paths_changed(id).is_none_or(|paths| paths.iter().any(|it| filter.admits_path(it)));
+                |id: &str| history.paths_changed(id).is_none_or(|paths| paths.iter().any(|it| filter.admits_path(it)));
             found.retain(|id| !call.is_cancelled() && touches(id));
             call.check_cancelled()?;
         }
 
         let among = match messages.commits.len() {
             MOST_COMMITS => format!(" among the newest {MOST_COMMITS}"),
-            count if past.is_shallow() => format!(" among the {count} of this shallow clone"),
+            count if history.is_shallow() => format!(" among the {count} of this shallow clone"),
             _ => String::new(),
         };
         let summary = match found.len() {
@@ -112,14 +112,14 @@ impl Search<'_> {
             count => format!("{}{among}, best first; code_changes base=HASH^! shows one", counted(count, "commit")),
         };
         let row = |index: usize| {
-            let paths = past.paths_changed(found[index]).unwrap_or_default();
+            let paths = history.paths_changed(found[index]).unwrap_or_default();
             let names = paths.iter().map(|path| path.rsplit('/').next().unwrap_or(path));
             let effect = if paths.len() <= MOST_FILES_NAMED {
                 some(names, MOST_FILES_NAMED)
             } else {
                 counted(paths.len(), "file")
             };
-            past.commit(found[index]).map(|commit| CommitRow::new(&commit, effect))
+            history.commit(found[index]).map(|commit| CommitRow::new(&commit, effect))
         };
         let mut budget = call.budget();
         budget.spend(|text| say!(text, "{summary}"));

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use rutter_graph::{FileKind, View};
+use rutter_locate::PathFilter;
 use rutter_model::{DefRef, FileId, Kind};
+use rutter_workspace::{Call, Error, Result};
 
 use super::Args;
-use crate::code::PathFilter;
-use crate::frame::{Call, Error, Result};
 
 pub(super) struct Filter {
     path: Option<PathFilter>,

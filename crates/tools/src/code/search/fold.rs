@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use rutter_graph::View;
 use rutter_search::{Translations, translations};
+use rutter_workspace::Call;
+use rutter_workspace::text::{counted, estimate, some};
 
 use super::row::Hit;
-use crate::frame::Call;
-use crate::text::{counted, estimate, some};
 
 /// The hits in translations of a file that has a hit too.
 pub(super) struct Folded {

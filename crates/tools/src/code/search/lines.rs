@@ -3,12 +3,11 @@
 use rayon::prelude::*;
 use rutter_model::{DefFlags, DefId, DefRef, FileId};
 use rutter_search::{Area, Pattern, Syntax};
+use rutter_workspace::text::{Lines, counted, shorten, so_far};
+use rutter_workspace::{Error, Result};
 
 use super::row::{Detail, Found, Hit};
 use super::{Mode, Search, Target};
-use crate::code::describe::Lines;
-use crate::frame::{Error, Result};
-use crate::text::{counted, shorten, so_far};
 
 impl Search<'_> {
     pub(super) fn lines(&self, query: &str, syntax: Syntax) -> Result<Found> {

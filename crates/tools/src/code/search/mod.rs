@@ -8,7 +8,10 @@ mod ranked;
 mod row;
 
 use rutter_graph::View;
+use rutter_locate::query;
 use rutter_search::{NameMatch, Syntax};
+use rutter_workspace::text::{Budget, Text, say, with_previous};
+use rutter_workspace::{Call, Command, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +19,6 @@ use self::filter::Filter;
 use self::fold::Folded;
 use self::row::{Detail, Found, Row, Surroundings};
 use super::history::CommitRow;
-use super::query;
-use crate::frame::{Call, Command, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Budget, Text, say, with_previous};
 
 pub(crate) struct SearchCode;
 
@@ -113,6 +113,15 @@ pub(crate) struct Output {
     closing: Closing,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            mode: shared, summary: summary, notes: sentences, results: list, commits: list, page: nested,
+            closing: text_only,
+        })
+    }
+}
+
 impl Tool for SearchCode {
     type Args = Args;
     type Output = Output;
@@ -125,7 +134,6 @@ impl Tool for SearchCode {
         ),
         budget: Some(2000),
         paged: true,
-        every_root: true,
         commands: &[Command {
             name: "search",
             about: "Find symbols, lines or topics",

@@ -2,12 +2,12 @@
 
 use rutter_model::{DefId, DefRef};
 use rutter_search::{NameMatch, Question, Scope, rank, rank_by_meaning, search_names, search_paths};
+use rutter_vectors::SemanticScores;
+use rutter_workspace::text::{counted, so_far};
 
 use super::row::{Detail, Found, Hit};
 use super::{Mode, Search, Target};
-use crate::code::meaning::{self, Meaning};
 use crate::knowledge::Weights;
-use crate::text::{counted, so_far};
 
 impl Search<'_> {
     /// Symbols or files by name, with how well the first one matches.
@@ -51,9 +51,9 @@ impl Search<'_> {
         let Self { call, view, filter, args } = self;
         let mut question = Question::new(view, &args.query);
         let scope = Scope { file: &|file| filter.admits_file(view, file), kinds: &filter.kinds };
-        let Meaning { nearness, note } = match mode {
-            Mode::Keyword => Meaning::default(),
-            _ => meaning::of(call, view, &args.query, mode == Mode::Semantic),
+        let SemanticScores { nearness, note } = match mode {
+            Mode::Keyword => SemanticScores::default(),
+            _ => rutter_vectors::score_query(call, view, &args.query, mode == Mode::Semantic),
         };
         let (mode, by, mut ranking) = match (mode, &nearness) {
             (Mode::Semantic, Some(nearness)) => (mode, "meaning", rank_by_meaning(view, &question, nearness, &scope)),

@@ -1,16 +1,15 @@
 //! What a search found, and the rows that show one page of it.
 
 use rutter_graph::View;
+use rutter_locate::{block_around, definition_around, with_comment};
 use rutter_model::{DefId, DefRef, FileId};
 use rutter_search::{Pattern, Ranking};
+use rutter_workspace::Call;
+use rutter_workspace::text::{LONGEST_SOURCE_LINE, Lines, Source, Text, first_sentence, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Mode;
-use crate::code::block::{block_around, definition_around, with_comment};
-use crate::code::describe::{Lines, first_sentence};
-use crate::frame::Call;
-use crate::text::{LONGEST_SOURCE_LINE, Source, Text, say, shorten};
 
 const LONGEST_LINE: usize = 200;
 const LONGEST_BLOCK: u32 = 120;

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rutter_graph::{FileKind, View};
 use rutter_model::FileId;
 use rutter_repo::RepoPath;
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Call, Merge, Page, Parts, Result, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::tally;
-use crate::frame::{Call, Page, Result};
-use crate::text::{Text, counted, say};
 
 const PAGE: usize = 50;
 const MOST_RANGES: usize = 8;
@@ -28,6 +28,14 @@ pub(super) struct Blindspots {
     unmeasured: Vec<Unmeasured>,
     #[serde(flatten)]
     page: Page,
+}
+
+impl Merge for Blindspots {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            clean_files: sum, blindspots: list, signatures: list, unmeasured: list, page: nested,
+        })
+    }
 }
 
 #[derive(Clone, Serialize, JsonSchema)]

@@ -3,12 +3,12 @@
 use rutter_graph::{FileKind, View};
 use rutter_model::FileId;
 use rutter_repo::{Reason, RepoPath};
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Call, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::blindspots::Blindspot;
-use crate::frame::{Call, Result};
-use crate::text::{Text, counted, say};
 
 const MOST_EXCLUSIONS: usize = 10;
 

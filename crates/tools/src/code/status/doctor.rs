@@ -1,13 +1,13 @@
 //! What this installation can do and where it keeps things. Nothing here needs a working index.
 
 use rutter_syntax::Level;
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Call, Project, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::size;
 use super::summary::freshness;
-use crate::frame::{Call, Project, Result};
-use crate::text::{Text, say};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Check {
@@ -64,7 +64,8 @@ fn languages() -> String {
 }
 
 fn settings(project: &Project) -> Check {
-    let files: Vec<String> = crate::settings::files(project.root()).map(|path| path.display().to_string()).collect();
+    let files: Vec<String> =
+        rutter_workspace::settings::files(project.root()).map(|path| path.display().to_string()).collect();
     Check::fine("settings", if files.is_empty() { "no file; the defaults".into() } else { files.join(", then ") })
 }
 
@@ -106,16 +107,13 @@ fn data(project: &Project) -> Check {
 
 fn limits(call: &Call<'_>) -> Check {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let patience = call.workspace().options().patience.map(|wait| format!("; a call waits {wait:?} for a build"));
+    let timeout = call.workspace().options().index_timeout.map(|wait| format!("; a call waits {wait:?} for a build"));
     let largest = size(rutter_repo::MAX_FILE_BYTES);
     let limits = &call.project().settings().limits;
     let (files, time) = (limits.files, limits.query_seconds.0);
     Check::fine(
         "limits",
-        format!(
-            "{files} files of up to {largest}; {time:?} a query; {threads} threads{}",
-            patience.unwrap_or_default()
-        ),
+        format!("{files} files of up to {largest}; {time:?} a query; {threads} threads{}", timeout.unwrap_or_default()),
     )
 }
 
@@ -124,7 +122,7 @@ fn changes(project: &Project) -> Result<Check> {
 }
 
 fn embeddings(call: &Call<'_>) -> Check {
-    let detail = match call.embedder() {
+    let detail = match rutter_vectors::embedder(call) {
         None => "off; search goes by words and the graph".into(),
         Some(embedder) if embedder.is_available() => embedder.id().to_owned(),
         Some(_) => {
@@ -135,7 +133,7 @@ fn embeddings(call: &Call<'_>) -> Check {
 }
 
 fn network(call: &Call<'_>) -> Check {
-    let detail = match call.embedder().and_then(|embedder| embedder.address()) {
+    let detail = match rutter_vectors::embedder(call).and_then(|embedder| embedder.address()) {
         Some(address) => format!("questions, notes and summaries of code go to {address}, with secrets masked"),
         None => "none, but for the download in `rutter model install`".into(),
     };

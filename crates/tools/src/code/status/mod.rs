@@ -7,6 +7,8 @@ mod projects;
 mod summary;
 mod validation;
 
+use rutter_workspace::text::Text;
+use rutter_workspace::{Call, Command, Error, Merge, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +16,10 @@ use self::blindspots::Blindspots;
 use self::coverage::Coverage;
 use self::doctor::Check;
 use self::projects::Indexed;
-pub(super) use self::summary::Counts;
 use self::summary::Summary;
+
+pub(super) use self::summary::Counts;
 pub(super) use self::validation::Verdict;
-use crate::frame::{Call, Command, Error, Result, Spec, Tool, Toolset};
-use crate::text::Text;
 
 pub(crate) struct Status;
 
@@ -59,6 +60,15 @@ pub(crate) struct Output {
     checks: Option<Vec<Check>>,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            view: shared, summary: optional, blindspots: optional, verdict: optional, projects: optional_list,
+            coverage: optional_list, checks: optional_list,
+        })
+    }
+}
+
 impl Tool for Status {
     type Args = Args;
     type Output = Output;
@@ -69,7 +79,6 @@ impl Tool for Status {
              (their causes), coverage (of paths).",
         ),
         paged: true,
-        every_root: true,
         commands: &[
             Command {
                 name: "status",

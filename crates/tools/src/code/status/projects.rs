@@ -2,12 +2,12 @@
 
 use rutter_index::Index;
 use rutter_repo::Root;
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Call, Project, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Counts, size};
-use crate::frame::{Call, Project, Result};
-use crate::text::{Text, say};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use rutter_graph::{FileKind, View};
 use rutter_index::Freshness;
+use rutter_vectors::Coverage;
+use rutter_workspace::text::{Text, counted, say};
+use rutter_workspace::{Call, Merge, Parts, Result, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{size, tally};
-use crate::code::meaning::{self, Coverage};
-use crate::frame::{Call, Result};
-use crate::text::{Text, counted, say};
 
 /// Whoever asks how a build is going does not want to wait for its end.
-const PATIENCE: Duration = Duration::from_secs(3);
+const INDEX_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -28,6 +28,15 @@ pub(crate) struct Counts {
     resolved_calls: u64,
     possible_calls: u64,
     external_calls: u64,
+}
+
+impl Merge for Counts {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            files: sum, symbols: sum, documents: sum, skipped_files: sum, partly_parsed_files: sum,
+            resolved_calls: sum, possible_calls: sum, external_calls: sum,
+        })
+    }
 }
 
 impl Counts {
@@ -83,6 +92,15 @@ pub(super) struct Summary {
     imported: bool,
 }
 
+impl Merge for Summary {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            counts: nested, languages: list, watching: all, freshness: remark, progress: optional,
+            overlaid_files: list, vectors: optional, vectors_off: optional_remark, stored_bytes: sum, imported: any,
+        })
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 struct LanguageCount {
     name: String,
@@ -91,31 +109,37 @@ struct LanguageCount {
 
 #[derive(Serialize, JsonSchema)]
 struct Building {
-    phase: &'static str,
+    phase: String,
     done: u64,
     total: u64,
 }
 
+impl Merge for Building {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, { phase: remark, done: sum, total: sum })
+    }
+}
+
 pub(super) fn of(call: &Call<'_>) -> Result<Summary> {
     let index = call.project().index()?;
-    call.read_within(PATIENCE, |view| {
+    call.read_within(INDEX_TIMEOUT, |view| {
         let status = index.status();
         let source = view.files().filter(|&file| view.kind(file) == FileKind::Source);
         let languages = tally(source.map(|file| view.info(file).label));
         let overlaid = view.edited_files().into_iter().filter(|&file| view.buffer(file).is_some());
         let progress = status.progress.filter(|_| !view.is_complete());
-        let vectors = meaning::coverage(call, view);
+        let vectors = rutter_vectors::coverage(call, view);
         Ok(Summary {
             counts: Counts::of(view),
             languages: languages.into_iter().map(|(name, files)| LanguageCount { name: name.into(), files }).collect(),
             watching: status.freshness == Freshness::Watching,
             freshness: freshness(&status.freshness),
-            progress: progress.map(|at| Building { phase: at.phase.as_str(), done: at.done, total: at.total }),
+            progress: progress.map(|at| Building { phase: at.phase.as_str().into(), done: at.done, total: at.total }),
             overlaid_files: overlaid.map(|file| view.path(file).into()).collect(),
             vectors_off: vectors.as_ref().err().map(ToString::to_string),
             vectors: vectors.ok(),
             imported: index.is_imported(),
-            stored_bytes: index.stored_files().iter().chain(&meaning::stored(call)).map(|file| file.bytes).sum(),
+            stored_bytes: index.stored_files().iter().chain(&rutter_vectors::stored(call)).map(|file| file.bytes).sum(),
         })
     })
 }

@@ -2,12 +2,10 @@
 
 use rutter_graph::Stage;
 use rutter_index::{Index, Validation};
+use rutter_workspace::text::{Text, say};
+use rutter_workspace::{Call, Merge, Parts, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::code::meaning;
-use crate::frame::Call;
-use crate::text::{Text, say};
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Verdict {
@@ -17,6 +15,12 @@ pub(crate) struct Verdict {
     faults: Vec<Fault>,
     /// Damage that this process found earlier, and mended.
     mended: Vec<String>,
+}
+
+impl Merge for Verdict {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, { stored: all, valid: all, faults: list, mended: sentences })
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -31,7 +35,7 @@ impl Verdict {
         let Validation { exists, faults } = index.validate();
         let mut faults: Vec<Fault> =
             faults.into_iter().map(|fault| Fault { stage: stage_name(fault.stage), message: fault.message }).collect();
-        faults.extend(meaning::faults(call).into_iter().map(|message| Fault { stage: "vectors", message }));
+        faults.extend(rutter_vectors::faults(call).into_iter().map(|message| Fault { stage: "vectors", message }));
         Self { stored: exists, valid: faults.is_empty(), faults, mended: index.status().recovered }
     }
 

@@ -1,16 +1,16 @@
 //! Where a trace goes on beyond the proven graph: into other services, and over calls seen at run time.
 
 use rutter_architecture::{Direction, Node, Step, way_to};
+use rutter_locate::find_symbols;
 use rutter_model::DefRef;
+use rutter_workspace::text::counted;
+use rutter_workspace::{Call, Result};
 
 use super::TraceView;
 use super::find::Question;
 use super::hit::{Findings, Relation};
 use super::rows::Row;
 use crate::code::architecture::System;
-use crate::code::find_symbols;
-use crate::frame::{Call, Result};
-use crate::text::counted;
 
 pub(super) struct Across<'a> {
     call: &'a Call<'a>,

@@ -1,19 +1,17 @@
 //! `view=history`: the commits that changed a symbol, some lines or a word, and what came with its first.
 
 use rutter_graph::View;
+use rutter_locate::{Places, Symbol, find_symbols};
 use rutter_model::{DefId, DefRef, FileId};
-use rutter_repo::{Edit, Lineage, Past, Sought};
+use rutter_repo::{Edit, History, Lineage, Sought};
 use rutter_search::{Area, Pattern, Syntax, translations};
+use rutter_workspace::text::{Budget, Lines, Text, counted, joined, say, some};
+use rutter_workspace::{Call, Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Args, Output, Subject, TraceView};
-use crate::code::describe::{Lines, joined};
-use crate::code::history::{CommitRow, past, short_hash};
-use crate::code::places::Places;
-use crate::code::{Symbol, find_symbols};
-use crate::frame::{Call, Error, Result};
-use crate::text::{Budget, Text, counted, say, some};
+use crate::code::history::{CommitRow, short_hash};
 
 /// A commit of more files than this is an import or a sweep, and no guide to adding one more thing.
 const MOST_TOUCHED: usize = 150;
@@ -29,6 +27,8 @@ pub(super) struct Origin {
     places: Vec<Place>,
     /// How many of its files are not among the places.
     places_left_out: usize,
+    /// Present if several roots answer: the first that has an origin.
+    pub(super) root: Option<String>,
 }
 
 /// A file that a commit touched.
@@ -49,18 +49,19 @@ enum Target {
 }
 
 pub(super) fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
-    let (past, goes_on) = (past(call)?, &|| !call.is_cancelled());
+    let (history, goes_on) = (call.project().root().history()?, &|| !call.is_cancelled());
     let (symbol, lineage) = match target(call, view, &args.symbol)? {
         Target::Several(symbols) => return Ok(super::list_namesakes(call, view, args, &symbols)),
         Target::Lines { subject, file, lines } => {
             let text = call.text(view, file).ok_or_else(|| Error::failed(format!("{} has no text", subject.file)))?;
             let name = lines.and(Some(subject.name.as_str())).filter(|_| subject.kind != "lines");
             let sought = Sought { path: view.path(file), text: &text, lines: lines.map(|it| it.0..=it.1), name };
-            let lineage = past.of_lines(&sought, goes_on);
+            let lineage = history.of_lines(&sought, goes_on);
             (subject, lineage)
         }
         Target::Word { word, files } => {
-            let lineage = past.of_word(&word, &files.iter().map(|&file| view.path(file)).collect::<Vec<_>>(), goes_on);
+            let lineage =
+                history.of_word(&word, &files.iter().map(|&file| view.path(file)).collect::<Vec<_>>(), goes_on);
             (Symbol { name: word.clone(), qualified_name: word, kind: "word", file: String::new(), line: 1 }, lineage)
         }
     };
@@ -71,7 +72,8 @@ pub(super) fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output>
     let mut budget = call.budget();
     budget.spend(|text| subject.render(text));
     let first = lineage.edits.last().filter(|_| lineage.is_whole && call.is_first_page());
-    let origin = first.map(|first| Origin::of(call, view, &past, first, &subject.symbol.name, budget.left() * 2 / 3));
+    let origin =
+        first.map(|first| Origin::of(call, view, &history, first, &subject.symbol.name, budget.left() * 2 / 3));
     budget.spend(|text| origin.iter().for_each(|origin| origin.render(text, false)));
     let row = |index: usize| row(&lineage.edits[index]);
     let (commits, page) =
@@ -142,10 +144,10 @@ fn counts(added: u32, removed: u32) -> String {
 }
 
 impl Origin {
-    fn of(call: &Call<'_>, view: &View, past: &Past, first: &Edit, name: &str, tokens: usize) -> Self {
+    fn of(call: &Call<'_>, view: &View, history: &History, first: &Edit, name: &str, tokens: usize) -> Self {
         let id = &first.commit.id;
-        let paths = past.paths_changed(id).unwrap_or_default();
-        let mut origin = Self { commit: row(first), places: Vec::new(), places_left_out: paths.len() };
+        let paths = history.paths_changed(id).unwrap_or_default();
+        let mut origin = Self { commit: row(first), places: Vec::new(), places_left_out: paths.len(), root: None };
         let mut files: Vec<(&str, Option<FileId>)> =
             paths.iter().map(|path| (&**path, present_file(view, path))).collect();
         let sets = translations(view, files.iter().filter_map(|&(_, file)| file));
@@ -155,7 +157,7 @@ impl Origin {
         budget.spend(|text| origin.render(text, false));
         for &(path, file) in files.iter().filter(|_| files.len() <= MOST_TOUCHED) {
             let now = file.and_then(|file| call.text(view, file));
-            let Some(touched) = past.touched_place(id, path, now.as_deref()) else { continue };
+            let Some(touched) = history.touched_place(id, path, now.as_deref()) else { continue };
             let translated = sets.iter().find(|set| Some(set.shown) == file).map_or(0, |set| set.folded.len());
             let effects = [
                 Some(counts(touched.added, touched.removed)),

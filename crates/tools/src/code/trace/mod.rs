@@ -13,7 +13,10 @@ mod unparsed;
 
 use rutter_graph::View;
 use rutter_knowledge::Node;
+use rutter_locate::{PathFilter, Symbol, find_symbols};
 use rutter_model::DefRef;
+use rutter_workspace::text::{Budget, Text, counted, say};
+use rutter_workspace::{Call, Command, Error, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,14 +24,11 @@ use self::across::Across;
 use self::find::Question;
 use self::history::Origin;
 use self::hit::{Findings, Hit};
-use self::related::Crossing;
+use self::related::DocumentLinks;
 use self::rows::{Row, RowMaker};
 use super::history::CommitRow;
-use super::{PathFilter, Symbol, find_symbols};
-use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
 use crate::knowledge::Knowledge;
 use crate::memory::NotesBeside;
-use crate::text::{Budget, Text, counted, say};
 
 /// More namesakes than this are listed for the caller to choose from.
 const MOST_ANSWERED_APART: usize = 4;
@@ -106,6 +106,21 @@ pub(crate) struct Output {
     pages_possible: bool,
 }
 
+impl Merge for Output {
+    fn merge(mut parts: Parts<'_, Self>) -> Self {
+        let mut symbols_before = 0;
+        for (root, output) in &mut parts {
+            output.results.iter_mut().chain(&mut output.possible).for_each(|row| row.subject += symbols_before);
+            output.origin.iter_mut().for_each(|origin| origin.root = Some(root.to_string()));
+            symbols_before += output.symbols.len();
+        }
+        merge_fields!(parts, {
+            view: shared, symbols: list, ambiguous: any, results: list, possible: list, possible_total: sum,
+            commits: list, origin: first_present, page: nested, notes: nested, pages_possible: text_only,
+        })
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 struct Subject {
     #[serde(flatten)]
@@ -126,7 +141,6 @@ impl Tool for Trace {
         ),
         budget: Some(2000),
         paged: true,
-        every_root: true,
         commands: &[
             Command { name: "trace", about: "Follow the graph around a symbol", positional: &["symbol"], preset: &[] },
             Command {
@@ -197,8 +211,8 @@ impl Tool for Trace {
 fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let filter = PathFilter::new(call, view, args.path.as_deref())?;
     let knowledge = (args.view == TraceView::Related).then(|| Knowledge::if_on(call, view)).flatten();
-    let crossing = knowledge.as_ref().map(|knowledge| Crossing::new(call, view, knowledge));
-    let document = crossing.as_ref().and_then(|crossing| crossing.document(&args.symbol));
+    let links = knowledge.as_ref().map(|knowledge| DocumentLinks::new(call, view, knowledge));
+    let document = links.as_ref().and_then(|links| links.document(&args.symbol));
     let mut symbols = if document.is_some() { Vec::new() } else { find_symbols(call, view, &args.symbol)? };
     drop_translations(view, &mut symbols);
     if args.view == TraceView::Deps {
@@ -217,18 +231,18 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
 
     let (mut subjects, mut proven, mut possible) = (Vec::new(), Vec::new(), Vec::new());
     let (mut documents, mut bridged) = (Vec::<Row>::new(), Vec::<Row>::new());
-    if let Some((crossing, doc)) = crossing.as_ref().zip(document) {
+    if let Some((links, doc)) = links.as_ref().zip(document) {
         let mut found = Findings::default();
-        documents = crossing.cross(0, Node::Document(doc), &mut found);
+        documents = links.cross(0, Node::Document(doc), &mut found);
         found.retain(is_wanted);
         let of_code = counted(found.proven.len(), "related symbol");
         let summary = related::summary(of_code, !found.proven.is_empty(), documents.len());
-        subjects.push(Subject { symbol: crossing.as_symbol(doc), summary });
+        subjects.push(Subject { symbol: links.as_symbol(doc), summary });
         proven.extend(found.proven.into_iter().map(|hit| (0, hit)));
     }
     for (index, &symbol) in symbols.iter().enumerate() {
         let mut found: Findings = question.ask(symbol);
-        let crossed = crossing.as_ref().map(|it| it.cross(index, Node::Code(symbol), &mut found)).unwrap_or_default();
+        let crossed = links.as_ref().map(|it| it.cross(index, Node::Code(symbol), &mut found)).unwrap_or_default();
         call.check_cancelled()?;
         if args.view != TraceView::Callees {
             call.check_health(view, unparsed::mentions(call, view, view.name(symbol)));

@@ -2,21 +2,21 @@
 
 use rutter_graph::View;
 use rutter_knowledge::{Doc, Id, Library, Node, Reach};
+use rutter_locate::Symbol;
 use rutter_model::DefRef;
+use rutter_workspace::Call;
+use rutter_workspace::text::counted;
 
 use super::hit::{Findings, Hit, Relation};
 use super::rows::Row;
-use crate::code::Symbol;
-use crate::frame::Call;
 use crate::knowledge::{Citation, Knowledge, Weights};
-use crate::text::counted;
 
 /// What each place down the list costs, so that a confidence of 0.75 moves a symbol about three.
 const NEXT_PLACE: f32 = 0.9;
 const MOST_DOCUMENTS: usize = 10;
 const MOST_CROSSED: usize = 20;
 
-pub(super) struct Crossing<'a> {
+pub(super) struct DocumentLinks<'a> {
     view: &'a View,
     knowledge: &'a Knowledge<'a>,
     library: Library<'a>,
@@ -32,7 +32,7 @@ pub(super) fn summary(of_code: String, has_code: bool, documents: usize) -> Stri
     }
 }
 
-impl<'a> Crossing<'a> {
+impl<'a> DocumentLinks<'a> {
     pub(super) fn new(call: &Call<'_>, view: &'a View, knowledge: &'a Knowledge<'a>) -> Self {
         Self { view, knowledge, library: knowledge.library(Reach::Governing), weights: Weights::of(call, view) }
     }

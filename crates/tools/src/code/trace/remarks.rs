@@ -5,14 +5,15 @@ use std::sync::Mutex;
 
 use rutter_analysis::{self as analysis, Wanted};
 use rutter_graph::{FileKind, PerFile, View};
+use rutter_locate::Symbol;
 use rutter_model::{DefFlags, DefRef, FileId};
+use rutter_repo::lock;
+use rutter_workspace::Call;
+use rutter_workspace::text::counted;
 
 use super::TraceView;
 use super::find::Question;
 use super::hit::{Findings, Relation};
-use crate::code::Symbol;
-use crate::frame::{Call, lock};
-use crate::text::counted;
 
 const MOST_EXTERNAL_NAMES: usize = 12;
 
@@ -152,7 +153,7 @@ struct Skipped(PerFile<&'static str>);
 
 /// How many files in the language of `own` were never read.
 fn skipped_alike(call: &Call<'_>, view: &View, own: FileId) -> usize {
-    let kept = call.project().kept().get::<Mutex<Skipped>>();
+    let kept = call.project().state().get::<Mutex<Skipped>>();
     let language_of = |file: FileId| {
         let is_skipped = view.kind(file) == FileKind::Skipped;
         is_skipped.then(|| Some(rutter_syntax::detect(view.path(file), "")?.name))?

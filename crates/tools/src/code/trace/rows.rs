@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::fmt::Write;
 
 use rutter_graph::{Site, View};
+use rutter_locate::Symbol;
 use rutter_model::{FileId, Outcome, Role};
+use rutter_workspace::Call;
+use rutter_workspace::guard::masking::SingleLines;
+use rutter_workspace::text::{Text, counted, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::hit::{Hit, Relation};
 use super::{Subject, TraceView};
-use crate::code::Symbol;
 use crate::code::architecture::in_root;
-use crate::frame::Call;
-use crate::guard::masking::SingleLines;
-use crate::text::{Text, counted, say, shorten};
 
 const LONGEST_SITE_TEXT: usize = 140;
 
@@ -27,7 +27,7 @@ pub(super) struct Row {
     depth: u32,
     relation: Relation,
     /// An index into `symbols`.
-    subject: usize,
+    pub(super) subject: usize,
     /// The symbol one hop nearer to the subject.
     from: String,
     /// The overridden method that the site names, so that it gets here by dispatch.

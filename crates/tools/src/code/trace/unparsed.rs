@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
 use rutter_model::FileId;
+use rutter_repo::lock;
 use rutter_search::files_with_word;
-
-use crate::frame::{Call, lock};
+use rutter_workspace::Call;
 
 type Words = FxHashSet<Box<str>>;
 
@@ -18,7 +18,7 @@ struct Unparsed(FxHashMap<FileId, (u64, Words)>);
 /// The files in which `name` stands on a line that did not parse. Each is read only when it is reached.
 pub(super) fn mentions<'a>(call: &'a Call<'_>, view: &'a View, name: &'a str) -> impl Iterator<Item = FileId> + 'a {
     let files = if view.totals().files_with_gaps == 0 { Vec::new() } else { files_with_word(view, name) };
-    let kept = call.project().kept().get::<Mutex<Unparsed>>();
+    let kept = call.project().state().get::<Mutex<Unparsed>>();
     files.into_iter().filter(|&file| view.file_totals(file).files_with_gaps > 0).filter(move |&file| {
         let (known, hash) = (&mut lock(&kept).0, view.info(file).hash);
         if known.get(&file).is_none_or(|(of, _)| *of != hash) {

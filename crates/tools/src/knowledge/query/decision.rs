@@ -1,13 +1,14 @@
 //! view=decision: one document, with its links, history and sections.
 
 use rutter_knowledge::{Doc, Node, Section};
+use rutter_repo::lock;
+use rutter_workspace::text::{Text, counted, say, shorten};
+use rutter_workspace::{Access, Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Asking, Output};
-use crate::frame::{Access, Error, Result, lock};
+use super::{Lookup, Output};
 use crate::knowledge::{Citation, find_targets, ledger};
-use crate::text::{Text, counted, say, shorten};
 
 const MOST_VERSIONS: usize = 5;
 const MOST_LINKS: usize = 12;
@@ -33,7 +34,7 @@ pub(super) struct VersionRow {
     summary: String,
 }
 
-impl Asking<'_> {
+impl Lookup<'_> {
     pub(super) fn decision(&self) -> Result<Output> {
         let library = self.library;
         let target =

@@ -1,21 +1,21 @@
 //! view=hubs and view=orphans.
 
 use rutter_knowledge::{BrokenLink, Hub};
+use rutter_locate::PathFilter;
 use rutter_model::{DefFlags, DefId, DefRef};
+use rutter_workspace::Result;
+use rutter_workspace::text::{counted, shorten, so_far};
 
 use super::row::Row;
-use super::{Asking, Output};
-use crate::code::PathFilter;
+use super::{Lookup, Output};
 use crate::code::architecture::suggested_hubs;
-use crate::frame::Result;
-use crate::text::{counted, shorten, so_far};
 
 const HOW_TO_WRITE_ONE: &str =
     "A hub is a Markdown file with [[path]] or [[path|note]] links; a `FEATURE: name` comment adds a file to one.";
 const MOST_SIGNATURES: usize = 20;
 const SIGNATURE_BYTES: usize = 140;
 
-impl Asking<'_> {
+impl Lookup<'_> {
     pub(super) fn hubs(&self) -> Output {
         let (library, mut hubs) = (self.library, self.library.hubs());
         let suggested = suggested_hubs(self.call, self.view);
@@ -40,7 +40,7 @@ impl Asking<'_> {
             let contents = library.contents(hub);
             let broken = contents.broken.len();
             let broken = if broken > 0 { format!(", {}", counted(broken, "broken link")) } else { String::new() };
-            self.hub(hub).because(format!("{}{broken}", counted(contents.members.len(), "member")))
+            self.hub(hub).with_detail(format!("{}{broken}", counted(contents.members.len(), "member")))
         })
     }
 
@@ -56,11 +56,11 @@ impl Asking<'_> {
         let broken = contents.broken.iter().map(|BrokenLink { target, line, is_ambiguous, .. }| {
             let mut row = Row::plain("broken_link", &format!("[[{target}]] on line {line}"));
             (row.name, row.line) = (Some(target.clone()), Some(*line));
-            row.because(
+            row.with_detail(
                 if *is_ambiguous { "it fits several; give more of the path" } else { "nothing has that name" }.into(),
             )
         });
-        let linked = contents.documents.iter().map(|&doc| self.document(doc).because("linked".into()));
+        let linked = contents.documents.iter().map(|&doc| self.document(doc).with_detail("linked".into()));
         let members = contents.members.iter().map(|(symbol, note)| {
             let mut row = self.symbol(*symbol);
             (row.excerpt, row.skeleton) = (note.clone(), self.skeleton(*symbol));

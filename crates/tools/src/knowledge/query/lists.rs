@@ -1,20 +1,20 @@
 //! The views that list documents, code or problems.
 
 use rutter_knowledge::{Binding, Bond, Doc, Drift, Id, Kind, Node, Reached, Relation, Subject};
+use rutter_locate::{PathFilter, Symbol};
 use rutter_memory::Target;
 use rutter_model::DefRef;
+use rutter_workspace::text::{counted, shorten, so_far};
+use rutter_workspace::{Error, Result};
 
 use super::row::Row;
-use super::{Asking, Output};
-use crate::code::{PathFilter, Symbol};
-use crate::frame::{Error, Result};
+use super::{Lookup, Output};
 use crate::knowledge::Citation;
-use crate::text::{counted, shorten, so_far};
 
 const EXCERPT_BYTES: usize = 200;
 const MOST_UNCHECKED: usize = 5;
 
-impl Asking<'_> {
+impl Lookup<'_> {
     pub(super) fn search(&self) -> Output {
         let library = self.library;
         let Some(query) = self.target() else {
@@ -121,9 +121,9 @@ impl Asking<'_> {
                 } else {
                     String::new()
                 };
-                self.code(&binding.target).because(format!("{}{of}", how_bound(binding)))
+                self.code(&binding.target).with_detail(format!("{}{of}", how_bound(binding)))
             }
-            Implementer::Document(doc) => self.document(*doc).because("says that it implements it".into()),
+            Implementer::Document(doc) => self.document(*doc).with_detail("says that it implements it".into()),
         }))
     }
 
@@ -147,7 +147,7 @@ impl Asking<'_> {
                 Target::Code(symbol) => Symbol::of(self.view, *symbol).to_string(),
                 Target::Folder(folder) => format!("{folder}/"),
             };
-            let mut row = self.document(binding.doc).because(format!("{bound} is {}", how_bound(binding)));
+            let mut row = self.document(binding.doc).with_detail(format!("{bound} is {}", how_bound(binding)));
             if library[binding.doc].kind == Kind::Spec {
                 row.decisions =
                     library.decisions_behind(binding.doc).into_iter().map(|it| Citation::of(library, it)).collect();
@@ -212,7 +212,7 @@ impl Asking<'_> {
             let events = subject.map_or(0, |subject| confidence.events(&subject));
             // Only a doubt is shown otherwise.
             row.label += if row.confidence == Some(1.0) { ", confidence 1" } else { "" };
-            row.because(counted(events as usize, "event"))
+            row.with_detail(counted(events as usize, "event"))
         };
         let mut rows: Vec<Row> = nodes.into_iter().map(rated).collect();
         rows.sort_by(|a, b| {

@@ -7,14 +7,14 @@ mod row;
 
 use rutter_graph::View;
 use rutter_knowledge::{Doc, Library, Node, Reach};
+use rutter_workspace::text::{Budget, Text, say};
+use rutter_workspace::{Call, Command, Error, Merge, Page, Parts, Result, Spec, Tool, Toolset, merge_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::decision::{SectionRow, VersionRow};
 use self::row::Row;
 use super::{Knowledge, find_targets};
-use crate::frame::{Call, Command, Error, Page, Result, Spec, Tool, Toolset};
-use crate::text::{Budget, Text, say};
 
 const MOST_PROBLEMS: usize = 4;
 
@@ -68,6 +68,15 @@ pub(crate) struct Output {
     page: Page,
 }
 
+impl Merge for Output {
+    fn merge(parts: Parts<'_, Self>) -> Self {
+        merge_fields!(parts, {
+            view: shared, summary: summary, problems: sentences, results: list, sections: list, history: list,
+            page: nested,
+        })
+    }
+}
+
 const fn command(name: &'static str, about: &'static str, preset: &'static [(&'static str, &'static str)]) -> Command {
     Command { name, about, positional: &["target"], preset }
 }
@@ -84,7 +93,6 @@ impl Tool for Query {
         budget: Some(2000),
         paged: true,
         needs_index: true,
-        every_root: true,
         commands: &[
             command("knowledge search", "Find documents, or list the specs and decisions", &[("view", "search")]),
             command("knowledge impact", "List the decisions behind a spec", &[("view", "impact")]),
@@ -116,17 +124,17 @@ impl Tool for Query {
             let knowledge = Knowledge::open(call, view)?;
             let is_about_ids = matches!(args.view, QueryView::Impact | QueryView::Implementers | QueryView::Specs);
             let library = knowledge.library(if is_about_ids { Reach::Governing } else { Reach::Everything });
-            let asking = Asking { call, view, knowledge: &knowledge, library: &library, args: &args };
+            let lookup = Lookup { call, view, knowledge: &knowledge, library: &library, args: &args };
             match args.view {
-                QueryView::Search => Ok(asking.search()),
-                QueryView::Impact => asking.impact(),
-                QueryView::Implementers => asking.implementers(),
-                QueryView::Specs => asking.specs(),
-                QueryView::Decision => asking.decision(),
-                QueryView::Hubs => Ok(asking.hubs()),
-                QueryView::Orphans => asking.orphans(),
-                QueryView::Drift => asking.drift(),
-                QueryView::Confidence => asking.confidence(),
+                QueryView::Search => Ok(lookup.search()),
+                QueryView::Impact => lookup.impact(),
+                QueryView::Implementers => lookup.implementers(),
+                QueryView::Specs => lookup.specs(),
+                QueryView::Decision => lookup.decision(),
+                QueryView::Hubs => Ok(lookup.hubs()),
+                QueryView::Orphans => lookup.orphans(),
+                QueryView::Drift => lookup.drift(),
+                QueryView::Confidence => lookup.confidence(),
             }
         })
     }
@@ -142,7 +150,7 @@ impl Tool for Query {
 }
 
 /// One question to one view. Each of the tool's views is a method.
-struct Asking<'a> {
+struct Lookup<'a> {
     call: &'a Call<'a>,
     view: &'a View,
     knowledge: &'a Knowledge<'a>,
@@ -150,7 +158,7 @@ struct Asking<'a> {
     args: &'a Args,
 }
 
-impl Asking<'_> {
+impl Lookup<'_> {
     fn target(&self) -> Option<&str> {
         self.args.target.as_deref().map(str::trim)
     }

@@ -1,15 +1,15 @@
 //! One result: a document, some code, or a problem.
 
 use rutter_knowledge::{Doc, Problem, ProblemKind, Standing, Subject};
+use rutter_locate::Symbol;
 use rutter_memory::Target;
 use rutter_model::DefRef;
+use rutter_workspace::text::{Text, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Asking;
-use crate::code::Symbol;
+use super::Lookup;
 use crate::knowledge::Citation;
-use crate::text::{Text, say};
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -44,7 +44,7 @@ pub(super) struct Row {
     pub(super) label: String,
 }
 
-impl Asking<'_> {
+impl Lookup<'_> {
     pub(super) fn document(&self, doc: Doc) -> Row {
         let (citation, document) = (Citation::of(self.library, doc), &self.library[doc]);
         let in_force = citation.id.is_some().then(|| self.library.standing(doc) == Standing::InForce);
@@ -95,7 +95,7 @@ impl Row {
         Self { kind: kind.as_str(), id, file, line: Some(line), name, detail: Some(message), label, ..Self::default() }
     }
 
-    pub(super) fn because(self, detail: String) -> Self {
+    pub(super) fn with_detail(self, detail: String) -> Self {
         Self { detail: Some(detail), ..self }
     }
 

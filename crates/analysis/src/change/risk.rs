@@ -1,0 +1,163 @@
+//! For each changed symbol: what depends on it, which tests reach it, and how risky that makes it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_graph::View;
+use rutter_model::{DefFlags, DefRef};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{ChangeKind, SymbolChange};
+use crate::{Impacts, Wanted, is_test, is_test_entry, possible_users};
+
+/// Tests usually stand a few calls further from the code than its users do.
+const LEAST_TEST_DEPTH: u32 = 3;
+/// From this many dependents on, a change is felt widely.
+const MANY: usize = 20;
+/// The edges that the walks from single symbols may look at between them. Each takes at most a quarter of what is left, so
+/// where thousands of symbols share thousands of dependents, the later counts are lower bounds and say so.
+const STEPS: usize = 200_000;
+/// What a walk may look at in any case. It is enough to tell whether there are [`MANY`].
+const LEAST_STEPS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    pub least: usize,
+    /// There may be more.
+    pub is_cut: bool,
+}
+
+/// What the risk of one changed symbol rests on.
+pub struct Evidence {
+    pub kind: ChangeKind,
+    /// The uses that it breaks.
+    pub broken: usize,
+    /// Symbols outside tests that reach it.
+    pub dependents: Count,
+    /// The unproven sites that it might break.
+    pub possible: Count,
+    pub is_public: bool,
+    /// Whether a test reaches it. None for what is not code that runs, and where that is not known.
+    pub tested: Option<bool>,
+}
+
+impl Evidence {
+    pub fn risk(&self) -> Risk {
+        let (is_untested, is_widely_used) = (self.tested == Some(false), self.dependents.least >= MANY);
+        if self.broken > 0 || (is_widely_used && (is_untested || self.kind == ChangeKind::Signature)) {
+            Risk::High
+        } else if is_widely_used
+            || self.possible.least > 0
+            || self.changes_public_contract()
+            || (is_untested && self.dependents.least > 0 && self.kind != ChangeKind::Added)
+        {
+            Risk::Medium
+        } else {
+            Risk::Low
+        }
+    }
+
+    pub fn changes_public_contract(&self) -> bool {
+        self.is_public && !matches!(self.kind, ChangeKind::Added | ChangeKind::Body)
+    }
+}
+
+/// Assesses the symbols of one change, whose walks share their work and their limit.
+pub struct Assessor<'a> {
+    /// Before the change, and after it.
+    sides: [(&'a View, Impacts<'a>); 2],
+    depth: u32,
+    steps_left: usize,
+    possible: PossibleUses,
+}
+
+impl<'a> Assessor<'a> {
+    /// Dependents are counted within `depth` hops.
+    pub fn new(before: &'a View, after: &'a View, depth: u32) -> Self {
+        let sides = [before, after].map(|view| (view, Impacts::new(view)));
+        Self { sides, depth, steps_left: STEPS, possible: PossibleUses::default() }
+    }
+
+    pub fn evidence(&mut self, change: &SymbolChange, broken: usize) -> Option<Evidence> {
+        let (symbol, depth) = (change.new.or(change.old)?, self.depth);
+        let possible = self.possible.sites(self.sides[0].0, change);
+        let (view, impacts) = &mut self.sides[usize::from(change.new.is_some())];
+        let found = impacts.walk(&[symbol], depth.max(LEAST_TEST_DEPTH), LEAST_STEPS.max(self.steps_left / 4));
+        self.steps_left = self.steps_left.saturating_sub(found.steps);
+        let is_tested = found.reached.iter().any(|it| is_test(view, it.symbol));
+        let is_known = is_tested || found.cut_at.is_none();
+        Some(Evidence {
+            kind: change.kind,
+            broken,
+            dependents: Count {
+                least: found.reached.iter().filter(|it| it.depth <= depth && !is_test(view, it.symbol)).count(),
+                is_cut: found.cut_at.is_some_and(|hop| hop <= depth),
+            },
+            possible,
+            is_public: view.def(symbol).flags.is_exposed() && !is_test(view, symbol),
+            tested: (change.new.is_some() && runs(view, symbol) && is_known && view.is_complete()).then_some(is_tested),
+        })
+    }
+
+    /// The tests that reach any of `changes`, nearest first, each with the view that it was found in.
+    ///
+    /// It is one walk from all the symbols at once, which costs no more than the graph and so is never cut.
+    pub fn tests(self, changes: &[SymbolChange]) -> Vec<(&'a View, DefRef)> {
+        let (after, mut tests) = (self.sides[1].0, Vec::new());
+        for (is_after, (view, mut impacts)) in [false, true].into_iter().zip(self.sides).rev() {
+            let changes = changes.iter().filter(|change| change.new.is_some() == is_after);
+            let seeds: Vec<DefRef> = changes.filter_map(|change| change.new.or(change.old)).collect();
+            let reached = impacts.walk(&seeds, self.depth.max(LEAST_TEST_DEPTH), usize::MAX).reached;
+            let own = seeds.iter().filter(|_| is_after).flat_map(|&seed| impacts.parts(seed)).map(|symbol| (0, symbol));
+            let all = own.chain(reached.iter().map(|it| (it.depth, it.symbol)));
+            tests.extend(all.filter(|it| is_test_entry(view, it.1)).map(|(hops, test)| (hops, view, test)));
+        }
+        tests.sort_by_key(|&(hops, ..)| hops);
+        let mut seen = FxHashSet::default();
+        let is_new = |&(view, test): &(&'a View, DefRef)| {
+            let (path, name) =
+                (view.path(test.file), test.def.get().map(|id| view.facts(test.file).qualified_name(id)));
+            after.file(path).is_some() && seen.insert((path, name))
+        };
+        tests.into_iter().map(|(_, view, test)| (view, test)).filter(is_new).collect()
+    }
+}
+
+fn runs(view: &View, symbol: DefRef) -> bool {
+    let def = view.def(symbol);
+    def.kind().is_callable()
+        && !def.flags.intersects(DefFlags::ABSTRACT | DefFlags::DECLARATION)
+        && !is_test(view, symbol)
+}
+
+/// For each name and language that very many unproven sites have, how many. They may mean any symbol of that name.
+#[derive(Default)]
+struct PossibleUses(FxHashMap<(String, String), usize>);
+
+impl PossibleUses {
+    /// The unproven sites that a new name or signature might break.
+    fn sites(&mut self, view: &View, change: &SymbolChange) -> Count {
+        let Some(old) = change.old.filter(|_| change.kind != ChangeKind::Body) else {
+            return Count::default();
+        };
+        let (name, family) = (view.name(old), view.facts(old.file).family());
+        let key = (name.to_owned(), family.to_owned());
+        let is_local = view.def(old).flags.contains(DefFlags::LOCAL);
+        if let Some(&least) = self.0.get(&key).filter(|_| !is_local) {
+            return Count { least, is_cut: true };
+        }
+        let least = possible_users(view, old, Wanted::Everything).len();
+        if least > LEAST_STEPS {
+            let shared = view.unresolved(name).iter().filter(|site| view.facts(site.file).family() == family).count();
+            self.0.extend((shared > LEAST_STEPS).then_some((key, shared)));
+        }
+        Count { least, is_cut: false }
+    }
+}

@@ -1,0 +1,47 @@
+//! The graph before a change and after it.
+
+use rutter_analysis::FilePair;
+use rutter_graph::View;
+use rutter_workspace::{Call, Result};
+
+use crate::{ChangedFile, Compared, FileStatus};
+
+pub struct Sides {
+    pub before: View,
+    pub after: View,
+    pairs: Vec<FilePair>,
+}
+
+impl Sides {
+    /// `view` with each of `files` as it was, and as it is even if the index lacks it.
+    pub fn of<'a>(call: &Call<'_>, view: &View, files: impl Iterator<Item = &'a ChangedFile>) -> Result<Self> {
+        let files: Vec<_> = files.filter(|file| file.is_comparable() && why_skipped(view, file).is_none()).collect();
+        let index = call.project().index()?;
+        let lacking = files.iter().filter(|file| view.file(file.path.as_str()).is_none());
+        let lacking: Vec<_> =
+            lacking.filter_map(|file| Some((file.path.clone(), Some(file.new.shared()?.clone())))).collect();
+        let after = if lacking.is_empty() { view.clone() } else { index.with_sources(view, &lacking)? };
+        let mut sources = Vec::new();
+        for file in &files {
+            if file.status == FileStatus::Renamed {
+                sources.push((file.path.clone(), None));
+            }
+            sources.push((file.old_path().clone(), file.old.shared().cloned()));
+        }
+        let before = index.with_sources(&after, &sources)?;
+        let pair = |file: &&ChangedFile| FilePair {
+            old: before.file(file.old_path().as_str()),
+            new: after.file(file.path.as_str()),
+        };
+        Ok(Self { pairs: files.iter().map(pair).collect(), before, after })
+    }
+
+    pub fn compare(&self) -> Compared<'_> {
+        Compared::new(&self.before, &self.after, &self.pairs)
+    }
+}
+
+/// Why the index lists a file and has not parsed it.
+pub(crate) fn why_skipped<'v>(view: &'v View, file: &ChangedFile) -> Option<&'v str> {
+    view.info(view.file(file.path.as_str())?).skip_reason()
+}

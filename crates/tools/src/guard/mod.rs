@@ -1,8 +1,0 @@
-//! What the dispatcher holds every call to: the user's grants, masking, limits and the audit log.
-
-pub(crate) mod audit;
-pub(crate) mod grants;
-pub(crate) mod limits;
-pub(crate) mod masking;
-
-pub use grants::{allow, allowed, revoke};

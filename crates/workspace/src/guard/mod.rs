@@ -1,0 +1,8 @@
+//! What the dispatcher holds every call to: the user's grants, masking, limits and the audit log.
+
+pub(crate) mod audit;
+pub(crate) mod grants;
+pub(crate) mod limits;
+pub mod masking;
+
+pub use grants::{allow, allowed, revoke};
