@@ -133,7 +133,7 @@ fn a_table_gains_a_column_for_the_root() {
 #[test]
 fn knowledge_of_the_second_root_is_not_headed_by_the_firsts_none() {
     let mut pair = Pair::new();
-    let both = pair.merged("knowledge_query", json!({"view": "search", "query": "cents"}));
+    let both = pair.merged("knowledge_query", json!({"view": "search", "target": "cents"}));
     assert_eq!(column(&both["results"], "root"), [pair.roots[1].clone()]);
 }
 

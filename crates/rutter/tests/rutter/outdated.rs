@@ -24,7 +24,7 @@ fn a_write_that_the_barrier_did_not_see_is_taken_in_when_the_file_is_read() {
     client.text("code_explore", json!({"query": "pay"}));
     let questions = [
         ("code_explore", json!({"query": "pay"}), 2, "\t    return 'paid'"),
-        ("code_trace", json!({"symbol": "pay"}), 5, " checkout: return pay()"),
+        ("code_trace", json!({"symbol": "pay"}), 5, "\tcheckout: return pay()"),
         ("code_search", json!({"query": "pay", "mode": "symbol", "block": true}), 2, "\t    return 'paid'"),
     ];
     for (comments, (tool, arguments, line, quoted)) in (3..).step_by(3).zip(questions) {
