@@ -75,6 +75,11 @@ impl<'t> Node<'t> {
         self.tree.slice(self.start()..self.end())
     }
 
+    /// All of the file that precedes it.
+    pub(crate) fn text_before(self) -> &'t str {
+        self.tree.slice(0..self.start())
+    }
+
     pub(crate) fn parent(self) -> Self {
         self.at(self.row().parent)
     }

@@ -2,7 +2,7 @@
 
 use rutter_model::{BindingFlags, CompoundKind, DefId, ExprId, LiteralKind, ParamFlags, Span};
 
-use super::members::parameters;
+use super::members::{attributes, parameters};
 use super::statements::{bind_from, declaration};
 use super::types::{ARRAY, simple_name, ty, with_arguments};
 use crate::builder::{Builder, Exprs, Extent, UNKNOWN};
@@ -246,6 +246,8 @@ fn lambda<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.param(node.child("implicit_parameter").text(), UNKNOWN, ParamFlags::empty());
         }
         parameters(b, node.child("parameter_list"));
+        ty(b, node.field("type"));
+        attributes(node).for_each(|attribute| _ = b.visit(attribute));
         let value = b.visit(body);
         if !body.is("block") {
             b.returns(value);

@@ -106,6 +106,7 @@ pub(super) fn method<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         }
         for accessor in accessors.children() {
             b.bind("value", result, Extent::Within(accessor.start()..accessor.end()), BindingFlags::VALUE);
+            b.decorate_all(def, attributes(accessor));
             b.visit(if accessor.is("accessor_declaration") { accessor.field("body") } else { accessor });
         }
         let code = node.field("body").or(node.field("value"));

@@ -18,8 +18,9 @@ pub(super) fn ty<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             simple_name(b, Some(base), node.field("name"))
         }
         "alias_qualified_name" => {
-            let global = b.namespace_at("");
-            simple_name(b, Some(global), node.field("name"))
+            let alias = node.field("alias");
+            let base = if alias.text() == "global" { b.namespace_at("") } else { b.type_name(alias) };
+            simple_name(b, Some(base), node.field("name"))
         }
         // `T?` is `T` with null for a type argument, which only the choice of an overload heeds.
         "nullable_type" if matches!(node.field("type").kind(), "identifier" | "predefined_type") => {

@@ -2,6 +2,7 @@
 
 use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, ParamFlags, Role, WordKind};
 
+use super::annotations::{annotations, extent, simple_name};
 use super::expressions::arguments;
 use super::types::{ty, type_in, type_parameters, user_type};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
@@ -22,24 +23,12 @@ pub(super) fn flags(node: Node<'_>) -> DefFlags {
         "expect" => DefFlags::DECLARATION,
         // The language calls it for an operator, a loop or a delegation, where no name is written.
         "operator" => DefFlags::DECORATED,
-        _ if modifier.is("annotation") => {
-            let class = modifier.descendants().find(|part| part.is("user_type"));
-            jvm::annotated(class.map_or("", |class| class.last().text()))
-        }
         _ => DefFlags::empty(),
     };
-    let flags: DefFlags = node.child("modifiers").children().map(modifier).collect();
+    let annotated = annotations(node).map(|annotation| jvm::annotated(simple_name(annotation)));
+    let flags: DefFlags = node.child("modifiers").children().map(modifier).chain(annotated).collect();
     let is_restricted = flags.intersects(DefFlags::PRIVATE | DefFlags::PROTECTED) || has_modifier(node, "internal");
     if is_restricted { flags } else { flags | DefFlags::PUBLIC }
-}
-
-/// Each annotation in a list of modifiers, without its `@`. One `@[..]` may hold several.
-pub(super) fn annotations_in(modifiers: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    modifiers.all("annotation").flat_map(Node::children).filter(|part| !part.is("use_site_target"))
-}
-
-pub(super) fn annotations(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    annotations_in(node.child("modifiers"))
 }
 
 fn body(node: Node<'_>) -> Node<'_> {
@@ -55,7 +44,8 @@ pub(super) fn class<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         Kind::Class
     };
     let name = node.field("name");
-    let def = b.define(Decl::new(kind, node, name).body(body(node)).flags(flags(node)).unbound());
+    let def =
+        b.define(Decl::new(kind, node, name).starting_at(extent(node)).body(body(node)).flags(flags(node)).unbound());
     b.decorate_all(def, annotations(node).chain(annotations(node.child("primary_constructor"))));
     let instance = b.class(def, |b| {
         if kind == Kind::Enum {

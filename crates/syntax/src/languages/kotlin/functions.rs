@@ -2,7 +2,8 @@
 
 use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, Param, ParamFlags};
 
-use super::classes::{annotations, annotations_in, flags};
+use super::annotations::{annotations, annotations_in, extent};
+use super::classes::flags;
 use super::expressions::{arguments, callee_name};
 use super::types::{ty, type_in, type_parameters, types_around, variable_flags};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
@@ -19,7 +20,7 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
             .flag_if(DefFlags::ABSTRACT, class.has("interface") && !body.exists())
     };
     let result = types_around(node, node.child("function_value_parameters")).1;
-    let def = b.define(decl.body(body).typed(result).flags(flags(node)));
+    let def = b.define(decl.starting_at(extent(node)).body(body).typed(result).flags(flags(node)));
     b.decorate_all(def, annotations(node));
     function_scope(b, def, node);
 }
@@ -135,7 +136,11 @@ pub(super) fn property<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         Kind::Variable
     };
     let decl = Decl::new(kind, node, name).flags(flags(node)).flag_if(DefFlags::EXTENSION, extended.exists());
-    let decl = decl.typed(type_in(target)).flag_if(DefFlags::READONLY, node.has("val")).binding(BindingFlags::CALLABLE);
+    let decl = decl
+        .starting_at(extent(node))
+        .typed(type_in(target))
+        .flag_if(DefFlags::READONLY, node.has("val"))
+        .binding(BindingFlags::CALLABLE);
     let def = if is_computed {
         let def = b.define(decl.body(node.child("getter")));
         b.function(def, |b| {
@@ -145,6 +150,7 @@ pub(super) fn property<'t>(b: &mut Builder<'t>, node: Node<'t>) {
             if !b.is_unknown(value) {
                 b.result(value);
             }
+            ty(b, type_in(node.child("getter")));
             body(b, node.child("getter").child("function_body"));
             setter(b, node.child("setter"), value);
         });

@@ -1,5 +1,6 @@
 //! Kotlin. Its prelude serves Java and Scala too.
 
+mod annotations;
 mod classes;
 mod expressions;
 mod flow;
@@ -21,6 +22,7 @@ pub(super) static KOTLIN: Language = Language::new("kotlin", || tree_sitter_kotl
     .repairs(repair::RULES)
     .interpreters(&["kotlin"])
     .mask(mask::mask)
+    .expand(annotations::detach)
     .family(jvm::FAMILY)
     .prelude(include_str!("prelude.stub"));
 
@@ -29,9 +31,12 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         // A file that is broken throughout has an error for its root.
         _ if !node.parent().exists() => {
             let package = jvm::dotted(b, &jvm::identifiers(node.child("package_header")));
-            b.namespace(DefId::NONE, package, |b| _ = b.visit_children(node));
+            b.namespace(DefId::NONE, package, |b| {
+                node.children().filter(|&item| !annotations::is_detached(item)).for_each(|item| _ = b.visit(item))
+            });
         }
-        "package_header" | "file_annotation" => {}
+        _ if annotations::is_detached(node) => return annotations::detached(b, node),
+        "package_header" => {}
         "import" => import(b, node),
         "class_declaration" | "object_declaration" => classes::class(b, node),
         "companion_object" => classes::companion(b, node),

@@ -26,7 +26,10 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         // A file that is broken throughout has an error for its root.
         _ if !node.parent().exists() => b.namespace(DefId::NONE, "", |b| _ = b.visit_children(node)),
         "class" | "module" => definitions::class(b, node),
-        "singleton_class" => definitions::members(b, node.field("body")),
+        "singleton_class" => {
+            b.visit(node.field("value"));
+            definitions::members(b, node.field("body"));
+        }
         "method" | "singleton_method" => definitions::method(b, node, DefFlags::PUBLIC),
         "alias" => definitions::alias(b, node, node.field("name"), node.field("alias")),
         "block" | "do_block" | "lambda" => return definitions::block(b, node),
