@@ -7,8 +7,10 @@ mod change;
 mod dependencies;
 mod family;
 mod impact;
+mod imports;
 mod path;
 mod related;
+pub mod trace;
 mod usage;
 mod uses;
 
@@ -16,6 +18,7 @@ pub use change::{Assessor, Broken, ChangeKind, Comparison, Count, EdgeChange, Ev
 pub use dependencies::{Dependency, dependencies, dependents};
 pub use family::{Members, Relative, ancestors, descendants, has_ancestors, is_test, members, with_body};
 pub use impact::{Impact, Impacts, Link, Reached, impact, is_test_entry};
+pub use imports::{exports, imports};
 pub use path::{paths, possible_path};
 pub use related::related;
 pub use usage::Usage;

@@ -8,7 +8,7 @@ use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, FileId};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::tokens::{self, Sort, Token};
+use crate::tokens::{self, Token, TokenKind};
 use crate::{FileGraph, Reader};
 
 const SHINGLE: usize = 5;
@@ -98,9 +98,9 @@ fn shingles(tokens: &[Token<'_>], own_name: &str) -> Vec<u64> {
         tokens[at].text != own_name && (is_member || is_called || KEYWORDS.contains(&tokens[at].text))
     };
     let blanked = tokens.iter().enumerate().map(|(at, token)| match token.sort {
-        Sort::Text | Sort::Number => 0,
-        Sort::Word if !is_telling(at) => 1,
-        Sort::Word | Sort::Mark => xxh3_64(token.text.as_bytes()),
+        TokenKind::Text | TokenKind::Number => 0,
+        TokenKind::Word if !is_telling(at) => 1,
+        TokenKind::Word | TokenKind::Mark => xxh3_64(token.text.as_bytes()),
     });
     let mut shingles: Vec<u64> = Vec::from_iter(blanked).windows(SHINGLE).map(|run| digest(0, run)).collect();
     shingles.sort_unstable();

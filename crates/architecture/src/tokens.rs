@@ -4,7 +4,7 @@ use rutter_model::Def;
 use rutter_syntax::Lexicon;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sort {
+pub(crate) enum TokenKind {
     Word,
     /// A string, whose text is what stands between the quotes.
     Text,
@@ -14,7 +14,7 @@ pub(crate) enum Sort {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'t> {
-    pub(crate) sort: Sort,
+    pub(crate) sort: TokenKind,
     pub(crate) text: &'t str,
     pub(crate) line: u32,
     pub(crate) start: u32,
@@ -23,7 +23,7 @@ pub(crate) struct Token<'t> {
 impl Token<'_> {
     /// Whether it is this word or mark.
     pub(crate) fn is(&self, text: &str) -> bool {
-        self.sort != Sort::Text && self.text == text
+        self.sort != TokenKind::Text && self.text == text
     }
 }
 
@@ -76,17 +76,17 @@ pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
             let word = &rest[..rest.find(|c| !is_word_part(c)).unwrap_or(rest.len())];
             let is_prefix = matches!(word, "f" | "r" | "b" | "u" | "rf" | "fr" | "$");
             if !(is_prefix && rest[word.len()..].starts_with(['"', '\''])) {
-                push(if first.is_ascii_digit() { Sort::Number } else { Sort::Word }, word);
+                push(if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word }, word);
             }
             word.len()
         } else if let Some(length) = comment_length(&lexicon, rest) {
             length
         } else if let Some((content, length)) = string(&lexicon, rest) {
-            push(Sort::Text, content);
+            push(TokenKind::Text, content);
             length
         } else {
             let length = if PAIRS.iter().any(|pair| rest.starts_with(pair)) { 2 } else { first.len_utf8() };
-            push(Sort::Mark, &rest[..length]);
+            push(TokenKind::Mark, &rest[..length]);
             length
         };
         line += rest[..length].bytes().filter(|&byte| byte == b'\n').count() as u32;
@@ -106,7 +106,8 @@ mod tests {
     use super::*;
 
     fn spelled(language: &str, text: &str) -> String {
-        let spell = |it: &Token<'_>| if it.sort == Sort::Text { format!("<{}>", it.text) } else { it.text.to_owned() };
+        let spell =
+            |it: &Token<'_>| if it.sort == TokenKind::Text { format!("<{}>", it.text) } else { it.text.to_owned() };
         tokenise(language, text).iter().map(spell).collect::<Vec<_>>().join(" ")
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::syntax::At;
+use crate::syntax::Offset;
 
 /// How many characters of a long line are shown on each side of a fault.
 const CONTEXT: usize = 60;
@@ -15,7 +15,7 @@ pub struct Error(Box<Fault>);
 struct Fault {
     kind: ErrorKind,
     message: String,
-    at: Option<At>,
+    at: Option<Offset>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
-    pub(crate) fn at(at: At, message: impl Into<String>) -> Self {
+    pub(crate) fn at(at: Offset, message: impl Into<String>) -> Self {
         Self::invalid(message).or_at(at)
     }
 
@@ -61,7 +61,7 @@ impl Error {
     }
 
     /// The innermost place stands. A limit belongs to the whole query, and has none.
-    pub(crate) fn or_at(mut self, at: At) -> Self {
+    pub(crate) fn or_at(mut self, at: Offset) -> Self {
         if self.0.kind == ErrorKind::Invalid {
             self.0.at.get_or_insert(at);
         }

@@ -43,7 +43,7 @@ struct Memory {
 }
 
 /// Bytes that count against the limit until this is dropped.
-pub(crate) struct Held {
+pub(crate) struct Reservation {
     memory: Rc<Memory>,
     bytes: usize,
 }
@@ -77,12 +77,12 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    pub(crate) fn hold(&self) -> Held {
-        Held { memory: Rc::clone(&self.memory), bytes: 0 }
+    pub(crate) fn hold(&self) -> Reservation {
+        Reservation { memory: Rc::clone(&self.memory), bytes: 0 }
     }
 }
 
-impl Held {
+impl Reservation {
     pub(crate) fn grow(&mut self, bytes: usize) -> Result<()> {
         let used = self.memory.used.get().saturating_add(bytes);
         if used > self.memory.cap {
@@ -101,7 +101,7 @@ impl Held {
     }
 }
 
-impl Drop for Held {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.shrink(self.bytes);
     }

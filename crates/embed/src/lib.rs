@@ -18,7 +18,7 @@ pub use local::{MODEL_NAME, model_folder};
 pub use remote::{Chat, Endpoint};
 
 use crate::local::Local;
-use crate::remote::{Api, Patience, Remote};
+use crate::remote::{Api, Priority, Remote};
 
 /// How long a provider that has failed is left alone, so that an outage does not slow every answer.
 const REST: Duration = Duration::from_secs(30);
@@ -100,7 +100,7 @@ impl Embedder {
 
     /// Like [`Self::embed`], but a wait ends in an error once the vectors are no longer wanted.
     pub fn embed_while(&self, texts: &[&str], is_wanted: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>, Error> {
-        self.run(texts, Patience::Background(is_wanted))
+        self.run(texts, Priority::Background(is_wanted))
     }
 
     /// Like [`Self::embed`] while an answer waits: gives up soon, and at once for a while after a failure.
@@ -108,7 +108,7 @@ impl Embedder {
         if let Some((_, error)) = self.last_failure().as_ref().filter(|(when, _)| when.elapsed() < REST) {
             return Err(error.clone());
         }
-        self.run(texts, Patience::Interactive)
+        self.run(texts, Priority::Interactive)
     }
 
     pub fn embed_query(&self, query: &str) -> Result<Vec<f32>, Error> {
@@ -116,11 +116,11 @@ impl Embedder {
         vector.ok_or_else(|| Error(format!("{} refuses this question. Put it in other words", self.id)))
     }
 
-    fn run(&self, texts: &[&str], patience: Patience<'_>) -> Result<Vec<Vec<f32>>, Error> {
+    fn run(&self, texts: &[&str], priority: Priority<'_>) -> Result<Vec<Vec<f32>>, Error> {
         let mut vectors = match &self.backend {
             Backend::Local(local) => local.embed(texts),
             Backend::Remote(remote) => {
-                let result = remote.embed(texts, patience);
+                let result = remote.embed(texts, priority);
                 *self.last_failure() = result.as_ref().err().map(|error| (Instant::now(), error.clone()));
                 result
             }

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_memory::Target;
 use rutter_model::{DefFlags, DefId, DefRef, FileId};
 
-use crate::document::{Aim, Pointer, is_markdown};
+use crate::document::{LinkTarget, WrittenLink, is_markdown};
 use crate::id::PREFIXES;
-use crate::library::readings;
-use crate::tags::{Claim, Tag};
+use crate::library::possible_paths;
+use crate::tags::{Tag, TagKind};
 use crate::{Doc, Library};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,13 +15,13 @@ use crate::{Doc, Library};
 pub struct Binding {
     pub doc: Doc,
     pub target: Target,
-    pub bond: Bond,
+    pub kind: BindingKind,
     /// Of the comment in the code, or of the name in the document.
     pub line: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Bond {
+pub enum BindingKind {
     Comment,
     Named,
 }
@@ -89,25 +89,25 @@ impl Library<'_> {
 
     fn comments_in(&self, file: FileId) -> Vec<Binding> {
         let bind = |tag: &Tag| {
-            let (Claim::Implements(id) | Claim::MayImplement(id)) = &tag.claim else { return None };
+            let (TagKind::Implements(id) | TagKind::MayImplement(id)) = &tag.claim else { return None };
             let doc = self.nearest(self.view.path(file), self.with_id(id))?;
             let target = Target::Code(DefRef { file, def: tag.symbol(self.view.facts(file)) });
-            Some(Binding { doc, target, bond: Bond::Comment, line: tag.line })
+            Some(Binding { doc, target, kind: BindingKind::Comment, line: tag.line })
         };
         self.tags_in(file).iter().filter_map(bind).collect()
     }
 
     fn named_by(&self, doc: Doc, may_mean: impl Fn(&str) -> bool) -> Vec<Binding> {
-        let bind = |pointer: &Pointer| {
-            let target = self.code_at(doc, pointer.code().filter(|written| may_mean(written))?)?;
-            Some(Binding { doc, target, bond: Bond::Named, line: pointer.line })
+        let bind = |written_link: &WrittenLink| {
+            let target = self.code_at(doc, written_link.code().filter(|written| may_mean(written))?)?;
+            Some(Binding { doc, target, kind: BindingKind::Named, line: written_link.line })
         };
-        self[doc].pointers.iter().filter_map(bind).collect()
+        self[doc].written_links.iter().filter_map(bind).collect()
     }
 
     /// The one file, folder or symbol that `written` means in `doc`.
     pub(crate) fn code_at(&self, doc: Doc, written: &str) -> Option<Target> {
-        for path in readings(self[doc].path.as_deref().unwrap_or_default(), written) {
+        for path in possible_paths(self[doc].path.as_deref().unwrap_or_default(), written) {
             if let Some(file) = self.view.file(path.as_str()) {
                 return (!is_markdown(path.as_str())).then_some(Target::Code(DefRef { file, def: DefId::NONE }));
             }
@@ -116,14 +116,14 @@ impl Library<'_> {
                 return Some(Target::Folder(path));
             }
         }
-        let found = self.meanings(written);
+        let found = self.candidates(written);
         let name = |symbol: &DefRef| (symbol.file, self.view.facts(symbol.file).qualified_name(symbol.def));
         let first = found.first()?;
         found.iter().all(|other| name(other) == name(first)).then_some(Target::Code(*first))
     }
 
     /// Less the namesakes that no document would mean: locals, prototypes of what has a body, and headings.
-    pub(crate) fn meanings(&self, written: &str) -> Vec<DefRef> {
+    pub(crate) fn candidates(&self, written: &str) -> Vec<DefRef> {
         let mut found = rutter_search::named(self.view, written);
         let has = |symbol: DefRef, flags| symbol.def != DefId::NONE && self.view.def(symbol).flags.intersects(flags);
         let is_plain_word = written.chars().all(|c| c.is_ascii_lowercase());
@@ -139,12 +139,12 @@ impl Library<'_> {
     }
 }
 
-impl Pointer {
+impl WrittenLink {
     /// Its text, if that may name code.
     pub(crate) fn code(&self) -> Option<&str> {
         match &self.to {
-            Aim::Id(_) => None,
-            Aim::Path(written) | Aim::Wiki(written, _) | Aim::Code(written) => Some(written),
+            LinkTarget::Id(_) => None,
+            LinkTarget::Path(written) | LinkTarget::Wiki(written, _) | LinkTarget::Code(written) => Some(written),
         }
     }
 }

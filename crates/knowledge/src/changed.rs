@@ -6,7 +6,7 @@ use rutter_model::{DefId, DefRef, Facts};
 use rutter_syntax::Language;
 
 use crate::document::with_plain_spaces;
-use crate::past::{MOST_COMMITS, Past, Trail};
+use crate::history::{FileLog, FileVersions, MOST_COMMITS};
 use crate::{Binding, Doc, Drift, Library, ProblemKind, cache};
 
 /// How many of the files that one commit changed are read to find where a symbol came from.
@@ -14,7 +14,7 @@ const MOST_SOURCES: usize = 300;
 
 /// Why a document's code could not be compared with its past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-pub enum Blind {
+pub enum Uncompared {
     #[error("this clone is shallow; run `git fetch --unshallow`")]
     Shallow,
     #[error("this partial clone lacks old versions of the code; run `git fetch --refetch --no-filter`")]
@@ -26,7 +26,7 @@ pub enum Blind {
 }
 
 /// What a formatter leaves alone of some code.
-type Essence = Vec<u64>;
+type CodeHashes = Vec<u64>;
 
 /// A symbol or, with an empty name, a file.
 struct Sought<'a> {
@@ -44,31 +44,33 @@ impl Library<'_> {
             _ => None,
         };
         let mut pairs: Vec<(Doc, DefRef)> = bindings.iter().filter_map(pair).collect();
-        let Some(past) = Past::of(self.root) else {
+        let Some(git) = FileVersions::of(self.root) else {
             let is_repository = self.root.git().is_some();
-            return drift.unchecked.extend(pairs.iter().filter(|_| is_repository).map(|it| (Blind::Unreadable, it.0)));
+            return drift
+                .unchecked
+                .extend(pairs.iter().filter(|_| is_repository).map(|it| (Uncompared::Unreadable, it.0)));
         };
-        let Some(head) = past.history.head() else { return };
+        let Some(head) = git.history.head() else { return };
         let docs: FxHashSet<Doc> = pairs.iter().map(|&(doc, _)| doc).collect();
         let doc_paths: FxHashMap<Doc, String> =
-            docs.into_iter().filter_map(|doc| Some((doc, self.committed_as(doc, &past, &head)?))).collect();
+            docs.into_iter().filter_map(|doc| Some((doc, self.committed_as(doc, &git, &head)?))).collect();
         pairs.retain(|(doc, _)| doc_paths.contains_key(doc));
-        let code_paths: Vec<String> = pairs.iter().map(|(_, symbol)| past.path(self.view.path(symbol.file))).collect();
-        let trails =
-            past.trails(doc_paths.values().map(String::as_str).collect(), code_paths.iter().map(String::as_str));
+        let code_paths: Vec<String> = pairs.iter().map(|(_, symbol)| self.view.path(symbol.file).to_owned()).collect();
+        let file_logs =
+            git.file_logs(doc_paths.values().map(String::as_str).collect(), code_paths.iter().map(String::as_str));
 
-        let mut versions = Versions { past: &past, head: &head, files: FxHashMap::default() };
+        let mut versions = Versions { git: &git, head: &head, files: FxHashMap::default() };
         for (&(doc, symbol), path) in pairs.iter().zip(&code_paths) {
-            let Some((age, written)) = trails[doc_paths[&doc].as_str()].changes.first() else {
-                drift.unchecked.push((Blind::TooOld, doc));
+            let Some((age, written)) = file_logs[doc_paths[&doc].as_str()].changes.first() else {
+                drift.unchecked.push((Uncompared::TooOld, doc));
                 continue;
             };
             let facts = self.view.facts(symbol.file);
             let language = rutter_syntax::language_named(facts.language());
             let sought = Sought { name: facts.qualified_name(symbol.def), language, path };
-            let now = essence(Some(facts), &sought.name, || cache::text(self.view, self.root, symbol.file));
-            match versions.earliest(&sought, &trails[path.as_str()], *age, &written.id) {
-                Err(blind) => drift.unchecked.push((blind, doc)),
+            let now = code_hashes(Some(facts), &sought.name, || cache::text(self.view, self.root, symbol.file));
+            match versions.earliest(&sought, &file_logs[path.as_str()], *age, &written.id) {
+                Err(uncompared) => drift.unchecked.push((uncompared, doc)),
                 Ok(then) if then.is_some() && then != now => {
                     let line = symbol.def.get().map_or(1, |def| facts.def(def).line);
                     let message = format!("changed since {} was last committed, on {}", self[doc].name(), written.date);
@@ -81,8 +83,8 @@ impl Library<'_> {
                     ));
                 }
                 // The oldest commit of a shallow clone seems to add every file.
-                Ok(_) if past.history.is_shallow() && past.history.parent(&written.id).is_none() => {
-                    drift.unchecked.push((Blind::Shallow, doc));
+                Ok(_) if git.history.is_shallow() && git.history.parent(&written.id).is_none() => {
+                    drift.unchecked.push((Uncompared::Shallow, doc));
                 }
                 Ok(_) => {}
             }
@@ -90,19 +92,19 @@ impl Library<'_> {
     }
 
     /// The path at which the head has a document's very text. One that is being edited is as new as any code.
-    fn committed_as(&self, doc: Doc, past: &Past<'_>, head: &str) -> Option<String> {
-        let text_at = |path: &str| past.text(head, path).map(|text| with_plain_spaces(text).replace('\r', ""));
-        let (path, text) = (past.path(self[doc].path.as_deref()?), self[doc].text.replace('\r', ""));
+    fn committed_as(&self, doc: Doc, git: &FileVersions<'_>, head: &str) -> Option<String> {
+        let text_at = |path: &str| git.text(head, path).map(|text| with_plain_spaces(text).replace('\r', ""));
+        let (path, text) = (self[doc].path.clone()?, self[doc].text.replace('\r', ""));
         match text_at(&path) {
             Some(committed) => (committed == text).then_some(path),
-            None => past.uncommitted().iter().find(|old| text_at(old).as_ref() == Some(&text)).cloned(),
+            None => git.uncommitted().iter().find(|old| text_at(old).as_ref() == Some(&text)).cloned(),
         }
     }
 }
 
 /// Old versions of files, each parsed once.
 struct Versions<'a> {
-    past: &'a Past<'a>,
+    git: &'a FileVersions<'a>,
     head: &'a str,
     files: FxHashMap<(String, String), Option<Parsed>>,
 }
@@ -117,22 +119,22 @@ impl Versions<'_> {
     fn earliest(
         &mut self,
         sought: &Sought<'_>,
-        trail: &Trail,
+        file_log: &FileLog,
         age: usize,
         written: &str,
-    ) -> Result<Option<Essence>, Blind> {
-        if let Some(then) = self.at(written, trail.path_at(age, sought.path), sought)? {
+    ) -> Result<Option<CodeHashes>, Uncompared> {
+        if let Some(then) = self.at(written, file_log.path_at(age, sought.path), sought)? {
             return Ok(Some(then));
         }
-        let history = &self.past.history;
-        for (age, commit) in trail.changes.iter().rev().filter(|(own, _)| *own < age) {
-            if let Some(first) = self.at(&commit.id, trail.path_at(*age, sought.path), sought)? {
+        let history = &self.git.history;
+        for (age, commit) in file_log.changes.iter().rev().filter(|(own, _)| *own < age) {
+            if let Some(first) = self.at(&commit.id, file_log.path_at(*age, sought.path), sought)? {
                 let Some(parent) = history.parent(&commit.id) else { return Ok(Some(first)) };
                 let changed = history.changed_between(&parent, &commit.id);
                 return Ok(self.before_move(sought, &changed, [written, &parent], Some(&commit.id))?.or(Some(first)));
             }
         }
-        self.before_move(sought, self.past.uncommitted(), [written, self.head], None)
+        self.before_move(sought, self.git.uncommitted(), [written, self.head], None)
     }
 
     /// The code in the one of the `changed` files that it left between `before` and `after`, which may be the disk.
@@ -142,17 +144,17 @@ impl Versions<'_> {
         changed: &[String],
         [written, before]: [&str; 2],
         after: Option<&str>,
-    ) -> Result<Option<Essence>, Blind> {
+    ) -> Result<Option<CodeHashes>, Uncompared> {
         let ending = |path: &str| path.rsplit(if sought.name.is_empty() { '/' } else { '.' }).next().map(str::to_owned);
         let short_name = sought.name.rsplit(['.', ':']).next().unwrap_or_default();
         for path in changed.iter().filter(|path| ending(path) == ending(sought.path)).take(MOST_SOURCES) {
-            if !self.past.text(before, path).is_some_and(|text| text.contains(short_name)) {
+            if !self.git.text(before, path).is_some_and(|text| text.contains(short_name)) {
                 continue;
             }
             let Some(last) = self.at(before, path, sought)? else { continue };
             let left_behind = match after {
                 Some(commit) => self.at(commit, path, sought)?,
-                None => self.past.text_now(path).and_then(|text| Parsed::new(text, sought).essence(sought)),
+                None => self.git.text_now(path).and_then(|text| Parsed::new(text, sought).code_hashes(sought)),
             };
             if left_behind.is_none() {
                 return Ok(self.at(written, path, sought)?.or(Some(last)));
@@ -161,13 +163,13 @@ impl Versions<'_> {
         Ok(None)
     }
 
-    fn at(&mut self, commit: &str, path: &str, sought: &Sought<'_>) -> Result<Option<Essence>, Blind> {
+    fn at(&mut self, commit: &str, path: &str, sought: &Sought<'_>) -> Result<Option<CodeHashes>, Uncompared> {
         let key = (commit.to_owned(), path.to_owned());
-        if !self.files.contains_key(&key) && self.past.history.lacks(commit, path) {
-            return Err(Blind::Partial);
+        if !self.files.contains_key(&key) && self.git.history.lacks(commit, path) {
+            return Err(Uncompared::Partial);
         }
-        let file = self.files.entry(key).or_insert_with(|| Some(Parsed::new(self.past.text(commit, path)?, sought)));
-        Ok(file.as_ref().and_then(|file| file.essence(sought)))
+        let file = self.files.entry(key).or_insert_with(|| Some(Parsed::new(self.git.text(commit, path)?, sought)));
+        Ok(file.as_ref().and_then(|file| file.code_hashes(sought)))
     }
 }
 
@@ -176,13 +178,13 @@ impl Parsed {
         Self { facts: sought.language.map(|language| rutter_syntax::extract(language, &text)), text }
     }
 
-    fn essence(&self, sought: &Sought<'_>) -> Option<Essence> {
-        essence(self.facts.as_ref().map(|it| it.facts()), &sought.name, || Some(self.text.clone()))
+    fn code_hashes(&self, sought: &Sought<'_>) -> Option<CodeHashes> {
+        code_hashes(self.facts.as_ref().map(|it| it.facts()), &sought.name, || Some(self.text.clone()))
     }
 }
 
 /// That of the symbols called `name` or, with no name, of the file. `None` if there are none.
-fn essence(facts: Option<Facts<'_>>, name: &str, text: impl FnOnce() -> Option<String>) -> Option<Essence> {
+fn code_hashes(facts: Option<Facts<'_>>, name: &str, text: impl FnOnce() -> Option<String>) -> Option<CodeHashes> {
     let Some(facts) = facts.filter(|facts| !name.is_empty() || !facts.defs().is_empty()) else {
         let words: String = text().filter(|_| name.is_empty())?.split_whitespace().collect();
         return Some(vec![xxhash_rust::xxh3::xxh3_64(words.as_bytes())]);

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 use rutter_memory::Target;
 use rutter_model::DefRef;
 
-use crate::document::{Aim, Pointer, is_markdown};
-use crate::library::readings;
-use crate::tags::Claim;
-use crate::{Binding, Blind, Bond, Doc, Kind, Library, Problem, ProblemKind, Relation, cache};
+use crate::document::{LinkTarget, WrittenLink, is_markdown};
+use crate::library::possible_paths;
+use crate::tags::TagKind;
+use crate::{Binding, BindingKind, Doc, Kind, Library, Problem, ProblemKind, Relation, Uncompared, cache};
 
 #[derive(Default)]
 #[non_exhaustive]
@@ -15,7 +15,7 @@ pub struct Drift {
     /// The most pressing kind first.
     pub problems: Vec<Problem>,
     /// The documents whose code could not be compared with its past, by reason.
-    pub unchecked: Vec<(Blind, Doc)>,
+    pub unchecked: Vec<(Uncompared, Doc)>,
     /// A sparse checkout hides files, so nothing was reported as absent.
     pub is_sparse: bool,
 }
@@ -52,7 +52,8 @@ impl Library<'_> {
     }
 
     fn outdated_comment(&self, binding: &Binding) -> Option<Problem> {
-        let (Target::Code(symbol), Bond::Comment, false) = (&binding.target, binding.bond, self.is_live(binding.doc))
+        let (Target::Code(symbol), BindingKind::Comment, false) =
+            (&binding.target, binding.kind, self.is_live(binding.doc))
         else {
             return None;
         };
@@ -70,7 +71,7 @@ impl Library<'_> {
         let mut problems = Vec::new();
         for file in self.tagged_files() {
             for tag in self.tags_in(file).iter() {
-                if let Claim::Implements(id) = &tag.claim
+                if let TagKind::Implements(id) = &tag.claim
                     && self.with_id(id).is_empty()
                 {
                     let symbol = DefRef { file, def: tag.symbol(self.view.facts(file)) };
@@ -106,12 +107,12 @@ impl Library<'_> {
         let mut problems = Vec::new();
         for doc in self.docs().filter(|&doc| self[doc].id.is_some() && self.is_live(doc)) {
             let mut seen = FxHashSet::default();
-            for pointer in &self[doc].pointers {
-                if let Some(written) = pointer.code().filter(|&written| seen.insert(written))
-                    && let Some(how) = self.how_gone(doc, pointer, written, &extensions)
+            for written_link in &self[doc].written_links {
+                if let Some(written) = written_link.code().filter(|&written| seen.insert(written))
+                    && let Some(how) = self.how_gone(doc, written_link, written, &extensions)
                 {
                     let problem =
-                        self.problem(ProblemKind::GoneCode, doc, pointer.line, format!("names {written}, {how}"));
+                        self.problem(ProblemKind::GoneCode, doc, written_link.line, format!("names {written}, {how}"));
                     problems.push(Problem { name: Some(written.into()), ..problem });
                 }
             }
@@ -130,33 +131,33 @@ impl Library<'_> {
     fn how_gone(
         &self,
         doc: Doc,
-        pointer: &Pointer,
+        written_link: &WrittenLink,
         written: &str,
         extensions: &FxHashSet<&str>,
     ) -> Option<&'static str> {
         let is_plain = written.trim_end_matches("()").chars().all(|c| c.is_alphanumeric() || "_-./:#".contains(c));
         let is_foreign = written.contains("://") || written.starts_with(['/', '-', '#']) || is_markdown(written);
-        let exists =
-            readings(self[doc].path.as_deref().unwrap_or_default(), written).any(|it| self.root.stamp(&it).is_some());
+        let exists = possible_paths(self[doc].path.as_deref().unwrap_or_default(), written)
+            .any(|it| self.root.stamp(&it).is_some());
         if !is_plain
             || is_foreign
             || exists
-            || self.follow(doc, pointer).is_some()
-            || !self.meanings(written).is_empty()
+            || self.follow(doc, written_link).is_some()
+            || !self.candidates(written).is_empty()
         {
             return None;
         }
         let path = written.split(['#', ':']).next().unwrap_or(written);
         let extension = path.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
         let is_file = extension.is_some_and(|it| extensions.contains(it) || rutter_syntax::detect(path, "").is_some());
-        if is_file || written.ends_with('/') || matches!(pointer.to, Aim::Wiki(..)) {
+        if is_file || written.ends_with('/') || matches!(written_link.to, LinkTarget::Wiki(..)) {
             return Some("which does not exist");
         }
         let name = written.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or(written);
         let owner = written.split(['.', ':']).next().filter(|&owner| owner != written);
         let has_hump = name.chars().zip(name.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
         let is_code = has_hump || name.contains('_') || written.ends_with("()");
-        let is_ours = owner.map_or(is_code, |owner| !self.meanings(owner).is_empty());
+        let is_ours = owner.map_or(is_code, |owner| !self.candidates(owner).is_empty());
         let occurs = || {
             self.code_with_any(&[name])
                 .into_iter()

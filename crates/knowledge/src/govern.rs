@@ -58,7 +58,7 @@ impl Library<'_> {
             let path = self.view.path(symbol.file);
             let around = path.match_indices('/').map(|(at, _)| &path[..at]).chain([""]);
             near.extend(around.filter_map(|folder| folders.remove(folder)).flatten());
-            near.sort_by_key(|&(distance, order, binding)| (distance, binding.bond, order));
+            near.sort_by_key(|&(distance, order, binding)| (distance, binding.kind, order));
             found.extend(near.into_iter().filter(|it| seen.insert(it.2.doc)).map(|it| it.2.clone()));
         }
         found

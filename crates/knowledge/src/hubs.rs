@@ -6,10 +6,10 @@ use rutter_memory::Target;
 use rutter_model::{DefId, DefRef, FileId};
 use rutter_search::Area;
 
-use crate::document::{Aim, is_markdown, slug, stem};
-use crate::library::readings;
+use crate::document::{LinkTarget, is_markdown, slug, stem};
+use crate::library::possible_paths;
 use crate::search::Terms;
-use crate::tags::Claim;
+use crate::tags::TagKind;
 use crate::{Doc, Kind, Library};
 
 #[derive(Debug)]
@@ -24,7 +24,7 @@ pub struct Hub {
 }
 
 impl Hub {
-    pub fn suggested(name: String, files: Vec<FileId>) -> Self {
+    pub(crate) fn suggested(name: String, files: Vec<FileId>) -> Self {
         Self { name, doc: None, is_suggested: true, tagged: files }
     }
 
@@ -55,13 +55,16 @@ pub struct BrokenLink {
 impl Library<'_> {
     pub fn hubs(&self) -> Vec<Hub> {
         let links_a_path = |doc: Doc| {
-            self[doc].pointers.iter().any(|it| matches!(&it.to, Aim::Wiki(target, _) if target.contains(['/', '.'])))
+            self[doc]
+                .written_links
+                .iter()
+                .any(|it| matches!(&it.to, LinkTarget::Wiki(target, _) if target.contains(['/', '.'])))
         };
         let written = self.docs().filter(|&doc| self[doc].kind == Kind::Hub || links_a_path(doc));
         let mut hubs: Vec<Hub> = written.map(|doc| Hub::written(&self[doc].title, Some(doc), Vec::new())).collect();
         for file in self.code_with_any(&["feature"]) {
             for tag in self.tags_in(file).iter() {
-                let Claim::Feature(name) = &tag.claim else { continue };
+                let TagKind::Feature(name) = &tag.claim else { continue };
                 match hubs.iter_mut().find(|hub| self.is_called(hub, name)) {
                     Some(hub) => hub.tagged.push(file),
                     None => hubs.push(Hub::written(name, None, vec![file])),
@@ -82,19 +85,24 @@ impl Library<'_> {
     pub fn contents(&self, hub: &Hub) -> HubContents {
         let mut contents = HubContents::default();
         let whole = |file| DefRef { file, def: DefId::NONE };
-        for (doc, pointer) in hub.doc.into_iter().flat_map(|doc| self[doc].pointers.iter().map(move |it| (doc, it))) {
-            let Aim::Wiki(target, note) = &pointer.to else {
-                contents.documents.extend(self.follow(doc, pointer).filter(|_| matches!(pointer.to, Aim::Id(_))));
+        for (doc, written_link) in
+            hub.doc.into_iter().flat_map(|doc| self[doc].written_links.iter().map(move |it| (doc, it)))
+        {
+            let LinkTarget::Wiki(target, note) = &written_link.to else {
+                contents
+                    .documents
+                    .extend(self.follow(doc, written_link).filter(|_| matches!(written_link.to, LinkTarget::Id(_))));
                 continue;
             };
             let folder = || {
-                let mut paths = readings(self[doc].path.as_deref().unwrap_or_default(), target);
+                let mut paths = possible_paths(self[doc].path.as_deref().unwrap_or_default(), target);
                 paths.find(|path| self.root.is_folder(path)).map(Target::Folder)
             };
-            let linked = self.follow(doc, pointer).filter(|&other| other != doc);
+            let linked = self.follow(doc, written_link).filter(|&other| other != doc);
             // An image, or a file that the index leaves out.
             let exists = || {
-                readings(self[doc].path.as_deref().unwrap_or_default(), target).any(|it| self.root.stamp(&it).is_some())
+                possible_paths(self[doc].path.as_deref().unwrap_or_default(), target)
+                    .any(|it| self.root.stamp(&it).is_some())
             };
             match (linked, self.code_at(doc, target).or_else(folder)) {
                 (Some(other), _) => contents.documents.push(other),
@@ -103,10 +111,10 @@ impl Library<'_> {
                     let files = self.view.files_with_prefix(&format!("{folder}/")).filter(|&file| self.is_code(file));
                     contents.members.extend(files.map(|file| (whole(file), None)));
                 }
-                (None, None) if exists() || self.follow(doc, pointer).is_some() || !self.view.is_complete() => {}
+                (None, None) if exists() || self.follow(doc, written_link).is_some() || !self.view.is_complete() => {}
                 (None, None) => {
-                    let is_ambiguous = !self.meanings(target).is_empty();
-                    contents.broken.push(BrokenLink { target: target.clone(), line: pointer.line, is_ambiguous });
+                    let is_ambiguous = !self.candidates(target).is_empty();
+                    contents.broken.push(BrokenLink { target: target.clone(), line: written_link.line, is_ambiguous });
                 }
             }
         }

@@ -7,7 +7,7 @@ use rutter_graph::View;
 use rutter_model::FileId;
 use rutter_repo::{RepoPath, Root};
 
-use crate::document::{Aim, Pointer, is_markdown, slug, stem};
+use crate::document::{LinkTarget, WrittenLink, is_markdown, slug, stem};
 use crate::id::PREFIXES;
 use crate::status::Status;
 use crate::{Cache, Document, Id, Kind, Record, Relation};
@@ -89,12 +89,13 @@ impl<'a> Library<'a> {
     fn link(&mut self) {
         let (mut links, mut superseded) = (Vec::new(), FxHashSet::default());
         for doc in self.docs() {
-            for pointer in &self[doc].pointers {
-                let Some(other) = self.follow(doc, pointer).filter(|&other| other != doc) else { continue };
-                let (from, to) = if pointer.is_reversed { (other, doc) } else { (doc, other) };
-                links.push(Link { from, to, relation: pointer.relation });
-                let is_agreed = pointer.is_reversed || !matches!(self.status(from), Status::Open | Status::Refused);
-                superseded.extend((pointer.relation == Relation::Supersedes && is_agreed).then_some(to));
+            for written_link in &self[doc].written_links {
+                let Some(other) = self.follow(doc, written_link).filter(|&other| other != doc) else { continue };
+                let (from, to) = if written_link.is_reversed { (other, doc) } else { (doc, other) };
+                links.push(Link { from, to, relation: written_link.relation });
+                let is_agreed =
+                    written_link.is_reversed || !matches!(self.status(from), Status::Open | Status::Refused);
+                superseded.extend((written_link.relation == Relation::Supersedes && is_agreed).then_some(to));
             }
         }
         links.sort_unstable();
@@ -112,22 +113,22 @@ impl<'a> Library<'a> {
     }
 
     /// The document that a pointer in `doc` leads to.
-    pub(crate) fn follow(&self, doc: Doc, pointer: &Pointer) -> Option<Doc> {
+    pub(crate) fn follow(&self, doc: Doc, written_link: &WrittenLink) -> Option<Doc> {
         let from = self[doc].path.as_deref().unwrap_or_default();
-        let at_path = |path: &str| readings(from, path).find_map(|path| self.at_path(path.as_str()));
+        let at_path = |path: &str| possible_paths(from, path).find_map(|path| self.at_path(path.as_str()));
         let by_name = |name: &str| self.nearest(from, self.by_name.get(&slug(name))?);
-        match &pointer.to {
-            Aim::Id(id) => self.nearest(from, self.with_id(id)),
-            Aim::Code(_) => None,
+        match &written_link.to {
+            LinkTarget::Id(id) => self.nearest(from, self.with_id(id)),
+            LinkTarget::Code(_) => None,
             // A relation outlives the renaming of its file, which keeps its number.
-            Aim::Path(path) => at_path(path).or_else(|| {
+            LinkTarget::Path(path) => at_path(path).or_else(|| {
                 let id = Id::opening(stem(path)).map(|(id, _)| id).or_else(|| {
                     let number = stem(path).split('-').next().filter(|it| it.parse::<u32>().is_ok())?;
                     Some(Id::new(self[doc].id.as_ref()?.prefix(), number))
                 });
-                self.nearest(from, self.with_id(&id.filter(|_| pointer.relation != Relation::Mentions)?))
+                self.nearest(from, self.with_id(&id.filter(|_| written_link.relation != Relation::Mentions)?))
             }),
-            Aim::Wiki(target, _) => {
+            LinkTarget::Wiki(target, _) => {
                 let target = target.split('#').next().unwrap_or(target);
                 let by_id = || self.nearest(from, self.with_id(&Id::parse(target)?));
                 let name = if is_markdown(target) { stem(target) } else { target };
@@ -217,7 +218,7 @@ impl Link {
 }
 
 /// What a path may mean in the document at `from`: one beside it, or one from the root.
-pub(crate) fn readings(from: &str, path: &str) -> impl Iterator<Item = RepoPath> {
+pub(crate) fn possible_paths(from: &str, path: &str) -> impl Iterator<Item = RepoPath> {
     let path = path.replace('\\', "/");
     let folder = from.rsplit_once('/').map_or(".", |(folder, _)| folder);
     let beside = RepoPath::new(&format!("{folder}/{path}")).ok().filter(|_| !path.starts_with('/'));

@@ -1,6 +1,6 @@
 //! What is wrong with the documents themselves. None of it keeps them out of the graph.
 
-use crate::document::{Aim, is_markdown};
+use crate::document::{LinkTarget, is_markdown};
 use crate::{Doc, Kind, Library, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,19 +71,23 @@ impl Library<'_> {
             };
             problems.push(self.problem(ProblemKind::DuplicateId, doc, 1, message));
         }
-        for pointer in document.pointers.iter().filter(|it| self.view.is_complete() && self.follow(doc, it).is_none()) {
-            let target = match &pointer.to {
-                Aim::Id(id) => id.to_string(),
-                Aim::Path(path) if pointer.relation != Relation::Mentions && is_markdown(path) => path.clone(),
+        for written_link in
+            document.written_links.iter().filter(|it| self.view.is_complete() && self.follow(doc, it).is_none())
+        {
+            let target = match &written_link.to {
+                LinkTarget::Id(id) => id.to_string(),
+                LinkTarget::Path(path) if written_link.relation != Relation::Mentions && is_markdown(path) => {
+                    path.clone()
+                }
                 _ => continue,
             };
             let message = format!("links to {target}, which does not exist");
             if problems.iter().all(|known| known.message != message) {
-                problems.push(self.problem(ProblemKind::DanglingLink, doc, pointer.line, message));
+                problems.push(self.problem(ProblemKind::DanglingLink, doc, written_link.line, message));
             }
         }
         for relation in [Relation::Supersedes, Relation::DependsOn] {
-            if let Some(last) = self.way_back(doc, relation) {
+            if let Some(last) = self.cycle_through(doc, relation) {
                 let message = format!("{} itself, by way of {}", relation.phrases().0, self[last].name());
                 problems.push(self.problem(ProblemKind::Cycle, doc, 1, message));
             }
@@ -97,7 +101,7 @@ impl Library<'_> {
     }
 
     /// The last document of a chain of `relation` that leads from `start` back to it.
-    fn way_back(&self, start: Doc, relation: Relation) -> Option<Doc> {
+    fn cycle_through(&self, start: Doc, relation: Relation) -> Option<Doc> {
         let (mut seen, mut ahead) = (rustc_hash::FxHashSet::default(), vec![start]);
         while let Some(doc) = ahead.pop() {
             for link in self.links(doc).iter().filter(|link| link.from == doc && link.relation == relation) {

@@ -29,13 +29,13 @@ const OPENING_COMMENTS: &[&str] = &["--", ";", "%", "' ", "! ", "REM ", "\" "];
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Tag {
-    pub(crate) claim: Claim,
+    pub(crate) claim: TagKind,
     pub(crate) line: u32,
     place: Place,
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Claim {
+pub(crate) enum TagKind {
     Implements(Id),
     /// `implements spec-login` counts if there is such a spec, and is otherwise prose.
     MayImplement(Id),
@@ -92,12 +92,12 @@ fn line_from(text: &str, at: usize) -> &str {
     text[at..text.floor_char_boundary(at + 200)].lines().next().unwrap_or_default()
 }
 
-fn claims(mark: &str, mut rest: &str) -> Vec<Claim> {
+fn claims(mark: &str, mut rest: &str) -> Vec<TagKind> {
     if mark.starts_with("FEATURE") {
         let name = rest.split(['|', '*', '"']).next().unwrap_or_default().trim_end_matches(['-', '>', '.', ' ']);
         return Some(name)
             .filter(|name| !name.is_empty())
-            .map(|name| Claim::Feature(name.into()))
+            .map(|name| TagKind::Feature(name.into()))
             .into_iter()
             .collect();
     }
@@ -106,11 +106,11 @@ fn claims(mark: &str, mut rest: &str) -> Vec<Claim> {
         rest = rest.trim_start_matches([' ', ',', '&', '[', ']', '`']);
         rest = rest.strip_prefix("and ").filter(|_| !claims.is_empty()).unwrap_or(rest);
         let Some((id, after)) = Id::opening(rest) else { break };
-        claims.push(Claim::Implements(id));
+        claims.push(TagKind::Implements(id));
         rest = after;
     }
     let word = rest.split(|c: char| !c.is_alphanumeric() && c != '-').next().filter(|_| claims.is_empty());
-    claims.extend(word.and_then(Id::parse).map(Claim::MayImplement));
+    claims.extend(word.and_then(Id::parse).map(TagKind::MayImplement));
     claims
 }
 
@@ -196,7 +196,7 @@ mod tests {
 
     fn ids(text: &str) -> String {
         let ids = scan(text).into_iter().filter_map(|tag| match tag.claim {
-            Claim::Implements(id) => Some(id.to_string()),
+            TagKind::Implements(id) => Some(id.to_string()),
             _ => None,
         });
         ids.collect::<Vec<_>>().join(" ")

@@ -61,7 +61,7 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
     pieces.map(|piece| piece[..piece.floor_char_boundary(MAX_SENTENCE_BYTES)].trim()).filter(|piece| !piece.is_empty())
 }
 
-/// Takes a note's sentences out of the summaries that quote it, but for those that `kept` still says.
+/// Takes a note's sentences out of the summaries that quote it, but for those that `retained_share` still says.
 pub(crate) fn withdraw(db: &Connection, note: &Note, kept: &str) -> rusqlite::Result<()> {
     let withdrawn: FxHashSet<_> = sentences(&note.content).filter(|sentence| !kept.contains(sentence)).collect();
     // A summary's own sentences belong to the notes that it was made from.

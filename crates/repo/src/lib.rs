@@ -25,14 +25,14 @@ mod write;
 pub use attributes::{Attributes, Linguist};
 pub use encode::{EncodeError, encode_like};
 pub use git::{
-    Changes, Changeset, CoChange, Commit, Companion, Edit, Git, GitError, History, Hunk, Lineage, Provenance, Sought,
-    Span, Sparse, Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version, cochanges,
-    companions, hunks, pair_renames,
+    Changes, Changeset, CoChange, Commit, Companion, Edit, FileRegion, Git, GitError, History, Hunk, Lineage,
+    Provenance, Span, Sparse, Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version,
+    cochanges, companions, hunks, pair_renames,
 };
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;
-pub use places::{Birth, Places, make_private};
+pub use places::{FolderIdentity, Places, make_private};
 pub use policy::RootError;
 pub use reason::{Reason, Rule};
 pub use root::{MAX_FILE_BYTES, Root, Source};

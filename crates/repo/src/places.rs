@@ -124,14 +124,14 @@ impl Places {
 
 /// What a folder keeps when it is renamed or moved on its disk, and no archive or checkout can reproduce.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Birth {
+pub struct FolderIdentity {
     pub device: u64,
     pub inode: u64,
     /// In nanoseconds, or 0 where the file system does not keep it.
     pub time: i64,
 }
 
-impl Birth {
+impl FolderIdentity {
     pub fn of(folder: &Path) -> Option<Self> {
         let metadata = folder.metadata().ok()?;
         #[cfg(unix)]
@@ -149,7 +149,7 @@ fn claim(folder: PathBuf) -> io::Result<PathBuf> {
     if !metadata.is_dir() {
         return Err(io::Error::other(format!("{} is not a plain folder", folder.display())));
     }
-    let Birth { inode, time, .. } = Birth::of(&folder).unwrap_or_default();
+    let FolderIdentity { inode, time, .. } = FolderIdentity::of(&folder).unwrap_or_default();
     let identity = format!("{inode} {time}\n");
     let record = folder.join(IDENTITY_FILE);
     let is_ours = || crate::root::read_unconfined(&record, 100).is_some_and(|bytes| bytes == identity.as_bytes());

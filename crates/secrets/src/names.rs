@@ -35,7 +35,7 @@ const SECRET_KEYS: &str = "access account admin aes api app application auth cli
     encryption hmac jwt license master priv private secret server service shared sign signing subscription";
 
 /// Before `key` or `token`, these name what anyone may see.
-const HARMLESS: &str =
+const NOT_SECRET: &str =
     "cache continuation foreign gpg hot idempotency mon object page partition pub public publishable row site sort";
 
 /// Before `pass`, these make it a stage.
@@ -53,7 +53,7 @@ pub(crate) fn holds(name: &str) -> Option<NameKind> {
     let is_last = after.iter().all(|word| is_among(QUALIFIERS, word));
     match holds {
         _ if has(after, DESCRIPTIONS) => None,
-        NameKind::Token | NameKind::MaybeKey if has(before, HARMLESS) => None,
+        NameKind::Token | NameKind::MaybeKey if has(before, NOT_SECRET) => None,
         NameKind::MaybePassword if has(before, STAGES) || !is_last => None,
         NameKind::Password if !is_last => Some(NameKind::Token),
         NameKind::Password if has(before, ACTIONS) => Some(NameKind::MaybePassword),
@@ -83,7 +83,7 @@ fn said_by(words: &[&str]) -> Option<NameKind> {
         Some(NameKind::MaybeKey)
     } else {
         let owner = without("key").map(|start| if start.is_empty() { before.last().unwrap_or(&"") } else { start })?;
-        let is_harmless = owner.len() < last.len() && is_among(HARMLESS, owner);
-        (!is_harmless).then_some(if is_among(SECRET_KEYS, owner) { NameKind::Secret } else { NameKind::MaybeKey })
+        let is_not_secret = owner.len() < last.len() && is_among(NOT_SECRET, owner);
+        (!is_not_secret).then_some(if is_among(SECRET_KEYS, owner) { NameKind::Secret } else { NameKind::MaybeKey })
     }
 }

@@ -58,9 +58,9 @@ impl Vocabulary {
 
     /// A file's most telling shared words by TF-IDF, as a sparse unit vector.
     pub(super) fn vector(&self, file: usize) -> Vec<(usize, f32)> {
-        let rarity = |word: usize| (1.0 + self.counts.len() as f32 / self.spread[word] as f32).ln();
+        let idf = |word: usize| (1.0 + self.counts.len() as f32 / self.spread[word] as f32).ln();
         let shared = self.counts[file].iter().filter(|&&(word, _)| self.spread[word] > 1);
-        let mut vector: Vec<(usize, f32)> = shared.map(|&(word, count)| (word, count * rarity(word))).collect();
+        let mut vector: Vec<(usize, f32)> = shared.map(|&(word, count)| (word, count * idf(word))).collect();
         vector.sort_by(|a, b| b.1.total_cmp(&a.1));
         vector.truncate(MOST_KEPT);
         let length = vector.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();

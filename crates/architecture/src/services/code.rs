@@ -8,7 +8,7 @@ use rutter_graph::{Site, View};
 use rutter_model::{DefId, DefRef, Facts, FileId, LanguageId, RefId, Role};
 
 use super::lookup::{Lookup, target_of};
-use crate::tokens::{Sort, Token, tokenise};
+use crate::tokens::{Token, TokenKind, tokenise};
 
 /// A run of tokens.
 pub(super) type Span = Range<usize>;
@@ -76,7 +76,7 @@ impl<'t> Code<'t> {
     }
 
     pub(super) fn word(&self, at: usize) -> Option<&'t str> {
-        self.tokens.get(at).filter(|token| token.sort == Sort::Word).map(|token| token.text)
+        self.tokens.get(at).filter(|token| token.sort == TokenKind::Word).map(|token| token.text)
     }
 
     pub(super) fn opener(&self, at: usize) -> Option<usize> {

@@ -7,7 +7,7 @@ use rutter_model::{DefFlags, DefRef, FileId, RefId, Role};
 use super::lookup::target_of;
 use super::{Protocol, Request, Route, Services};
 use crate::Reader;
-use crate::tokens::{Sort, tokenise};
+use crate::tokens::{TokenKind, tokenise};
 
 const RPC: &str = "RPC";
 /// What generators add to a service's name for the type that a server extends, and for a client.
@@ -31,7 +31,7 @@ pub(super) struct Sides {
 
 pub(super) fn contracts(proto: &str) -> Vec<Contract> {
     let mut found: Vec<Contract> = Vec::new();
-    for run in tokenise("proto", proto).windows(3).filter(|run| run[1].sort == Sort::Word) {
+    for run in tokenise("proto", proto).windows(3).filter(|run| run[1].sort == TokenKind::Word) {
         if run[0].is("service") && run[2].is("{") {
             found.push(Contract { service: run[1].text.into(), methods: Vec::new() });
         } else if let Some(contract) = found.last_mut().filter(|_| run[0].is("rpc") && run[2].is("(")) {

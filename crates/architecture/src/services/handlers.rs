@@ -7,7 +7,7 @@ use rutter_model::{DefId, DefRef, FileId};
 use super::code::{Code, Span};
 use super::lookup::Lookup;
 use super::mounts::Router;
-use crate::tokens::Sort;
+use crate::tokens::TokenKind;
 use crate::{split_path, stem};
 
 #[derive(Clone, Default)]
@@ -47,7 +47,7 @@ impl Code<'_> {
 
     /// `'orders#show'`, `'OrderController@show'` or `[OrderController::class, 'show']`.
     fn spelled_handler(&self, span: Span) -> Option<DefRef> {
-        let text = self.tokens[span.clone()].iter().rfind(|token| token.sort == Sort::Text)?.text;
+        let text = self.tokens[span.clone()].iter().rfind(|token| token.sort == TokenKind::Text)?.text;
         let class = || span.clone().find(|&at| self.is(at + 1, &["::"])).and_then(|at| self.word(at));
         let (owner, action) = text.split_once(['#', '@']).or_else(|| Some((class()?, text)))?;
         self.action_of(owner, action)
@@ -76,7 +76,7 @@ impl Code<'_> {
         if self.is(span.start, &["require", "include", "import"]) {
             span = self.call(span.start)?.args.first()?.clone();
             span.start += usize::from(self.is(span.start, &["("]) && span.len() > 1);
-            if self.tokens[span.start].sort == Sort::Text {
+            if self.tokens[span.start].sort == TokenKind::Text {
                 let file = self.module(self.tokens[span.start].text)?;
                 return Some(Router::Symbol(DefRef { file, def: DefId::NONE }));
             }

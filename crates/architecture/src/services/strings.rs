@@ -4,7 +4,7 @@ use rutter_model::LanguageId;
 
 use super::address::UNKNOWN;
 use super::code::{Call, Code, Span};
-use crate::tokens::{Sort, is_word_part};
+use crate::tokens::{TokenKind, is_word_part};
 
 pub(super) const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 /// The calls that are told a method by position. For any other, `"delete"` is a path and `views.delete` a handler.
@@ -42,7 +42,7 @@ impl Code<'_> {
         let start = span.start + usize::from(span.len() > 1 && self.is(span.start, &["&"]));
         let first = self.tokens[start];
         let is_whole = start + 1 == span.end || self.is(start + 1, &[".", "%", "=>", "as"]);
-        if first.sort == Sort::Text && is_whole {
+        if first.sort == TokenKind::Text && is_whole {
             return self.filled(first.text, start, hops);
         }
         if let Some(symbol) = self.word(start + 1).filter(|_| first.is(":") && span.len() == 2) {

@@ -21,7 +21,7 @@ pub(crate) struct Bound {
 
 /// What a slot is known to hold, unless it is null.
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+enum SlotType {
     Node,
     Edge,
     /// A path, or the edges of a `*`.
@@ -35,7 +35,7 @@ struct Binder<'a> {
     scope: Vec<Variable>,
     /// How many of `scope` come from outside the current subquery, and so outlive a `WITH`.
     imported: usize,
-    slots: Vec<Holds>,
+    slots: Vec<SlotType>,
     /// Every use of a slot, in order.
     reads: Vec<Slot>,
     /// Present while binding what is evaluated after rows were merged.
@@ -87,7 +87,7 @@ impl Binder<'_> {
             Clause::Match(pattern) => self.pattern(pattern),
             Clause::Unwind(list, element) => {
                 self.expr(list)?;
-                self.declare_new(element, Holds::Anything)
+                self.declare_new(element, SlotType::Anything)
             }
             Clause::Project(projection) => self.projection(projection),
         })
@@ -97,17 +97,17 @@ impl Binder<'_> {
         self.scope.iter().rfind(|variable| variable.name == name).map(|variable| variable.slot)
     }
 
-    fn new_slot(&mut self, holds: Holds) -> Slot {
+    fn new_slot(&mut self, holds: SlotType) -> Slot {
         self.slots.push(holds);
         self.slots.len() - 1
     }
 
-    fn declare(&mut self, variable: &mut Variable, holds: Holds) {
+    fn declare(&mut self, variable: &mut Variable, holds: SlotType) {
         variable.slot = self.new_slot(holds);
         self.scope.push(variable.clone());
     }
 
-    fn declare_new(&mut self, variable: &mut Variable, holds: Holds) -> Result<()> {
+    fn declare_new(&mut self, variable: &mut Variable, holds: SlotType) -> Result<()> {
         if self.find(&variable.name).is_some() {
             return Err(Error::at(variable.at, format!("`{}` is already defined; choose another name", variable.name)));
         }
@@ -115,8 +115,8 @@ impl Binder<'_> {
         Ok(())
     }
 
-    fn holds(&self, expr: &Expr) -> Holds {
-        expr.slot().map_or(Holds::Anything, |slot| self.slots[slot])
+    fn holds(&self, expr: &Expr) -> SlotType {
+        expr.slot().map_or(SlotType::Anything, |slot| self.slots[slot])
     }
 
     fn expr(&mut self, expr: &mut Expr) -> Result<()> {
@@ -143,7 +143,7 @@ impl Binder<'_> {
     /// What would fail on the first row fails even if there is none.
     fn check(&self, expr: &Expr) -> Result<()> {
         match (&expr.op, &expr.args[..]) {
-            (Op::Property(key), [owner]) if matches!(self.holds(owner), Holds::Node | Holds::Edge) => {
+            (Op::Property(key), [owner]) if matches!(self.holds(owner), SlotType::Node | SlotType::Edge) => {
                 self.vocabulary.require(key)
             }
             (Op::Binary(Binary::Matches), [_, Expr { op: Op::Text(pattern), at, .. }]) => {
@@ -170,7 +170,7 @@ impl Binder<'_> {
         let (before, inside) = args.split_at_mut(outside);
         before.iter_mut().try_for_each(|arg| self.expr(arg))?;
         let outer = self.scope.len();
-        own.into_iter().for_each(|variable| self.declare(variable, Holds::Anything));
+        own.into_iter().for_each(|variable| self.declare(variable, SlotType::Anything));
         inside.iter_mut().try_for_each(|arg| self.expr(arg))?;
         self.scope.truncate(outer);
         Ok(())

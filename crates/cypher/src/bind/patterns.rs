@@ -1,6 +1,6 @@
 //! The variables of a `MATCH`, and what of the graph it can reach.
 
-use super::{Binder, Holds};
+use super::{Binder, SlotType};
 use crate::syntax::{Hop, Match, Slot, Variable};
 use crate::vocabulary::LabelTest;
 use crate::{Error, Result};
@@ -11,9 +11,9 @@ impl Binder<'_> {
         self.matches += 1;
         let first = self.slots.len();
         for path in &mut pattern.paths {
-            path.nodes.iter_mut().try_for_each(|node| self.element(node, Holds::Node))?;
+            path.nodes.iter_mut().try_for_each(|node| self.element(node, SlotType::Node))?;
             path.hops.iter_mut().try_for_each(|hop| self.hop(hop, first))?;
-            path.variable.iter_mut().try_for_each(|variable| self.declare_new(variable, Holds::Several))?;
+            path.variable.iter_mut().try_for_each(|variable| self.declare_new(variable, SlotType::Several))?;
         }
         pattern.introduced = (first..self.slots.len()).collect();
         pattern.conditions.iter_mut().try_for_each(|condition| self.expr(condition))?;
@@ -25,21 +25,21 @@ impl Binder<'_> {
     fn hop(&mut self, hop: &mut Hop, first: Slot) -> Result<()> {
         self.followed = self.followed.with(hop.types);
         if hop.lengths.is_some() {
-            self.declare_new(&mut hop.variable, Holds::Several)
+            self.declare_new(&mut hop.variable, SlotType::Several)
         } else if self.find(&hop.variable.name).is_some_and(|slot| slot >= first) {
-            self.declare_new(&mut hop.variable, Holds::Edge)
+            self.declare_new(&mut hop.variable, SlotType::Edge)
         } else {
-            self.element(&mut hop.variable, Holds::Edge)
+            self.element(&mut hop.variable, SlotType::Edge)
         }
     }
 
     /// A new variable, or one that must match what it already holds.
-    fn element(&mut self, variable: &mut Variable, holds: Holds) -> Result<()> {
+    fn element(&mut self, variable: &mut Variable, holds: SlotType) -> Result<()> {
         match self.find(&variable.name) {
             None => self.declare(variable, holds),
-            Some(slot) if [holds, Holds::Anything].contains(&self.slots[slot]) => self.read(variable)?,
+            Some(slot) if [holds, SlotType::Anything].contains(&self.slots[slot]) => self.read(variable)?,
             Some(_) => {
-                let what = if holds == Holds::Node { "a node" } else { "an edge" };
+                let what = if holds == SlotType::Node { "a node" } else { "an edge" };
                 return Err(Error::at(variable.at, format!("`{}` is not {what}; choose another name", variable.name)));
             }
         }

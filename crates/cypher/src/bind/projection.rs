@@ -95,7 +95,7 @@ impl Binder<'_> {
         std::mem::swap(&mut self.scope, &mut grouping.before);
         self.expr(&mut aggregate.args[0])?;
         std::mem::swap(&mut self.scope, &mut grouping.before);
-        let slot = self.new_slot(super::Holds::Anything);
+        let slot = self.new_slot(super::SlotType::Anything);
         grouping.columns.push((expr.clone(), slot));
         grouping.aggregates.get_or_insert_default().push((aggregate, slot));
         self.grouping = Some(grouping);

@@ -61,7 +61,7 @@ enum Detail {
 
 /// The edges of the nodes last visited, since joins and walks come back to the same ones.
 #[derive(Default)]
-pub(super) struct Recent {
+pub(super) struct EdgeCache {
     edges: FxHashMap<(Node, Direction, Set), Rc<[Edge]>>,
     size: usize,
 }
@@ -102,7 +102,7 @@ impl<'a> Graph<'a> {
             edges.extend(self.one_way(node, Direction::In, types).into_iter().filter(is_new));
         }
         if recent.size > MOST_RECENT {
-            *recent = Recent::default();
+            *recent = EdgeCache::default();
         }
         recent.size += edges.len() + 1;
         Rc::clone(recent.edges.entry((node, direction, types)).or_insert(edges.into()))

@@ -68,7 +68,7 @@ pub(crate) struct Graph<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
     extra_labels: Vec<Set>,
     extra_edges: FxHashMap<(Node, Direction), Vec<Edge>>,
-    recent: RefCell<edges::Recent>,
+    recent: RefCell<edges::EdgeCache>,
     /// The snapshot cannot find these by their start, and a join may look up thousands.
     file_names: OnceCell<Vec<(&'a str, FileId)>>,
 }

@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::operators::compile_regex;
 use crate::bind::Bound;
 use crate::graph::Graph;
-use crate::limits::{Held, Meter};
+use crate::limits::{Meter, Reservation};
 use crate::plan::Step;
 use crate::syntax::{Clause, Expr, Item, Slot, Union};
 use crate::value::{VALUE_BYTES, Value};
@@ -115,7 +115,7 @@ struct Seen<'a> {
     rows: FxHashSet<Vec<Value<'a>>>,
     /// Kept, so that a repeated row allocates nothing.
     probe: Vec<Value<'a>>,
-    held: Held,
+    held: Reservation,
 }
 
 /// What a row costs beyond its values: its place in a half-full table, and its allocation.

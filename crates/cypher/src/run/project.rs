@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Flow, ROW_BYTES, Row, Run, Seen, Sink, Stop, values};
-use crate::limits::Held;
+use crate::limits::Reservation;
 use crate::syntax::{Clause, Expr, Projection};
 use crate::value::{VALUE_BYTES, Value};
 use crate::{Error, Result};
@@ -19,12 +19,12 @@ struct Window {
 }
 
 /// A row that waits to be sorted.
-struct Waiting<'a> {
+struct SortRow<'a> {
     /// Its sort keys, and then its columns.
     values: Vec<Value<'a>>,
     /// `WHERE` comes after `LIMIT`, but may read variables that are gone by then.
     passes: bool,
-    _held: Held,
+    _held: Reservation,
 }
 
 impl Window {
@@ -101,7 +101,7 @@ impl<'a> Run<'a> {
         row: &mut Row<'a>,
         sink: Sink<'_, 'a>,
     ) -> Flow {
-        let keep_best = |waiting: &mut Vec<Waiting<'a>>| {
+        let keep_best = |waiting: &mut Vec<SortRow<'a>>| {
             waiting.sort_by(|a, b| order(projection, a, b));
             waiting.truncate(window.end);
         };
@@ -114,7 +114,7 @@ impl<'a> Run<'a> {
             Ok(())
         })?;
         keep_best(&mut waiting);
-        waiting.into_iter().try_for_each(|Waiting { values, passes, .. }| {
+        waiting.into_iter().try_for_each(|SortRow { values, passes, .. }| {
             for (item, value) in projection.items.iter().zip(values.into_iter().skip(projection.order.len())) {
                 row[item.variable.slot] = value;
             }
@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn waiting(&self, projection: &'a Projection, row: &mut Row<'a>) -> Result<Waiting<'a>> {
+    fn waiting(&self, projection: &'a Projection, row: &mut Row<'a>) -> Result<SortRow<'a>> {
         let mut all = Vec::with_capacity(projection.order.len() + projection.items.len());
         for (key, _) in &projection.order {
             all.push(self.eval(key, row)?);
@@ -131,11 +131,11 @@ impl<'a> Run<'a> {
         let mut held = self.meter.hold();
         held.grow(all.iter().map(Value::weight).sum::<usize>() + projection.items.len() * VALUE_BYTES + ROW_BYTES)?;
         all.extend(values(row, &projection.items).cloned());
-        Ok(Waiting { values: all, passes: self.passes(projection, row)?, _held: held })
+        Ok(SortRow { values: all, passes: self.passes(projection, row)?, _held: held })
     }
 }
 
-fn order<'a>(projection: &Projection, a: &Waiting<'a>, b: &Waiting<'a>) -> Ordering {
+fn order<'a>(projection: &Projection, a: &SortRow<'a>, b: &SortRow<'a>) -> Ordering {
     let keys = projection.order.iter().zip(a.values.iter().zip(&b.values));
     let mut orders = keys.map(|(&(_, is_descending), (a, b))| if is_descending { b.cmp(a) } else { a.cmp(b) });
     orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)

@@ -2,7 +2,7 @@
 
 use super::lexer::Kind;
 use super::parser::Parser;
-use super::{Aggregate, At, Clause, Expr, Item, Loop, Op, Projection, Subquery, Union, Variable, Yield};
+use super::{Aggregate, Clause, Expr, Item, Loop, Offset, Op, Projection, Subquery, Union, Variable, Yield};
 use crate::{Error, Result, functions};
 
 const AGGREGATES: &[(&str, Aggregate)] = &[
@@ -49,7 +49,7 @@ impl Parser<'_> {
         Ok(Expr::leaf(op.ok_or_else(|| Error::at(at, "this is not a number that fits in 64 bits"))?, at))
     }
 
-    fn bracketed(&mut self, at: At) -> Result<Expr> {
+    fn bracketed(&mut self, at: Offset) -> Result<Expr> {
         if self.eat("(") {
             let inner = self.expression()?;
             self.expect(")")?;
@@ -64,7 +64,7 @@ impl Parser<'_> {
         }
     }
 
-    fn named(&mut self, at: At) -> Result<Expr> {
+    fn named(&mut self, at: Offset) -> Result<Expr> {
         if let Some(constant) = self.eat_one_of(CONSTANTS) {
             return Ok(Expr::leaf(constant.map_or(Op::Null, Op::Bool), at));
         }
@@ -90,7 +90,7 @@ impl Parser<'_> {
     }
 
     /// `n {.name, size: n.lines}`, which is null if `n` is.
-    fn map_projection(&mut self, at: At) -> Result<Expr> {
+    fn map_projection(&mut self, at: Offset) -> Result<Expr> {
         let owner = self.variable()?;
         self.expect("{")?;
         let entries = self.until("}", |parser| {
@@ -107,7 +107,7 @@ impl Parser<'_> {
         self.node(Op::Case { has_subject: false }, vec![is_null, Expr::leaf(Op::Null, at), map], at)
     }
 
-    fn case(&mut self, at: At) -> Result<Expr> {
+    fn case(&mut self, at: Offset) -> Result<Expr> {
         let has_subject = !self.sees("WHEN");
         let mut args = if has_subject { vec![self.expression()?] } else { Vec::new() };
         if !self.sees("WHEN") {
@@ -123,7 +123,7 @@ impl Parser<'_> {
     }
 
     /// After the bracket.
-    fn list(&mut self, at: At) -> Result<Expr> {
+    fn list(&mut self, at: Offset) -> Result<Expr> {
         let list = if self.sees_path_at(0) || self.sees_at(1, &["="]) && self.sees_path_at(2) {
             self.enclosing(at, Self::pattern_comprehension)?
         } else if self.name_at(0).is_some() && self.sees_at(1, &["IN"]) {
@@ -136,7 +136,7 @@ impl Parser<'_> {
         Ok(list)
     }
 
-    fn comprehension(&mut self, kind: Loop, at: At) -> Result<Expr> {
+    fn comprehension(&mut self, kind: Loop, at: Offset) -> Result<Expr> {
         let element = self.variable()?;
         self.expect("IN")?;
         let mut args = vec![self.expression()?];
@@ -167,7 +167,7 @@ impl Parser<'_> {
         parsed
     }
 
-    fn path_as(&mut self, yields: Yield, at: At) -> Result<Expr> {
+    fn path_as(&mut self, yields: Yield, at: Offset) -> Result<Expr> {
         self.enclosing(at, |parser| Ok(subquery_of(yields, vec![Clause::Match(parser.lone_path()?)])))
     }
 
@@ -182,7 +182,7 @@ impl Parser<'_> {
         Ok(op)
     }
 
-    fn call(&mut self, at: At) -> Result<Expr> {
+    fn call(&mut self, at: Offset) -> Result<Expr> {
         let name = self.name("a function")?;
         self.expect("(")?;
         let is = |wanted: &str| name.eq_ignore_ascii_case(wanted);
@@ -204,7 +204,7 @@ impl Parser<'_> {
         Ok(call)
     }
 
-    fn function_call(&mut self, name: &str, at: At) -> Result<Expr> {
+    fn function_call(&mut self, name: &str, at: Offset) -> Result<Expr> {
         let Some(function) = functions::all().find(|function| function.name.eq_ignore_ascii_case(name)) else {
             let known = functions::all().map(|function| function.name).chain(AGGREGATES.iter().map(|(name, _)| *name));
             return Err(Error::unknown("function", name, known).or_at(at));
@@ -214,7 +214,7 @@ impl Parser<'_> {
         self.node(Op::Call(function), args, at)
     }
 
-    fn reduce(&mut self, at: At) -> Result<Expr> {
+    fn reduce(&mut self, at: Offset) -> Result<Expr> {
         let total = self.variable()?;
         self.expect("=")?;
         let first = self.expression()?;

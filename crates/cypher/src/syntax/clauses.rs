@@ -2,7 +2,7 @@
 
 use super::lexer::Kind;
 use super::parser::Parser;
-use super::{At, Clause, Expr, Item, Match, Op, Projection, Statement, Union, Variable};
+use super::{Clause, Expr, Item, Match, Offset, Op, Projection, Statement, Union, Variable};
 use crate::vocabulary::Vocabulary;
 use crate::{Error, Result};
 
@@ -82,7 +82,7 @@ impl Parser<'_> {
         self.eat(keyword).then(|| self.expression()).transpose()
     }
 
-    fn projection(&mut self, at: At, needs_names: bool) -> Result<Projection> {
+    fn projection(&mut self, at: Offset, needs_names: bool) -> Result<Projection> {
         let is_distinct = self.eat("DISTINCT");
         let keeps_all = self.eat("*");
         let has_items = !keeps_all || self.eat(",");
@@ -111,7 +111,7 @@ impl Parser<'_> {
 }
 
 impl Projection {
-    pub(super) fn of(items: Vec<Item>, at: At) -> Self {
+    pub(super) fn of(items: Vec<Item>, at: Offset) -> Self {
         Self {
             at,
             is_distinct: false,

@@ -2,7 +2,7 @@
 
 use super::lexer::Kind;
 use super::parser::Parser;
-use super::{Arithmetic, At, Binary, Comparison, Expr, Op};
+use super::{Arithmetic, Binary, Comparison, Expr, Offset, Op};
 use crate::Result;
 
 const COMPARISONS: &[(&str, Comparison)] = &[
@@ -145,7 +145,7 @@ impl Parser<'_> {
         self.node(Op::Property(self.vocabulary.key(&name)), vec![base], at)
     }
 
-    fn subscript(&mut self, base: Expr, at: At) -> Result<Expr> {
+    fn subscript(&mut self, base: Expr, at: Offset) -> Result<Expr> {
         let from = if self.sees("..") { Expr::leaf(Op::Int(0), at) } else { self.expression()? };
         let (op, args) = if self.eat("..") {
             let to = if self.sees("]") { Expr::leaf(Op::Int(i64::MAX), at) } else { self.expression()? };

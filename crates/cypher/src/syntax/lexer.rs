@@ -1,6 +1,6 @@
 //! Text to tokens.
 
-use super::At;
+use super::Offset;
 use crate::{Error, Result};
 
 /// Arrows are left in pieces, since `a<-1` has none.
@@ -13,7 +13,7 @@ pub(super) struct Token<'a> {
     pub(super) kind: Kind,
     /// As written.
     pub(super) text: &'a str,
-    pub(super) at: At,
+    pub(super) at: Offset,
 }
 
 #[derive(PartialEq)]
@@ -34,7 +34,7 @@ pub(super) fn tokens(query: &str) -> Result<Vec<Token<'_>>> {
     let mut rest = query;
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        let at = At(query.len() - rest.len());
+        let at = Offset(query.len() - rest.len());
         if rest.starts_with("//") {
             rest = rest.split_once('\n').map_or("", |(_, after)| after);
         } else if let Some(comment) = rest.strip_prefix("/*") {
@@ -44,7 +44,7 @@ pub(super) fn tokens(query: &str) -> Result<Vec<Token<'_>>> {
             tokens.push(Token { kind, text: &rest[..length], at });
             rest = &rest[length..];
         } else {
-            tokens.push(Token { kind: Kind::End, text: "", at: At(query.trim_end().len()) });
+            tokens.push(Token { kind: Kind::End, text: "", at: Offset(query.trim_end().len()) });
             return Ok(tokens);
         }
     }

@@ -19,9 +19,9 @@ pub(crate) type Slot = usize;
 
 /// A byte offset in the query. All are equal, so that trees compare by their shape alone.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct At(pub(crate) usize);
+pub(crate) struct Offset(pub(crate) usize);
 
-impl PartialEq for At {
+impl PartialEq for Offset {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -91,7 +91,7 @@ pub(crate) enum Direction {
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Projection {
-    pub(crate) at: At,
+    pub(crate) at: Offset,
     pub(crate) is_distinct: bool,
     /// It starts with `*`, which binding turns into items.
     pub(crate) keeps_all: bool,
@@ -116,7 +116,7 @@ pub(crate) struct Item {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Variable {
     pub(crate) name: String,
-    pub(crate) at: At,
+    pub(crate) at: Offset,
     /// Bound.
     pub(crate) slot: Slot,
 }
@@ -125,7 +125,7 @@ pub(crate) struct Variable {
 pub(crate) struct Expr {
     pub(crate) op: Op,
     pub(crate) args: Vec<Expr>,
-    pub(crate) at: At,
+    pub(crate) at: Offset,
     /// The parser limits this, so that anything may recurse over a tree.
     height: usize,
 }
@@ -243,11 +243,11 @@ impl Variable {
     /// No name that a query can spell starts with this.
     const UNNAMED: char = '\0';
 
-    pub(crate) fn new(name: impl Into<String>, at: At) -> Self {
+    pub(crate) fn new(name: impl Into<String>, at: Offset) -> Self {
         Self { name: name.into(), at, slot: 0 }
     }
 
-    pub(crate) fn unnamed(at: At) -> Self {
+    pub(crate) fn unnamed(at: Offset) -> Self {
         Self::new(format!("{}{}", Self::UNNAMED, at.0), at)
     }
 
@@ -261,7 +261,7 @@ impl Variable {
 }
 
 impl Expr {
-    pub(crate) fn leaf(op: Op, at: At) -> Self {
+    pub(crate) fn leaf(op: Op, at: Offset) -> Self {
         Self { op, args: Vec::new(), at, height: 1 }
     }
 

@@ -1,7 +1,7 @@
 //! The parser's place among the tokens, and its limits.
 
 use super::lexer::{Kind, Token};
-use super::{At, Expr, Op, Variable};
+use super::{Expr, Offset, Op, Variable};
 use crate::vocabulary::Vocabulary;
 use crate::{Error, Result};
 
@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
         &self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
     }
 
-    pub(super) fn at(&self) -> At {
+    pub(super) fn at(&self) -> Offset {
         self.peek(0).at
     }
 
@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The query from `start` to the end of the last token taken.
-    pub(super) fn text_since(&self, start: At) -> &'a str {
+    pub(super) fn text_since(&self, start: Offset) -> &'a str {
         let last = &self.tokens[self.next - 1];
         &self.query[start.0..last.at.0 + last.text.len()]
     }
@@ -137,13 +137,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub(super) fn node(&mut self, op: Op, args: Vec<Expr>, at: At) -> Result<Expr> {
+    pub(super) fn node(&mut self, op: Op, args: Vec<Expr>, at: Offset) -> Result<Expr> {
         let below = args.iter().map(|arg| arg.height).max().unwrap_or(0);
         self.above(below, Expr { op, args, at, height: 0 })
     }
 
     /// An expression that holds others in its operator, as a subquery does.
-    pub(super) fn enclosing(&mut self, at: At, parse: impl FnOnce(&mut Self) -> Result<Op>) -> Result<Expr> {
+    pub(super) fn enclosing(&mut self, at: Offset, parse: impl FnOnce(&mut Self) -> Result<Op>) -> Result<Expr> {
         let outside = std::mem::take(&mut self.tallest);
         let op = parse(self)?;
         let below = std::mem::replace(&mut self.tallest, outside);
@@ -159,6 +159,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn too_deep(at: At, limit: usize) -> Error {
+fn too_deep(at: Offset, limit: usize) -> Error {
     Error::at(at, format!("this expression is more than {limit} levels deep; name its parts with WITH"))
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use crate::graph::{Edge, Node};
-use crate::limits::{Held, Meter};
+use crate::limits::{Meter, Reservation};
 use crate::{Error, ErrorKind, Result};
 
 /// Comparing, showing and dropping a value recurse once for each level.
@@ -44,14 +44,14 @@ pub(crate) enum Value<'a> {
 pub(crate) enum Text<'a> {
     /// In the snapshot, the extras or the query.
     Borrowed(&'a str),
-    Made(Rc<(String, Held)>),
+    Made(Rc<(String, Reservation)>),
 }
 
 pub(crate) struct Items<'a> {
     values: Vec<Value<'a>>,
     weight: usize,
     depth: u8,
-    held: Held,
+    held: Reservation,
 }
 
 impl<'a> Value<'a> {

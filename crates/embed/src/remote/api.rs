@@ -98,7 +98,7 @@ fn ollama_base(address: &str) -> Option<Url> {
 }
 
 /// The message in an error's body, wherever this server puts it.
-pub(super) fn complaint(body: &str) -> String {
+pub(super) fn error_message(body: &str) -> String {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
     let places = ["/error/message", "/0/error/message", "/error", "/message", "/detail"];
     let message = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(body);

@@ -50,7 +50,7 @@ impl Chat {
         let mut response = request.send(body.to_string()).map_err(|error| error.to_string())?;
         let reply = response.body_mut().read_to_string().map_err(|error| error.to_string())?;
         if !response.status().is_success() {
-            return Err(format!("{}: {}", response.status(), api::complaint(&reply)));
+            return Err(format!("{}: {}", response.status(), api::error_message(&reply)));
         }
         let reply: Value = serde_json::from_str(&reply).unwrap_or_default();
         let places = ["/message/content", "/choices/0/message/content"];

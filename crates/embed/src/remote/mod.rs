@@ -21,7 +21,7 @@ const SHORTEST_CUT: usize = 64;
 /// For a fault of the server's. A rate limit is waited out for as long as there is time.
 const TRIES: u32 = 5;
 /// A text that any server which works at all accepts.
-const HARMLESS: &str = "test";
+const PROBE_TEXT: &str = "test";
 /// How often a wait asks whether it is still wanted.
 const TICK: Duration = Duration::from_millis(50);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
@@ -63,7 +63,7 @@ impl Endpoint {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Patience<'a> {
+pub(crate) enum Priority<'a> {
     /// With whether the vectors are still wanted.
     Background(&'a dyn Fn() -> bool),
     Interactive,
@@ -83,11 +83,11 @@ pub(crate) struct Remote {
 struct Refusal {
     status: Option<u16>,
     cause: String,
-    remedy: Remedy,
+    recovery: Recovery,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Remedy {
+enum Recovery {
     /// It is a rate limit, or the server has said when to come back.
     Wait,
     Retry,
@@ -101,13 +101,13 @@ enum Remedy {
 #[derive(Clone, Copy)]
 struct Budget<'a> {
     deadline: Instant,
-    patience: Patience<'a>,
+    priority: Priority<'a>,
 }
 
 impl Budget<'_> {
     /// False, at once, if there is not that much time, and as soon as the result is no longer wanted.
     fn wait_until(self, moment: Instant) -> bool {
-        while moment < self.deadline && !matches!(self.patience, Patience::Background(is_wanted) if !is_wanted()) {
+        while moment < self.deadline && !matches!(self.priority, Priority::Background(is_wanted) if !is_wanted()) {
             match moment.checked_duration_since(Instant::now()) {
                 Some(left) => std::thread::sleep(left.min(TICK)),
                 None => return true,
@@ -130,17 +130,17 @@ impl Remote {
         self.endpoint.batch_size.clamp(1, 2048)
     }
 
-    pub(crate) fn embed(&self, texts: &[&str], patience: Patience<'_>) -> Result<Vec<Vec<f32>>, Error> {
-        let allowed = match patience {
-            Patience::Background(_) => self.endpoint.timeout,
-            Patience::Interactive => self.endpoint.timeout / 20,
+    pub(crate) fn embed(&self, texts: &[&str], priority: Priority<'_>) -> Result<Vec<Vec<f32>>, Error> {
+        let allowed = match priority {
+            Priority::Background(_) => self.endpoint.timeout,
+            Priority::Interactive => self.endpoint.timeout / 20,
         };
         let masked: Vec<_> = texts.iter().map(|text| rutter_secrets::mask(text)).collect();
         // OpenAI refuses a whole batch for one empty text.
         let sendable = masked.iter().map(|text| if text.trim().is_empty() { "." } else { head(text, MAX_TEXT_BYTES) });
         let mut vectors = Vec::with_capacity(texts.len());
         for batch in sendable.collect::<Vec<_>>().chunks(self.batch_size()) {
-            let budget = Budget { deadline: Instant::now() + allowed, patience };
+            let budget = Budget { deadline: Instant::now() + allowed, priority };
             vectors.extend(self.embed_batch(batch, budget).map_err(|refusal| self.explain(refusal))?);
         }
         Ok(vectors)
@@ -148,20 +148,20 @@ impl Remote {
 
     /// A batch that is refused for what it holds is divided, so that one text costs no other its vector.
     fn embed_batch(&self, texts: &[&str], budget: Budget<'_>) -> Result<Vec<Vec<f32>>, Refusal> {
-        let mut answer = self.insist(texts, budget, &[Remedy::Retry]);
-        if answer.as_ref().is_err_and(|refusal| refusal.remedy == Remedy::Probe) {
-            self.insist(&[HARMLESS], budget, &[Remedy::Retry, Remedy::Probe])?;
+        let mut answer = self.send_with_retries(texts, budget, &[Recovery::Retry]);
+        if answer.as_ref().is_err_and(|refusal| refusal.recovery == Recovery::Probe) {
+            self.send_with_retries(&[PROBE_TEXT], budget, &[Recovery::Retry, Recovery::Probe])?;
             // The server works, though it may not have a moment ago.
             if texts.len() == 1 {
-                answer = self.insist(texts, budget, &[Remedy::Retry]);
+                answer = self.send_with_retries(texts, budget, &[Recovery::Retry]);
             }
         }
-        if !answer.as_ref().is_err_and(|refusal| matches!(refusal.remedy, Remedy::Probe | Remedy::SendLess)) {
+        if !answer.as_ref().is_err_and(|refusal| matches!(refusal.recovery, Recovery::Probe | Recovery::SendLess)) {
             return answer;
         }
         match texts {
             [text] if text.len() > SHORTEST_CUT => self.embed_batch(&[head(text, text.len() / 2)], budget),
-            [_] => self.insist(&[HARMLESS], budget, &[Remedy::Retry]).map(|_| vec![Vec::new()]),
+            [_] => self.send_with_retries(&[PROBE_TEXT], budget, &[Recovery::Retry]).map(|_| vec![Vec::new()]),
             _ => {
                 let (first, second) = texts.split_at(texts.len() / 2);
                 Ok([self.embed_batch(first, budget)?, self.embed_batch(second, budget)?].concat())
@@ -170,7 +170,12 @@ impl Remote {
     }
 
     /// Sends again after a rate limit, and a few times after the faults that are `passing`.
-    fn insist(&self, texts: &[&str], budget: Budget<'_>, passing: &[Remedy]) -> Result<Vec<Vec<f32>>, Refusal> {
+    fn send_with_retries(
+        &self,
+        texts: &[&str],
+        budget: Budget<'_>,
+        passing: &[Recovery],
+    ) -> Result<Vec<Vec<f32>>, Refusal> {
         let (mut faults, mut pause) = (0, self.endpoint.timeout / 500);
         loop {
             let asked = self.retry_after.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -184,8 +189,8 @@ impl Remote {
                 Ok(vectors) => return Ok(vectors),
                 Err(refusal) => refusal,
             };
-            faults += u32::from(refusal.remedy != Remedy::Wait);
-            let may_pass = refusal.remedy == Remedy::Wait || passing.contains(&refusal.remedy) && faults < TRIES;
+            faults += u32::from(refusal.recovery != Recovery::Wait);
+            let may_pass = refusal.recovery == Recovery::Wait || passing.contains(&refusal.recovery) && faults < TRIES;
             if !may_pass || !budget.wait_until(Instant::now() + pause) {
                 return Err(refusal);
             }
@@ -203,20 +208,20 @@ impl Remote {
         let reply = response.body_mut().with_config().limit(1 << 28).lossy_utf8(true).read_to_string()?;
 
         let status = response.status();
-        let refusal = |cause, remedy| Refusal { status: Some(status.as_u16()), cause, remedy };
+        let refusal = |cause, recovery| Refusal { status: Some(status.as_u16()), cause, recovery };
         if !status.is_success() {
-            let (complaint, asked) = (api::complaint(&reply), retry_after(response.headers()));
-            let remedy = match status.as_u16() {
-                code if api::is_too_long(code, &complaint) => Remedy::SendLess,
-                429 if reply.contains("insufficient_quota") => Remedy::None,
-                429 => Remedy::Wait,
-                408 | 500.. if asked.is_some() => Remedy::Wait,
-                408 | 502..=504 => Remedy::Retry,
-                400 | 422 | 500 => Remedy::Probe,
-                _ => Remedy::None,
+            let (complaint, asked) = (api::error_message(&reply), retry_after(response.headers()));
+            let recovery = match status.as_u16() {
+                code if api::is_too_long(code, &complaint) => Recovery::SendLess,
+                429 if reply.contains("insufficient_quota") => Recovery::None,
+                429 => Recovery::Wait,
+                408 | 500.. if asked.is_some() => Recovery::Wait,
+                408 | 502..=504 => Recovery::Retry,
+                400 | 422 | 500 => Recovery::Probe,
+                _ => Recovery::None,
             };
-            let refusal = refusal(format!("{status}: {complaint}"), remedy);
-            if let Some(wait) = asked.filter(|_| remedy == Remedy::Wait) {
+            let refusal = refusal(format!("{status}: {complaint}"), recovery);
+            if let Some(wait) = asked.filter(|_| recovery == Recovery::Wait) {
                 let moment = Instant::now() + wait.min(LONGEST_RETRY_AFTER);
                 *self.retry_after.lock().unwrap_or_else(PoisonError::into_inner) = Some((moment, refusal.clone()));
             }
@@ -225,9 +230,9 @@ impl Remote {
         match self.api.vectors(&reply) {
             Ok(vectors) if vectors.len() == texts.len() && are_sound(&vectors) => Ok(vectors),
             Ok(vectors) => {
-                Err(refusal(format!("{} unusable vectors for {} texts", vectors.len(), texts.len()), Remedy::Probe))
+                Err(refusal(format!("{} unusable vectors for {} texts", vectors.len(), texts.len()), Recovery::Probe))
             }
-            Err(error) => Err(refusal(format!("the reply holds no embeddings ({error})"), Remedy::None)),
+            Err(error) => Err(refusal(format!("the reply holds no embeddings ({error})"), Recovery::None)),
         }
     }
 
@@ -248,7 +253,11 @@ impl From<ureq::Error> for Refusal {
         use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
         let was_cut = matches!(&error, ureq::Error::Io(io)
             if matches!(io.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof));
-        Self { status: None, cause: error.to_string(), remedy: if was_cut { Remedy::Retry } else { Remedy::None } }
+        Self {
+            status: None,
+            cause: error.to_string(),
+            recovery: if was_cut { Recovery::Retry } else { Recovery::None },
+        }
     }
 }
 

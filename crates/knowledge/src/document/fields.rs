@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::front_matter::field_name;
 use super::markdown::local_path;
-use super::{Aim, Pointer, Relation, Section, date, is_markdown};
+use super::{LinkTarget, Relation, Section, WrittenLink, date, is_markdown};
 use crate::Id;
 
 /// A field's name, its relation, and whether that runs towards this document.
@@ -38,7 +38,7 @@ static LINK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[[^\]]*\]\(([^)]*)
 pub(super) struct Fields {
     pub(super) status: Option<String>,
     pub(super) date: Option<String>,
-    pub(super) pointers: Vec<Pointer>,
+    pub(super) written_links: Vec<WrittenLink>,
     pub(super) flaws: Vec<(u32, String)>,
     /// That of the document's own id, which a bare number shares.
     prefix: Option<String>,
@@ -47,7 +47,7 @@ pub(super) struct Fields {
 impl Fields {
     pub(super) fn new(id: Option<&Id>) -> Self {
         let prefix = id.map(|id| id.prefix().to_owned());
-        Self { status: None, date: None, pointers: Vec::new(), flaws: Vec::new(), prefix }
+        Self { status: None, date: None, written_links: Vec::new(), flaws: Vec::new(), prefix }
     }
 
     /// The first status and date stand. False for a name that means nothing here.
@@ -63,8 +63,13 @@ impl Fields {
                 Err(problem) => self.flaws.push((line, problem)),
             },
             (_, Some(&(_, relation, is_reversed))) => {
-                let aims = self.aims(value);
-                self.pointers.extend(aims.into_iter().map(|to| Pointer { to, relation, is_reversed, line }));
+                let link_targets = self.link_targets(value);
+                self.written_links.extend(link_targets.into_iter().map(|to| WrittenLink {
+                    to,
+                    relation,
+                    is_reversed,
+                    line,
+                }));
             }
             _ => return false,
         }
@@ -123,35 +128,38 @@ impl Fields {
         };
         let (rest, relation, is_reversed) =
             RELATIONS.iter().find_map(|&(name, relation, is_reversed)| Some((opens(name)?, relation, is_reversed)))?;
-        let aims = self.aims(clauses(rest).first().copied().unwrap_or_default().trim_start_matches([':', '*', '_']));
-        let documents = aims.into_iter().filter(|aim| !matches!(aim, Aim::Code(_)));
-        self.pointers.extend(documents.map(|to| Pointer { to, relation, is_reversed, line }));
+        let link_targets =
+            self.link_targets(clauses(rest).first().copied().unwrap_or_default().trim_start_matches([':', '*', '_']));
+        let documents = link_targets.into_iter().filter(|link_target| !matches!(link_target, LinkTarget::Code(_)));
+        self.written_links.extend(documents.map(|to| WrittenLink { to, relation, is_reversed, line }));
         Some((relation, is_reversed))
     }
 
-    fn aims(&self, value: &str) -> Vec<Aim> {
-        let mut aims = Vec::new();
+    fn link_targets(&self, value: &str) -> Vec<LinkTarget> {
+        let mut link_targets = Vec::new();
         let unlinked = LINK.replace_all(value, |link: &regex::Captures<'_>| {
             // A link's label is a title, whose words say nothing, unless the link leads out of the project.
             let path = local_path(&link[1]);
             let label = if path.is_some() { String::new() } else { link[0].to_owned() };
-            aims.extend(path.map(Aim::Path));
+            link_targets.extend(path.map(LinkTarget::Path));
             label
         });
         for item in unlinked.split([',', ';']) {
             let item = item.trim_matches(|c: char| c.is_whitespace() || "[]`\"'".contains(c)).trim_end_matches('.');
             let is_word = !item.is_empty() && !item.contains(char::is_whitespace) && !item.contains("://");
             let is_number = is_word && item.bytes().all(|byte| byte.is_ascii_digit());
-            let ids: Vec<Aim> = Id::all_in(item).map(|(id, ..)| Aim::Id(id)).collect();
+            let ids: Vec<LinkTarget> = Id::all_in(item).map(|(id, ..)| LinkTarget::Id(id)).collect();
             match &self.prefix {
-                _ if is_word && is_markdown(item) => aims.push(Aim::Path(item.into())),
-                _ if !ids.is_empty() => aims.extend(ids),
-                Some(prefix) if is_number => aims.push(Aim::Id(Id::new(prefix, item))),
-                _ if is_word => aims.push(Id::parse(item).map_or_else(|| Aim::Code(item.into()), Aim::Id)),
+                _ if is_word && is_markdown(item) => link_targets.push(LinkTarget::Path(item.into())),
+                _ if !ids.is_empty() => link_targets.extend(ids),
+                Some(prefix) if is_number => link_targets.push(LinkTarget::Id(Id::new(prefix, item))),
+                _ if is_word => {
+                    link_targets.push(Id::parse(item).map_or_else(|| LinkTarget::Code(item.into()), LinkTarget::Id))
+                }
                 _ => {}
             }
         }
-        aims
+        link_targets
     }
 }
 

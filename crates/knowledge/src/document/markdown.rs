@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Aim, Pointer, Relation, Section, is_markdown};
+use super::{LinkTarget, Relation, Section, WrittenLink, is_markdown};
 use crate::Id;
 
 /// Longer spans are commands or expressions, not names.
@@ -13,7 +13,7 @@ pub(super) struct Body {
     /// The first heading, unless that is the first of several sections.
     pub(super) title: Option<String>,
     pub(super) sections: Vec<Section>,
-    pub(super) pointers: Vec<Pointer>,
+    pub(super) written_links: Vec<WrittenLink>,
 }
 
 impl Body {
@@ -54,11 +54,13 @@ impl Body {
                     let relation = if lead.contains("@linked-to") { Relation::LinkedTo } else { Relation::Mentions };
                     (wiki(&text[range.start..]), relation)
                 }
-                Event::Start(Tag::Link { dest_url, .. }) => (local_path(&dest_url).map(Aim::Path), Relation::Mentions),
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    (local_path(&dest_url).map(LinkTarget::Path), Relation::Mentions)
+                }
                 Event::Code(span) => (code(&span), Relation::Mentions),
                 _ => continue,
             };
-            body.pointers.extend(to.map(|to| Pointer { to, relation, is_reversed: false, line }));
+            body.written_links.extend(to.map(|to| WrittenLink { to, relation, is_reversed: false, line }));
         }
         body
     }
@@ -77,7 +79,7 @@ impl Body {
 }
 
 /// `text` starts with the link.
-fn wiki(text: &str) -> Option<Aim> {
+fn wiki(text: &str) -> Option<LinkTarget> {
     let inner = text.strip_prefix("[[")?.split("]]").next()?;
     let (target, note) =
         inner.split_once('|').map_or((inner, None), |(target, note)| (target, Some(note.trim().into())));
@@ -88,8 +90,8 @@ fn wiki(text: &str) -> Option<Aim> {
     }
     let is_other_file = target.contains('/') || target.contains('.') && !is_markdown(target);
     Some(match Id::opening(target) {
-        Some((id, rest)) if rest.is_empty() || !is_other_file => Aim::Id(id),
-        _ => Aim::Wiki(target.into(), note),
+        Some((id, rest)) if rest.is_empty() || !is_other_file => LinkTarget::Id(id),
+        _ => LinkTarget::Wiki(target.into(), note),
     })
 }
 
@@ -99,7 +101,7 @@ pub(super) fn local_path(destination: &str) -> Option<String> {
     (!path.is_empty() && !path.contains(':') && !path.starts_with("//")).then(|| path.replace("%20", " "))
 }
 
-fn code(span: &str) -> Option<Aim> {
+fn code(span: &str) -> Option<LinkTarget> {
     let name = span.trim();
     // `total(cart, rate)` names `total`.
     let name = match name.split_once('(') {
@@ -107,5 +109,5 @@ fn code(span: &str) -> Option<Aim> {
         _ => name.to_owned(),
     };
     let is_name = (2..=LONGEST_NAME).contains(&name.len()) && !name.contains(char::is_whitespace);
-    is_name.then_some(Aim::Code(name))
+    is_name.then_some(LinkTarget::Code(name))
 }

@@ -52,7 +52,7 @@ pub struct Document {
     pub text: String,
     pub sections: Vec<Section>,
     pub(crate) has_title_heading: bool,
-    pub(crate) pointers: Vec<Pointer>,
+    pub(crate) written_links: Vec<WrittenLink>,
     /// What could not be read, by line.
     pub(crate) flaws: Vec<(u32, String)>,
     pub(crate) terms: OnceLock<Terms>,
@@ -72,8 +72,8 @@ pub struct Section {
 
 /// A link as it is written.
 #[derive(Debug)]
-pub(crate) struct Pointer {
-    pub(crate) to: Aim,
+pub(crate) struct WrittenLink {
+    pub(crate) to: LinkTarget,
     pub(crate) relation: Relation,
     /// The relation runs from the other document to this one, as with `impacted_by`.
     pub(crate) is_reversed: bool,
@@ -81,7 +81,7 @@ pub(crate) struct Pointer {
 }
 
 #[derive(Debug)]
-pub(crate) enum Aim {
+pub(crate) enum LinkTarget {
     Id(Id),
     /// The destination of a Markdown link.
     Path(String),
@@ -114,11 +114,11 @@ impl Document {
         if id.is_some() {
             fields.take_from_body(&text, &body.sections);
         }
-        let Fields { status, date, mut pointers, mut flaws, .. } = fields;
+        let Fields { status, date, mut written_links, mut flaws, .. } = fields;
         let title = identity::title(path, id.as_ref(), &front, &body);
         flaws.extend(front.flaw);
-        pointers.extend(body.pointers);
-        let has_wiki_links = pointers.iter().any(|pointer| matches!(pointer.to, Aim::Wiki(..)));
+        written_links.extend(body.written_links);
+        let has_wiki_links = written_links.iter().any(|written_link| matches!(written_link.to, LinkTarget::Wiki(..)));
         Self {
             kind: id.as_ref().map_or(if has_wiki_links { Kind::Hub } else { Kind::Page }, Id::kind),
             path: path.map(str::to_owned),
@@ -130,7 +130,7 @@ impl Document {
             status,
             date,
             text,
-            pointers,
+            written_links,
             flaws,
         }
     }

@@ -30,12 +30,12 @@ pub enum Error {
 /// Making one touches no file.
 pub struct Ledger {
     store: Store,
-    records: Kept<Vec<Record>>,
-    confidence: Kept<Confidence>,
+    records: Cached<Vec<Record>>,
+    confidence: Cached<Confidence>,
 }
 
 /// A value, with the state of the database and the view that it was made from.
-type Kept<T> = Option<(Stamp, Arc<T>)>;
+type Cached<T> = Option<(Stamp, Arc<T>)>;
 type Stamp = (u64, i64, u64);
 
 impl Ledger {

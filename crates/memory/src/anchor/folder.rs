@@ -5,17 +5,17 @@ use rutter_model::{DefId, DefRef, FileId};
 use rutter_repo::RepoPath;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Anchor, Code, FOLDER, Sighting, State, Target, Traits};
+use super::{Anchor, Code, FOLDER, Location, State, Target, Traits};
 
 const MOST_MEMBERS: usize = 8;
 /// In a larger folder a new layout counts as a change, since telling the two apart means reading every file.
 const MOST_FILES_READ: usize = 64;
 
 impl Code<'_> {
-    pub(super) fn portray_folder(&self, path: &RepoPath) -> Anchor {
+    pub(super) fn anchor_folder(&self, path: &RepoPath) -> Anchor {
         let mut files = self.files_in(path.as_str());
         files.sort_by_cached_key(|&(inner, file)| (self.view.info(file).size == 0, xxh3_64(inner.as_bytes())));
-        let members = files.iter().take(MOST_MEMBERS).map(|&(inner, file)| (inner.to_owned(), self.gist(file)));
+        let members = files.iter().take(MOST_MEMBERS).map(|&(inner, file)| (inner.to_owned(), self.names_hash(file)));
         let mut anchor = Anchor {
             path: self.checkout.path_from_top(path.as_str()),
             name: path.name().to_owned(),
@@ -29,17 +29,17 @@ impl Code<'_> {
             ..Anchor::default()
         };
         let twins = self.folders_like(&anchor).into_iter().filter(|(_, twin)| twin != path.as_str());
-        anchor.traits.lookalikes = twins.map(|(_, twin)| self.folder_badge(&twin)).collect();
+        anchor.traits.lookalikes = twins.map(|(_, twin)| self.folder_discriminator(&twin)).collect();
         anchor
     }
 
-    pub(super) fn locate_folder(&self, anchor: &Anchor, old_path: &str) -> Sighting {
+    pub(super) fn locate_folder(&self, anchor: &Anchor, old_path: &str) -> Location {
         let is_in_place = self.has_folder(old_path);
         let mut moved = if is_in_place { Vec::new() } else { self.folders_like(anchor) };
-        moved.retain(|(_, folder)| !anchor.traits.lookalikes.contains(&self.folder_badge(folder)));
+        moved.retain(|(_, folder)| !anchor.traits.lookalikes.contains(&self.folder_discriminator(folder)));
         let path = match &moved[..] {
             _ if is_in_place => old_path,
-            [(best, _), (second, _), ..] if best == second => return anchor.unseen(old_path, State::Unknown),
+            [(best, _), (second, _), ..] if best == second => return anchor.not_found(old_path, State::Unknown),
             [(_, folder), ..] => folder,
             [] => return self.missing(anchor, old_path, None),
         };
@@ -52,10 +52,10 @@ impl Code<'_> {
             false if !self.view.is_complete() || self.checkout.is_partly_left_out(path) => State::Unknown,
             false => State::Changed,
         };
-        Sighting {
+        Location {
             was: (path != old_path).then(|| old_path.to_owned()),
             found: RepoPath::new(path).ok().map(Target::Folder),
-            ..anchor.unseen(path, state)
+            ..anchor.not_found(path, state)
         }
     }
 
@@ -67,7 +67,7 @@ impl Code<'_> {
                 let folder = self.view.path(file).strip_suffix(inner.as_str()).and_then(|it| it.strip_suffix('/'));
                 if let Some(folder) = folder {
                     let (unchanged, named) = shared.entry(folder).or_default();
-                    *unchanged += usize::from(self.view.info(file).size > 0 && self.gist(file) == *gist);
+                    *unchanged += usize::from(self.view.info(file).size > 0 && self.names_hash(file) == *gist);
                     *named += 1;
                 }
             }
@@ -79,14 +79,14 @@ impl Code<'_> {
     }
 
     /// What a file keeps when its folder moves, though its imports or its package change: the names that it defines.
-    fn gist(&self, file: FileId) -> u32 {
+    fn names_hash(&self, file: FileId) -> u32 {
         let facts = self.view.facts(file);
         let defined = facts.defs().iter().filter(|def| def.kind() != rutter_model::Kind::Module);
         let names: Vec<&str> = defined.map(|def| facts.str(def.name)).collect();
         (if names.is_empty() { self.view.info(file).hash } else { xxh3_64(names.join(" ").as_bytes()) }) as u32
     }
 
-    fn folder_badge(&self, folder: &str) -> u32 {
+    fn folder_discriminator(&self, folder: &str) -> u32 {
         xxh3_64(self.checkout.path_from_top(folder).as_bytes()) as u32
     }
 

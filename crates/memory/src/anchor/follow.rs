@@ -8,8 +8,8 @@ use rutter_repo::RepoPath;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::portrait::{are_akin, kept, overlap};
-use super::{Anchor, Code, FILE, FOLDER, Sighting, State, Target};
+use super::traits::{are_compatible_kinds, overlap, retained_share};
+use super::{Anchor, Code, FILE, FOLDER, Location, State, Target};
 
 const MOST_LOOKALIKES: usize = 24;
 /// The share of their words from which two bodies are versions of one.
@@ -22,7 +22,7 @@ const MOST_CLUED_FILES: usize = 30;
 /// How something resembles an anchor, from the strongest evidence to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Likeness {
+pub(super) enum MatchKind {
     /// The same qualified name and body.
     Moved,
     /// The same name and body, under another owner.
@@ -42,40 +42,41 @@ pub(super) enum Likeness {
 }
 
 impl Code<'_> {
-    pub fn locate(&self, anchor: &Anchor) -> Sighting {
+    pub fn locate(&self, anchor: &Anchor) -> Location {
         let Some(path) = self.checkout.path_from_root(anchor) else { return anchor.unchecked() };
         let file = self.view.file(path);
         // Whatever resembles it here, the code itself may be unchanged where it cannot be seen.
         if file.is_none() && !self.has_folder(path) && self.checkout.is_partly_left_out(path) {
-            return anchor.unseen(path, State::Unknown);
+            return anchor.not_found(path, State::Unknown);
         }
         if anchor.kind == FOLDER {
             return self.locate_folder(anchor, path);
         }
         if file.is_some_and(|file| self.view.kind(file) == FileKind::Skipped) {
-            return anchor.unseen(path, State::Unknown);
+            return anchor.not_found(path, State::Unknown);
         }
         let in_place = file.and_then(|file| self.in_place(anchor, file));
         // A prototype or a re-export may stay behind when the code itself moves.
-        let is_whole = |&symbol: &DefRef| are_akin(&anchor.kind, self.kind(symbol)) && !self.is_declaration(symbol);
+        let is_whole =
+            |&symbol: &DefRef| are_compatible_kinds(&anchor.kind, self.kind(symbol)) && !self.is_declaration(symbol);
         if let Some(symbol) = in_place.filter(|symbol| is_whole(symbol) || self.shape(*symbol) == anchor.shape) {
             return self.seen(anchor, path, symbol);
         }
         match (&self.successors(anchor, file)[..], in_place) {
             (&[symbol], _) | (_, Some(symbol)) => self.seen(anchor, path, symbol),
             ([], _) => self.missing(anchor, path, file),
-            _ => anchor.unseen(path, State::Unknown),
+            _ => anchor.not_found(path, State::Unknown),
         }
     }
 
     /// For code of which there is no trace.
-    pub(super) fn missing(&self, anchor: &Anchor, path: &str, file: Option<FileId>) -> Sighting {
+    pub(super) fn missing(&self, anchor: &Anchor, path: &str, file: Option<FileId>) -> Location {
         let state = match self.is_surely_absent(path, file) {
-            true if self.checkout.awaits(anchor) => State::Unmerged,
+            true if self.checkout.is_unmerged(anchor) => State::Unmerged,
             true => State::Gone,
             false => State::Unknown,
         };
-        anchor.unseen(path, state)
+        anchor.not_found(path, state)
     }
 
     fn is_surely_absent(&self, path: &str, file: Option<FileId>) -> bool {
@@ -89,11 +90,11 @@ impl Code<'_> {
             }
     }
 
-    fn seen(&self, anchor: &Anchor, old_path: &str, symbol: DefRef) -> Sighting {
+    fn seen(&self, anchor: &Anchor, old_path: &str, symbol: DefRef) -> Location {
         let is_same = self.shape(symbol) == anchor.shape || self.text_hash(symbol) == Some(anchor.traits.text);
         let (file, name) = (self.view.path(symbol.file), self.qualified(symbol));
         let was = || if anchor.kind == FILE { old_path.to_owned() } else { format!("{old_path}#{}", anchor.symbol) };
-        Sighting {
+        Location {
             state: if is_same { State::Current } else { State::Changed },
             was: (file != old_path || name != anchor.symbol).then(was),
             file: file.to_owned(),
@@ -115,7 +116,7 @@ impl Code<'_> {
         if let Some(&same) = overloads.iter().find(|&&symbol| self.shape(symbol) == anchor.shape) {
             return Some(same);
         }
-        overloads.retain(|&symbol| !anchor.traits.lookalikes.contains(&self.badge(anchor, symbol)));
+        overloads.retain(|&symbol| !anchor.traits.lookalikes.contains(&self.discriminator(anchor, symbol)));
         let score =
             |symbol| overlap(&anchor.traits.words, &self.words(symbol)) - f32::from(self.is_declaration(symbol));
         overloads.into_iter().max_by(|&a, &b| score(a).total_cmp(&score(b)))
@@ -125,23 +126,23 @@ impl Code<'_> {
     fn successors(&self, anchor: &Anchor, old_file: Option<FileId>) -> Vec<DefRef> {
         let newcomers = |candidates| {
             let mut found = self.resembling(anchor, old_file, candidates);
-            found.retain(|&(likeness, symbol)| {
-                anchor.traits.crowded_from.is_none_or(|crowded| likeness < crowded)
-                    && !anchor.traits.lookalikes.contains(&self.badge(anchor, symbol))
+            found.retain(|&(match_kind, symbol)| {
+                anchor.traits.crowded_from.is_none_or(|crowded| match_kind < crowded)
+                    && !anchor.traits.lookalikes.contains(&self.discriminator(anchor, symbol))
             });
             found
         };
         let mut found = newcomers(self.nearby(anchor, old_file));
-        if found.first().is_none_or(|&(likeness, _)| likeness > Likeness::RenamedAndMoved) {
-            found.extend(newcomers(self.far(anchor)));
+        if found.first().is_none_or(|&(match_kind, _)| match_kind > MatchKind::RenamedAndMoved) {
+            found.extend(newcomers(self.distant_candidates(anchor)));
         }
         // When a folder moves, its twins move too, and each keeps the end of its path.
         let shared_end = |symbol: DefRef| {
             let parts = self.view.path(symbol.file).rsplit('/').zip(anchor.path.rsplit('/'));
             parts.take_while(|(new, old)| new == old).count()
         };
-        let rank = |&(likeness, symbol): &(Likeness, DefRef)| {
-            (likeness, self.is_declaration(symbol), std::cmp::Reverse(shared_end(symbol)))
+        let rank = |&(match_kind, symbol): &(MatchKind, DefRef)| {
+            (match_kind, self.is_declaration(symbol), std::cmp::Reverse(shared_end(symbol)))
         };
         let best = found.iter().map(rank).min();
         let mut best: Vec<_> =
@@ -152,37 +153,38 @@ impl Code<'_> {
     }
 
     pub(super) fn list_lookalikes(&self, anchor: &mut Anchor, own: DefRef) {
-        if own.def != DefId::NONE && self.clued_files(anchor).len() > MOST_CLUED_FILES {
+        if own.def != DefId::NONE && self.files_with_clues(anchor).len() > MOST_CLUED_FILES {
             anchor.traits.clues.clear();
         }
-        let candidates = [self.nearby(anchor, Some(own.file)), self.far(anchor)].concat();
+        let candidates = [self.nearby(anchor, Some(own.file)), self.distant_candidates(anchor)].concat();
         let mut others = self.resembling(anchor, Some(own.file), candidates);
         others.retain(|&(_, symbol)| symbol != own);
         if others.len() > MOST_LOOKALIKES {
             (anchor.traits.clues, anchor.traits.between) = (Vec::new(), None);
-            others.retain(|&(likeness, _)| likeness <= Likeness::Reworked);
+            others.retain(|&(match_kind, _)| match_kind <= MatchKind::Reworked);
         }
-        anchor.traits.crowded_from = others.get(MOST_LOOKALIKES).map(|&(likeness, _)| likeness);
+        anchor.traits.crowded_from = others.get(MOST_LOOKALIKES).map(|&(match_kind, _)| match_kind);
         // Overloads are listed even in a crowd, since they share the anchor's very place.
-        others.retain(|&(likeness, symbol)| {
-            anchor.traits.crowded_from.is_none_or(|crowded| likeness < crowded) || self.is_at(anchor, symbol)
+        others.retain(|&(match_kind, symbol)| {
+            anchor.traits.crowded_from.is_none_or(|crowded| match_kind < crowded) || self.is_at(anchor, symbol)
         });
-        let mut badges: Vec<_> = others.into_iter().map(|(_, symbol)| self.badge(anchor, symbol)).collect();
-        badges.sort_unstable();
-        badges.dedup();
-        anchor.traits.lookalikes = badges;
+        let mut discriminators: Vec<_> =
+            others.into_iter().map(|(_, symbol)| self.discriminator(anchor, symbol)).collect();
+        discriminators.sort_unstable();
+        discriminators.dedup();
+        anchor.traits.lookalikes = discriminators;
     }
 
     /// The least that tells a lookalike from the anchor's own code, so that it is still known after a move or an edit.
-    fn badge(&self, anchor: &Anchor, symbol: DefRef) -> u32 {
-        let badge = if self.is_at(anchor, symbol) {
+    fn discriminator(&self, anchor: &Anchor, symbol: DefRef) -> u32 {
+        let discriminator = if self.is_at(anchor, symbol) {
             self.view.facts(symbol.file).str(self.view.def(symbol).signature).to_owned()
         } else if self.qualified(symbol) == anchor.symbol {
             self.checkout.path_from_top(self.view.path(symbol.file))
         } else {
             self.qualified(symbol)
         };
-        xxh3_64(badge.as_bytes()) as u32
+        xxh3_64(discriminator.as_bytes()) as u32
     }
 
     fn is_at(&self, anchor: &Anchor, symbol: DefRef) -> bool {
@@ -201,13 +203,13 @@ impl Code<'_> {
     }
 
     /// The candidates that may be anywhere in the project.
-    fn far(&self, anchor: &Anchor) -> Vec<DefRef> {
+    fn distant_candidates(&self, anchor: &Anchor) -> Vec<DefRef> {
         if anchor.kind == FILE {
             let whole = |file| DefRef { file, def: DefId::NONE };
-            let resembles = |file| self.likeness(anchor, whole(file), false).is_some();
+            let resembles = |file| self.match_kind(anchor, whole(file), false).is_some();
             self.lookalikes.files_like(self.view, anchor, resembles).into_iter().map(whole).collect()
         } else {
-            let mut files = self.clued_files(anchor);
+            let mut files = self.files_with_clues(anchor);
             files.truncate(if files.len() > MOST_CLUED_FILES { 0 } else { files.len() });
             let shaped = is_distinctive(anchor).then(|| self.lookalikes.symbols_shaped(self.view, anchor.shape));
             files.into_iter().flat_map(|file| self.symbols_of(file)).chain(shaped.into_iter().flatten()).collect()
@@ -215,7 +217,7 @@ impl Code<'_> {
     }
 
     /// The files that hold half of the anchor's clues.
-    fn clued_files(&self, anchor: &Anchor) -> Vec<FileId> {
+    fn files_with_clues(&self, anchor: &Anchor) -> Vec<FileId> {
         let clues = &anchor.traits.clues;
         let mut files: Vec<_> =
             clues.iter().flat_map(|clue| rutter_search::files_with_any(self.view, &[clue])).collect();
@@ -228,16 +230,16 @@ impl Code<'_> {
         anchor: &Anchor,
         old_file: Option<FileId>,
         candidates: Vec<DefRef>,
-    ) -> Vec<(Likeness, DefRef)> {
-        let judge = |symbol: DefRef| Some((self.likeness(anchor, symbol, Some(symbol.file) == old_file)?, symbol));
+    ) -> Vec<(MatchKind, DefRef)> {
+        let judge = |symbol: DefRef| Some((self.match_kind(anchor, symbol, Some(symbol.file) == old_file)?, symbol));
         let mut found: Vec<_> = candidates.into_iter().filter_map(judge).collect();
         found.sort_unstable();
         found.dedup();
         found
     }
 
-    pub(super) fn likeness(&self, anchor: &Anchor, symbol: DefRef, is_same_file: bool) -> Option<Likeness> {
-        if !are_akin(&anchor.kind, self.kind(symbol)) {
+    pub(super) fn match_kind(&self, anchor: &Anchor, symbol: DefRef, is_same_file: bool) -> Option<MatchKind> {
+        if !are_compatible_kinds(&anchor.kind, self.kind(symbol)) {
             return None;
         }
         let is_file = symbol.def == DefId::NONE;
@@ -246,21 +248,21 @@ impl Code<'_> {
         let (old, new) = (&anchor.traits.words, LazyCell::new(|| self.words(symbol)));
         let is_reworked = || overlap(old, &new) >= REWORKED;
         let is_in_its_place = || anchor.traits.between.is_some_and(|around| self.between(symbol) == Some(around));
-        let is_grown_file = || is_file && kept(old, &new) == 1.0 && new.len() <= 2 * old.len();
+        let is_grown_file = || is_file && retained_share(old, &new) == 1.0 && new.len() <= 2 * old.len();
         let same_extension = || self.name(symbol).rsplit('.').next() == anchor.name.rsplit('.').next();
         Some(match self.shape(symbol) == anchor.shape {
-            true if same_qualified => Likeness::Moved,
-            true if same_name => Likeness::Reowned,
-            true if is_same_file => Likeness::Renamed,
+            true if same_qualified => MatchKind::Moved,
+            true if same_name => MatchKind::Reowned,
+            true if is_same_file => MatchKind::Renamed,
             true if is_distinctive(anchor) || (is_file && self.view.info(symbol.file).size > 0) => {
-                Likeness::RenamedAndMoved
+                MatchKind::RenamedAndMoved
             }
-            _ if same_qualified => Likeness::MovedAndEdited,
-            _ if (same_name || is_same_file || (is_file && same_extension())) && is_reworked() => Likeness::Reworked,
-            _ if is_same_file && kept(old, &new) >= REWRITTEN && is_in_its_place() => Likeness::Replaced,
+            _ if same_qualified => MatchKind::MovedAndEdited,
+            _ if (same_name || is_same_file || (is_file && same_extension())) && is_reworked() => MatchKind::Reworked,
+            _ if is_same_file && retained_share(old, &new) >= REWRITTEN && is_in_its_place() => MatchKind::Replaced,
             // Without clues, what was this much like it from the start has not been listed.
             _ if anchor.traits.clues.is_empty() || is_file && !same_extension() => return None,
-            _ if overlap(old, &new) >= REWRITTEN || is_grown_file() => Likeness::Rewritten,
+            _ if overlap(old, &new) >= REWRITTEN || is_grown_file() => MatchKind::Rewritten,
             _ => return None,
         })
     }

@@ -63,7 +63,7 @@ pub(crate) fn looks_like_code(word: &str) -> bool {
 
 impl Code<'_> {
     /// What `name` may mean, less the prototypes of what has a body.
-    fn meanings(&self, name: &str) -> Vec<DefRef> {
+    fn candidates(&self, name: &str) -> Vec<DefRef> {
         let mut found = rutter_search::named(self.view, name);
         // "read/write" is two words, unless it is a file.
         let is_path = name.contains(['/', '\\']) && !name.contains(['#', ':']);
@@ -90,7 +90,7 @@ impl Code<'_> {
             return Vec::new();
         }
         let reading = |mention: Mention<'_>| {
-            let symbols = self.meanings(mention.name);
+            let symbols = self.candidates(mention.name);
             (!mention.is_in_doubt && self.is_one(&symbols), symbols)
         };
         let readings: Vec<_> = read(text).into_iter().map(reading).collect();

@@ -7,11 +7,11 @@ mod folder;
 mod follow;
 mod layout;
 mod lookalikes;
-mod margin;
 mod mention;
+mod notes;
 mod origin;
-mod portrait;
 mod prose;
+mod traits;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -24,9 +24,9 @@ use serde::{Deserialize, Serialize};
 use self::origin::Checkout;
 
 pub use lookalikes::Lookalikes;
-pub use margin::{AnchoredNote, AnchoredNotes};
 pub(crate) use mention::looks_like_code;
 pub use mention::mentions;
+pub use notes::{AnchoredNote, AnchoredNotes};
 pub use origin::Origin;
 
 const FILE: &str = "file";
@@ -73,7 +73,7 @@ pub(crate) struct Traits {
     lookalikes: Vec<u32>,
     /// Too much resembled it this closely, or less, to list. Such a likeness proves nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
-    crowded_from: Option<follow::Likeness>,
+    crowded_from: Option<follow::MatchKind>,
 }
 
 /// What a note can be bound to.
@@ -118,7 +118,7 @@ impl State {
 /// Where an anchor's code is now or, if it was not found, where it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Sighting {
+pub struct Location {
     pub state: State,
     pub file: String,
     /// A file or folder has none.
@@ -134,16 +134,16 @@ pub struct Sighting {
 
 impl Anchor {
     /// All that can be said without an index.
-    pub fn unchecked(&self) -> Sighting {
-        self.unseen(&self.path, State::Unknown)
+    pub fn unchecked(&self) -> Location {
+        self.not_found(&self.path, State::Unknown)
     }
 
-    fn unseen(&self, file: &str, state: State) -> Sighting {
+    fn not_found(&self, file: &str, state: State) -> Location {
         let given = |text: &String| (!text.is_empty()).then(|| text.clone());
         let branch = given(&self.origin.branch).filter(|_| state == State::Unmerged);
         let qualified_name = given(&self.symbol);
         let name = qualified_name.as_ref().map(|_| self.name.clone());
-        Sighting { state, file: file.to_owned(), name, qualified_name, line: None, was: None, branch, found: None }
+        Location { state, file: file.to_owned(), name, qualified_name, line: None, was: None, branch, found: None }
     }
 }
 
@@ -170,8 +170,8 @@ impl<'a> Code<'a> {
 
     pub fn bind(&self, target: &Target) -> Anchor {
         let mut anchor = match target {
-            Target::Code(symbol) => self.portray(*symbol),
-            Target::Folder(path) => self.portray_folder(path),
+            Target::Code(symbol) => self.anchor_code(*symbol),
+            Target::Folder(path) => self.anchor_folder(path),
         };
         anchor.origin = self.checkout.origin().clone();
         if let Target::Code(symbol) = *target {
@@ -187,9 +187,9 @@ impl<'a> Code<'a> {
         let (mut targets, mut unseen) = (Vec::new(), Vec::new());
         for anchor in anchors {
             match self.locate(anchor) {
-                Sighting { state: State::Unknown, .. } => unseen.push(anchor.clone()),
-                Sighting { found: Some(target), .. } => targets.push(target),
-                Sighting { state: State::Gone, .. } => {}
+                Location { state: State::Unknown, .. } => unseen.push(anchor.clone()),
+                Location { found: Some(target), .. } => targets.push(target),
+                Location { state: State::Gone, .. } => {}
                 _ => unseen.push(anchor.clone()),
             }
         }

@@ -92,7 +92,7 @@ impl<'a> Checkout<'a> {
     }
 
     /// Whether code that is missing here has yet to arrive, as opposed to having been here and been removed.
-    pub(super) fn awaits(&self, anchor: &Anchor) -> bool {
+    pub(super) fn is_unmerged(&self, anchor: &Anchor) -> bool {
         let (Some(history), there, here) = (self.history(), &anchor.origin, self.origin()) else { return false };
         let has_it = |commit: &str| {
             let names_it = |bytes: Vec<u8>| {

@@ -23,7 +23,7 @@ mod worktree;
 
 use std::path::{Path, PathBuf};
 
-pub use blame::{Edit, Lineage, Sought, TouchedPlace};
+pub use blame::{Edit, FileRegion, Lineage, TouchedPlace};
 pub use blobs::{Unavailable, Version};
 pub use changes::{Changes, Touched, Unlisted, UnlistedReason};
 pub use changesets::Changeset;

@@ -28,6 +28,7 @@ mod outline;
 mod query;
 mod reading;
 mod reference;
+mod renames;
 mod review;
 mod roots;
 mod scip;

@@ -2,7 +2,7 @@
 
 use rutter_graph::View;
 use rutter_locate::{Symbol, find_symbols};
-use rutter_memory::{Anchor, Code, Note, Scope, Sighting, State, Target};
+use rutter_memory::{Anchor, Code, Location, Note, Scope, State, Target};
 use rutter_workspace::text::{Text, say};
 use rutter_workspace::{Call, Error, Result};
 use schemars::JsonSchema;
@@ -29,8 +29,8 @@ pub(super) struct AnchorRow {
     branch: Option<String>,
 }
 
-impl From<Sighting> for AnchorRow {
-    fn from(Sighting { state, file, name, qualified_name, line, was, branch, .. }: Sighting) -> Self {
+impl From<Location> for AnchorRow {
+    fn from(Location { state, file, name, qualified_name, line, was, branch, .. }: Location) -> Self {
         Self { file, name, qualified_name, line, state, was, branch }
     }
 }

@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rutter_repo::{Birth, Git, Places, Provenance};
+use rutter_repo::{FolderIdentity, Git, Places, Provenance};
 use serde::{Deserialize, Serialize};
 
 use super::FILE_NAME;
@@ -153,7 +153,7 @@ impl Repository {
 
 impl FolderId {
     pub(super) fn of(folder: &Path) -> Option<Self> {
-        let Birth { device, inode, time } = Birth::of(folder)?;
+        let FolderIdentity { device, inode, time } = FolderIdentity::of(folder)?;
         Some(Self { path: folder.display().to_string(), device, inode, born: time })
     }
 

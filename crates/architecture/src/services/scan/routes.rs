@@ -9,7 +9,7 @@ use crate::services::handlers::Handler;
 use crate::services::mounts::{Place, Router};
 use crate::services::strings::method_in;
 use crate::services::{ANY, Protocol, Route, address};
-use crate::tokens::Sort;
+use crate::tokens::TokenKind;
 
 const PATH_KEYS: &[&str] = &["path", "value", "url", "rule"];
 
@@ -65,7 +65,7 @@ impl Scan<'_> {
             return Some(());
         }
         let named = code.keyed(call, &["handler", "view_func", "view", "endpoint", "to"]);
-        let is_data = code.tokens[last.start].sort == Sort::Text || code.is(last.start, &["{"]);
+        let is_data = code.tokens[last.start].sort == TokenKind::Text || code.is(last.start, &["{"]);
         let lacks_handler = call.args.len() == 1 && place.prefix.is_empty();
         if named.is_none() && !may_be_relative && (is_data || lacks_handler) {
             return None;

@@ -21,7 +21,7 @@ const MOST_SOURCES: usize = 300;
 
 /// Part of a working file.
 #[derive(Clone)]
-pub struct Sought<'a> {
+pub struct FileRegion<'a> {
     pub path: &'a str,
     pub text: &'a str,
     /// Counted from 1. None for all of it.
@@ -78,8 +78,8 @@ enum Earlier {
 
 impl History {
     /// `goes_on` can cut it short.
-    pub fn of_lines(&self, sought: &Sought<'_>, goes_on: &dyn Fn() -> bool) -> Result<Lineage, GitError> {
-        let Sought { path, text, lines, name } = sought.clone();
+    pub fn of_lines(&self, sought: &FileRegion<'_>, goes_on: &dyn Fn() -> bool) -> Result<Lineage, GitError> {
+        let FileRegion { path, text, lines, name } = sought.clone();
         let count = text.lines().count();
         let lines = lines.map(|lines| (*lines.start() as usize - 1).min(count)..(*lines.end() as usize).min(count));
         let working = Region {

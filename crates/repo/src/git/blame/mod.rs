@@ -15,7 +15,7 @@ use super::history::{head, resolve};
 use super::trees::{Delta, differences_in, tree_of};
 use super::{Commit, GitError, History};
 
-pub use self::lines::Sought;
+pub use self::lines::FileRegion;
 pub use self::places::TouchedPlace;
 
 /// The commits that changed something, newest first.

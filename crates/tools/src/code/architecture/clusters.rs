@@ -4,15 +4,16 @@ use std::collections::HashMap;
 
 use rutter_architecture::{clusters, communities};
 use rutter_embed::Chat;
+use rutter_knowledge::{Suggestion, suggest_hubs};
 use rutter_locate::Symbol;
 use rutter_model::FileId;
-use rutter_workspace::text::{counted, shorten, so_far, some};
+use rutter_workspace::text::{counted, shorten, so_far, some, visible};
 use rutter_workspace::{Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::modules::DependencyRow;
-use super::{Output, Selection, hubs};
+use super::{Output, Selection};
 
 const TERMS_IN_A_LABEL: usize = 3;
 const MOST_COMMUNITIES: usize = 8;
@@ -20,15 +21,15 @@ const MOST_NAMED_BY_CHAT: usize = 60;
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct ClusterRow {
-    pub(super) id: String,
+    id: String,
     pub(super) parent: Option<String>,
-    pub(super) label: String,
+    label: String,
     /// The words that set it apart from its siblings.
     pub(super) terms: Vec<String>,
     folders: Vec<String>,
     size: usize,
     /// The most central first.
-    pub(super) files: Vec<String>,
+    files: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -41,6 +42,13 @@ struct Tree {
     rows: Vec<ClusterRow>,
     /// How it was made, and what went wrong on the way.
     remarks: String,
+}
+
+impl ClusterRow {
+    fn as_suggestion(&self) -> Suggestion {
+        let files = self.files.iter().map(|path| visible(path).into()).collect();
+        Suggestion { id: self.id.clone(), label: visible(&self.label).into(), files }
+    }
 }
 
 impl Selection<'_> {
@@ -117,7 +125,7 @@ impl Selection<'_> {
             remarks += &format!(" Labelled by terms, since {error}.");
         }
         if self.path.is_none() && self.view.is_complete() && !self.call.workspace().options().read_only {
-            hubs::suggest(self.call, &rows)
+            suggest_hubs(self.call.project().places(), rows.iter().map(ClusterRow::as_suggestion))
                 .unwrap_or_else(|error| remarks += &format!(" No hubs were saved: {error}."));
         }
         Ok(Tree { rows, remarks })

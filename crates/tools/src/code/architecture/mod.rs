@@ -3,7 +3,6 @@
 //! Nothing here is in the index. Each view is worked out on first use, and kept until the code changes.
 
 mod clusters;
-mod hubs;
 mod modules;
 mod overview;
 mod quality;
@@ -19,7 +18,6 @@ use serde::{Deserialize, Serialize};
 
 use self::selection::Selection;
 
-pub(crate) use self::hubs::suggested_hubs;
 pub(crate) use self::system::{System, in_root, infrastructure, observed, services};
 
 pub(crate) struct Architecture;

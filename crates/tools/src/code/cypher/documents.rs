@@ -46,20 +46,20 @@ pub(super) fn load(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<
             extras.add_edge(from, edge_type_of(link.relation), to, Value::Null);
         }
     }
-    let mut bonds: Vec<(Node, Node)> = Vec::new();
+    let mut bindings: Vec<(Node, Node)> = Vec::new();
     for binding in library.bindings(|doc| nodes.contains_key(&doc)) {
         match binding.target {
-            Target::Code(symbol) => bonds.push((symbol.into(), nodes[&binding.doc])),
+            Target::Code(symbol) => bindings.push((symbol.into(), nodes[&binding.doc])),
             Target::Folder(folder) => {
                 let files = view.files_with_prefix(&format!("{folder}/"));
                 let code = files.filter(|&file| view.kind(file) == FileKind::Source);
-                bonds.extend(code.map(|file| (file.into(), nodes[&binding.doc])));
+                bindings.extend(code.map(|file| (file.into(), nodes[&binding.doc])));
             }
         }
     }
-    bonds.sort_unstable();
-    bonds.dedup();
-    bonds.into_iter().for_each(|(code, document)| extras.add_edge(code, "IMPLEMENTS", document, Value::Null));
+    bindings.sort_unstable();
+    bindings.dedup();
+    bindings.into_iter().for_each(|(code, document)| extras.add_edge(code, "IMPLEMENTS", document, Value::Null));
     Ok(())
 }
 

@@ -1,6 +1,5 @@
 //! `code_outline`: a folder as a tree, or a file without its bodies.
 
-mod imports;
 mod skeleton;
 mod tree;
 

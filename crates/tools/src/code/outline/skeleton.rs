@@ -7,7 +7,7 @@ use rutter_workspace::{Call, Merge, Parts, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Output, imports};
+use super::Output;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Heading {
@@ -40,7 +40,7 @@ pub(super) struct Signature {
 
 /// What is left out to fit, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shed {
+enum Omission {
     Nothing,
     Docs,
     Fields,
@@ -49,12 +49,12 @@ enum Shed {
 pub(super) fn of(call: &Call<'_>, view: &View, file: FileId, depth: usize) -> Output {
     call.check_health(view, [file]);
     let (info, facts) = (view.info(file), view.facts(file));
-    let summary = |shed| {
-        let left_out = match shed {
-            Shed::Nothing if facts.defs().is_empty() => "; no definitions",
-            Shed::Nothing => "",
-            Shed::Docs => "; docs left out to fit",
-            Shed::Fields => "; docs and fields left out to fit",
+    let summary = |omission| {
+        let left_out = match omission {
+            Omission::Nothing if facts.defs().is_empty() => "; no definitions",
+            Omission::Nothing => "",
+            Omission::Docs => "; docs left out to fit",
+            Omission::Fields => "; docs and fields left out to fit",
         };
         format!(
             "{} ({}, {}{left_out})",
@@ -64,24 +64,26 @@ pub(super) fn of(call: &Call<'_>, view: &View, file: FileId, depth: usize) -> Ou
         )
     };
     let mut budget = call.budget();
-    budget.spend(|text| say!(text, "{}", summary(Shed::Fields)));
+    budget.spend(|text| say!(text, "{}", summary(Omission::Fields)));
     let heading = Heading::new(facts, budget.left() / 6);
     budget.spend(|text| heading.render(text));
 
-    let rows = |shed| facts.def_ids().filter_map(|def| Signature::new(facts, def, depth, shed)).collect::<Vec<_>>();
-    let fits = |&shed: &Shed| {
-        let rows = rows(shed);
+    let rows =
+        |omission| facts.def_ids().filter_map(|def| Signature::new(facts, def, depth, omission)).collect::<Vec<_>>();
+    let fits = |&omission: &Omission| {
+        let rows = rows(omission);
         let cost =
             Budget::cost(|text| with_previous(&rows).for_each(|(row, before)| Signature::render(text, row, before)));
         cost + super::tree::PAGE_MARK <= budget.left()
     };
     // If it takes pages anyway, they may as well be whole.
-    let shed = [Shed::Nothing, Shed::Docs, Shed::Fields].into_iter().find(fits).unwrap_or(Shed::Docs);
-    let rows = rows(shed);
+    let omission =
+        [Omission::Nothing, Omission::Docs, Omission::Fields].into_iter().find(fits).unwrap_or(Omission::Docs);
+    let rows = rows(omission);
     let (symbols, page) =
         call.page(&mut budget, rows.len(), usize::MAX, |index| rows[index].clone(), Signature::render);
     let heading = if call.is_first_page() { heading } else { Heading::default() };
-    Output { summary: summary(shed), heading, symbols, page, ..Output::default() }
+    Output { summary: summary(omission), heading, symbols, page, ..Output::default() }
 }
 
 impl Heading {
@@ -97,7 +99,7 @@ impl Heading {
             list
         };
         let doc = Some(facts.doc()).filter(|doc| !doc.is_empty()).map(|doc| shorten(doc, 300).into());
-        Self { doc, imports: within(imports::imports(facts)), exports: within(imports::exports(facts)) }
+        Self { doc, imports: within(rutter_analysis::imports(facts)), exports: within(rutter_analysis::exports(facts)) }
     }
 
     pub(super) fn render(&self, text: &mut Text) {
@@ -111,13 +113,13 @@ impl Heading {
 }
 
 impl Signature {
-    fn new(facts: Facts<'_>, id: DefId, most_depth: usize, shed: Shed) -> Option<Self> {
+    fn new(facts: Facts<'_>, id: DefId, most_depth: usize, omission: Omission) -> Option<Self> {
         let def = facts.def(id);
         let depth = facts.def_chain(id).count() - 1;
         let level = depth + usize::from(def.qualifier.get().is_some());
         let is_field = def.kind().is_data() && def.scope.get().is_none() && level > 0;
         let is_hidden =
-            level >= most_depth || is_field && (shed == Shed::Fields || def.flags.contains(DefFlags::LOCAL));
+            level >= most_depth || is_field && (omission == Omission::Fields || def.flags.contains(DefFlags::LOCAL));
         let (name, doc) = (facts.str(def.name), facts.str(def.doc));
         (!is_hidden).then(|| Self {
             name: name.into(),
@@ -127,7 +129,7 @@ impl Signature {
             depth,
             owner: def.qualifier.get().map(|owner| facts.str(owner).into()),
             signature: def.signature.get().map_or(name, |signature| facts.str(signature)).into(),
-            doc: (shed == Shed::Nothing && !doc.is_empty()).then(|| first_sentence(doc).into()),
+            doc: (omission == Omission::Nothing && !doc.is_empty()).then(|| first_sentence(doc).into()),
         })
     }
 

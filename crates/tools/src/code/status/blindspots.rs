@@ -154,7 +154,7 @@ impl Blindspot {
     }
 
     /// "parsed but for lines 3-4, 9 (cause)".
-    pub(super) fn account(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         if !self.parsed {
             return format!("skipped: it is {}", self.cause);
         }
@@ -176,7 +176,7 @@ impl Blindspots {
             (_, 0) => say!(text, "No blind spots: {clean} parsed cleanly."),
             _ => say!(text, "{clean} parsed cleanly. The others:"),
         }
-        self.blindspots.iter().for_each(|spot| say!(text, "{}: {}", spot.file, spot.account()));
+        self.blindspots.iter().for_each(|spot| say!(text, "{}: {}", spot.file, spot.describe()));
         for Signature { language, cause, files, examples } in &self.signatures {
             say!(text, "{}: {cause}; as in {}", counted(*files, &format!("{language} file")), examples.join(", "));
         }

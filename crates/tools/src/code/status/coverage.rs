@@ -75,7 +75,7 @@ fn of_file(call: &Call<'_>, view: &View, file: FileId) -> (State, String) {
         (FileKind::Text, _) => (State::Text, "indexed as text: it can be searched, and has no symbols".into()),
         (FileKind::Manifest, None) => (State::Indexed, format!("indexed as a document ({})", info.label)),
         (FileKind::Source | FileKind::Manifest, Some(spot)) => {
-            (State::Partial, format!("indexed as {}; {}", source(), spot.account()))
+            (State::Partial, format!("indexed as {}; {}", source(), spot.describe()))
         }
         (FileKind::Source, None) => (State::Indexed, format!("indexed as {}", source())),
     }

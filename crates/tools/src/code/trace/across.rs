@@ -1,14 +1,12 @@
 //! Where a trace goes on beyond the proven graph: into other services, and over calls seen at run time.
 
+use rutter_analysis::trace::{Findings, Query, Relation, TraceView};
 use rutter_architecture::{Direction, Node, Step, way_to};
 use rutter_locate::find_symbols;
 use rutter_model::DefRef;
 use rutter_workspace::text::counted;
 use rutter_workspace::{Call, Result};
 
-use super::TraceView;
-use super::find::Question;
-use super::hit::{Findings, Relation};
 use super::rows::Row;
 use crate::code::architecture::System;
 
@@ -35,14 +33,8 @@ impl<'a> Across<'a> {
     }
 
     /// The rows that only a bridge leads to. What they confirm is taken off the possible ones.
-    pub(super) fn rows(
-        &self,
-        question: &Question<'_>,
-        subject: usize,
-        symbol: DefRef,
-        found: &mut Findings,
-    ) -> Vec<Row> {
-        let ways: &[(Direction, Relation)] = match question.kind {
+    pub(super) fn rows(&self, query: &Query<'_>, subject: usize, symbol: DefRef, found: &mut Findings) -> Vec<Row> {
+        let ways: &[(Direction, Relation)] = match query.kind {
             TraceView::Callees => &[(Direction::ToCallees, Relation::Callee)],
             TraceView::Callers | TraceView::References => &[(Direction::ToCallers, Relation::Caller)],
             TraceView::Both => &[(Direction::ToCallees, Relation::Callee), (Direction::ToCallers, Relation::Caller)],
@@ -54,9 +46,9 @@ impl<'a> Across<'a> {
         for &(direction, relation) in ways {
             let mut starts = vec![symbol];
             if direction == Direction::ToCallers {
-                starts.extend(rutter_analysis::members(question.view, symbol));
+                starts.extend(rutter_analysis::members(query.view, symbol));
             }
-            let mut steps = self.system.walk(self.call, &starts, direction, question.depth());
+            let mut steps = self.system.walk(self.call, &starts, direction, query.depth());
             if relation == Relation::Step {
                 steps = way_to(&steps, &self.goals);
                 found.possible.retain(|_| steps.is_empty());

@@ -1,16 +1,17 @@
 //! `view=history`: the commits that changed a symbol, some lines or a word, and what came with its first.
 
+use rutter_analysis::trace::TraceView;
 use rutter_graph::View;
 use rutter_locate::{Places, Symbol, find_symbols};
 use rutter_model::{DefId, DefRef, FileId};
-use rutter_repo::{Edit, History, Lineage, Sought};
+use rutter_repo::{Edit, FileRegion, History, Lineage};
 use rutter_search::{Area, Pattern, Syntax, translations};
 use rutter_workspace::text::{Budget, Lines, Text, counted, joined, say, some};
 use rutter_workspace::{Call, Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Args, Output, Subject, TraceView};
+use super::{Args, Output, Subject};
 use crate::code::history::{CommitRow, short_hash};
 
 /// A commit of more files than this is an import or a sweep, and no guide to adding one more thing.
@@ -55,7 +56,7 @@ pub(super) fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output>
         Target::Lines { subject, file, lines } => {
             let text = call.text(view, file).ok_or_else(|| Error::failed(format!("{} has no text", subject.file)))?;
             let name = lines.and(Some(subject.name.as_str())).filter(|_| subject.kind != "lines");
-            let sought = Sought { path: view.path(file), text: &text, lines: lines.map(|it| it.0..=it.1), name };
+            let sought = FileRegion { path: view.path(file), text: &text, lines: lines.map(|it| it.0..=it.1), name };
             let lineage = history.of_lines(&sought, goes_on);
             (subject, lineage)
         }

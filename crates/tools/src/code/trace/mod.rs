@@ -1,16 +1,15 @@
 //! `code_trace`: the graph around one symbol.
 //!
-//! `find` turns a view into light [`Hit`](hit::Hit)s; only those on the page become rows, in `rows`.
+//! `analysis` finds light [`Hit`]s; only those on the page become rows, in `rows`.
 
 mod across;
-mod find;
 mod history;
-mod hit;
 mod related;
 mod remarks;
 mod rows;
 mod unparsed;
 
+use rutter_analysis::trace::{Findings, Hit, Query, TraceView};
 use rutter_graph::View;
 use rutter_knowledge::Node;
 use rutter_locate::{PathFilter, Symbol, find_symbols};
@@ -21,9 +20,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::across::Across;
-use self::find::Question;
 use self::history::Origin;
-use self::hit::{Findings, Hit};
 use self::related::DocumentLinks;
 use self::rows::{Row, RowMaker};
 use super::history::CommitRow;
@@ -65,23 +62,6 @@ pub(crate) struct Args {
 
 fn yes() -> bool {
     true
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum TraceView {
-    #[default]
-    Callers,
-    Callees,
-    Both,
-    References,
-    Impact,
-    Hierarchy,
-    Path,
-    Deps,
-    Related,
-    Tests,
-    History,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -225,7 +205,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let across = Across::open(call, view, args.to.as_deref())?;
     let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose();
     let to = to.or_else(|error| if across.has_goal() { Ok(None) } else { Err(error) })?.unwrap_or_default();
-    let question = Question { view, kind: args.view, depth: args.depth, to: &to, goes_on: &|| !call.is_cancelled() };
+    let query = Query { view, kind: args.view, depth: args.depth, to: &to, goes_on: &|| !call.is_cancelled() };
     let wants_tests = args.include_tests || args.view == TraceView::Tests;
     let is_wanted = |hit: &Hit| (wants_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
 
@@ -241,17 +221,17 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         proven.extend(found.proven.into_iter().map(|hit| (0, hit)));
     }
     for (index, &symbol) in symbols.iter().enumerate() {
-        let mut found: Findings = question.ask(symbol);
+        let mut found: Findings = query.run(symbol);
         let crossed = links.as_ref().map(|it| it.cross(index, Node::Code(symbol), &mut found)).unwrap_or_default();
         call.check_cancelled()?;
         if args.view != TraceView::Callees {
             call.check_health(view, unparsed::mentions(call, view, view.name(symbol)));
         }
-        let mut beyond = across.rows(&question, index, symbol, &mut found);
+        let mut beyond = across.rows(&query, index, symbol, &mut found);
         beyond.retain(|row| args.view == TraceView::Path || filter.matches(row.file()));
         // A path with a step left out would be no path.
         let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
-        let summary = remarks::summary(call, &question, symbol, &found, left_out);
+        let summary = remarks::summary(call, &query, symbol, &found, left_out);
         let summary = related::summary(summary, !found.proven.is_empty(), crossed.len());
         let summary = across::summary(summary, args.view, beyond.len());
         subjects.push(Subject { symbol: Symbol::of(view, symbol), summary });

@@ -1,5 +1,6 @@
 //! view=related across specs and decisions, in the order that feedback gives.
 
+use rutter_analysis::trace::{Findings, Hit, Relation};
 use rutter_graph::View;
 use rutter_knowledge::{Doc, Id, Library, Node, Reach};
 use rutter_locate::Symbol;
@@ -7,7 +8,6 @@ use rutter_model::DefRef;
 use rutter_workspace::Call;
 use rutter_workspace::text::counted;
 
-use super::hit::{Findings, Hit, Relation};
 use super::rows::Row;
 use crate::knowledge::{Citation, Knowledge, Weights};
 
@@ -86,7 +86,7 @@ impl<'a> DocumentLinks<'a> {
             via: None,
             count: 1,
             is_test,
-            is_far_fetched: false,
+            is_by_name_only: false,
         }
     }
 

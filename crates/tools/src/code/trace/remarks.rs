@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use rutter_analysis::trace::{Findings, Query, Relation, TraceView};
 use rutter_analysis::{self as analysis, Wanted};
 use rutter_graph::{FileKind, PerFile, View};
 use rutter_locate::Symbol;
@@ -11,22 +12,13 @@ use rutter_repo::lock;
 use rutter_workspace::Call;
 use rutter_workspace::text::counted;
 
-use super::TraceView;
-use super::find::Question;
-use super::hit::{Findings, Relation};
+use super::rows::nouns;
 
 const MOST_EXTERNAL_NAMES: usize = 12;
 
-pub(super) fn summary(
-    call: &Call<'_>,
-    question: &Question<'_>,
-    symbol: DefRef,
-    found: &Findings,
-    left_out: usize,
-) -> String {
-    let mut parts =
-        vec![if found.proven.is_empty() { absence(question, left_out) } else { counts(question, symbol, found) }];
-    match (found.possible.len(), question.kind) {
+pub(super) fn summary(call: &Call<'_>, query: &Query<'_>, symbol: DefRef, found: &Findings, left_out: usize) -> String {
+    let mut parts = vec![if found.proven.is_empty() { absence(query, left_out) } else { counts(query, symbol, found) }];
+    match (found.possible.len(), query.kind) {
         (0, _) => {}
         (calls, TraceView::Path) => {
             parts.push(format!("a possible one has {}, one of them unproven", counted(calls, "call")))
@@ -36,20 +28,20 @@ pub(super) fn summary(
     if left_out > 0 {
         parts.push(format!("{left_out} left out by path or include_tests"));
     }
-    parts.extend(external(question, found));
-    parts.extend(unread_uses(question.view, symbol.file));
+    parts.extend(external(query, found));
+    parts.extend(unread_uses(query.view, symbol.file));
     let is_unused = !found.proven.iter().any(|hit| hit.relation >= Relation::Caller);
     if is_unused
-        && matches!(question.kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
+        && matches!(query.kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
     {
-        parts.extend(unseen_uses(call, question, symbol, left_out));
+        parts.extend(unseen_uses(call, query, symbol, left_out));
     }
     parts.join("; ")
 }
 
-fn counts(question: &Question<'_>, symbol: DefRef, found: &Findings) -> String {
-    let view = question.view;
-    if let (TraceView::Path, [first, ..], [.., last]) = (question.kind, &found.proven[..], &found.proven[..]) {
+fn counts(query: &Query<'_>, symbol: DefRef, found: &Findings) -> String {
+    let view = query.view;
+    if let (TraceView::Path, [first, ..], [.., last]) = (query.kind, &found.proven[..], &found.proven[..]) {
         let calls = counted(found.proven.len(), "call");
         return if first.from == symbol {
             format!("reaches {} in {calls}", Symbol::of(view, last.symbol))
@@ -64,46 +56,46 @@ fn counts(question: &Question<'_>, symbol: DefRef, found: &Findings) -> String {
         *in_tests += usize::from(hit.is_test && hit.relation != Relation::Test);
     }
     let counts = by_relation.into_iter().map(|(relation, (all, in_tests))| {
-        let (one, many) = relation.noun();
+        let (one, many) = nouns(relation);
         let in_tests = if in_tests > 0 { format!(" ({in_tests} in tests)") } else { String::new() };
         format!("{all} {}{in_tests}", if all == 1 { one } else { many })
     });
-    counts.collect::<Vec<_>>().join(", ") + &within(question)
+    counts.collect::<Vec<_>>().join(", ") + &within(query)
 }
 
-fn within(question: &Question<'_>) -> String {
-    match question.depth() {
+fn within(query: &Query<'_>) -> String {
+    match query.depth() {
         1 | u32::MAX => String::new(),
         depth => format!(" within {depth} hops"),
     }
 }
 
-fn absence(question: &Question<'_>, left_out: usize) -> String {
-    if !question.view.is_complete() {
+fn absence(query: &Query<'_>, left_out: usize) -> String {
+    if !query.view.is_complete() {
         return "nothing found so far".into();
     }
     if left_out > 0 {
         return "nothing matches".into();
     }
-    match question.kind {
+    match query.kind {
         TraceView::Callers => "no proven callers".into(),
         TraceView::Callees => "no proven callees in the project".into(),
         TraceView::Both => "no proven callers or callees".into(),
         TraceView::References => "no proven references".into(),
         TraceView::Impact => "no proven users, subtypes or overrides".into(),
         TraceView::Hierarchy => "no proven supertypes, subtypes or overrides in the project".into(),
-        TraceView::Path => format!("no proven path either way{}", within(question)),
+        TraceView::Path => format!("no proven path either way{}", within(query)),
         TraceView::Deps => "no proven dependencies or dependents".into(),
         TraceView::Related => "nothing is related to it".into(),
         TraceView::History => "no commits".into(),
-        TraceView::Tests => format!("no test is proven to reach it{}", within(question)),
+        TraceView::Tests => format!("no test is proven to reach it{}", within(query)),
     }
 }
 
-fn external(question: &Question<'_>, found: &Findings) -> Option<String> {
+fn external(query: &Query<'_>, found: &Findings) -> Option<String> {
     let mut names: Vec<&str> = Vec::new();
     for &site in &found.external {
-        let name = question.view.facts(site.file).str(question.view.reference(site).name);
+        let name = query.view.facts(site.file).str(query.view.reference(site).name);
         if names.len() <= MOST_EXTERNAL_NAMES && !names.contains(&name) {
             names.push(name);
         }
@@ -111,7 +103,7 @@ fn external(question: &Question<'_>, found: &Findings) -> Option<String> {
     if let Some(one_too_many) = names.get_mut(MOST_EXTERNAL_NAMES) {
         *one_too_many = "…";
     }
-    let verb = if question.kind == TraceView::Hierarchy { "inherits" } else { "calls" };
+    let verb = if query.kind == TraceView::Hierarchy { "inherits" } else { "calls" };
     (!names.is_empty()).then(|| format!("outside the graph it {verb} {}", names.join(", ")))
 }
 
@@ -123,9 +115,9 @@ fn unread_uses(view: &View, file: FileId) -> Option<String> {
 }
 
 /// Reasons not to delete a symbol that seems unused.
-fn unseen_uses(call: &Call<'_>, question: &Question<'_>, symbol: DefRef, left_out: usize) -> Vec<String> {
-    let (view, mut reasons) = (question.view, Vec::new());
-    if matches!(question.kind, TraceView::Callers | TraceView::Both) && left_out == 0 {
+fn unseen_uses(call: &Call<'_>, query: &Query<'_>, symbol: DefRef, left_out: usize) -> Vec<String> {
+    let (view, mut reasons) = (query.view, Vec::new());
+    if matches!(query.kind, TraceView::Callers | TraceView::Both) && left_out == 0 {
         let others = analysis::users(view, symbol, Wanted::Everything).len();
         let possible = |wanted| analysis::possible_users(view, symbol, wanted).len();
         let others = others + possible(Wanted::Everything) - possible(Wanted::Calls);

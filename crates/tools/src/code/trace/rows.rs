@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Write;
 
+use rutter_analysis::trace::{Hit, Relation, TraceView};
 use rutter_graph::{Site, View};
 use rutter_locate::Symbol;
 use rutter_model::{FileId, Outcome, Role};
@@ -12,8 +13,7 @@ use rutter_workspace::text::{Text, counted, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::hit::{Hit, Relation};
-use super::{Subject, TraceView};
+use super::Subject;
 use crate::code::architecture::in_root;
 
 const LONGEST_SITE_TEXT: usize = 140;
@@ -140,7 +140,7 @@ impl<'a> RowMaker<'a> {
     }
 
     fn heading(&self, subject: usize, hit: &Hit, is_possible: bool) -> String {
-        let mut heading = format!("{}{}", if is_possible { "possible " } else { "" }, hit.relation.plural());
+        let mut heading = format!("{}{}", if is_possible { "possible " } else { "" }, plural(hit.relation));
         if hit.relation != Relation::Step {
             if hit.via.is_some() && self.kind != TraceView::Impact && self.kind != TraceView::Tests {
                 heading += " by dispatch";
@@ -170,30 +170,29 @@ fn around(line: &str, column: usize) -> String {
     format!("…{}", shorten(line[start..].trim_end(), LONGEST_SITE_TEXT))
 }
 
-impl Relation {
-    pub(super) fn noun(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Callee => ("callee", "callees"),
-            Self::Implementation => ("override of a callee", "overrides of callees"),
-            Self::Caller => ("call site", "call sites"),
-            Self::Reference => ("reference", "references"),
-            Self::Import => ("import", "imports"),
-            Self::Supertype => ("supertype", "supertypes"),
-            Self::Overridden => ("overridden method", "overridden methods"),
-            Self::Subtype => ("subtype", "subtypes"),
-            Self::Override => ("override", "overrides"),
-            Self::Affected => ("user", "users"),
-            Self::Step => ("call", "calls"),
-            Self::Dependency => ("dependency", "dependencies"),
-            Self::Dependent => ("dependent", "dependents"),
-            Self::Related => ("related symbol", "related symbols"),
-            Self::Test => ("test", "tests"),
-        }
+/// The singular and the plural.
+pub(super) fn nouns(relation: Relation) -> (&'static str, &'static str) {
+    match relation {
+        Relation::Callee => ("callee", "callees"),
+        Relation::Implementation => ("override of a callee", "overrides of callees"),
+        Relation::Caller => ("call site", "call sites"),
+        Relation::Reference => ("reference", "references"),
+        Relation::Import => ("import", "imports"),
+        Relation::Supertype => ("supertype", "supertypes"),
+        Relation::Overridden => ("overridden method", "overridden methods"),
+        Relation::Subtype => ("subtype", "subtypes"),
+        Relation::Override => ("override", "overrides"),
+        Relation::Affected => ("user", "users"),
+        Relation::Step => ("call", "calls"),
+        Relation::Dependency => ("dependency", "dependencies"),
+        Relation::Dependent => ("dependent", "dependents"),
+        Relation::Related => ("related symbol", "related symbols"),
+        Relation::Test => ("test", "tests"),
     }
+}
 
-    fn plural(self) -> &'static str {
-        self.noun().1
-    }
+fn plural(relation: Relation) -> &'static str {
+    nouns(relation).1
 }
 
 pub(super) fn render_all(text: &mut Text, rows: &[Row]) {
@@ -258,7 +257,7 @@ impl Row {
 
     /// A symbol that only a request or an observed call leads to.
     pub(super) fn across(symbol: Symbol, subject: usize, depth: u32, relation: Relation, from: String) -> Self {
-        let heading = format!("{} by request or as observed", relation.plural());
+        let heading = format!("{} by request or as observed", plural(relation));
         Self { relation, from, heading, layout: Layout::Across, ..Self::of_document(symbol, subject, depth) }
     }
 

@@ -1,6 +1,6 @@
 //! view=hubs and view=orphans.
 
-use rutter_knowledge::{BrokenLink, Hub};
+use rutter_knowledge::{BrokenLink, Hub, suggested_hubs};
 use rutter_locate::PathFilter;
 use rutter_model::{DefFlags, DefId, DefRef};
 use rutter_workspace::Result;
@@ -8,7 +8,6 @@ use rutter_workspace::text::{counted, shorten, so_far};
 
 use super::row::Row;
 use super::{Lookup, Output};
-use crate::code::architecture::suggested_hubs;
 
 const HOW_TO_WRITE_ONE: &str =
     "A hub is a Markdown file with [[path]] or [[path|note]] links; a `FEATURE: name` comment adds a file to one.";
@@ -18,7 +17,7 @@ const SIGNATURE_BYTES: usize = 140;
 impl Lookup<'_> {
     pub(super) fn hubs(&self) -> Output {
         let (library, mut hubs) = (self.library, self.library.hubs());
-        let suggested = suggested_hubs(self.call, self.view);
+        let suggested = suggested_hubs(self.call.project().places(), self.view);
         let and_suggested =
             if suggested.is_empty() { String::new() } else { format!(" and {} suggested", suggested.len()) };
         let mut summary = counted(hubs.len(), "hub") + &and_suggested + so_far(self.view);

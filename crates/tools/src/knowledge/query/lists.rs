@@ -1,6 +1,6 @@
 //! The views that list documents, code or problems.
 
-use rutter_knowledge::{Binding, Bond, Doc, Drift, Id, Kind, Node, Reached, Relation, Subject};
+use rutter_knowledge::{Binding, BindingKind, Doc, Drift, Id, Kind, Node, Reached, Relation, Subject};
 use rutter_locate::{PathFilter, Symbol};
 use rutter_memory::Target;
 use rutter_model::DefRef;
@@ -232,9 +232,9 @@ impl Lookup<'_> {
 }
 
 fn how_bound(binding: &Binding) -> String {
-    match binding.bond {
-        Bond::Comment => format!("bound by the comment on line {}", binding.line),
-        Bond::Named => format!("named on line {} of the document", binding.line),
+    match binding.kind {
+        BindingKind::Comment => format!("bound by the comment on line {}", binding.line),
+        BindingKind::Named => format!("named on line {} of the document", binding.line),
     }
 }
 

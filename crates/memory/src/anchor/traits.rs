@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 16;
 const MOST_CLUES: usize = 4;
 
 impl Code<'_> {
-    pub(super) fn portray(&self, symbol: DefRef) -> Anchor {
+    pub(super) fn anchor_code(&self, symbol: DefRef) -> Anchor {
         Anchor {
             path: self.checkout.path_from_top(self.view.path(symbol.file)),
             symbol: self.qualified(symbol),
@@ -115,7 +115,7 @@ fn word(name: &str) -> u16 {
 }
 
 /// The share of the `old` words that `new` still has, the receiver aside. It serves where there are too few for [`overlap`].
-pub(super) fn kept(old: &[u16], new: &[u16]) -> f32 {
+pub(super) fn retained_share(old: &[u16], new: &[u16]) -> f32 {
     let receivers = ["self", "this", "cls"].map(word);
     let old: Vec<_> = old.iter().filter(|word| !receivers.contains(word)).collect();
     old.iter().filter(|word| new.contains(word)).count() as f32 / old.len().max(1) as f32
@@ -131,7 +131,7 @@ pub(super) fn overlap(a: &[u16], b: &[u16]) -> f32 {
 }
 
 /// Whether one kind can become the other in a move, as a function does a method.
-pub(super) fn are_akin(a: &str, b: &str) -> bool {
+pub(super) fn are_compatible_kinds(a: &str, b: &str) -> bool {
     let family = |name| {
         let kind = Kind::ALL.iter().find(|kind| kind.as_str() == name)?;
         Some((kind.is_callable() || *kind == Kind::Property, kind.is_type()))

@@ -1,25 +1,47 @@
-//! What each view finds.
+//! The graph around one symbol, by each view of a trace: what is proven, what is possible, and what lies outside.
+
+mod hit;
 
 use rustc_hash::FxHashSet;
-use rutter_analysis::{self as analysis, Link, Reached, Use, Wanted, is_test};
 use rutter_graph::{Site, View};
 use rutter_model::{DefId, DefRef, RelationKind, Role};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::TraceView;
-use super::hit::{Findings, Hit, Relation};
+pub use self::hit::{Findings, Hit, Relation};
+use crate::{Link, Reached, Use, Wanted, is_test};
 
 const MOST_RELATED: usize = 30;
+/// How many of a goal's namesakes are tried as the start of a path the other way.
+const MOST_BACKWARD_STARTS: usize = 4;
 
-pub(super) struct Question<'a> {
-    pub(super) view: &'a View,
-    pub(super) kind: TraceView,
-    pub(super) depth: Option<u32>,
-    pub(super) to: &'a [DefRef],
-    pub(super) goes_on: &'a dyn Fn() -> bool,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TraceView {
+    #[default]
+    Callers,
+    Callees,
+    Both,
+    References,
+    Impact,
+    Hierarchy,
+    Path,
+    Deps,
+    Related,
+    Tests,
+    History,
 }
 
-impl Question<'_> {
-    pub(super) fn depth(&self) -> u32 {
+pub struct Query<'a> {
+    pub view: &'a View,
+    pub kind: TraceView,
+    pub depth: Option<u32>,
+    pub to: &'a [DefRef],
+    pub goes_on: &'a dyn Fn() -> bool,
+}
+
+impl Query<'_> {
+    pub fn depth(&self) -> u32 {
         self.depth.unwrap_or(match self.kind {
             TraceView::Impact | TraceView::Tests => 3,
             TraceView::Hierarchy | TraceView::Path => u32::MAX,
@@ -27,7 +49,7 @@ impl Question<'_> {
         })
     }
 
-    pub(super) fn ask(&self, symbol: DefRef) -> Findings {
+    pub fn run(&self, symbol: DefRef) -> Findings {
         let mut found = Findings::default();
         match self.kind {
             TraceView::Callers => self.users(symbol, Wanted::Calls, &mut found),
@@ -45,8 +67,8 @@ impl Question<'_> {
             TraceView::History => {}
             TraceView::Related => {
                 // Its own members go without saying.
-                let own: FxHashSet<DefRef> = analysis::members(self.view, symbol).into_iter().collect();
-                let related = analysis::related(self.view, &[symbol]).into_iter();
+                let own: FxHashSet<DefRef> = crate::members(self.view, symbol).into_iter().collect();
+                let related = crate::related(self.view, &[symbol]).into_iter();
                 let related = related.filter(|(other, _)| !own.contains(other)).take(MOST_RELATED);
                 found.proven.extend(related.map(|(other, _)| self.hit(Relation::Related, other, 1, symbol)));
             }
@@ -60,12 +82,12 @@ impl Question<'_> {
 
     fn hit(&self, relation: Relation, symbol: DefRef, depth: u32, from: DefRef) -> Hit {
         let is_test = is_test(self.view, symbol);
-        Hit { relation, symbol, depth, from, site: None, via: None, count: 1, is_test, is_far_fetched: false }
+        Hit { relation, symbol, depth, from, site: None, via: None, count: 1, is_test, is_by_name_only: false }
     }
 
     fn possible_hit(&self, relation: Relation, found: &Use) -> Hit {
         Hit {
-            is_far_fetched: !analysis::is_likely(self.view, found.site, found.used),
+            is_by_name_only: !crate::is_likely(self.view, found.site, found.used),
             ..self.user_hit(relation, found, 1)
         }
     }
@@ -83,7 +105,7 @@ impl Question<'_> {
         let group = |hit: &Hit| {
             // Callees are few, and would otherwise stand behind every caller.
             let is_incoming = hit.relation >= Relation::Caller;
-            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.via.is_some(), hit.is_far_fetched)
+            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.via.is_some(), hit.is_by_name_only)
         };
         hits.sort_by(|a, b| {
             group(a).cmp(&group(b)).then_with(|| match a.relation {
@@ -123,12 +145,12 @@ impl Question<'_> {
             !(is_file && found.site.file == symbol.file) && lines.insert((found.user, line, is_possible))
         };
         self.breadth_first(start, |used, depth| {
-            let mut users = analysis::users(self.view, used, wanted);
+            let mut users = crate::users(self.view, used, wanted);
             users.retain(|user| is_new(user, false));
             found.proven.extend(users.iter().map(|user| self.user_hit(relation(user), user, depth)));
             if depth == 1 {
                 let possible =
-                    analysis::possible_users(self.view, used, wanted).into_iter().filter(|user| is_new(user, true));
+                    crate::possible_users(self.view, used, wanted).into_iter().filter(|user| is_new(user, true));
                 found.possible.extend(possible.map(|user| self.possible_hit(relation(&user), &user)));
             }
             users.iter().map(|found| found.user).filter(|user| user.def != DefId::NONE).collect()
@@ -138,7 +160,7 @@ impl Question<'_> {
     fn callees(&self, symbol: DefRef, found: &mut Findings) {
         let mut listed = FxHashSet::default();
         self.breadth_first(vec![symbol], |user, depth| {
-            let callees = analysis::callees(self.view, user, Wanted::Calls);
+            let callees = crate::callees(self.view, user, Wanted::Calls);
             let start = found.proven.len();
             for call in &callees.proven {
                 let hit = Hit { site: Some(call.site), ..self.hit(Relation::Callee, call.used, depth, user) };
@@ -197,14 +219,14 @@ impl Question<'_> {
             Link::Relation(_) => Relation::Subtype,
             Link::Use(_) => Relation::Affected,
         };
-        let mut reached = analysis::impact(self.view, &[symbol], self.depth(), self.goes_on);
+        let mut reached = crate::impact(self.view, &[symbol], self.depth(), self.goes_on);
         let mut seen: FxHashSet<DefRef> = reached.iter().map(|reached| reached.symbol).collect();
-        reached.retain(|reached| !only_tests || analysis::is_test_entry(self.view, reached.symbol));
+        reached.retain(|reached| !only_tests || crate::is_test_entry(self.view, reached.symbol));
         found.proven.extend(reached.iter().map(|reached| self.reached_hit(relation(reached.link), reached)));
 
         let changed = self.with_members(symbol);
         seen.extend(&changed);
-        let possible = changed.iter().flat_map(|&used| analysis::possible_users(self.view, used, Wanted::Everything));
+        let possible = changed.iter().flat_map(|&used| crate::possible_users(self.view, used, Wanted::Everything));
         let possible =
             possible.filter(|found| (!only_tests || is_test(self.view, found.user)) && seen.insert(found.user));
         found.possible.extend(possible.map(|user| self.possible_hit(relation(Link::Use(user)), &user)));
@@ -216,16 +238,15 @@ impl Question<'_> {
     }
 
     fn hierarchy(&self, symbol: DefRef, found: &mut Findings) {
-        let up = analysis::ancestors(self.view, symbol)
-            .into_iter()
-            .map(|it| (it, Relation::Supertype, Relation::Overridden));
+        let up =
+            crate::ancestors(self.view, symbol).into_iter().map(|it| (it, Relation::Supertype, Relation::Overridden));
         let down =
-            analysis::descendants(self.view, symbol).into_iter().map(|it| (it, Relation::Subtype, Relation::Override));
+            crate::descendants(self.view, symbol).into_iter().map(|it| (it, Relation::Subtype, Relation::Override));
         for (relative, of_type, of_method) in up.chain(down).filter(|(relative, ..)| relative.depth <= self.depth()) {
             let relation = if relative.kind == RelationKind::Overrides { of_method } else { of_type };
             found.proven.push(self.hit(relation, relative.symbol, relative.depth, relative.through));
         }
-        let possible = analysis::possible_users(self.view, symbol, Wanted::Everything).into_iter();
+        let possible = crate::possible_users(self.view, symbol, Wanted::Everything).into_iter();
         let heirs = possible.filter(|found| found.role == Role::Inherit);
         found.possible.extend(heirs.map(|heir| self.possible_hit(Relation::Subtype, &heir)));
 
@@ -233,7 +254,7 @@ impl Question<'_> {
             let reference = self.view.reference(site);
             reference.role() == Role::Inherit && reference.within == symbol.def
         };
-        let named = analysis::callees(self.view, symbol, Wanted::Everything);
+        let named = crate::callees(self.view, symbol, Wanted::Everything);
         found.external.extend(named.external.into_iter().filter(is_own_base));
         let unproven: Vec<Site> = named.possible.into_iter().filter(is_own_base).collect();
         self.unproven_in(symbol, Relation::Supertype, &unproven, found);
@@ -241,22 +262,22 @@ impl Question<'_> {
 
     /// With no chain from the symbol, one in the other direction is the next best answer.
     fn path(&self, symbol: DefRef, found: &mut Findings) {
-        let forward = analysis::paths(self.view, symbol, self.to, self.depth()).into_iter().next();
+        let forward = crate::paths(self.view, symbol, self.to, self.depth()).into_iter().next();
         let backward = || {
-            let starts = self.to.iter().take(super::MOST_ANSWERED_APART);
-            starts.flat_map(|&start| analysis::paths(self.view, start, &[symbol], self.depth())).min_by_key(Vec::len)
+            let starts = self.to.iter().take(MOST_BACKWARD_STARTS);
+            starts.flat_map(|&start| crate::paths(self.view, start, &[symbol], self.depth())).min_by_key(Vec::len)
         };
         let steps = forward.or_else(backward).unwrap_or_default();
         found.proven.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
         if steps.is_empty() {
-            let steps = analysis::possible_path(self.view, symbol, self.to, self.depth()).unwrap_or_default();
+            let steps = crate::possible_path(self.view, symbol, self.to, self.depth()).unwrap_or_default();
             found.possible.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
         }
     }
 
     fn deps(&self, symbol: DefRef, found: &mut Findings) {
-        let outward = (Relation::Dependency, analysis::dependencies as fn(&View, _) -> _);
-        for (relation, neighbours) in [outward, (Relation::Dependent, analysis::dependents)] {
+        let outward = (Relation::Dependency, crate::dependencies as fn(&View, _) -> _);
+        for (relation, neighbours) in [outward, (Relation::Dependent, crate::dependents)] {
             let mut listed = FxHashSet::from_iter([symbol.file]);
             self.breadth_first(vec![symbol], |from, depth| {
                 let start = found.proven.len();
@@ -275,12 +296,12 @@ impl Question<'_> {
             .with_members(symbol)
             .into_iter()
             .filter(|it| it.def == DefId::NONE || self.view.facts(it.file).owner_name(it.def).is_empty());
-        let possible = top_level.flat_map(|used| analysis::possible_users(self.view, used, Wanted::Everything));
+        let possible = top_level.flat_map(|used| crate::possible_users(self.view, used, Wanted::Everything));
         let possible = possible.filter(|found| listed.insert(found.site.file));
         found.possible.extend(possible.map(|user| self.possible_hit(Relation::Dependent, &user)));
     }
 
     fn with_members(&self, symbol: DefRef) -> Vec<DefRef> {
-        [symbol].into_iter().chain(analysis::members(self.view, symbol)).collect()
+        [symbol].into_iter().chain(crate::members(self.view, symbol)).collect()
     }
 }

@@ -8,7 +8,7 @@ use rutter_model::DefRef;
 use rutter_repo::RepoPath;
 use rutter_store::Store;
 
-use super::{Code, FOLDER, Sighting, State, Target};
+use super::{Code, FOLDER, Location, State, Target};
 use crate::sql::{SCHEMA, anchors, notes, to_json};
 use crate::{Note, Result, Scope, Session};
 
@@ -60,8 +60,8 @@ impl AnchoredNotes {
             anchors.sort_by_key(|&&(note, _)| Reverse(note));
             for (note, anchor) in anchors {
                 let is_new = bound.iter().all(|(known, ..)| known != note);
-                if is_new && code.likeness(anchor, symbol, anchor.path == *path).is_some() {
-                    let Sighting { found, state, .. } = code.locate(anchor);
+                if is_new && code.match_kind(anchor, symbol, anchor.path == *path).is_some() {
+                    let Location { found, state, .. } = code.locate(anchor);
                     bound.extend(found.filter(|it| *it == Target::Code(symbol)).map(|it| (*note, it, state)));
                 }
             }
@@ -72,7 +72,7 @@ impl AnchoredNotes {
             let old_place = code.checkout.path_from_root(anchor).and_then(|path| RepoPath::new(path).ok());
             let is_elsewhere = old_place.is_some_and(|path| !holds_shown(&path) && code.has_folder(path.as_str()));
             if !is_elsewhere && bound.iter().all(|(known, ..)| known != note) {
-                let Sighting { found, state, .. } = code.locate(anchor);
+                let Location { found, state, .. } = code.locate(anchor);
                 let found = found.filter(|target| matches!(target, Target::Folder(folder) if holds_shown(folder)));
                 bound.extend(found.map(|target| (*note, target, state)));
             }

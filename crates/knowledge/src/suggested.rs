@@ -4,13 +4,18 @@ use std::path::Path;
 use std::{fs, io};
 
 use rutter_graph::View;
-use rutter_knowledge::Hub;
-use rutter_workspace::Call;
-use rutter_workspace::text::visible;
+use rutter_repo::Places;
 
-use super::clusters::ClusterRow;
+use crate::Hub;
 
 const FOLDERS: [&str; 2] = ["hubs", "hubs/suggested"];
+
+/// A cluster of files. No text of it may hold a line break.
+pub struct Suggestion {
+    pub id: String,
+    pub label: String,
+    pub files: Vec<String>,
+}
 
 /// A checkout can bring links with it, and none is followed.
 fn is_real_folder(path: &Path) -> bool {
@@ -18,8 +23,8 @@ fn is_real_folder(path: &Path) -> bool {
 }
 
 /// Replaces the suggestions by one for each cluster.
-pub(super) fn suggest(call: &Call<'_>, clusters: &[ClusterRow]) -> io::Result<()> {
-    let cache = call.project().places().cache_dir()?;
+pub fn suggest_hubs(places: &Places, clusters: impl IntoIterator<Item = Suggestion>) -> io::Result<()> {
+    let cache = places.cache_dir()?;
     let [hubs, suggested] = FOLDERS.map(|folder| cache.join(folder));
     if !is_real_folder(&hubs) {
         fs::create_dir(&hubs)?;
@@ -31,12 +36,11 @@ pub(super) fn suggest(call: &Call<'_>, clusters: &[ClusterRow]) -> io::Result<()
     for cluster in clusters {
         let words = cluster.label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let slug: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
-        let links: String = cluster.files.iter().map(|path| format!("- [[{}]]\n", visible(path))).collect();
+        let links: String = cluster.files.iter().map(|path| format!("- [[{path}]]\n")).collect();
         let text = format!(
             "# {} {}\n\nSuggested by Rutter, and replaced when it clusters again. To keep this hub, move it into the \
              project.\n\n{links}",
-            cluster.id,
-            visible(&cluster.label),
+            cluster.id, cluster.label,
         );
         fs::write(suggested.join(format!("{}-{slug}.md", cluster.id)), text)?;
     }
@@ -45,8 +49,8 @@ pub(super) fn suggest(call: &Call<'_>, clusters: &[ClusterRow]) -> io::Result<()
 
 /// The suggestions that were last saved, without the files that have gone since.
 #[expect(clippy::disallowed_methods, reason = "these are Rutter's own files")]
-pub(crate) fn suggested_hubs(call: &Call<'_>, view: &View) -> Vec<Hub> {
-    let Some(cache) = call.project().places().cache_path() else { return Vec::new() };
+pub fn suggested_hubs(places: &Places, view: &View) -> Vec<Hub> {
+    let Some(cache) = places.cache_path() else { return Vec::new() };
     let [hubs, suggested] = FOLDERS.map(|folder| cache.join(folder));
     if !is_real_folder(&hubs) || !is_real_folder(&suggested) {
         return Vec::new();

@@ -8,7 +8,7 @@ use serde::Serialize;
 /// How a result stands to the symbol that was asked about. Results are grouped in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Relation {
+pub enum Relation {
     Callee,
     /// It may run in the place of a callee.
     Implementation,
@@ -30,33 +30,33 @@ pub(super) enum Relation {
 
 /// One result, before its text is read.
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub(super) relation: Relation,
-    pub(super) symbol: DefRef,
-    pub(super) depth: u32,
+pub struct Hit {
+    pub relation: Relation,
+    pub symbol: DefRef,
+    pub depth: u32,
     /// The symbol one hop nearer to the one asked about.
-    pub(super) from: DefRef,
-    pub(super) site: Option<Site>,
+    pub from: DefRef,
+    pub site: Option<Site>,
     /// The overridden method that the site names.
-    pub(super) via: Option<DefRef>,
+    pub via: Option<DefRef>,
     /// How many sites or candidates it stands for.
-    pub(super) count: u32,
-    pub(super) is_test: bool,
+    pub count: u32,
+    pub is_test: bool,
     /// A possible site that only its name ties to the symbol. The likelier ones come first.
-    pub(super) is_far_fetched: bool,
+    pub is_by_name_only: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Findings {
-    pub(super) proven: Vec<Hit>,
-    pub(super) possible: Vec<Hit>,
+pub struct Findings {
+    pub proven: Vec<Hit>,
+    pub possible: Vec<Hit>,
     /// The names outside the project that it calls or inherits.
-    pub(super) external: Vec<Site>,
+    pub external: Vec<Site>,
 }
 
 impl Findings {
     /// Returns how many were left out.
-    pub(super) fn retain(&mut self, keep: impl Fn(&Hit) -> bool) -> usize {
+    pub fn retain(&mut self, keep: impl Fn(&Hit) -> bool) -> usize {
         let before = self.proven.len() + self.possible.len();
         self.proven.retain(&keep);
         self.possible.retain(&keep);

@@ -3,7 +3,7 @@
 use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Facts, ScopeKind};
 
 /// One entry a module, in source order: `os`, `shop.cart (Cart, total as sum)`.
-pub(super) fn imports(facts: Facts<'_>) -> Vec<String> {
+pub fn imports(facts: Facts<'_>) -> Vec<String> {
     let mut modules: Vec<(String, Vec<String>)> = Vec::new();
     for binding in aliases(facts) {
         let local = facts.str(binding.name);
@@ -30,7 +30,7 @@ pub(super) fn imports(facts: Facts<'_>) -> Vec<String> {
 }
 
 /// The public definitions that are not members, and then the names that it passes on.
-pub(super) fn exports(facts: Facts<'_>) -> Vec<String> {
+pub fn exports(facts: Facts<'_>) -> Vec<String> {
     let own = facts.defs().iter().filter(|def| {
         def.parent.get().is_none() && def.qualifier.get().is_none() && def.flags.contains(DefFlags::PUBLIC)
     });
