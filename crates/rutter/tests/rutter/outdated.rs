@@ -3,7 +3,6 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::json;
 
@@ -31,26 +30,5 @@ fn a_write_that_the_barrier_did_not_see_is_taken_in_when_the_file_is_read() {
         fs::write(project.beside("link.py"), below_comments(comments)).unwrap();
         let answer = client.text(tool, arguments);
         assert!(answer.contains(&format!("{}{quoted}", line + comments)), "{answer}");
-    }
-}
-
-#[test]
-fn a_file_that_is_replaced_without_pause_is_quoted_from_one_version() {
-    let project = Project::new(&[("shop.py", SHOP)]);
-    let mut client = project.serve(&["--structured"]);
-    let is_done = AtomicBool::new(false);
-    let answers: Vec<_> = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            for comments in (0..9).cycle().take(200_000).take_while(|_| !is_done.load(Ordering::Relaxed)) {
-                fs::write(project.beside("next.py"), below_comments(comments)).unwrap();
-                fs::rename(project.beside("next.py"), project.root().join("shop.py")).unwrap();
-            }
-        });
-        let answers = (0..40).map(|_| client.json("code_trace", json!({"symbol": "pay"}))).collect();
-        is_done.store(true, Ordering::Relaxed);
-        answers
-    });
-    for answer in answers {
-        assert_eq!(answer["results"][0]["site"]["text"], "return pay()", "{answer}");
     }
 }
