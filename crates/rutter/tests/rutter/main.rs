@@ -43,3 +43,4 @@ mod subfolder;
 mod support;
 mod trace;
 mod vectors;
+mod walks;

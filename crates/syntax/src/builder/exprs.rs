@@ -237,12 +237,19 @@ impl<'t> Builder<'t> {
 
     /// A value of the prelude's type `name`.
     pub(crate) fn literal(&mut self, name: &'static str) -> ExprId {
-        if let Some(&id) = self.literals.get(name) {
+        self.once(name, |b| {
+            let ty = b.builtin(name, &[]);
+            b.of(ty)
+        })
+    }
+
+    /// What `make` gives, which is the same throughout the file and is made once for each `key`.
+    pub(crate) fn once(&mut self, key: &'static str, make: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        if let Some(&id) = self.literals.get(key) {
             return id;
         }
-        let ty = self.builtin(name, &[]);
-        let value = self.of(ty);
-        self.literals.insert(name, value);
+        let value = make(self);
+        self.literals.insert(key, value);
         value
     }
 

@@ -75,7 +75,8 @@ impl<'t> Source<'t> {
     pub(super) fn token_for(&self, name: &str, at: u32) -> Span {
         let spelled = Span::new(at, at + name.len() as u32);
         // The markup around a script is blank here.
-        if self.slice(spelled).eq_ignore_ascii_case(name) || self.slice(spelled).trim().is_empty() {
+        let is_blank = self.text.get(spelled.range()).is_some_and(|text| text.trim().is_empty());
+        if is_blank || self.slice(spelled).eq_ignore_ascii_case(name) {
             return spelled;
         }
         self.span_of(name).filter(|span| span.start > at && !self.slice(at..span.start).contains('\n')).unwrap_or_else(

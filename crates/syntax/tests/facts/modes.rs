@@ -79,6 +79,18 @@ fn every_span_is_on_the_text_that_it_claims() {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
+#[test]
+fn a_case_that_is_cut_off_or_has_lost_a_character_is_read_alike_in_both_modes() {
+    for (title, language, text) in sources().into_iter().filter(|(title, ..)| title.contains("facts.md")) {
+        for (at, lost) in text.char_indices().step_by(13) {
+            for text in [text[..at].to_owned(), [&text[..at], &text[at + lost.len_utf8()..]].concat()] {
+                let detailed = extract_detailed(language, &text).facts;
+                assert_eq!(outline(extract(language, &text).facts()), outline(detailed.facts()), "{title}:\n{text}");
+            }
+        }
+    }
+}
+
 fn misplaced(Detailed { facts, details }: &Detailed, text: &str) -> Vec<String> {
     let (facts, mut faults) = (facts.facts(), Vec::new());
     let mut check = |is_right: bool, what: &str, name: &str, span: Span| {

@@ -126,14 +126,19 @@ fn literal<'t>(b: &mut Builder<'t>, node: Node<'t>, ty: &'static str) -> ExprId 
 }
 
 fn string<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let character = b.literal("char");
-    let like = if is_cpp(b) { b.container("_pointer", &[character]) } else { UNKNOWN };
+    let pointer = |b: &mut Builder<'t>| {
+        let character = b.literal("char");
+        b.container("_pointer", &[character])
+    };
+    let like = if is_cpp(b) { b.once("char *", pointer) } else { UNKNOWN };
     match node.kind() {
         "concatenated_string" => {
             let parts = b.visit_each(node);
             b.joined(&parts, like)
         }
         "raw_string_literal" => b.scalar(LiteralKind::String, node.child("raw_string_content").text(), like),
+        // A line of output is no key or name, and is most of the text in some programs.
+        _ if !b.is_detailed() && node.text().ends_with("\\n\"") => like,
         _ => b.scalar(LiteralKind::String, b.source(node.between_delimiters()), like),
     }
 }

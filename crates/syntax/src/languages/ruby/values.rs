@@ -76,10 +76,12 @@ pub(super) fn pair_value<'t>(b: &mut Builder<'t>, pair: Node<'t>) -> ExprId {
 }
 
 /// Looked up by name, since the project may have reopened the class.
-fn instance<'t>(b: &mut Builder<'t>, class: &'t str) -> ExprId {
-    let global = b.namespace_at("");
-    let class = b.implied_member(global, class);
-    b.of(class)
+fn instance(b: &mut Builder<'_>, class: &'static str) -> ExprId {
+    b.once(class, |b| {
+        let global = b.namespace_at("");
+        let class = b.implied_member(global, class);
+        b.of(class)
+    })
 }
 
 fn string<'t>(b: &mut Builder<'t>, node: Node<'t>, content: Span) -> ExprId {
