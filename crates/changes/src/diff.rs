@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_repo::{Hunk, Reason, RepoPath, Touched, Unavailable, Unlisted, Version, Visitor};
+use rutter_repo::{Hunk, Reason, RepoPath, Stored, Touched, Unavailable, Unlisted, Version, Visitor};
 use rutter_workspace::{Call, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -131,7 +131,7 @@ fn exclusions(call: &Call<'_>, files: &[Touched], paths: &FxHashSet<&str>) -> Ve
 impl ChangedFile {
     /// None if the file turns out to be as it was.
     fn read(call: &Call<'_>, touched: Touched, hidden: Option<Reason>) -> Option<Self> {
-        let Touched { path, old, mut index, .. } = touched;
+        let (path, old, mut index) = (touched.path, touched.old.read(), touched.index.as_ref().map(Stored::read));
         let new = match index.take_if(|_| touched.is_left_out) {
             Some(version) => Ok(version),
             None if hidden == Some(Reason::Symlink) => Ok(Version::Unavailable(Unavailable::Link)),
@@ -161,7 +161,8 @@ impl ChangedFile {
             Version::Bytes(_) if hidden == Some(Reason::Credentials) => {
                 Content::Unread(Reason::Credentials.to_string())
             }
-            Version::Bytes(bytes) => rutter_repo::decode(bytes)
+            Version::Bytes(bytes) => call
+                .decode(&path, bytes)
                 .map_or_else(|why| Content::Unread(why.to_string()), |text| Content::Text(text.into())),
         };
         let states = [
@@ -179,7 +180,7 @@ impl ChangedFile {
             old: if matches!(old, Version::Unavailable(Unavailable::Link)) { Content::Absent } else { content(old) },
             new: new.map_or_else(|why| Content::Unread(why.to_string()), content),
             staged: index.map(content),
-            merged: touched.merged.into_iter().map(content).collect(),
+            merged: touched.merged.iter().map(Stored::read).map(content).collect(),
             path,
             hidden,
         })

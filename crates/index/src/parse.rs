@@ -11,7 +11,7 @@ use rutter_model::{Facts, FactsBuf, FileId, Key};
 use rutter_repo::{Attributes, Linguist, Reason, RepoPath, Root, Stamp};
 use rutter_search::Area;
 use rutter_secrets::Secret;
-use rutter_syntax::Language;
+use rutter_syntax::{Detector, Language};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zerocopy::IntoBytes;
 
@@ -126,8 +126,7 @@ impl Cache {
 
 pub(crate) struct Parser {
     root: Arc<Root>,
-    /// Each extension has its dot. The longest come first.
-    mapped: Vec<(String, &'static Language)>,
+    detector: Detector,
     /// The scanner keeps them current.
     pub(crate) attributes: Arc<Attributes>,
     activity: Arc<Activity>,
@@ -138,12 +137,8 @@ pub(crate) struct Parser {
 
 impl Parser {
     pub(crate) fn new(root: Arc<Root>, extensions: &[(String, String)], activity: Arc<Activity>) -> Self {
-        let pair = |(extension, language): &(String, String)| {
-            Some((format!(".{}", extension.trim_start_matches(['*', '.'])), rutter_syntax::language_named(language)?))
-        };
-        let mut mapped: Vec<_> = extensions.iter().filter_map(pair).collect();
-        mapped.sort_by_key(|(extension, _)| std::cmp::Reverse(extension.len()));
-        Self { root, mapped, attributes: Arc::default(), activity, storage: None, quarantine: OnceLock::new() }
+        let detector = Detector::new(extensions);
+        Self { root, detector, attributes: Arc::default(), activity, storage: None, quarantine: OnceLock::new() }
     }
 
     pub(crate) fn noting_crashes_in(self, storage: Storage) -> Self {
@@ -161,7 +156,8 @@ impl Parser {
 
     /// A digest of everything but a file itself that decides what is stored for it.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let mapped: Vec<_> = self.mapped.iter().map(|(extension, language)| (extension, language.name)).collect();
+        let mapped: Vec<_> =
+            self.detector.mapped().iter().map(|(extension, language)| (extension, language.name)).collect();
         let described =
             |language: &&Language| (language.name, language.query().map(|it| xxh3_64(it.source.as_bytes())));
         let languages: Vec<_> = rutter_syntax::languages().iter().map(described).collect();
@@ -198,7 +194,8 @@ impl Parser {
         let linguist = self.attributes.of(path);
         let read = || {
             let is_vendored = linguist.is_vendored || rutter_search::is_generated(path, text);
-            let language = self.language(path, text, &linguist);
+            let language = self.detector.detect(path, text, linguist.language.as_deref());
+            let language = language.filter(|language| language.parses(text));
             let is_unchanged = |stored: FileInfo<'_>| {
                 (stored.hash, stored.is_vendored) == (hash, is_vendored)
                     && stored.kind != FileKind::Skipped
@@ -217,13 +214,6 @@ impl Parser {
         contain(path, read)
             .flatten()
             .unwrap_or_else(|| Parsed::skipped(path, &"not parsed, because of a bug in Rutter", stamp))
-    }
-
-    /// The settings go before `.gitattributes`, and both before the file's own name.
-    fn language(&self, path: &str, text: &str, linguist: &Linguist) -> Option<&'static Language> {
-        let mapped = self.mapped.iter().find(|(extension, _)| path.ends_with(extension)).map(|pair| pair.1);
-        let declared = || rutter_syntax::language_named(linguist.language.as_ref()?);
-        mapped.or_else(declared).or_else(|| rutter_syntax::detect(path, text)).filter(|language| language.parses(text))
     }
 
     fn parse<'a>(

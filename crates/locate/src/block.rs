@@ -3,7 +3,10 @@
 use rutter_model::{DefId, Facts};
 use rutter_workspace::text::{Lines, Source};
 
-const MOST_COMMENT_LINES: u32 = 20;
+/// A longer comment is not shown with what it stands above.
+pub const MOST_COMMENT_LINES: u32 = 20;
+/// A line is not shown with its whole definition if that has more lines than this.
+pub const LONGEST_BLOCK: u32 = 120;
 
 /// The innermost definition around `line` that is a function, or more than that line.
 pub fn definition_around(facts: Facts<'_>, line: u32) -> Option<DefId> {

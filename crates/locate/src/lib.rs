@@ -9,7 +9,7 @@ mod places;
 pub mod query;
 mod symbol;
 
-pub use block::{block_around, comment_start, definition_around, with_comment};
+pub use block::{LONGEST_BLOCK, MOST_COMMENT_LINES, block_around, comment_start, definition_around, with_comment};
 pub use path_filter::PathFilter;
 pub use places::{Place, Places};
 pub use symbol::{Symbol, find_symbols};

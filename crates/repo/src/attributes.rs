@@ -33,6 +33,17 @@ struct Rules {
 }
 
 impl Attributes {
+    /// The rules that bear on one path, as they are on the disk now.
+    pub fn above(root: &Root, path: &str) -> Self {
+        let folders = std::iter::once("").chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]));
+        let read = |folder: &str| {
+            let file = RepoPath::new(&[folder, FILE_NAME].concat()).ok()?;
+            Some((folder.to_owned(), root.read(&file).ok()?.text))
+        };
+        let texts = folders.filter_map(read).collect();
+        Self(RwLock::new(Rules { search: compile(&texts), texts }))
+    }
+
     /// Replaces the rules from within `scope` by those among the `files` that a walk of it found.
     pub fn reload(&self, root: &Root, scope: &RepoPath, files: &[Entry]) {
         let mut rules = self.0.write().unwrap_or_else(PoisonError::into_inner);
@@ -45,7 +56,7 @@ impl Attributes {
             has_changed = true;
         }
         if has_changed {
-            rules.search = rules.texts.values().any(|text| text.contains("linguist-")).then(|| compile(&rules.texts));
+            rules.search = compile(&rules.texts);
         }
     }
 
@@ -68,12 +79,15 @@ impl Attributes {
     }
 }
 
-fn compile(texts: &BTreeMap<String, String>) -> (Search, MetadataCollection) {
+fn compile(texts: &BTreeMap<String, String>) -> Option<(Search, MetadataCollection)> {
+    if !texts.values().any(|text| text.contains("linguist-")) {
+        return None;
+    }
     let (mut search, mut names) = (Search::default(), MetadataCollection::default());
     for (folder, text) in texts {
         let source = Path::new(folder).join(FILE_NAME);
         // Only a path that is not Unicode is refused. As in git, only the top file may define macros.
         let _ = search.add_patterns_buffer(text.as_bytes(), source, Some(Path::new("")), &mut names, folder.is_empty());
     }
-    (search, names)
+    Some((search, names))
 }

@@ -26,7 +26,7 @@ pub use attributes::{Attributes, Linguist};
 pub use encode::{EncodeError, encode_like};
 pub use git::{
     Changes, Changeset, CoChange, Commit, Companion, Edit, FileRegion, Git, GitError, History, Hunk, Lineage,
-    Provenance, Span, Sparse, Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version,
+    Provenance, Span, Sparse, Stored, Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version,
     cochanges, companions, hunks, pair_renames,
 };
 pub use output::Output;

@@ -7,6 +7,34 @@ use rutter_model::LanguageId;
 
 use crate::{ALL, Language, languages, text};
 
+/// Detection with what a project says of its own files.
+pub struct Detector {
+    /// Each extension has its dot. The longest come first.
+    mapped: Vec<(String, &'static Language)>,
+}
+
+impl Detector {
+    /// Takes the settings' pairs of an extension and a language's name.
+    pub fn new(extensions: &[(String, String)]) -> Self {
+        let pair = |(extension, language): &(String, String)| {
+            Some((format!(".{}", extension.trim_start_matches(['*', '.'])), language_named(language)?))
+        };
+        let mut mapped: Vec<_> = extensions.iter().filter_map(pair).collect();
+        mapped.sort_by_key(|(extension, _)| std::cmp::Reverse(extension.len()));
+        Self { mapped }
+    }
+
+    pub fn mapped(&self) -> &[(String, &'static Language)] {
+        &self.mapped
+    }
+
+    /// The settings go before what `.gitattributes` has `declared`, and both before the file's own name.
+    pub fn detect(&self, path: &str, text: &str, declared: Option<&str>) -> Option<&'static Language> {
+        let mapped = self.mapped.iter().find(|(extension, _)| path.ends_with(extension)).map(|pair| pair.1);
+        mapped.or_else(|| language_named(declared?)).or_else(|| detect(path, text))
+    }
+}
+
 /// The language of a file, by its name, its extension or its `#!` line.
 pub fn detect(path: &str, text: &str) -> Option<&'static Language> {
     static TABLES: [OnceLock<Table>; 2] = [OnceLock::new(), OnceLock::new()];

@@ -23,7 +23,7 @@ use std::sync::OnceLock;
 
 pub use allocator::use_mimalloc;
 pub use conventions::{Conventions, Lexicon, Manifest, Package};
-pub use detect::{detect, language_named};
+pub use detect::{Detector, detect, language_named};
 pub use language::{Language, Level};
 pub use layout::{Declarators, Layout};
 pub use query::Query;

@@ -41,6 +41,10 @@ impl RootAnswer {
         envelope.render(&mut text);
         output.render(&mut text);
         let mut text = text.finish();
+        if let Some(notice) = call.encoding_notice(&text) {
+            text = format!("{text}\n{notice}");
+            envelope.notices.push(notice);
+        }
         let notice = masking::mask_text(call, &mut text);
         let is_masked = notice.is_some();
         envelope.notices.extend(notice);

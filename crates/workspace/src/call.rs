@@ -6,9 +6,10 @@ use std::time::Duration;
 use rutter_graph::{FileKind, Stopped, View};
 use rutter_index::Wait;
 use rutter_model::FileId;
-use rutter_repo::{Reason, RepoPath, lock};
+use rutter_repo::{Decoded, Reason, RepoPath, lock};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::encodings::Guesses;
 use crate::guard::masking;
 use crate::health::Envelope;
 use crate::outdated::{self, MOST_ATTEMPTS, Outdated};
@@ -55,6 +56,7 @@ pub struct Call<'a> {
     token_budget: usize,
     pub(crate) cursor: Cursor,
     envelope: Mutex<Envelope>,
+    guesses: Mutex<Guesses>,
     watch: Arc<Watchdog>,
     /// The files, of any root, that changed while the call read them.
     outdated: Arc<Mutex<Vec<Outdated>>>,
@@ -80,6 +82,7 @@ impl<'a> Call<'a> {
             token_budget: usize::MAX,
             cursor: Cursor::default(),
             envelope,
+            guesses: Mutex::default(),
             watch,
             outdated: Arc::default(),
         }
@@ -208,10 +211,10 @@ impl<'a> Call<'a> {
         let path = RepoPath::new(view.path(file)).ok()?;
         if view.kind(file) == FileKind::Skipped {
             // It has no facts to fit. The index lists a link without reading it, and that may lead to a hidden file.
-            return self.project.walker().check(&path).ok().and_then(|_| self.project.text(&path).ok());
+            return self.project.walker().check(&path).ok().and_then(|_| self.text_on_disk(&path).ok());
         }
         let hash = view.info(file).hash;
-        let text = self.project.text(&path).ok().filter(|text| xxh3_64(text.as_bytes()) == hash);
+        let text = self.text_on_disk(&path).ok().filter(|text| xxh3_64(text.as_bytes()) == hash);
         // An unfinished index may be far behind the disk, and its answers say that they lack things.
         if text.is_none() && view.is_complete() {
             Outdated::raise(self.project, path, hash);
@@ -219,8 +222,33 @@ impl<'a> Call<'a> {
         text
     }
 
+    /// A file's text as it is now, whatever the index has.
+    pub fn text_on_disk(&self, path: &RepoPath) -> Result<String, Reason> {
+        self.decode(path, self.project.root().read_bytes(path)?.0)
+    }
+
+    /// The text of some version of a file. If the answer names the file, it also names an encoding that was guessed.
+    pub fn decode(&self, path: &RepoPath, bytes: Vec<u8>) -> Result<String, Reason> {
+        let decoded = Decoded::new(bytes)?;
+        if let Some(encoding) = decoded.guessed_encoding() {
+            lock(&self.guesses).note(path.as_str(), encoding);
+        }
+        Ok(decoded.text)
+    }
+
+    /// What a finished `answer` must add about the encodings of its files.
+    pub fn encoding_notice(&self, answer: &str) -> Option<String> {
+        lock(&self.guesses).notice(self.project.root(), answer)
+    }
+
     /// Makes the answer say so if one of these files, on which it rests, failed to parse.
     pub fn check_health(&self, view: &View, files: impl IntoIterator<Item = FileId>) {
+        let mut files = Vec::from_iter(files);
+        files.dedup();
+        for &file in &files {
+            let path = view.path(file);
+            lock(&self.guesses).note_unread(path);
+        }
         lock(&self.envelope).note_gaps(view, files);
     }
 

@@ -131,8 +131,7 @@ pub(crate) fn other_roots(others: &[Arc<Project>]) -> Option<String> {
 /// Walks again, which is cheap where next to nothing counts.
 fn why_no_source(project: &Project, view: &View, documents_suffice: bool) -> Option<String> {
     const MOST_CAUSES: usize = 5;
-    let language = |path: &str| project.language_of(path).and_then(rutter_syntax::language_named);
-    let is_code = |path: &str| language(path).is_some_and(|language| !language.is_document);
+    let is_code = |path: &str| project.language(path, "").is_some_and(|language| !language.is_document);
     let walk = project.walker().walk(&RepoPath::root(), &());
     let by_rule = walk.skipped.iter().filter(|skipped| skipped.is_folder || is_code(skipped.path.as_str()));
     let by_rule = by_rule.map(|skipped| format!("{} is {}", skipped.path, skipped.reason));

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rutter_index::Index;
-use rutter_repo::{Patterns, Places, Reason, RepoPath, Root, Walker};
+use rutter_repo::{Attributes, Patterns, Places, Reason, RepoPath, Root, Walker};
+use rutter_syntax::{Detector, Language};
 
 use crate::settings::{self, Settings};
 use crate::{Error, Options, Result, TypeMap};
@@ -16,6 +17,7 @@ pub struct Project {
     /// Of the project's own settings file, from before it was read.
     settings_stamp: settings::Version,
     places: Places,
+    detector: Detector,
     index: Index,
 }
 
@@ -34,6 +36,7 @@ impl Project {
         };
         Ok(Self {
             state: TypeMap::default(),
+            detector: Detector::new(&options.extensions),
             index: Index::new(root.clone(), options),
             root,
             settings,
@@ -78,16 +81,9 @@ impl Project {
         rutter_repo::decode(self.root.read_bytes(path)?.0)
     }
 
-    /// The language that a file would be read as, going by its name alone.
-    pub fn language_of(&self, path: &str) -> Option<&str> {
-        Some(self.language(path, "")?.name)
-    }
-
-    pub fn language(&self, path: &str, text: &str) -> Option<&'static rutter_syntax::Language> {
-        let has = |extension: &str| path.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
-        let mapped = self.settings.index.extensions.iter().filter(|(extension, _)| has(extension));
-        let mapped = mapped.max_by_key(|(extension, _)| extension.len());
-        mapped.map_or_else(|| rutter_syntax::detect(path, text), |(_, name)| rutter_syntax::language_named(name))
+    /// The language that the index reads a file as. With an empty `text`, only its path decides.
+    pub fn language(&self, path: &str, text: &str) -> Option<&'static Language> {
+        self.detector.detect(path, text, Attributes::above(&self.root, path).of(path).language.as_deref())
     }
 
     /// It does no work until it is asked. Handlers read it through `Call::read`.

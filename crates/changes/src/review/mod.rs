@@ -8,6 +8,7 @@ mod usage;
 use rustc_hash::FxHashMap;
 use rutter_graph::View;
 use rutter_review::{BrokenUse, Entry, NOT_CHECKED, Subject};
+use rutter_syntax::Level;
 use rutter_workspace::{Call, Error, Result};
 
 pub use self::examine::{Examined, Outcome, examine};
@@ -15,11 +16,14 @@ pub use self::report::{ReportFormat, render_patch, review_diff};
 pub use self::usage::in_use;
 use crate::{BrokenSite, Content, Diff, Sides};
 
-/// A file to check, in the language that the settings or else its name and `text` give it.
+/// A file to check, in the language that the index reads it as.
 pub fn subject<'a>(call: &Call<'_>, path: &'a str, text: &str) -> Subject<'a> {
     let subject = Subject::new(path, text);
-    let by_name = rutter_syntax::detect(path, "").map(|language| language.name);
-    call.project().language_of(path).filter(|&mapped| Some(mapped) != by_name).map_or(subject, |it| subject.read_as(it))
+    // A manifest is known by its name alone, as the subject has found it.
+    match call.project().language(path, text).filter(|language| language.level != Level::Manifest) {
+        Some(language) => subject.read_as(language.name),
+        None => subject,
+    }
 }
 
 pub fn require_complete(view: &View) -> Result<()> {

@@ -43,13 +43,17 @@ pub fn review_diff(
     format: ReportFormat,
     caller: &dyn Caller,
 ) -> Result<(String, Verdict)> {
-    let report = workspace.command("review", json!({"base": base, "exclude": exclude}), caller, |call| {
+    let (report, notice) = workspace.command("review", json!({"base": base, "exclude": exclude}), caller, |call| {
         let exclude = exclude.iter().map(|glob| PathFilter::glob(call, glob));
         let exclude = exclude.collect::<Result<Vec<_>>>()?;
-        Report::of(call, &Diff::read(call, base)?, &|path| exclude.iter().any(|filter| filter.matches(path)))
+        let report =
+            Report::of(call, &Diff::read(call, base)?, &|path| exclude.iter().any(|filter| filter.matches(path)))?;
+        let notice = call.encoding_notice(&report.text());
+        Ok((report, notice))
     })?;
     let written = match format {
-        ReportFormat::Text => report.text(),
+        // The verdict stays last.
+        ReportFormat::Text => Vec::from_iter(notice.into_iter().chain([report.text()])).join("\n"),
         ReportFormat::Json => report.json().to_string(),
         ReportFormat::Sarif => format!("{:#}", sarif::log(&report)),
     };

@@ -1,14 +1,15 @@
 //! A file's content as git stores it.
 
 use std::io::Read;
+use std::sync::{Arc, Mutex};
 
 use gix::bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 use gix::{ObjectId, Repository};
 
 use super::trees::Item;
-use crate::MAX_FILE_BYTES;
 use crate::root::read_unconfined;
+use crate::{MAX_FILE_BYTES, lock};
 
 /// A file as one commit, or the index, has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,9 +32,35 @@ pub enum Unavailable {
     Lfs,
 }
 
+/// A [`Version`] that is not read yet. Many who ask what changed need only the paths.
+pub struct Stored {
+    blobs: Blobs,
+    item: Option<Item>,
+}
+
+/// A repository that outlives the listing of its changes.
+#[derive(Clone)]
+pub(super) struct Blobs(Arc<Mutex<Repository>>);
+
+impl Blobs {
+    pub(super) fn of(repository: &Repository) -> Self {
+        Self(Arc::new(Mutex::new(repository.clone())))
+    }
+
+    pub(super) fn stored(&self, item: Option<Item>) -> Stored {
+        Stored { blobs: self.clone(), item }
+    }
+}
+
+impl Stored {
+    pub fn read(&self) -> Version {
+        Version::of(&lock(&self.blobs.0), self.item)
+    }
+}
+
 impl Version {
     /// An LFS pointer stands for the file that it names.
-    pub(super) fn of(repository: &Repository, item: Option<Item>) -> Self {
+    fn of(repository: &Repository, item: Option<Item>) -> Self {
         let read = match item {
             Some(Item { kind: EntryKind::Link, .. }) => Err(Unavailable::Link),
             Some(Item { kind: EntryKind::Blob, id }) => read_blob(repository, id),

@@ -7,11 +7,12 @@ use gix::bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::Stage;
 use gix::{ObjectId, Repository};
 
+use super::blobs::Blobs;
 use super::history::{head, merge_base, resolve};
 use super::staged::staged;
 use super::trees::{Delta, Item, as_prefix, differences_in, tree_of};
 use super::worktree::{Worktree, is_assumed_unchanged};
-use super::{Git, GitError, Tracked, Version};
+use super::{Git, GitError, Stored, Tracked};
 use crate::root::read_unconfined;
 use crate::{RepoPath, Root};
 
@@ -20,7 +21,7 @@ const MAX_SUBMODULE_DEPTH: usize = 8;
 /// Each names the commits whose changes git has begun to bring in.
 const UNFINISHED: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Changes {
     /// The commit that holds the old versions. None before the first commit.
     pub since: Option<String>,
@@ -31,16 +32,15 @@ pub struct Changes {
 }
 
 /// A file that may differ from its old version. Its new one is on the disk, unless it is left out.
-#[derive(Debug)]
 pub struct Touched {
     pub path: RepoPath,
-    pub old: Version,
+    pub old: Stored,
     /// What a commit would hold, where that is not `old` and the disk has something else.
-    pub index: Option<Version>,
+    pub index: Option<Stored>,
     /// A sparse checkout keeps it off the disk, so `index` is its new version.
     pub is_left_out: bool,
     /// What an unfinished merge brings in, where that is not `old`.
-    pub merged: Vec<Version>,
+    pub merged: Vec<Stored>,
     pub committed: bool,
     pub staged: bool,
     pub unstaged: bool,
@@ -145,6 +145,7 @@ impl Checkout<'_> {
             }
         }
 
+        let blobs = Blobs::of(self.repository);
         for (path, status) in statuses {
             let path = path.as_bstr();
             if let Some(pinned) = status.index.and_then(Item::submodule) {
@@ -170,7 +171,7 @@ impl Checkout<'_> {
             }
             let is_assumed = index.0.entry_by_path(path).is_some_and(is_assumed_unchanged);
             let is_off_disk = is_left_out || is_assumed || status.unstaged || status.untracked;
-            let version = |item| Version::of(self.repository, item);
+            let version = |item| blobs.stored(item);
             changes.files.push(Touched {
                 path: in_root,
                 old: version(status.old),

@@ -24,7 +24,7 @@ mod worktree;
 use std::path::{Path, PathBuf};
 
 pub use blame::{Edit, FileRegion, Lineage, TouchedPlace};
-pub use blobs::{Unavailable, Version};
+pub use blobs::{Stored, Unavailable, Version};
 pub use changes::{Changes, Touched, Unlisted, UnlistedReason};
 pub use changesets::Changeset;
 pub use cochange::{CoChange, Companion, cochanges, companions};

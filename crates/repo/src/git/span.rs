@@ -3,9 +3,10 @@
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
+use super::blobs::Blobs;
 use super::history::{merge_base, resolve};
 use super::trees::{Item, as_prefix, differences_in, tree_of};
-use super::{Changes, GitError, Touched, Unlisted, UnlistedReason, Version};
+use super::{Changes, GitError, Touched, Unlisted, UnlistedReason};
 use crate::{RepoPath, Root};
 
 /// Two commits, as git writes them: `A..B`, `A...B` from where they forked, or `B^!` for that one commit.
@@ -49,6 +50,7 @@ impl Root {
         let (repository, folder) = (git.open()?, git.path_of(self.path()));
         let trees = [tree_of(&repository, span.from)?, tree_of(&repository, Some(span.to))?];
         let mut changes = Changes { since: span.from.map(|commit| commit.to_string()), ..Changes::default() };
+        let blobs = Blobs::of(&repository);
         for delta in differences_in(&repository, trees, folder.as_ref())? {
             let inner = &delta.path[as_prefix(folder.as_ref()).len()..];
             let unlisted = |reason| Unlisted { path: inner.to_str_lossy().into(), reason };
@@ -59,8 +61,8 @@ impl Root {
                 None => changes.unlisted.push(unlisted(UnlistedReason::BadName)),
                 Some(path) => changes.files.push(Touched {
                     path,
-                    old: Version::of(&repository, delta.old),
-                    index: Some(Version::of(&repository, delta.new)),
+                    old: blobs.stored(delta.old),
+                    index: Some(blobs.stored(delta.new)),
                     is_left_out: true,
                     merged: Vec::new(),
                     committed: true,

@@ -83,9 +83,15 @@ fn what_a_commit_would_hold_is_given_where_the_disk_differs() {
     folder.git("add pay.py");
     folder.write("pay.py", "old");
     let files = touched(&folder, Some("start"));
-    let seen: Vec<_> = files.iter().map(|it| (it.path.as_str(), &it.old, it.index.clone(), it.is_left_out)).collect();
-    let old = bytes("old");
-    assert_eq!(seen, [("far/away.py", &old, Some(bytes("new")), true), ("pay.py", &old, Some(bytes("staged")), false)]);
+    let seen: Vec<_> = files
+        .iter()
+        .map(|it| (it.path.as_str(), it.old.read(), it.index.as_ref().map(|it| it.read()), it.is_left_out))
+        .collect();
+    let old = || bytes("old");
+    assert_eq!(
+        seen,
+        [("far/away.py", old(), Some(bytes("new")), true), ("pay.py", old(), Some(bytes("staged")), false)]
+    );
     let tracked = folder.root("").git().unwrap().tracked();
     assert!(tracked.is_left_out("far") && tracked.is_left_out("far/away.py") && !tracked.is_left_out("pay.py"));
 }
@@ -104,7 +110,7 @@ fn line_ends_and_lfs_are_no_change_and_no_filter_runs() {
     folder.write("a.py", "x\r\n");
     assert!(touched(&folder, None).is_empty());
     folder.write("model.bin", "world");
-    assert_eq!(touched(&folder, None)[0].old, Version::Unavailable(Unavailable::Lfs));
+    assert_eq!(touched(&folder, None)[0].old.read(), Version::Unavailable(Unavailable::Lfs));
     assert!(!folder.path(".git/ran").exists());
 }
 

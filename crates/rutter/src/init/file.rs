@@ -84,8 +84,7 @@ impl Change {
 
     /// Only the lines that change, since those around them may hold other servers' keys.
     pub(crate) fn diff(&self) -> String {
-        let diff = similar::TextDiff::from_lines(self.old_text(), &self.text);
-        diff.unified_diff().context_radius(0).missing_newline_hint(false).to_string()
+        rutter_repo::hunks(self.old_text(), &self.text, 0).iter().map(ToString::to_string).collect()
     }
 
     pub(crate) fn apply(&self) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The folders that the client has open.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
+use rutter_repo::path_of_uri;
 use rutter_workspace::Workspace;
 use serde::Deserialize;
 use tokio::sync::Mutex;
@@ -88,23 +88,6 @@ impl ClientRoots {
     }
 
     fn take(&self, list: &ListRootsResult) {
-        self.workspace.set_client_roots(list.roots.iter().filter_map(|root| folder(&root.uri)).collect());
+        self.workspace.set_client_roots(list.roots.iter().filter_map(|root| path_of_uri(&root.uri)).collect());
     }
-}
-
-/// Takes a `file:` URI, or the bare path that some clients send in its place.
-fn folder(uri: &str) -> Option<PathBuf> {
-    let Some(rest) = uri.strip_prefix("file://") else {
-        return Some(PathBuf::from(uri)).filter(|path| path.is_absolute());
-    };
-    let rest = rest.strip_prefix("localhost").unwrap_or(rest);
-    let decoded = percent_encoding::percent_decode_str(rest).decode_utf8_lossy();
-    let native = |path: &str| match path.strip_prefix('/') {
-        Some(drive) if cfg!(windows) => PathBuf::from(drive),
-        None if cfg!(windows) && !path.contains(':') => format!("//{path}").into(),
-        _ => path.into(),
-    };
-    // Some clients do not encode, and a name may hold a percent sign.
-    let (decoded, raw) = (native(&decoded), native(rest));
-    Some(if !decoded.exists() && raw.exists() { raw } else { decoded }).filter(|path| path.is_absolute())
 }

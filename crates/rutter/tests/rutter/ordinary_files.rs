@@ -23,11 +23,12 @@ fn every_way_of_saving_gives_the_same_answer() {
         ("UTF-16LE", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("UTF-16BE", windows.encode_utf16().flat_map(u16::to_be_bytes).collect()),
         ("a BOM and CRLF", windows.into_bytes()),
-        ("Latin-1", CLEAN.chars().map(|c| c as u8).collect()),
         ("no final newline", CLEAN.trim_end().into()),
     ] {
         assert_eq!(callers(path, &bytes), clean, "{how}");
     }
+    let latin: Vec<u8> = CLEAN.chars().map(|c| c as u8).collect();
+    assert_eq!(callers(path, &latin), format!("{clean}\nEncoding guessed: windows-1252 for {path}."));
 }
 
 #[test]

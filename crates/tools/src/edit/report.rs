@@ -80,7 +80,8 @@ impl Report {
         let mut report = Self { point_id: point.map(|id| id.to_string()), dry_run, dropped, ..Self::default() };
         let (walker, mut shown, mut room) = (call.project().walker(), Vec::new(), MOST_DIFF_LINES);
         for change in changes {
-            let text = |contents: &Option<Contents>| Some(rutter_repo::decode(contents.clone()?.bytes).ok()?.into());
+            let text =
+                |contents: &Option<Contents>| Some(call.decode(&change.path, contents.clone()?.bytes).ok()?.into());
             let edited = Edited { path: change.path.clone(), old: text(&change.before), new: text(&change.after) };
             let is_hidden = walker.check(&change.path).is_err_and(|skipped| skipped.reason != Reason::Missing);
             let row = FileRow::of(call, change, &edited, if is_hidden { 0 } else { room });

@@ -203,7 +203,7 @@ fn read(
     // A changed file has its text even where the index or a sparse checkout leaves it out.
     let on_disk = match changed.and_then(|file| file.new.text()) {
         Some(text) => Ok(text.to_owned()),
-        None => call.project().walker().check(path).map_err(|it| it.reason).and_then(|_| call.project().text(path)),
+        None => call.project().walker().check(path).map_err(|it| it.reason).and_then(|_| call.text_on_disk(path)),
     };
     let new = on_disk.as_deref().ok();
     let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default()).in_use(is_in_use);

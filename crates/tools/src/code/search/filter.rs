@@ -63,14 +63,10 @@ fn kind_named(name: &str) -> Result<Kind> {
 
 /// Fails if no file is in it, because an empty answer would read as a fact about the code.
 fn language_named(view: &View, typed: &str) -> Result<String> {
-    let name = match typed.trim().trim_start_matches(['*', '.']).to_lowercase().as_str() {
-        "c++" => "cpp".into(),
-        "c#" => "csharp".into(),
-        "golang" => "go".into(),
-        "shell" => "bash".into(),
-        "markdown" => "md".into(),
-        name => name.to_owned(),
-    };
+    let name = typed.trim().trim_start_matches(['*', '.']).to_lowercase();
+    // An alias that is also an extension, as `jsx` is, asks for just those files.
+    let language = rutter_syntax::language_named(&name).filter(|it| !it.extensions.contains(&&*format!(".{name}")));
+    let name = language.map_or(name, |language| language.name.into());
     if !view.is_complete() || view.files().any(|file| is_in_language(view, file, &name)) {
         return Ok(name);
     }
@@ -82,6 +78,7 @@ fn language_named(view: &View, typed: &str) -> Result<String> {
 
 fn is_in_language(view: &View, file: FileId, name: &str) -> bool {
     let info = view.info(file);
-    info.language() == Some(name)
+    // A long document is not parsed, and so is stored with no language.
+    info.language().or_else(|| Some(rutter_syntax::detect(info.path, "")?.name)) == Some(name)
         || info.path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(name))
 }

@@ -1,7 +1,7 @@
 //! What a search found, and the rows that show one page of it.
 
 use rutter_graph::View;
-use rutter_locate::{block_around, definition_around, with_comment};
+use rutter_locate::{LONGEST_BLOCK, block_around, definition_around, with_comment};
 use rutter_model::{DefId, DefRef, FileId};
 use rutter_search::{Pattern, Ranking};
 use rutter_workspace::Call;
@@ -12,7 +12,6 @@ use serde::Serialize;
 use super::Mode;
 
 const LONGEST_LINE: usize = 200;
-const LONGEST_BLOCK: u32 = 120;
 /// More than most lines of code cost, so that the hit's own line is never what a budget cuts.
 const TOKENS_A_LINE: usize = 16;
 

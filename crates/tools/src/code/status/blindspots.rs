@@ -131,7 +131,7 @@ impl Blindspot {
     pub(super) fn of(call: &Call<'_>, view: &View, file: FileId) -> Option<Self> {
         let info = view.info(file);
         if let Some(reason) = info.skip_reason() {
-            let language = rutter_syntax::language_named(call.project().language_of(info.path)?);
+            let language = call.project().language(info.path, "");
             let language = language.filter(|language| !language.is_document)?.name.into();
             let (file, cause) = (info.path.into(), reason.into());
             return Some(Self { file, language, parsed: false, cause, lines: Vec::new(), gaps: 0 });

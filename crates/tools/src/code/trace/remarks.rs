@@ -148,7 +148,7 @@ fn skipped_alike(call: &Call<'_>, view: &View, own: FileId) -> usize {
     let kept = call.project().state().get::<Mutex<Skipped>>();
     let language_of = |file: FileId| {
         let is_skipped = view.kind(file) == FileKind::Skipped;
-        is_skipped.then(|| Some(rutter_syntax::detect(view.path(file), "")?.name))?
+        is_skipped.then(|| Some(call.project().language(view.path(file), "")?.name))?
     };
     let (mut skipped, own) = (lock(&kept), view.info(own).language());
     skipped.0.get(view, || view.files().collect(), language_of).values().filter(|&&name| Some(name) == own).count()
