@@ -27,6 +27,7 @@ mod merging;
 mod ordinary_files;
 mod outdated;
 mod outline;
+mod python;
 mod query;
 mod reading;
 mod reference;

@@ -10,7 +10,7 @@ mod omissions;
 mod tokens;
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Fault, GapKind};
+use rutter_model::{Details, Fault, GapKind, Span};
 
 use self::tokens::Tokens;
 use crate::Language;
@@ -88,9 +88,7 @@ fn template_tags(text: &str) -> impl Iterator<Item = usize> {
 
 fn in_code(language: &Language, text: &str) -> Vec<SyntaxError> {
     if language.is_native() {
-        let faults = crate::extract_detailed(language, text).details.faults;
-        let certain = |fault: &Fault| SyntaxError::certain(place(fault, text), fault.cause.clone());
-        return faults.iter().filter(is_refusal).map(certain).collect();
+        return refused_by_parser(language, text);
     }
     let Some(tree) = language.tree(text).filter(|tree| refusals(tree).next().is_some()) else { return Vec::new() };
     let tokens = Tokens::of(language.name, &tree);
@@ -108,6 +106,23 @@ fn in_code(language: &Language, text: &str) -> Vec<SyntaxError> {
         |fault: &Fault| SyntaxError { offset: place(fault, text), cause: fault.cause.clone(), is_certain: false };
     // The grammar's other refusals may well follow from a certain error.
     if certain.is_empty() { refusals(&tree).map(suspected).collect() } else { certain }
+}
+
+/// What a language's own parser refuses is certainly wrong. What it only left unread may be of another dialect.
+fn refused_by_parser(language: &Language, text: &str) -> Vec<SyntaxError> {
+    let Details { faults, strings, comments, .. } = crate::extract_detailed(language, text).details;
+    let is_in = |spans: &[Span], at: u32| {
+        spans[..spans.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(at))
+    };
+    if template_tags(text).any(|tag| !is_in(&strings, tag as u32) && !is_in(&comments, tag as u32)) {
+        return Vec::new();
+    }
+    let error = |fault: &Fault| SyntaxError {
+        offset: place(fault, text),
+        cause: fault.cause.clone(),
+        is_certain: is_refusal(&fault),
+    };
+    faults.iter().filter(|fault| fault.kind != GapKind::TooDeep).map(error).collect()
 }
 
 fn refusals<'t>(tree: &'t Tree<'_>) -> impl Iterator<Item = &'t Fault> {

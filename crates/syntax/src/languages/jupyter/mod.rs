@@ -2,7 +2,7 @@
 
 use jsonc_parser::ast::{Object, StringLit, Value};
 
-use super::python::PYTHON;
+use super::python::{PYTHON, mask_magics};
 use crate::Language;
 use crate::embedded::Embedded;
 
@@ -10,7 +10,7 @@ pub(super) static JUPYTER: Language =
     Language::embedding("jupyter", read).family("python").aliases(&["jupyternotebook"]).extensions(&[".ipynb"]);
 
 /// Cell magics whose body is still in the kernel's language.
-const CODE_MAGICS: [&str; 3] = ["%%capture", "%%prun", "%%time"];
+const CODE_MAGICS: [&str; 5] = ["%%capture", "%%debug", "%%memit", "%%prun", "%%time"];
 
 fn read(text: &str) -> Embedded {
     let mut code = vec![b' '; text.len()];
@@ -45,6 +45,9 @@ fn kernel<'a>(notebook: &'a Object<'_>) -> Option<&'a str> {
 
 /// Each line ends at the quote that opens the next, so that every line has its true indentation and first offset.
 fn write_cell(code: &mut [u8], pieces: &[&StringLit<'_>]) {
+    let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return };
+    // IPython takes the first line's indentation off every line.
+    let margin = &first.value[..first.value.len() - first.value.trim_start_matches([' ', '\t']).len()];
     let mut is_continued = false;
     for piece in pieces {
         let mut at = piece.range.start;
@@ -52,22 +55,13 @@ fn write_cell(code: &mut [u8], pieces: &[&StringLit<'_>]) {
             let joined = line.strip_suffix('\\');
             let shown = joined.unwrap_or(line);
             // Decoded text is never longer than its JSON.
-            code[at] = if is_continued { b' ' } else { b'\n' };
-            let room = &mut code[at + 1..at + 1 + shown.len()];
-            room.copy_from_slice(shown.as_bytes());
-            if !is_continued && is_magic(shown) {
-                // A statement stays, as it may be all that a block holds.
-                let indent = shown.len() - shown.trim_start().len();
-                room[indent..].fill(b' ');
-                room[indent] = b'0';
+            code[at + 1..at + 1 + shown.len()].copy_from_slice(shown.as_bytes());
+            if !is_continued {
+                code[at + if shown.starts_with(margin) { margin.len() } else { 0 }] = b'\n';
             }
             at += 1 + shown.len();
             is_continued = joined.is_some();
         }
     }
-}
-
-fn is_magic(line: &str) -> bool {
-    let command = line.trim_start().strip_prefix(['%', '!']);
-    command.is_some_and(|command| command.starts_with(|first: char| first.is_ascii_alphabetic() || first == '%'))
+    mask_magics(&mut code[first.range.start..last.range.end]);
 }

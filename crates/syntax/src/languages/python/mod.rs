@@ -1,56 +1,71 @@
-//! Python. Blocks are not scopes, so every binding is an assignment that may outlive its block.
+//! Python, on Ruff's parser. Blocks are not scopes, so every binding is an assignment that may outlive its block.
 
+mod assignments;
 mod conventions;
 mod definitions;
 mod expressions;
 mod narrowing;
-mod repair;
+mod parse;
+mod patterns;
 mod statements;
+mod strings;
+mod tokens;
 mod types;
 
-use rutter_model::ExprId;
+pub(super) use parse::mask_magics;
+use ruff_python_ast::{Expr, Identifier, Stmt};
+use ruff_text_size::{Ranged, TextRange};
+use rutter_model::Span;
 
-use crate::builder::{Builder, UNKNOWN};
-use crate::tree::Node;
+use crate::builder::{Builder, Input, Output, Source, Spanned, UNKNOWN};
 use crate::{Language, Level, Lexicon};
 
-pub(super) static PYTHON: Language = Language::new("python", || tree_sitter_python::LANGUAGE.into(), visit)
+pub(super) static PYTHON: Language = Language::new("python", || tree_sitter_python::LANGUAGE.into(), |_, _| UNKNOWN)
+    .native(read)
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon::HASH_COMMENTS)
     .extensions(&[".py", ".pyi", ".pyw"])
-    .repairs(repair::RULES)
     .interpreters(&["python", "pypy", "uv"])
     .prelude(include_str!("prelude.stub"));
 
-fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    match node.kind() {
-        "module" => {
-            b.file_doc(definitions::docstring(node));
-            b.visit_children(node);
+fn read(input: Input<'_>) -> Output {
+    parse::with_module(input.text, |module| {
+        let mut source = Source::new(input.text, input.file);
+        for fault in module.faults {
+            source.fault(fault.kind, fault.span, fault.cause);
         }
-        "function_definition" => definitions::function(b, node),
-        "class_definition" => definitions::class(b, node),
-        "decorated_definition" => return b.visit(node.field("definition")),
-        "type_alias_statement" => definitions::type_alias(b, node),
-        "import_statement" | "import_from_statement" => statements::import(b, node),
-        "future_import_statement" => {}
-        "global_statement" | "nonlocal_statement" => statements::outer_names(b, node),
-        "assignment" => return statements::assignment(b, node),
-        "for_statement" => statements::for_loop(b, node),
-        "with_statement" => statements::with(b, node),
-        "except_clause" => statements::except(b, node),
-        "match_statement" => statements::match_cases(b, node),
-        "if_statement" if node.first().text().starts_with("__name__ ==") => {
-            b.aside(node, |b| narrowing::guarded(b, node))
+        let tokens = tokens::read(module.code, module.tokens, &mut source, input.is_detailed);
+        Builder::run(input, &source, &tokens, |b| {
+            b.file_doc(strings::docstring(b, module.body));
+            statements::statements(b, module.body);
+        })
+    })
+}
+
+macro_rules! spanned {
+    ($($node:ty),*) => {$(
+        impl Spanned for $node {
+            fn span(&self) -> Span {
+                let range = Ranged::range(self);
+                Span::new(range.start().into(), range.end().into())
+            }
         }
-        "if_statement" | "elif_clause" | "while_statement" | "assert_statement" => narrowing::guarded(b, node),
-        "return_statement" => {
-            let value = if node.first().exists() { b.visit(node.first()) } else { b.null() };
-            b.returns(value);
-        }
-        "block" => _ = b.visit_block(node),
-        _ => return expressions::expression(b, node),
+    )*};
+}
+
+spanned!(TextRange, &Expr, &Identifier, &Stmt);
+
+impl Spanned for &[Stmt] {
+    fn span(&self) -> Span {
+        Span::new(self.first().span().start, self.last().span().end)
     }
-    UNKNOWN
+}
+
+fn start(node: impl Ranged) -> u32 {
+    node.start().into()
+}
+
+fn end(node: impl Ranged) -> u32 {
+    node.end().into()
 }

@@ -1,217 +1,173 @@
-//! The statements that bind names.
+//! Statements, but for definitions and assignments.
 
-use rutter_model::{Binding, BindingFlags, Expr, ExprId, Kind, Role};
+use ruff_python_ast::{self as ast, ExceptHandler, Stmt};
+use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Span};
 
-use super::definitions::visibility;
-use super::types::{annotation, last_name};
-use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
-use crate::tree::Node;
+use super::assignments::{self, bind_name, bind_target};
+use super::expressions::{expression, optional};
+use super::types::annotation;
+use super::{definitions, end, narrowing, patterns, start};
+use crate::builder::{Builder, Exprs, Extent, Spanned, UNKNOWN};
 
-pub(super) fn import<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let from = node.field("module_name");
-    let module = if from.exists() { b.module(from.text(), from.start()) } else { UNKNOWN };
-    let extent = Extent::Assigned(node.start());
-    if node.has("wildcard_import") {
-        b.import(Binding::WILDCARD, module, extent.clone(), BindingFlags::empty());
-    }
-    for item in node.fields("name") {
-        let (path, alias) = (item.field("name").or(item), item.field("alias"));
-        let mut target = if from.exists() { b.member(module, path) } else { b.module(path.text(), path.start()) };
-        // `import a.b` binds `a`.
-        if !from.exists() && !alias.exists() && path.nth(1).exists() {
-            let specifier = b.str(path.first().text());
-            target = b.expr(Expr::Module { specifier, scope: b.scope() });
+pub(super) fn statements(b: &mut Builder<'_>, body: &[Stmt]) {
+    body.iter().for_each(|node| statement(b, node, DefFlags::empty()));
+}
+
+/// Statements that may not run.
+pub(super) fn block(b: &mut Builder<'_>, body: &[Stmt]) {
+    b.block(body, |b| statements(b, body));
+}
+
+/// In a class's body, `field_flags` is what the class says of each field that it declares.
+pub(super) fn statement(b: &mut Builder<'_>, node: &Stmt, field_flags: DefFlags) {
+    b.spanned(node, |b| {
+        match node {
+            Stmt::Expr(it) if it.value.is_string_literal_expr() && !b.is_detailed() => {}
+            Stmt::Expr(it) => _ = expression(b, &it.value),
+            Stmt::FunctionDef(it) => definitions::function(b, it),
+            Stmt::ClassDef(it) => definitions::class(b, it),
+            Stmt::TypeAlias(it) => definitions::type_alias(b, it),
+            Stmt::Assign(it) => assignments::plain(b, it),
+            Stmt::AnnAssign(it) => assignments::annotated(b, it, field_flags),
+            Stmt::AugAssign(it) => assignments::augmented(b, it),
+            Stmt::Import(it) => import(b, it),
+            Stmt::ImportFrom(it) => import_from(b, it),
+            Stmt::Global(ast::StmtGlobal { names, .. }) | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
+                outer_names(b, names);
+            }
+            Stmt::If(it) if b.source(&*it.test).starts_with("__name__ ==") => {
+                b.aside(node, |b| narrowing::branches(b, it));
+            }
+            Stmt::If(it) => narrowing::branches(b, it),
+            Stmt::While(it) => narrowing::while_loop(b, it),
+            Stmt::Assert(it) => narrowing::assertion(b, it),
+            Stmt::For(it) => for_loop(b, it),
+            Stmt::With(it) => with(b, it),
+            Stmt::Try(it) => try_block(b, it),
+            Stmt::Match(it) => patterns::match_cases(b, it),
+            Stmt::Return(it) => {
+                let value = match &it.value {
+                    Some(value) => expression(b, value),
+                    None => b.null(),
+                };
+                b.returns(value);
+            }
+            Stmt::Raise(it) => _ = [&it.exc, &it.cause].map(|part| optional(b, part.as_deref())),
+            Stmt::Delete(it) => it.targets.iter().for_each(|target| _ = expression(b, target)),
+            Stmt::Pass(_) | Stmt::Break(_) | Stmt::Continue(_) | Stmt::IpyEscapeCommand(_) => {}
         }
-        b.import(alias.or(path.first()).text(), target, extent.clone(), BindingFlags::empty());
+        UNKNOWN
+    });
+}
+
+fn import(b: &mut Builder<'_>, node: &ast::StmtImport) {
+    for item in &node.names {
+        let path = b.source(&item.name);
+        let mut target = b.module(path, start(&item.name));
+        let name = match (&item.asname, path.split_once('.')) {
+            (Some(alias), _) => b.source(alias),
+            (None, None) => path,
+            // `import a.b` binds `a`.
+            (None, Some((package, _))) => {
+                let specifier = b.str(package.trim_end());
+                target = b.expr(Expr::Module { specifier, scope: b.scope() });
+                package.trim_end()
+            }
+        };
+        b.import(name, target, Extent::Assigned(start(node)), BindingFlags::empty());
     }
+}
+
+fn import_from(b: &mut Builder<'_>, node: &ast::StmtImportFrom) {
+    let specifier = specifier(b.source(node.range), node);
+    if b.source(specifier) == "__future__" {
+        return;
+    }
+    let module = b.module(b.source(specifier), specifier.start);
+    for item in &node.names {
+        let (name, target) = match item.name.as_str() {
+            "*" => (Binding::WILDCARD, module),
+            _ => (b.source(item.asname.as_ref().unwrap_or(&item.name)), b.member(module, &item.name)),
+        };
+        b.import(name, target, Extent::Assigned(start(node)), BindingFlags::empty());
+    }
+}
+
+/// The module's name with the dots before it, which the tree only counts. `text` is the whole statement.
+fn specifier(text: &str, node: &ast::StmtImportFrom) -> Span {
+    let name = node.module.as_ref().span();
+    let mut dots = text.match_indices('.').take(node.level as usize).map(|(at, _)| start(node) + at as u32);
+    let Some(first) = dots.next() else { return name };
+    Span::new(first, name.end.max(dots.last().unwrap_or(first) + 1))
 }
 
 /// `global x`: the name means what it does outside, whatever this function assigns to it.
-pub(super) fn outer_names<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    for name in node.children().filter(|_| b.in_function()).collect::<Vec<_>>() {
-        let outer = b.outer_lookup(name.text());
-        b.bind(name.text(), outer, Extent::Block, BindingFlags::VALUE | BindingFlags::ALIAS);
+fn outer_names(b: &mut Builder<'_>, names: &[ast::Identifier]) {
+    if !b.in_function() {
+        return;
+    }
+    for name in names {
+        let name = b.source(name);
+        let outer = b.outer_lookup(name);
+        b.bind(name, outer, Extent::Block, BindingFlags::VALUE | BindingFlags::ALIAS);
     }
 }
 
-pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let (left, right, declared) = (node.field("left"), node.field("right"), node.field("type"));
-    if left.is("identifier") && right.is("call") && last_name(right) == "TypeVar" {
-        let is_bound = |argument: &Node<'_>| argument.field("name").text() == "bound";
-        let bound = right.field("arguments").children().find(is_bound).unwrap_or(node.absent());
-        let bound = annotation(b, bound.field("value"));
-        b.bound(left.text(), bound);
-        return UNKNOWN;
-    }
-    let is_alias = last_name(declared.first()) == "TypeAlias" || (!b.in_function() && is_type_form(right));
-    if left.is("identifier") && is_alias {
-        let decl = Decl::new(Kind::TypeAlias, node, left).flags(visibility(left.text())).binding(BindingFlags::VALUE);
-        b.define_with(decl.extent(Extent::Assigned(node.end())), |b| annotation(b, right));
-        return UNKNOWN;
-    }
-    let mut assigned = UNKNOWN;
-    let mut evaluate = |b: &mut Builder<'t>| {
-        // A bare `Final` declares no type.
-        let ty = if last_name(declared.first()) == "Final" { UNKNOWN } else { annotation(b, declared) };
-        assigned = b.visit(right);
-        b.typed(ty, assigned).0
-    };
-    let flags = if declared.exists() { BindingFlags::DECLARED } else { BindingFlags::empty() };
-    if left.is("identifier") {
-        b.variable(variable(node, left, node.end()).binding(flags), evaluate);
-    } else {
-        let value = evaluate(b);
-        assign(b, node, left, value, node.end(), flags);
-    }
-    assigned
-}
-
-fn is_type_form(node: Node<'_>) -> bool {
-    const FORMS: [&str; 10] =
-        ["Union", "Optional", "Callable", "Literal", "Tuple", "List", "Dict", "Type", "Iterable", "Sequence"];
-    node.is("subscript") && FORMS.contains(&last_name(node.field("value")))
-}
-
-fn variable<'t>(statement: Node<'t>, name: Node<'t>, at: u32) -> Decl<'t> {
-    let is_constant = !name.text().contains(char::is_lowercase);
-    let kind = if is_constant { Kind::Constant } else { Kind::Variable };
-    // It may hold a class, and be used as one.
-    Decl::new(kind, statement, name)
-        .flags(visibility(name.text()))
-        .binding(BindingFlags::TYPE)
-        .extent(Extent::Assigned(at))
-}
-
-/// Binds each name of `target` to its part of `value`, from the offset `at` on.
-fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value: ExprId, at: u32, flags: BindingFlags) {
-    match target.kind() {
-        "identifier" if statement.is("assignment") => b.variable(variable(statement, target, at), |_| value),
-        "identifier" => b.bind(target.text(), value, Extent::Assigned(at), BindingFlags::VALUE | BindingFlags::TYPE),
-        "as_pattern_target" | "parenthesized_expression" if !target.is_leaf() => {
-            assign(b, statement, target.first(), value, at, flags);
-        }
-        "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
-            for (index, part) in target.children().enumerate() {
-                let item = b.item(value, index);
-                assign(b, statement, part, item, at, BindingFlags::empty());
-            }
-        }
-        "list_splat_pattern" | "list_splat" => {
-            let rest = b.literal("list");
-            assign(b, statement, target.first(), rest, at, BindingFlags::empty());
-        }
-        _ => {
-            if target.field("object").text() == "self" && b.in_function() {
-                let name = target.field("attribute");
-                let decl = Decl::new(Kind::Field, if statement.is("assignment") { statement } else { target }, name);
-                b.assign_field(decl.flags(visibility(name.text())).binding(flags), value);
-            }
-            b.visit(target);
-        }
-    }
-}
-
-/// Binds a target outside an assignment statement: of a loop, `as` or `:=`.
-pub(super) fn bind_target<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId, at: u32) {
-    assign(b, target, target, value, at, BindingFlags::empty());
-}
-
-pub(super) fn for_loop<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let sequence = b.visit(node.field("right"));
+fn for_loop(b: &mut Builder<'_>, node: &ast::StmtFor) {
+    let sequence = expression(b, &node.iter);
     let element = b.element(sequence);
-    b.block(node, |b| {
-        bind_target(b, node.field("left"), element, node.field("right").end());
-        b.visit(node.field("body"));
-        b.visit(node.field("alternative"));
+    b.block(node.range, |b| {
+        bind_target(b, &node.target, element, end(&*node.iter));
+        block(b, &node.body);
+        block(b, &node.orelse);
     });
 }
 
-pub(super) fn with<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let enter = if node.has("async") { "__aenter__" } else { "__enter__" };
-    for item in node.child("with_clause").children().map(|item| item.field("value")) {
-        let manager = b.visit(if item.is("as_pattern") { item.first() } else { item });
-        if item.is("as_pattern") {
+fn with(b: &mut Builder<'_>, node: &ast::StmtWith) {
+    let enter = if node.is_async { "__aenter__" } else { "__enter__" };
+    for item in &node.items {
+        let manager = expression(b, &item.context_expr);
+        if let Some(target) = &item.optional_vars {
             let entered = b.implied_call(manager, enter, &[]);
-            bind_target(b, item.field("alias"), entered, item.end());
+            bind_target(b, target, entered, end(item));
         }
     }
     // The body always runs, so it is no block of its own.
-    b.visit_children(node.field("body"));
+    statements(b, &node.body);
 }
 
-pub(super) fn except<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let caught = node.field("value");
-    let (classes, alias) =
-        if caught.is("as_pattern") { (caught.first(), caught.field("alias")) } else { (caught, node.field("alias")) };
-    let error = instance_of(b, classes, annotation);
-    b.block(node, |b| {
-        bind_target(b, alias, error, alias.end());
-        b.visit(node.child("block"));
-    });
+fn try_block(b: &mut Builder<'_>, node: &ast::StmtTry) {
+    block(b, &node.body);
+    for ExceptHandler::ExceptHandler(handler) in &node.handlers {
+        let (classes, alias) = match handler.type_.as_deref().and_then(|caught| python2_handler(b, caught)) {
+            Some((classes, alias)) => (Some(classes), alias.span()),
+            None => (handler.type_.as_deref(), handler.name.as_ref().span()),
+        };
+        let error = classes.map_or(UNKNOWN, |classes| instance_of(b, classes, annotation));
+        b.block(handler.range, |b| {
+            bind_name(b, alias, error, alias.end);
+            block(b, &handler.body);
+        });
+    }
+    block(b, &node.orelse);
+    block(b, &node.finalbody);
+}
+
+/// The classes and the variable of `except A, e`. Since Python 3.14 the same syntax lists two classes.
+fn python2_handler<'e>(b: &mut Builder<'_>, caught: &'e ast::Expr) -> Option<(&'e ast::Expr, &'e ast::Expr)> {
+    let [classes, alias] = &caught.as_tuple_expr().filter(|tuple| !tuple.parenthesized)?.elts[..] else { return None };
+    let is_variable = !alias.as_name_expr()?.id.contains(char::is_uppercase)
+        && b.kind_named(alias).is_none_or(|kind| !kind.is_type());
+    is_variable.then_some((classes, alias))
 }
 
 /// A value of the class, or of any class in the tuple, that `node` names.
-pub(super) fn instance_of<'t>(
-    b: &mut Builder<'t>,
-    node: Node<'t>,
-    class: fn(&mut Builder<'t>, Node<'t>) -> ExprId,
+pub(super) fn instance_of(
+    b: &mut Builder<'_>,
+    node: &ast::Expr,
+    class: fn(&mut Builder<'_>, &ast::Expr) -> ExprId,
 ) -> ExprId {
-    let classes: Exprs = if node.is("tuple") {
-        node.children().map(|each| class(b, each)).collect()
-    } else {
-        [class(b, node)][..].into()
-    };
+    let classes: Exprs = super::expressions::tuple_items(node).iter().map(|each| class(b, each)).collect();
     let ty = b.union(&classes);
     b.of(ty)
-}
-
-pub(super) fn match_cases<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let subject = node.field("subject");
-    let value = b.visit(subject);
-    for case in node.field("body").children() {
-        b.block(case, |b| {
-            for part in case.children() {
-                if !part.is("case_pattern") {
-                    b.visit(part);
-                    continue;
-                }
-                let matched = pattern(b, part, value);
-                if subject.is("identifier") && matched != value {
-                    b.narrow(subject.text(), matched, part.end()..case.end());
-                }
-            }
-        });
-    }
-}
-
-/// Binds the captures of a pattern that is matched against `value`, and gives what that is then known to be.
-fn pattern<'t>(b: &mut Builder<'t>, node: Node<'t>, value: ExprId) -> ExprId {
-    match node.kind() {
-        "case_pattern" => return pattern(b, node.first(), value),
-        "identifier" => bind_target(b, node, value, node.end()),
-        "dotted_name" if !node.nth(1).exists() => return pattern(b, node.first(), value),
-        "dotted_name" => _ = dotted(b, node),
-        "as_pattern" => {
-            let matched = pattern(b, node.first(), value);
-            return pattern(b, node.last(), matched);
-        }
-        "class_pattern" => {
-            let class = dotted(b, node.first());
-            b.mark(class, Role::Type);
-            let instance = b.of(class);
-            for part in node.children().skip(1).map(|part| part.first().or(part)) {
-                let is_keyword = part.is("keyword_pattern");
-                let field = if is_keyword { b.member(instance, part.first()) } else { UNKNOWN };
-                pattern(b, if is_keyword { part.nth(1) } else { part }, field);
-            }
-            return instance;
-        }
-        _ => node.children().for_each(|part| _ = pattern(b, part, UNKNOWN)),
-    }
-    value
-}
-
-fn dotted<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let first = b.name(node.first());
-    node.children().skip(1).fold(first, |base, name| b.member(base, name))
 }
