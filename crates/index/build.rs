@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// Search has a format number of its own, so that tuning the ranking needs no new index.
 const SOURCES: &[&str] = &[
+    "../frameworks/src",
     "../grammars/queries",
     "../grammars/src",
     "../graph/src",

@@ -116,7 +116,8 @@ pub(crate) fn inner(view: &View, symbol: DefRef) -> impl Iterator<Item = DefId> 
     let is_inside = move |id: DefId| outer.is_none_or(|outer| facts.def_chain(id).any(|it| it == outer));
     let after = (outer.map_or(0, |outer| outer.0 + 1)..facts.defs().len() as u32).map(DefId);
     let near = after.take_while(move |&id| is_inside(id) || facts.def(id).start < facts.def(symbol.def).end);
-    near.filter(move |&id| is_inside(id))
+    let parsed = near.take_while(move |&id| !facts.def(id).is_derived());
+    parsed.chain(facts.derived_def_ids().filter(move |&id| Some(id) != outer)).filter(move |&id| is_inside(id))
 }
 
 pub(crate) fn constructors(view: &View, ty: DefRef) -> Vec<DefRef> {

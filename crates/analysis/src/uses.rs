@@ -17,7 +17,7 @@ pub struct Use {
     pub role: Role,
     pub user: DefRef,
     pub used: DefRef,
-    /// The overridden method that the site names, if it reaches `used` only by dispatch.
+    /// The overridden method or the route that the site names, if it reaches `used` only through that.
     pub via: Option<DefRef>,
 }
 
@@ -91,13 +91,24 @@ fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> V
     }
     let kind = kind_of(view, used);
     found.retain(|found| wanted.admits(found.role, kind));
+    with_requests(view, found)
+}
+
+/// Whoever asks for a route calls what serves it.
+fn with_requests(view: &View, mut found: Vec<Use>) -> Vec<Use> {
+    let routes = Vec::from_iter(found.iter().copied().filter(|it| kind_of(view, it.user) == Some(Kind::Route)));
+    let (mut seen, sites) = (FxHashSet::default(), |route| view.references(route));
+    for Use { user: route, used, .. } in routes.into_iter().filter(|it| seen.insert(it.user)) {
+        let requests = uses_of(view, route, &sites).filter(|it| it.role == Role::Call);
+        found.extend(requests.map(|request| Use { used, via: Some(route), ..request }));
+    }
     found
 }
 
 /// The proven uses of a symbol, less those through the methods that it overrides.
 pub(crate) fn direct_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
     let (kind, sites) = (kind_of(view, used), |name| view.references(name));
-    by_name(view, used, &sites).filter(|found| wanted.admits(found.role, kind)).collect()
+    with_requests(view, by_name(view, used, &sites).filter(|found| wanted.admits(found.role, kind)).collect())
 }
 
 pub(crate) fn by_name<Sites: IntoIterator<Item = Site>>(

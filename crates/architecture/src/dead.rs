@@ -57,6 +57,7 @@ fn is_plain(view: &View, symbol: DefRef) -> bool {
     let special = DefFlags::DECLARATION | DefFlags::ABSTRACT | DefFlags::LOCAL | DefFlags::PARTIAL;
     (matches!(def.kind(), Kind::Function | Kind::Method | Kind::Constant) || def.kind().is_type())
         && !def.flags.intersects(special | DefFlags::OVERRIDE)
+        && !def.is_derived()
         && !rutter_analysis::is_test(view, symbol)
         && !is_called_from_outside(view, symbol)
         && name.chars().all(is_word_part)

@@ -94,7 +94,11 @@ impl Edit<'_> {
             entry.parts[part as usize] = Some(Region::copy_of(&[bytes]));
         }
         if self.view.contains(file) {
-            self.renumbered.insert(file, self.view.facts(file), (!head.is_removed()).then(|| facts_of(content.facts)));
+            self.renumbered.insert(
+                file,
+                self.view.facts(file),
+                (!head.is_removed()).then(|| facts_of(content.whole_facts())),
+            );
         }
         self.overlay.insert(&self.view.base, file, entry);
         self.changes_graph = true;

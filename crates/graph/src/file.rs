@@ -53,7 +53,7 @@ impl<'a> FileInfo<'a> {
     }
 }
 
-/// What was worked out from one file alone.
+/// What was worked out from one file: from it alone, but for `derived`.
 #[derive(Clone, Copy, Default)]
 pub struct Content<'a> {
     /// The bytes of a `FactsBuf`, or none.
@@ -62,11 +62,37 @@ pub struct Content<'a> {
     pub terms: &'a [u8],
     /// What the file offers to the whole project.
     pub keys: &'a [Key],
+    pub derived: Derived<'a>,
+}
+
+/// What frameworks add to a file, which may depend on other files.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Derived<'a> {
+    /// The file's facts with the additions, or none if there are none.
+    pub facts: &'a [u8],
+    /// What it offers beyond its own keys.
+    pub keys: &'a [Key],
 }
 
 impl<'a> Content<'a> {
-    pub(crate) fn parts(self) -> [(Part, &'a [u8]); 3] {
-        [(Part::Keys, self.keys.as_bytes()), (Part::Facts, self.facts), (Part::Terms, self.terms)]
+    /// The facts that readers see, and those of the text alone if they differ.
+    fn both_facts(self) -> [&'a [u8]; 2] {
+        if self.derived.facts.is_empty() { [self.facts, &[]] } else { [self.derived.facts, self.facts] }
+    }
+
+    pub(crate) fn whole_facts(self) -> &'a [u8] {
+        self.both_facts()[0]
+    }
+
+    pub(crate) fn parts(self) -> [(Part, &'a [u8]); 5] {
+        let [whole, parsed] = self.both_facts();
+        [
+            (Part::Keys, self.keys.as_bytes()),
+            (Part::DerivedKeys, self.derived.keys.as_bytes()),
+            (Part::Facts, whole),
+            (Part::Terms, self.terms),
+            (Part::Parsed, parsed),
+        ]
     }
 }
 
@@ -105,7 +131,11 @@ pub(crate) enum Part {
     Path,
     Label,
     Keys,
+    DerivedKeys,
+    /// With what frameworks add.
     Facts,
+    /// The facts without that, if it is anything.
+    Parsed,
     Terms,
     Links,
 }
@@ -128,7 +158,7 @@ pub(crate) struct Head {
     hash: u64,
     size: u64,
     lines: u32,
-    symbols: u32,
+    pub(crate) symbols: u32,
     gaps: u32,
     pub(crate) calls: Calls,
     kind: u32,
@@ -154,7 +184,7 @@ impl Head {
     };
 
     pub(crate) fn new(info: FileInfo<'_>, content: Content<'_>) -> Self {
-        let facts = Facts::from_bytes(content.facts);
+        let facts = Facts::from_bytes(content.whole_facts());
         Self {
             stamp: info.stamp,
             hash: info.hash,

@@ -27,7 +27,7 @@ pub(crate) enum Inverse {
     RelationsTo,
     /// The few of those that lead from a prototype to its body.
     Prototypes,
-    /// Files, by each key that they publish.
+    /// Files, by each key that they publish. The index is 1 where a framework adds the key.
     Providers,
 }
 
@@ -84,8 +84,11 @@ impl Inverse {
         match self {
             Self::Names => crate::names::list(view, files),
             Self::Providers => {
-                let keys = |file| bytes::rows::<Key>(view.part(file, Part::Keys));
-                by_item(files, |file| keys(file).iter().map(|&key| (provider_key(key), 0)))
+                let keys = |file, part, is_derived: bool| {
+                    let keys = bytes::rows::<Key>(view.part(file, part)).iter();
+                    keys.map(move |&key| (provider_key(key), u32::from(is_derived)))
+                };
+                by_item(files, |file| keys(file, Part::Keys, false).chain(keys(file, Part::DerivedKeys, true)))
             }
             Self::Dependents => by_item(files, |file| view.links(file).lookups.iter().map(|lookup| (lookup.0, 0))),
             Self::Definitions => by_item(files, |file| {

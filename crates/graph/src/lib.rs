@@ -30,7 +30,7 @@ pub use bookmark::{Bookmark, PerFile, Since};
 pub use bytes::{Damaged, Section};
 pub use container::{Identity, OpenError};
 pub use edit::Edit;
-pub use file::{Content, FileInfo, FileKind, Totals};
+pub use file::{Content, Derived, FileInfo, FileKind, Totals};
 pub use queries::Site;
 pub use stop::{Stop, Stopped};
 pub use validate::{Fault, Stage};

@@ -151,8 +151,18 @@ impl View {
 
     /// The files that publish `key`.
     pub fn providers(&self, key: Key) -> Vec<FileId> {
-        let mut files: Vec<_> = self.items(Inverse::Providers, provider_key(key)).map(|item| item.file).collect();
+        self.files_in_order(self.items(Inverse::Providers, provider_key(key)))
+    }
+
+    /// Those that do so by their text alone.
+    pub fn parsed_providers(&self, key: Key) -> Vec<FileId> {
+        self.files_in_order(self.items(Inverse::Providers, provider_key(key)).filter(|item| item.index == 0))
+    }
+
+    fn files_in_order(&self, items: impl Iterator<Item = Item>) -> Vec<FileId> {
+        let mut files: Vec<_> = items.map(|item| item.file).collect();
         files.sort_unstable_by(|&a, &b| self.path_order(a, b));
+        files.dedup();
         files
     }
 

@@ -36,7 +36,7 @@ fn info(path: &str) -> FileInfo<'_> {
 }
 
 fn content(facts: &FactsBuf) -> Content<'_> {
-    Content { facts: facts.as_bytes(), terms: b"terms", keys: &[Key(7)] }
+    Content { facts: facts.as_bytes(), terms: b"terms", keys: &[Key(7)], ..Content::default() }
 }
 
 fn symbol(view: &View, name: &str) -> DefRef {

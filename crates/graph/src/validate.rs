@@ -75,7 +75,8 @@ impl View {
     fn has_sound_facts(&self, file: FileId) -> bool {
         self.content(file);
         let facts = self.facts(file);
-        facts.defs().len() as u64 == self.file_totals(file).symbols && facts.is_well_formed(self.info(file).lines)
+        facts.defs().len() as u64 == self.file_totals(file).symbols
+            && [facts, self.parsed_facts(file)].iter().all(|facts| facts.is_well_formed(self.info(file).lines))
     }
 
     fn has_sound_edges(&self, file: FileId) -> bool {

@@ -12,7 +12,7 @@ use crate::file::{Head, Part};
 use crate::links::Links;
 use crate::overlay::Overlay;
 use crate::snapshot::Snapshot;
-use crate::{Content, FileInfo, FileKind, Identity, OpenError, Site, Stop, Totals};
+use crate::{Content, Derived, FileInfo, FileKind, Identity, OpenError, Site, Stop, Totals};
 
 /// A snapshot and the edits laid over it. Cloning is cheap, and nothing in it ever changes.
 ///
@@ -161,8 +161,20 @@ impl View {
     }
 
     pub fn content(&self, file: FileId) -> Content<'_> {
-        let keys = bytes::rows(self.part(file, Part::Keys));
-        Content { facts: self.part(file, Part::Facts), terms: self.terms(file), keys }
+        let (facts, whole) = match (self.part(file, Part::Parsed), self.part(file, Part::Facts)) {
+            ([], facts) => (facts, &[][..]),
+            both => both,
+        };
+        let derived = Derived { facts: whole, keys: bytes::rows(self.part(file, Part::DerivedKeys)) };
+        Content { facts, terms: self.terms(file), keys: bytes::rows(self.part(file, Part::Keys)), derived }
+    }
+
+    /// What the file's text says by itself, without what frameworks add.
+    pub fn parsed_facts(&self, file: FileId) -> Facts<'_> {
+        match self.part(file, Part::Parsed) {
+            [] => self.facts(file),
+            parsed => facts_of(parsed),
+        }
     }
 
     /// Panics for a reference to a whole file, whose `def` is `NONE`.

@@ -13,7 +13,7 @@ use crate::container::Sink;
 use crate::file::{Calls, Head, Part, Row};
 use crate::inverse::Inverse;
 use crate::snapshot::{Directory, MakePostings, Snapshot};
-use crate::{Content, FileInfo, Identity, View, links};
+use crate::{Content, Derived, FileInfo, Identity, View, links};
 
 /// Takes every file, then every file's resolution, from any number of threads and in any order.
 pub struct SnapshotWriter {
@@ -59,6 +59,19 @@ impl SnapshotWriter {
         });
         let [rows, labels] = [rows.as_bytes(), labels].map(|bytes| Region::copy_of(&[bytes]));
         Ok(View::of(Arc::new(Snapshot::draft(sink.written()?, rows, labels, self.make_postings))))
+    }
+
+    /// Records what frameworks add to a file, once. Ids are those of a draft taken after the last file was added.
+    pub fn derive(&self, file: FileId, derived: Derived<'_>) -> io::Result<()> {
+        let mut state = self.state();
+        let (facts, keys) = (state.sink.append(derived.facts)?, state.sink.append(derived.keys.as_bytes())?);
+        let row = &mut state.rows[file.index()];
+        row.parts[Part::DerivedKeys as usize] = keys;
+        if let Some(whole) = Facts::from_bytes(derived.facts) {
+            row.parts[Part::Parsed as usize] = std::mem::replace(&mut row.parts[Part::Facts as usize], facts);
+            row.head.symbols = whole.defs().len() as u32;
+        }
+        Ok(())
     }
 
     /// Records what the references in `facts` mean. Ids are those of a draft taken after the last file was added.

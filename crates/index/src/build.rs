@@ -9,6 +9,7 @@ use rutter_graph::{Identity, SnapshotWriter, View};
 use rutter_model::FileId;
 
 use crate::activity::{Activity, Phase};
+use crate::derive::{self, Asked};
 use crate::parse::{Cache, Parser};
 use crate::resolve::with_resolver;
 use crate::scan::Found;
@@ -36,7 +37,8 @@ impl Build<'_> {
         *lock(&self.activity.writer) = Some(writer.clone());
         in_own_pool(|| {
             self.parse(&writer)?;
-            self.resolve(&writer)?;
+            let asked = self.derive(&writer)?;
+            self.resolve(&writer, &asked)?;
             self.activity.begin(Phase::Writing, 0);
             Ok(writer.finish(identity)?)
         })
@@ -56,12 +58,28 @@ impl Build<'_> {
         })
     }
 
-    fn resolve(&self, writer: &SnapshotWriter) -> Result<()> {
+    fn derive(&self, writer: &SnapshotWriter) -> Result<Asked> {
+        let draft = writer.draft()?;
+        let files: Vec<FileId> = draft.files().collect();
+        let files: Vec<FileId> = files.into_par_iter().filter(|&file| derive::is_concerned(&draft, file)).collect();
+        self.activity.begin(Phase::Resolving, files.len());
+        derive::with_deriver(&draft, &files, |deriver| {
+            let derive = |&file: &FileId| {
+                self.activity.step()?;
+                let derivation = derive::derive(&draft, deriver, file);
+                writer.derive(file, derive::as_stored(&derivation))?;
+                Ok((file, derivation.lookups))
+            };
+            files.par_iter().map(derive).collect()
+        })
+    }
+
+    fn resolve(&self, writer: &SnapshotWriter, asked: &Asked) -> Result<()> {
         let draft = writer.draft()?;
         let files: Vec<FileId> = draft.files().filter(|&file| draft.kind(file).has_facts()).collect();
         self.activity.begin(Phase::Resolving, files.len());
         // In the order of their paths: neighbours look at the same files.
-        with_resolver(&draft, self.activity, |resolve| {
+        with_resolver(&draft, self.activity, asked, |resolve| {
             files.into_iter().par_bridge().try_for_each(|file| {
                 writer.resolve(file, draft.facts(file), &resolve(file))?;
                 if self.activity.step()?.is_multiple_of(RELEASE_EVERY) {

@@ -6,6 +6,7 @@
 
 mod activity;
 mod build;
+mod derive;
 mod engine;
 mod handle;
 mod parse;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
-use rutter_graph::{Content, Damaged, FileInfo, FileKind, View};
+use rutter_graph::{Content, Damaged, Derived, FileInfo, FileKind, View};
 use rutter_model::{Facts, FactsBuf, FileId, Key};
 use rutter_repo::{Attributes, Linguist, Reason, RepoPath, Root, Stamp};
 use rutter_search::Area;
@@ -56,7 +56,7 @@ impl<'a> Parsed<'a> {
             Some(Held::Reused(bytes)) => bytes,
             None => &[],
         };
-        Content { facts, terms: &self.terms, keys: &self.keys }
+        Content { facts, terms: &self.terms, keys: &self.keys, derived: Derived::default() }
     }
 
     pub(crate) fn facts(&self) -> Option<Facts<'_>> {

@@ -10,7 +10,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use rutter_graph::{Identity, OpenError, SnapshotWriter, View};
+use rutter_graph::{Content, Derived, Identity, OpenError, SnapshotWriter, View};
 use rutter_model::{FileId, Outcome, Resolution};
 use rutter_repo::Output;
 
@@ -27,7 +27,7 @@ fn portable(identity: Identity) -> Identity {
     Identity { folder: 0, ..identity }
 }
 
-/// Writes the facts of some files. Their edges stay out, since an import resolves them afresh.
+/// Writes the facts of some files. Their edges and what frameworks add stay out, since an import works them out afresh.
 pub(crate) fn write(view: &View, files: &[FileId], path: &Path, identity: Identity) -> Result<()> {
     let refuse = |error: io::Error| IndexError::Exchange {
         verb: "write",
@@ -37,7 +37,8 @@ pub(crate) fn write(view: &View, files: &[FileId], path: &Path, identity: Identi
     let output = Output::at(path, "a snapshot", |file| is_snapshot(file).unwrap_or(false)).map_err(refuse)?;
     let mut plain = tempfile::tempfile()?;
     let writer = SnapshotWriter::new(Some(plain.try_clone()?), build::postings);
-    files.iter().try_for_each(|&file| writer.add(view.info(file), view.content(file)))?;
+    let parsed = |file| Content { derived: Derived::default(), ..view.content(file) };
+    files.iter().try_for_each(|&file| writer.add(view.info(file), parsed(file)))?;
     let draft = writer.draft()?;
     for file in draft.files().filter(|&file| draft.kind(file).has_facts()) {
         let outcomes = vec![Outcome::Unknown; draft.facts(file).refs().len()];

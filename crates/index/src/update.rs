@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rutter_graph::{FileInfo, View};
-use rutter_model::{FileId, Lookup};
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_frameworks::Derivation;
+use rutter_graph::{Content, Derived, Edit, FileInfo, View};
+use rutter_model::{Facts, FileId, Lookup};
 use rutter_repo::RepoPath;
 
 use crate::Result;
 use crate::activity::{Activity, Phase};
+use crate::derive::{self, Asked};
 use crate::parse::{Cache, Parsed, Parser, UNSETTLED};
 use crate::resolve::with_resolver;
 use crate::scan::Drift;
@@ -46,40 +49,98 @@ pub(crate) fn lay_over(view: &View, sources: &[Source], parser: &Parser, activit
 }
 
 fn apply<'a>(view: &View, changes: impl Iterator<Item = Change<'a>>, activity: &Activity) -> Result<Option<View>> {
-    let facts_of = |file: FileId| view.kind(file).has_facts().then(|| view.facts(file));
-    let mut edit = view.edit();
-    let (mut replaced, mut questions, mut restamped) = (Vec::new(), Vec::<Lookup>::new(), false);
+    let (mut touches, mut real, mut is_restamped) = (view.edit(), Vec::new(), false);
     for change in changes {
-        match change {
-            Change::Remove(file) => {
-                questions.extend(rutter_resolve::changed(view.path(file), facts_of(file), None));
-                edit.remove(file);
-                replaced.push(file);
+        let stored = match &change {
+            Change::Put(parsed, None) => {
+                view.file(parsed.info().path).map(|file| (file, parsed.info(), view.info(file)))
             }
-            Change::Put(parsed, buffer) => {
-                let info = parsed.info();
-                let old = view.file(info.path);
-                match old.filter(|_| buffer.is_none()).map(|file| (file, view.info(file))) {
-                    Some((_, stored)) if stored == info => {}
-                    Some((file, stored)) if FileInfo { stamp: info.stamp, ..stored } == info => {
-                        edit.restamp(file, info.stamp);
-                        restamped = true;
-                    }
-                    _ => {
-                        questions.extend(rutter_resolve::changed(info.path, old.and_then(facts_of), parsed.facts()));
-                        replaced.push(edit.put(info, parsed.content(), buffer));
-                    }
-                }
+            _ => None,
+        };
+        match stored {
+            Some((_, info, stored)) if stored == info => {}
+            Some((file, info, stored)) if FileInfo { stamp: info.stamp, ..stored } == info => {
+                touches.restamp(file, info.stamp);
+                is_restamped = true;
             }
+            _ => real.push(change),
         }
     }
-    if replaced.is_empty() {
-        return Ok(restamped.then(|| edit.finish()));
+    let view = &if is_restamped { touches.finish() } else { view.clone() };
+    if real.is_empty() {
+        return Ok(is_restamped.then(|| view.clone()));
     }
-    let questions = with_relayed(view, questions);
-    // A compiler's edge rests on no question of the resolver's, so it is found by its target instead.
-    replaced.extend(edit.files_left_dangling());
-    resolve_again(&edit.finish(), replaced, &questions, activity).map(Some)
+
+    let mut edit = view.edit();
+    let mut edited = Vec::new();
+    for change in real {
+        edited.push(match change {
+            Change::Put(parsed, buffer) => edit.put(parsed.info(), parsed.content(), buffer),
+            Change::Remove(file) => {
+                edit.remove(file);
+                file
+            }
+        });
+    }
+    let mut staged = Staged::new(edit, edited);
+    let questions = questions(view, &staged.view, &staged.edited, View::parsed_facts);
+    let mut dependents = view.dependents(&questions);
+    let derivations = derive::after_edit(view, &staged.view, &staged.edited, &dependents);
+    let had_additions = |&file: &FileId| has_facts(view, file) && view.content(file).derived != Derived::default();
+    if !derivations.is_empty() || staged.edited.iter().any(had_additions) {
+        staged = staged.with_additions(view, &derivations);
+        dependents.extend(view.dependents(&self::questions(view, &staged.view, &staged.edited, View::facts)));
+    }
+    let asked = derivations.into_iter().map(|(file, derivation)| (file, derivation.lookups)).collect();
+    resolve_again(staged, dependents, &asked, activity).map(Some)
+}
+
+/// A view whose files are in place, and not yet resolved.
+struct Staged {
+    view: View,
+    /// The files that were put or removed.
+    edited: Vec<FileId>,
+    /// Those with an edge to something that is gone. A compiler's edge rests on no question, and is found only so.
+    dangling: Vec<FileId>,
+}
+
+impl Staged {
+    fn new(edit: Edit<'_>, edited: Vec<FileId>) -> Self {
+        Self { dangling: edit.files_left_dangling(), view: edit.finish(), edited }
+    }
+
+    /// The same edit of `old` once more, with what frameworks add. So edges to what they still add stay as they are.
+    fn with_additions(self, old: &View, derivations: &[(FileId, Derivation)]) -> Self {
+        let additions: FxHashMap<FileId, Derived<'_>> =
+            derivations.iter().map(|(file, derivation)| (*file, derive::as_stored(derivation))).collect();
+        let (Self { view, mut edited, .. }, mut edit) = (self, old.edit());
+        let own: FxHashSet<FileId> = edited.iter().copied().collect();
+        let differs = |file: &FileId| !own.contains(file) && view.content(*file).derived != additions[file];
+        edited.extend(derivations.iter().map(|(file, _)| *file).filter(differs));
+        for &file in &edited {
+            if view.contains(file) {
+                let content =
+                    Content { derived: additions.get(&file).copied().unwrap_or_default(), ..view.content(file) };
+                edit.put(view.info(file), content, view.buffer(file).cloned());
+            } else {
+                edit.remove(file);
+            }
+        }
+        Self::new(edit, edited)
+    }
+}
+
+fn has_facts(view: &View, file: FileId) -> bool {
+    file.index() < view.file_bound() && view.contains(file) && view.kind(file).has_facts()
+}
+
+/// The questions that have a new answer since the `edited` files went from `old` to `new`.
+fn questions(old: &View, new: &View, edited: &[FileId], facts: fn(&View, FileId) -> Facts<'_>) -> Vec<Lookup> {
+    let changed = |&file: &FileId| {
+        let [before, after] = [old, new].map(|view| has_facts(view, file).then(|| facts(view, file)));
+        rutter_resolve::changed(new.path(file), before, after)
+    };
+    with_relayed(old, edited.iter().flat_map(changed).collect())
 }
 
 /// Adds those of the files that vouch for answers which many others use, as a barrel does for what it passes on.
@@ -91,15 +152,16 @@ pub(crate) fn with_relayed(view: &View, mut questions: Vec<Lookup>) -> Vec<Looku
     questions
 }
 
-/// Resolves the files whose edges are `void`, and those that asked any of `questions`.
-fn resolve_again(staged: &View, mut void: Vec<FileId>, questions: &[Lookup], activity: &Activity) -> Result<View> {
+/// Resolves the files whose edges are void, the `dependents`, and those that were derived again.
+fn resolve_again(staged: Staged, dependents: Vec<FileId>, asked: &Asked, activity: &Activity) -> Result<View> {
+    let (mut void, staged) = ([staged.edited, staged.dangling].concat(), &staged.view);
     void.sort_unstable();
-    let mut files = [staged.dependents(questions), void.clone()].concat();
+    let mut files = [dependents, void.clone(), asked.keys().copied().collect()].concat();
     files.retain(|&file| staged.kind(file).has_facts());
     files.sort_unstable();
     files.dedup();
     activity.begin(Phase::Resolving, files.len());
-    let resolutions = with_resolver(staged, activity, |resolve| {
+    let resolutions = with_resolver(staged, activity, asked, |resolve| {
         files
             .into_par_iter()
             .panic_fuse()

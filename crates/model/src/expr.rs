@@ -109,6 +109,17 @@ pub enum Expr {
     Spread(ExprId),
     /// A setting's value in a manifest.
     Text(Str),
+    /// The definition of another file, or of this one, that a framework has found: the `ordinal`-th called `name`.
+    /// With no name, it is the file.
+    Symbol {
+        file: Str,
+        name: Str,
+        ordinal: u32,
+    },
+    /// What any file binds globally under this name, such as a translation key.
+    Global(Str),
+    /// The route that fits this [`Endpoint`](crate::Endpoint) best.
+    Request(Str),
 }
 
 /// A field of an expression that names a row.
@@ -164,7 +175,15 @@ impl Expr {
             | Self::Record(scope)
             | Self::This(scope)
             | Self::Super(scope) => visit(Operand::Scope(*scope)),
-            Self::Namespace(text) | Self::Builtin(text) | Self::Text(text) => visit(Operand::Str(text)),
+            Self::Namespace(text)
+            | Self::Builtin(text)
+            | Self::Text(text)
+            | Self::Global(text)
+            | Self::Request(text) => visit(Operand::Str(text)),
+            Self::Symbol { file, name, .. } => {
+                visit(Operand::Str(file));
+                visit(Operand::Str(name));
+            }
         }
     }
 }
@@ -175,7 +194,7 @@ impl Expr {
 pub(crate) struct Packed([u32; 4]);
 
 /// The tags of the kinds of value start here. Their first word is what they are like.
-const LITERAL: u32 = 32;
+const LITERAL: u32 = 40;
 const COMPOUND: u32 = 48;
 
 impl Packed {
@@ -189,6 +208,11 @@ impl Packed {
     #[inline]
     pub(crate) fn like(self) -> Option<ExprId> {
         (self.0[0] >= LITERAL).then_some(ExprId(self.0[1]))
+    }
+
+    /// What a value is like is never a value itself, so a replacement is seen through by `plain`.
+    pub(crate) fn with_plain_like(self, plain: impl FnOnce(ExprId) -> ExprId) -> Self {
+        self.value().zip(self.like()).map_or(self, |(value, like)| Self::of_value(value, plain(like)))
     }
 
     #[inline]
@@ -251,6 +275,9 @@ impl From<Expr> for Packed {
             Expr::Spread(value) => [26, value.0, 0, 0],
             Expr::Text(text) => [27, text.0, 0, 0],
             Expr::Without { base, excluded } => [28, base.0, excluded.0, 0],
+            Expr::Symbol { file, name, ordinal } => [29, file.0, name.0, ordinal],
+            Expr::Global(name) => [30, name.0, 0, 0],
+            Expr::Request(endpoint) => [31, endpoint.0, 0, 0],
         })
     }
 }
@@ -288,6 +315,9 @@ impl From<Packed> for Expr {
             26 => Self::Spread(ExprId(a)),
             27 => Self::Text(Str(a)),
             28 => Self::Without { base: ExprId(a), excluded: ExprId(b) },
+            29 => Self::Symbol { file: Str(a), name: Str(b), ordinal: c },
+            30 => Self::Global(Str(a)),
+            31 => Self::Request(Str(a)),
             _ => Self::Unknown,
         }
     }
@@ -299,7 +329,7 @@ mod tests {
 
     #[test]
     fn every_tag_survives_packing() {
-        for tag in 1..=28 {
+        for tag in 1..=31 {
             let expr = Expr::from(Packed([tag, 5, 6, 7]));
             assert_ne!(expr, Expr::Unknown);
             assert_eq!(Packed::from(expr).0[0], tag);

@@ -141,6 +141,15 @@ impl<'a> Facts<'a> {
         self.str(self.header.doc)
     }
 
+    pub(crate) fn doc_id(self) -> Str {
+        self.header.doc
+    }
+
+    /// Every name, literal, signature and comment that it keeps, in the order of their ids.
+    pub fn strings(self) -> impl Iterator<Item = &'a str> {
+        self.table::<StrRow>(Table::Strings).indexes().map(move |id| self.str(Str(id)))
+    }
+
     pub fn str(self, id: Str) -> &'a str {
         str::from_utf8(self.spelling(id)).unwrap_or("")
     }
@@ -164,6 +173,16 @@ impl<'a> Facts<'a> {
 
     pub fn def_ids(self) -> impl DoubleEndedIterator<Item = DefId> + use<> {
         self.defs().indexes().map(DefId)
+    }
+
+    /// In the order of their ids, and so those of the text first.
+    pub fn defs_named<'n>(self, name: &'n str) -> impl Iterator<Item = DefId> + use<'a, 'n> {
+        self.def_ids().filter(move |&id| self.spelling(self.def(id).name) == name.as_bytes())
+    }
+
+    /// The definitions that frameworks add, which follow those of the text.
+    pub fn derived_def_ids(self) -> impl DoubleEndedIterator<Item = DefId> + use<> {
+        self.defs().slice(self.defs().partition_point(|def| !def.is_derived())..).indexes().map(DefId)
     }
 
     #[inline(always)]
@@ -224,13 +243,23 @@ impl<'a> Facts<'a> {
     }
 
     #[inline]
+    pub(crate) fn all_lists(self) -> Rows<'a, ExprId> {
+        self.table(Table::Lists)
+    }
+
+    #[inline]
+    pub(crate) fn all_params(self) -> Rows<'a, Param> {
+        self.table(Table::Params)
+    }
+
+    #[inline]
     pub fn list(self, list: List) -> Rows<'a, ExprId> {
-        self.table(Table::Lists).slice(list.range())
+        self.all_lists().slice(list.range())
     }
 
     #[inline]
     pub fn params(self, scope: Scope) -> Rows<'a, Param> {
-        self.table(Table::Params).slice(scope.params.range())
+        self.all_params().slice(scope.params.range())
     }
 
     /// The bindings of `name`, ordered by scope and then by position.

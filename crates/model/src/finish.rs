@@ -53,7 +53,7 @@ impl Tables {
     }
 
     /// Each expression that a row of another table names.
-    fn each_root(&mut self, mut visit: impl FnMut(&mut ExprId)) {
+    pub(crate) fn each_root(&mut self, mut visit: impl FnMut(&mut ExprId)) {
         for scope in &mut self.scopes {
             visit(&mut scope.subject);
             visit(&mut scope.result);
@@ -76,6 +76,8 @@ impl Tables {
         self.decorators.sort_by_key(|row| row.def);
 
         // Names are numbered before prose, so that the many columns of names stay narrow.
+        self.defs.iter_mut().for_each(|row| strings.renumber(&mut row.framework));
+        self.refs.iter_mut().for_each(|row| strings.renumber(&mut row.framework));
         self.refs.iter_mut().for_each(|row| strings.renumber(&mut row.name));
         self.params.iter_mut().for_each(|row| strings.renumber(&mut row.name));
         self.scopes.iter_mut().for_each(|row| strings.renumber(&mut row.path));

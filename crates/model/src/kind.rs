@@ -57,6 +57,12 @@ byte_enum! {
         Property = "property",
         Variable = "variable",
         Constant = "constant",
+        /// A way in, named by its [`Endpoint`](crate::Endpoint): an HTTP route, a gRPC method or a subscription.
+        Route = "route",
+        /// A name that code gives as a string: a translation key, a setting, an environment variable.
+        Key = "key",
+        /// A table of a database. Its columns are fields.
+        Table = "table",
     }
 }
 
@@ -75,7 +81,7 @@ impl Kind {
     }
 
     pub fn is_data(self) -> bool {
-        matches!(self, Self::Variant | Self::Field | Self::Property | Self::Variable | Self::Constant)
+        matches!(self, Self::Variant | Self::Field | Self::Property | Self::Variable | Self::Constant | Self::Key)
     }
 }
 
@@ -161,6 +167,8 @@ byte_enum! {
         Type = "type",
         /// A compiler's own index said so.
         Compiler = "compiler",
+        /// A rule of the framework that the reference names.
+        Framework = "framework",
     }
 }
 

@@ -4,6 +4,7 @@
 //! This crate must know nothing else: no parser, no file system, and of a language only its name.
 
 mod details;
+mod endpoint;
 mod expr;
 mod facts;
 mod finish;
@@ -12,12 +13,14 @@ mod ids;
 mod kind;
 mod language;
 pub mod packed;
+mod reopen;
 mod resolution;
 mod rows;
 mod tables;
 mod value;
 
 pub use details::{Contract, Detailed, Details, Fault, Word, WordKind, Written, WrittenParam};
+pub use endpoint::{Endpoint, Fit, Protocol};
 pub use expr::Expr;
 pub use facts::{Facts, FactsBuf};
 pub use ids::{DefId, DefRef, ExprId, FileId, List, Name, PathId, RefId, ScopeId, Span, Str};

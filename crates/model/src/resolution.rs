@@ -50,6 +50,13 @@ impl Resolution {
 #[repr(transparent)]
 pub struct Key(pub u64);
 
+impl Key {
+    /// That of the files which bind `name` for all others, with [`BindingFlags::GLOBAL`](crate::BindingFlags::GLOBAL).
+    pub fn global(name: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), 1))
+    }
+}
+
 /// The hash of a question about another file. A collision only costs a needless re-resolution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(transparent)]

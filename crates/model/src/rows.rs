@@ -41,6 +41,8 @@ pub struct Def {
     pub end: u32,
     /// A hash of its tokens other than its own name: blind to layout, comments, a rename and a move.
     pub shape: u32,
+    /// The framework that makes it, if no text does. It then has lines, but no offsets.
+    pub framework: Str,
     pub flags: DefFlags,
     pub(crate) kind: u32,
 }
@@ -63,6 +65,7 @@ impl Def {
             start: 0,
             end: 0,
             shape: 0,
+            framework: Str::NONE,
             flags: DefFlags::empty(),
             kind: kind as u32,
         }
@@ -70,6 +73,10 @@ impl Def {
 
     pub fn kind(&self) -> Kind {
         Kind::from_byte(self.kind as u8)
+    }
+
+    pub fn is_derived(&self) -> bool {
+        self.framework != Str::NONE
     }
 }
 
@@ -246,6 +253,8 @@ flags! {
         const EXPORTS_ONLY = 1 << 9;
         /// A variable that a call may mean, in a language that keeps functions and variables apart.
         const CALLABLE = 1 << 10;
+        /// Any file of any language finds it, through [`Expr::Global`](crate::Expr::Global).
+        const GLOBAL = 1 << 11;
     }
 }
 
@@ -262,6 +271,8 @@ pub struct Ref {
     pub line: u32,
     /// The byte offset of the token in its line.
     pub column: u32,
+    /// The framework whose rule says what it means, if any.
+    pub framework: Str,
     /// A [`Role`], and [`Ref::WRITE`].
     pub(crate) role: u32,
 }
@@ -270,7 +281,7 @@ impl Ref {
     const WRITE: u32 = 1 << 3;
 
     pub fn new(role: Role, name: Str, expr: ExprId) -> Self {
-        Self { name, expr, within: DefId::NONE, line: 0, column: 0, role: role as u32 }
+        Self { name, expr, within: DefId::NONE, line: 0, column: 0, framework: Str::NONE, role: role as u32 }
     }
 
     pub fn role(&self) -> Role {

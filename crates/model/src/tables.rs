@@ -20,7 +20,7 @@ pub struct Tables {
     pub(crate) lists: Vec<ExprId>,
     /// Where each string ends in `text`, after a zero.
     pub(crate) string_ends: Vec<u32>,
-    text: String,
+    pub(crate) text: String,
 }
 
 impl Default for Tables {
@@ -46,9 +46,10 @@ impl Default for Tables {
 impl Tables {
     /// Stores a string. The caller must give all bindings of one name the same id.
     pub fn add_str(&mut self, text: &str) -> Str {
-        if text.is_empty() {
-            return Str::NONE;
-        }
+        if text.is_empty() { Str::NONE } else { self.push_str(text) }
+    }
+
+    pub(crate) fn push_str(&mut self, text: &str) -> Str {
         self.text.push_str(text);
         self.string_ends.push(self.text.len() as u32);
         Str(self.string_ends.len() as u32 - 2)
@@ -70,7 +71,7 @@ impl Tables {
         self.add_packed(Packed::of_value(value, self.plain(like)))
     }
 
-    fn add_packed(&mut self, packed: Packed) -> ExprId {
+    pub(crate) fn add_packed(&mut self, packed: Packed) -> ExprId {
         self.exprs.push(packed);
         ExprId(self.exprs.len() as u32 - 1)
     }

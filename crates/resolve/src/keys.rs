@@ -76,6 +76,9 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
         if scope.kind() == ScopeKind::Namespace && is_member(binding) {
             keys.push(member(family, &rules.namespace(path, facts.str(scope.path)), name));
         }
+        if binding.flags.contains(BindingFlags::GLOBAL) {
+            keys.push(Key::global(name));
+        }
         if is_open_method(facts, binding) {
             keys.push(open_method(family, name));
         }

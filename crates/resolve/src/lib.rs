@@ -14,11 +14,12 @@ mod standalone;
 mod surface;
 mod ty;
 
-pub use engine::relayed;
+pub use engine::{Ancestor, Inquiry, Origin, relayed};
 pub use keys::published;
-use rutter_model::{Facts, FileId, Key, Resolution};
+use rutter_model::{Facts, FileId, Key, Lookup, Resolution};
 pub use standalone::{Names, Standalone};
 pub use surface::changed;
+pub use ty::{File, Symbol};
 
 /// The files of one project at one moment.
 pub trait Project: Sync {
@@ -32,6 +33,10 @@ pub trait Project: Sync {
     fn providers(&self, key: Key) -> Vec<FileId>;
     /// The standard-library stubs of a language family.
     fn prelude(&self, family: &str) -> Option<Facts<'_>>;
+    /// Whether the whole file is test code.
+    fn is_test(&self, _file: FileId) -> bool {
+        false
+    }
     /// Called before each reference. It may unwind, if nobody waits for the result any more.
     fn check_wanted(&self) {}
 }
@@ -51,6 +56,13 @@ impl<'p> Resolver<'p> {
     pub fn resolve(&self, file: FileId) -> Resolution {
         let arena = bumpalo::Bump::new();
         engine::Engine::new(&self.sources, &self.shared, &arena, file).resolve()
+    }
+
+    /// Lets `ask` put questions of its own from one file. Its answer holds as a resolution with these lookups would.
+    pub fn inquire<T>(&self, file: FileId, ask: impl FnOnce(&mut Inquiry<'_>) -> T) -> (T, Vec<Lookup>) {
+        let arena = bumpalo::Bump::new();
+        let mut inquiry = Inquiry(engine::Engine::new(&self.sources, &self.shared, &arena, file).guessing_paths(None));
+        (ask(&mut inquiry), inquiry.0.sorted_lookups())
     }
 }
 

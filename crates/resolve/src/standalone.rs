@@ -45,7 +45,8 @@ impl Standalone<'_> {
 
 impl Names for RefCell<Engine<'_>> {
     fn paths(&self, expr: ExprId) -> Vec<String> {
-        self.borrow_mut().likely_paths(expr)
+        let home = self.borrow().home();
+        self.borrow_mut().likely_paths(home, expr)
     }
 }
 

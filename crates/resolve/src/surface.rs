@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 use rutter_model::{
-    Binding, BindingFlags, DefId, Expr, ExprId, Facts, List, Lookup, Name, Rows, ScopeId, ScopeKind, Str,
+    Binding, BindingFlags, DefId, Expr, ExprId, Facts, List, Lookup, Name, Rows, ScopeId, ScopeKind, Str, Value,
 };
 
 use crate::keys;
@@ -59,6 +59,9 @@ fn answers(path: &str, facts: Facts<'_>) -> FxHashMap<Lookup, u64> {
             about(!facts.name(facts.def(parent).name).hash, identity);
         }
     }
+    for row in facts.decorators() {
+        about(facts.name(facts.def(row.def).name).hash, mix((digest.def(row.def), row.param, digest.expr(row.expr))));
+    }
     let mut previous_from = 0;
     for binding in facts.bindings() {
         let value = mix((digest.binding(binding), binding.from == previous_from));
@@ -107,8 +110,12 @@ impl<'a> Digest<'a> {
             let what = (digest.scope(scope.parent), scope.kind(), facts.str(scope.path), digest.def(scope.def));
             digest.scopes.push(numbered(mix(what)));
         }
-        for expr in facts.exprs() {
-            digest.exprs.push(mix((std::mem::discriminant(&expr), digest.operands(expr))));
+        for (id, expr) in facts.expr_ids().zip(facts.exprs()) {
+            let written = facts.value(id).map(|value| match value {
+                Value::Literal(kind, text) => mix((kind, facts.str(text))),
+                Value::Compound(kind, parts) => mix((kind, digest.list(parts))),
+            });
+            digest.exprs.push(mix((std::mem::discriminant(&expr), digest.operands(expr), written)));
         }
         digest
     }
@@ -184,7 +191,12 @@ impl<'a> Digest<'a> {
             Expr::Function(scope) | Expr::Record(scope) | Expr::This(scope) | Expr::Super(scope) => self.scope(scope),
             Expr::Parameter { closure, index } => mix((self.scope(closure), index)),
             Expr::Module { specifier, scope } => mix((self.str(specifier), self.scope(scope))),
-            Expr::Namespace(text) | Expr::Builtin(text) | Expr::Text(text) => mix(self.str(text)),
+            Expr::Namespace(text)
+            | Expr::Builtin(text)
+            | Expr::Text(text)
+            | Expr::Global(text)
+            | Expr::Request(text) => mix(self.str(text)),
+            Expr::Symbol { file, name, ordinal } => mix((self.str(file), self.str(name), ordinal)),
         }
     }
 }

@@ -27,10 +27,10 @@ impl<'a> Source<'a> {
 /// Expressions, definitions and the nesting of scopes may be read freely. Bindings and signatures
 /// must be read through the engine, which records that the answer depends on them.
 #[derive(Clone, Copy)]
-pub(crate) struct File<'a>(pub(crate) &'a Source<'a>);
+pub struct File<'a>(pub(crate) &'a Source<'a>);
 
 impl<'a> File<'a> {
-    pub(crate) fn path(self) -> &'a str {
+    pub fn path(self) -> &'a str {
         self.0.path
     }
 
@@ -104,23 +104,23 @@ impl<'a> Place<'a> {
     }
 }
 
-/// A definition of some file. With [`DefId::NONE`], which only a [`Target`] holds, it is the file.
+/// A definition of some file. With [`DefId::NONE`] it is the file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Symbol<'a> {
-    pub(crate) file: File<'a>,
-    pub(crate) def: DefId,
+pub struct Symbol<'a> {
+    pub file: File<'a>,
+    pub def: DefId,
 }
 
 impl<'a> Symbol<'a> {
-    pub(crate) fn row(self) -> Option<Def> {
+    pub fn row(self) -> Option<Def> {
         self.file.defs().get(self.def.index())
     }
 
-    pub(crate) fn name(self) -> Name<'a> {
+    pub fn name(self) -> Name<'a> {
         self.row().map_or_else(|| Name::new(""), |def| self.file.name(def.name))
     }
 
-    pub(crate) fn has(self, flag: DefFlags) -> bool {
+    pub fn has(self, flag: DefFlags) -> bool {
         self.row().is_some_and(|def| def.flags.intersects(flag))
     }
 

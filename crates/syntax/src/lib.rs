@@ -62,5 +62,12 @@ pub fn prelude(family: &str) -> Option<Facts<'static>> {
     languages().iter().filter(|language| language.family == family).find_map(|language| language.prelude_facts())
 }
 
+/// The same followed by `more`, in the language of that prelude. None if there is no more.
+pub fn prelude_with(family: &str, more: &str) -> Option<FactsBuf> {
+    let mut of_family = languages().iter().filter(|language| language.family == family && !more.is_empty());
+    let language = of_family.clone().find(|language| !language.prelude.is_empty()).or_else(|| of_family.next())?;
+    Some(extract(language, &format!("{}\n{more}\n", language.prelude)))
+}
+
 #[cfg(test)]
 mod tests;

@@ -39,11 +39,12 @@ pub(super) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// None if the site is no call, or spreads a collection.
+    /// None if the site is no call, spreads a collection, or goes through a framework.
     pub(super) fn at(view: &'a View, site: Site) -> Option<Self> {
-        let facts = view.facts(site.file);
-        let (Expr::Call { callee, args } | Expr::New { ty: callee, args }) = facts.expr(view.reference(site).expr)
-        else {
+        let (facts, reference) = (view.facts(site.file), view.reference(site));
+        // A framework hands on what it likes.
+        let reference = Some(reference).filter(|it| it.framework.get().is_none())?;
+        let (Expr::Call { callee, args } | Expr::New { ty: callee, args }) = facts.expr(reference.expr) else {
             return None;
         };
         let is_on_type = match facts.expr(callee) {

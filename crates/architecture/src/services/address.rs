@@ -1,6 +1,8 @@
 //! Paths and URLs, and which route a request reaches.
 
-use super::{ANY, Protocol, Request, Route};
+use rutter_model::Endpoint;
+
+use super::{Request, Route};
 use crate::join_paths;
 
 /// Stands for text that is only known at run time.
@@ -46,51 +48,8 @@ fn is_public(origin: &str) -> bool {
 
 /// Of `routes`, the keys of those that fit the request best. A literal part fits better than a parameter.
 pub fn best_routes<'r, K>(request: &Request, routes: impl Iterator<Item = (K, &'r Route)>) -> Vec<K> {
-    let fitting: Vec<(MatchQuality, K)> = routes.filter_map(|(key, route)| Some((fit(request, route)?, key))).collect();
-    let best = fitting.iter().map(|(fit, _)| *fit).max();
-    fitting.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, key)| key).collect()
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct MatchQuality {
-    /// False if the route's start is taken to lie in the request's unknown base.
-    is_whole: bool,
-    literals: usize,
-}
-
-fn fit(request: &Request, route: &Route) -> Option<MatchQuality> {
-    if request.protocol != route.protocol || route.method != ANY && request.method != route.method {
-        return None;
-    }
-    if request.protocol != Protocol::Http {
-        return (request.path == route.path).then(MatchQuality::default);
-    }
-    let based = request.path.strip_prefix(UNKNOWN);
-    let asked = based.or(request.path.starts_with('/').then_some(&request.path))?;
-    let [asked, served] = [asked, &route.path].map(|path| Vec::from_iter(path.split('/').filter(|it| !it.is_empty())));
-    let whole = literals(&asked, &served).map(|literals| MatchQuality { is_whole: true, literals });
-    let ending = || {
-        let (start, end) = served.split_at(served.len().checked_sub(asked.len())?);
-        let is_plain = based.is_some() && !start.iter().any(|part| is_parameter(part));
-        literals(&asked, end).filter(|_| is_plain).map(|literals| MatchQuality { is_whole: false, literals })
-    };
-    // Parameters alone fit anything, and so prove nothing.
-    let is_telling = |fit: &MatchQuality| fit.literals > 0 || served.is_empty() && based.is_none();
-    whole.filter(is_telling).or_else(ending).filter(is_telling)
-}
-
-fn literals(asked: &[&str], served: &[&str]) -> Option<usize> {
-    let takes_the_rest = |part: &&str| part.contains('*') || part.contains("...") || part.starts_with("<path:");
-    let is_open = served.last().is_some_and(takes_the_rest) && asked.len() > served.len();
-    let fits = |(asked, served): (&&str, &&str)| match is_parameter(served) {
-        true => Some(0),
-        false => asked.eq_ignore_ascii_case(served).then_some(1),
-    };
-    (is_open || asked.len() == served.len()).then(|| asked.iter().zip(served).map(fits).sum())?
-}
-
-fn is_parameter(part: &str) -> bool {
-    part.starts_with(':') || part.contains(['{', '<', '[', '*'])
+    let routes = routes.map(|(key, route)| (key, Endpoint { method: &route.method, path: &route.path }));
+    Endpoint { method: &request.method, path: &request.path }.best(routes)
 }
 
 #[cfg(test)]

@@ -35,8 +35,6 @@ pub(super) enum Rule {
     Group,
     /// Puts the routers among its arguments, or the routes written in them, under a prefix.
     Mount,
-    /// The same, where a prefix that is given replaces the router's own.
-    Remount,
     /// Makes a router, perhaps with a prefix of its own.
     NewRouter,
     /// Sets a prefix for all the framework's routes.
@@ -158,18 +156,6 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
             ("add_api_route", Route),
             ("APIRouter", NewRouter),
             ("include_router mount", Mount),
-        ],
-    ),
-    Framework::new(
-        "Flask",
-        Some(LanguageId::Python),
-        &["flask", "route"],
-        &[
-            (VERBS, Annotation(ANY)),
-            ("route", Annotation("GET")),
-            ("add_url_rule", Route),
-            ("Blueprint", NewRouter),
-            ("register_blueprint", Remount),
         ],
     ),
     Framework::new("Django", Some(LanguageId::Python), &["urlpatterns"], &[("path re_path url", RelativeRoute)])

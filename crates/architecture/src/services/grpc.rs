@@ -82,7 +82,9 @@ impl Contract {
                 protocol: Protocol::Grpc,
                 method: RPC.into(),
                 path: self.path(facts.str(def.name)).filter(|_| has_body)?,
-                framework: "gRPC",
+                framework: "gRPC".into(),
+                guards: Vec::new(),
+                is_derived: false,
                 file,
                 line: def.line,
                 handler: Some(DefRef { file, def: id }),
@@ -99,7 +101,15 @@ impl Contract {
             // A namesake of the project's own, such as a wrapper, is an ordinary call.
             let is_own = target_of(view, site).is_some_and(|target| !is_generated(view, target.file));
             let (method, line, caller) = (RPC.into(), found.line, user_of(view, site));
-            (!is_own).then_some(Request { protocol: Protocol::Grpc, method, path, file, line, caller })
+            (!is_own).then_some(Request {
+                protocol: Protocol::Grpc,
+                method,
+                path,
+                file,
+                line,
+                caller,
+                is_derived: false,
+            })
         };
         (0..).map(RefId).zip(facts.refs()).filter(|(_, it)| it.role() == Role::Call).filter_map(request).collect()
     }

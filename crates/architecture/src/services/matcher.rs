@@ -23,6 +23,9 @@ impl Matcher {
         let mut found = Vec::new();
         for &((own, request), (project, route)) in &self.pairs {
             let (request, route) = (&projects[own].1.requests[request], &projects[project].1.routes[route]);
+            if own == project && request.is_derived && route.is_derived {
+                continue;
+            }
             found.extend(route.targets(projects[project].0, &request.method).into_iter().map(|symbol| Bridge {
                 caller: Node { project: own, symbol: request.caller },
                 callee: Node { project, symbol },

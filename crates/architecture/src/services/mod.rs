@@ -5,6 +5,7 @@
 
 mod address;
 mod code;
+mod derived;
 mod frameworks;
 mod grpc;
 mod handlers;
@@ -20,7 +21,8 @@ use std::ops::RangeInclusive;
 
 use rutter_analysis::{members, with_body};
 use rutter_graph::{Site, View};
-use rutter_model::{DefRef, FileId, RefId, Role};
+pub use rutter_model::Protocol;
+use rutter_model::{DefRef, Endpoint, FileId, RefId, Role};
 
 pub use self::address::best_routes;
 pub use self::grpc::Contract;
@@ -28,15 +30,7 @@ use self::lookup::target_of;
 pub use self::matcher::Matcher;
 pub use self::scanner::Scanner;
 
-/// The method of a route that takes every one.
-const ANY: &str = "ANY";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Protocol {
-    Http,
-    Grpc,
-    Topic,
-}
+const ANY: &str = Endpoint::ANY;
 
 /// A way in: an HTTP route, a gRPC method, or a subscription.
 #[derive(Clone, Debug)]
@@ -46,12 +40,16 @@ pub struct Route {
     pub method: String,
     /// With every prefix; or `Service/Method`; or the topic.
     pub path: String,
-    pub framework: &'static str,
+    pub framework: String,
+    /// The guards and middleware that it is known to have, outermost first.
+    pub guards: Vec<String>,
     pub file: FileId,
     pub line: u32,
     pub handler: Option<DefRef>,
     /// The lines of a handler that is written in place and has no name.
     pub inline: Option<RangeInclusive<u32>>,
+    /// It is a definition of the graph.
+    pub is_derived: bool,
 }
 
 /// A call of some route, or a message to a topic.
@@ -64,6 +62,8 @@ pub struct Request {
     pub file: FileId,
     pub line: u32,
     pub caller: DefRef,
+    /// It is a reference of the graph.
+    pub is_derived: bool,
 }
 
 /// Both lists are in the order of their places. Tests are left out.
@@ -71,16 +71,6 @@ pub struct Request {
 pub struct Services {
     pub routes: Vec<Route>,
     pub requests: Vec<Request>,
-}
-
-impl Protocol {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Http => "http",
-            Self::Grpc => "grpc",
-            Self::Topic => "topic",
-        }
-    }
 }
 
 impl Services {

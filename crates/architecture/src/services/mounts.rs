@@ -83,7 +83,7 @@ pub(super) fn join(view: &View, files: &[Arc<Findings>]) -> Services {
             services.routes.push(route.clone());
             continue;
         }
-        let global = global.get(route.framework).map_or("", String::as_str);
+        let global = global.get(&*route.framework).map_or("", String::as_str);
         for path in tree.paths(&place.router, &format!("{}/{}", place.prefix, route.path)) {
             let path = with_names(view, crate::join_paths(global, &path), route.handler);
             services.routes.push(Route { path, ..route.clone() });

@@ -13,7 +13,7 @@ use rutter_search::files_with_any;
 use super::frameworks::{FRAMEWORKS, Framework};
 use super::grpc::{self, Contract, Sides};
 use super::mounts::{self, Findings};
-use super::{Route, Services, pages, scan};
+use super::{Route, Services, derived, pages, scan};
 use crate::reader::{Reader, reading};
 
 type Candidates = BTreeMap<FileId, Vec<&'static Framework>>;
@@ -44,7 +44,8 @@ impl Scanner {
         reading(self, view, read, |scanner, read| {
             let mut candidates = scanner.candidates(view);
             candidates.retain(|_, frameworks| frameworks.iter().any(|framework| framework.is_client()));
-            scanner.scan(view, read, candidates).iter().any(|found| !found.requests.is_empty())
+            derived::has_requests(view)
+                || scanner.scan(view, read, candidates).iter().any(|found| !found.requests.is_empty())
                 || contracts.iter().any(|it| scanner.users_of(it, view, read).values().any(|sides| sides.calls))
         })
     }
@@ -62,6 +63,7 @@ impl Scanner {
                     contract.add_uses(view, file, sides, &mut services);
                 }
             }
+            derived::add(view, &mut services);
             services.routes.sort_by(|a, b| view.path_order(a.file, b.file).then(a.line.cmp(&b.line)));
             services.requests.sort_by(|a, b| view.path_order(a.file, b.file).then(a.line.cmp(&b.line)));
             services

@@ -38,6 +38,8 @@ labels! {
     Property: "",
     Variable: "",
     Constant: "",
+    Key: "translation key, setting or environment variable",
+    Table: "",
     Prototype: "declares what has its body elsewhere",
     Symbol: "any definition",
     Entry: "a heading or key of a document",
@@ -66,6 +68,10 @@ pub(super) fn labels_of(kind: Kind) -> Set {
         Kind::Property => (Is::Property, Is::Symbol),
         Kind::Variable => (Is::Variable, Is::Symbol),
         Kind::Constant => (Is::Constant, Is::Symbol),
+        Kind::Key => (Is::Key, Is::Symbol),
+        Kind::Table => (Is::Table, Is::Symbol),
+        // The label `Route` is that of a layer, whose nodes have more properties.
+        Kind::Route => (Is::Symbol, Is::Symbol),
     };
     Set::of(&[exact as u8, wider as u8, Is::Symbol as u8])
 }

@@ -1,9 +1,8 @@
 //! Any sequence of edits gives the same graph as a fresh build.
 //!
-//! The projects are the resolver's cases, so each language and rule is covered as soon as it has one.
+//! The projects are the cases of the resolver and the frameworks, so each language and rule is covered as soon as it has one.
 //! `ROUNDS=100` tries more seeds, and `CASES=text` only the projects whose title contains the text.
 
-use std::collections::BTreeMap;
 use std::{env, fs};
 
 use fastrand::Rng;
@@ -11,29 +10,10 @@ use rayon::prelude::*;
 use rutter_graph::Stage;
 use rutter_index::Wait;
 
+use crate::cases::{Case, FRAMEWORKS, Files, RESOLVER, cases};
 use crate::project::{Project, difference, dump, view};
 
 const STEPS: usize = 8;
-
-type Files = BTreeMap<String, String>;
-
-/// Each `##` heading of the resolver's cases, with the fenced files under it.
-fn cases() -> Vec<(String, Files)> {
-    let mut cases: Vec<(String, Files)> = Vec::new();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../resolve/tests/cases")).unwrap() {
-        let path = entry.unwrap().path();
-        for section in fs::read_to_string(&path).unwrap().split("\n## ").skip(1) {
-            let file = |block: &str| {
-                let (fence, text) = block.split_once('\n')?;
-                Some((fence.split_once(' ')?.1.to_owned(), format!("{text}\n")))
-            };
-            let title = format!("{}: {}", path.file_name().unwrap().display(), section.lines().next().unwrap());
-            cases.push((title, section.split("\n```").skip(1).step_by(2).filter_map(file).collect()));
-        }
-    }
-    cases.retain(|(title, files)| !files.is_empty() && title.contains(&env::var("CASES").unwrap_or_default()));
-    cases
-}
 
 /// Makes the changes that people and tools make, with no regard for whether the code still works.
 struct Editor<'a> {
@@ -162,12 +142,12 @@ fn fault(title: &str, original: &Files, round: u64) -> Option<String> {
 
 #[test]
 fn edits_give_the_same_graph_as_a_fresh_build() {
-    let cases = cases();
+    let cases = Vec::from_iter([RESOLVER, FRAMEWORKS].into_iter().flat_map(cases));
     assert!(!cases.is_empty());
     let rounds = env::var("ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     // Not the shared pool, which the index needs for its own work while these threads wait for it.
     let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
-    let first_fault = |(title, files): &(String, Files)| (0..rounds).find_map(|round| fault(title, files, round));
+    let first_fault = |Case { title, files, .. }: &Case| (0..rounds).find_map(|round| fault(title, files, round));
     let faults: Vec<String> = pool.install(|| cases.par_iter().filter_map(first_fault).collect());
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }

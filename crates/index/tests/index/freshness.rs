@@ -34,7 +34,7 @@ fn only_what_an_edit_can_affect_is_done_again() {
         let cart = SHOP[0].1;
         assert_eq!(cost(index, || {}), (0, 0));
         assert_eq!(cost(index, || project.write("shop/cart.py", cart)), (0, 0));
-        assert_eq!(cost(index, || project.write("README.md", "# Ours\n")), (0, 0));
+        assert_eq!(cost(index, || project.write("NOTES.txt", "# Ours\n")), (0, 0));
         assert_eq!(cost(index, || project.write("shop/cart.py", format!("def first(): pass\n{cart}"))), (1, 1));
         assert_eq!(users(&view(index), "total"), ["shop/pay.py"]);
         assert_eq!(cost(index, || project.write("shop/cart.py", cart.replace("return Cart()", "return 5"))), (1, 2));
@@ -144,7 +144,7 @@ fn a_buffer_hides_its_file_until_that_is_saved_and_is_never_stored() {
             (RepoPath::new("tools/clock.py").unwrap(), "from shop.pay import pay\ndef draft(): pay()\n".into());
         let buffered = index.set_buffers(vec![buffer], &Wait::FOREVER).unwrap();
         assert_eq!(users(&buffered, "pay"), ["tools/clock.py"; 2]);
-        project.write("README.md", "# Ours\n");
+        project.write("NOTES.txt", "# Ours\n");
         assert_eq!((homes(index, "draft").len(), homes(&project.index(false), "draft").len()), (1, 0));
         project.write("tools/clock.py", "def saved(): pass\n");
         assert_eq!((homes(index, "draft").len(), homes(index, "saved").len()), (0, 1));
@@ -168,7 +168,7 @@ fn what_cannot_be_read_is_listed_with_its_reason() {
     project.write("huge.py", vec![b'x'; 5 << 20]);
     let view = view(&project.index(false));
     let reason = |path| view.info(view.file(path).unwrap()).skip_reason();
-    assert_eq!((reason("logo.png"), reason("README.md")), (Some("binary"), None));
+    assert_eq!((reason("logo.png"), reason("NOTES.txt")), (Some("binary"), None));
     assert!(reason("huge.py").unwrap().starts_with("too large"));
 }
 

@@ -2,8 +2,10 @@
 
 #![allow(clippy::disallowed_methods, reason = "the tests make and damage their own files")]
 
+mod cases;
 mod damage;
 mod edits;
+mod frameworks;
 mod freshness;
 mod project;
 mod scip;

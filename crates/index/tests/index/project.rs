@@ -16,13 +16,14 @@ pub(crate) const SHOP: &[(&str, &str)] = &[
     ("shop/cart.py", "class Cart:\n    def total(self):\n        return 1\n\ndef new_cart():\n    return Cart()\n"),
     ("shop/pay.py", "from shop.cart import new_cart\n\ndef pay():\n    return new_cart().total()\n"),
     ("tools/clock.py", "def now():\n    return 0\n"),
-    ("README.md", "# A shop\n"),
+    ("NOTES.txt", "# A shop\n"),
 ];
 
 pub(crate) struct Project(TempDir);
 
 impl Project {
     pub(crate) fn new(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Self {
+        rutter_grammars::register();
         let project = Self(tempfile::tempdir().unwrap());
         files.iter().for_each(|(path, text)| project.write(path.as_ref(), text));
         project
@@ -92,9 +93,14 @@ pub(crate) fn dump(view: &View) -> String {
     let mut out = format!("{:?}\n", view.totals());
     for file in view.files() {
         let (facts, content) = (view.facts(file), view.content(file));
-        let digest = xxhash_rust::xxh3::xxh3_64(&[content.facts, content.terms].concat());
-        writeln!(out, "{:?} {digest} {:?}", rutter_graph::FileInfo { stamp: 0, ..view.info(file) }, content.keys)
-            .unwrap();
+        let digest = xxhash_rust::xxh3::xxh3_64(&[content.facts, content.derived.facts, content.terms].concat());
+        writeln!(
+            out,
+            "{:?} {digest} {:?}",
+            rutter_graph::FileInfo { stamp: 0, ..view.info(file) },
+            [content.keys, content.derived.keys]
+        )
+        .unwrap();
         for (index, outcome) in (0..).zip(view.outcomes(file)) {
             let at = Site { file, reference: RefId(index) };
             let meaning = match outcome {

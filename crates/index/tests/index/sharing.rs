@@ -75,7 +75,7 @@ fn an_index_that_came_with_the_files_is_not_used() {
 #[test]
 fn with_nowhere_to_write_the_index_lives_in_memory() {
     let project = Project::new(SHOP);
-    let index = project.index_with(Options { data_dir: Some(project.path("README.md/data")), ..Options::default() });
+    let index = project.index_with(Options { data_dir: Some(project.path("NOTES.txt/data")), ..Options::default() });
     assert_eq!(homes(&index, "pay"), ["shop/pay.py"]);
     project.write("tools/clock.py", "def later(): pass\n");
     assert_same(&dump(&view(&index)), &project.fresh(), "in memory");

@@ -78,6 +78,11 @@ impl<'a> Engine<'a> {
                 let is_unnamed = module.target == Target::Outside && module.ty == Ty::Unknown;
                 if is_unnamed { module.with_path(self.root_path(file.str(specifier))) } else { module }
             }
+            Expr::Symbol { file: path, name, ordinal } => {
+                self.addressed(file.str(path), file.name(name), ordinal, want)
+            }
+            Expr::Global(name) => self.global(file.str(name)),
+            Expr::Request(endpoint) => self.requested(file.str(endpoint)),
             Expr::Namespace(path) => Meaning::outside(Ty::Namespace(file.str(path))),
             Expr::Builtin(name) => {
                 let instance = self.builtin(file.str(name), &[]);

@@ -1,4 +1,4 @@
-//! The likely paths of expressions, for a [`Standalone`](crate::Standalone) text. No outcome rests on them.
+//! The likely paths of expressions, for a [`Standalone`](crate::Standalone) text and for frameworks.
 
 use rutter_model::{CompoundKind, DefFlags, Expr, ExprId, FileId, Name, ScopeId};
 
@@ -13,9 +13,8 @@ impl<'a> Engine<'a> {
         Self { guesses_paths: true, host: host.map(|(file, scope)| self.open(file).at(scope)), ..self }
     }
 
-    pub(crate) fn likely_paths(&mut self, id: ExprId) -> Vec<String> {
+    pub(crate) fn likely_paths(&mut self, file: File<'a>, id: ExprId) -> Vec<String> {
         self.reset_steps();
-        let file = self.home;
         let (mut id, want) = match file.expr(id) {
             Expr::Call { callee, .. } => (callee, Want::Call),
             Expr::New { ty, .. } if self.traits.dynamic => (ty, Want::Value),

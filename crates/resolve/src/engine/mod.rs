@@ -7,11 +7,13 @@ mod bindings;
 mod calls;
 mod closures;
 mod crowds;
+mod derived;
 mod elements;
 mod evaluate;
 mod generics;
 mod guesses;
 mod hierarchy;
+mod inquiry;
 mod libraries;
 mod members;
 mod memo;
@@ -30,6 +32,7 @@ use std::borrow::Cow;
 pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
 use crowds::Crowds;
+pub use inquiry::{Ancestor, Inquiry, Origin};
 use memo::{Answer, Memo, Question};
 pub(crate) use overloads::Fit;
 use qualified::Paths;
@@ -114,6 +117,13 @@ impl<'a> Engine<'a> {
             guesses_paths: false,
             host: None,
         }
+    }
+
+    /// Every question that it has asked about other files, sorted.
+    pub(crate) fn sorted_lookups(&self) -> Vec<Lookup> {
+        let mut lookups: Vec<_> = self.lookups.iter().copied().collect();
+        lookups.sort_unstable();
+        lookups
     }
 
     /// The file that is being resolved.

@@ -32,8 +32,7 @@ impl<'a> Engine<'a> {
         self.vouch_for_barrels();
         relations.sort_unstable();
         relations.dedup();
-        let mut lookups: Vec<_> = self.lookups.into_iter().collect();
-        lookups.sort_unstable();
+        let lookups = self.sorted_lookups();
         Resolution { outcomes, paths: self.paths.published, relations, lookups }
     }
 

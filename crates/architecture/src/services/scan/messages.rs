@@ -23,9 +23,10 @@ impl Scan<'_> {
         let client = self.receiver(call.at).filter(|&it| !code.is(it, &["axios", "httpx", "requests"]));
         let home = client.map(|client| code.target(client).map_or(code.file, |target| target.file));
         let (line, caller) = (code.tokens[call.at].line, code.function_at(call.at));
-        self.found
-            .requests
-            .push((home, Request { protocol, method: method.into(), path, file: code.file, line, caller }));
+        self.found.requests.push((
+            home,
+            Request { protocol, method: method.into(), path, file: code.file, line, caller, is_derived: false },
+        ));
         Some(())
     }
 

@@ -93,7 +93,7 @@ impl Scan<'_> {
             Rule::MethodRouter => self.method_router(framework, call),
             Rule::Resources(actions) => self.resources(framework, call, actions),
             Rule::Group => self.group(call),
-            Rule::Mount | Rule::Remount => self.mount(call, rule == Rule::Remount),
+            Rule::Mount => self.mount(call, false),
             Rule::NewRouter => {
                 let prefix = self.code.text(self.code.keyed(call, routers::PREFIX_KEYS)?)?;
                 self.found.prefixes.push((self.code.variable(self.kept_in(call.at)?), prefix));

@@ -101,7 +101,7 @@ impl Selection<'_> {
             some(counts.into_iter().map(|(name, count)| format!("{name} {count}")), MOST_LISTED)
         };
         Ok([
-            section("Routes", tally(services.routes.iter().map(|it| (it.file, it.framework)).collect())),
+            section("Routes", tally(services.routes.iter().map(|it| (it.file, it.framework.as_str())).collect())),
             section("Infrastructure", tally(deployed.resources.iter().map(|it| (it.file, &*it.kind)).collect())),
         ])
     }

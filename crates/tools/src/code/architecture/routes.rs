@@ -17,7 +17,9 @@ pub(super) struct RouteRow {
     protocol: &'static str,
     method: String,
     path: String,
-    framework: &'static str,
+    framework: String,
+    /// Its guards and middleware, outermost first.
+    guards: Vec<String>,
     file: String,
     line: u32,
     /// Absent if it has no name, or is not proven.
@@ -111,7 +113,8 @@ impl Selection<'_> {
             protocol: route.protocol.as_str(),
             method: route.method.clone(),
             path: route.path.clone(),
-            framework: route.framework,
+            framework: route.framework.clone(),
+            guards: route.guards.clone(),
             file: self.view.path(route.file).into(),
             line: route.line,
             handler: route.handler.map(|handler| Symbol::of(self.view, handler)),
@@ -195,7 +198,7 @@ impl Row {
 
     fn lines(&self, previous: Option<&Self>) -> Vec<String> {
         let line = match self {
-            Self::Route(RouteRow { line, method, path, file, handler, calls, callers, .. }) => {
+            Self::Route(RouteRow { line, method, path, file, handler, calls, callers, guards, .. }) => {
                 let handler = match handler {
                     Some(handler) if handler.file == *file => format!(" -> {}", handler.qualified_name),
                     Some(handler) => format!(" -> {handler}"),
@@ -203,7 +206,8 @@ impl Row {
                     None => format!(", in place, calls {}", some(calls, 2)),
                 };
                 let from = if callers.is_empty() { String::new() } else { format!("; from {}", some(callers, 3)) };
-                format!("  {line} {method} {path}{handler}{from}")
+                let guards = if guards.is_empty() { String::new() } else { format!(" [{}]", guards.join(", ")) };
+                format!("  {line} {method} {path}{handler}{guards}{from}")
             }
             Self::Request(RequestRow { line, method, path, caller, reaches, .. }) => {
                 let reached = if reaches.is_empty() { "no known route".into() } else { some(reaches, 3) };

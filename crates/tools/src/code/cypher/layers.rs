@@ -15,12 +15,15 @@ const LAYERS: &[(Layer, Loader)] =
     &[(ROUTES, routes), (documents::LAYER, documents::load), (RESOURCES, resources), (HISTORY, changed_together)];
 
 const ROUTES: Layer = Layer {
-    labels: &[Label::new("Route", "HTTP route, gRPC method or topic, named by its path {method, protocol, framework}")],
+    labels: &[Label::new(
+        "Route",
+        "HTTP route, gRPC method or topic, named by its path {method, protocol, framework, guards}",
+    )],
     edge_types: &[
         EdgeType::new("HANDLES", "handler to Route"),
         EdgeType::new("HTTP_CALLS", "client code to Route {line, count}"),
     ],
-    properties: &["path", "method", "protocol", "framework"],
+    properties: &["path", "method", "protocol", "framework", "guards"],
 };
 
 const RESOURCES: Layer = Layer {
@@ -50,14 +53,15 @@ fn routes(call: &Call<'_>, view: &View, extras: &mut Extras) -> Result<()> {
     let mut nodes = Vec::new();
     for route in &services.routes {
         let properties = json!({
-            "name": route.path,
-            "path": route.path,
-            "file": view.path(route.file),
-            "line": route.line,
-            "method": route.method,
-            "protocol": route.protocol.as_str(),
-            "framework": route.framework,
-        });
+                   "name": route.path,
+                   "path": route.path,
+                   "file": view.path(route.file),
+                   "line": route.line,
+                   "method": route.method,
+                   "protocol": route.protocol.as_str(),
+                   "framework": route.framework,
+        "guards": route.guards,
+               });
         let node = extras.add_node("Route", properties);
         if let Some(handler) = route.handler {
             extras.add_edge(handler, "HANDLES", node, Value::Null);

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use rutter_analysis::trace::{Hit, Relation, TraceView};
 use rutter_graph::{Site, View};
 use rutter_locate::Symbol;
-use rutter_model::{FileId, Outcome, Role};
+use rutter_model::{FileId, Kind, Outcome, Role};
 use rutter_workspace::Call;
 use rutter_workspace::guard::masking::SingleLines;
 use rutter_workspace::text::{Text, counted, say, shorten};
@@ -36,7 +36,7 @@ pub(super) struct Row {
     /// The sites that a callee or file stands for, or the candidates of a possible callee.
     count: u32,
     is_test: bool,
-    /// The request that joins it to `from`, or how often the call was observed.
+    /// The request or the framework that joins it to `from`, or how often the call was observed.
     link: Option<String>,
     /// Present if it lies in another root.
     root: Option<String>,
@@ -103,15 +103,17 @@ impl<'a> RowMaker<'a> {
         }
         let from = Symbol::of(self.view, hit.from).qualified_name;
         let is_about_subject = from == self.subjects[subject].symbol.qualified_name;
+        let route = self.route(&hit);
+        let framework = |site: Site| Some(self.view.facts(site.file).str(self.view.reference(site).framework.get()?));
         Row {
             heading: self.heading(subject, &hit, is_possible),
             shows_from: !is_about_subject || hit.relation == Relation::Step,
-            via: hit.via.map(|via| Symbol::of(self.view, via).qualified_name),
+            via: hit.via.filter(|_| route.is_none()).map(|via| Symbol::of(self.view, via).qualified_name),
             depth: hit.depth,
             relation: hit.relation,
             count: hit.count,
             is_test: hit.is_test,
-            link: None,
+            link: route.or_else(|| framework(hit.site?)).map(str::to_owned),
             root: None,
             symbol,
             subject,
@@ -119,6 +121,11 @@ impl<'a> RowMaker<'a> {
             site,
             layout,
         }
+    }
+
+    /// The route through which a request gets to the subject.
+    fn route(&self, hit: &Hit) -> Option<&'a str> {
+        hit.via.filter(|&via| self.view.def(via).kind() == Kind::Route).map(|route| self.view.name(route))
     }
 
     fn site(&self, site: Site, quotes: bool) -> SiteRow {
@@ -143,7 +150,7 @@ impl<'a> RowMaker<'a> {
         let mut heading = format!("{}{}", if is_possible { "possible " } else { "" }, plural(hit.relation));
         if hit.relation != Relation::Step {
             if hit.via.is_some() && self.kind != TraceView::Impact && self.kind != TraceView::Tests {
-                heading += " by dispatch";
+                heading += if self.route(hit).is_some() { " by request" } else { " by dispatch" };
             }
             if hit.is_test && hit.relation != Relation::Test {
                 heading += " in tests";
