@@ -68,7 +68,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Why a function cannot be called so.
-    pub(super) fn objection(&self, view: &View, function: DefRef) -> Option<String> {
+    pub(super) fn mismatch(&self, view: &View, function: DefRef) -> Option<String> {
         let body = with_body(view, function);
         let declared = &with_prototypes(view, body)[1..];
         // A method of the class is given its class however it is named.

@@ -42,7 +42,7 @@ impl<'a> Comparison<'a> {
                 reason,
             };
             all.extend(self.dangling_uses(change).into_iter().chain(self.refused_calls(change)).map(at_site));
-            all.extend(self.left_behind(change).into_iter().map(at_definition));
+            all.extend(self.incomplete_implementers(change).into_iter().map(at_definition));
         }
         all.sort_by(|a, b| self.after.path_order(a.file, b.file).then((a.line, a.cause).cmp(&(b.line, b.cause))));
         all.dedup_by_key(|broken| (broken.file, broken.line, broken.cause));
@@ -143,15 +143,15 @@ impl<'a> Comparison<'a> {
 
     /// Why none of `now` takes the arguments at a site, which `old` did take.
     fn refuses(&self, now: &[DefRef], old: DefRef, site: Site) -> Option<String> {
-        let arguments = Arguments::at(self.after, site).filter(|it| it.objection(self.before, old).is_none())?;
-        let objection = |&symbol: &DefRef| {
+        let arguments = Arguments::at(self.after, site).filter(|it| it.mismatch(self.before, old).is_none())?;
+        let mismatch = |&symbol: &DefRef| {
             let is_callable =
                 kind_of(self.after, symbol).is_some_and(|kind| kind.is_callable() || kind == Kind::Variant);
             let has_signature = is_callable && self.after.def(symbol).scope.get().is_some();
             let is_primary = is_type(self.after, symbol) && self.successor(old) == Some(symbol);
-            if has_signature || is_primary { arguments.objection(self.after, symbol) } else { None }
+            if has_signature || is_primary { arguments.mismatch(self.after, symbol) } else { None }
         };
-        now.iter().map(objection).collect::<Option<Vec<_>>>()?.pop()
+        now.iter().map(mismatch).collect::<Option<Vec<_>>>()?.pop()
     }
 
     fn refused_calls(&self, change: &SymbolChange) -> Vec<(Site, String)> {

@@ -13,7 +13,7 @@ use crate::{ancestors, descendants};
 
 impl<'a> Comparison<'a> {
     /// Definitions of the view after, each with what it now lacks.
-    pub(super) fn left_behind(&self, change: &SymbolChange) -> Vec<(DefRef, String)> {
+    pub(super) fn incomplete_implementers(&self, change: &SymbolChange) -> Vec<(DefRef, String)> {
         let mut found = Vec::new();
         if let Some(old) = change.old.filter(|&old| self.before.def(old).kind() == Kind::Method) {
             let heirs = subs(self.before, old).into_iter().filter_map(|(heir, _)| Some((heir, self.successor(heir)?)));
@@ -21,7 +21,7 @@ impl<'a> Comparison<'a> {
                 found.extend(self.stale_override(change, was, heir).map(|reason| (heir, reason)));
             }
             if change.kind == ChangeKind::Removed {
-                found.extend(self.unkept_promise(old));
+                found.extend(self.unsatisfied_interface(old));
             }
         }
         let is_new_duty = matches!(change.kind, ChangeKind::Added | ChangeKind::Renamed);
@@ -50,7 +50,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The type that needed a removed method to satisfy an interface.
-    fn unkept_promise(&self, old: DefRef) -> Option<(DefRef, String)> {
+    fn unsatisfied_interface(&self, old: DefRef) -> Option<(DefRef, String)> {
         let required = ancestors(self.before, old).first().and_then(|parent| self.successor(parent.symbol))?;
         let owner = self.before.facts(old.file).owner_name(old.def);
         let lacking = has_flag(self.after, required, DefFlags::ABSTRACT).then(|| self.lacking(required))?;

@@ -34,28 +34,28 @@ pub(super) fn pair_up(before: &View, after: &View, files: &[FilePair]) -> FxHash
         let (old, new) = (definitions(before, pair.old).collect(), definitions(after, pair.new).collect());
         let mut file = Matcher { old, new, pairs: FxHashMap::default(), ..all };
         // Overloads are told apart by their text, then by their signatures, then by their order.
-        file.join(Repeats::InOrder, |view, it| (qualified(view, it), view.def(it).shape));
-        file.join(Repeats::InOrder, |view, it| (qualified(view, it), plain_signature(view, it)));
-        file.join(Repeats::InOrder, qualified);
+        file.join(Duplicates::InOrder, |view, it| (qualified(view, it), view.def(it).shape));
+        file.join(Duplicates::InOrder, |view, it| (qualified(view, it), plain_signature(view, it)));
+        file.join(Duplicates::InOrder, qualified);
         all.old.extend(file.old);
         all.new.extend(file.new);
         all.pairs.extend(file.pairs);
     }
-    all.join(Repeats::Never, |view, it| (qualified(view, it), view.def(it).shape));
-    all.join(Repeats::Never, qualified);
+    all.join(Duplicates::Never, |view, it| (qualified(view, it), view.def(it).shape));
+    all.join(Duplicates::Never, qualified);
     // A shape is blind to the name, but one line says too little to prove a rename across files.
     let shape = |view: &View, it: DefRef| {
         let def = view.def(it);
         (def.shape, def.kind(), (def.end_line == def.line).then(|| view.path(it.file).to_owned()))
     };
-    all.join(Repeats::Never, |view, it| (shape(view, it), view.name(it).to_owned()));
-    all.join(Repeats::Never, shape);
+    all.join(Duplicates::Never, |view, it| (shape(view, it), view.name(it).to_owned()));
+    all.join(Duplicates::Never, shape);
     all.join_members();
     all.pairs
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Repeats {
+enum Duplicates {
     InOrder,
     /// A key that several have proves nothing.
     Never,
@@ -71,10 +71,10 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    fn join<K: Hash + Eq>(&mut self, repeats: Repeats, key: impl Fn(&View, DefRef) -> K) {
+    fn join<K: Hash + Eq>(&mut self, duplicates: Duplicates, key: impl Fn(&View, DefRef) -> K) {
         let old = self.old.iter().map(|&it| key(self.before, it)).collect();
         let new = self.new.iter().map(|&it| key(self.after, it)).collect();
-        self.join_keys(repeats, old, new);
+        self.join_keys(duplicates, old, new);
     }
 
     /// The members of a renamed type keep their names.
@@ -83,16 +83,16 @@ impl Matcher<'_> {
         let key = |owner: Option<DefRef>, name, alone: bool| (owner, name, owner.is_none() && alone);
         let old = self.old.iter().map(|&it| key(paired_owner(it), self.before.name(it), true)).collect();
         let new = self.new.iter().map(|&it| key(owner(it, self.after), self.after.name(it), false)).collect();
-        self.join_keys(Repeats::InOrder, old, new);
+        self.join_keys(Duplicates::InOrder, old, new);
     }
 
-    fn join_keys<K: Hash + Eq>(&mut self, repeats: Repeats, old: Vec<K>, new: Vec<K>) {
+    fn join_keys<K: Hash + Eq>(&mut self, duplicates: Duplicates, old: Vec<K>, new: Vec<K>) {
         let mut groups: FxHashMap<K, (Vec<DefRef>, Vec<DefRef>)> = FxHashMap::default();
         old.into_iter().zip(&self.old).for_each(|(key, &it)| groups.entry(key).or_default().0.push(it));
         new.into_iter().zip(&self.new).for_each(|(key, &it)| groups.entry(key).or_default().1.push(it));
         let mut taken = FxHashSet::default();
         for (old, new) in groups.into_values() {
-            if repeats == Repeats::InOrder || (old.len(), new.len()) == (1, 1) {
+            if duplicates == Duplicates::InOrder || (old.len(), new.len()) == (1, 1) {
                 taken.extend(new.iter().take(old.len()).copied());
                 self.pairs.extend(old.into_iter().zip(new));
             }
