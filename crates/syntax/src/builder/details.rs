@@ -143,7 +143,7 @@ impl<'t> Builder<'t> {
 
     /// Records a name, if it is a slice of the source.
     #[inline]
-    pub(super) fn note_word(&mut self, name: &str, kind: WordKind) {
+    pub(crate) fn note_word(&mut self, name: &str, kind: WordKind) {
         if let Some(recorder) = &mut self.details {
             recorder.details.words.extend(self.source.span_of(name).map(|span| Word { span, kind }));
         }

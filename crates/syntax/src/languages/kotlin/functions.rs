@@ -106,7 +106,8 @@ pub(super) fn lambda<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 pub(super) fn bind<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId, at: u32) {
     if target.is("multi_variable_declaration") {
         for (index, part) in target.children().enumerate() {
-            let item = b.item(value, index);
+            let (declared, item) = (ty(b, type_in(part)), b.item(value, index));
+            let (item, _) = b.typed(declared, item);
             bind(b, part, item, at);
         }
     } else {

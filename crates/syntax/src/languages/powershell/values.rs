@@ -8,6 +8,8 @@ use crate::tree::Node;
 
 pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
+        // The grammar fails on much valid code, whose commands it leaves among the operands of anything.
+        _ if node.has("ERROR") && node.nth(1).exists() => b.visit_children(node),
         "generic_token" | "command_parameter" => b.bare_word(node),
         "integer_literal" | "real_literal" => b.scalar(LiteralKind::Number, node.text(), UNKNOWN),
         "expandable_string_literal" | "verbatim_string_characters" => string(b, node, 1),

@@ -2,7 +2,7 @@
 
 use rutter_model::{BindingFlags, CompoundKind, DefId, Expr, ExprId, Kind, Role};
 
-use super::{attributes, imports, items, tokens};
+use super::{attributes, imports, items, templates, tokens};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
 
@@ -90,7 +90,7 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, base: Option<ExprId>, name: Node<'t>
         None => Expr::Module { specifier: marked, scope: b.scope() },
     };
     let callee = b.refer(Role::Value, name.text(), name.start(), callee);
-    let args = tokens::arguments(b, arguments, template_position(name.text()));
+    let args = tokens::arguments(b, arguments, templates::position(name.text()));
     let (call, first) = (b.call_macro(callee, &args), args.first().copied().unwrap_or(UNKNOWN));
     let like = match name.text() {
         "vec" => b.container("Vec", &[first]),
@@ -106,17 +106,5 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, base: Option<ExprId>, name: Node<'t>
         "format" => b.compound(CompoundKind::Formatted, &args, like),
         "vec" if !arguments.has(";") => b.compound(CompoundKind::List, &args, like),
         _ => b.cast(call, like),
-    }
-}
-
-/// How many arguments at least precede the template of a macro that formats as `format!` does.
-fn template_position(name: &str) -> Option<usize> {
-    match name.trim_start_matches("debug_") {
-        "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" => Some(0),
-        "panic" | "todo" | "unimplemented" | "unreachable" | "anyhow" | "bail" | "eyre" => Some(0),
-        "log" | "trace" | "debug" | "info" | "warn" | "error" => Some(0),
-        "write" | "writeln" | "assert" | "ensure" => Some(1),
-        "assert_eq" | "assert_ne" => Some(2),
-        _ => None,
     }
 }

@@ -10,6 +10,7 @@ mod macros;
 mod manifest;
 mod patterns;
 mod repair;
+mod templates;
 mod tokens;
 mod types;
 

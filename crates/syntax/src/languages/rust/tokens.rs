@@ -5,7 +5,7 @@
 use rutter_model::{CompoundKind, ExprId, ParamFlags};
 
 use super::expressions::{self, AWAIT};
-use super::{imports, macros};
+use super::{imports, macros, templates};
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
@@ -29,7 +29,7 @@ fn parts<'t>(b: &mut Builder<'t>, group: Node<'t>, mut template: Option<usize>, 
             let (first, second) = (reader.peek(0), reader.peek(1));
             let is_string = first.kind().ends_with("string_literal") && matches!(second.text(), "" | ",");
             values.push(if template.take_if(|&mut at| is_string && at <= values.len()).is_some() {
-                b.spanned(reader.next(), |b| formatted(b, first, group))
+                b.spanned(reader.next(), |b| templates::read(b, first, group))
             } else if first.is("identifier") && second.text() == "=" && bracket(group) == '(' {
                 b.spanned_from(first.start(), |b| {
                     let value = reader.part(b);
@@ -42,33 +42,6 @@ fn parts<'t>(b: &mut Builder<'t>, group: Node<'t>, mut template: Option<usize>, 
         }
     });
     values
-}
-
-/// A template, whose `{name}` means a variable unless another argument in `group` has that name.
-fn formatted<'t>(b: &mut Builder<'t>, string: Node<'t>, group: Node<'t>) -> ExprId {
-    let (content, like) = (string.between_quotes(), b.literal("str"));
-    let text = b.source(content);
-    let given: Vec<_> = group.all("=").map(|equals| equals.previous().text()).collect();
-    let name_in = |hole: &'t str| hole[1..].split([':', '}']).next().unwrap_or_default();
-    let (mut holes, mut at) = (Vec::new(), 0);
-    while let Some(open) = text[at..].find('{').map(|open| at + open) {
-        if text[open + 1..].starts_with('{') {
-            at = open + 2;
-            continue;
-        }
-        let Some(length) = text[open..].find('}') else { break };
-        at = open + length + 1;
-        let name = name_in(&text[open..at]);
-        let is_name =
-            name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if is_name && !text[..open].ends_with("\\u") && !given.contains(&name) {
-            holes.push(content.start + open as u32..content.start + at as u32);
-        }
-    }
-    b.interpolated(content, holes, like, |b, hole| match name_in(b.source(hole.clone())) {
-        "self" => b.this(),
-        name => b.name(hole.start + 1..hole.start + 1 + name.len() as u32),
-    })
 }
 
 struct Reader<'r, 't> {

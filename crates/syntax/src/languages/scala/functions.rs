@@ -1,6 +1,6 @@
 //! Methods and lambdas.
 
-use rutter_model::{Binding, BindingFlags, DefFlags, ExprId, Kind, ParamFlags};
+use rutter_model::{Binding, BindingFlags, DefFlags, ExprId, Kind, ParamFlags, WordKind};
 
 use super::classes::{flags, has_modifier};
 use super::types::{ty, type_parameters};
@@ -97,6 +97,7 @@ fn bind_parameter<'t>(b: &mut Builder<'t>, parameter: Node<'t>, declared: ExprId
 pub(super) fn local<'t>(b: &mut Builder<'t>, name: &'t str, value: ExprId, extent: Extent) {
     let own = if b.in_function() { BindingFlags::empty() } else { BindingFlags::NARROWED };
     if name != Binding::WILDCARD {
+        b.note_word(name, WordKind::Binding);
         b.bind(name, value, extent, BindingFlags::VALUE | BindingFlags::CALLABLE | own);
     }
 }
