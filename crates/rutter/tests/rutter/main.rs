@@ -4,6 +4,7 @@
 
 mod architecture;
 mod boundaries;
+mod broken_scripts;
 mod changes;
 mod cli;
 mod detection;

@@ -4,6 +4,7 @@ mod chunks;
 mod command;
 mod coverage;
 mod ledger;
+mod scripts;
 mod steps;
 mod syntax;
 

@@ -3,13 +3,6 @@
 use rutter_model::ExprId;
 
 use crate::builder::{Builder, UNKNOWN};
-use crate::tree::Node;
-
-/// The comment above a function, or above the statement that names it.
-pub(super) fn above<'t>(b: &Builder<'t>, function: Node<'t>) -> &'t str {
-    let is_argument = function.parent().is("arguments");
-    if is_argument || !function.field("body").exists() { "" } else { b.comment_above(function) }
-}
 
 /// The type in braces after each `tag`, with the word that follows it.
 fn tagged<'t>(doc: &'t str, tag: &'static str) -> impl Iterator<Item = (&'t str, &'t str)> {

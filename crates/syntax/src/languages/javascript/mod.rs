@@ -1,4 +1,4 @@
-//! JavaScript and TypeScript, whose three grammars share one walk.
+//! JavaScript and TypeScript, which oxc parses and one walk reads.
 
 mod assignments;
 mod classes;
@@ -6,72 +6,140 @@ mod conventions;
 mod expressions;
 mod functions;
 mod jsdoc;
+mod jsx;
 mod manifests;
 mod modules;
 mod objects;
-mod repair;
+mod parse;
+mod signatures;
 mod statements;
 mod types;
 mod variables;
 
-pub(super) use manifests::{PACKAGE, TSCONFIG};
-use rutter_model::ExprId;
+use std::cell::Cell;
 
-use crate::builder::{Builder, UNKNOWN};
-use crate::tree::Node;
+pub(super) use manifests::{PACKAGE, TSCONFIG};
+use oxc_allocator::Allocator;
+use oxc_span::SourceType;
+use rutter_model::{ExprId, Span};
+
+use crate::builder::{Builder, Input, Output, Source, UNKNOWN};
 use crate::{Language, Level};
 
 const FAMILY: &str = "javascript";
 
 pub(super) static TYPESCRIPT: Language =
-    Language::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), visit)
+    Language::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), |_, _| UNKNOWN)
+        .native(read)
         .level(Level::Types)
         .family(FAMILY)
-        .aliases(&["ts"])
-        .conventions(&conventions::CONVENTIONS)
         .extensions(&[".ts", ".mts", ".cts"])
         .interpreters(&["deno", "ts-node", "tsx"])
-        .repairs(repair::RULES)
+        .aliases(&["ts"])
+        .conventions(&conventions::CONVENTIONS)
         .prelude(include_str!("prelude.stub"));
 
-pub(super) static TSX: Language = Language::new("tsx", || tree_sitter_typescript::LANGUAGE_TSX.into(), visit)
+pub(super) static TSX: Language = Language::new("tsx", || tree_sitter_typescript::LANGUAGE_TSX.into(), |_, _| UNKNOWN)
+    .native(read)
     .level(Level::Types)
     .family(FAMILY)
-    .extensions(&[".tsx"])
-    .repairs(repair::RULES);
+    .extensions(&[".tsx"]);
 
-pub(super) static JAVASCRIPT: Language = Language::new(FAMILY, || tree_sitter_javascript::LANGUAGE.into(), visit)
-    .level(Level::Types)
-    .aliases(&["js", "jsx"])
-    .extensions(&[".js", ".mjs", ".cjs", ".jsx"])
-    .interpreters(&["bun", "node", "nodejs"])
-    .repairs(repair::RULES);
+pub(super) static JAVASCRIPT: Language =
+    Language::new(FAMILY, || tree_sitter_javascript::LANGUAGE.into(), |_, _| UNKNOWN)
+        .native(read)
+        .level(Level::Types)
+        .extensions(&[".js", ".mjs", ".cjs", ".jsx"])
+        .aliases(&["js", "jsx"])
+        .interpreters(&["bun", "node", "nodejs"]);
 
-fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    match node.kind() {
-        "import_statement" => modules::import(b, node),
-        "import_alias" => modules::import_alias(b, node),
-        "export_statement" => modules::export(b, node),
-        "internal_module" | "module" => modules::namespace(b, node),
-        "ambient_declaration" if node.has("global") => modules::globals(b, node),
-        "function_declaration" | "generator_function_declaration" | "function_signature" => {
-            functions::declaration(b, node)
-        }
-        "class_declaration" | "abstract_class_declaration" => classes::declaration(b, node),
-        "interface_declaration" => types::interface(b, node),
-        "type_alias_declaration" => types::alias(b, node),
-        "enum_declaration" => types::enumeration(b, node),
-        "variable_declarator" => variables::declarator(b, node),
-        "if_statement" | "while_statement" => statements::guarded(b, node),
-        "for_in_statement" => statements::for_each(b, node),
-        "catch_clause" => statements::catch(b, node),
-        "statement_block" | "for_statement" | "switch_body" => _ = b.visit_block(node),
-        "return_statement" => {
-            let value = if node.first().exists() { b.visit(node.first()) } else { b.null() };
-            b.returns(value);
-        }
-        "type_annotation" | "type_arguments" => node.children().for_each(|ty| _ = types::read(b, ty)),
-        _ => return expressions::expression(b, node),
+fn dialect(language: &str) -> SourceType {
+    match language {
+        "typescript" => SourceType::ts(),
+        "tsx" => SourceType::tsx(),
+        _ => SourceType::unambiguous().with_jsx(true),
     }
-    UNKNOWN
+}
+
+/// Whether `text` is sound code in one of the three languages.
+pub(super) fn accepts(language: &Language, text: &str) -> bool {
+    parse::accepts(text, dialect(language.name))
+}
+
+fn read(input: Input<'_>) -> Output {
+    let (allocator, dialect) = (Allocator::new(), dialect(input.language));
+    let mut parsed = parse::parse(&allocator, input.text, dialect);
+    let (faults, program) = (std::mem::take(&mut parsed.faults), &parsed.tree.program);
+    let walk = Walk {
+        text: input.text,
+        offsets: &parsed.offsets,
+        is_typed: dialect.is_typescript(),
+        is_ambient: Cell::new(false),
+        this: Cell::new(This::Instance),
+    };
+    let mut source = Source::new(input.text, input.file);
+    source.faults = faults;
+    let comments = program.comments.iter().map(|comment| walk.at(comment.span));
+    source.comments = comments.map(|comment| comment.start..comment.end).collect();
+    let tokens = parse::tokens(&parsed, input.text, input.is_detailed);
+    Builder::run(input, &source, &tokens, |b| walk.statements(b, &program.body))
+}
+
+/// What the walk knows of the syntax around it, beyond what the builder does.
+struct Walk<'t> {
+    text: &'t str,
+    offsets: &'t parse::Offsets,
+    is_typed: bool,
+    /// Inside a `declare` block, all of whose declarations are exported.
+    is_ambient: Cell<bool>,
+    this: Cell<This>,
+}
+
+/// What gives `this` its meaning.
+#[derive(Clone, Copy, PartialEq)]
+enum This {
+    /// A class or an object.
+    Instance,
+    /// A method of a class that does not declare its fields, so that assigning to `this` does.
+    OpenInstance,
+    /// A `function`, which binds it like a variable.
+    Variable,
+    /// A `function` that is a class in the style that came before `class`.
+    Constructed,
+}
+
+impl<'t> Walk<'t> {
+    /// Where a node stands in the file, which may have been mended before it was parsed.
+    #[inline]
+    fn at(&self, span: oxc_span::Span) -> Span {
+        self.offsets.origin(Span::new(span.start, span.end))
+    }
+
+    fn text(&self, span: oxc_span::Span) -> &'t str {
+        self.at(span).of(self.text)
+    }
+
+    /// What stands between the quotes of a string.
+    fn content(&self, string: oxc_span::Span) -> Span {
+        self.at(oxc_span::Span::new(string.start + 1, string.end.saturating_sub(1).max(string.start + 1)))
+    }
+
+    /// Walks an expression or a statement, one level further down.
+    fn piece(
+        &self,
+        b: &mut Builder<'t>,
+        span: oxc_span::Span,
+        walk: impl FnOnce(&mut Builder<'t>) -> ExprId,
+    ) -> ExprId {
+        let span = self.at(span);
+        b.spanned(span, |b| b.nested(span, walk).unwrap_or(UNKNOWN))
+    }
+}
+
+/// Runs `walk` with another `value` in a part of the [`Walk`].
+fn with<V: Copy, T>(cell: &Cell<V>, value: V, walk: impl FnOnce() -> T) -> T {
+    let outer = cell.replace(value);
+    let result = walk();
+    cell.set(outer);
+    result
 }

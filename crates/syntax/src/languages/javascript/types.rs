@@ -1,197 +1,221 @@
-//! TypeScript's types, and the declarations that name them.
+//! TypeScript's types as they are written.
 
-use rutter_model::{BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, Role};
+use oxc_ast::ast::{
+    TSImportType, TSImportTypeQualifier, TSIndexedAccessType, TSLiteral, TSTupleElement, TSType, TSTypeAnnotation,
+    TSTypeName, TSTypeOperatorOperator, TSTypeParameterDeclaration, TSTypeParameterInstantiation, TSTypeQueryExprName,
+};
+use oxc_span::GetSpan;
+use rutter_model::{DefId, Expr, ExprId, Role, Span};
 
-use super::{classes, functions, modules};
-use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
-use crate::tree::Node;
+use super::Walk;
+use super::functions::signature;
+use crate::builder::{Builder, Exprs, UNKNOWN};
 
 /// The prelude's method that stands for `await`.
 pub(super) const AWAIT: &str = "[awaited]";
 
-pub(super) fn read<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    match node.kind() {
-        "type_identifier" => b.type_name(node),
-        "nested_type_identifier" | "member_expression" => {
-            let base = qualifier(b, node.first());
-            let ty = b.member(base, node.last());
-            b.mark(ty, Role::Type)
+type Arguments<'n, 'a> = Option<&'n TSTypeParameterInstantiation<'a>>;
+
+impl<'t> Walk<'t> {
+    pub(super) fn annotation(&self, b: &mut Builder<'t>, annotation: Option<&TSTypeAnnotation<'_>>) -> ExprId {
+        self.optional_type(b, annotation.map(|it| &it.type_annotation))
+    }
+
+    /// Where the type stands, without its colon.
+    pub(super) fn written(&self, annotation: Option<&TSTypeAnnotation<'_>>) -> Option<Span> {
+        annotation.map(|it| self.at(it.type_annotation.span()))
+    }
+
+    pub(super) fn optional_type(&self, b: &mut Builder<'t>, ty: Option<&TSType<'_>>) -> ExprId {
+        ty.map_or(UNKNOWN, |ty| self.ty(b, ty))
+    }
+
+    pub(super) fn ty(&self, b: &mut Builder<'t>, ty: &TSType<'_>) -> ExprId {
+        b.nested(self.at(ty.span()), |b| self.meaning(b, ty)).unwrap_or(UNKNOWN)
+    }
+
+    fn meaning(&self, b: &mut Builder<'t>, ty: &TSType<'_>) -> ExprId {
+        match ty {
+            TSType::TSTypeReference(it) => self.type_reference(b, &it.type_name, it.type_arguments.as_deref()),
+            TSType::TSStringKeyword(_) => primitive(b, "String"),
+            TSType::TSNumberKeyword(_) => primitive(b, "Number"),
+            TSType::TSBooleanKeyword(_) => primitive(b, "Boolean"),
+            TSType::TSNullKeyword(_)
+            | TSType::TSUndefinedKeyword(_)
+            | TSType::TSVoidKeyword(_)
+            | TSType::TSNeverKeyword(_) => b.null(),
+            TSType::TSLiteralType(it) => match it.literal {
+                TSLiteral::StringLiteral(_) | TSLiteral::TemplateLiteral(_) => primitive(b, "String"),
+                TSLiteral::BooleanLiteral(_) => primitive(b, "Boolean"),
+                _ => primitive(b, "Number"),
+            },
+            TSType::TSTemplateLiteralType(it) => {
+                self.mention(b, &it.types);
+                primitive(b, "String")
+            }
+            TSType::TSThisType(_) => b.this(),
+            TSType::TSArrayType(it) => {
+                let element = self.ty(b, &it.element_type);
+                b.builtin("Array", &[element])
+            }
+            TSType::TSTupleType(it) => {
+                let items: Exprs = it.element_types.iter().map(|item| self.tuple_item(b, item)).collect();
+                b.tuple(&items)
+            }
+            TSType::TSNamedTupleMember(it) => self.tuple_item(b, &it.element_type),
+            TSType::TSUnionType(it) => {
+                let members = self.distinct(b, &it.types);
+                b.union(&members)
+            }
+            TSType::TSIntersectionType(it) => {
+                let members = self.distinct(b, &it.types);
+                b.all(&members)
+            }
+            TSType::TSFunctionType(it) => {
+                let function = signature!(it, it.this_param.as_deref(), Some(&*it.return_type));
+                self.function(b, DefId::NONE, &function)
+            }
+            TSType::TSConstructorType(it) => {
+                self.function(b, DefId::NONE, &signature!(it, None, Some(&*it.return_type)))
+            }
+            TSType::TSTypeLiteral(it) => b.class(DefId::NONE, |b| self.signatures(b, &it.members)),
+            TSType::TSMappedType(it) => b.class(DefId::NONE, |b| self.mapped(b, it)),
+            TSType::TSTypeQuery(it) => {
+                let value = match &it.expr_name {
+                    TSTypeQueryExprName::TSImportType(import) => self.import_type(b, import, Role::Value),
+                    name => name.as_ts_type_name().map_or(UNKNOWN, |name| self.path(b, name)),
+                };
+                let value = self.apply(b, value, it.type_arguments.as_deref());
+                b.type_of(value)
+            }
+            TSType::TSImportType(it) => self.import_type(b, it, Role::Type),
+            TSType::TSIndexedAccessType(it) => self.lookup(b, it),
+            TSType::TSInferType(it) => {
+                self.optional_type(b, it.type_parameter.constraint.as_ref());
+                b.bound(self.text(it.type_parameter.name.span), UNKNOWN);
+                UNKNOWN
+            }
+            TSType::TSParenthesizedType(it) => self.ty(b, &it.type_annotation),
+            TSType::JSDocNullableType(it) => self.ty(b, &it.type_annotation),
+            TSType::JSDocNonNullableType(it) => self.ty(b, &it.type_annotation),
+            TSType::TSTypeOperatorType(it) if it.operator == TSTypeOperatorOperator::Readonly => {
+                self.ty(b, &it.type_annotation)
+            }
+            TSType::TSTypeOperatorType(it) => self.mention(b, [&it.type_annotation]),
+            TSType::TSTypePredicate(it) => self.mention(b, it.type_annotation.as_ref().map(|it| &it.type_annotation)),
+            TSType::TSConditionalType(it) => {
+                self.mention(b, [&it.check_type, &it.extends_type, &it.true_type, &it.false_type])
+            }
+            _ => UNKNOWN,
         }
-        "generic_type" => generic(b, node),
-        "predefined_type" | "literal_type" | "template_literal_type" => primitive(b, node),
-        "this_type" => b.this(),
-        "array_type" => {
-            let element = read(b, node.first());
-            b.builtin("Array", &[element])
+    }
+
+    /// The parts of a type that is not worked out.
+    fn mention<'n, 'a: 'n>(&self, b: &mut Builder<'t>, parts: impl IntoIterator<Item = &'n TSType<'a>>) -> ExprId {
+        for part in parts {
+            self.ty(b, part);
         }
-        "tuple_type" => {
-            let items: Exprs = node.children().map(|item| read(b, item.field("type").or(item))).collect();
-            b.tuple(&items)
+        UNKNOWN
+    }
+
+    fn distinct(&self, b: &mut Builder<'t>, types: &[TSType<'_>]) -> Exprs {
+        /// A generated union may have thousands of members, and only one that repeats a primitive can be told.
+        const MOST_COMPARED: usize = 32;
+        let mut members = Exprs::new();
+        for ty in types {
+            let member = self.ty(b, ty);
+            if !members.iter().take(MOST_COMPARED).any(|&other| other == member) {
+                members.push(member);
+            }
         }
-        "union_type" | "intersection_type" => {
-            let mut members = Exprs::new();
-            flatten(b, node, node.kind(), &mut members);
-            if node.is("union_type") { b.union(&members) } else { b.all(&members) }
+        members
+    }
+
+    fn tuple_item(&self, b: &mut Builder<'t>, item: &TSTupleElement<'_>) -> ExprId {
+        match item {
+            TSTupleElement::TSOptionalType(it) => self.ty(b, &it.type_annotation),
+            TSTupleElement::TSRestType(it) => self.mention(b, [&it.type_annotation]),
+            _ => self.optional_type(b, item.as_ts_type()),
         }
-        "function_type" | "constructor_type" => functions::scope(b, DefId::NONE, node),
-        "object_type" => b.class(DefId::NONE, |b| members(b, node)),
-        "type_query" => {
-            let value = b.visit(node.first());
-            b.type_of(value)
+    }
+
+    pub(super) fn type_reference(&self, b: &mut Builder<'t>, name: &TSTypeName<'_>, args: Arguments<'_, '_>) -> ExprId {
+        let (spelled, operand) = (self.text(name.span()), args.and_then(|args| args.params.first()));
+        if let Some(operand) = operand.filter(|_| matches!(spelled, "ReturnType" | "InstanceType" | "Awaited")) {
+            let operand = self.ty(b, operand);
+            let operand = b.of(operand);
+            let anything = b.expr(Expr::Spread(UNKNOWN));
+            let value = if spelled == "Awaited" { b.unwrap(operand, AWAIT) } else { b.call(operand, &[anything]) };
+            return b.type_of(value);
         }
-        "lookup_type" => {
-            let (owner, key) = (read(b, node.first()), node.nth(1));
-            let owner = b.of(owner);
-            read(b, key);
-            let value = match key.first().kind() {
-                "string" => b.implied_member(owner, modules::name_of(key.first())),
-                _ => b.index(owner, &[]),
-            };
-            b.type_of(value)
+        let base = match name {
+            TSTypeName::IdentifierReference(name) => b.type_name(self.at(name.span)),
+            _ => {
+                let path = self.path(b, name);
+                b.mark(path, Role::Type)
+            }
+        };
+        self.apply(b, base, args)
+    }
+
+    /// A name with dots, as a value.
+    pub(super) fn path(&self, b: &mut Builder<'t>, name: &TSTypeName<'_>) -> ExprId {
+        self.piece(b, name.span(), |b| match name {
+            TSTypeName::IdentifierReference(name) => b.name(self.at(name.span)),
+            TSTypeName::ThisExpression(this) => self.this(b, this.span),
+            TSTypeName::QualifiedName(it) => {
+                let base = self.path(b, &it.left);
+                b.member(base, self.at(it.right.span))
+            }
+        })
+    }
+
+    /// `import("a").B<C>`
+    fn import_type(&self, b: &mut Builder<'t>, it: &TSImportType<'_>, role: Role) -> ExprId {
+        let (mut names, mut qualifier) = (Vec::new(), it.qualifier.as_ref());
+        while let Some(TSImportTypeQualifier::QualifiedName(inner)) = qualifier {
+            names.push(inner.right.span);
+            qualifier = Some(&inner.left);
         }
-        "infer_type" => {
-            b.bound(node.first().text(), UNKNOWN);
-            UNKNOWN
-        }
-        "type_annotation" | "parenthesized_type" | "readonly_type" | "optional_type" | "constraint"
-        | "default_type" => read(b, node.first()),
-        // A name in a predicate or a mapped type's key is not a use of anything.
-        "identifier" => UNKNOWN,
-        _ => {
-            node.children().for_each(|part| _ = read(b, part));
-            UNKNOWN
+        names.extend(qualifier.map(GetSpan::span));
+        let module = self.module(b, &it.source);
+        let named = names.iter().rev().fold(module, |base, &name| b.member(base, self.at(name)));
+        let named = if names.is_empty() { named } else { b.mark(named, role) };
+        self.apply(b, named, it.type_arguments.as_deref())
+    }
+
+    /// `Owner["key"]`
+    fn lookup(&self, b: &mut Builder<'t>, it: &TSIndexedAccessType<'_>) -> ExprId {
+        let owner = self.ty(b, &it.object_type);
+        let owner = b.of(owner);
+        self.ty(b, &it.index_type);
+        let value = match &it.index_type {
+            TSType::TSLiteralType(key) if matches!(key.literal, TSLiteral::StringLiteral(_)) => {
+                b.implied_member(owner, self.name(key.span))
+            }
+            _ => b.index(owner, &[]),
+        };
+        b.type_of(value)
+    }
+
+    pub(super) fn apply(&self, b: &mut Builder<'t>, base: ExprId, args: Arguments<'_, '_>) -> ExprId {
+        let Some(args) = args else { return base };
+        let args: Exprs = args.params.iter().map(|argument| self.ty(b, argument)).collect();
+        b.apply(base, &args)
+    }
+
+    /// Declares the type parameters of a function or a type.
+    pub(super) fn type_parameters(&self, b: &mut Builder<'t>, list: Option<&TSTypeParameterDeclaration<'_>>) {
+        for parameter in list.into_iter().flat_map(|list| &list.params) {
+            let bound = self.optional_type(b, parameter.constraint.as_ref());
+            let default = self.optional_type(b, parameter.default.as_ref());
+            let bound = if b.is_unknown(bound) && b.in_type() { default } else { bound };
+            b.type_param(self.text(parameter.name.span), bound);
         }
     }
 }
 
-/// What stands before the dot in a type: a namespace, or `import("a")`, which may have been made a plain name.
-fn qualifier<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    match node.text().strip_prefix("import(").and_then(|rest| rest.strip_suffix(')')) {
-        Some(source) => b.module(crate::text::unquote(source), node.start()),
-        None if node.field("property").exists() => {
-            let base = qualifier(b, node.first());
-            b.member(base, node.field("property"))
-        }
-        None => b.visit(node),
-    }
-}
-
-fn primitive<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let name = match if node.is("predefined_type") { node.text() } else { node.first().kind() } {
-        "string" | "string_fragment" | "template_type" => "String",
-        "number" => "Number",
-        "boolean" | "true" | "false" => "Boolean",
-        "null" | "undefined" | "void" | "never" => return b.null(),
-        _ => return UNKNOWN,
-    };
+fn primitive(b: &mut Builder<'_>, name: &'static str) -> ExprId {
     let value = b.literal(name);
     if let Expr::Of(ty) = b.read(value) { ty } else { UNKNOWN }
-}
-
-fn flatten<'t>(b: &mut Builder<'t>, node: Node<'t>, kind: &str, members: &mut Exprs) {
-    if node.is(kind) {
-        return node.children().for_each(|inner| flatten(b, inner, kind, members));
-    }
-    let member = read(b, node);
-    if !members.contains(&member) {
-        members.push(member);
-    }
-}
-
-fn generic<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let (name, arguments) = (node.field("name"), node.field("type_arguments"));
-    if !matches!(name.text(), "ReturnType" | "InstanceType" | "Awaited") {
-        let base = read(b, name);
-        return apply(b, base, arguments);
-    }
-    let operand = read(b, arguments.first());
-    let operand = b.of(operand);
-    let value = if name.text() == "Awaited" {
-        b.unwrap(operand, AWAIT)
-    } else {
-        let anything = b.expr(Expr::Spread(UNKNOWN));
-        b.call(operand, &[anything])
-    };
-    b.type_of(value)
-}
-
-pub(super) fn apply<'t>(b: &mut Builder<'t>, base: ExprId, arguments: Node<'t>) -> ExprId {
-    let args: Exprs = arguments.children().map(|argument| read(b, argument)).collect();
-    b.apply(base, &args)
-}
-
-/// Declares the type parameters of a function or a type.
-pub(super) fn parameters<'t>(b: &mut Builder<'t>, owner: Node<'t>) {
-    for parameter in owner.field("type_parameters").children() {
-        let (bound, default) = (read(b, parameter.field("constraint")), read(b, parameter.field("value")));
-        b.type_param(parameter.field("name").text(), if bound == UNKNOWN && b.in_type() { default } else { bound });
-    }
-}
-
-pub(super) fn inherit<'t>(b: &mut Builder<'t>, clause: Node<'t>) {
-    for written in clause.children() {
-        let parent = read(b, written);
-        b.inherit(parent);
-    }
-}
-
-fn members<'t>(b: &mut Builder<'t>, body: Node<'t>) {
-    body.children().for_each(|member| classes::member(b, member));
-}
-
-/// What a value of the type gives when it is called, constructed or indexed.
-pub(super) fn signature<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let (name, function) = if node.is("index_signature") {
-        let key = node.child("mapped_type_clause");
-        let function = b.closure(|b| {
-            b.bound(key.field("name").text(), UNKNOWN);
-            read(b, key.field("type"));
-            let value = read(b, node.field("type"));
-            b.result_type(value);
-        });
-        ("[]", function)
-    } else {
-        ("()", functions::scope(b, DefId::NONE, node))
-    };
-    if !b.is_bound(name) {
-        b.bind(name, function, Extent::Block, BindingFlags::VALUE);
-    }
-}
-
-pub(super) fn interface<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let def = b.define(modules::declared(Kind::Interface, node, node.field("name")).body(node.field("body")));
-    b.class(def, |b| {
-        parameters(b, node);
-        inherit(b, node.child("extends_type_clause"));
-        members(b, node.field("body"));
-    });
-}
-
-pub(super) fn alias<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let value = node.field("value");
-    let decl = modules::declared(Kind::TypeAlias, node, node.field("name"));
-    if value.is("object_type") {
-        // As a type of its own it has a name, and its arguments reach its members.
-        let def = b.define(modules::declared(Kind::Interface, node, node.field("name")).body(value));
-        b.class(def, |b| {
-            parameters(b, node);
-            members(b, value);
-        });
-    } else {
-        b.type_alias(decl, |b| {
-            parameters(b, node);
-            read(b, value)
-        });
-    }
-}
-
-pub(super) fn enumeration<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let def = b.define(modules::declared(Kind::Enum, node, node.field("name")).body(node.field("body")));
-    b.class(def, |b| {
-        for variant in node.field("body").children() {
-            let name = variant.field("name").or(variant);
-            let decl = Decl::new(Kind::Variant, variant, name).named(modules::name_of(name));
-            b.define_with(decl.flags(DefFlags::PUBLIC | DefFlags::STATIC), |b| b.visit(variant.field("value")));
-        }
-    });
 }

@@ -5,7 +5,7 @@ mod tags;
 use std::ops::Range;
 
 use self::tags::{Attribute, Tag, closing_brace};
-use super::javascript::{JAVASCRIPT, TSX, TYPESCRIPT};
+use super::javascript::{self, JAVASCRIPT, TSX, TYPESCRIPT};
 use crate::Language;
 use crate::embedded::{Embedded, Use, blank};
 
@@ -169,7 +169,11 @@ impl Page<'_> {
         let Some(start) = bytes.start.checked_sub(before.len()).filter(|_| bytes.end < self.code.len()) else { return };
         let statement = [before, written, after].concat();
         let has_room = self.code[start..bytes.start].iter().all(|byte| b" ;\n".contains(byte));
-        if has_room && !written.trim().is_empty() && !written.contains("//") && self.host.accepts(&statement) {
+        if has_room
+            && !written.trim().is_empty()
+            && !written.contains("//")
+            && javascript::accepts(self.host, &statement)
+        {
             self.code[start..=bytes.end].copy_from_slice(statement.as_bytes());
         }
     }
