@@ -97,7 +97,9 @@ fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> V
 /// Whoever asks for a route calls what serves it.
 fn with_requests(view: &View, mut found: Vec<Use>) -> Vec<Use> {
     let routes = Vec::from_iter(found.iter().copied().filter(|it| kind_of(view, it.user) == Some(Kind::Route)));
-    let (mut seen, sites) = (FxHashSet::default(), |route| view.references(route));
+    // Where several fit alike, as the subscribers of a topic do, a request reaches each.
+    let alike = |route| view.each_possible_reference(route).take_while(|&site| has_few_meanings(view, site));
+    let (mut seen, sites) = (FxHashSet::default(), |route| view.references(route).into_iter().chain(alike(route)));
     for Use { user: route, used, .. } in routes.into_iter().filter(|it| seen.insert(it.user)) {
         let requests = uses_of(view, route, &sites).filter(|it| it.role == Role::Call);
         found.extend(requests.map(|request| Use { used, via: Some(route), ..request }));

@@ -10,11 +10,13 @@ use crate::frameworks::ALL;
 use crate::reader::Reader;
 use crate::writer::Writer;
 
+const LONGEST_NAME: usize = 120;
+
 pub(crate) struct Framework {
     /// The evidence of its edges, as users see it.
     pub(crate) name: &'static str,
     pub(crate) family: LanguageId,
-    /// It is shown the files of its family that hold one of these as a name, a member or an import's specifier.
+    /// It is shown the files of its family that hold one of these as a name, a member or an import's specifier, or between its dots.
     /// That only saves time: it must still prove, by a qualified path or a manifest, that a name is its own.
     pub(crate) words: &'static [&'static str],
     /// It is also shown each file, of any language, whose path this accepts.
@@ -46,7 +48,11 @@ pub(crate) fn concerned(path: &str, facts: Facts<'_>) -> Vec<&'static Framework>
     let mut found =
         Vec::from_iter((0..ALL.len()).filter(|&index| ALL[index].paths.is_some_and(|accepts| accepts(path))));
     if let Some(words) = BY_FAMILY.get(&facts.family_id()) {
-        found.extend(facts.strings().filter_map(|text| words.get(text)).flatten());
+        for text in facts.strings().filter(|text| text.len() <= LONGEST_NAME) {
+            let is_dotted = text.contains('.') && !text.contains(' ');
+            let parts = is_dotted.then(|| text.split('.')).into_iter().flatten();
+            found.extend(parts.chain([text]).filter_map(|word| words.get(word)).flatten());
+        }
     }
     found.sort_unstable();
     found.dedup();

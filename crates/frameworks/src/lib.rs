@@ -10,6 +10,7 @@
 //! This crate must not know a parser, the file system or the index.
 
 mod announce;
+mod chains;
 mod framework;
 mod frameworks;
 mod reader;

@@ -83,6 +83,25 @@ impl<'a> Term<'a> {
         Some(self.file.parts(self.id, kind)?.iter().map(|id| self.at(id)).collect())
     }
 
+    /// The texts that it joins or converts.
+    fn pieces(self) -> Option<Vec<Self>> {
+        let is_bare_call = matches!(self.expr(), Expr::Call { args, .. } if args.len == 0);
+        match self.name() {
+            "concat" if is_bare_call => self.receiver()?.parts(CompoundKind::List),
+            "to_string" | "to_owned" | "into" | "as_str" | "toString" if is_bare_call => Some(vec![self.receiver()?]),
+            _ => self.parts(CompoundKind::Joined),
+        }
+    }
+
+    /// The template that it fills in.
+    fn format_string(self) -> Option<Self> {
+        match (self.name(), self.receiver().filter(|receiver| receiver.literal().is_some())) {
+            ("format" | "formatted", Some(receiver)) => Some(receiver),
+            ("format" | "Format" | "Sprintf" | "sprintf", None) => self.positional().first().copied(),
+            _ => self.parts(CompoundKind::Formatted)?.first().copied(),
+        }
+    }
+
     /// The text of a literal of any kind that is written right here.
     pub(crate) fn literal(self) -> Option<(LiteralKind, &'a str)> {
         let Value::Literal(kind, text) = self.file.value(self.id)? else { return None };
@@ -108,8 +127,16 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// The calls by any of these names, in the order of the text. Test each with [`Self::is`].
     pub(crate) fn calls(&self, names: &[&str]) -> Vec<Call<'a>> {
+        self.calls_if(|name| names.contains(&name))
+    }
+
+    pub(crate) fn every_call(&self) -> Vec<Call<'a>> {
+        self.calls_if(|_| true)
+    }
+
+    fn calls_if(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Call<'a>> {
         let home = self.home();
-        let calls = home.refs().iter().filter(|it| it.role() == Role::Call && names.contains(&home.str(it.name)));
+        let calls = home.refs().iter().filter(|it| it.role() == Role::Call && is_wanted(home.str(it.name)));
         let call = |it: rutter_model::Ref| Call {
             term: self.term(it.expr),
             name: home.str(it.name),
@@ -127,6 +154,12 @@ impl<'r, 'a> Reader<'r, 'a> {
             site: Site { line: row.line, column: 0, within: row.def },
         };
         on_defs.map(call).filter(|call| names.contains(&call.name)).collect()
+    }
+
+    /// The decorators that stand on a definition of any file.
+    pub(crate) fn annotations(&mut self, symbol: Symbol<'a>) -> Vec<Term<'a>> {
+        let own = self.decorators(symbol).iter().filter(|row| row.param == Decorator::ON_DEF);
+        own.map(|row| Term { file: symbol.file, id: row.expr }).collect()
     }
 
     /// The types that the home file defines and that inherit from a library's type with one of these paths.
@@ -174,7 +207,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         for _ in 0..MOST_PIECES {
             let Some(piece) = pending.pop() else { return text };
             let piece = self.follow(piece);
-            match (piece.literal(), piece.parts(CompoundKind::Joined)) {
+            if let Some(template) = piece.format_string() {
+                *is_whole = false;
+                pending.push(template);
+                continue;
+            }
+            match (piece.literal(), piece.pieces()) {
                 (Some((LiteralKind::String | LiteralKind::Symbol | LiteralKind::Number, content)), _) => {
                     text += content
                 }

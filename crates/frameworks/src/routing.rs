@@ -6,7 +6,7 @@ use rutter_model::{DefId, Endpoint, Expr, ExprId, Kind, Role};
 use rutter_resolve::Symbol;
 use url::{Host, Url};
 
-use crate::announce::{Address, Announcement, Announcements};
+use crate::announce::{self, Address, Announcement, Announcements};
 use crate::reader::{Call, Reader, Site, Term};
 use crate::writer::{Definition, Writer};
 
@@ -95,6 +95,10 @@ impl Announcements {
         self.add(&child.topic("mount"), Announcement { symbol: None, texts: texts.collect() });
     }
 
+    pub(crate) fn has_mount(&self, router: &Router) -> bool {
+        !self.under(announce::key(&router.topic("mount"))).is_empty()
+    }
+
     /// Gives a router a prefix or guards of its own, wherever it is mounted.
     pub(crate) fn prefix(&mut self, router: &Router, prefix: Prefix) {
         self.add(&router.topic("prefix"), Announcement { symbol: None, texts: prefix.texts().collect() });
@@ -126,6 +130,10 @@ impl Handler {
 }
 
 impl Writer<'_, '_> {
+    pub(crate) fn is_mounted(&mut self, router: &Router) -> bool {
+        !self.announced(&router.topic("mount")).is_empty()
+    }
+
     /// `own` under each chain of mounts that leads up from `router`.
     pub(crate) fn mounted(&mut self, router: &Router, own: Prefix) -> Vec<Prefix> {
         let (mut whole, mut pending) = (Vec::new(), vec![(vec![router.clone()], own)]);

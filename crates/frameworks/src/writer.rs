@@ -191,6 +191,14 @@ impl<'r, 'a> Writer<'r, 'a> {
         def
     }
 
+    /// Adds a type with no name. Gives its scope, and a value of it.
+    pub(crate) fn anonymous_type(&mut self, within: ScopeId) -> (ScopeId, ExprId) {
+        let scopes = &mut self.tables().scopes;
+        scopes.push(Scope::new(ScopeKind::Type, within));
+        let scope = ScopeId(scopes.len() as u32 - 1);
+        (scope, self.expr(Expr::Record(scope)))
+    }
+
     /// Gives the type whose scope this is a further supertype, after its own.
     pub(crate) fn inherit(&mut self, owner: ScopeId, ty: ExprId) {
         let tables = self.tables();

@@ -76,24 +76,7 @@ impl Framework {
 pub(super) const CLIENTS: &[&str] = &["axios", "client", "requests", "httpx", "session"];
 
 const VERBS: &str = "get post put patch delete head options";
-const GO_VERBS: &str = "Get Post Put Patch Delete Head Options";
 const EXPRESS: &[(&str, Rule)] = &[(VERBS, Route), ("all", Route), ("route", Group), ("use", Mount)];
-const BROKERS: &[&str] = &[
-    "kafka",
-    "kafkajs",
-    "Kafka",
-    "confluent_kafka",
-    "aiokafka",
-    "nats",
-    "redis",
-    "ioredis",
-    "amqp",
-    "amqplib",
-    "amqp091",
-    "pika",
-    "mqtt",
-    "pubsub",
-];
 
 const RAILS_ACTIONS: &[(&str, &str, &str)] = &[
     ("index", "GET", ""),
@@ -163,67 +146,6 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     Framework::new("Django", Some(LanguageId::Python), &["rest_framework"], &[("register", RelativeRoute)])
         .on(&["router"]),
     Framework::new(
-        "Gin",
-        Some(LanguageId::Go),
-        &["gin"],
-        &[("GET POST PUT PATCH DELETE HEAD OPTIONS Any Handle", RelativeRoute), ("Group", Group)],
-    ),
-    Framework::new(
-        "chi",
-        Some(LanguageId::Go),
-        &["chi"],
-        &[(GO_VERBS, Route), ("Method MethodFunc", Route), ("Route Group Mount", Mount)],
-    ),
-    Framework::new(
-        "net/http",
-        Some(LanguageId::Go),
-        &["net/http"],
-        &[("Handle HandleFunc", Route), ("StripPrefix", Mount)],
-    ),
-    Framework::new("Axum", Some(LanguageId::Rust), &["axum"], &[("route", MethodRouter), ("nest merge", Mount)]),
-    Framework::new(
-        "Actix",
-        Some(LanguageId::Rust),
-        &["actix_web"],
-        &[
-            (VERBS, Annotation(ANY)),
-            ("route", Annotation(ANY)),
-            ("route", MethodRouter),
-            ("scope resource", Group),
-            ("service configure", Mount),
-        ],
-    ),
-    Framework::new(
-        "Spring",
-        Some(LanguageId::Java),
-        &["springframework"],
-        &[
-            ("RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping", Annotation(ANY)),
-            ("KafkaListener RabbitListener JmsListener", Subscribe),
-        ],
-    ),
-    Framework::new(
-        "ASP.NET",
-        Some(LanguageId::CSharp),
-        &[
-            "AspNetCore",
-            "ControllerBase",
-            "Controller",
-            "WebApplication",
-            "MapGet",
-            "MapPost",
-            "MapPut",
-            "MapPatch",
-            "MapDelete",
-            "MapGroup",
-        ],
-        &[
-            ("Route HttpGet HttpPost HttpPut HttpPatch HttpDelete HttpHead HttpOptions", Annotation(ANY)),
-            ("MapGet MapPost MapPut MapPatch MapDelete MapMethods", RelativeRoute),
-            ("MapGroup", Group),
-        ],
-    ),
-    Framework::new(
         "Rails",
         Some(LanguageId::Ruby),
         &["draw"],
@@ -273,23 +195,4 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
         &[(VERBS, Request), ("request", Request), ("Client AsyncClient", NewClient)],
     )
     .on(CLIENTS),
-    Framework::new(
-        "net/http",
-        Some(LanguageId::Go),
-        &["net/http"],
-        &[("Get Head Post PostForm NewRequest NewRequestWithContext", Request)],
-    )
-    .on(&["http", "client"]),
-    Framework::new("reqwest", Some(LanguageId::Rust), &["reqwest"], &[(VERBS, Request), ("request", Request)])
-        .on(&["reqwest", "client", "http"]),
-    Framework::new(
-        "broker",
-        None,
-        BROKERS,
-        &[
-            ("publish Publish basic_publish produce Produce sendToQueue convertAndSend WriteMessages", Publish),
-            ("subscribe Subscribe QueueSubscribe basic_consume consume Consume KafkaConsumer NewReader", Subscribe),
-        ],
-    ),
-    Framework::new("broker", None, BROKERS, &[("send send_and_wait", Publish)]).on(&["producer", "template", "kafka"]),
 ];

@@ -1,11 +1,42 @@
-//! One file for each framework. Its cases are in `tests/cases`, under the same name.
+//! One file for each framework, or for a few that are alike. Its cases are in `cases`, under the same name.
 
+mod asp_net;
+mod brokers;
 mod celery;
 mod flask;
+mod go_http;
+mod kotlin_http;
+mod lombok;
+mod mediatr;
+mod rust_http;
+mod spring;
 
 use crate::framework::Framework;
 
 pub(crate) static ALL: &[&Framework] = &[
-    &celery::FRAMEWORK, //
+    &asp_net::FRAMEWORK,
+    &asp_net::HTTP_CLIENT,
+    &brokers::CSHARP,
+    &brokers::GO,
+    &brokers::JAVASCRIPT,
+    &brokers::JVM,
+    &brokers::PHP,
+    &brokers::PYTHON,
+    &brokers::RUBY,
+    &brokers::RUST,
+    &celery::FRAMEWORK,
     &flask::FRAMEWORK,
+    &go_http::CHI,
+    &go_http::ECHO,
+    &go_http::GIN,
+    &go_http::NET_HTTP,
+    &kotlin_http::KTOR,
+    &kotlin_http::RETROFIT,
+    &lombok::FRAMEWORK,
+    &mediatr::FRAMEWORK,
+    &rust_http::ACTIX,
+    &rust_http::AXUM,
+    &rust_http::REQWEST,
+    &rust_http::ROCKET,
+    &spring::FRAMEWORK,
 ];

@@ -196,9 +196,17 @@ impl<'a> Inquiry<'a> {
         if let Some(symbol) = self.symbol(file, expr) {
             return Some(Origin { file: symbol.file, expr: self.value_of(symbol)?, variable: Some(symbol) });
         }
-        let Expr::Name { name, scope, .. } = file.expr(expr) else { return None };
+        let Expr::Name { name, scope, at } = file.expr(expr) else { return None };
         let mut scopes = file.at(scope).chain().map(|place| self.0.bindings(place, file.name(name)));
-        Some(Origin { expr: only_value(scopes.find(|rows| !rows.is_empty())?.iter())?, ..origin })
+        let rows = scopes.find(|rows| !rows.is_empty())?;
+        // Of several variables with one name, each holds for a part of the text. Assignments may hold anywhere after them.
+        let declared = rows
+            .iter()
+            .rev()
+            .find(|row| row.from <= at && at < row.until && !row.flags.contains(BindingFlags::NARROWED));
+        let may_hold =
+            |row: &Binding| row.flags.contains(BindingFlags::ESCAPES) || declared.is_none_or(|it| it.from == row.from);
+        Some(Origin { expr: only_value(rows.iter().filter(may_hold))?, ..origin })
     }
 
     /// The one value that a variable, a constant or a field is given, as an expression of its file.

@@ -46,6 +46,11 @@ impl Rules for CSharp {
         }
     }
 
+    /// A generic type is bound with the number of its parameters.
+    fn spelling<'s>(&self, name: &'s str) -> &'s str {
+        name.split('`').next().unwrap_or(name)
+    }
+
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
         for using in global_usings(engine, from.file) {
             let found = match engine.meaning(using.file, using.row.value, Want::Type).ty {
