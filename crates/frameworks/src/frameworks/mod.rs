@@ -3,6 +3,7 @@
 mod asp_net;
 mod brokers;
 mod celery;
+mod diesel;
 mod flask;
 mod go_http;
 mod kotlin_http;
@@ -25,6 +26,7 @@ pub(crate) static ALL: &[&Framework] = &[
     &brokers::RUBY,
     &brokers::RUST,
     &celery::FRAMEWORK,
+    &diesel::FRAMEWORK,
     &flask::FRAMEWORK,
     &go_http::CHI,
     &go_http::ECHO,

@@ -49,7 +49,8 @@ impl<'a> Engine<'a> {
     }
 }
 
-fn is_foreign(ty: Ty<'_>) -> bool {
+/// Whether it has nothing of the project in it, however deep.
+pub(super) fn is_foreign(ty: Ty<'_>) -> bool {
     match ty {
         Ty::Never | Ty::External { .. } => true,
         Ty::Instance(place, _) if !place.file.is_prelude() => false,

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::bindings::{Bound, Bounds, prefer};
 use super::crowds::CROWD;
+use super::libraries::is_foreign;
 use crate::keys;
 use crate::rules::Overloading;
 use crate::ty::{Env, File, Meaning, Place, Qualified, SELF, Target, Ty, Want};
@@ -91,7 +92,7 @@ impl<'a> Engine<'a> {
         let instance = self.concrete(if let Ty::Type(&instance) = base { instance } else { base });
         let outside = match instance {
             // A library's wrapper may hand the call on to the type that it wraps.
-            Ty::Foreign(_, args, _) => self.traits.deref.is_empty() || args.iter().all(|ty| ty.is_library()),
+            Ty::Foreign(_, args, _) => self.traits.deref.is_empty() || args.iter().all(|&ty| is_foreign(ty)),
             Ty::Instance(place, _) if place.file.is_prelude() => {
                 !self.traits.dynamic || place.name().text != self.traits.top
             }
