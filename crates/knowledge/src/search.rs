@@ -1,12 +1,10 @@
 //! Finding documents by their words, with BM25.
 
 use rustc_hash::FxHashMap;
-use rutter_search::{Question, Term, for_each_term};
+use rutter_search::{Bm25, Question, Term, for_each_term, idf};
 
 use crate::{Doc, Document, Id, Library};
 
-const K1: f32 = 1.2;
-const B: f32 = 0.75;
 /// How many times a word of the title or the path counts.
 const TITLE_WEIGHT: u32 = 3;
 /// For plain pages and what no longer holds, against the specs, decisions and hubs that do.
@@ -75,12 +73,11 @@ impl Library<'_> {
         let mean_length = texts.iter().map(|text| text.length as f32).sum::<f32>() / texts.len().max(1) as f32;
         let mut scores = vec![0.0; texts.len()];
         for (term, weight) in Question::new(self.view, query).terms() {
-            let matching = texts.iter().filter(|text| text.counts.contains_key(term)).count() as f32;
-            let idf = (1.0 + (texts.len() as f32 - matching + 0.5) / (matching + 0.5)).ln();
+            let matching = texts.iter().filter(|text| text.counts.contains_key(&term)).count() as f32;
+            let weight = weight * idf(matching, texts.len() as f32);
             for (score, text) in scores.iter_mut().zip(texts) {
-                if let Some(&count) = text.counts.get(term) {
-                    let damping = K1 * (1.0 - B + B * text.length as f32 / mean_length);
-                    *score += weight * idf * count as f32 / (count as f32 + damping);
+                if let Some(&count) = text.counts.get(&term) {
+                    *score += weight * Bm25::USUAL.term_score(count as f32, text.length as f32 / mean_length);
                 }
             }
         }

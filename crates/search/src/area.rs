@@ -110,7 +110,7 @@ fn is_data(extension: &str) -> bool {
 fn is_example(folders: &str) -> bool {
     folders.split('/').enumerate().any(|(depth, folder)| {
         is_any(folder, &["examples", "samples", "demos", "benches", "benchmarks"])
-            || depth == 0 && is_any(folder, &["example", "sample", "demo", "bench", "benchmark"])
+            || depth == 0 && is_any(folder, &["example", "sample", "demo", "bench", "benchmark", "tutorials"])
     })
 }
 
@@ -127,7 +127,8 @@ fn is_test_folder(folders: &str, depth: usize, folder: &str) -> bool {
         // Directly inside a top-level package, `test` is a library for writing tests, which the project ships.
         return depth != 1 || folders.starts_with("src/");
     }
-    is_any(folder, &["tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "testsuite"])
+    depth == 0 && folder == "testing"
+        || is_any(folder, &["tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "testsuite"])
         || [".Tests", "_tests", "-tests"].iter().any(|suffix| folder.ends_with(suffix))
 }
 
@@ -153,10 +154,13 @@ mod tests {
     #[test]
     fn paths_fall_into_areas() {
         let cases = [
-            (Area::Source, "shop/cart.py shop/static/cart.css shop/contest.py shop/test/client.py Makefile"),
+            (
+                Area::Source,
+                "shop/cart.py shop/static/cart.css shop/contest.py shop/test/client.py shop/testing/fakes.py Makefile",
+            ),
             (Area::Source, "src/main/java/com/example/Cart.java shop/locale/formats.py src/latest.rs"),
             (Area::Test, "tests/cart.py cart_test.go src/cart.spec.ts src/test/java/Cart.java Shop.Tests/Cart.cs"),
-            (Area::Test, "packages/cart/test/total.js lib/CartTest.php spec/cart.rb"),
+            (Area::Test, "packages/cart/test/total.js lib/CartTest.php spec/cart.rb testing/carts.py"),
             (Area::Docs, "README.md LICENSE docs/conf.py notes/plan.txt"),
             (Area::Translation, "shop/locale/de/shop.po web/i18n/de.json"),
             (Area::Translation, "res/values-de/strings.xml lang/fr.json resources/messages_pt_BR.properties"),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rutter_embed::Embedder;
 use rutter_graph::{Bookmark, Since, Stop, View};
 use rutter_repo::lock;
-use rutter_search::{Plan, Summary};
+use rutter_search::{EmbeddingPlan, Summary};
 use rutter_workspace::{Error, Result};
 use thread_priority::ThreadPriority;
 
@@ -19,7 +19,7 @@ const REST: Duration = Duration::from_secs(30);
 pub(crate) struct Builder {
     pub(crate) embedder: Arc<Embedder>,
     pub(crate) cache: Mutex<Cache>,
-    plan: Mutex<Option<(Bookmark, Arc<Plan>)>>,
+    plan: Mutex<Option<(Bookmark, Arc<EmbeddingPlan>)>>,
     background: Mutex<Background>,
     pub(crate) closed: AtomicBool,
 }
@@ -28,9 +28,9 @@ pub(crate) struct Builder {
 struct Background {
     is_running: bool,
     /// What to take up next, in place of what is under way.
-    next: Option<(View, Arc<Plan>)>,
+    next: Option<(View, Arc<EmbeddingPlan>)>,
     /// The plan that was asked for last.
-    latest: Option<Arc<Plan>>,
+    latest: Option<Arc<EmbeddingPlan>>,
     failure: Option<(Instant, Error)>,
 }
 
@@ -45,19 +45,19 @@ impl Builder {
         }
     }
 
-    pub(crate) fn plan(&self, view: &View) -> Arc<Plan> {
+    pub(crate) fn plan(&self, view: &View) -> Arc<EmbeddingPlan> {
         let mut last = lock(&self.plan);
         let (mut bookmark, known) = last.take().map_or_else(Default::default, |(at, plan)| (at, Some(plan)));
         let plan = match (bookmark.advance(view), known) {
             (Since::Nothing, Some(known)) => known,
             (Since::Edits(edited), Some(known)) => Arc::new(known.after(view, &edited)),
-            _ => Arc::new(Plan::new(view)),
+            _ => Arc::new(EmbeddingPlan::new(view)),
         };
         last.insert((bookmark, plan)).1.clone()
     }
 
     /// What has no vector, in the order of the plan.
-    pub(crate) fn missing(&self, plan: &Plan) -> Result<Vec<Summary>> {
+    pub(crate) fn missing(&self, plan: &EmbeddingPlan) -> Result<Vec<Summary>> {
         let mut cache = lock(&self.cache);
         cache.catch_up().map_err(cannot_store)?;
         Ok(plan.summaries().iter().filter(|summary| !cache.vectors.contains(summary.key)).copied().collect())
@@ -69,7 +69,7 @@ impl Builder {
     }
 
     /// Returns at once.
-    pub(crate) fn start(self: &Arc<Self>, view: &View, plan: &Arc<Plan>) {
+    pub(crate) fn start(self: &Arc<Self>, view: &View, plan: &Arc<EmbeddingPlan>) {
         let mut background = lock(&self.background);
         let is_under_way =
             background.is_running && background.latest.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, plan));
@@ -113,7 +113,7 @@ impl Builder {
     pub(crate) fn fill(
         &self,
         view: &View,
-        plan: &Plan,
+        plan: &EmbeddingPlan,
         threads: usize,
         go_on: &(dyn Fn(usize, usize) -> bool + Sync),
     ) -> Result<bool> {

@@ -18,7 +18,7 @@ use rutter_graph::View;
 use rutter_index::Wait;
 use rutter_model::FileId;
 use rutter_repo::lock;
-use rutter_search::{Nearness, spell_out};
+use rutter_search::{Similarities, split_identifiers};
 use rutter_workspace::{Call, Error, Merge, Parts, Progress, Result, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -36,7 +36,7 @@ const POLL: Duration = Duration::from_millis(200);
 /// What vectors add to one question.
 #[derive(Default)]
 pub struct SemanticScores {
-    pub nearness: Option<Nearness>,
+    pub similarity: Option<Similarities>,
     /// Why there is none, or not all.
     pub note: Option<String>,
 }
@@ -89,8 +89,8 @@ pub fn score_query(call: &Call<'_>, view: &View, query: &str, asked_for: bool) -
     let without = |error: Error| Some(format!("Ranked by words alone: {error}"));
     match builder(call) {
         Ok(builder) => compare(call, &builder, view, query, asked_for)
-            .unwrap_or_else(|error| SemanticScores { nearness: None, note: without(error) }),
-        Err(off) => SemanticScores { nearness: None, note: without(off).filter(|_| asked_for) },
+            .unwrap_or_else(|error| SemanticScores { similarity: None, note: without(error) }),
+        Err(off) => SemanticScores { similarity: None, note: without(off).filter(|_| asked_for) },
     }
 }
 
@@ -107,24 +107,24 @@ fn compare(
     if missing > 0 && is_server && view.is_complete() {
         builder.start(view, &plan);
     }
-    let mut nearness = None;
+    let mut similarity = None;
     if missing < total {
-        let question = builder.embedder.embed_query(&spell_out(query))?;
+        let question = builder.embedder.embed_query(&split_identifiers(query))?;
         let vectors = &lock(&builder.cache).vectors;
         if plan.summaries().iter().find_map(|summary| vectors.dimensions(summary.key)) != Some(question.len()) {
             let next = "to start over, use index_update with action=delete";
             return Err(Error::failed(format!("the model's vectors have changed in length; {next}")));
         }
-        nearness = Nearness::new(&plan, vectors, &question);
+        similarity = Similarities::new(&plan, vectors, &question);
     }
-    let how = if nearness.is_some() { "Ranked in part by words" } else { "Ranked by words alone" };
+    let how = if similarity.is_some() { "Ranked in part by words" } else { "Ranked by words alone" };
     let next = if is_server { "the rest is under way" } else { "run `rutter index` for the rest" };
     let note = match builder.failure().filter(|_| missing > 0) {
         Some(failure) => Some(format!("{how}: {failure}")),
         None => (asked_for && missing > 0)
             .then(|| format!("Only {} of {total} summaries are embedded; {next}.", total - missing)),
     };
-    Ok(SemanticScores { nearness, note })
+    Ok(SemanticScores { similarity, note })
 }
 
 /// For each of `files`, the mean of its vectors. None unless vectors are on and nearly every file has some.

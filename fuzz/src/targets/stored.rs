@@ -9,7 +9,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use rutter_graph::{Damaged, Identity, Site, View};
 use rutter_model::{DefId, DefRef, RefId};
-use rutter_search::{Focus, Question, Scope, Vectors};
+use rutter_search::{Question, Scope, Selection, Vectors};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -103,8 +103,8 @@ fn read_all(view: &View) {
         facts.def_at_line(3);
     }
     let question = Question::new(view, "how is the total of a Cart taxed in cart.py");
-    let ranking = rutter_search::rank(view, &question, None, &Scope { file: &|_| true, kinds: &[] });
-    Focus::new(view, &question, &ranking, 5);
+    let ranking = rutter_search::rank(view, &question, None, &Scope { file: &|_| true, kinds: &[], text: &|_| None });
+    Selection::new(view, &question, &ranking, 5);
     rutter_search::search_names(view, "totl", &|_| true);
 }
 

@@ -4,7 +4,7 @@
 //! match is; fusing ranks loses that. Relations, neighbours, dates and trust then adjust the sum.
 
 use rustc_hash::FxHashSet;
-use rutter_search::{Term, for_each_prefix};
+use rutter_search::{Bm25, Term, for_each_prefix, idf};
 
 use super::dates::Period;
 use super::words::distinct_terms;
@@ -12,9 +12,8 @@ use crate::cache::{Cache, Doc};
 use crate::graph::{self, Endings, Key};
 use crate::{NoteType, Time};
 
-const K1: f32 = 1.2;
-/// Below BM25's usual 0.75: a long note is seldom padded, it just says more.
-const B: f32 = 0.4;
+/// Length counts for less than usual: a long note is seldom padded, it just says more.
+const BM25: Bm25 = Bm25 { b: 0.4, ..Bm25::USUAL };
 /// Below this cosine, being nearest means nothing.
 const RELATED: f32 = 0.25;
 /// What a note gets of the score of a relation that leads to it, and how many relations are followed.
@@ -87,11 +86,10 @@ impl Ranking<'_> {
         let mut scores = vec![0.0; self.open.len()];
         for &term in terms {
             let postings = || lexicon.postings(term).iter().filter(|posting| self.open[posting.doc as Doc]);
-            let weight = idf(postings().count(), count) * (K1 + 1.0);
+            let weight = idf(postings().count() as f32, count as f32) * (BM25.k1 + 1.0);
             for posting in postings() {
                 let (doc, count) = (posting.doc as Doc, posting.count as f32);
-                scores[doc] +=
-                    weight * count / (count + K1 * (1.0 - B + B * lexicon.lengths[doc] as f32 / mean_length));
+                scores[doc] += weight * BM25.term_score(count, lexicon.lengths[doc] as f32 / mean_length);
             }
         }
         scores
@@ -107,7 +105,7 @@ impl Ranking<'_> {
             let exact = lexicon.mentioning(word);
             let docs = lexicon.postings(prefix).iter().map(|posting| posting.doc as Doc);
             let others: Vec<Doc> = docs.filter(|doc| self.open[*doc] && exact.binary_search(doc).is_err()).collect();
-            let weight = OTHER_FORM * idf(exact.len() + others.len(), count);
+            let weight = OTHER_FORM * idf((exact.len() + others.len()) as f32, count as f32);
             others.into_iter().for_each(|doc| scores[doc] += weight);
         });
     }
@@ -153,7 +151,7 @@ impl Ranking<'_> {
         for (strength, name) in leads.into_iter().take(HOPS) {
             let docs = lexicon.mentioning(name);
             // A name that is in half of the notes leads nowhere.
-            let focus = (idf(docs.len(), self.open.len() + 20) / 2.0).min(1.0);
+            let focus = (idf(docs.len() as f32, (self.open.len() + 20) as f32) / 2.0).min(1.0);
             docs.into_iter()
                 .filter(|&doc| self.open[doc])
                 .for_each(|doc| scores[doc] = scores[doc].max(strength * focus));
@@ -198,8 +196,8 @@ impl Ranking<'_> {
                     counts[thread as usize] += posting.count as f32;
                 }
             }
-            let weight = idf(counts.iter().filter(|&&count| count > 0.0).count(), counts.len());
-            scores.iter_mut().zip(counts).for_each(|(score, count)| *score += weight * count / (count + K1));
+            let weight = idf(counts.iter().filter(|&&count| count > 0.0).count() as f32, counts.len() as f32);
+            scores.iter_mut().zip(counts).for_each(|(score, count)| *score += weight * BM25.term_score(count, 1.0));
         }
         scores
     }
@@ -217,10 +215,6 @@ impl Ranking<'_> {
         let discount: f32 = discounts.into_iter().filter_map(|(applies, factor)| applies.then_some(factor)).product();
         discount * (0.5 + note.confidence as f32 / 2.0) * (1.0 + 0.03 * note.repeats.min(5) as f32)
     }
-}
-
-fn idf(matching: usize, all: usize) -> f32 {
-    (1.0 + (all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln()
 }
 
 /// The mean, and the standard deviation, which is never 0.

@@ -166,7 +166,7 @@ fn a_typo_gets_the_nearest_names_and_no_source() {
         no symbol or file "chekout"; nearest: checkout (shop/checkout.py:4)
         no symbol or file "Cart.totl"; nearest: Cart.total (shop/cart.py:14)
         no symbol or file "shop/crat.py"; nearest: shop/cart.py
-        missing argument `query`: Symbol names, `Owner.member`, files, ranges or a plain question, in any mix."#]]
+        missing argument `query`: Symbol names, `Owner.member`, files, ranges or a question, in any mix. Or a whole bug report or stack trace."#]]
     .assert_eq(&errors.join("\n"));
 }
 

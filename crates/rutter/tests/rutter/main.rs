@@ -33,6 +33,7 @@ mod query;
 mod reading;
 mod reference;
 mod renames;
+mod reports;
 mod review;
 mod roots;
 mod scip;

@@ -153,7 +153,7 @@ fn filters_and_targets_narrow_the_rows() {
         keyword language="markdown": README.md:1
         keyword kinds=["function"]: tests/test_cart.py:4 shop/checkout.py:4
         keyword target="file": shop/cart.py:14 shop/checkout.py:8 tests/test_cart.py:4 README.md:3
-        keyword target="symbol": shop/cart.py:20 shop/cart.py:14 tests/test_cart.py:4"#]]
+        keyword target="symbol": shop/cart.py:20 shop/cart.py:14 tests/test_cart.py:4 README.md:1"#]]
     .assert_eq(&rows.concat().join("\n"));
 }
 
@@ -198,7 +198,7 @@ fn bad_arguments_name_the_next_step() {
         argument `query` is not a valid pattern; search for one line at a time:
         the literal "\n" is not allowed in a regex
 
-        argument `kinds` has no value "func"; use any of function, method, constructor, macro, class, struct, enum, interface, trait, type, module, variant, field, property, variable, constant
+        argument `kinds` has no value "func"; use any of function, method, constructor, macro, class, struct, enum, interface, trait, type, module, variant, field, property, variable, constant, route, key, table
 
         no indexed file is in language "cobol"; give a file extension, or one of: python
 

@@ -1,17 +1,17 @@
-//! Ranking by meaning: which summaries to embed, their stored vectors, and how near each is to a question.
+//! Semantic ranking: which summaries to embed, their stored vectors, and how near each is to a question.
 //!
 //! Making the vectors is the caller's business.
 
 mod plan;
 mod vectors;
 
-pub use plan::{Plan, Summary, spell_out};
+pub use plan::{EmbeddingPlan, Summary, split_identifiers};
 use rustc_hash::FxHashMap;
 use rutter_model::{DefId, DefRef, FileId};
 pub use vectors::Vectors;
 
 /// How near each embedded symbol and file is to one question, in standard deviations above the mean.
-pub struct Nearness {
+pub struct Similarities {
     /// Each file's lie together, and the file's own summary has [`DefId::NONE`].
     symbols: Vec<(DefRef, f32)>,
     /// In the order of their ids.
@@ -24,7 +24,7 @@ struct NearFile {
     symbols: std::ops::Range<usize>,
 }
 
-impl Plan {
+impl EmbeddingPlan {
     /// For each of `files`, the direction in which its vectors lie from those of all. None if many files have none.
     pub fn means(&self, vectors: &Vectors, files: &[FileId]) -> Option<Vec<Vec<f32>>> {
         let dimensions = self.summaries().iter().find_map(|summary| vectors.dimensions(summary.key))?;
@@ -57,9 +57,9 @@ fn normalise(vector: &mut [f32]) {
     vector.iter_mut().for_each(|value| *value /= length);
 }
 
-impl Nearness {
+impl Similarities {
     /// `None` while nothing in the plan has a vector that compares with `question`.
-    pub fn new(plan: &Plan, vectors: &Vectors, question: &[f32]) -> Option<Self> {
+    pub fn new(plan: &EmbeddingPlan, vectors: &Vectors, question: &[f32]) -> Option<Self> {
         let probe = vectors.probe(question)?;
         let mut symbols: Vec<(DefRef, f32)> =
             plan.summaries().iter().filter_map(|summary| Some((summary.symbol, probe(summary.key)?))).collect();
@@ -72,7 +72,7 @@ impl Nearness {
         let mut files = Vec::new();
         let mut start = 0;
         for run in symbols.chunk_by(|a, b| a.0.file == b.0.file) {
-            let best = run.iter().map(|&(_, nearness)| nearness).fold(f32::MIN, f32::max);
+            let best = run.iter().map(|&(_, similarity)| similarity).fold(f32::MIN, f32::max);
             files.push(NearFile { file: run[0].0.file, best, symbols: start..start + run.len() });
             start += run.len();
         }
@@ -80,7 +80,7 @@ impl Nearness {
         (!files.is_empty()).then_some(Self { symbols, files })
     }
 
-    /// Each file that has any vector, with the nearness of its nearest summary.
+    /// Each file that has any vector, with the similarity of its nearest summary.
     pub(crate) fn files(&self) -> impl Iterator<Item = (FileId, f32)> {
         self.files.iter().map(|near| (near.file, near.best))
     }
@@ -92,7 +92,7 @@ impl Nearness {
     /// In source order.
     pub(crate) fn of_symbols(&self, file: FileId) -> impl Iterator<Item = (DefId, f32)> {
         let symbols = self.find(file).map_or(&[][..], |near| &self.symbols[near.symbols.clone()]);
-        symbols.iter().filter_map(|&(symbol, nearness)| Some((symbol.def.get()?, nearness)))
+        symbols.iter().filter_map(|&(symbol, similarity)| Some((symbol.def.get()?, similarity)))
     }
 
     fn find(&self, file: FileId) -> Option<&NearFile> {

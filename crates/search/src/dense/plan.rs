@@ -12,12 +12,12 @@ use crate::words::{parts, words};
 /// Bounds memory and the time of a search on the largest projects, whose least used files go without.
 const MOST_SUMMARIES: usize = 200_000;
 /// Changes whenever the same symbol would get another text.
-const WORDING: u64 = 1;
+const SUMMARY_VERSION: u64 = 1;
 /// A model's time grows with the length of its input, and the first sentence says most.
 const LONGEST_DOC: usize = 160;
 
 /// The summaries of one view: source before tests, and the most used files first.
-pub struct Plan {
+pub struct EmbeddingPlan {
     summaries: Vec<Summary>,
 }
 
@@ -29,7 +29,7 @@ pub struct Summary {
     pub key: u64,
 }
 
-impl Plan {
+impl EmbeddingPlan {
     pub fn new(view: &View) -> Self {
         Self { summaries: summaries(view, view.files()) }
     }
@@ -49,12 +49,14 @@ impl Plan {
 impl Summary {
     /// `shop cart: Cart add item. Puts an item in the cart.` `view` must be the one that the plan was made of.
     pub fn text(&self, view: &View) -> String {
-        let [path, owner, name, doc] = ingredients(view, self.symbol);
+        let [path, owner, name, doc] = summary_parts(view, self.symbol);
         let folders = path.rmatch_indices('/').nth(3).map_or(path, |(at, _)| &path[at..]);
         let place = if name.is_empty() { folders } else { folders.rsplit_once('.').map_or(folders, |(stem, _)| stem) };
         let sentence = doc.split_inclusive(". ").next().unwrap_or("");
         let sentence = &sentence[..sentence.floor_char_boundary(LONGEST_DOC)];
-        format!("{}: {}. {sentence}", spell_out(place), spell_out(&format!("{owner} {name}"))).trim_end().to_owned()
+        format!("{}: {}. {sentence}", split_identifiers(place), split_identifiers(&format!("{owner} {name}")))
+            .trim_end()
+            .to_owned()
     }
 }
 
@@ -68,12 +70,13 @@ fn summaries(view: &View, files: impl Iterator<Item = FileId>) -> Vec<Summary> {
     let mut summaries = Vec::new();
     for (area, file) in files {
         let facts = view.facts(file);
-        let defs = facts.def_ids().filter(|&def| has_meaning(facts.def(def)));
+        let defs = facts.def_ids().filter(|&def| is_worth_embedding(facts.def(def)));
         // A path is all that a file with no symbols offers, which is worth a vector for templates and pages only.
         let itself = (area != Area::Test && area != Area::Config).then_some(DefId::NONE);
         for symbol in itself.into_iter().chain(defs).map(|def| DefRef { file, def }) {
-            let key =
-                ingredients(view, symbol).iter().fold(WORDING, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
+            let key = summary_parts(view, symbol)
+                .iter()
+                .fold(SUMMARY_VERSION, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
             summaries.push(Summary { symbol, key });
         }
         if summaries.len() >= MOST_SUMMARIES {
@@ -83,12 +86,12 @@ fn summaries(view: &View, files: impl Iterator<Item = FileId>) -> Vec<Summary> {
     summaries
 }
 
-fn has_meaning(def: Def) -> bool {
+fn is_worth_embedding(def: Def) -> bool {
     let is_documented = def.doc.get().is_some();
     is_documented || !(def.kind().is_data() || def.flags.contains(DefFlags::DECLARATION))
 }
 
-fn ingredients(view: &View, symbol: DefRef) -> [&str; 4] {
+fn summary_parts(view: &View, symbol: DefRef) -> [&str; 4] {
     let (path, facts) = (view.path(symbol.file), view.facts(symbol.file));
     match symbol.def.get() {
         Some(def) => [path, facts.owner_name(def), facts.str(facts.def(def).name), facts.str(facts.def(def).doc)],
@@ -97,6 +100,6 @@ fn ingredients(view: &View, symbol: DefRef) -> [&str; 4] {
 }
 
 /// Identifiers as the words that a model of prose knows. A question should be embedded in this form too.
-pub fn spell_out(text: &str) -> String {
+pub fn split_identifiers(text: &str) -> String {
     words(text).flat_map(|(_, word)| parts(word)).collect::<Vec<_>>().join(" ")
 }

@@ -8,8 +8,8 @@ use std::cell::RefCell;
 use rust_stemmers::{Algorithm, Stemmer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::split::{Class, compounds, is_unspaced};
-pub(crate) use self::split::{parts, words};
+use self::split::{Class, compounds};
+pub(crate) use self::split::{is_unspaced, parts, words};
 
 /// Longer runs of letters and digits are hashes or encoded data, which nobody asks for in words.
 const LONGEST_WORD: usize = 80;

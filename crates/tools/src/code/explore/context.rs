@@ -2,7 +2,7 @@
 
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef};
-use rutter_search::{Focus, Pick};
+use rutter_search::{Pick, Selection};
 use rutter_workspace::text::{Budget, Text, say};
 use rutter_workspace::{Call, Merge, Parts, merge_fields};
 use schemars::JsonSchema;
@@ -46,10 +46,11 @@ impl Context {
         shown: &[DefRef],
         budget: &mut Budget,
     ) -> Self {
-        let Asked { places, focus, question } = *asked;
-        // Whoever gives ranges is reading, and knows the way.
-        let mut call_paths = if places.is_empty() { routes::between(view, &focus.picks) } else { Vec::new() };
-        let is_pair = places.is_empty() && question.is_none() && names_two_functions(view, focus);
+        let Asked { places, selection, question, is_report } = *asked;
+        // Whoever gives ranges is reading, and knows the way. A report's answer says how its suspects connect.
+        let wants_graph = places.is_empty() && !is_report;
+        let mut call_paths = if wants_graph { routes::between(view, &selection.picks) } else { Vec::new() };
+        let is_pair = places.is_empty() && question.is_none() && names_two_functions(view, selection);
         let unconnected = is_pair && call_paths.is_empty() && view.is_complete();
         if unconnected {
             budget.spend(|text| say!(text, "{UNCONNECTED}"));
@@ -59,7 +60,7 @@ impl Context {
         let in_force = InForce::find(call, view, shown, budget);
         let notes = NotesBeside::for_question(call, view, &with_surroundings(view, shown), question, budget);
 
-        let (central, detail) = if places.is_empty() { central(view, asked) } else { (Vec::new(), Detail::Brief) };
+        let (central, detail) = if wants_graph { central(view, asked) } else { (Vec::new(), Detail::Brief) };
         let fitting = |symbol| {
             let mut sizes =
                 [detail, Detail::Brief].into_iter().map(|detail| Neighbours::of(call, view, symbol, detail));
@@ -89,10 +90,10 @@ impl Context {
 }
 
 /// With more than two, not every pair has been tried.
-fn names_two_functions(view: &View, focus: &Focus) -> bool {
+fn names_two_functions(view: &View, selection: &Selection) -> bool {
     let is_named_function =
         |pick: &Pick| pick.is_named && pick.symbol.def != DefId::NONE && view.def(pick.symbol).kind().is_callable();
-    matches!(&focus.picks[..], [a, b] if is_named_function(a) && is_named_function(b) && view.name(a.symbol) != view.name(b.symbol))
+    matches!(&selection.picks[..], [a, b] if is_named_function(a) && is_named_function(b) && view.name(a.symbol) != view.name(b.symbol))
 }
 
 /// The symbols, then what is defined in them, then the definitions and files around them.
@@ -115,7 +116,7 @@ fn with_surroundings(view: &View, symbols: &[DefRef]) -> Vec<DefRef> {
 /// The symbols whose neighbours are worth giving, and how fully.
 fn central(view: &View, asked: &Asked<'_>) -> (Vec<DefRef>, Detail) {
     const MOST: usize = 3;
-    let picks = asked.focus.picks.iter().filter(|pick| pick.is_named || pick.is_best && asked.focus.is_sure);
+    let picks = asked.selection.picks.iter().filter(|pick| pick.is_named || pick.is_best && asked.selection.is_sure);
     let mut symbols: Vec<DefRef> = picks.map(|pick| pick.symbol).collect();
     let detail = if symbols.len() == 1 && asked.question.is_none() { Detail::Full } else { Detail::Brief };
     // A long list of names is there to be read.
@@ -127,7 +128,7 @@ fn central(view: &View, asked: &Asked<'_>) -> (Vec<DefRef>, Detail) {
         MOST
     });
     // That a mere match is unused is no answer to anything.
-    let is_named = |symbol| asked.focus.picks.iter().any(|pick| pick.is_named && pick.symbol == symbol);
+    let is_named = |symbol| asked.selection.picks.iter().any(|pick| pick.is_named && pick.symbol == symbol);
     symbols.retain(|&symbol| has_neighbours(view, symbol) && (is_named(symbol) || view.reference_count(symbol) > 0));
     (symbols, detail)
 }

@@ -1,6 +1,6 @@
 //! The ways to show a symbol or a file, from its whole source down to its signature.
 
-use rutter_locate::{comment_start, definition_around, with_comment};
+use rutter_locate::{LONGEST_BLOCK, MOST_COMMENT_LINES, comment_start, definition_around, with_comment};
 use rutter_model::{Def, DefFlags, DefId, Facts, Kind};
 use rutter_search::{LONGEST_WHOLE, Pick, Ranking};
 use rutter_workspace::text::{Lines, Source};
@@ -10,14 +10,11 @@ const LARGE_TYPE: u32 = 120;
 const LARGE_FILE: u32 = 200;
 /// Above this many lines, what only matches the words is shown in part.
 const LONG_MATCH: u32 = 70;
-/// Above this many lines, a line is shown with those near it in place of its whole definition.
-const LONG_DEFINITION: u32 = 120;
 const WINDOW: u32 = 20;
 const LONG_DATA: u32 = 30;
 const PASSAGE: u32 = 24;
 const CONTEXT: u32 = 4;
 const MOST_HEAD_LINES: u32 = 12;
-const MOST_COMMENT_LINES: u32 = 20;
 
 /// Lines to quote, and definitions to list by their signatures.
 #[derive(Clone, Default)]
@@ -37,6 +34,10 @@ pub(super) struct Excerpts<'a> {
 impl Excerpts<'_> {
     /// The fullest first, down to one that is next to nothing.
     pub(super) fn of(&self, pick: Pick) -> Vec<Excerpt> {
+        let line = self.ranking.clues(pick.symbol).find_map(|clue| clue.line);
+        if let Some(line) = line.filter(|&line| !pick.is_named && line <= self.source.line_count()) {
+            return self.around(line).1;
+        }
         let Some(id) = pick.symbol.def.get() else { return self.of_file(pick) };
         let def = self.facts.def(id);
         let whole = Lines(
@@ -62,7 +63,7 @@ impl Excerpts<'_> {
         } else {
             let is_document = self.facts.refs().is_empty();
             let longest = match () {
-                () if def.kind().is_callable() || def.kind() == Kind::Property => LONGEST_WHOLE,
+                () if def.kind().is_executable() => LONGEST_WHOLE,
                 () if pick.is_best && !is_document => LARGE_TYPE,
                 () if def.kind().is_data() || is_document => LONG_DATA,
                 () => LONG_MATCH,
@@ -88,7 +89,7 @@ impl Excerpts<'_> {
             id.map(|id| self.facts.def(id)).filter(|def| def.end_line > def.start_line || def.kind().is_callable());
         let whole = def.map(|def| with_comment(self.source, Lines::of(def)));
         let mut forms =
-            Vec::from_iter(whole.filter(|whole| whole.len() <= LONG_DEFINITION).map(|whole| quoting([whole])));
+            Vec::from_iter(whole.filter(|whole| whole.len() <= LONGEST_BLOCK).map(|whole| quoting([whole])));
         let bounds = whole.unwrap_or(Lines(1, u32::MAX));
         for reach in [WINDOW, WINDOW / 2, CONTEXT, 1] {
             let window = self.source.window(line, reach, reach);

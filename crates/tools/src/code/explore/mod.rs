@@ -2,18 +2,21 @@
 
 mod compose;
 mod context;
+mod diagnosis;
 mod excerpt;
 mod neighbours;
 mod pointers;
 mod routes;
 mod section;
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 use rutter_analysis::with_body;
 use rutter_graph::View;
 use rutter_locate::{PathFilter, Places, query};
 use rutter_model::DefRef;
-use rutter_search::{Focus, Question, Scope, rank, subsystems};
+use rutter_search::{Question, Report, Scope, Selection, rank, subsystems};
 use rutter_vectors::SemanticScores;
 use rutter_workspace::text::{Text, say, so_far};
 use rutter_workspace::{Call, Command, Error, Merge, Parts, Result, Spec, Tool, Toolset, merge_fields};
@@ -22,17 +25,20 @@ use serde::{Deserialize, Serialize};
 
 use self::compose::{Asked, compose};
 use self::context::Context;
-use self::pointers::Lead;
+use self::diagnosis::Diagnosis;
+use self::pointers::OtherMatch;
 use self::section::Section;
 use crate::knowledge::Weights;
 
 const USUAL_MAX_FILES: usize = 10;
+/// Far more than a long report with its log.
+const MOST_REPORT_BYTES: usize = 400_000;
 
 pub(crate) struct Explore;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// Symbol names, `Owner.member`, files, ranges or a plain question, in any mix.
+    /// Symbol names, `Owner.member`, files, ranges or a question, in any mix. Or a whole bug report or stack trace.
     query: String,
     /// Only in these folders, files or globs, and not in those after a `!`.
     path: Option<String>,
@@ -54,17 +60,19 @@ pub(crate) struct Output {
     notes: Vec<String>,
     /// For a broad question, the folders that it touches.
     subsystems: Vec<String>,
+    #[serde(flatten)]
+    diagnosis: Diagnosis,
     sections: Vec<Section>,
     #[serde(flatten)]
     context: Context,
-    also_matching: Vec<Lead>,
+    also_matching: Vec<OtherMatch>,
 }
 
 impl Merge for Output {
     fn merge(parts: Parts<'_, Self>) -> Self {
         merge_fields!(parts, {
             roots: list, indexed_files: sum, indexed_symbols: sum, symbols: list, files: list, notes: sentences,
-            subsystems: list, sections: list, context: nested, also_matching: list,
+            subsystems: list, diagnosis: nested, sections: list, context: nested, also_matching: list,
         })
     }
 }
@@ -87,7 +95,7 @@ impl Tool for Explore {
     const SPEC: Spec = Spec {
         brief: Some(
             "Start here, in place of grep and reading files. Gives source verbatim, numbered. A \
-             question gives the best matches; one name, its source and callers; two, how they connect. Read all you \
+             question, a whole bug report or a stack trace gives the best matches; one name, its source and callers; two, how they connect. Read all you \
              need in one call: `a.go:10-40,90-99 b.json:5-9 Cart.add` (path:25 is the definition around that line, \
              path:-20 the end).",
         ),
@@ -109,49 +117,58 @@ impl Tool for Explore {
             "Start here, in place of grep and reading files. Give symbol names, Owner.member, file names, ranges \
              of any text file (path:10-40,90-99), lines (path:25, for the definition around it) or a plain question, in \
              any mix. One call returns the current source, verbatim and line-numbered, so there is no need to read it \
-             again before editing. One name also gets its callers and callees, and two how they connect.",
+             again before editing. One name also gets its callers and callees, and two how they connect. A whole \
+             bug report, stack trace or tool output gets the likeliest functions to fix.",
         )
     };
 
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
-        query::check(&args.query)?;
-        let query = query::with_relative_paths(call, &args.query);
+        let (query, cut) = within_limit(&args.query);
+        let report = Report::parse(&query);
+        if report.is_none() {
+            query::check(&args.query)?;
+        }
+        let prose = report.as_ref().map(Report::prose);
+        let query = query::with_relative_paths(call, prose.as_deref().unwrap_or(&query));
         call.read(|view| {
             let filter = args.path.as_deref().map(|path| PathFilter::new(call, view, Some(path))).transpose()?;
             let scope = Scope {
                 file: &|file| filter.as_ref().is_none_or(|filter| filter.matches(view.path(file))),
                 kinds: &[],
+                text: &|file| call.text(view, file),
             };
             let places = Places::in_query(call, view, &query)?;
-            if places.are_all() && places.found.is_empty() {
-                return Err(Error::failed(places.problems.join("\n")));
-            }
-            let mut question = question_beside(view, &query, &places);
-            let mut notes = places.problems.clone();
-            notes.extend(check_names(view, &mut question, &scope, !places.found.is_empty())?);
-            if question.is_names_only {
-                routes::prefer_connected(view, &mut question.mentions);
-            }
-            let SemanticScores { nearness, note } = if question.is_names_only {
+            let (mut question, mut notes) = match &report {
+                Some(report) => (Question::of_report(view, report), Vec::from_iter(cut.clone())),
+                None => read_question(view, &query, &places, &scope)?,
+            };
+            let query = report.as_ref().map_or(Cow::Borrowed(&*query), |report| report.summary().into());
+            let SemanticScores { similarity, note } = if question.is_names_only {
                 SemanticScores::default()
             } else {
                 rutter_vectors::score_query(call, view, &query, false)
             };
-            let mut ranking = rank(view, &question, nearness.as_ref(), &scope);
+            let mut ranking = rank(view, &question, similarity.as_ref(), &scope);
             Weights::of(call, view).apply(&mut question, &mut ranking);
             // Each name that is asked for is answered, however many files that takes.
             let named = if question.is_names_only { question.mentions.len() } else { 0 };
-            let focus = Focus::new(view, &question, &ranking, args.max_files.unwrap_or(named.max(USUAL_MAX_FILES)));
-            notes.extend(note.into_iter().chain(pointers::namesakes(view, &focus.picks, &focus.namesakes)));
-            if focus.files.is_empty() && places.found.is_empty() {
+            let selection =
+                Selection::new(view, &question, &ranking, args.max_files.unwrap_or(named.max(USUAL_MAX_FILES)));
+            notes.extend(note.into_iter().chain(pointers::namesakes(view, &selection.picks, &selection.namesakes)));
+            if selection.files.is_empty() && places.found.is_empty() {
                 let yet = so_far(view);
                 notes.push(format!("Nothing matches{yet}. Try other words, or code_outline for an overview."));
             }
-            let is_broad = places.found.is_empty() && !focus.picks.iter().any(|pick| pick.is_named);
+            let is_broad =
+                report.is_none() && places.found.is_empty() && !selection.picks.iter().any(|pick| pick.is_named);
             let subsystems = if is_broad { subsystems(view, &ranking) } else { Vec::new() };
             let subsystems = subsystems.into_iter().map(Into::into).collect();
-            let asked =
-                Asked { places: &places.found, focus: &focus, question: (!question.is_names_only).then_some(&query) };
+            let asked = Asked {
+                places: &places.found,
+                selection: &selection,
+                question: (!question.is_names_only).then_some(&query),
+                is_report: report.is_some(),
+            };
             Ok(compose(call, view, &ranking, &asked, Output { notes, subsystems, ..Output::default() }))
         })
     }
@@ -161,11 +178,38 @@ impl Tool for Explore {
         if !output.subsystems.is_empty() {
             say!(text, "Subsystems involved: {}", output.subsystems.join(", "));
         }
+        output.diagnosis.render_before(text);
         output.context.render_before(text);
         output.sections.iter().for_each(|section| section.render(text));
         output.context.render_after(text);
-        Lead::render_all(text, &output.also_matching);
+        output.diagnosis.render_after(text);
+        OtherMatch::render_all(text, &output.also_matching);
     }
+}
+
+/// The start and the end of a text that is too long, since a log ends in its failure, and the note that says so.
+fn within_limit(text: &str) -> (Cow<'_, str>, Option<String>) {
+    if text.len() <= MOST_REPORT_BYTES {
+        return (text.into(), None);
+    }
+    let half = MOST_REPORT_BYTES / 2;
+    let (start, end) = (&text[..text.floor_char_boundary(half)], &text[text.ceil_char_boundary(text.len() - half)..]);
+    let note = format!("Of the query's {} bytes, only the first and the last {half} were read.", text.len());
+    (format!("{start}\n{end}").into(), Some(note))
+}
+
+/// The question, and what is not as it supposes.
+fn read_question(view: &View, query: &str, places: &Places, scope: &Scope<'_>) -> Result<(Question, Vec<String>)> {
+    if places.are_all() && places.found.is_empty() {
+        return Err(Error::failed(places.problems.join("\n")));
+    }
+    let mut question = question_beside(view, query, places);
+    let mut notes = places.problems.clone();
+    notes.extend(check_names(view, &mut question, scope, !places.found.is_empty())?);
+    if question.is_names_only {
+        routes::prefer_connected(view, &mut question.mentions);
+    }
+    Ok((question, notes))
 }
 
 /// What the query asks besides its `places`. In prose their paths still count as words.

@@ -29,15 +29,17 @@ pub(super) struct Neighbours {
     callees: Vec<Place>,
     callee_count: usize,
     /// Its direct subtypes or overrides.
-    heirs: Vec<Place>,
-    heir_count: usize,
+    #[serde(rename = "heirs")]
+    derived: Vec<Place>,
+    #[serde(rename = "heirCount")]
+    derived_count: usize,
     impact: Option<Impact>,
     #[serde(skip)]
-    wording: Wording,
+    options: RenderOptions,
 }
 
 #[derive(Clone, Copy)]
-struct Wording {
+struct RenderOptions {
     is_called: bool,
     is_type: bool,
     may_claim_absence: bool,
@@ -110,10 +112,10 @@ impl Neighbours {
                     .filter(|&used| used.def != DefId::NONE && seen.insert(used)),
             );
         }
-        let mut heirs: Vec<DefRef> =
-            descendants(view, symbol).iter().filter(|heir| heir.depth == 1).map(|heir| heir.symbol).collect();
-        heirs.sort_by_key(|&heir| is_test(view, heir));
-        let heirs_in_source = heirs.iter().filter(|&&heir| !is_test(view, heir)).count();
+        let mut derived: Vec<DefRef> =
+            descendants(view, symbol).iter().filter(|found| found.depth == 1).map(|found| found.symbol).collect();
+        derived.sort_by_key(|&symbol| is_test(view, symbol));
+        let derived_in_source = derived.iter().filter(|&&symbol| !is_test(view, symbol)).count();
         let places = |symbols: &[DefRef], most| {
             symbols.iter().take(most).map(|&symbol| Place::new(view, symbol, view.def(symbol).line)).collect()
         };
@@ -126,12 +128,12 @@ impl Neighbours {
             possible_callers: possible_users(view, symbol, wanted).len(),
             callees: places(&called, 2 * rows),
             callee_count: called.len(),
-            heirs: places(&heirs, rows.min(heirs_in_source.max(1))),
-            heir_count: heirs.len(),
+            derived: places(&derived, rows.min(derived_in_source.max(1))),
+            derived_count: derived.len(),
             impact: (detail == Detail::Full || uses.is_empty())
                 .then(|| Impact::of(view, symbol, uses.is_empty()))
                 .flatten(),
-            wording: Wording {
+            options: RenderOptions {
                 is_called: kind.is_callable(),
                 is_type: kind.is_type(),
                 may_claim_absence: view.is_complete(),
@@ -142,13 +144,13 @@ impl Neighbours {
     }
 
     pub(super) fn render(&self, text: &mut Text) {
-        let Wording { is_called, is_type, may_claim_absence, file, detail } = self.wording;
+        let RenderOptions { is_called, is_type, may_claim_absence, file, detail } = self.options;
         let verb = if is_called { "called" } else { "used" };
         let proven = match (self.caller_count, self.callers_in_tests) {
             (0, _) if !may_claim_absence => format!("is not {verb} in what is indexed so far"),
+            (0, _) if self.possible_callers > 0 => format!("is nowhere proven to be {verb}"),
             (0, _) if self.impact.is_some() && is_called => "is not called directly, but is reached otherwise".into(),
             (0, _) if self.impact.is_some() => "is not named elsewhere, but its members are used".into(),
-            (0, _) if self.possible_callers > 0 => format!("is nowhere proven to be {verb}"),
             (0, _) => format!("is not {verb} in the project"),
             (all, 0) => format!("is {verb} in {}", counted(all, "place")),
             (all, in_tests) if all == in_tests => format!("is {verb} only by tests, in {}", counted(all, "place")),
@@ -159,7 +161,7 @@ impl Neighbours {
             count => format!(", and possibly in {}", counted(count, "other place")),
         };
         let next = match self.impact {
-            Some(_) if self.caller_count == 0 => "; see code_trace view=impact",
+            Some(_) if self.caller_count + self.possible_callers == 0 => "; see code_trace view=impact",
             _ if self.callers.len() < self.caller_count || self.possible_callers > 0 => "; code_trace lists them",
             _ => "",
         };
@@ -181,9 +183,9 @@ impl Neighbours {
             say!(text, " {}:{} in {}: {line}", place.file, place.line, place.name);
         }
 
-        let heirs = if is_type { "subtypes" } else { "overridden by" };
+        let derived = if is_type { "subtypes" } else { "overridden by" };
         for (label, places, count) in
-            [("it calls", &self.callees, self.callee_count), (heirs, &self.heirs, self.heir_count)]
+            [("it calls", &self.callees, self.callee_count), (derived, &self.derived, self.derived_count)]
         {
             let listed = places.iter().map(located);
             let more = (count > places.len()).then(|| format!("and {} more", count - places.len()));

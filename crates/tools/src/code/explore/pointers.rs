@@ -12,13 +12,13 @@ const MOST_NAMESAKES: usize = 6;
 
 /// A file that matches and whose source is not shown.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Lead {
+pub(super) struct OtherMatch {
     file: String,
     /// Its best symbol, with its range.
     symbols: Vec<String>,
 }
 
-impl Lead {
+impl OtherMatch {
     pub(super) fn new(view: &View, ranking: &Ranking, file: FileId) -> Self {
         let mut best = ranking
             .files
@@ -34,13 +34,19 @@ impl Lead {
         Self { file: view.path(file).into(), symbols: symbols.collect() }
     }
 
-    pub(super) fn render_all(text: &mut Text, leads: &[Self]) {
-        if !leads.is_empty() {
+    pub(super) fn render_all(text: &mut Text, other_matches: &[Self]) {
+        if !other_matches.is_empty() {
             text.blank();
             say!(text, "Also matching:");
         }
-        for lead in leads {
-            say!(text, " {}{}{}", lead.file, if lead.symbols.is_empty() { "" } else { ": " }, lead.symbols.join(", "));
+        for other in other_matches {
+            say!(
+                text,
+                " {}{}{}",
+                other.file,
+                if other.symbols.is_empty() { "" } else { ": " },
+                other.symbols.join(", ")
+            );
         }
     }
 }

@@ -90,15 +90,15 @@ impl<'a> Drafts<'a> {
         Excerpts { facts: self.view.facts(*file), source, ranking: self.ranking, is_question: self.is_question }
     }
 
-    /// Shows as much of `pick` as `allowance` tokens pay for, and gives the tokens used.
-    pub(super) fn add(&mut self, pick: Pick, allowance: usize) -> usize {
-        let Some(at) = self.open(pick.symbol.file) else { return 0 };
+    /// Shows as much of `pick` as `allowance` tokens pay for, and gives the tokens used. None if nothing fits.
+    pub(super) fn add(&mut self, pick: Pick, allowance: usize) -> Option<usize> {
+        let at = self.open(pick.symbol.file)?;
         let forms = self.excerpts(at).of(pick);
         let subject = Subject::Symbol { def: pick.symbol.def, is_asked_whole: pick.is_named && !self.is_question };
-        self.drafts[at].show(self.view, subject, forms, allowance).unwrap_or(0)
+        self.drafts[at].show(self.view, subject, forms, allowance)
     }
 
-    /// As [`Drafts::add`], but None if not even its first line can be shown.
+    /// As [`Drafts::add`]. The least that it shows is the first line.
     pub(super) fn add_place(&mut self, place: Place, allowance: usize) -> Option<usize> {
         let at = self.open(place.file)?;
         let lines = Lines(place.lines.0, place.lines.1.min(self.drafts[at].source.line_count()));

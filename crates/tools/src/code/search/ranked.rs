@@ -1,7 +1,7 @@
 //! The modes that rank: symbol, keyword and semantic.
 
 use rutter_model::{DefId, DefRef};
-use rutter_search::{NameMatch, Question, Scope, rank, rank_by_meaning, search_names, search_paths};
+use rutter_search::{NameMatch, Question, Scope, rank, rank_semantic, search_names, search_paths};
 use rutter_vectors::SemanticScores;
 use rutter_workspace::text::{counted, so_far};
 
@@ -50,14 +50,18 @@ impl Search<'_> {
     pub(super) fn topic(&self, mode: Mode) -> Found {
         let Self { call, view, filter, args } = self;
         let mut question = Question::new(view, &args.query);
-        let scope = Scope { file: &|file| filter.admits_file(view, file), kinds: &filter.kinds };
-        let SemanticScores { nearness, note } = match mode {
+        let scope = Scope {
+            file: &|file| filter.admits_file(view, file),
+            kinds: &filter.kinds,
+            text: &|file| call.text(view, file),
+        };
+        let SemanticScores { similarity, note } = match mode {
             Mode::Keyword => SemanticScores::default(),
             _ => rutter_vectors::score_query(call, view, &args.query, mode == Mode::Semantic),
         };
-        let (mode, by, mut ranking) = match (mode, &nearness) {
-            (Mode::Semantic, Some(nearness)) => (mode, "meaning", rank_by_meaning(view, &question, nearness, &scope)),
-            (_, Some(nearness)) => (mode, "words and meaning", rank(view, &question, Some(nearness), &scope)),
+        let (mode, by, mut ranking) = match (mode, &similarity) {
+            (Mode::Semantic, Some(similarity)) => (mode, "meaning", rank_semantic(view, &question, similarity, &scope)),
+            (_, Some(similarity)) => (mode, "words and meaning", rank(view, &question, Some(similarity), &scope)),
             (_, None) => (Mode::Keyword, "words", rank(view, &question, None, &scope)),
         };
         Weights::of(call, view).apply(&mut question, &mut ranking);

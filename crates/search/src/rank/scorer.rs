@@ -2,13 +2,15 @@
 
 use rutter_model::FileId;
 
-use crate::Term;
 use crate::lexical::{FileUse, Lexicon, Sizes, SymbolRow, SymbolUse, Terms};
+use crate::question::QueryTerms;
+use crate::{Area, Bm25, Term, idf};
 
-const SATURATION: f32 = 1.2;
-/// Below the usual 0.75, since a long file of code does more things, and is not just wordier.
-const FILE_LENGTH_EFFECT: f32 = 0.5;
-const SYMBOL_LENGTH_EFFECT: f32 = 0.75;
+/// A long file of code does more things, and is not just wordier.
+const FILES: Bm25 = Bm25 { k1: 1.2, b: 0.5 };
+const SYMBOLS: Bm25 = Bm25::USUAL;
+/// A name's parts against those of a typical name.
+const NAMES: Bm25 = Bm25 { b: 0.5, ..SYMBOLS };
 
 // What one occurrence in each field is worth, against one in a body of average length.
 const NAME: f32 = 3.0;
@@ -19,7 +21,7 @@ const FOLDER: f32 = 1.5;
 /// The number of parts in a typical name. Each part of a longer one says less.
 const NAME_PARTS: f32 = 2.0;
 
-/// A term of the question, with its weight times its rarity among files and among symbols.
+/// A term of the question, with its weight times its IDF among files and among symbols.
 struct Weighted {
     term: Term,
     for_files: f32,
@@ -28,51 +30,58 @@ struct Weighted {
 
 /// What the postings alone say about a file.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sketch {
+pub(super) struct FileScores {
     pub(super) text: f32,
     pub(super) path: f32,
     /// What a symbol would score that had the best use of every term in the file.
     pub(super) symbol_bound: f32,
+    /// The question's identifiers that it has, each divided among the source files that do.
+    pub(super) identifiers: f32,
 }
 
 pub(super) struct Scorer {
     terms: Vec<Weighted>,
     sizes: Sizes,
     /// By file id.
-    pub(super) sketches: Vec<Sketch>,
+    pub(super) files: Vec<FileScores>,
     /// The files that have any of the terms.
     pub(super) matched: Vec<FileId>,
 }
 
 impl Scorer {
-    pub(super) fn new(lexicon: &Lexicon<'_>, terms: &[(Term, f32)], file_bound: usize) -> Self {
+    pub(super) fn new(lexicon: &Lexicon<'_>, terms: &QueryTerms, file_bound: usize) -> Self {
         let mut scorer = Self {
             terms: Vec::new(),
             sizes: lexicon.sizes(),
-            sketches: vec![Sketch::default(); file_bound],
+            files: vec![FileScores::default(); file_bound],
             matched: Vec::new(),
         };
-        for &(term, weight) in terms {
+        for (&term, &weight) in &terms.weights {
             let postings = lexicon.postings(term);
             if postings.is_empty() {
                 continue;
             }
             let symbols: f32 = postings.iter().map(|posting| posting.symbols as f32).sum();
+            let in_source =
+                || postings.iter().filter(|posting| lexicon.file(posting.file).area() == Area::Source).count();
+            let identifier = if terms.identifiers.contains(&term) { 1.0 / in_source().max(1) as f32 } else { 0.0 };
             let for_files = weight * idf(postings.len() as f32, scorer.sizes.files);
             // A word that only paths and prose use is not rare for want of symbols.
             let for_symbols =
                 weight * idf(symbols.max(postings.len() as f32), scorer.sizes.symbols.max(scorer.sizes.files));
             for posting in postings {
                 let length = lexicon.file(posting.file).length.get() as f32 / scorer.sizes.mean_file_length;
-                let sketch = &mut scorer.sketches[posting.file.index()];
-                if sketch.text == 0.0 {
+                let scores = &mut scorer.files[posting.file.index()];
+                if scores.text == 0.0 {
                     scorer.matched.push(posting.file);
                 }
                 let (path, best) = (path_frequency(posting.used), posting.best);
-                let text = posting.used.count as f32 / stretch(length, FILE_LENGTH_EFFECT);
-                sketch.text += for_files * saturate(text + path + if best.in_name { NAME } else { 0.0 });
-                sketch.path += for_files * saturate(path);
-                sketch.symbol_bound += for_symbols * saturate(path + symbol_frequency(best, 1.0, 1.0).max(text));
+                let text = posting.used.count as f32 / FILES.length_norm(length);
+                scores.identifiers += identifier;
+                scores.text += for_files * FILES.saturate(text + path + if best.in_name { NAME } else { 0.0 });
+                scores.path += for_files * FILES.saturate(path);
+                scores.symbol_bound +=
+                    for_symbols * SYMBOLS.saturate(path + symbol_frequency(best, 1.0, 1.0).max(text));
             }
             scorer.terms.push(Weighted { term, for_files, for_symbols });
         }
@@ -80,32 +89,25 @@ impl Scorer {
     }
 
     /// The score of each of a file's symbols; zero for one that has no term of its own, whatever its path has.
-    pub(super) fn symbols(&self, terms: &Terms<'_>) -> Vec<f32> {
+    ///
+    /// Then the score of the file taken as one symbol, for text that lies in none.
+    pub(super) fn symbols(&self, terms: &Terms<'_>) -> (Vec<f32>, f32) {
+        let length = SYMBOLS.length_norm(terms.file.length.get() as f32 / (self.sizes.mean_symbol_length * LOOSE_TEXT));
         let mut scores = vec![0.0; terms.symbols.len()];
-        let mut from_path = 0.0;
+        let (mut from_path, mut as_one) = (0.0, 0.0);
         for weighted in &self.terms {
             let Some(entry) = terms.get(weighted.term) else { continue };
             let path = path_frequency(entry.file);
-            from_path += weighted.for_symbols * saturate(path);
+            from_path += weighted.for_symbols * SYMBOLS.saturate(path);
+            as_one += weighted.for_symbols * SYMBOLS.saturate(path + entry.file.count as f32 / length);
             for (def, used) in entry.symbols() {
                 let Some((score, row)) = scores.get_mut(def.index()).zip(terms.symbols.get(def.index())) else { break };
-                *score += weighted.for_symbols * (saturate(path + self.frequency(used, row)) - saturate(path));
+                *score += weighted.for_symbols
+                    * (SYMBOLS.saturate(path + self.frequency(used, row)) - SYMBOLS.saturate(path));
             }
         }
         scores.iter_mut().filter(|score| **score > 0.0).for_each(|score| *score += from_path);
-        scores
-    }
-
-    /// The score of a file taken as one symbol, for text that lies in none.
-    pub(super) fn as_symbol(&self, terms: &Terms<'_>) -> f32 {
-        let length = stretch(
-            terms.file.length.get() as f32 / (self.sizes.mean_symbol_length * LOOSE_TEXT),
-            SYMBOL_LENGTH_EFFECT,
-        );
-        let entries = self.terms.iter().filter_map(|weighted| Some((weighted, terms.get(weighted.term)?.file)));
-        entries
-            .map(|(weighted, used)| weighted.for_symbols * saturate(path_frequency(used) + used.count as f32 / length))
-            .sum()
+        (scores, as_one)
     }
 
     /// Each term that the project has, with what it is worth.
@@ -113,39 +115,26 @@ impl Scorer {
         self.terms.iter().map(|weighted| (weighted.term, weighted.for_files)).collect()
     }
 
+    pub(super) fn mean_symbol_length(&self) -> f32 {
+        self.sizes.mean_symbol_length
+    }
+
     fn frequency(&self, used: SymbolUse, row: &SymbolRow) -> f32 {
         let length = f32::from(row.length.get()) / self.sizes.mean_symbol_length;
-        symbol_frequency(
-            used,
-            stretch(f32::from(row.name_parts) / NAME_PARTS, 0.5),
-            stretch(length, SYMBOL_LENGTH_EFFECT),
-        )
+        symbol_frequency(used, NAMES.length_norm(f32::from(row.name_parts) / NAME_PARTS), SYMBOLS.length_norm(length))
     }
 }
 
 /// How many symbols' worth of text a file without any is allowed before its length counts against it.
 const LOOSE_TEXT: f32 = 4.0;
 
-fn symbol_frequency(used: SymbolUse, name_stretch: f32, body_stretch: f32) -> f32 {
-    f32::from(used.in_name) * NAME / name_stretch
+fn symbol_frequency(used: SymbolUse, name_norm: f32, body_norm: f32) -> f32 {
+    f32::from(used.in_name) * NAME / name_norm
         + f32::from(used.in_owner) * OWNER
         + f32::from(used.doc) * DOC
-        + f32::from(used.body) / body_stretch
+        + f32::from(used.body) / body_norm
 }
 
 fn path_frequency(used: FileUse) -> f32 {
     f32::from(used.in_name) * FILE_NAME + f32::from(used.in_folder) * FOLDER
-}
-
-fn stretch(relative_length: f32, effect: f32) -> f32 {
-    1.0 - effect + effect * relative_length
-}
-
-fn saturate(frequency: f32) -> f32 {
-    frequency / (frequency + SATURATION)
-}
-
-/// BM25's inverse document frequency.
-pub fn idf(n_matching: f32, n_documents: f32) -> f32 {
-    (1.0 + ((n_documents - n_matching).max(0.0) + 0.5) / (n_matching + 0.5)).ln()
 }

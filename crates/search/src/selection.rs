@@ -1,9 +1,9 @@
 //! Which few symbols an answer to a question should show.
 
 use rutter_graph::{FileKind, View};
-use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind};
+use rutter_model::{Def, DefFlags, DefId, DefRef, FileId};
 
-use crate::{Area, Mention, Question, Ranking};
+use crate::{Area, Mention, Question, Ranking, Reason};
 
 /// How many namesakes are shown in full.
 const MOST_NAMESAKES: usize = 3;
@@ -14,12 +14,14 @@ const MATCH_BYTES: f32 = 5000.0;
 /// A match is worth its chance times this many bytes.
 const BYTES_FOR_CERTAINTY: f32 = 55_000.0;
 const SURE: f32 = 0.4;
+const MOST_SUSPECTS: usize = 5;
 const MOST_FILES_SHOWN: usize = 4;
 /// A file is a good match if it scores this share of the best one.
 const CLOSE_ENOUGH: f32 = 0.72;
 
 /// The heart of an answer.
-pub struct Focus {
+#[derive(Default)]
+pub struct Selection {
     /// What to show, the most important first.
     pub picks: Vec<Pick>,
     /// What else has one of the names asked for.
@@ -40,20 +42,25 @@ pub struct Pick {
     pub is_best: bool,
 }
 
-impl Focus {
+impl Selection {
     /// What the question names comes first, then, unless it is nothing but names, what best fits its words.
     pub fn new(view: &View, question: &Question, ranking: &Ranking, max_files: usize) -> Self {
-        let mut focus = Self { picks: Vec::new(), namesakes: Vec::new(), files: Vec::new(), is_sure: false };
+        let mut selection = Self::default();
         if !question.is_names_only {
-            focus.files = ranking.files.iter().take(max_files).map(|ranked| ranked.file).collect();
+            selection.files = ranking.files.iter().take(max_files).map(|ranked| ranked.file).collect();
+        }
+        // A report names much that is not at fault.
+        if question.is_report() {
+            selection.add_suspects(view, ranking);
+            return selection;
         }
         for mention in &question.mentions {
-            focus.add_named(view, question, mention, ranking, max_files);
+            selection.add_named(view, question, mention, ranking, max_files);
         }
         if !question.is_names_only {
-            focus.add_matches(view, ranking);
+            selection.add_matches(view, ranking);
         }
-        focus
+        selection
     }
 
     fn add_named(&mut self, view: &View, question: &Question, mention: &Mention, ranking: &Ranking, max_files: usize) {
@@ -113,7 +120,8 @@ impl Focus {
         let mut matches = likely_matches(view, ranking, &self.files);
         let Some(best) = matches.iter().copied().max_by(|a, b| a.fit.total_cmp(&b.fit)) else { return };
         self.is_sure = best.chance >= SURE;
-        let mut spent: f32 = self.picks.iter().map(|pick| bytes_to_show(view, pick.symbol)).sum();
+        let mut spent: f32 =
+            self.picks.iter().map(|pick| bytes_to_show(pick.symbol.def.get().map(|_| view.def(pick.symbol)))).sum();
         matches.retain(|it| it.symbol != best.symbol && it.worth() * BYTES_FOR_CERTAINTY > 1.0);
         matches.sort_by(|a, b| b.worth().total_cmp(&a.worth()));
         for Match { symbol, bytes, .. } in [best].into_iter().chain(matches) {
@@ -126,11 +134,55 @@ impl Focus {
         }
     }
 
+    fn add_suspects(&mut self, view: &View, ranking: &Ranking) {
+        let likely = match ranking.first {
+            Some(first) => suspects_of_output(ranking, first),
+            None => suspects_of_prose(view, ranking, &self.files),
+        };
+        for symbol in likely {
+            let is_around = |pick: &Pick| {
+                symbol.file == pick.symbol.file
+                    && view.facts(symbol.file).def_chain(pick.symbol.def).any(|def| def == symbol.def)
+            };
+            let is_new = !self.picks.iter().any(|pick| makes_redundant(view, pick.symbol, symbol) || is_around(pick));
+            if is_new && self.picks.len() < MOST_SUSPECTS {
+                self.pick(Pick { symbol, is_named: false, is_best: self.picks.is_empty() });
+            }
+        }
+    }
+
     fn pick(&mut self, pick: Pick) {
         if self.picks.iter().all(|known| known.symbol != pick.symbol) {
             self.picks.push(pick);
         }
     }
+}
+
+/// A tool's output has no words to choose by. After `first` come its messages with their users, then the next frames.
+fn suspects_of_output(ranking: &Ranking, first: DefRef) -> Vec<DefRef> {
+    const MOST_FRAMES: usize = 2;
+    let with = |is_wanted: &dyn Fn(Reason) -> bool| -> Vec<DefRef> {
+        ranking.all_clues().iter().filter(|clue| is_wanted(clue.reason)).map(|clue| clue.symbol).collect()
+    };
+    let messages = with(&|reason| reason == Reason::HasMessage);
+    let users = with(&|reason| matches!(reason, Reason::Uses(value) if messages.contains(&value)));
+    let frames = with(&|reason| reason == Reason::InTrace).into_iter().filter(|symbol| symbol.def != DefId::NONE);
+    [first].into_iter().chain(messages).chain(users).chain(frames.take(MOST_FRAMES)).collect()
+}
+
+/// The best in the best file, what is linked to, the matches with a fair chance, then the surest steps along the graph.
+fn suspects_of_prose(view: &View, ranking: &Ranking, files: &[FileId]) -> Vec<DefRef> {
+    const MOST_LINKED: usize = 2;
+    const LEAST_CHANCE: f32 = 0.02;
+    const SURE_STEP: f32 = 0.1;
+    let mut matches = likely_matches(view, ranking, files);
+    matches.sort_by(|a, b| b.fit.total_cmp(&a.fit));
+    let clues = || ranking.all_clues().iter();
+    let linked = || clues().filter(|clue| clue.reason == Reason::Linked).map(|clue| clue.symbol).take(MOST_LINKED);
+    let best = linked().chain(matches.iter().map(|it| it.symbol)).find(|symbol| files.first() == Some(&symbol.file));
+    let likely = matches.iter().filter(|it| it.chance >= LEAST_CHANCE).map(|it| it.symbol);
+    let steps = clues().filter(|clue| !clue.reason.is_direct() && clue.weight >= SURE_STEP).map(|clue| clue.symbol);
+    best.into_iter().chain(linked()).chain(likely).chain(steps.filter(|&symbol| is_function(view, symbol))).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -153,26 +205,37 @@ impl Match {
 /// The matches in the best few of `files`. The exponents were fitted to the functions that real commits changed.
 fn likely_matches(view: &View, ranking: &Ranking, files: &[FileId]) -> Vec<Match> {
     const MOST_FILES: usize = 8;
-    const FILE_FIT: i32 = 5;
-    const OWN_FIT: f32 = 5.5;
+    const FILE_FIT: i32 = 7;
+    /// Even a file far behind has a chance that is worth a few short lines.
+    const LONG_SHOT: f32 = 0.005;
+    const OWN_FIT: f32 = 6.3;
     /// BM25 weighs a long function down, but more that can be asked about happens in it.
     const SIZE: f32 = 1.25;
     /// In code, a type, a value or a passage is less often the answer than a function that fits as well.
-    const NO_FUNCTION: f32 = 0.1;
+    const NO_FUNCTION: f32 = 0.05;
     const NO_CODE: f32 = 0.5;
+    /// How far the matches of one file share its chance, and do not each have it.
+    const SHARING: f32 = 0.5;
     let ranked = || ranking.files.iter().filter(|ranked| files.contains(&ranked.file)).take(MOST_FILES);
     let top = ranked().next().map_or(1.0, |best| best.score);
-    let mut matches = Vec::new();
+    let mut matches: Vec<Match> = Vec::new();
     for ranked in ranked().filter(|ranked| ranked.score > 0.0) {
         let own = ranked.matches(true);
-        let has_functions = own.iter().any(|&(def, _)| is_function(view, DefRef { file: ranked.file, def }));
-        let otherwise = if has_functions { NO_FUNCTION } else { NO_CODE };
-        for (def, score) in own {
-            let symbol = DefRef { file: ranked.file, def };
-            let (bytes, is_function) = (bytes_to_show(view, symbol), is_function(view, symbol));
-            let fit = (ranked.score / top).powi(FILE_FIT) * (OWN_FIT * score / ranked.score).exp();
-            let fit = fit * if is_function { 1.0 } else { otherwise };
+        let facts = view.facts(ranked.file);
+        let own: Vec<_> = own.into_iter().map(|(id, score)| (id, id.get().map(|id| facts.def(id)), score)).collect();
+        let is_function = |def: Option<Def>| def.is_some_and(|def| def.kind().is_executable());
+        let otherwise = if own.iter().any(|&(_, def, _)| is_function(def)) { NO_FUNCTION } else { NO_CODE };
+        let first = matches.len();
+        for (id, def, score) in own {
+            let (symbol, bytes) = (DefRef { file: ranked.file, def: id }, bytes_to_show(def));
+            let fit = (OWN_FIT * score / ranked.score).exp() * if is_function(def) { 1.0 } else { otherwise };
             matches.push(Match { symbol, fit, chance: fit * bytes.powf(SIZE), bytes });
+        }
+        let in_file: f32 = matches[first..].iter().map(|it| it.chance).sum();
+        let file_fit = (ranked.score / top).powi(FILE_FIT) + LONG_SHOT * ranked.score / top;
+        for found in &mut matches[first..] {
+            found.fit *= file_fit;
+            found.chance *= file_fit / in_file.powf(SHARING);
         }
     }
     let all: f32 = matches.iter().map(|it| it.chance).sum();
@@ -181,7 +244,7 @@ fn likely_matches(view: &View, ranking: &Ranking, files: &[FileId]) -> Vec<Match
 }
 
 fn is_function(view: &View, symbol: DefRef) -> bool {
-    symbol.def != DefId::NONE && (view.def(symbol).kind().is_callable() || view.def(symbol).kind() == Kind::Property)
+    symbol.def != DefId::NONE && view.def(symbol).kind().is_executable()
 }
 
 /// Whether `other` is `shown` itself, its prototype, or a part of that function.
@@ -202,14 +265,14 @@ fn makes_redundant(view: &View, shown: DefRef, other: DefRef) -> bool {
 }
 
 /// About what an answer spends on a symbol. Of anything but a function it gives no more than a passage or an outline.
-fn bytes_to_show(view: &View, symbol: DefRef) -> f32 {
+fn bytes_to_show(def: Option<Def>) -> f32 {
     const HEADING: f32 = 70.0;
     const LINE_NUMBER: f32 = 5.0;
     const PASSAGE: f32 = 1000.0;
-    let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return HEADING + PASSAGE };
+    let Some(def) = def else { return HEADING + PASSAGE };
     let lines = def.end_line.saturating_sub(def.start_line).saturating_add(1);
     let whole = def.end.saturating_sub(def.start) as f32 + LINE_NUMBER * lines as f32;
-    HEADING + if is_function(view, symbol) && lines <= LONGEST_WHOLE { whole } else { whole.min(PASSAGE) }
+    HEADING + if def.kind().is_executable() && lines <= LONGEST_WHOLE { whole } else { whole.min(PASSAGE) }
 }
 
 /// The folders over which the good matches are spread, best first. Empty if one or two hold them all.

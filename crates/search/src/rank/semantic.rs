@@ -7,45 +7,45 @@ use rutter_model::{DefId, FileId};
 
 use super::{Priors, RankedFile, Ranking, Scope};
 use crate::lexical::Lexicon;
-use crate::{Nearness, Question};
+use crate::{Question, Similarities};
 
-/// What a standard deviation of nearness is worth, against one of the score by words.
-const MEANING: f32 = 0.5;
+/// What a standard deviation of similarity is worth, against one of the score by words.
+const SEMANTIC: f32 = 0.5;
 /// In standard deviations. Below it a symbol is no nearer than many, and is not a match.
 const NEAR: f32 = 1.0;
 
 /// Ranks by vectors alone.
-pub fn rank_by_meaning(view: &View, question: &Question, nearness: &Nearness, scope: &Scope<'_>) -> Ranking {
+pub fn rank_semantic(view: &View, question: &Question, similarity: &Similarities, scope: &Scope<'_>) -> Ranking {
     let (lexicon, priors) = (Lexicon::new(view), Priors::new(question));
-    let ranked = nearest_files(&lexicon, nearness, &priors, scope, usize::MAX).into_iter().map(|file| {
+    let ranked = nearest_files(&lexicon, similarity, &priors, scope, usize::MAX).into_iter().map(|file| {
         let area = lexicon.file(file).area();
         let weight = priors.of(area);
         let symbols =
-            near_symbols(&lexicon, nearness, &priors, scope, file).map(|(def, near)| (def, weight * near)).collect();
-        RankedFile { file, area, score: weight * nearness.of_file(file).unwrap_or(0.0), symbols }
+            near_symbols(&lexicon, similarity, &priors, scope, file).map(|(def, near)| (def, weight * near)).collect();
+        RankedFile { file, area, score: weight * similarity.of_file(file).unwrap_or(0.0), symbols }
     });
     let files: Vec<_> = ranked.filter(|file| scope.kinds.is_empty() || !file.symbols.is_empty()).collect();
-    Ranking { matching_files: files.len(), files, weights: question.terms.clone() }
+    Ranking { matching_files: files.len(), files, weights: question.terms(), ..Ranking::default() }
 }
 
 /// The nearest first.
 pub(super) fn nearest_files(
     lexicon: &Lexicon<'_>,
-    nearness: &Nearness,
+    similarity: &Similarities,
     priors: &Priors,
     scope: &Scope<'_>,
     limit: usize,
 ) -> Vec<FileId> {
-    let near = nearness.files().filter(|&(file, near)| near >= NEAR && (scope.file)(file));
+    let near = similarity.files().filter(|&(file, near)| near >= NEAR && (scope.file)(file));
     let mut files: Vec<_> = near.map(|(file, near)| (near * priors.of(lexicon.file(file).area()), file)).collect();
     files.sort_by(|a, b| b.0.total_cmp(&a.0));
     files.into_iter().take(limit).map(|(_, file)| file).collect()
 }
 
-/// Adds standardised scores: those by words are brought to a deviation of 1, as nearness already is.
+/// Adds standardised scores: those by words are brought to a deviation of 1, as similarity already is.
 pub(super) fn fuse(
     lexicon: &Lexicon<'_>,
-    nearness: &Nearness,
+    similarity: &Similarities,
     priors: &Priors,
     scope: &Scope<'_>,
     files: &mut [RankedFile],
@@ -58,28 +58,28 @@ pub(super) fn fuse(
     let deviation = mean(&mut files.iter().map(|file| (file.score - centre).powi(2))).sqrt();
     // A pool of a few files may have no spread at all.
     let unit = deviation.max(centre / 4.0).max(f32::MIN_POSITIVE);
-    let judged = |file: &RankedFile| nearness.of_symbols(file.file).next().and(nearness.of_file(file.file));
+    let judged = |file: &RankedFile| similarity.of_symbols(file.file).next().and(similarity.of_file(file.file));
     let peers: Vec<(f32, f32)> = files.iter().filter_map(|file| Some((file.score, judged(file)?))).collect();
 
     for ranked in files {
-        let weight = MEANING * priors.of(ranked.area);
+        let weight = SEMANTIC * priors.of(ranked.area);
         // Vectors know nothing of what is not embedded yet, and only the path of a file with no symbols.
         // If its words match, it must neither lose nor gain by that.
-        let guess = || if ranked.score > 0.0 { usual_nearness(&peers, ranked.score) } else { None };
-        let near = judged(ranked).or_else(guess).or(nearness.of_file(ranked.file)).unwrap_or(0.0).max(0.0);
+        let guess = || if ranked.score > 0.0 { usual_similarity(&peers, ranked.score) } else { None };
+        let near = judged(ranked).or_else(guess).or(similarity.of_file(ranked.file)).unwrap_or(0.0).max(0.0);
         ranked.score = ranked.score / unit + weight * near;
         let unembedded = weight * if judged(ranked).is_some() { NEAR } else { near };
         let mut symbols: BTreeMap<DefId, f32> =
             ranked.symbols.iter().map(|&(def, score)| (def, score / unit + unembedded)).collect();
-        for (def, near) in near_symbols(lexicon, nearness, priors, scope, ranked.file) {
+        for (def, near) in near_symbols(lexicon, similarity, priors, scope, ranked.file) {
             *symbols.entry(def).or_insert(unembedded) += weight * near - unembedded;
         }
         ranked.symbols = symbols.into_iter().collect();
     }
 }
 
-/// The mean nearness of the few `peers`, each a score by words and a nearness, whose score is closest to `score`.
-fn usual_nearness(peers: &[(f32, f32)], score: f32) -> Option<f32> {
+/// The mean similarity of the few `peers`, each a score by words and a similarity, whose score is closest to `score`.
+fn usual_similarity(peers: &[(f32, f32)], score: f32) -> Option<f32> {
     const FEW: usize = 5;
     let mut peers = peers.to_vec();
     peers.sort_unstable_by(|a, b| (a.0 - score).abs().total_cmp(&(b.0 - score).abs()));
@@ -89,13 +89,13 @@ fn usual_nearness(peers: &[(f32, f32)], score: f32) -> Option<f32> {
 
 fn near_symbols(
     lexicon: &Lexicon<'_>,
-    nearness: &Nearness,
+    similarity: &Similarities,
     priors: &Priors,
     scope: &Scope<'_>,
     file: FileId,
 ) -> impl Iterator<Item = (DefId, f32)> {
     let terms = lexicon.terms(file);
-    nearness.of_symbols(file).filter(|&(_, near)| near >= NEAR).filter_map(move |(def, near)| {
+    similarity.of_symbols(file).filter(|&(_, near)| near >= NEAR).filter_map(move |(def, near)| {
         let row = *terms.symbols.get(def.index())?;
         scope.admits(row.kind()).then(|| (def, near * priors.of_symbol(row, terms.file.area())))
     })
