@@ -14,6 +14,8 @@ pub struct Export {
     pub references: bool,
     /// Also a row for each candidate of a site that is not proven.
     pub possible: bool,
+    /// Also a row for each reference outside the project that has a qualified path.
+    pub external: bool,
 }
 
 #[derive(Serialize)]
@@ -22,15 +24,21 @@ struct Row<'a> {
     line: u32,
     name: &'a str,
     caller: Option<&'a str>,
-    target_file: &'a str,
-    target_line: u32,
-    target_name: &'a str,
+    #[serde(flatten)]
+    target: Target<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     role: Option<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     possible: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     root: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Target<'a> {
+    Definition { target_file: &'a str, target_line: u32, target_name: &'a str },
+    External { external: &'a str },
 }
 
 /// Writes the edges of every root, in the order of their paths and lines. The inner error is `out`'s.
@@ -41,7 +49,9 @@ pub fn export(
     out: &mut dyn Write,
 ) -> Result<io::Result<()>> {
     let name = if export.references { "export references" } else { "export calls" };
-    workspace.audited(name, Object::from_iter([("possible".into(), export.possible.into())]), caller, |projects| {
+    let arguments =
+        Object::from_iter([("possible".into(), export.possible.into()), ("external".into(), export.external.into())]);
+    workspace.audited(name, arguments, caller, |projects| {
         *projects = workspace.projects(None)?;
         for project in projects.iter() {
             let root = (projects.len() > 1).then(|| project.name());
@@ -73,19 +83,22 @@ fn write_files(call: &Call<'_>, export: Export, root: Option<&str>, out: &mut dy
 
 fn write_rows(view: &View, file: FileId, export: Export, root: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
     let facts = view.facts(file);
+    let definition = |target: DefRef| Target::Definition {
+        target_file: view.path(target.file),
+        target_line: target.def.get().map_or(1, |_| view.def(target).line),
+        target_name: view.name(target),
+    };
     for (index, (reference, outcome)) in facts.refs().iter().zip(view.outcomes(file)).enumerate() {
         if !export.references && reference.role() != Role::Call {
             continue;
         }
-        let mut write = |target: DefRef, possible| -> Result<()> {
+        let mut write = |target: Target<'_>, possible| -> Result<()> {
             let row = Row {
                 file: view.path(file),
                 line: reference.line,
                 name: facts.str(reference.name),
                 caller: facts.caller(reference).map(|def| facts.str(facts.def(def).name)),
-                target_file: view.path(target.file),
-                target_line: target.def.get().map_or(1, |_| view.def(target).line),
-                target_name: view.name(target),
+                target,
                 role: export.references.then(|| reference.role().as_str()),
                 possible,
                 root,
@@ -94,11 +107,16 @@ fn write_rows(view: &View, file: FileId, export: Export, root: Option<&str>, out
             out.push(b'\n');
             Ok(())
         };
+        let site = Site { file, reference: RefId(index as u32) };
         match outcome {
-            Outcome::Resolved(target, _) => write(target, false)?,
+            Outcome::Resolved(target, _) => write(definition(target), false)?,
+            Outcome::External(_) if export.external => {
+                view.external_path(site)
+                    .into_iter()
+                    .try_for_each(|external| write(Target::External { external }, false))?;
+            }
             Outcome::OneOf(_) | Outcome::Unknown if export.possible => {
-                let site = Site { file, reference: RefId(index as u32) };
-                view.candidates(site).into_iter().try_for_each(|target| write(target, true))?;
+                view.candidates(site).into_iter().try_for_each(|target| write(definition(target), true))?;
             }
             _ => {}
         }

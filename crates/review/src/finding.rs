@@ -93,7 +93,7 @@ pub struct Patch {
 }
 
 /// A finding as a rule gives it, by offsets.
-pub(crate) struct Hit {
+pub(crate) struct Violation {
     pub(crate) severity: Severity,
     /// Where it is, if not at the call or setting that the rule matched.
     pub(crate) at: Option<usize>,
@@ -102,12 +102,12 @@ pub(crate) struct Hit {
     /// Said after the rule's summary.
     pub(crate) detail: String,
     pub(crate) fix: Option<Fix>,
-    pub(crate) leniency: Leniency,
+    pub(crate) downgrade: Downgrade,
 }
 
-/// Where a hit does not block. Tests and examples feed made-up input to dangerous things on purpose.
+/// Where a violation does not block. Tests and examples feed made-up input to dangerous things on purpose.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Leniency {
+pub(crate) enum Downgrade {
     /// In tests, documentation, examples, and vendored or generated code.
     OutsideSource,
     InTests,
@@ -116,13 +116,13 @@ pub(crate) enum Leniency {
 
 /// The part that some code plays in its project.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Setting {
+pub(crate) enum CodeRole {
     Application,
     Test,
     /// Documentation, examples, and vendored or generated code.
-    Aside,
-    /// A folder deep in the project is named as if it were aside, and may as well be named for what the application is about.
-    MaybeAside,
+    Auxiliary,
+    /// A folder deep in the project is named as if it were auxiliary, and may as well be named for what the application is about.
+    MaybeAuxiliary,
 }
 
 pub(crate) struct Fix {
@@ -131,33 +131,35 @@ pub(crate) struct Fix {
     pub(crate) reason: &'static str,
 }
 
-impl Hit {
+impl Violation {
     pub(crate) fn new(severity: Severity) -> Self {
-        Self { severity, at: None, end: None, detail: String::new(), fix: None, leniency: Leniency::OutsideSource }
+        Self { severity, at: None, end: None, detail: String::new(), fix: None, downgrade: Downgrade::OutsideSource }
     }
 
-    pub(crate) fn severity_in(&self, setting: Setting) -> Severity {
-        let is_eased = match (self.leniency, setting) {
-            (Leniency::OutsideSource, Setting::MaybeAside) => self.severity < Severity::Critical,
-            (Leniency::OutsideSource, Setting::Aside | Setting::Test) | (Leniency::InTests, Setting::Test) => true,
+    pub(crate) fn severity_in(&self, role: CodeRole) -> Severity {
+        let is_downgraded = match (self.downgrade, role) {
+            (Downgrade::OutsideSource, CodeRole::MaybeAuxiliary) => self.severity < Severity::Critical,
+            (Downgrade::OutsideSource, CodeRole::Auxiliary | CodeRole::Test) | (Downgrade::InTests, CodeRole::Test) => {
+                true
+            }
             _ => false,
         };
-        if is_eased { self.severity.min(Severity::Medium) } else { self.severity }
+        if is_downgraded { self.severity.min(Severity::Medium) } else { self.severity }
     }
 
     pub(crate) fn at(self, offset: usize) -> Self {
         Self { at: Some(offset), ..self }
     }
 
-    pub(crate) fn lenient(self, leniency: Leniency) -> Self {
-        Self { leniency, ..self }
+    pub(crate) fn with_downgrade(self, downgrade: Downgrade) -> Self {
+        Self { downgrade, ..self }
     }
 
-    pub(crate) fn saying(self, detail: impl Into<String>) -> Self {
+    pub(crate) fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
     }
 
-    pub(crate) fn fixed(self, bytes: Range<usize>, replace: impl Into<String>, reason: &'static str) -> Self {
+    pub(crate) fn with_fix(self, bytes: Range<usize>, replace: impl Into<String>, reason: &'static str) -> Self {
         Self { fix: Some(Fix { bytes, replace: replace.into(), reason }), ..self }
     }
 }

@@ -1,10 +1,12 @@
 //! The checks that need no judgement, and the ledger in which reviews are kept.
 //!
-//! This crate must not know tree-sitter, git or the index. It is given texts, and reads them as
-//! [`rutter_syntax::sketch`]es. A rule is a table in a file under `rules`.
+//! This crate must not know tree-sitter, git or the index. It is given texts, reads them as detailed facts,
+//! and asks the resolver what each callee is. A rule is its words and its judges, in a file under `rules`. What it
+//! watches in a language is in that language's file under `languages`.
 
 mod check;
 mod finding;
+mod languages;
 mod ledger;
 mod lens;
 mod rules;
@@ -12,6 +14,6 @@ mod rules;
 pub use check::{Checked, Definition, Subject};
 pub use finding::{Finding, Patch, Severity, Unchecked};
 pub use ledger::transfer::TRANSFER;
-pub use ledger::{Arrival, BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
+pub use ledger::{AddedFile, BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
 pub use lens::Lens;
 pub use rules::{BROKEN_CALLER, NOT_CHECKED, RULES, Rule};

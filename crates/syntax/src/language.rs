@@ -167,8 +167,8 @@ impl Language {
         !self.is_document || self.query().is_none() || text.len() <= MAX_DOCUMENT_BYTES
     }
 
-    /// Whether it, or the code that its files hold, can be read as a [`Sketch`](crate::sketch::Sketch).
-    pub fn has_sketch(&self) -> bool {
+    /// Whether it, or the code that its files hold, is read by a walk and not by a query.
+    pub(crate) fn has_walk(&self) -> bool {
         matches!(self.reader, Reader::Syntax { .. } | Reader::Embedded(_))
     }
 

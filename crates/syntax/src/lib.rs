@@ -15,7 +15,6 @@ mod languages;
 mod layout;
 mod query;
 mod repair;
-pub mod sketch;
 mod text;
 mod tree;
 

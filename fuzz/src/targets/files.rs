@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use rutter_repo::RepoPath;
-use rutter_syntax::sketch::Sketch;
+
 use serde_json::json;
 
 use crate::shop::{self, Shop};
 use crate::{Target, seeds};
 
-/// Code and manifests: extracted, resolved and sketched.
+/// Code and manifests: extracted, resolved and reviewed.
 pub const SOURCE: Target = Target { run: source, seeds: source_seeds };
 
 fn source(input: &[u8]) -> bool {
@@ -22,10 +22,7 @@ fn source(input: &[u8]) -> bool {
     let view = SHOP.index.with_sources(&SHOP.view(), &Vec::from_iter(files)).unwrap();
     assert_eq!(view.validate(), []);
     for (path, text) in seeds::files(&text) {
-        if let Some(sketch) = rutter_syntax::detect(path, text).and_then(|language| Sketch::new(language, text)) {
-            sketch.actions().for_each(drop);
-            sketch.imports();
-        }
+        rutter_review::Subject::new(path, text).check(None, text);
     }
     view.overlay_len() > 0
 }

@@ -11,7 +11,7 @@ use super::subject;
 /// Those of `paths` that are set apart by their names alone.
 pub fn in_use<'a>(call: &Call<'_>, paths: impl IntoIterator<Item = &'a str>) -> Result<FxHashSet<&'a str>> {
     let subjects = paths.into_iter().map(|path| subject(call, path, ""));
-    let apart: Vec<_> = subjects.filter(|it| it.has_rules() && it.is_apart()).collect();
+    let apart: Vec<_> = subjects.filter(|it| it.has_rules() && it.is_auxiliary()).collect();
     // Where the graph cannot tell, only a test is taken at its word.
     if apart.is_empty() || call.project().index().is_err() {
         return Ok(apart.iter().filter(|it| !it.is_test()).map(|it| it.path()).collect());
@@ -37,7 +37,7 @@ fn is_used(call: &Call<'_>, view: &View, file: FileId, unused: &mut FxHashSet<Fi
         }
         for from_one_file in references.chunk_by(|a, b| a.0.file == b.0.file) {
             let user = from_one_file[0].0.file;
-            if subject(call, view.path(user), "").is_apart() {
+            if subject(call, view.path(user), "").is_auxiliary() {
                 queue.extend(seen.insert(user).then_some(user));
             } else if from_one_file.iter().any(|&(site, _)| !is_test(view, user_of(view, site))) {
                 return true;

@@ -177,7 +177,7 @@ impl<'a> Engine<'a> {
         let (file, value) = (bound.file, bound.file.plain(bound.row.value));
         if bound.is(BindingFlags::ALIAS) {
             let meaning = self.meaning(file, value, want);
-            let path = self.value_path(file, value, meaning);
+            let path = self.value_path(file, bound.row.value, meaning);
             let meaning = Meaning { ty: self.substitute(meaning.ty, bound.env), path, ..meaning };
             return match bound.symbol() {
                 // `mod shop;` is a definition too, but what it names is the file.
@@ -185,7 +185,7 @@ impl<'a> Engine<'a> {
                 _ => meaning.by(Evidence::Import),
             };
         }
-        let (own, mut path) = (bound.symbol().and_then(Symbol::place), Qualified::NONE);
+        let (own, mut held) = (bound.symbol().and_then(Symbol::place), Meaning::UNKNOWN);
         let ty = match (bound.def().map(|def| def.kind()), own.map(|place| (place, place.kind()))) {
             (Some(Kind::TypeAlias), None | Some((_, ScopeKind::Extension))) => {
                 let instance = self.instance(file, value);
@@ -206,8 +206,7 @@ impl<'a> Engine<'a> {
             }
             // A singleton's name stands for its one instance.
             _ if value.get().is_some() && (want != Want::Type || own.is_none()) => {
-                let held = self.meaning(file, value, Want::Value);
-                path = self.value_path(file, value, held);
+                held = self.meaning(file, value, Want::Value);
                 held.ty
             }
             (_, Some((place, ScopeKind::Type))) => self.type_of(Ty::Instance(place, &[])),
@@ -215,7 +214,7 @@ impl<'a> Engine<'a> {
             (_, Some((place, ScopeKind::Namespace))) => Ty::Namespace(self.namespace_path(place)),
             _ => Ty::Unknown,
         };
-        let ty = self.substitute(ty, bound.env);
+        let (ty, path) = (self.substitute(ty, bound.env), self.value_path(file, bound.row.value, held));
         let holds_library_name =
             matches!(ty, Ty::External { .. } | Ty::Function(_) | Ty::Type(_)) && path.get().is_some();
         let target = match bound.symbol() {

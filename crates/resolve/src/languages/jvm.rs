@@ -98,7 +98,7 @@ impl Rules for Jvm {
             || name.text.starts_with(char::is_uppercase)
             || self.traits().standard_roots.contains(&name.text)
         {
-            let sources = suppliers(engine, from, name);
+            let sources = suppliers(engine, from, name, want);
             return engine.external_from(&sources, name);
         }
         // A lambda whose receiver is not known may be reaching that receiver's members.
@@ -107,7 +107,7 @@ impl Rules for Jvm {
             return Meaning::UNKNOWN;
         }
         // It may be a field that is inherited from a library, and hold anything.
-        let sources = suppliers(engine, from, name);
+        let sources = suppliers(engine, from, name, want);
         Meaning::outside(Ty::Unknown).with_path(engine.external_from(&sources, name).path())
     }
 
@@ -123,29 +123,31 @@ impl Rules for Jvm {
 /// The wildcards and the libraries' supertypes that may give `from` a name which nothing binds.
 ///
 /// None if the language may, as Kotlin and Scala may any by their many default imports.
-fn suppliers<'a>(engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>) -> Vec<Ty<'a>> {
-    if from.file.language_id() != LanguageId::Java || Jvm.traits().standard_roots.contains(&name.text) {
-        return Vec::new();
-    }
+fn suppliers<'a>(engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Vec<Ty<'a>> {
     let is_type = name.text.starts_with(char::is_uppercase) && name.text.contains(char::is_lowercase);
-    let mut sources = engine.open_wildcards(from);
-    if is_type && (sources.is_empty() || is_in_java_lang(name.text)) {
+    // Any other name may as well be a package, or an enum's constant in a `case`.
+    if from.file.language_id() != LanguageId::Java || !is_type && want != Want::Call {
         return Vec::new();
     }
+    let mut sources = engine.open_wildcards(from);
     // A package has only types, and few types are another's members.
     sources.retain(|source| matches!(source, Ty::Namespace(_)) == is_type || *source == Ty::Unknown);
-    for class in from.chain().filter(|place| !is_type && place.kind() == ScopeKind::Type) {
+    if is_type && sources.is_empty() || is_in_java_lang(name.text) {
+        return Vec::new();
+    }
+    for class in from.chain().filter(|place| place.kind() == ScopeKind::Type) {
         sources.extend(engine.lineage(Ty::Instance(class, &[])).into_iter().filter(|ty| ty.is_library()));
     }
     sources
 }
 
+/// A type of that package, or a method of every object, that the prelude leaves out.
 fn is_in_java_lang(name: &str) -> bool {
     const NAMES: &str = "Appendable AutoCloseable CharSequence Character ClassLoader ClassValue Cloneable Deprecated \
         FunctionalInterface InheritableThreadLocal Integer Iterable Math Module ModuleLayer Override Package Process \
         ProcessBuilder ProcessHandle Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue \
         SecurityManager StackTraceElement StackWalker StrictMath StringBuffer SuppressWarnings System Thread ThreadDeath \
-        ThreadGroup ThreadLocal Throwable Void";
+        ThreadGroup ThreadLocal Throwable Void clone finalize notify notifyAll wait";
     // A library's exceptions are named as Java's own are.
     name.ends_with("Exception") || name.ends_with("Error") || NAMES.split(' ').any(|it| it == name)
 }

@@ -1,76 +1,68 @@
-//! Code that the grammar did not read. A call in it that a rule watches is cut out and read by itself.
+//! Code that the parser did not read. A call in it that a rule watches is cut out and read by itself.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
-use rutter_model::GapKind;
-use rutter_syntax::Language;
-use rutter_syntax::sketch::Sketch;
+use rutter_model::{BindingFlags, GapKind};
 
 use super::code::Code;
 use super::fragment;
-use crate::finding::Hit;
-use crate::{Rule, rules};
+use super::sinks::Sinks;
+use crate::Rule;
+use crate::finding::Violation;
 
 /// Each costs a few small parses.
-const MOST_CUT_OUT: usize = 1000;
+const MAX_CUT_OUT: usize = 1000;
 const LONGEST_CALL: usize = 4000;
 
-/// Adds the hits in the gaps of `code`. Gives the place and the reason, if some new code is unread even so.
+/// Adds the violations in the gaps of `code`. Gives the place and the reason, if some new code is unread even so.
 pub(super) fn search(
-    language: &'static Language,
     code: &Code<'_>,
+    sinks: &Sinks,
     earlier: &[&str],
-    hits: &mut Vec<(&'static Rule, Hit)>,
+    violations: &mut Vec<(&'static Rule, Violation)>,
 ) -> Option<(usize, String)> {
-    let mut pieces = watched_calls(code).into_iter();
-    for piece in pieces.by_ref().take(MOST_CUT_OUT) {
+    code.details.faults.first()?;
+    let mut pieces = watched_calls(code, sinks).into_iter();
+    for piece in pieces.by_ref().take(MAX_CUT_OUT) {
         let statement = format!("{};", &code.text[piece.clone()]);
-        let (head, tail) = fragment::surroundings(language, &statement);
+        let (head, tail) = fragment::wrapper(code.language, &statement);
         let whole = [head, &statement, tail].concat();
-        let Some(sketch) = Sketch::new(language, &whole) else { continue };
-        for (rule, hit) in rules::run_tables(&Code::new(language.name, &sketch, &whole, &code.imports)) {
-            let at = piece.start + hit.at.unwrap_or_default().saturating_sub(head.len()).min(piece.len());
-            hits.push((rule, Hit { at: Some(at), end: Some(piece.end), fix: None, ..hit }));
+        for (rule, violation) in Code::read(code.language, code.rules, &whole, Some(code.facts), |it| sinks.check(it)) {
+            let at = piece.start + violation.at.unwrap_or_default().saturating_sub(head.len()).min(piece.len());
+            violations.push((rule, Violation { at: Some(at), end: Some(piece.end), fix: None, ..violation }));
         }
     }
-    let unread = code.sketch.gaps().find_map(|(kind, bytes)| {
-        let reason = match kind {
+    let unread = code.details.faults.iter().find_map(|fault| {
+        let reason = match fault.kind {
             GapKind::TooDeep => "its code is nested too deep to read",
             GapKind::Unparsed => "the parser gave up on it",
             _ => return None,
         };
-        let is_old = code.text.get(bytes.clone()).is_some_and(|part| earlier.iter().any(|old| old.contains(part)));
-        (!is_old).then_some((bytes.start, reason))
+        let is_old = code.text.get(fault.span.range()).is_some_and(|part| earlier.iter().any(|old| old.contains(part)));
+        (!is_old).then_some((fault.span.start as usize, reason))
     });
     let left = pieces.next().map(|piece| (piece.start, "too much of it is beyond the grammar"));
     unread.or(left).map(|(at, reason)| (at, reason.to_owned()))
 }
 
-/// The calls in the gaps that end in a name which a rule has, and which the sketch lacks.
-fn watched_calls(code: &Code<'_>) -> Vec<Range<usize>> {
+/// The calls in the gaps that end in a name which a sink has, and which the facts lack.
+fn watched_calls(code: &Code<'_>, sinks: &Sinks) -> Vec<Range<usize>> {
     static PATH: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)[\w$]+(?:(?:\.|::|->|-)[\w$]+)*").expect("it is tested"));
-    if code.sketch.gaps().next().is_none() {
-        return Vec::new();
-    }
-    let mut watched = rules::watched(code.language);
-    let aliases = code.imports.iter().filter(|import| watched.contains(&rules::last_word(&import.path)));
-    watched.extend(aliases.filter_map(|import| Some(import.name.as_ref()?.to_ascii_lowercase())).collect::<Vec<_>>());
-    let known: FxHashSet<usize> = code
-        .actions
-        .iter()
-        .filter(|it| matches!(it.1, rutter_syntax::sketch::Shape::Call(_)))
-        .map(|(term, _)| term.bytes().start)
-        .collect();
+    let imports = code.facts.bindings().iter().filter(|row| row.flags.contains(BindingFlags::ALIAS));
+    let aliases = imports.filter(|row| code.paths(row.value).iter().any(|path| sinks.watches_call(path)));
+    let aliases: FxHashSet<&str> = aliases.map(|row| code.facts.str(row.name)).collect();
+    let known: FxHashSet<usize> = code.calls.values().map(|&id| code.details.ref_span(id).end as usize).collect();
     let mut calls = Vec::new();
-    for (_, gap) in code.sketch.gaps() {
-        for path in PATH.find_iter(code.text.get(gap.clone()).unwrap_or_default()) {
-            let (start, end) = (gap.start + path.start(), gap.start + path.end());
-            let name = path.as_str().rsplit(['.', ':', '>']).next().unwrap_or_default().to_ascii_lowercase();
-            if watched.contains(&name) && !known.contains(&start) && !code.is_comment(start) && !code.is_string(start) {
+    for gap in code.details.faults.iter().map(|fault| fault.span) {
+        for path in PATH.find_iter(gap.of(code.text)) {
+            let (start, end) = (gap.start as usize + path.start(), gap.start as usize + path.end());
+            let name = path.as_str().rsplit(['.', ':', '>']).next().unwrap_or_default();
+            let is_watched = sinks.watches_call(name) || aliases.contains(name);
+            if is_watched && !known.contains(&end) && !code.is_comment(start) && !code.is_string(start) {
                 calls.extend(call_end(code, start, end).map(|end| start..end));
             }
         }
@@ -85,23 +77,18 @@ fn call_end(code: &Code<'_>, start: usize, end: usize) -> Option<usize> {
     let rest = &code.text[end..code.text.floor_char_boundary(end + LONGEST_CALL)];
     let last_word = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?;
     let may_precede = ["", "return", "await", "yield", "new", "else", "then", "do", "in", "not", "and", "or", "if"];
-    if !may_precede.contains(&last_word)
-        || before.ends_with(['.', '"', '\''])
-        || code.language == "c" && before.ends_with('*')
-    {
+    if !may_precede.contains(&last_word) || before.ends_with(['.', '"', '\'']) {
         return None;
     }
     if !rest.starts_with('(') {
-        let is_command = matches!(code.language, "bash" | "powershell" | "ruby") && rest.starts_with(' ');
+        let is_command = code.rules.has_commands && rest.starts_with(' ');
         return is_command.then(|| end + rest.find('\n').unwrap_or(rest.len()));
     }
     let mut depth = 0;
-    for (at, bracket) in rest.match_indices(['(', ')']) {
+    let closing = rest.match_indices(['(', ')']).find(|&(_, bracket)| {
         depth += if bracket == "(" { 1 } else { -1 };
-        if depth == 0 {
-            let is_method = code.language == "javascript" && rest[at + 1..].trim_start().starts_with('{');
-            return (!is_method).then_some(end + at + 1);
-        }
-    }
-    Some(end + rest.len())
+        depth == 0
+    });
+    let length = closing.map_or(rest.len(), |(at, _)| at + 1);
+    (!(code.rules.is_definition)(before, rest[length..].trim_start())).then_some(end + length)
 }

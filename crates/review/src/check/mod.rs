@@ -1,38 +1,41 @@
 //! Running the rules over a file, a change or a fragment.
 
 pub(crate) mod code;
-mod fragment;
+mod document;
+pub(crate) mod expression;
+pub(crate) mod fragment;
 mod gaps;
-pub(crate) mod input;
-mod page;
+pub(crate) mod settings;
+pub(crate) mod sinks;
 mod spans;
 mod subject;
+pub(crate) mod taint;
+mod variables;
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_model::DefFlags;
+use rutter_model::{DefFlags, Facts};
 use rutter_syntax::errors::{is_lfs_pointer, new_errors};
-use rutter_syntax::sketch::{Import, Sketch};
 
 use self::code::Code;
-use self::page::Page;
-pub(crate) use self::page::quote;
+use self::document::Document;
+pub(crate) use self::document::quote;
+use self::sinks::Sinks;
 pub use self::subject::Subject;
-use crate::finding::{Hit, Setting};
-use crate::{Finding, Rule, Severity, Unchecked, rules};
+use crate::finding::{CodeRole, Violation};
+use crate::{Finding, Rule, Severity, Unchecked, languages, rules};
 
 #[derive(Default)]
 pub struct Checked {
     /// In the order of their lines.
     pub findings: Vec<Finding>,
     /// Findings that the text had before the change, too.
-    pub standing: Vec<Finding>,
+    pub preexisting: Vec<Finding>,
     pub definitions: Vec<Definition>,
     /// Present unless every rule that bears on such a file has read all that is new in it.
     pub unchecked: Option<Unchecked>,
-    imports: Vec<Import>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,17 +52,17 @@ pub struct Definition {
 struct Context<'c> {
     /// Its earlier versions.
     earlier: &'c [&'c str],
-    /// The imports of the file that it is meant for.
-    imports: &'c [Import],
+    /// The file that it is meant for.
+    host: Option<Facts<'c>>,
     has_own_syntax: bool,
 }
 
 impl Subject<'_> {
     /// The finding for a key file or the like that a change adds or, unless it `is_new`, alters.
     pub fn as_credential_file(&self, is_new: bool) -> Finding {
-        let mut hit = rules::credential_file(self.path, is_new);
-        hit.severity = hit.severity_in(self.setting());
-        Page::new("", "", "").finding(self.path, &rules::CREDENTIAL_FILE, hit)
+        let mut violation = rules::credential_file(self.path, is_new);
+        violation.severity = violation.severity_in(self.role());
+        Document::new("", "", "").finding(self.path, &rules::CREDENTIAL_FILE, violation)
     }
 
     /// What is wrong in `new` and was not in `old`. With no `old`, all that is wrong.
@@ -74,10 +77,10 @@ impl Subject<'_> {
         let alike = earlier.iter().filter(|(was, _)| name(was) == name(self) || was.has_rules());
         let texts: Vec<&str> = alike.map(|&(_, old)| old).collect();
         let context = Context { earlier: &texts, has_own_syntax: true, ..Context::default() };
-        let mut checked = self.read(&Page::new(new, "", ""), context);
+        let mut checked = self.read(&Document::new(new, "", ""), context);
         for (was, old) in earlier {
             if checked.findings.iter().any(|finding| *finding.rule != rules::SYNTAX_ERROR) {
-                checked.set_aside(new, was.read(&Page::new(old, "", ""), Context::default()).findings, old);
+                checked.move_preexisting(new, was.read(&Document::new(old, "", ""), Context::default()).findings, old);
             }
         }
         checked
@@ -87,75 +90,99 @@ impl Subject<'_> {
     ///
     /// `file` is the text that it is meant for, which lends its imports.
     pub fn check_fragment(&self, code: &str, file: Option<&str>) -> Checked {
-        let file = file.map(|file| self.read(&Page::new(file, "", ""), Context::default())).unwrap_or_default();
-        let (head, tail) = self.language.map_or(("", ""), |language| fragment::surroundings(language, code));
-        // Only these languages have surroundings in which a piece is whole.
-        let has_own_syntax = self.has_rules() && !self.path.ends_with(".ipynb");
-        self.read(&Page::new(code, head, tail), Context { earlier: &[], imports: &file.imports, has_own_syntax })
+        let host = self.language.zip(file).map(|(language, file)| rutter_syntax::extract(language, file));
+        let (head, tail) = self.language.map_or(("", ""), |language| fragment::wrapper(language, code));
+        let has_own_syntax = self.language.and_then(languages::of).is_some_and(|rules| rules.parses_fragments);
+        let host = host.as_ref().map(|host| host.facts());
+        self.read(&Document::new(code, head, tail), Context { earlier: &[], host, has_own_syntax })
     }
 
     pub(crate) fn definitions(&self, text: &str) -> Vec<Definition> {
-        self.read(&Page::new(text, "", ""), Context::default()).definitions
+        self.read(&Document::new(text, "", ""), Context::default()).definitions
     }
 
-    fn read(&self, page: &Page, context: Context<'_>) -> Checked {
-        if is_lfs_pointer(&page.whole) {
+    fn read(&self, document: &Document, context: Context<'_>) -> Checked {
+        if is_lfs_pointer(&document.whole) {
             let reason = "it is a pointer to what Git LFS stores".to_owned();
             return Checked {
                 unchecked: Some(Unchecked { reason, line: None, is_source: false }),
                 ..Checked::default()
             };
         }
-        let within = self.language.and_then(|language| language.code_within(&page.whole));
-        let (language, text) = within.as_ref().map_or((self.language, &page.whole), |(host, code)| (Some(*host), code));
-        let sketched = language.filter(|language| language.has_sketch());
-        let sketch = sketched.and_then(|language| Sketch::new(language, text));
-        let code = sketch.as_ref().zip(sketched).map(|(sketch, it)| Code::new(it.name, sketch, text, context.imports));
-
-        let mut hits = rules::run(self.path, &page.whole, code.as_ref());
-        let may_be_wrong = within.is_some() || sketch.as_ref().is_none_or(|sketch| sketch.gaps().next().is_some());
-        // A conflict is the cause of any syntax error.
-        if context.has_own_syntax && may_be_wrong && hits.iter().all(|(rule, _)| **rule != rules::CONFLICT_MARKER) {
-            let errors = new_errors(self.path, self.language, context.earlier, &page.whole);
-            hits.extend(errors.into_iter().map(|error| rules::syntax_error(self.language, error)));
+        let within = self.language.and_then(|language| language.code_within(&document.whole));
+        let (language, text) =
+            within.as_ref().map_or((self.language, &document.whole), |(host, code)| (Some(*host), code));
+        if let Some((language, rules)) = language.and_then(|language| Some((language, languages::of(language)?))) {
+            return Code::read(language, rules, text, context.host, |code| {
+                self.check_code(document, code, context, within.is_some())
+            });
         }
-        let doubt = match code.as_ref().zip(sketched) {
-            Some((code, language)) => gaps::search(language, code, context.earlier, &mut hits)
-                .map(|(at, reason)| (Some(page.line(at)), reason)),
-            None if context.earlier.contains(&page.whole.as_str()) => None,
-            None if self.is_source() => {
-                Some((None, format!("the rules do not know {}", language.map_or("its language", |it| it.name))))
-            }
-            None => self
-                .stray_code(context.earlier, text)
-                .map(|line| (Some(line), "it holds code that no rule reads".into())),
+        let doubt = if context.earlier.contains(&document.whole.as_str()) {
+            None
+        } else if self.is_source() {
+            Some((None, format!("the rules do not know {}", language.map_or("its language", |it| it.name))))
+        } else {
+            self.unread_code(context.earlier, text).map(|line| (Some(line), "it holds code that no rule reads".into()))
         };
         Checked {
-            findings: self.findings(page, code.as_ref(), hits),
-            standing: Vec::new(),
-            definitions: code.as_ref().map(|code| definitions(code, page)).unwrap_or_default(),
+            findings: self.findings(document, None, self.check_text(document, None, context)),
             unchecked: doubt.map(|(line, reason)| Unchecked { reason, line, is_source: true }),
-            imports: code.map(|code| code.imports).unwrap_or_default(),
+            ..Checked::default()
         }
     }
 
-    /// By line, with the gravest hit of each rule on each.
-    fn findings(&self, page: &Page, code: Option<&Code<'_>>, mut hits: Vec<(&'static Rule, Hit)>) -> Vec<Finding> {
-        let (setting, at) = (self.setting(), |hit: &Hit| hit.at.unwrap_or_default());
-        for (_, hit) in &mut hits {
-            let is_in_test = code.is_some_and(|code| code.is_test(at(hit)));
-            hit.severity = hit.severity_in(if is_in_test { Setting::Test } else { setting });
+    fn check_code(&self, document: &Document, code: &Code<'_>, context: Context<'_>, is_embedded: bool) -> Checked {
+        let has_own_syntax = context.has_own_syntax && (is_embedded || !code.details.faults.is_empty());
+        let mut violations = self.check_text(document, Some(code), Context { has_own_syntax, ..context });
+        let sinks = Sinks::of(code.rules);
+        violations.extend(sinks.check(code));
+        let doubt = gaps::search(code, &sinks, context.earlier, &mut violations);
+        Checked {
+            findings: self.findings(document, Some(code), violations),
+            preexisting: Vec::new(),
+            definitions: definitions(code, document),
+            unchecked: doubt.map(|(at, reason)| Unchecked { reason, line: Some(document.line(at)), is_source: true }),
         }
-        hits.sort_by_key(|(rule, hit)| (page.line(at(hit)), rule.id, Reverse(hit.severity)));
-        hits.dedup_by_key(|(rule, hit)| (page.line(at(hit)), rule.id));
-        hits.retain(|(rule, hit)| !page.waives(rule, at(hit), code));
-        hits.into_iter().map(|(rule, hit)| page.finding(self.path, rule, hit)).collect()
+    }
+
+    fn check_text(
+        &self,
+        document: &Document,
+        code: Option<&Code<'_>>,
+        context: Context<'_>,
+    ) -> Vec<(&'static Rule, Violation)> {
+        let mut violations = rules::check_text(self.path, &document.whole, code);
+        // A conflict is the cause of any syntax error.
+        if context.has_own_syntax && violations.iter().all(|(rule, _)| **rule != rules::CONFLICT_MARKER) {
+            let errors = new_errors(self.path, self.language, context.earlier, &document.whole);
+            violations.extend(errors.into_iter().map(|error| rules::syntax_error(self.language, error)));
+        }
+        violations
+    }
+
+    /// By line, with the gravest violation of each rule on each.
+    fn findings(
+        &self,
+        document: &Document,
+        code: Option<&Code<'_>>,
+        mut violations: Vec<(&'static Rule, Violation)>,
+    ) -> Vec<Finding> {
+        let (role, at) = (self.role(), |violation: &Violation| violation.at.unwrap_or_default());
+        for (_, violation) in &mut violations {
+            let is_in_test = code.is_some_and(|code| code.is_test(at(violation)));
+            violation.severity = violation.severity_in(if is_in_test { CodeRole::Test } else { role });
+        }
+        violations
+            .sort_by_key(|(rule, violation)| (document.line(at(violation)), rule.id, Reverse(violation.severity)));
+        violations.dedup_by_key(|(rule, violation)| (document.line(at(violation)), rule.id));
+        violations.retain(|(rule, violation)| !document.waives(rule, at(violation), code));
+        violations.into_iter().map(|(rule, violation)| document.finding(self.path, rule, violation)).collect()
     }
 }
 
 impl Checked {
     /// Moves to `standing` each finding of `new` that is among those `known` of `old`.
-    fn set_aside(&mut self, new: &str, known: Vec<Finding>, old: &str) {
+    fn move_preexisting(&mut self, new: &str, known: Vec<Finding>, old: &str) {
         let mut unused: FxHashMap<(&str, String), Vec<Severity>> = FxHashMap::default();
         known.into_iter().for_each(|then| unused.entry((then.rule.id, then.evidence)).or_default().push(then.severity));
         let (lines, old_lines): (Vec<&str>, FxHashSet<&str>) =
@@ -173,7 +200,7 @@ impl Checked {
                 .or_else(|| alike.iter().position(|&then| then > now.severity));
             at.map(|at| alike.swap_remove(at)).is_some()
         };
-        self.standing.extend(self.findings.extract_if(.., was_known));
+        self.preexisting.extend(self.findings.extract_if(.., was_known));
     }
 
     pub fn blocks(&self) -> bool {
@@ -181,15 +208,15 @@ impl Checked {
     }
 }
 
-fn definitions(code: &Code<'_>, page: &Page) -> Vec<Definition> {
-    let facts = code.sketch.facts();
+fn definitions(code: &Code<'_>, document: &Document) -> Vec<Definition> {
+    let facts = code.facts;
     let own = facts.def_ids().filter(|&id| !facts.def(id).flags.contains(DefFlags::LOCAL));
     let definition = |id| {
         let (def, name) = (facts.def(id), facts.qualified_name(id));
-        let name = name.split('.').filter(|part| *part != fragment::STAND_IN).collect::<Vec<_>>().join(".");
-        let lines = page.line(def.start as usize)..=page.line((def.end as usize).saturating_sub(1));
+        let name = name.split('.').filter(|part| *part != fragment::WRAPPER_NAME).collect::<Vec<_>>().join(".");
+        let lines = document.line(def.start as usize)..=document.line((def.end as usize).saturating_sub(1));
         let (is_function, is_data) = (def.kind().is_callable(), def.kind().is_data());
-        (facts.str(def.name) != fragment::STAND_IN).then_some(Definition { name, lines, is_function, is_data })
+        (facts.str(def.name) != fragment::WRAPPER_NAME).then_some(Definition { name, lines, is_function, is_data })
     };
     own.filter_map(definition).collect()
 }

@@ -6,11 +6,9 @@ use regex::Regex;
 use rutter_search::Area;
 use rutter_syntax::Language;
 
-use crate::finding::Setting;
+use crate::finding::CodeRole;
+use crate::languages;
 
-/// Schemas and build files, which have none of the calls that the rules watch.
-const DECLARATIVE: &str = "bicep capnp cedarschema cfengine cmake flatbuffers graphql hcl jsonnet just prisma protobuf rego \
-    sql starlark thrift varlink wit";
 /// Extensions of programs for which there is no grammar.
 const OTHER_PROGRAMS: &str = "applescript asp aspx bas cbl cgi cob coffee cr csh cshtml fnl hack hx hy idr janet jsp ksh lean \
     ls mojo moon move nim nu purs pxd pyx raku razor sml tcsh vala vbs wat";
@@ -51,30 +49,30 @@ impl<'a> Subject<'a> {
 
     /// Whether the rules on code know its language.
     pub fn has_rules(&self) -> bool {
-        self.language.is_some_and(Language::has_sketch)
+        self.language.and_then(languages::of).is_some()
     }
 
     /// Whether it is a program, which cannot pass unless the rules on code have read it.
     pub fn is_source(&self) -> bool {
         let extension = self.extension();
-        let is_among = |words: &str, word: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+
         match self.language {
-            Some(language) if language.has_sketch() => true,
-            Some(language) => !language.is_document && !is_among(DECLARATIVE, language.name) && extension != "gradle",
-            None => self.has_shebang || is_among(OTHER_PROGRAMS, extension),
+            Some(_) if self.has_rules() => true,
+            Some(language) => !language.is_document && !language.is_declarative && extension != "gradle",
+            None => self.has_shebang || OTHER_PROGRAMS.split(' ').any(|known| known.eq_ignore_ascii_case(extension)),
         }
     }
 
     /// Whether its path sets it apart from the application: a test, an example, documentation or vendored code.
-    pub fn is_apart(&self) -> bool {
-        self.setting() != Setting::Application
+    pub fn is_auxiliary(&self) -> bool {
+        self.role() != CodeRole::Application
     }
 
     pub fn is_test(&self) -> bool {
-        self.setting() == Setting::Test
+        self.role() == CodeRole::Test
     }
 
-    pub(super) fn setting(&self) -> Setting {
+    pub(super) fn role(&self) -> CodeRole {
         // A file that is named just `test.js` is as often a scratch file, so its folder decides.
         let area = |path: &str| Area::of(&format!("/{path}").replace("/test.", "/scratch.")[1..]);
         let outermost = self.path.split_once('/').map_or("", |(folder, _)| folder);
@@ -82,16 +80,18 @@ impl<'a> Subject<'a> {
         let parts = self.path.split('/').enumerate();
         let telling = parts.filter(|&(depth, part)| depth == 0 || !part.eq_ignore_ascii_case("samples"));
         match area(&telling.map(|(_, part)| part).collect::<Vec<_>>().join("/")) {
-            _ if self.is_in_use => Setting::Application,
-            Area::Source | Area::Config => Setting::Application,
-            Area::Test => Setting::Test,
-            Area::Peripheral if area(&format!("{outermost}/{}", self.name())) <= Area::Config => Setting::MaybeAside,
-            Area::Peripheral | Area::Docs | Area::Translation => Setting::Aside,
+            _ if self.is_in_use => CodeRole::Application,
+            Area::Source | Area::Config => CodeRole::Application,
+            Area::Test => CodeRole::Test,
+            Area::Peripheral if area(&format!("{outermost}/{}", self.name())) <= Area::Config => {
+                CodeRole::MaybeAuxiliary
+            }
+            Area::Peripheral | Area::Docs | Area::Translation => CodeRole::Auxiliary,
         }
     }
 
     /// The first line that is new and looks like code being run, in a template, a build file or text of an unknown kind.
-    pub(super) fn stray_code(&self, earlier: &[&str], text: &str) -> Option<u32> {
+    pub(super) fn unread_code(&self, earlier: &[&str], text: &str) -> Option<u32> {
         static RUNS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)\beval ?\(").expect("it is tested"));
         let is_prose_or_data = [self.name(), &format!("a.{}", self.extension())]
             .iter()

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Reading;
-use super::footprint::{Print, is_same_symbol};
+use super::footprint::{CodeHash, is_same_symbol};
 use super::review::{Chunk, Entry, Review, State};
 use crate::{BROKEN_CALLER, Severity};
 
 impl Entry {
     /// The same for a finding that is met again.
-    fn likeness(&self) -> (Option<String>, String, String, Severity, Option<String>) {
+    fn identity(&self) -> (Option<String>, String, String, Severity, Option<String>) {
         let message = (self.rule.is_none() || self.is_for_file()).then(|| self.message.clone());
         (self.rule.clone(), self.file.clone(), self.evidence.clone(), self.severity, message)
     }
@@ -30,12 +30,12 @@ impl Review {
     /// Enters a chunk, and gives its findings and the ids of the earlier ones that it clears.
     pub fn enter(&mut self, step: u32, reading: &Reading) -> (Vec<Entry>, Vec<String>) {
         let chunk = self.chunks.len() as u32 + 1;
-        let file_hash = reading.on_disk.as_ref().map(|file| Print::of(file.text()).hash);
+        let file_hash = reading.on_disk.as_ref().map(|file| CodeHash::of(file.text()).hash);
         // Each earlier finding's place, and whether this chunk would have had it, were it still there.
         let mut earlier: FxHashMap<_, VecDeque<(usize, bool)>> = FxHashMap::default();
         for entry in self.entries_of(step) {
             let place = (entry.number as usize - 1, self.is_covered(entry, reading, file_hash));
-            earlier.entry(entry.likeness()).or_default().push_back(place);
+            earlier.entry(entry.identity()).or_default().push_back(place);
         }
 
         let mut own = Vec::new();
@@ -49,7 +49,7 @@ impl Review {
                     || reading.footprint.covers(&known.footprint)
                     || known.code.is_some() && known.code == entry.code
             };
-            let again = earlier.get_mut(&entry.likeness()).and_then(|alike| {
+            let again = earlier.get_mut(&entry.identity()).and_then(|alike| {
                 let is_in_same_code =
                     |&(at, _): &(usize, bool)| self.entries[at].footprint.symbols == entry.footprint.symbols;
                 let best = alike
@@ -152,7 +152,7 @@ fn is_still_in_file(rule: &str, entry: &Entry, reading: &Reading) -> bool {
 fn is_untouched(entry: &Entry, chunk: &Chunk, reading: &Reading, is_edited: bool) -> bool {
     let file = reading.on_disk.as_ref();
     let was_on_disk = || chunk.code.is_none_or(|code| file.is_some_and(|file| code.is_in(file.text())));
-    let is_kept = |code: Print| {
+    let is_kept = |code: CodeHash| {
         file.into_iter().chain([&reading.chunk]).any(|text| match entry.footprint.symbols.is_empty() {
             true => code.is_in(text.text()),
             false => text.defines(code),

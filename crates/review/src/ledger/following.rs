@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::footprint::{Print, is_same_symbol};
+use super::footprint::{CodeHash, is_same_symbol};
 use super::outline::Outline;
 use super::review::{Entry, Review};
 use crate::Subject;
 
 /// A file that a change adds or moves.
-pub struct Arrival<'a> {
+pub struct AddedFile<'a> {
     pub path: &'a str,
     pub renamed_from: Option<&'a str>,
     pub text: &'a str,
@@ -25,19 +25,19 @@ impl Review {
     }
 
     /// Carries all that is known of a file that is `gone` over to the one that it has become, if there is one.
-    pub fn follow_move(&mut self, gone: &str, arrivals: &[Arrival<'_>]) {
-        let is_same_text = |arrival: &&Arrival<'_>| {
-            let hash = Some(Print::of(arrival.text).hash);
+    pub fn follow_move(&mut self, gone: &str, added: &[AddedFile<'_>]) {
+        let is_same_text = |added_file: &&AddedFile<'_>| {
+            let hash = Some(CodeHash::of(added_file.text).hash);
             self.chunks.iter().any(|chunk| chunk.file == gone && chunk.file_hash == hash)
         };
-        let holds_findings = |arrival: &&Arrival<'_>| {
+        let holds_findings = |added_file: &&AddedFile<'_>| {
             let open = self.entries.iter().filter(|it| it.is_open() && it.file == gone && !it.evidence.is_empty());
-            let masked = rutter_secrets::mask_in(arrival.path, arrival.text);
+            let masked = rutter_secrets::mask_in(added_file.path, added_file.text);
             open.clone().next().is_some() && open.clone().all(|it| masked.contains(it.evidence.trim_end_matches('…')))
         };
-        let renamed = arrivals.iter().find(|arrival| arrival.renamed_from == Some(gone));
+        let renamed = added.iter().find(|added_file| added_file.renamed_from == Some(gone));
         let Some(now) =
-            renamed.or_else(|| arrivals.iter().find(is_same_text)).or_else(|| arrivals.iter().find(holds_findings))
+            renamed.or_else(|| added.iter().find(is_same_text)).or_else(|| added.iter().find(holds_findings))
         else {
             return;
         };
@@ -92,7 +92,8 @@ impl Review {
         text: Option<&str>,
         changed: impl Fn() -> Option<Vec<RangeInclusive<u32>>>,
     ) -> bool {
-        let (hash, chunks) = (text.map(|text| Print::of(text).hash), self.chunks.iter().filter(|it| it.file == file));
+        let (hash, chunks) =
+            (text.map(|text| CodeHash::of(text).hash), self.chunks.iter().filter(|it| it.file == file));
         if chunks.clone().any(|chunk| chunk.code.is_none() && chunk.file_hash == hash) {
             return true;
         }
@@ -111,7 +112,7 @@ impl Review {
         let changed = current.filter(|chunk| {
             let text = read(&chunk.file);
             let still_holds = chunk.code.zip(text.as_deref()).is_some_and(|(code, text)| code.is_in(text));
-            !still_holds && text.map(|text| Print::of(&text).hash) != chunk.file_hash
+            !still_holds && text.map(|text| CodeHash::of(&text).hash) != chunk.file_hash
         });
         changed.map(|chunk| chunk.file.clone()).collect::<BTreeSet<_>>().into_iter().collect()
     }

@@ -56,14 +56,14 @@ fn words(code: &str) -> BTreeSet<u32> {
 
 /// A text, whatever its indentation and blank lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Print {
+pub(super) struct CodeHash {
     pub(super) lines: u32,
     pub(super) hash: i64,
 }
 
-impl Print {
+impl CodeHash {
     pub(super) fn of(text: &str) -> Self {
-        let lines: Vec<&str> = solid_lines(text).map(|(_, line)| line).collect();
+        let lines: Vec<&str> = non_blank_lines(text).map(|(_, line)| line).collect();
         Self { lines: lines.len() as u32, hash: xxh3_64(lines.join("\n").as_bytes()) as i64 }
     }
 
@@ -74,7 +74,7 @@ impl Print {
     /// The first lines of `text` that are this code.
     pub(super) fn lines_in(self, text: &str) -> Option<RangeInclusive<u32>> {
         let (mut joined, mut lines) = (String::new(), Vec::new());
-        for (number, line) in solid_lines(text) {
+        for (number, line) in non_blank_lines(text) {
             lines.push((number, joined.len(), joined.len() + line.len()));
             joined.extend([line, "\n"]);
         }
@@ -84,6 +84,6 @@ impl Print {
     }
 }
 
-fn solid_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+fn non_blank_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }

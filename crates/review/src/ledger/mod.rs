@@ -15,7 +15,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rutter_store::{Schema, Store};
 
-pub use self::following::Arrival;
+pub use self::following::AddedFile;
 pub use self::reading::{BrokenUse, Reading, Remark};
 pub use self::review::{Entry, Review, StepStatus};
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use super::footprint::Print;
+use super::footprint::CodeHash;
 use crate::Definition;
 
 pub(super) struct Outline {
@@ -16,7 +16,7 @@ pub(super) struct Outline {
     pub(super) definitions: Vec<Definition>,
     /// For each line, its innermost definition. Data comes last, since it may lie in a function.
     innermost: Vec<Option<usize>>,
-    prints: OnceCell<FxHashSet<Print>>,
+    hashes: OnceCell<FxHashSet<CodeHash>>,
 }
 
 impl Outline {
@@ -32,7 +32,7 @@ impl Outline {
             let (first, last) = (*definitions[at].lines.start() as usize, *definitions[at].lines.end() as usize);
             innermost.iter_mut().take(last + 1).skip(first).for_each(|slot| *slot = Some(at));
         }
-        Self { text: text.to_owned(), starts, definitions, innermost, prints: OnceCell::new() }
+        Self { text: text.to_owned(), starts, definitions, innermost, hashes: OnceCell::new() }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -48,14 +48,14 @@ impl Outline {
         self.at(line).filter(|definition| !definition.is_data)
     }
 
-    pub(super) fn print(&self, lines: RangeInclusive<u32>) -> Print {
+    pub(super) fn hash_of(&self, lines: RangeInclusive<u32>) -> CodeHash {
         let start = |line: u32| self.starts[(line.max(1) as usize - 1).min(self.starts.len() - 1)];
-        Print::of(&self.text[start(*lines.start())..start(lines.end() + 1)])
+        CodeHash::of(&self.text[start(*lines.start())..start(lines.end() + 1)])
     }
 
     /// Whether one of its definitions is just this code.
-    pub(super) fn defines(&self, code: Print) -> bool {
-        let print_all = || self.definitions.iter().map(|definition| self.print(definition.lines.clone())).collect();
-        self.prints.get_or_init(print_all).contains(&code)
+    pub(super) fn defines(&self, code: CodeHash) -> bool {
+        let hash_all = || self.definitions.iter().map(|definition| self.hash_of(definition.lines.clone())).collect();
+        self.hashes.get_or_init(hash_all).contains(&code)
     }
 }

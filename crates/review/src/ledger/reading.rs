@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::footprint::{Footprint, Print, is_same_symbol};
+use super::footprint::{CodeHash, Footprint, is_same_symbol};
 use super::outline::Outline;
 use super::review::{Entry, State};
 use crate::rules::SYNTAX_ERROR;
@@ -40,7 +40,7 @@ pub struct Reading {
     /// The chunk's lines, masked as all is from which something is stored.
     masked: Vec<String>,
     /// None for a diff.
-    pub(super) code: Option<Print>,
+    pub(super) code: Option<CodeHash>,
     pub(super) on_disk: Option<Outline>,
     /// The line of the file at which the chunk starts, if it is there.
     first_line: Option<u32>,
@@ -75,12 +75,12 @@ impl Reading {
         let mut whole = new.map(|file| subject.check(old, file)).unwrap_or_default();
         let on_disk = new.map(|new| Outline::new(new, whole.definitions.clone()));
         let first_line = new.and_then(|file| locate(&code, file));
-        whole.findings.append(&mut whole.standing);
+        whole.findings.append(&mut whole.preexisting);
         let checked = match first_line {
             Some(first) => within_file(subject, &code, whole, first),
             None => {
                 let mut checked = subject.check_fragment(&code, new);
-                checked.standing = whole.findings;
+                checked.preexisting = whole.findings;
                 checked
             }
         };
@@ -90,10 +90,10 @@ impl Reading {
         reading
     }
 
-    /// The standing findings of `checked` have the file's lines, and the others the chunk's.
+    /// The preexisting findings of `checked` have the file's lines, and the others the chunk's.
     fn new(path: &str, text: &str, on_disk: Option<Outline>, first_line: Option<u32>, checked: Checked) -> Self {
         let mut elsewhere: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for Finding { rule, evidence, line, .. } in checked.standing {
+        for Finding { rule, evidence, line, .. } in checked.preexisting {
             let symbol = on_disk.as_ref().and_then(|file| file.code_at(line)).map(|it| it.name.clone());
             elsewhere.entry(rule.id).or_default().push((evidence, symbol));
         }
@@ -101,7 +101,7 @@ impl Reading {
             file: path.to_owned(),
             chunk: Outline::new(text, checked.definitions),
             masked: rutter_secrets::mask_in(path, text).lines().map(str::to_owned).collect(),
-            code: Some(Print::of(text)),
+            code: Some(CodeHash::of(text)),
             on_disk,
             first_line,
             footprint: Footprint::default(),
@@ -136,8 +136,8 @@ impl Reading {
 
     pub fn add(&mut self, remark: Remark) {
         let code = remark.line.filter(|&line| self.line(line).is_some()).map(|line| match self.chunk.code_at(line) {
-            Some(definition) => self.chunk.print(definition.lines.clone()),
-            None => self.chunk.print(line.saturating_sub(NEARBY)..=line + NEARBY),
+            Some(definition) => self.chunk.hash_of(definition.lines.clone()),
+            None => self.chunk.hash_of(line.saturating_sub(NEARBY)..=line + NEARBY),
         });
         self.entries.push(Entry { code, ..self.entry(remark, || self.footprint.sampled()) });
     }
@@ -232,7 +232,7 @@ fn within_file(subject: Subject<'_>, code: &str, mut whole: Checked, first: u32)
     let last = first + (code.trim_end().lines().count() as u32).saturating_sub(1);
     let is_fault = |finding: &Finding| *finding.rule == SYNTAX_ERROR && finding.severity.blocks();
     let has_fault = whole.findings.iter().any(is_fault);
-    whole.standing = whole.findings.extract_if(.., |finding| !(first..=last).contains(&finding.line)).collect();
+    whole.preexisting = whole.findings.extract_if(.., |finding| !(first..=last).contains(&finding.line)).collect();
     for finding in &mut whole.findings {
         finding.line -= first - 1;
         finding.patch.iter_mut().for_each(|patch| patch.line -= first - 1);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Error;
-use super::footprint::{Footprint, Print};
+use super::footprint::{CodeHash, Footprint};
 use crate::Severity;
 
 #[derive(Debug)]
@@ -27,7 +27,7 @@ pub(super) struct Chunk {
     pub(super) replaced: bool,
     pub(super) footprint: Footprint,
     /// None for a diff.
-    pub(super) code: Option<Print>,
+    pub(super) code: Option<CodeHash>,
     pub(super) file_hash: Option<i64>,
     pub(super) created_at: i64,
 }
@@ -48,7 +48,7 @@ pub struct Entry {
     pub evidence: String,
     pub(super) footprint: Footprint,
     /// What a finding of the caller's is about: the definition that its line is in, or else the lines around it.
-    pub(super) code: Option<Print>,
+    pub(super) code: Option<CodeHash>,
     pub(super) state: State,
     /// Why it was dismissed, if it was.
     pub reason: Option<String>,

@@ -2,7 +2,7 @@
 
 use rutter_store::rusqlite::{Connection, Error, Result, Row, params};
 
-use super::footprint::{Footprint, Print};
+use super::footprint::{CodeHash, Footprint};
 use super::review::{Chunk, Entry, Review, State};
 use crate::Severity;
 
@@ -104,7 +104,7 @@ fn chunk(row: &Row<'_>) -> Result<Chunk> {
         passed: row.get("passed")?,
         replaced: row.get("replaced")?,
         footprint: footprint(row)?,
-        code: print(row)?,
+        code: hash_of(row)?,
         file_hash: row.get("file_hash")?,
         created_at: row.get("created_at")?,
     })
@@ -124,16 +124,16 @@ fn entry(row: &Row<'_>) -> Result<Entry> {
         file_line: row.get("file_line")?,
         evidence: row.get("evidence")?,
         footprint: footprint(row)?,
-        code: print(row)?,
+        code: hash_of(row)?,
         state: STATES.iter().find(|(_, name)| *name == state).ok_or_else(|| unknown("state"))?.0,
         reason: row.get("reason")?,
         closed_at: row.get("closed_at")?,
     })
 }
 
-fn print(row: &Row<'_>) -> Result<Option<Print>> {
+fn hash_of(row: &Row<'_>) -> Result<Option<CodeHash>> {
     let code = row.get::<_, Option<u32>>("code_lines")?.zip(row.get("code_hash")?);
-    Ok(code.map(|(lines, hash)| Print { lines, hash }))
+    Ok(code.map(|(lines, hash)| CodeHash { lines, hash }))
 }
 
 fn footprint(row: &Row<'_>) -> Result<Footprint> {

@@ -1,53 +1,49 @@
-//! C functions that write as much as they are given.
+//! Functions that write as much as they are given.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rutter_syntax::sketch::Shape;
 
-use super::{Rule, Site, calls, high, last};
+use super::Rule;
 use crate::Severity;
-use crate::finding::Hit;
+use crate::check::expression::ExpressionKind;
+use crate::check::sinks::Site;
+use crate::finding::Violation;
 
-pub(super) static RULE: Rule = Rule::security(
+pub(crate) static RULE: Rule = Rule::security(
     "unbounded-write",
     "Nothing limits what is written to the buffer",
     "Use a function that takes its size, such as snprintf or fgets.",
-    &[
-        calls("c", "gets std.gets", gets),
-        calls("c", "strcpy strcat stpcpy wcscpy wcscat std.strcpy std.strcat", copy),
-        calls("c", "sprintf std.sprintf", print),
-        calls("c", "vsprintf std.vsprintf", high),
-        calls("c", "scanf fscanf sscanf std.scanf std.fscanf std.sscanf", scan),
-    ],
 );
 
-fn gets(site: &Site<'_, '_>) -> Option<Hit> {
-    (site.arguments.len() == 1).then(|| Hit::new(Severity::Critical).saying("gets cannot be used safely"))
+pub(crate) fn gets(site: &Site<'_>) -> Option<Violation> {
+    (site.arguments.len() == 1).then(|| Violation::new(Severity::Critical).with_detail("gets cannot be used safely"))
 }
 
-fn copy(site: &Site<'_, '_>) -> Option<Hit> {
-    let &[_, source] = site.arguments else { return None };
-    let in_function = site.code.function_text(site.term.bytes().start);
-    let hit = last(site)?;
-    if hit.severity.blocks() && in_function.contains(&format!("strlen({})", source.text())) {
-        return Some(Hit::new(Severity::Medium).saying("the source is measured in this function"));
+pub(crate) fn copy(site: &Site<'_>) -> Option<Violation> {
+    let &[_, source] = &site.arguments[..] else { return None };
+    let (violation, function) = (source.input().violation(), site.code.function_text(source.bytes().start));
+    if violation.severity.blocks() && function.contains(&format!("strlen({})", source.text())) {
+        return Some(Violation::new(Severity::Medium).with_detail("the source is measured in this function"));
     }
-    Some(hit)
+    Some(violation)
 }
 
 /// A number takes a few bytes at most. A string takes any.
-fn print(site: &Site<'_, '_>) -> Option<Hit> {
-    match site.arguments.get(1)?.shape() {
-        Shape::Text(format) if !format.replace("%%", "").contains("%s") => {
-            Some(Hit::new(Severity::Low).saying("the format takes no string of any length"))
+pub(crate) fn print(site: &Site<'_>) -> Option<Violation> {
+    match site.arguments.get(1)?.kind() {
+        ExpressionKind::String(format) if !format.replace("%%", "").contains("%s") => {
+            Some(Violation::new(Severity::Low).with_detail("the format takes no string of any length"))
         }
-        _ => Some(site.code.input(&site.arguments[1..]).hit()),
+        _ => Some(site.code.input(&site.arguments[1..]).violation()),
     }
 }
 
-fn scan(site: &Site<'_, '_>) -> Option<Hit> {
+pub(crate) fn scan(site: &Site<'_>) -> Option<Violation> {
     static UNBOUNDED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"%l?[s\[]").expect("it is tested"));
-    let Shape::Text(format) = site.arguments.get(usize::from(site.name != "scanf"))?.shape() else { return None };
-    UNBOUNDED.is_match(&format.replace("%%", "")).then(|| Hit::new(Severity::High).saying("the format gives no width"))
+    let ExpressionKind::String(format) = site.arguments.get(usize::from(site.name != "scanf"))?.kind() else {
+        return None;
+    };
+    let is_unbounded = UNBOUNDED.is_match(&format.replace("%%", ""));
+    is_unbounded.then(|| Violation::new(Severity::High).with_detail("the format gives no width"))
 }

@@ -1,62 +1,48 @@
 //! Text that reaches a page as markup.
 
-use rutter_syntax::sketch::Shape;
-
-use super::{Rule, Site, calls, first, last, sets};
+use super::Rule;
 use crate::Severity;
-use crate::check::input::{HOLE, Origin};
-use crate::finding::Hit;
+use crate::check::expression::ExpressionKind;
+use crate::check::sinks::Site;
+use crate::check::taint::{HOLE, Taint};
+use crate::finding::Violation;
 
-pub(super) static RULE: Rule = Rule::security(
-    "raw-html",
-    "Text goes into a page as HTML",
-    "Set it as text, or escape it first.",
-    &[
-        sets("javascript", ".innerHTML .outerHTML dangerouslySetInnerHTML", not_empty),
-        calls("javascript", ".insertAdjacentHTML *.document.write *.document.writeln", last),
-        calls("javascript", ".bypassSecurityTrustHtml .createContextualFragment $.html jQuery.html", not_empty),
-        calls("python", "*.mark_safe *.Markup", vouches),
-        calls("python", "*.render_template_string", first),
-        calls("ruby", ".html_safe", vouches),
-        calls("ruby elixir", "raw Phoenix.HTML.raw", first),
-        calls("go", "template.HTML template.JS", first),
-        calls("csharp", "*.Html.Raw *.HtmlString *.MarkupString", first),
-        calls("rust", ".set_inner_html *.PreEscaped", first),
-        calls("php", "echo", from_request),
-        calls("java kotlin scala", ".getWriter.write .getWriter.print .getWriter.println", from_request),
-    ],
-);
-
-const SIGNS_OF_CARE: &[&str] =
-    &["escape", "sanitiz", "render", "format_html", "is_safe", "SafeData", "SafeString", "html_safe?", "__html__"];
+pub(crate) static RULE: Rule =
+    Rule::security("raw-html", "Text goes into a page as HTML", "Set it as text, or escape it first.");
 
 /// Marking as safe is also how code that makes HTML properly ends, often after more steps than are followed here.
-fn vouches(site: &Site<'_, '_>) -> Option<Hit> {
+///
+/// `checks` says whether the body of a function, by the language's own means, makes sure of the value that is written so.
+pub(crate) fn marked_safe(site: &Site<'_>, checks: fn(body: &str, value: &str) -> bool) -> Option<Violation> {
     let value = site.arguments.first().copied().or(site.receiver)?;
-    let input = site.code.input(&[value]);
+    let input = value.input();
     // The name of the function itself shows nothing.
     let body = site.code.function_text(value.bytes().start).split_once('(').map_or("", |(_, body)| body);
-    let tests_type = body.contains(&format!("isinstance({},", value.text()));
-    let takes_care = tests_type || SIGNS_OF_CARE.iter().any(|sign| body.contains(sign));
-    let may_be_safe = match value.shape() {
-        Shape::Joined(_) | Shape::Formatted(..) => takes_care && input.text.chars().all(|c| c == HOLE || c == '_'),
-        Shape::Call(_) | Shape::Other if input.joined_at.is_none() => true,
-        _ => takes_care,
+    let escapes =
+        || ["escape", "sanitiz", "render"].iter().any(|word| body.contains(word)) || checks(body, value.text());
+    let may_be_safe = || match value.kind() {
+        ExpressionKind::Joined(_) | ExpressionKind::Formatted(..) => {
+            input.text.chars().all(|c| c == HOLE || c == '_') && escapes()
+        }
+        ExpressionKind::Call(_) | ExpressionKind::Other if input.joined_at.is_none() => true,
+        _ => escapes(),
     };
-    if input.origin == Origin::Variable && may_be_safe {
-        return Some(Hit::new(Severity::Medium).saying("check that what makes this value escapes all of it"));
+    if input.taint == Taint::Variable && may_be_safe() {
+        return Some(
+            Violation::new(Severity::Medium).with_detail("check that what makes this value escapes all of it"),
+        );
     }
-    Some(input.hit())
+    Some(input.violation())
 }
 
 /// `element.innerHTML = ""` only clears it.
-fn not_empty(site: &Site<'_, '_>) -> Option<Hit> {
-    let input = site.code.input(site.arguments);
-    (!input.text.is_empty()).then(|| input.hit())
+pub(crate) fn unless_empty(site: &Site<'_>) -> Option<Violation> {
+    let input = site.code.input(&site.arguments);
+    (!input.text.is_empty()).then(|| input.violation())
 }
 
-/// These write all of a page, so only what plainly comes from the request is reported.
-fn from_request(site: &Site<'_, '_>) -> Option<Hit> {
-    let input = site.code.input(site.arguments);
-    (input.origin == Origin::Request).then(|| input.hit())
+/// For what writes all of a page, only what plainly comes from the request is reported.
+pub(crate) fn from_request(site: &Site<'_>) -> Option<Violation> {
+    let input = site.code.input(&site.arguments);
+    (input.taint == Taint::Request).then(|| input.violation())
 }

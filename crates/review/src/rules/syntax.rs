@@ -6,7 +6,7 @@ use rutter_syntax::errors::SyntaxError;
 use super::Rule;
 use crate::Severity;
 use crate::check::code::Code;
-use crate::finding::{Hit, Leniency};
+use crate::finding::{Downgrade, Violation};
 
 pub(crate) static SYNTAX_ERROR: Rule = Rule::correctness("syntax-error", "The code does not parse", "Mend its syntax.");
 pub(crate) static CONFLICT_MARKER: Rule = Rule::correctness(
@@ -15,22 +15,26 @@ pub(crate) static CONFLICT_MARKER: Rule = Rule::correctness(
     "Keep one version, and remove the markers.",
 );
 
-pub(super) fn find(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Hit)> {
-    let hit = |at| (&CONFLICT_MARKER, Hit::new(Severity::High).at(at).lenient(Leniency::Never));
-    conflicts(path, text, code).into_iter().map(hit).collect()
+pub(super) fn find(path: &str, text: &str, code: Option<&Code<'_>>) -> Vec<(&'static Rule, Violation)> {
+    let violation = |at| (&CONFLICT_MARKER, Violation::new(Severity::High).at(at).with_downgrade(Downgrade::Never));
+    conflicts(path, text, code).into_iter().map(violation).collect()
 }
 
 /// Only a certain one blocks, since every grammar refuses some valid code.
-pub(crate) fn syntax_error(language: Option<&Language>, error: SyntaxError) -> (&'static Rule, Hit) {
-    let hit = match language.filter(|language| !error.is_certain && language.name != "json") {
-        Some(language) => {
-            Hit::new(Severity::Medium).saying(format!("it is wrong, or beyond the grammar of {}", language.name))
+pub(crate) fn syntax_error(language: Option<&Language>, error: SyntaxError) -> (&'static Rule, Violation) {
+    let violation = match language.filter(|language| !error.is_certain && !language.has_exact_grammar) {
+        Some(language) => Violation::new(Severity::Medium)
+            .with_detail(format!("it is wrong, or beyond the grammar of {}", language.name)),
+        None => {
+            Violation::new(if error.is_certain { Severity::High } else { Severity::Medium }).with_detail(error.cause)
         }
-        None => Hit::new(if error.is_certain { Severity::High } else { Severity::Medium }).saying(error.cause),
     };
     // Tests keep data that is wrong on purpose.
     let is_data = language.is_none_or(|language| language.is_document);
-    (&SYNTAX_ERROR, hit.at(error.offset).lenient(if is_data { Leniency::InTests } else { Leniency::Never }))
+    (
+        &SYNTAX_ERROR,
+        violation.at(error.offset).with_downgrade(if is_data { Downgrade::InTests } else { Downgrade::Never }),
+    )
 }
 
 /// The first marker of each conflict, unless it is only shown in a string, a comment or a fenced block.

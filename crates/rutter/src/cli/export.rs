@@ -25,11 +25,12 @@ fn with_arguments(command: Command) -> Command {
         root_argument(),
         root_flag(),
         switch("possible", "Add a line for each candidate of an unproven site"),
+        switch("external", "Add a line with the qualified path of each reference outside the project"),
     ])
 }
 
 fn run(matches: &ArgMatches, references: bool) -> Result<()> {
-    let export = Export { references, possible: matches.get_flag("possible") };
+    let export = Export { references, possible: matches.get_flag("possible"), external: matches.get_flag("external") };
     with_workspace(matches, |workspace, terminal| {
         let mut out = terminal.output();
         rutter_exchange::export(workspace, export, terminal, &mut out)?

@@ -25,7 +25,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("index", &["model", "repo", "syntax", "resolve", "frameworks", "graph", "search", "secrets"]),
     ("memory", &["model", "repo", "graph", "search", "embed", "secrets", "store"]),
     ("knowledge", &["model", "repo", "syntax", "graph", "search", "secrets", "store", "memory"]),
-    ("review", &["model", "syntax", "search", "secrets", "store"]),
+    ("review", &["model", "syntax", "resolve", "search", "secrets", "store"]),
     ("workspace", &["model", "repo", "syntax", "graph", "index", "secrets", "store"]),
     ("vectors", &["model", "repo", "graph", "search", "embed", "index", "workspace"]),
     ("locate", &["model", "repo", "graph", "search", "analysis", "workspace"]),

@@ -12,6 +12,7 @@ mod edit;
 mod encodings;
 mod evaluate;
 mod explore;
+mod external_paths;
 mod faults;
 mod freshness;
 mod guard;

@@ -22,7 +22,7 @@ fn pairs(language: &Language) -> &'static [Pair] {
         "swift" | "dart" | "objc" | "r" | "julia" | "groovy" | "solidity" | "gdscript" | "erlang" | "clojure"
         | "luau" | "starlark" | "glsl" | "hlsl" | "wgsl" | "hcl" | "protobuf" | "graphql" | "prisma" | "css"
         | "scss" | "less" | "json5" => ALL,
-        _ if language.has_sketch() => ALL,
+        _ if language.has_walk() => ALL,
         _ => &[],
     }
 }

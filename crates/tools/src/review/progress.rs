@@ -2,7 +2,7 @@
 
 use rutter_changes::{ChangedFile, Diff, FileStatus, NotChecked, subject};
 use rutter_repo::RepoPath;
-use rutter_review::{Arrival, Entry, Review};
+use rutter_review::{AddedFile, Entry, Review};
 use rutter_workspace::text::{Text, say, some};
 use rutter_workspace::{Call, Result};
 use schemars::JsonSchema;
@@ -90,13 +90,13 @@ pub(super) fn follow_moves(call: &Call<'_>, review: &mut Review, diff: Option<&D
         .into_iter()
         .flat_map(|diff| &diff.files)
         .filter(|it| matches!(it.status, FileStatus::Added | FileStatus::Renamed));
-    let arrivals: Vec<_> = arrived
+    let added: Vec<_> = arrived
         .filter_map(|file| {
             let renamed_from = file.renamed_from.as_ref().map(RepoPath::as_str);
-            Some(Arrival { path: file.path.as_str(), renamed_from, text: file.new.text()? })
+            Some(AddedFile { path: file.path.as_str(), renamed_from, text: file.new.text()? })
         })
         .collect();
-    gone(call, review).iter().for_each(|file| review.follow_move(file, &arrivals));
+    gone(call, review).iter().for_each(|file| review.follow_move(file, &added));
 }
 
 pub(super) fn follow_lines(call: &Call<'_>, review: &mut Review, is_shown: impl Fn(&Entry) -> bool) {

@@ -1,4 +1,4 @@
-//! A text by its lines: where a hit is, what may be quoted of it, and whether a comment waives it.
+//! A text by its lines: where a violation is, what may be quoted of it, and whether a comment waives it.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::code::Code;
-use crate::finding::{Fix, Hit};
+use crate::finding::{Fix, Violation};
 use crate::{Finding, Patch, Rule};
 
 const LONGEST_EVIDENCE: usize = 160;
@@ -24,7 +24,7 @@ fn column(line: &str, offset: usize) -> usize {
     line[..line.floor_char_boundary(offset)].encode_utf16().count() + 1
 }
 
-pub(super) struct Page {
+pub(super) struct Document {
     /// The text, with what was put around it to make it parse.
     pub(super) whole: String,
     own: Range<usize>,
@@ -33,7 +33,7 @@ pub(super) struct Page {
     masked: OnceCell<Vec<String>>,
 }
 
-impl Page {
+impl Document {
     pub(super) fn new(text: &str, head: &str, tail: &str) -> Self {
         let after_newlines = text.trim_end().match_indices('\n').map(|(at, _)| at + 1);
         let starts = [0].into_iter().chain(after_newlines).map(|at| at + head.len()).collect();
@@ -57,15 +57,23 @@ impl Page {
         quote(self.masked.get_or_init(mask).get(line as usize - 1).map_or("", String::as_str))
     }
 
-    pub(super) fn finding(&self, path: &str, rule: &'static Rule, hit: Hit) -> Finding {
-        let at = hit.at.unwrap_or_default();
+    pub(super) fn finding(&self, path: &str, rule: &'static Rule, violation: Violation) -> Finding {
+        let at = violation.at.unwrap_or_default();
         let line = self.line(at);
         let (start, text) = self.line_at(line);
         let (text, at) = (text.trim_end(), at.saturating_sub(start));
-        let end = hit.end.map(|end| end.saturating_sub(start)).filter(|&end| end > at).unwrap_or(text.len());
-        let (columns, message) = (column(text, at)..column(text, end), rule.message(&hit.detail));
-        let patch = hit.fix.and_then(|fix| self.patch(rule, fix));
-        Finding { rule, severity: hit.severity, line, columns, message, evidence: self.evidence(path, line), patch }
+        let end = violation.end.map(|end| end.saturating_sub(start)).filter(|&end| end > at).unwrap_or(text.len());
+        let (columns, message) = (column(text, at)..column(text, end), rule.message(&violation.detail));
+        let patch = violation.fix.and_then(|fix| self.patch(rule, fix));
+        Finding {
+            rule,
+            severity: violation.severity,
+            line,
+            columns,
+            message,
+            evidence: self.evidence(path, line),
+            patch,
+        }
     }
 
     /// None if a search of its line would not find just what the fix means.
