@@ -11,9 +11,9 @@ mod ledger;
 mod lens;
 mod rules;
 
-pub use check::{Checked, Definition, Subject};
+pub use check::{Checked, Definition, ReviewedFile};
 pub use finding::{Finding, Patch, Severity, Unchecked};
 pub use ledger::transfer::TRANSFER;
-pub use ledger::{AddedFile, BrokenUse, Entry, Error, Ledger, Reading, Remark, Review, StepStatus};
+pub use ledger::{AddedFile, BrokenUse, CheckedChunk, Entry, Error, Ledger, Review, ReviewerFinding, StepStatus};
 pub use lens::Lens;
 pub use rules::{BROKEN_CALLER, NOT_CHECKED, RULES, Rule};

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use rutter_review::{Checked, Finding, RULES, Subject};
+use rutter_review::{Checked, Finding, RULES, ReviewedFile};
 
 struct Case {
     title: String,
@@ -22,7 +22,7 @@ impl Case {
     }
 
     fn check(&self, code: &str) -> Checked {
-        let subject = Subject::new(self.path(), code);
+        let subject = ReviewedFile::new(self.path(), code);
         if self.title.contains(" fragment") { subject.check_fragment(code, None) } else { subject.check(None, code) }
     }
 }
@@ -120,7 +120,7 @@ fn a_case_cut_off_anywhere_is_checked_without_a_panic() {
 }
 
 fn introduced(path: &str, old: &str, new: &str) -> Vec<(u32, String)> {
-    Subject::new(path, new).check(Some(old), new).findings.iter().map(describe).collect()
+    ReviewedFile::new(path, new).check(Some(old), new).findings.iter().map(describe).collect()
 }
 
 #[test]
@@ -144,6 +144,6 @@ fn a_gap_that_the_file_had_is_no_finding() {
 
 #[test]
 fn a_fragment_has_the_imports_of_its_file() {
-    let check = |file| Subject::new("a.py", "").check_fragment("run(command)", file).blocks();
+    let check = |file| ReviewedFile::new("a.py", "").check_fragment("run(command)", file).blocks();
     assert!(check(Some("from os import system as run\n")) && !check(None));
 }

@@ -22,7 +22,7 @@ fn source(input: &[u8]) -> bool {
     let view = SHOP.index.with_sources(&SHOP.view(), &Vec::from_iter(files)).unwrap();
     assert_eq!(view.validate(), []);
     for (path, text) in seeds::files(&text) {
-        rutter_review::Subject::new(path, text).check(None, text);
+        rutter_review::ReviewedFile::new(path, text).check(None, text);
     }
     view.overlay_len() > 0
 }

@@ -1,6 +1,6 @@
 //! The checks on one changed file, which end in one of two ways.
 
-use rutter_review::{Checked, Finding, Subject};
+use rutter_review::{Checked, Finding, ReviewedFile};
 use rutter_syntax::errors::is_lfs_pointer;
 use rutter_workspace::Call;
 
@@ -30,9 +30,9 @@ impl Outcome {
 }
 
 pub fn examine<'a>(call: &Call<'_>, file: &'a ChangedFile, is_in_use: bool) -> Examined {
-    let subject_of = |path: &'a str, text: &str| subject(call, path, text).in_use(is_in_use);
+    let subject_of = |path: &'a str, text: &str| subject(call, path, text).used_by_application(is_in_use);
     let versions = [(file.old_path(), &file.old)].into_iter().chain(file.merged.iter().map(|it| (&file.path, it)));
-    let earlier: Vec<(Subject<'_>, &str)> =
+    let earlier: Vec<(ReviewedFile<'_>, &str)> =
         versions.filter_map(|(path, old)| Some((subject_of(path.as_str(), old.text()?), old.text()?))).collect();
     let mut outcome = Outcome::Checked;
     let mut doubt = |file: NotChecked| {
@@ -79,5 +79,5 @@ fn credential_file(call: &Call<'_>, file: &ChangedFile) -> Option<Finding> {
     let is_brought = file.path.holds_credentials() && (file.new != Content::Absent || file.staged.is_some());
     let is_new = [&file.old].into_iter().chain(&file.merged).all(|old| *old == Content::Absent);
     (is_brought && !call.project().settings().secrets.allowed_paths()(path))
-        .then(|| Subject::new(path, "").as_credential_file(is_new))
+        .then(|| ReviewedFile::new(path, "").as_credential_file(is_new))
 }

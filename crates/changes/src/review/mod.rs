@@ -7,7 +7,7 @@ mod usage;
 
 use rustc_hash::FxHashMap;
 use rutter_graph::View;
-use rutter_review::{BrokenUse, Entry, NOT_CHECKED, Subject};
+use rutter_review::{BrokenUse, Entry, NOT_CHECKED, ReviewedFile};
 use rutter_syntax::Level;
 use rutter_workspace::{Call, Error, Result};
 
@@ -17,8 +17,8 @@ pub use self::usage::in_use;
 use crate::{BrokenSite, Content, Diff, Sides};
 
 /// A file to check, in the language that the index reads it as.
-pub fn subject<'a>(call: &Call<'_>, path: &'a str, text: &str) -> Subject<'a> {
-    let subject = Subject::new(path, text);
+pub fn subject<'a>(call: &Call<'_>, path: &'a str, text: &str) -> ReviewedFile<'a> {
+    let subject = ReviewedFile::new(path, text);
     // A manifest is known by its name alone, as the subject has found it.
     match call.project().language(path, text).filter(|language| language.level != Level::Manifest) {
         Some(language) => subject.read_as(language.name),

@@ -3,12 +3,12 @@
 pub(crate) mod code;
 mod document;
 pub(crate) mod expression;
+mod file;
 pub(crate) mod fragment;
 mod gaps;
 pub(crate) mod settings;
 pub(crate) mod sinks;
 mod spans;
-mod subject;
 pub(crate) mod taint;
 mod variables;
 
@@ -22,8 +22,8 @@ use rutter_syntax::errors::{is_lfs_pointer, new_errors};
 use self::code::Code;
 use self::document::Document;
 pub(crate) use self::document::quote;
+pub use self::file::ReviewedFile;
 use self::sinks::Sinks;
-pub use self::subject::Subject;
 use crate::finding::{CodeRole, Violation};
 use crate::{Finding, Rule, Severity, Unchecked, languages, rules};
 
@@ -57,7 +57,7 @@ struct Context<'c> {
     has_own_syntax: bool,
 }
 
-impl Subject<'_> {
+impl ReviewedFile<'_> {
     /// The finding for a key file or the like that a change adds or, unless it `is_new`, alters.
     pub fn as_credential_file(&self, is_new: bool) -> Finding {
         let mut violation = rules::credential_file(self.path, is_new);
@@ -71,9 +71,9 @@ impl Subject<'_> {
     }
 
     /// What is wrong in `new` and was in none of its `earlier` versions, each of which may have had another path.
-    pub fn check_since(&self, earlier: &[(Subject<'_>, &str)], new: &str) -> Checked {
+    pub fn check_since(&self, earlier: &[(ReviewedFile<'_>, &str)], new: &str) -> Checked {
         // Text that only now becomes code of this language was never held to it.
-        let name = |subject: &Subject<'_>| subject.language.map(|language| language.name);
+        let name = |subject: &ReviewedFile<'_>| subject.language.map(|language| language.name);
         let alike = earlier.iter().filter(|(was, _)| name(was) == name(self) || was.has_rules());
         let texts: Vec<&str> = alike.map(|&(_, old)| old).collect();
         let context = Context { earlier: &texts, has_own_syntax: true, ..Context::default() };

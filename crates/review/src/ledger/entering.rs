@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::Reading;
+use super::CheckedChunk;
 use super::footprint::{CodeHash, is_same_symbol};
 use super::review::{Chunk, Entry, Review, State};
 use crate::{BROKEN_CALLER, Severity};
@@ -28,7 +28,7 @@ impl Entry {
 
 impl Review {
     /// Enters a chunk, and gives its findings and the ids of the earlier ones that it clears.
-    pub fn enter(&mut self, step: u32, reading: &Reading) -> (Vec<Entry>, Vec<String>) {
+    pub fn enter(&mut self, step: u32, reading: &CheckedChunk) -> (Vec<Entry>, Vec<String>) {
         let chunk = self.chunks.len() as u32 + 1;
         let file_hash = reading.on_disk.as_ref().map(|file| CodeHash::of(file.text()).hash);
         // Each earlier finding's place, and whether this chunk would have had it, were it still there.
@@ -97,7 +97,7 @@ impl Review {
     }
 
     /// Whether the chunk is code on the disk that a blocker of the caller's own still holds.
-    pub fn has_standing_remark(&self, step: u32, reading: &Reading) -> bool {
+    pub fn has_standing_remark(&self, step: u32, reading: &CheckedChunk) -> bool {
         let is_in_chunk = |entry: &Entry| {
             entry.file == reading.file
                 && (reading.code.is_none() || reading.is_on_disk() && reading.footprint.covers(&entry.footprint))
@@ -105,7 +105,7 @@ impl Review {
         self.entries_of(step).any(|entry| entry.rule.is_none() && entry.blocks() && is_in_chunk(entry))
     }
 
-    fn is_covered(&self, entry: &Entry, reading: &Reading, file_hash: Option<i64>) -> bool {
+    fn is_covered(&self, entry: &Entry, reading: &CheckedChunk, file_hash: Option<i64>) -> bool {
         let chunk = self.chunk_of(entry);
         if entry.is_broken_use() {
             let is_mended =
@@ -135,7 +135,7 @@ impl Review {
 }
 
 /// Whether the file has a rule's finding where the chunk does not show it. Only a diff shows that an edited line is sound.
-fn is_still_in_file(rule: &str, entry: &Entry, reading: &Reading) -> bool {
+fn is_still_in_file(rule: &str, entry: &Entry, reading: &CheckedChunk) -> bool {
     reading.elsewhere.get(rule).into_iter().flatten().any(|(evidence, symbol)| {
         let symbols = symbol.as_ref().zip(entry.footprint.symbols.first());
         let is_same_code = symbols.is_some_and(|(a, b)| is_same_symbol(a, b));
@@ -149,7 +149,7 @@ fn is_still_in_file(rule: &str, entry: &Entry, reading: &Reading) -> bool {
 }
 
 /// Whether the code that the caller found fault with is as it was. No rule can judge it, so only an edit may clear it.
-fn is_untouched(entry: &Entry, chunk: &Chunk, reading: &Reading, is_edited: bool) -> bool {
+fn is_untouched(entry: &Entry, chunk: &Chunk, reading: &CheckedChunk, is_edited: bool) -> bool {
     let file = reading.on_disk.as_ref();
     let was_on_disk = || chunk.code.is_none_or(|code| file.is_some_and(|file| code.is_in(file.text())));
     let is_kept = |code: CodeHash| {

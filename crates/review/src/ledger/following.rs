@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::footprint::{CodeHash, is_same_symbol};
 use super::outline::Outline;
 use super::review::{Entry, Review};
-use crate::Subject;
+use crate::ReviewedFile;
 
 /// A file that a change adds or moves.
 pub struct AddedFile<'a> {
@@ -62,7 +62,7 @@ impl Review {
             let mut lines: FxHashMap<&str, Vec<u32>> = FxHashMap::default();
             (1..).zip(masked.lines()).for_each(|(number, line)| lines.entry(start_of(line)).or_default().push(number));
             let outline =
-                std::cell::LazyCell::new(|| Outline::new(&text, Subject::new(&file, &text).definitions(&text)));
+                std::cell::LazyCell::new(|| Outline::new(&text, ReviewedFile::new(&file, &text).definitions(&text)));
             for at in entries {
                 let is_diff = self.chunk_of(&self.entries[at]).code.is_none();
                 let entry = &mut self.entries[at];

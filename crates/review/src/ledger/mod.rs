@@ -1,10 +1,10 @@
 //! Reviews, kept in SQLite so that they outlive the process.
 
+mod chunk;
 mod entering;
 mod following;
 mod footprint;
 mod outline;
-mod reading;
 mod review;
 mod rows;
 pub(crate) mod transfer;
@@ -15,8 +15,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rutter_store::{Schema, Store};
 
+pub use self::chunk::{BrokenUse, CheckedChunk, ReviewerFinding};
 pub use self::following::AddedFile;
-pub use self::reading::{BrokenUse, Reading, Remark};
 pub use self::review::{Entry, Review, StepStatus};
 
 static SCHEMA: Schema = Schema { feature: "review", migrations: &[include_str!("0001.sql"), include_str!("0002.sql")] };

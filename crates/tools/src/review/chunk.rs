@@ -6,7 +6,7 @@ use rutter_changes::{
     subject,
 };
 use rutter_repo::{Reason, RepoPath};
-use rutter_review::{Checked, Patch, Reading, Remark, Review, Severity, StepStatus};
+use rutter_review::{Checked, CheckedChunk, Patch, Review, ReviewerFinding, Severity, StepStatus};
 use rutter_workspace::text::{Text, say, shorten};
 use rutter_workspace::{Access, Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
@@ -134,7 +134,7 @@ impl Tool for Chunk {
         let context = consult_graph(call, &args, &path, diff, &mut reading)?;
         for Found { severity, category, message, line } in args.findings {
             let (category, message) = (shorten(&category, 80).into(), shorten(&message, LONGEST_MESSAGE).into());
-            reading.add(Remark { severity, category, message, line });
+            reading.add(ReviewerFinding { severity, category, message, line });
         }
         let (mut review, (own, cleared)) = with_ledger(call, Access::Write, |ledger, worktree| {
             ledger.update(worktree, &review.id, |review| {
@@ -196,7 +196,7 @@ fn read(
     args: &Args,
     path: &RepoPath,
     diff: Option<&Diff>,
-) -> Result<(Reading, Option<String>)> {
+) -> Result<(CheckedChunk, Option<String>)> {
     let is_in_use = !in_use(call, [path.as_str()])?.is_empty();
     let changed = diff.and_then(|diff| diff.files.iter().find(|file| file.path == *path));
     let unlisted = diff.and_then(|diff| diff.unlisted.iter().find(|it| it.path == path.as_str()));
@@ -206,15 +206,16 @@ fn read(
         None => call.project().walker().check(path).map_err(|it| it.reason).and_then(|_| call.text_on_disk(path)),
     };
     let new = on_disk.as_deref().ok();
-    let subject = subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default()).in_use(is_in_use);
-    let no_text = || Reading::of_diff(path.as_str(), Checked::default(), None, &[]);
+    let subject =
+        subject(call, path.as_str(), new.or(args.code.as_deref()).unwrap_or_default()).used_by_application(is_in_use);
+    let no_text = || CheckedChunk::of_diff(path.as_str(), Checked::default(), None, &[]);
     Ok(match (&args.code, changed, &on_disk) {
         (Some(code), ..) if code.trim().is_empty() || code.len() > LARGEST_CODE => {
             return Err(Error::usage("`code` is blank or above 4 MiB; leave it out to review the file's diff"));
         }
         (Some(code), ..) => {
             let old = changed.map_or(new.filter(|_| diff.is_some()), |file| file.old.text());
-            let reading = Reading::of_code(subject, code, old, new);
+            let reading = CheckedChunk::of_code(subject, code, old, new);
             let is_unsaved = new.is_some() && !reading.is_on_disk();
             let note = "does not hold this code, so it clears nothing that is still there, and what it would break was not checked.";
             (reading, is_unsaved.then(|| format!("{path} {note}")))
@@ -231,7 +232,7 @@ fn read(
         }
         (None, None, Ok(text)) => {
             let all = 1..=text.lines().count() as u32;
-            let reading = Reading::of_diff(path.as_str(), subject.check(None, text), new, &[all]);
+            let reading = CheckedChunk::of_diff(path.as_str(), subject.check(None, text), new, &[all]);
             (reading, Some(format!("{path} has no diff, so all of it was checked.")))
         }
         (None, None, Err(reason)) => {
@@ -242,9 +243,9 @@ fn read(
     })
 }
 
-fn read_diff(call: &Call<'_>, file: &ChangedFile, is_in_use: bool) -> (Reading, Option<String>) {
+fn read_diff(call: &Call<'_>, file: &ChangedFile, is_in_use: bool) -> (CheckedChunk, Option<String>) {
     let Examined { checked, others, outcome } = examine(call, file, is_in_use);
-    let mut reading = Reading::of_diff(file.path.as_str(), checked, file.new.text(), &file.changed_lines());
+    let mut reading = CheckedChunk::of_diff(file.path.as_str(), checked, file.new.text(), &file.changed_lines());
     if file.hidden.is_some() {
         reading = reading.unquoted();
     }
@@ -260,7 +261,7 @@ fn consult_graph(
     args: &Args,
     path: &RepoPath,
     diff: Option<&Diff>,
-    reading: &mut Reading,
+    reading: &mut CheckedChunk,
 ) -> Result<Context> {
     if call.project().index().is_err() {
         return Ok(Context::skipped("the index is off, so callers were not checked"));

@@ -9,13 +9,13 @@ use super::footprint::{CodeHash, Footprint, is_same_symbol};
 use super::outline::Outline;
 use super::review::{Entry, State};
 use crate::rules::SYNTAX_ERROR;
-use crate::{BROKEN_CALLER, Checked, Definition, Finding, Patch, Severity, Subject};
+use crate::{BROKEN_CALLER, Checked, Definition, Finding, Patch, ReviewedFile, Severity};
 
 /// The lines on each side of a finding that count as its code, where it is in no definition.
 const NEARBY: u32 = 1;
 
 /// A finding of the caller's own.
-pub struct Remark {
+pub struct ReviewerFinding {
     pub severity: Severity,
     pub category: String,
     pub message: String,
@@ -34,7 +34,7 @@ pub struct BrokenUse {
     pub cause: (String, String),
 }
 
-pub struct Reading {
+pub struct CheckedChunk {
     pub(super) file: String,
     pub(super) chunk: Outline,
     /// The chunk's lines, masked as all is from which something is stored.
@@ -54,7 +54,7 @@ pub struct Reading {
     disk_lines: OnceCell<FxHashSet<String>>,
 }
 
-impl Reading {
+impl CheckedChunk {
     /// The `changed` lines of a file, which is absent if it was deleted. Lines are the file's.
     pub fn of_diff(path: &str, checked: Checked, new: Option<&str>, changed: &[RangeInclusive<u32>]) -> Self {
         let on_disk = new.map(|new| Outline::new(new, checked.definitions.clone()));
@@ -70,7 +70,7 @@ impl Reading {
     }
 
     /// Code as the caller gave it. Where the file holds it, it is read there, with all that is around it.
-    pub fn of_code(subject: Subject<'_>, code: &str, old: Option<&str>, new: Option<&str>) -> Self {
+    pub fn of_code(subject: ReviewedFile<'_>, code: &str, old: Option<&str>, new: Option<&str>) -> Self {
         let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let mut whole = new.map(|file| subject.check(old, file)).unwrap_or_default();
         let on_disk = new.map(|new| Outline::new(new, whole.definitions.clone()));
@@ -134,7 +134,7 @@ impl Reading {
         Self { masked: Vec::new(), ..self }
     }
 
-    pub fn add(&mut self, remark: Remark) {
+    pub fn add(&mut self, remark: ReviewerFinding) {
         let code = remark.line.filter(|&line| self.line(line).is_some()).map(|line| match self.chunk.code_at(line) {
             Some(definition) => self.chunk.hash_of(definition.lines.clone()),
             None => self.chunk.hash_of(line.saturating_sub(NEARBY)..=line + NEARBY),
@@ -148,7 +148,7 @@ impl Reading {
     }
 
     fn add_finding(&mut self, Finding { rule, severity, message, evidence, .. }: Finding, line: Option<u32>) {
-        let remark = Remark { severity, category: rule.category.into(), message, line };
+        let remark = ReviewerFinding { severity, category: rule.category.into(), message, line };
         self.entries.push(Entry { rule: Some(rule.id.into()), evidence, ..self.entry(remark, Footprint::default) });
     }
 
@@ -168,7 +168,10 @@ impl Reading {
                     line: if is_within { Some(broken.line + 1 - first) } else { None },
                     file_line: Some(broken.line),
                     evidence: broken.evidence.clone(),
-                    ..self.entry(Remark { severity: Severity::High, category, message, line: None }, Footprint::default)
+                    ..self.entry(
+                        ReviewerFinding { severity: Severity::High, category, message, line: None },
+                        Footprint::default,
+                    )
                 });
             }
         }
@@ -185,7 +188,11 @@ impl Reading {
     }
 
     /// `whole` gives the footprint of one that is on no line.
-    fn entry(&self, Remark { severity, category, message, line }: Remark, whole: impl Fn() -> Footprint) -> Entry {
+    fn entry(
+        &self,
+        ReviewerFinding { severity, category, message, line }: ReviewerFinding,
+        whole: impl Fn() -> Footprint,
+    ) -> Entry {
         let quoted = line.and_then(|line| self.line(line));
         let near = |line| {
             let symbol = self.chunk.code_at(line).map(|it| it.name.clone());
@@ -228,7 +235,7 @@ fn locate(code: &str, file: &str) -> Option<u32> {
 }
 
 /// Cuts the check of a whole file down to the lines of `code`, which start at `first`. The other findings stand.
-fn within_file(subject: Subject<'_>, code: &str, mut whole: Checked, first: u32) -> Checked {
+fn within_file(subject: ReviewedFile<'_>, code: &str, mut whole: Checked, first: u32) -> Checked {
     let last = first + (code.trim_end().lines().count() as u32).saturating_sub(1);
     let is_fault = |finding: &Finding| *finding.rule == SYNTAX_ERROR && finding.severity.blocks();
     let has_fault = whole.findings.iter().any(is_fault);

@@ -15,14 +15,14 @@ const OTHER_PROGRAMS: &str = "applescript asp aspx bas cbl cgi cob coffee cr csh
 
 /// A file to check. Only its name is used: the caller brings the texts.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ReviewedFile<'a> {
     pub(super) path: &'a str,
     pub(super) language: Option<&'static Language>,
     has_shebang: bool,
     is_in_use: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ReviewedFile<'a> {
     /// The language is found from `path`, and from the `#!` line of `text`.
     pub fn new(path: &'a str, text: &str) -> Self {
         Self {
@@ -39,7 +39,7 @@ impl<'a> Subject<'a> {
     }
 
     /// If the application uses it, it is no test or example, whatever its path says.
-    pub fn in_use(self, is_in_use: bool) -> Self {
+    pub fn used_by_application(self, is_in_use: bool) -> Self {
         Self { is_in_use, ..self }
     }
 
