@@ -66,6 +66,7 @@ impl<'a> Engine<'a> {
     /// What the bindings of one scope make a name mean at an offset.
     pub(crate) fn bound_at(&mut self, place: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
         let rows = self.bindings(place, name);
+        let rows = self.bindings_in_reach(rows, at);
         self.reaching(place, rows, at, want, |row| !row.flags.contains(BindingFlags::EXPORT_ONLY))
     }
 

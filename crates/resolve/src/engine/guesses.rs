@@ -1,6 +1,6 @@
 //! The likely paths of expressions, for a [`Standalone`](crate::Standalone) text and for frameworks.
 
-use rutter_model::{CompoundKind, DefFlags, Expr, ExprId, FileId, Name, ScopeId};
+use rutter_model::{Binding, CompoundKind, DefFlags, Expr, ExprId, FileId, Name, Rows, ScopeId};
 
 use super::Engine;
 use crate::ty::{File, Meaning, Qualified, SELF, Target, Ty, Want};
@@ -49,6 +49,18 @@ impl<'a> Engine<'a> {
         }
         paths.dedup_by_key(|path| path.index());
         paths.into_iter().filter_map(Qualified::get).map(|path| self.paths.spell(path)).collect()
+    }
+
+    /// Of the bindings of one name in one scope, those that are read for a use at `at`.
+    ///
+    /// A guess goes by the nearest, so that a name which is assigned on every line does not cost the square.
+    pub(super) fn bindings_in_reach(&self, rows: Rows<'a, Binding>, at: u32) -> Rows<'a, Binding> {
+        const REACH: usize = 32;
+        if !self.guesses_paths || rows.len() <= REACH {
+            return rows;
+        }
+        let next = rows.partition_point(|row| row.from <= at);
+        rows.slice(next.saturating_sub(REACH)..rows.len().min(next + REACH))
     }
 
     /// As [`Self::value_path`], but also through calls, casts and `await`.

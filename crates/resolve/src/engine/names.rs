@@ -31,7 +31,7 @@ impl<'a> Engine<'a> {
         let mut deferred = false;
         let in_file = self.bindings_anywhere(from.file, name);
         for place in from.chain() {
-            let rows = surface::in_scope(in_file, place.scope);
+            let rows = self.bindings_in_reach(surface::in_scope(in_file, place.scope), at);
             if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
                 return Some(Meaning::new(self.type_of(Ty::Param(from, name)), Target::Local));
             }

@@ -104,9 +104,13 @@ impl<'a> Code<'a> {
         Some(outermost.start as usize..outermost.end as usize)
     }
 
-    /// The text of the outermost function around an offset, or none.
+    /// The text of the outermost function around an offset, or none. Of a vast one, the part that is near.
     pub(crate) fn function_text(&self, offset: usize) -> &'a str {
-        self.function_around(offset).and_then(|bytes| self.text.get(bytes)).unwrap_or_default()
+        const REACH: usize = 16 << 10;
+        let (from, until) =
+            (self.text.ceil_char_boundary(offset.saturating_sub(REACH)), self.text.floor_char_boundary(offset + REACH));
+        let near = self.function_around(offset).map(|bytes| bytes.start.max(from)..bytes.end.min(until));
+        near.and_then(|bytes| self.text.get(bytes)).unwrap_or_default()
     }
 }
 

@@ -36,12 +36,16 @@ pub(super) fn search(
         }
     }
     let unread = code.details.faults.iter().find_map(|fault| {
+        let part = fault.span.of(code.text);
         let reason = match fault.kind {
             GapKind::TooDeep => "its code is nested too deep to read",
-            GapKind::Unparsed => "the parser gave up on it",
+            // A piece of one line, such as a template's tag, has been searched as any refusal has.
+            GapKind::Unparsed if part.len() > LONGEST_CALL || part.trim_end().contains('\n') => {
+                "the parser gave up on it"
+            }
             _ => return None,
         };
-        let is_old = code.text.get(fault.span.range()).is_some_and(|part| earlier.iter().any(|old| old.contains(part)));
+        let is_old = earlier.iter().any(|old| old.contains(part));
         (!is_old).then_some((fault.span.start as usize, reason))
     });
     let left = pieces.next().map(|piece| (piece.start, "too much of it is beyond the grammar"));

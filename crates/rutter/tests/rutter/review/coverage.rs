@@ -252,7 +252,7 @@ fn an_ignored_file_is_not_quoted_once_it_is_deleted() {
 #[test]
 fn a_very_long_expression_hides_nothing() {
     let project = shop();
-    project.write("run.py", format!("def run(q):\n    return eval(q){}\n", " + 1".repeat(1500)));
+    project.write("run.py", format!("def run(q):\n    return eval(q){}\n", " + 1".repeat(5000)));
     project.write("find.py", format!("db.execute('SELECT a FROM b WHERE c = ' + q{})\n", " + ' '".repeat(300)));
     assert_eq!(findings(&project), ["find.py:1 high sql-injection", "run.py:2 high eval"]);
     assert!(project.try_run(&["review"]).stdout.contains("Not checked: run.py:2: its code is nested too deep"));
