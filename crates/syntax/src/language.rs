@@ -77,7 +77,6 @@ pub struct Language {
     /// Declarations of the standard types that carry a project's types through, in the language itself.
     pub(crate) prelude: &'static str,
     reader: Reader,
-    native: Option<Native>,
     prelude_facts: OnceLock<FactsBuf>,
 }
 
@@ -88,6 +87,7 @@ type Expand = for<'t> fn(&'t Tree<'t>, &str) -> Option<String>;
 
 enum Reader {
     Syntax { load: fn() -> tree_sitter::Language, grammar: OnceLock<Grammar>, visit: Visit },
+    Native(Native),
     Query(Query),
     Embedded(fn(&str) -> Embedded),
     Settings(fn(&str) -> Vec<(String, String)>),
@@ -96,6 +96,11 @@ enum Reader {
 impl Language {
     pub(crate) const fn new(name: &'static str, load: fn() -> tree_sitter::Language, visit: Visit) -> Self {
         Self::with_reader(name, Level::Calls, Reader::Syntax { load, grammar: OnceLock::new(), visit })
+    }
+
+    /// A language that is read by a parser of its own.
+    pub(crate) const fn native(name: &'static str, read: Native) -> Self {
+        Self::with_reader(name, Level::Calls, Reader::Native(read))
     }
 
     /// A language that is read by a query, for [`register`](crate::register). Nothing is loaded until a file needs it.
@@ -139,7 +144,6 @@ impl Language {
             expand: None,
             prelude: "",
             reader,
-            native: None,
             prelude_facts: OnceLock::new(),
         }
     }
@@ -169,7 +173,7 @@ impl Language {
 
     /// Whether it, or the code that its files hold, is read by a walk and not by a query.
     pub(crate) fn has_walk(&self) -> bool {
-        matches!(self.reader, Reader::Syntax { .. } | Reader::Embedded(_))
+        matches!(self.reader, Reader::Syntax { .. } | Reader::Native(_) | Reader::Embedded(_))
     }
 
     /// For a file that holds code of another language: that language, and the file with all else blank.
@@ -184,7 +188,7 @@ impl Language {
         match &self.reader {
             Reader::Syntax { load, .. } => Some(load()),
             Reader::Query(query) => query.check().ok().cloned(),
-            Reader::Embedded(_) | Reader::Settings(_) => None,
+            Reader::Native(_) | Reader::Embedded(_) | Reader::Settings(_) => None,
         }
     }
 
@@ -208,13 +212,13 @@ impl Language {
 
     /// Whether it is read by a parser of its own, which refuses only what the language does.
     pub(crate) fn is_native(&self) -> bool {
-        self.native.is_some()
+        matches!(self.reader, Reader::Native(_))
     }
 
     /// What the detailed mode finds in a text, if the language has a parser of its own.
     pub(crate) fn read_natively(&self, text: &str) -> Option<Output> {
         let input = Input { language: self.name, text, file: text, embedded: None, is_detailed: true };
-        self.native.map(|read| read(input))
+        self.is_native().then(|| self.read(input))
     }
 
     /// The syntax of a text, if the language has a grammar of its own.
@@ -222,17 +226,11 @@ impl Language {
         Some(self.parse(self.loaded_grammar()?, text, &self.masked(text), text).0)
     }
 
-    /// The tree that its walk goes through.
-    pub(crate) fn expanded_tree<'t>(&'t self, text: &'t str, file: &str) -> Option<Tree<'t>> {
-        let grammar = self.loaded_grammar().filter(|_| self.query().is_none())?;
-        Some(self.expanded(grammar, text, self.masked(text), file))
-    }
-
     fn loaded_grammar(&self) -> Option<&Grammar> {
         match &self.reader {
             Reader::Syntax { load, grammar, visit } => Some(grammar.get_or_init(|| Grammar::new(load(), *visit))),
             Reader::Query(query) => Some(query.grammar()),
-            Reader::Embedded(_) | Reader::Settings(_) => None,
+            Reader::Native(_) | Reader::Embedded(_) | Reader::Settings(_) => None,
         }
     }
 
@@ -241,14 +239,13 @@ impl Language {
     }
 
     fn read(&self, input: Input<'_>) -> Output {
-        if let Some(read) = self.native {
-            return read(input);
-        }
         match &self.reader {
             Reader::Syntax { .. } => {
-                let tree = self.expanded_tree(input.text, input.file);
+                let tree =
+                    self.loaded_grammar().map(|it| self.expanded(it, input.text, self.masked(input.text), input.file));
                 tree.map(|tree| tree.walk(input, |b, root| _ = b.visit(root))).unwrap_or_default()
             }
+            Reader::Native(read) => read(input),
             Reader::Query(query) => query.read(self, input, &self.masked(input.text)),
             Reader::Settings(read) => {
                 Output { tables: crate::builder::settings(&read(input.text)), ..Output::default() }
@@ -330,7 +327,6 @@ setters! {
     pub recognises: fn(&str, &str) -> bool => Some(recognises),
     pub only_if: fn(&str, &str) -> bool => Some(only_if),
     pub mask: fn(&str) -> Cow<'_, str> => Some(mask),
-    pub(crate) native: Native => Some(native),
     pub(crate) squeeze: Squeeze => Some(squeeze),
     pub(crate) expand: Expand => Some(expand),
 }

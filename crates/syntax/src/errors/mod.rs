@@ -57,8 +57,8 @@ pub fn is_lfs_pointer(text: &str) -> bool {
 
 fn errors(path: &str, language: Option<&Language>, earlier: &[&str], text: &str) -> Vec<SyntaxError> {
     // Where the grammar can tell, a tag in a string or a comment does not count.
-    let knows_its_tags =
-        !data::is_data(path) && language.is_some_and(|it| it.query().is_none() && it.grammar().is_some());
+    let knows_its_tags = !data::is_data(path)
+        && language.is_some_and(|it| it.is_native() || it.query().is_none() && it.grammar().is_some());
     if is_lfs_pointer(text) || !knows_its_tags && template_tags(text).next().is_some() {
         return Vec::new();
     }

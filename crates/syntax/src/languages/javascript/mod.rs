@@ -28,30 +28,23 @@ use crate::{Language, Level};
 
 const FAMILY: &str = "javascript";
 
-pub(super) static TYPESCRIPT: Language =
-    Language::new("typescript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), |_, _| UNKNOWN)
-        .native(read)
-        .level(Level::Types)
-        .family(FAMILY)
-        .extensions(&[".ts", ".mts", ".cts"])
-        .interpreters(&["deno", "ts-node", "tsx"])
-        .aliases(&["ts"])
-        .conventions(&conventions::CONVENTIONS)
-        .prelude(include_str!("prelude.stub"));
-
-pub(super) static TSX: Language = Language::new("tsx", || tree_sitter_typescript::LANGUAGE_TSX.into(), |_, _| UNKNOWN)
-    .native(read)
+pub(super) static TYPESCRIPT: Language = Language::native("typescript", read)
     .level(Level::Types)
     .family(FAMILY)
-    .extensions(&[".tsx"]);
+    .extensions(&[".ts", ".mts", ".cts"])
+    .interpreters(&["deno", "ts-node", "tsx"])
+    .aliases(&["ts"])
+    .conventions(&conventions::CONVENTIONS)
+    .prelude(include_str!("prelude.stub"));
 
-pub(super) static JAVASCRIPT: Language =
-    Language::new(FAMILY, || tree_sitter_javascript::LANGUAGE.into(), |_, _| UNKNOWN)
-        .native(read)
-        .level(Level::Types)
-        .extensions(&[".js", ".mjs", ".cjs", ".jsx"])
-        .aliases(&["js", "jsx"])
-        .interpreters(&["bun", "node", "nodejs"]);
+pub(super) static TSX: Language =
+    Language::native("tsx", read).level(Level::Types).family(FAMILY).extensions(&[".tsx"]);
+
+pub(super) static JAVASCRIPT: Language = Language::native(FAMILY, read)
+    .level(Level::Types)
+    .extensions(&[".js", ".mjs", ".cjs", ".jsx"])
+    .aliases(&["js", "jsx"])
+    .interpreters(&["bun", "node", "nodejs"]);
 
 fn dialect(language: &str) -> SourceType {
     match language {

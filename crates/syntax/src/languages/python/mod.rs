@@ -17,11 +17,10 @@ use ruff_python_ast::{Expr, Identifier, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 use rutter_model::Span;
 
-use crate::builder::{Builder, Input, Output, Source, Spanned, UNKNOWN};
+use crate::builder::{Builder, Input, Output, Source, Spanned};
 use crate::{Language, Level, Lexicon};
 
-pub(super) static PYTHON: Language = Language::new("python", || tree_sitter_python::LANGUAGE.into(), |_, _| UNKNOWN)
-    .native(read)
+pub(super) static PYTHON: Language = Language::native("python", read)
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon::HASH_COMMENTS)
