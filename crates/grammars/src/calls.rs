@@ -1,32 +1,38 @@
 //! Languages whose calls and imports are resolved by scope and module.
 
+use rutter_syntax::errors::Signs;
 use rutter_syntax::{Language, Lexicon};
 
 use crate::{fortran, repairs, signs};
 
 pub(crate) static LANGUAGES: [Language; 15] = [
     language!("swift", Calls, tree_sitter_swift::LANGUAGE)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".swift"])
         .interpreters(&["swift"])
         .repairs(repairs::swift::RULES)
         .has_conditions(),
     language!("dart", Calls, arborium_dart::language())
+        .error_signs(&Signs::BRACKETS.with_single_quotes())
         .extensions(&[".dart"])
         .interpreters(&["dart"])
         .repairs(repairs::dart::RULES),
     language!("objc", Calls, tree_sitter_objc::LANGUAGE)
         .aliases(&["objectivec"])
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".m", ".h", ".mm"])
         .recognises(signs::objective_c)
         .repairs(repairs::objc::RULES)
         .has_conditions(),
     language!("r", Calls, arborium_r::language())
         .lexicon(Lexicon::HASH_COMMENTS)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".r"])
         .file_names(&[".Rprofile"])
         .interpreters(&["Rscript"]),
     language!("julia", Calls, arborium_julia::language())
         .lexicon(Lexicon::HASH_COMMENTS)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".jl"])
         .interpreters(&["julia"])
         .repairs(repairs::julia::RULES),
@@ -45,13 +51,16 @@ pub(crate) static LANGUAGES: [Language; 15] = [
         .interpreters(&["ocaml"]),
     language!("erlang", Calls, arborium_erlang::language())
         .lexicon(Lexicon::comments(&["%"], None))
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".erl", ".hrl", ".escript"])
         .interpreters(&["escript"]),
     language!("clojure", Calls, arborium_clojure::language())
         .lexicon(Lexicon::comments(&[";"], None).without_single_quoted_strings())
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".clj", ".cljc", ".cljs", ".bb"])
         .interpreters(&["bb"]),
     language!("groovy", Calls, arborium_groovy::language())
+        .error_signs(&Signs::BRACKETS.with_single_quotes())
         .extensions(&[".groovy", ".gradle"])
         .file_names(&["Jenkinsfile"])
         .interpreters(&["groovy"])
@@ -60,11 +69,14 @@ pub(crate) static LANGUAGES: [Language; 15] = [
         .aliases(&["f#"])
         .extensions(&[".fs", ".fsx"])
         .has_conditions(),
-    language!("solidity", Calls, arborium_solidity::language()).extensions(&[".sol"]),
+    language!("solidity", Calls, arborium_solidity::language()).error_signs(&Signs::BRACKETS).extensions(&[".sol"]),
     language!("fortran", Calls, tree_sitter_fortran::LANGUAGE, ignoring_case)
         .lexicon(Lexicon::comments(&["!"], None))
         .extensions(&[".f90", ".f95", ".f03", ".f08", ".f", ".for", ".f77"])
         .mask(fortran::free_form)
         .has_conditions(),
-    language!("gdscript", Calls, tree_sitter_gdscript::LANGUAGE).lexicon(Lexicon::HASH_COMMENTS).extensions(&[".gd"]),
+    language!("gdscript", Calls, tree_sitter_gdscript::LANGUAGE)
+        .lexicon(Lexicon::HASH_COMMENTS)
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".gd"]),
 ];

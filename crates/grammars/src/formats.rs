@@ -1,5 +1,6 @@
 //! Schemas, build files, styles and data.
 
+use rutter_syntax::errors::Signs;
 use rutter_syntax::{Language, Lexicon};
 
 use crate::{repairs, signs, without_returns};
@@ -21,7 +22,10 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .is_declarative(true)
         .extensions(&[".cmake"])
         .file_names(&["CMakeLists.txt"]),
-    language!("css", Outline, arborium_css::language()).extensions(&[".css"]).is_document(true),
+    language!("css", Outline, arborium_css::language())
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".css"])
+        .is_document(true),
     language!("devicetree", Outline, arborium_devicetree::language()).extensions(&[".dts", ".dtsi"]).is_document(true),
     language!("diff", Syntax, arborium_diff::language())
         .extensions(&[".diff", ".patch"])
@@ -39,21 +43,24 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .extensions(&[".tscn", ".tres"])
         .file_names(&["project.godot"])
         .is_document(true),
-    language!("graphql", Outline, arborium_graphql::language()).is_declarative(true).extensions(&[
-        ".graphql",
-        ".gql",
-        ".graphqls",
-    ]),
+    language!("graphql", Outline, arborium_graphql::language())
+        .is_declarative(true)
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".graphql", ".gql", ".graphqls"]),
     language!("hcl", Outline, arborium_hcl::language())
         .aliases(&["terraform"])
         .is_declarative(true)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".tf", ".tfvars", ".hcl"]),
     language!("ini", Outline, arborium_ini::language()).extensions(&[".ini"]).mask(without_returns).is_document(true),
     language!("json", Syntax, arborium_json::language())
         .has_exact_grammar(true)
         .extensions(&[".json", ".jsonc"])
         .is_document(true),
-    language!("json5", Syntax, tree_sitter_json5_orchard::LANGUAGE).extensions(&[".json5"]).is_document(true),
+    language!("json5", Syntax, tree_sitter_json5_orchard::LANGUAGE)
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".json5"])
+        .is_document(true),
     language!("just", Outline, arborium_just::language())
         .is_declarative(true)
         .extensions(&[".just"])
@@ -61,6 +68,7 @@ pub(crate) static LANGUAGES: [Language; 44] = [
     language!("kconfig", Outline, arborium_kconfig::language()).file_names(&["Kconfig", "Kconfig.*"]).is_document(true),
     language!("kdl", Syntax, tree_sitter_kdl::LANGUAGE).extensions(&[".kdl"]).is_document(true),
     language!("less", Outline, tree_sitter_less::language())
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".less"])
         .repairs(repairs::documents::LESS)
         .is_document(true),
@@ -73,7 +81,10 @@ pub(crate) static LANGUAGES: [Language; 44] = [
     language!("meson", Outline, arborium_meson::language()).file_names(&["meson.build"]).is_document(true),
     language!("mlir", Outline, tree_sitter_mlir::LANGUAGE).extensions(&[".mlir"]).is_document(true),
     language!("ninja", Outline, arborium_ninja::language()).extensions(&[".ninja"]).is_document(true),
-    language!("prisma", Outline, tree_sitter_prisma_io::LANGUAGE).is_declarative(true).extensions(&[".prisma"]),
+    language!("prisma", Outline, tree_sitter_prisma_io::LANGUAGE)
+        .is_declarative(true)
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".prisma"]),
     language!("properties", Outline, tree_sitter_properties::LANGUAGE)
         .aliases(&["javaproperties"])
         .extensions(&[".properties"])
@@ -81,6 +92,7 @@ pub(crate) static LANGUAGES: [Language; 44] = [
     language!("protobuf", Outline, arborium_proto::language())
         .aliases(&["protocolbuffer"])
         .is_declarative(true)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".proto"]),
     language!("requirements", Syntax, tree_sitter_requirements::LANGUAGE)
         .file_names(&["requirements.txt", "requirements-*.txt", "requirements.in"])
@@ -89,7 +101,10 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .extensions(&[".ron"])
         .repairs(repairs::documents::RON)
         .is_document(true),
-    language!("scss", Outline, arborium_scss::language()).extensions(&[".scss"]).is_document(true),
+    language!("scss", Outline, arborium_scss::language())
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".scss"])
+        .is_document(true),
     language!("sparql", Syntax, arborium_sparql::language()).extensions(&[".rq", ".sparql"]).is_document(true),
     language!("sql", Outline, arborium_sql::language()).is_declarative(true).extensions(&[".sql"]),
     language!("sshconfig", Outline, arborium_ssh_config::language()).file_names(&["ssh_config"]).is_document(true),
@@ -112,6 +127,7 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .is_document(true),
     language!("yaml", Outline, arborium_yaml::language())
         .lexicon(Lexicon::HASH_COMMENTS)
+        .error_signs(&Signs::paired(&[('[', ']'), ('{', '}')]))
         .extensions(&[".yaml", ".yml"])
         .is_document(true),
 ];

@@ -1,5 +1,6 @@
 //! Programming languages whose definitions are found.
 
+use rutter_syntax::errors::Signs;
 use rutter_syntax::{Language, Lexicon};
 
 use crate::{agda, repairs, signs, tcl, without_returns};
@@ -38,16 +39,21 @@ pub(crate) static LANGUAGES: [Language; 45] = [
     language!("fish", Outline, arborium_fish::language()).extensions(&[".fish"]).interpreters(&["fish"]),
     language!("gleam", Outline, arborium_gleam::language()).extensions(&[".gleam"]),
     language!("glsl", Outline, tree_sitter_glsl::LANGUAGE_GLSL)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".glsl", ".vert", ".frag", ".geom", ".comp", ".fs"])
         .recognises(signs::glsl),
     language!("hlsl", Outline, tree_sitter_hlsl::LANGUAGE_HLSL)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".hlsl", ".hlsli", ".fxh", ".cginc"])
         .repairs(repairs::code::HLSL)
         .has_conditions(),
     language!("jsonnet", Outline, tree_sitter_jsonnet::LANGUAGE)
         .is_declarative(true)
         .extensions(&[".jsonnet", ".libsonnet"]),
-    language!("luau", Outline, tree_sitter_luau::LANGUAGE).extensions(&[".luau"]).interpreters(&["luau", "lune"]),
+    language!("luau", Outline, tree_sitter_luau::LANGUAGE)
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".luau"])
+        .interpreters(&["luau", "lune"]),
     language!("matlab", Outline, arborium_matlab::language()).extensions(&[".m"]),
     language!("nix", Outline, arborium_nix::language()).extensions(&[".nix"]),
     language!("ocamllex", Outline, tree_sitter_ocamllex::LANGUAGE).extensions(&[".mll"]),
@@ -75,6 +81,7 @@ pub(crate) static LANGUAGES: [Language; 45] = [
     language!("starlark", Outline, arborium_starlark::language())
         .is_declarative(true)
         .lexicon(Lexicon::HASH_COMMENTS)
+        .error_signs(&Signs::BRACKETS)
         .extensions(&[".bzl", ".star", ".bazel"])
         .file_names(&["BUILD", "WORKSPACE", "Tiltfile"]),
     language!("tcl", Outline, tree_sitter_tcl::LANGUAGE)
@@ -94,7 +101,10 @@ pub(crate) static LANGUAGES: [Language; 45] = [
         .extensions(&[".vim"])
         .mask(without_returns)
         .file_names(&[".vimrc", "vimrc"]),
-    language!("wgsl", Outline, tree_sitter_wesl::LANGUAGE).extensions(&[".wgsl", ".wesl"]).repairs(repairs::code::WGSL),
+    language!("wgsl", Outline, tree_sitter_wesl::LANGUAGE)
+        .error_signs(&Signs::BRACKETS)
+        .extensions(&[".wgsl", ".wesl"])
+        .repairs(repairs::code::WGSL),
     language!("zsh", Outline, tree_sitter_bash::LANGUAGE)
         .lexicon(Lexicon::HASH_COMMENTS)
         .extensions(&[".zsh", ".zsh-theme"])

@@ -8,6 +8,7 @@ use rutter_model::{Details, Facts, FactsBuf};
 use crate::builder::{Input, Output};
 use crate::conventions::{Conventions, Lexicon};
 use crate::embedded::Embedded;
+use crate::errors::Signs;
 use crate::query::Query;
 use crate::repair::{Repairs, Rule};
 use crate::tree::{Grammar, Squeeze, Tree, Visit};
@@ -53,6 +54,7 @@ pub struct Language {
     /// Whatever its grammar refuses is wrong. Most grammars lack some of their language.
     pub has_exact_grammar: bool,
     pub lexicon: Lexicon,
+    pub(crate) error_signs: &'static Signs,
     /// One language of a family declares them.
     pub(crate) conventions: Option<&'static Conventions>,
     /// Languages of one family share a prelude and call each other directly.
@@ -132,6 +134,7 @@ impl Language {
             is_declarative: false,
             has_exact_grammar: false,
             lexicon: Lexicon::SLASH_COMMENTS,
+            error_signs: &Signs::NONE,
             conventions: None,
             family: name,
             file_names: &[],
@@ -169,11 +172,6 @@ impl Language {
     pub fn parses(&self, text: &str) -> bool {
         const MAX_DOCUMENT_BYTES: usize = 128 << 10;
         !self.is_document || self.query().is_none() || text.len() <= MAX_DOCUMENT_BYTES
-    }
-
-    /// Whether it, or the code that its files hold, is read by a walk and not by a query.
-    pub(crate) fn has_walk(&self) -> bool {
-        matches!(self.reader, Reader::Syntax { .. } | Reader::Native(_) | Reader::Embedded(_))
     }
 
     /// For a file that holds code of another language: that language, and the file with all else blank.
@@ -317,6 +315,7 @@ setters! {
     pub has_exact_grammar: bool => has_exact_grammar,
     pub aliases: &'static [&'static str] => aliases,
     pub lexicon: Lexicon => lexicon,
+    pub error_signs: &'static Signs => error_signs,
     pub(crate) conventions: &'static Conventions => Some(conventions),
     pub extensions: &'static [&'static str] => extensions,
     pub(crate) level: Level => level,

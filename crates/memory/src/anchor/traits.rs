@@ -134,7 +134,7 @@ pub(super) fn overlap(a: &[u16], b: &[u16]) -> f32 {
 pub(super) fn are_compatible_kinds(a: &str, b: &str) -> bool {
     let family = |name| {
         let kind = Kind::ALL.iter().find(|kind| kind.as_str() == name)?;
-        Some((kind.is_callable() || *kind == Kind::Property, kind.is_type()))
+        Some((kind.is_executable(), kind.is_type()))
     };
     family(a) == family(b)
 }

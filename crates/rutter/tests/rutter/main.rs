@@ -21,6 +21,7 @@ mod history;
 mod http;
 mod init;
 mod knowledge;
+mod language_folders;
 mod languages;
 mod lint;
 mod manual;

@@ -3,17 +3,20 @@
 //! Every grammar refuses some valid code, so its refusal alone makes an error only suspected. An error is *certain* when
 //! there is a second sign, which no valid program has: a bracket that is never closed, an operator with no operand.
 
-mod blocks;
-mod data;
+pub(crate) mod blocks;
 mod neighbours;
-mod omissions;
-mod tokens;
+pub(crate) mod omissions;
+mod signs;
+pub(crate) mod tokens;
 
 use rustc_hash::FxHashMap;
 use rutter_model::{Details, Fault, GapKind, Span};
 
+pub(crate) use self::signs::Operators;
+pub use self::signs::Signs;
 use self::tokens::Tokens;
 use crate::Language;
+use crate::languages::data;
 use crate::tree::Tree;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +28,7 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    fn certain(offset: usize, cause: impl Into<String>) -> Self {
+    pub(crate) fn certain(offset: usize, cause: impl Into<String>) -> Self {
         Self { offset, cause: cause.into(), is_certain: true }
     }
 }
@@ -65,11 +68,12 @@ fn errors(path: &str, language: Option<&Language>, earlier: &[&str], text: &str)
     if data::is_data(path) {
         return Vec::from_iter(data::error(path, earlier, text));
     }
-    // A page's scripts are often templates.
-    let Some(language) = language.filter(|language| language.name != "html" && language.parses(text)) else {
+    let Some(language) = language.filter(|language| language.parses(text)) else {
         return Vec::new();
     };
     match language.code_within(text) {
+        // A page's scripts are often templates.
+        Some(_) if language.is_document => Vec::new(),
         Some((host, code)) => in_code(host, &code),
         None => in_code(language, text),
     }
@@ -91,13 +95,12 @@ fn in_code(language: &Language, text: &str) -> Vec<SyntaxError> {
         return refused_by_parser(language, text);
     }
     let Some(tree) = language.tree(text).filter(|tree| refusals(tree).next().is_some()) else { return Vec::new() };
-    let tokens = Tokens::of(language.name, &tree);
+    let tokens = Tokens::of(language, &tree);
     if template_tags(text).any(|tag| tokens.all.binary_search_by_key(&tag, |token| token.start).is_ok()) {
         return Vec::new();
     }
     // Each of these would confuse the tests after it.
-    let first =
-        conflict_marker(&tokens).or_else(|| tokens.open_string()).or_else(|| blocks::unbalanced(language, &tokens));
+    let first = conflict_marker(&tokens).or_else(|| tokens.open_string()).or_else(|| blocks::unbalanced(&tokens));
     let mut certain = first.map_or_else(|| neighbours::impossible(&tokens), |error| vec![error]);
     if certain.is_empty() {
         certain.extend(omissions::find(language, &tree));
@@ -151,7 +154,7 @@ fn conflict_marker(tokens: &Tokens<'_>) -> Option<SyntaxError> {
 }
 
 /// Where the line that holds `offset` starts and ends.
-fn line_around(text: &str, offset: usize) -> std::ops::Range<usize> {
+pub(crate) fn line_around(text: &str, offset: usize) -> std::ops::Range<usize> {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     memchr::memrchr(b'\n', before).map_or(0, |at| at + 1)
         ..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())

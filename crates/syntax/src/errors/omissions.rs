@@ -14,22 +14,40 @@ const MOST_LINES: usize = 2000;
 const LISTS: &[&str] = &[
     "argument_list",
     "arguments",
-    "array",
     "array_creation_expression",
     "array_expression",
-    "dictionary",
     "enum_variant_list",
     "field_declaration_list",
     "field_initializer_list",
     "formal_parameters",
-    "list",
     "literal_value",
-    "object",
     "parameters",
     "table_constructor",
 ];
-const PYTHON_HEADS: &[&str] =
-    &["async", "class", "def", "elif", "else", "except", "finally", "for", "if", "try", "while", "with"];
+
+/// A line that the grammar refused, up to where its code ends.
+pub(crate) struct Line<'t> {
+    pub(crate) text: &'t str,
+    /// The rest of the file.
+    pub(crate) after: &'t str,
+    /// Whether it may be an item of a list.
+    is_item: bool,
+}
+
+/// For a language whose statements end with `;`.
+pub(crate) fn semicolon_or_comma(line: &Line<'_>) -> &'static [&'static str] {
+    if line.is_item { &[";", ","] } else { &[";"] }
+}
+
+/// For a language whose statements need no mark.
+pub(crate) fn comma(line: &Line<'_>) -> &'static [&'static str] {
+    if line.is_item { &[","] } else { &[] }
+}
+
+/// For a language whose braces also hold lists of values.
+pub(crate) fn is_return(statement: &str) -> bool {
+    statement.trim_start().starts_with("return ")
+}
 
 pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> {
     let text = tree.text;
@@ -41,10 +59,9 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
     });
     let mut ends: Vec<usize> = line_ends.take(MOST_LINES).map(|at| code_end(tree, at)).collect();
     ends.dedup();
-    let trials =
-        ends.into_iter().flat_map(|end| marks(language.name, text, end).into_iter().map(move |mark| (end, mark)));
+    let trials = ends.into_iter().flat_map(|end| marks(language, text, end).iter().map(move |&mark| (end, mark)));
     let mut trials: Vec<_> = trials.collect();
-    trials.extend(refusals(tree).filter_map(|fault| before_brace(language.name, text, fault)).map(|end| (end, ";")));
+    trials.extend(refusals(tree).filter_map(|fault| before_brace(language, text, fault)).map(|end| (end, ";")));
     // Many a sound line is an item with no comma.
     trials.sort_by_key(|&(_, mark)| mark == ",");
     let is_mended = |&(end, mark): &(usize, &str)| {
@@ -64,17 +81,11 @@ pub(super) fn find(language: &Language, tree: &Tree<'_>) -> Option<SyntaxError> 
 }
 
 /// Where a statement ends that the grammar refused just before the `}` of a block on one line.
-fn before_brace(language: &str, text: &str, fault: &Fault) -> Option<usize> {
+fn before_brace(language: &Language, text: &str, fault: &Fault) -> Option<usize> {
     let (before, after) = text.split_at_checked(fault.span.start as usize)?;
     let statement =
         after.trim_start_matches(' ').starts_with('}').then(|| before.rsplit(['{', ';', '\n']).next())??;
-    let is_sure = match language {
-        "java" | "php" => true,
-        // Their braces also hold lists of values.
-        "c" | "cpp" | "csharp" => statement.trim_start().starts_with("return "),
-        _ => false,
-    };
-    is_sure.then(|| before.trim_end().len())
+    (language.error_signs.needs_semicolon)(statement).then(|| before.trim_end().len())
 }
 
 /// Where the code ends on the line of `offset`, or on the last one before it that has any.
@@ -91,37 +102,12 @@ fn code_end(tree: &Tree<'_>, offset: usize) -> usize {
 }
 
 /// The marks that the line which ends at `end` may lack.
-fn marks(language: &str, text: &str, end: usize) -> Vec<&'static str> {
+fn marks(language: &Language, text: &str, end: usize) -> &'static [&'static str] {
     let start = line_around(text, end).start;
     let line = &text[start..end];
+    if line.is_empty() || line.trim() == "}" || line.ends_with([';', ',', ':', '{', '(', '[', '\\']) {
+        return &[];
+    }
     let is_item = text[..start].trim_end().ends_with([',', '(', '[', '{']) || line.trim().len() == 1;
-    let first_word = line.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    let closes_block = line.trim() == "}" && !matches!(language, "python" | "javascript" | "typescript" | "tsx");
-    if line.is_empty() || closes_block || line.ends_with([';', ',', ':', '{', '(', '[', '\\']) {
-        return Vec::new();
-    }
-    match language {
-        "python" if PYTHON_HEADS.contains(&first_word) || line.trim_start().starts_with(") ->") => vec![":"],
-        "java" | "csharp" | "rust" | "php" | "zig" if is_item => vec![";", ","],
-        "java" | "csharp" | "rust" | "php" | "zig" => vec![";"],
-        "python" | "javascript" | "typescript" | "tsx" | "go" | "lua" if is_item => vec![","],
-        "c" | "cpp" if is_surely_statement(line, first_word, &text[end..]) => vec![";"],
-        _ => Vec::new(),
-    }
-}
-
-/// In C, a line that only invokes a macro, or that a macro follows, needs no `;`.
-fn is_surely_statement(line: &str, first_word: &str, rest: &str) -> bool {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let next = rest.lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let is_plain = |word: &str| word.starts_with(char::is_lowercase);
-    let after_word = &line.trim_start()[first_word.len()..];
-    let is_method = [".", "->", "::"].iter().any(|mark| after_word.starts_with(mark));
-    let is_call = indent(line) > 0 && is_plain(first_word) && is_method;
-    let ends_in_macro =
-        line.rsplit(' ').next().is_some_and(|last| last.starts_with(|c: char| c.is_uppercase() || c == '_'));
-    (line.contains(" = ") || first_word == "return" || is_call)
-        && (!ends_in_macro || first_word == "return" && next.trim_start().starts_with('}'))
-        && indent(next) <= indent(line)
-        && (next.is_empty() || next.trim_start().starts_with('}') || is_plain(next.trim_start()))
+    (language.error_signs.omitted_marks)(&Line { text: line, after: &text[end..], is_item })
 }

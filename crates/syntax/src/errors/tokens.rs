@@ -3,32 +3,31 @@
 use std::ops::Range;
 
 use super::{SyntaxError, line_around, refusals};
+use crate::Language;
 use crate::tree::{Node, Tree};
 
-pub(super) const SCRIPTS: [&str; 3] = ["javascript", "typescript", "tsx"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
+pub(crate) enum Class {
     Word,
     Literal,
     Mark,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token<'t> {
-    pub(super) text: &'t str,
-    pub(super) class: Class,
-    pub(super) start: usize,
+pub(crate) struct Token<'t> {
+    pub(crate) text: &'t str,
+    pub(crate) class: Class,
+    pub(crate) start: usize,
     pub(super) end: usize,
     /// Whether it is on a line that the grammar refused, or next to one, and is surely code.
     pub(super) is_near_fault: bool,
 }
 
-pub(super) struct Tokens<'t> {
-    pub(super) language: &'static str,
+pub(crate) struct Tokens<'t> {
+    pub(crate) language: &'t Language,
     pub(super) tree: &'t Tree<'t>,
-    pub(super) text: &'t str,
-    pub(super) all: Vec<Token<'t>>,
+    pub(crate) text: &'t str,
+    pub(crate) all: Vec<Token<'t>>,
     /// The tokens that start a string which does not end on its line.
     unclosed: Vec<usize>,
     /// Whether the grammar lost its way in a here-document, and so may have taken its text for code.
@@ -36,7 +35,7 @@ pub(super) struct Tokens<'t> {
 }
 
 impl<'t> Tokens<'t> {
-    pub(super) fn of(language: &'static str, tree: &'t Tree<'t>) -> Self {
+    pub(super) fn of(language: &'t Language, tree: &'t Tree<'t>) -> Self {
         let text = tree.text;
         let mut tokens = Self { language, tree, text, all: Vec::new(), unclosed: Vec::new(), is_astray: false };
         let (near, mut resume) = (near_faults(tree), 0);
@@ -73,17 +72,9 @@ impl<'t> Tokens<'t> {
         tokens
     }
 
-    pub(super) fn is_in(&self, languages: &[&str]) -> bool {
-        languages.contains(&self.language)
-    }
-
     /// Where a quote stands in a leaf that the grammar could not make part of a string.
     fn opening_quote(&self, leaf: Node<'_>) -> Option<usize> {
-        let is_quote = |c| match c {
-            '\'' => self.is_in(&SCRIPTS) || self.is_in(&["python", "php", "lua", "ruby", "bash", "dart", "groovy"]),
-            '`' => self.is_in(&SCRIPTS) || self.language == "go",
-            _ => c == '"',
-        };
+        let is_quote = |c: char| self.language.error_signs.quotes.contains(c);
         let is_loose = !leaf.is_named() || matches!(leaf.kind(), "ERROR" | "string_start");
         leaf.text().find(is_quote).filter(|_| is_loose).map(|at| leaf.start() as usize + at)
     }
@@ -95,15 +86,11 @@ impl<'t> Tokens<'t> {
         let quote = string.text.matches(['"', '\'', '`']).next()?;
         let line = &self.text[line_around(self.text, string.start)];
         let is_value = ["=", ":=", "(", "[", ",", ":", "+", "==", "return"].contains(&before.text)
-            && self.text[before.end..string.start].trim().is_empty()
-            // An attribute of an element may span lines.
-            && !(before.text == "=" && before.end == string.start && self.is_in(&SCRIPTS));
+            && self.text[before.end..string.start].trim().is_empty();
         let is_plain =
             quote != "`" && !string.text.contains(&quote.repeat(3)) && !string.text.starts_with(['@', '$', 'R']);
         let is_open = line.matches(quote).count() % 2 == 1 && !line.ends_with('\\');
-        let ends_with_line =
-            self.is_in(&SCRIPTS) || self.is_in(&["python", "java", "kotlin", "csharp", "c", "cpp", "go", "lua", "zig"]);
-        (ends_with_line && string.is_near_fault && is_value && is_plain && is_open)
+        (self.language.error_signs.strings_end_with_line && string.is_near_fault && is_value && is_plain && is_open)
             .then(|| SyntaxError::certain(string.start, "a string is never closed"))
     }
 }

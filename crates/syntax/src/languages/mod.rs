@@ -3,6 +3,7 @@
 mod bash;
 mod c;
 mod csharp;
+pub(crate) mod data;
 mod elixir;
 mod go;
 mod java;

@@ -2,6 +2,7 @@
 //! `$name`, since it may share its name with a function.
 
 mod repair;
+mod signs;
 
 use rutter_model::{
     Binding, BindingFlags, DefFlags, DefId, ExprId, Kind, LiteralKind, ParamFlags, Role, ScopeId, Span, WordKind,
@@ -14,6 +15,7 @@ use crate::{Language, Lexicon};
 pub(super) static BASH: Language = Language::new("bash", || tree_sitter_bash::LANGUAGE.into(), visit)
     .aliases(&["shell", "sh"])
     .lexicon(Lexicon::HASH_COMMENTS)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".sh", ".bash"])
     .repairs(repair::RULES)
     .interpreters(&["bash", "sh", "dash", "ash", "ksh"]);

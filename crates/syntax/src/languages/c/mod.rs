@@ -11,6 +11,7 @@ mod functions;
 mod macros;
 mod mask;
 mod records;
+mod signs;
 mod squeeze;
 mod tokens;
 mod types;
@@ -26,6 +27,7 @@ pub(super) static C: Language = Language::new("c", || tree_sitter_c::LANGUAGE.in
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon::SLASH_COMMENTS.without_single_quoted_strings())
+    .error_signs(&signs::SIGNS)
     .extensions(&[".c", ".h"])
     .mask(|text| mask::mask(text, false))
     .squeeze(squeeze::squeeze);
@@ -35,6 +37,7 @@ pub(super) static CPP: Language = Language::new("cpp", || tree_sitter_cpp::LANGU
     .family("c")
     .aliases(&["c++"])
     .lexicon(Lexicon::SLASH_COMMENTS.without_single_quoted_strings())
+    .error_signs(&signs::SIGNS)
     .extensions(&[".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".ino", ".inl", ".ipp", ".tcc"])
     .recognises(|_, text| has_cpp_syntax(text))
     .mask(|text| mask::mask(text, true))

@@ -5,6 +5,7 @@ mod expressions;
 mod members;
 mod project;
 mod repair;
+mod signs;
 mod statements;
 mod types;
 
@@ -19,6 +20,7 @@ pub(super) static CSHARP: Language = Language::new("csharp", || tree_sitter_c_sh
     .level(Level::Types)
     .aliases(&["c#"])
     .conventions(&conventions::CONVENTIONS)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".cs", ".csx"])
     .repairs(repair::RULES)
     .has_conditions()

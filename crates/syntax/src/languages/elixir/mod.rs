@@ -4,6 +4,7 @@ mod calls;
 mod conventions;
 mod functions;
 mod modules;
+mod signs;
 mod values;
 
 use rutter_model::ExprId;
@@ -15,6 +16,7 @@ use crate::{Language, Lexicon};
 pub(super) static ELIXIR: Language = Language::new("elixir", || tree_sitter_elixir::LANGUAGE.into(), visit)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon::HASH_COMMENTS)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".ex", ".exs"])
     .interpreters(&["elixir"]);
 

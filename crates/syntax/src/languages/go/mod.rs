@@ -4,6 +4,7 @@ mod conventions;
 mod definitions;
 mod expressions;
 mod repair;
+mod signs;
 mod statements;
 mod types;
 
@@ -18,6 +19,7 @@ pub(super) static GO: Language = Language::new("go", || tree_sitter_go::LANGUAGE
     .level(Level::Types)
     .aliases(&["golang"])
     .conventions(&conventions::CONVENTIONS)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".go"])
     .repairs(repair::RULES)
     .prelude(include_str!("prelude.stub"));

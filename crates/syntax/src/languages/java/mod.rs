@@ -4,6 +4,7 @@ mod conventions;
 mod definitions;
 mod expressions;
 mod repair;
+mod signs;
 mod statements;
 mod types;
 
@@ -17,6 +18,7 @@ use crate::{Language, Level};
 pub(super) static JAVA: Language = Language::new("java", || tree_sitter_java::LANGUAGE.into(), visit)
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".java"])
     .repairs(repair::RULES)
     .family(jvm::FAMILY);

@@ -7,6 +7,7 @@ mod flow;
 mod functions;
 mod mask;
 mod repair;
+mod signs;
 mod types;
 
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
@@ -18,6 +19,7 @@ use crate::{Language, Level};
 
 pub(super) static KOTLIN: Language = Language::new("kotlin", || tree_sitter_kotlin_ng::LANGUAGE.into(), visit)
     .level(Level::Types)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".kt", ".kts"])
     .repairs(repair::RULES)
     .interpreters(&["kotlin"])

@@ -1,6 +1,7 @@
 //! Lua. A table is a type whose members are what the file assigns to it, and stands for its instances too.
 
 mod assignments;
+mod signs;
 
 use rutter_model::{BindingFlags, DefId, ExprId, LiteralKind, ParamFlags, ScopeId};
 
@@ -10,6 +11,7 @@ use crate::{Language, Lexicon};
 
 pub(super) static LUA: Language = Language::new("lua", || tree_sitter_lua::LANGUAGE.into(), visit)
     .lexicon(Lexicon::comments(&["--"], Some(("--[[", "]]"))))
+    .error_signs(&signs::SIGNS)
     .extensions(&[".lua"])
     .interpreters(&["lua", "luajit"]);
 

@@ -6,6 +6,7 @@ mod docs;
 mod expressions;
 mod names;
 mod repair;
+mod signs;
 mod variables;
 
 use rutter_model::{DefId, ExprId};
@@ -18,6 +19,7 @@ pub(super) static PHP: Language = Language::new("php", || tree_sitter_php::LANGU
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon { line_comments: &["//", "# "], ..Lexicon::SLASH_COMMENTS })
+    .error_signs(&signs::SIGNS)
     .extensions(&[".php", ".phtml"])
     .repairs(repair::RULES)
     .interpreters(&["php"])

@@ -14,6 +14,7 @@ use crate::{Language, Lexicon};
 
 pub(super) static POWERSHELL: Language = Language::new("powershell", || tree_sitter_powershell::LANGUAGE.into(), visit)
     .lexicon(Lexicon::HASH_COMMENTS)
+    .error_signs(&crate::errors::Signs::BRACKETS)
     .extensions(&[".ps1", ".psm1"])
     .repairs(repair::RULES)
     .interpreters(&["pwsh", "powershell"])

@@ -4,6 +4,7 @@ mod calls;
 mod conventions;
 mod definitions;
 mod repair;
+mod signs;
 mod values;
 mod variables;
 
@@ -16,6 +17,7 @@ use crate::{Language, Lexicon};
 pub(super) static RUBY: Language = Language::new("ruby", || tree_sitter_ruby::LANGUAGE.into(), visit)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon::HASH_COMMENTS)
+    .error_signs(&signs::SIGNS)
     .extensions(&[".rb", ".rake", ".gemspec", ".ru"])
     .repairs(repair::RULES)
     .file_names(&["Rakefile", "Gemfile"])

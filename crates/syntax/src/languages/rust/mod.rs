@@ -10,6 +10,7 @@ mod macros;
 mod manifest;
 mod patterns;
 mod repair;
+mod signs;
 mod templates;
 mod tokens;
 mod types;
@@ -25,6 +26,7 @@ pub(super) static RUST: Language = Language::new("rust", || tree_sitter_rust::LA
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
     .lexicon(Lexicon { has_multiline_strings: true, ..Lexicon::SLASH_COMMENTS.without_single_quoted_strings() })
+    .error_signs(&signs::SIGNS)
     .extensions(&[".rs"])
     .repairs(repair::RULES)
     .interpreters(&["rust-script"])

@@ -4,6 +4,7 @@ mod classes;
 mod expressions;
 mod functions;
 mod patterns;
+mod signs;
 mod types;
 
 use std::borrow::Cow;
@@ -17,6 +18,7 @@ use crate::{Language, Lexicon};
 
 pub(super) static SCALA: Language = Language::new("scala", || tree_sitter_scala::LANGUAGE.into(), visit)
     .lexicon(Lexicon::SLASH_COMMENTS.without_single_quoted_strings())
+    .error_signs(&signs::SIGNS)
     .extensions(&[".scala", ".sc"])
     .interpreters(&["scala"])
     .mask(mask)

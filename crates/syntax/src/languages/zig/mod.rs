@@ -3,6 +3,7 @@
 
 mod declarations;
 mod repair;
+mod signs;
 mod values;
 
 use rutter_model::{Binding, BindingFlags, CompoundKind, DefId, ExprId, Role};
@@ -12,8 +13,10 @@ use crate::builder::{Builder, Exprs, Extent, UNKNOWN};
 use crate::text::unquote;
 use crate::tree::Node;
 
-pub(super) static ZIG: Language =
-    Language::new("zig", || tree_sitter_zig::LANGUAGE.into(), visit).extensions(&[".zig"]).repairs(repair::RULES);
+pub(super) static ZIG: Language = Language::new("zig", || tree_sitter_zig::LANGUAGE.into(), visit)
+    .error_signs(&signs::SIGNS)
+    .extensions(&[".zig"])
+    .repairs(repair::RULES);
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {

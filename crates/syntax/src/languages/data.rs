@@ -1,9 +1,9 @@
-//! JSON and TOML, for which there are parsers that lack nothing.
+//! The syntax errors of JSON and TOML, for which there are parsers that lack nothing.
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 
-use super::{SyntaxError, line_around};
+use crate::errors::{SyntaxError, line_around};
 
 /// Their readers take JSON and nothing more.
 const STRICT: &[&str] = &["package.json", "package-lock.json", "composer.json", ".ipynb"];
@@ -11,11 +11,11 @@ const STRICT: &[&str] = &["package.json", "package-lock.json", "composer.json", 
 const LENIENT: &[&str] =
     &["tsconfig", "jsconfig", ".jsonc", ".vscode/", ".zed/", "devcontainer", "appsettings", "deno.json"];
 
-pub(super) fn is_data(path: &str) -> bool {
+pub(crate) fn is_data(path: &str) -> bool {
     [".json", ".jsonc", ".ipynb", ".toml"].iter().any(|extension| path.ends_with(extension))
 }
 
-pub(super) fn error(path: &str, earlier: &[&str], text: &str) -> Option<SyntaxError> {
+pub(crate) fn error(path: &str, earlier: &[&str], text: &str) -> Option<SyntaxError> {
     let error = if path.ends_with(".toml") { toml_error(text) } else { json_error(path, earlier, text) }?;
     let line = &text[line_around(text, error.offset)];
     let is_placeholder = [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}")]
