@@ -7,6 +7,7 @@ use rutter_graph::{Site, View};
 use rutter_model::{DefId, DefRef, RelationKind, Role};
 
 use crate::family::{Members, is_test, is_type, subs};
+use crate::set_up::tests_set_up_by;
 use crate::uses::{Use, Wanted, bases, direct_users, dispatch_to, is_on_super};
 
 /// A symbol that a traversal came to, by the shortest way.
@@ -23,13 +24,15 @@ pub struct Reached {
 pub enum Link {
     Use(Use),
     Relation(RelationKind),
+    /// From a set-up method to a test that runs it.
+    SetUp,
 }
 
 impl Link {
     pub fn site(self) -> Option<Site> {
         match self {
             Self::Use(found) => Some(found.site),
-            Self::Relation(_) => None,
+            Self::Relation(_) | Self::SetUp => None,
         }
     }
 }
@@ -113,6 +116,10 @@ impl<'v> Impacts<'v> {
                 walk.step()?;
                 walk.add(Reached { symbol: heir, depth, from, link: Link::Relation(kind) });
             }
+        }
+        for test in tests_set_up_by(view, from) {
+            walk.step()?;
+            walk.add(Reached { symbol: test, depth, from, link: Link::SetUp });
         }
         let in_test = came_by.is_some() && is_test(view, from);
         let matters = |found: &Use| {

@@ -10,6 +10,7 @@ mod impact;
 mod imports;
 mod path;
 mod related;
+mod set_up;
 pub mod trace;
 mod usage;
 mod uses;

@@ -47,7 +47,8 @@ impl Router {
         if held == Some(call.term.id) { Self::of(variable) } else { Self::held_by(reader, call.term) }
     }
 
-    fn topic(&self, what: &str) -> String {
+    /// For what a framework announces of it.
+    pub(crate) fn topic(&self, what: &str) -> String {
         format!("{what} {}", self.0)
     }
 }
@@ -160,6 +161,20 @@ impl Writer<'_, '_> {
         whole.dedup();
         whole.truncate(MOST_PREFIXES);
         whole
+    }
+
+    /// A router, and then each that it is mounted in, however far up.
+    pub(crate) fn routers_above(&mut self, router: &Router) -> Vec<Router> {
+        let mut all = vec![router.clone()];
+        for next in 0..MOST_STEPS {
+            let Some(topic) = all.get(next).map(|router| router.topic("mount")) else { break };
+            for parent in self.announced(&topic).into_iter().filter_map(|it| it.texts.into_iter().next()).map(Router) {
+                if !all.contains(&parent) {
+                    all.push(parent);
+                }
+            }
+        }
+        all
     }
 
     /// Defines a route for each way that its router is mounted.

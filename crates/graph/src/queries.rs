@@ -99,9 +99,16 @@ impl View {
         let is_named = target.def != DefId::NONE && !self.def(target).flags.contains(DefFlags::LOCAL);
         let by_name = is_named.then_some(target).into_iter().flat_map(move |target| {
             let family = self.facts(target.file).family();
-            self.each_unresolved(self.name(target)).filter(move |site| self.facts(site.file).family() == family)
+            self.each_unresolved(self.name(target)).filter(move |&site| self.may_mean(site, family))
         });
         self.items_by_def(Inverse::Choices, target).map(Site::from).chain(by_name)
+    }
+
+    /// Whether an unresolved name may be one of a family. A framework may know only that it is some language's.
+    fn may_mean(&self, site: Site, family: &str) -> bool {
+        let (facts, reference) = (self.facts(site.file), self.reference(site));
+        facts.family() == family
+            || reference.framework.get().is_some() && facts.expr(reference.expr) == rutter_model::Expr::Unknown
     }
 
     /// What a reference may mean. Empty when it is resolved or external.
@@ -117,7 +124,7 @@ impl View {
                 let mut namesakes = self.definitions(facts.str(facts.reference(site.reference).name));
                 namesakes.retain(|&symbol| {
                     !self.def(symbol).flags.contains(DefFlags::LOCAL)
-                        && self.facts(symbol.file).family() == facts.family()
+                        && self.may_mean(site, self.facts(symbol.file).family())
                 });
                 namesakes
             }

@@ -18,8 +18,21 @@ pub(crate) struct Embedded {
 }
 
 pub(crate) enum Use {
-    Name { name: String, at: Range<u32> },
-    Module { specifier: String, at: u32 },
+    Name {
+        name: String,
+        at: Range<u32>,
+    },
+    Module {
+        specifier: String,
+        at: u32,
+    },
+    /// What a framework may publish as `global`, in any file.
+    Global {
+        role: Role,
+        name: String,
+        global: String,
+        at: Range<u32>,
+    },
 }
 
 impl Embedded {
@@ -40,6 +53,10 @@ impl Embedded {
                     let name = b.compose(&[name]);
                     let lookup = b.lookup(name, u32::MAX - 1);
                     b.refer_at(Role::Value, name, at.clone(), lookup)
+                }
+                Use::Global { role, name, global, at } => {
+                    let global = Expr::Global(b.string(global));
+                    b.refer_at(*role, b.compose(&[name]), at.clone(), global)
                 }
                 Use::Module { specifier, at } => b.module(b.compose(&[specifier]), *at),
             };

@@ -217,7 +217,7 @@ impl Query<'_> {
             _ if only_tests => Relation::Test,
             Link::Relation(RelationKind::Overrides) => Relation::Override,
             Link::Relation(_) => Relation::Subtype,
-            Link::Use(_) => Relation::Affected,
+            Link::Use(_) | Link::SetUp => Relation::Affected,
         };
         let mut reached = crate::impact(self.view, &[symbol], self.depth(), self.goes_on);
         let mut seen: FxHashSet<DefRef> = reached.iter().map(|reached| reached.symbol).collect();

@@ -130,22 +130,6 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     Framework::new("Express", Some(LanguageId::JavaScript), &["express"], EXPRESS),
     Framework::new("Express", Some(LanguageId::JavaScript), &["app", "router"], EXPRESS).on(&["app", "router"]),
     Framework::new(
-        "FastAPI",
-        Some(LanguageId::Python),
-        &["fastapi"],
-        &[
-            (VERBS, Annotation(ANY)),
-            ("api_route websocket", Annotation("GET")),
-            ("add_api_route", Route),
-            ("APIRouter", NewRouter),
-            ("include_router mount", Mount),
-        ],
-    ),
-    Framework::new("Django", Some(LanguageId::Python), &["urlpatterns"], &[("path re_path url", RelativeRoute)])
-        .on(&["", "urls"]),
-    Framework::new("Django", Some(LanguageId::Python), &["rest_framework"], &[("register", RelativeRoute)])
-        .on(&["router"]),
-    Framework::new(
         "Rails",
         Some(LanguageId::Ruby),
         &["draw"],
@@ -188,11 +172,4 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
         &[(VERBS, Request), ("request", Request), ("create", NewClient)],
     )
     .on(&["axios", "api", "client", "http", "instance"]),
-    Framework::new(
-        "requests",
-        Some(LanguageId::Python),
-        &["requests", "httpx"],
-        &[(VERBS, Request), ("request", Request), ("Client AsyncClient", NewClient)],
-    )
-    .on(CLIENTS),
 ];

@@ -4,13 +4,20 @@ mod asp_net;
 mod brokers;
 mod celery;
 mod diesel;
+mod django;
+mod fastapi;
 mod flask;
 mod go_http;
 mod kotlin_http;
 mod lombok;
 mod mediatr;
+mod pytest;
+mod python;
+mod python_classes;
+mod python_clients;
 mod rust_http;
 mod spring;
+mod templates;
 
 use crate::framework::Framework;
 
@@ -27,6 +34,8 @@ pub(crate) static ALL: &[&Framework] = &[
     &brokers::RUST,
     &celery::FRAMEWORK,
     &diesel::FRAMEWORK,
+    &django::FRAMEWORK,
+    &fastapi::FRAMEWORK,
     &flask::FRAMEWORK,
     &go_http::CHI,
     &go_http::ECHO,
@@ -36,9 +45,13 @@ pub(crate) static ALL: &[&Framework] = &[
     &kotlin_http::RETROFIT,
     &lombok::FRAMEWORK,
     &mediatr::FRAMEWORK,
+    &pytest::FRAMEWORK,
+    &python_classes::FRAMEWORK,
+    &python_clients::FRAMEWORK,
     &rust_http::ACTIX,
     &rust_http::AXUM,
     &rust_http::REQWEST,
     &rust_http::ROCKET,
     &spring::FRAMEWORK,
+    &templates::FRAMEWORK,
 ];

@@ -139,7 +139,15 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// The same for a variable that is bound as `name` and spelled at `at`, where that is no reference.
+    /// `variable += items` outside any function, which is stored too: it may add to a list that a framework reads.
+    pub(crate) fn extend_variable(&mut self, variable: ExprId, items: ExprId) {
+        self.assign(variable, items);
+        if self.details.is_none() && matches!(self.read(variable), Expr::Name { .. }) && !self.in_function() {
+            self.tables.assignments.push(Assignment { target: variable, value: items, within: self.within });
+        }
+    }
+
+    /// [`Self::assign`] for a variable that is bound as `name` and spelled at `at`, where that is no reference.
     pub(crate) fn assign_variable(&mut self, name: &'t str, at: impl Spanned, value: ExprId) {
         if self.details.is_some() {
             let target = self.spanned(at.span(), |b| b.implied_name(name, at.span().start));

@@ -52,8 +52,11 @@ fn a_button_is_traced_to_the_database_through_two_services() {
     .assert_eq(&project.tidy(&server.text("code_trace", path)));
 
     let found = server.json("code_trace", json!({"symbol": "insertOrder", "depth": 4}));
-    assert_eq!(column(&found["results"], "name"), ["createOrder", "POST /orders", "main", "pay", "checkout", "onBuy"]);
-    assert_eq!(project.tidy(found["results"][5]["root"].as_str().unwrap()), "/web");
+    assert_eq!(
+        column(&found["results"], "name"),
+        ["createOrder", "POST /orders", "main", "pay", "POST /api/checkout", "checkout", "onBuy"]
+    );
+    assert_eq!(project.tidy(found["results"][6]["root"].as_str().unwrap()), "/web");
 }
 
 #[test]

@@ -63,14 +63,15 @@ fn routes_follow_edits_to_the_files_that_they_rest_on() {
 fn a_trace_follows_a_request_from_when_it_is_written_until_it_changes() {
     let project = project(SHOP);
     let mut server = project.serve(&["--structured"]);
+    // The list of patterns names the view, and the route runs it.
     let mut callers = || column(&server.json("code_trace", json!({"symbol": "basket"}))["results"], "file");
-    assert_eq!(callers(), ["shop/urls.py"]);
+    assert_eq!(callers(), ["shop/urls.py", "shop/urls.py"]);
     project.write("web/api.js", "export const show = () => fetch('/shop/basket/');\n");
-    assert_eq!(callers(), ["shop/urls.py", "web/api.js"]);
+    assert_eq!(callers(), ["shop/urls.py", "shop/urls.py", "web/api.js"]);
     project.write("shop/views.py", "def other(): pass\ndef basket(request): pass\n");
-    assert_eq!(callers(), ["shop/urls.py", "web/api.js"]);
+    assert_eq!(callers(), ["shop/urls.py", "shop/urls.py", "web/api.js"]);
     project.write("shop/names.py", "BASKET = \"cart/\"\n");
-    assert_eq!(callers(), ["shop/urls.py"]);
+    assert_eq!(callers(), ["shop/urls.py", "shop/urls.py"]);
 }
 
 #[test]

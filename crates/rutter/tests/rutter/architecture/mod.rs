@@ -5,6 +5,7 @@ mod clusters;
 mod edits;
 mod infrastructure;
 mod packages;
+mod python;
 mod routes;
 
 use expect_test::expect;

@@ -1,5 +1,6 @@
 //! HTML, Vue, Svelte and Astro: scripts, and the expressions of templates, are read as JavaScript or TypeScript.
 
+mod jinja;
 mod tags;
 
 use std::ops::Range;
@@ -49,6 +50,9 @@ fn read(text: &str, dialect: Dialect) -> Embedded {
     while let Some(next) = memchr::memchr2(b'<', b'{', &text.as_bytes()[at..]) {
         at += next;
         at = if text[at..].starts_with('{') { page.braces(at) } else { page.element(at) };
+    }
+    if dialect == Dialect::Html {
+        page.uses.extend(jinja::uses(text));
     }
     Embedded { uses: page.uses, is_module: dialect != Dialect::Html, ..Embedded::new(page.host, page.code) }
 }

@@ -79,7 +79,7 @@ pub(super) fn annotated(b: &mut Builder<'_>, node: &ast::StmtAnnAssign, mut flag
 
 pub(super) fn augmented(b: &mut Builder<'_>, node: &ast::StmtAugAssign) {
     let (target, value) = (place(b, &node.target), expression(b, &node.value));
-    b.assign(target, value);
+    b.extend_variable(target, value);
 }
 
 /// Binds a target outside an assignment statement, from the offset `at` on: that of a loop, `as` or `:=`.
@@ -133,7 +133,8 @@ fn assign(b: &mut Builder<'_>, origin: Origin, target: &ast::Expr, value: ExprId
             assign(b, origin, &starred.value, rest);
         }
         _ => {
-            if let Some(field) = target.as_attribute_expr().filter(|field| b.source(&*field.value) == "self")
+            if let Some(field) =
+                target.as_attribute_expr().filter(|field| matches!(b.source(&*field.value), "self" | "cls"))
                 && b.in_function()
             {
                 b.assign_field(origin.decl(b, Kind::Field, target.span(), field.attr.range.span()), value);
