@@ -153,7 +153,7 @@ impl Line {
             session: Some(note.session.clone()),
             entities: Some(note.entities.clone()),
             facts: note.facts.clone(),
-            anchors,
+            anchors: anchors.into_iter().map(Anchor::without_restamp).collect(),
             tier: (note.tier != note.kind.tier()).then_some(note.tier),
             confidence: (note.confidence != 1.0).then_some(note.confidence),
             repeats: note.repeats,

@@ -43,6 +43,7 @@ pub(super) enum MatchKind {
 
 impl Code<'_> {
     pub fn locate(&self, anchor: &Anchor) -> Location {
+        let anchor = &*self.restamped(anchor);
         let Some(path) = self.checkout.path_from_root(anchor) else { return anchor.unchecked() };
         let file = self.view.file(path);
         // Whatever resembles it here, the code itself may be unchanged where it cannot be seen.
@@ -187,14 +188,14 @@ impl Code<'_> {
         xxh3_64(discriminator.as_bytes()) as u32
     }
 
-    fn is_at(&self, anchor: &Anchor, symbol: DefRef) -> bool {
+    pub(super) fn is_at(&self, anchor: &Anchor, symbol: DefRef) -> bool {
         symbol.def != DefId::NONE
             && self.checkout.path_from_top(self.view.path(symbol.file)) == anchor.path
             && self.qualified(symbol) == anchor.symbol
     }
 
     /// The candidates that are quick to list: namesakes, and the rest of the old file.
-    fn nearby(&self, anchor: &Anchor, old_file: Option<FileId>) -> Vec<DefRef> {
+    pub(super) fn nearby(&self, anchor: &Anchor, old_file: Option<FileId>) -> Vec<DefRef> {
         if anchor.symbol.is_empty() {
             return Vec::new();
         }
@@ -277,6 +278,6 @@ impl Code<'_> {
 }
 
 /// Whether its body alone identifies it, which that of `x = 0` or `def f(self): pass` does not.
-fn is_distinctive(anchor: &Anchor) -> bool {
+pub(super) fn is_distinctive(anchor: &Anchor) -> bool {
     anchor.traits.words.len() >= 2
 }

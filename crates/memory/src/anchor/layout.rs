@@ -3,8 +3,12 @@
 /// Where indentation is syntax.
 const INDENTED: &[&str] = &["py", "pyi", "yaml", "yml", "nim", "hs", "fs", "coffee", "gd", "sass", "pug"];
 
+pub(super) fn text_hash(text: &str, path: &str) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(&without_layout(text, path)) as u32
+}
+
 /// Drops spacing, commas and semicolons outside strings, and the kind of quote. Keeps the nesting that indentation makes.
-pub(super) fn without_layout(text: &str, path: &str) -> Vec<u8> {
+fn without_layout(text: &str, path: &str) -> Vec<u8> {
     let is_indented = path.rsplit_once('.').is_some_and(|(_, extension)| INDENTED.contains(&extension));
     let (mut kept, mut indents, mut brackets) = (Vec::with_capacity(text.len()), Vec::new(), 0_usize);
     // A symbol's text starts after the indentation of its first line, which so says nothing.

@@ -1,7 +1,7 @@
 //! Binding notes to code, and finding that code again.
 //!
-//! An anchor describes the code as it was when its note was last confirmed, and is never rewritten by
-//! a reader. So each worktree, and each teammate, works out its own answer from the same record.
+//! An anchor describes the code as it was when its note was last confirmed, and no reader changes what
+//! it says. So each worktree, and each teammate, works out its own answer from the same record.
 
 mod folder;
 mod follow;
@@ -11,6 +11,7 @@ mod mention;
 mod notes;
 mod origin;
 mod prose;
+mod restamp;
 mod traits;
 
 use std::borrow::Cow;
@@ -54,6 +55,11 @@ pub struct Anchor {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Traits {
+    /// The `Def::SHAPE_VERSION` of a symbol's shape. The first release stored none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape_version: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restamp: Option<restamp::Restamp>,
     /// A hash of the text without its layout. Unlike the shape, it does not depend on a grammar's version.
     text: u32,
     /// The lowest hashes of the names that a symbol uses, or that a file defines.

@@ -1,5 +1,6 @@
 //! The notes that belong beside some code.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
@@ -30,6 +31,11 @@ impl AnchoredNotes {
         Self(Store::new(project, &SCHEMA))
     }
 
+    /// Stamps anew the anchors whose shapes are of another version. One that is not stamped is worked out at each reading.
+    pub fn restamp(&mut self, code: &Code<'_>) -> Result<()> {
+        if self.0.path().exists() && code.view.is_complete() { code.restamp_all(&mut self.0) } else { Ok(()) }
+    }
+
     /// The notes in force on any of `shown`, each once: in the order of `shown`, then those on folders, and newest first.
     pub fn notes(&mut self, code: &Code<'_>, session: &Session, shown: &[DefRef]) -> Result<Vec<AnchoredNote>> {
         if !self.0.path().exists() {
@@ -48,10 +54,21 @@ impl AnchoredNotes {
             let near = keys.iter().map(|(path, name, shape)| anchors::select(db, condition, (path, name, shape)));
             // Code that was renamed, moved and edited has only its words in common with its anchor.
             let is_clued = |place| format!("traits ->> '$.clues[{place}]' IN (SELECT value FROM json_each(?1))");
-            let condition = format!("kind = '{FOLDER}' OR {} OR {} OR {}", is_clued(0), is_clued(1), is_clued(2));
-            Ok((near.collect::<Result<Vec<_>, _>>()?, anchors::select(db, &condition, [to_json(&names)])?))
+            let is_shaped = "traits ->> '$.restamp.shape' IN (SELECT value FROM json_each(?2))";
+            let clued = [0, 1, 2].map(is_clued).join(" OR ");
+            let condition = format!("kind = '{FOLDER}' OR {clued} OR {is_shaped}");
+            let shapes: Vec<u32> = keys.iter().map(|key| key.2).collect();
+            Ok((
+                near.collect::<Result<Vec<_>, _>>()?,
+                anchors::select(db, &condition, [to_json(&names), to_json(&shapes)])?,
+            ))
         })?;
-        let (near, far) = stored.unwrap_or_default();
+        let (mut near, mut far) = stored.unwrap_or_default();
+        for (_, anchor) in near.iter_mut().flatten().chain(&mut far) {
+            if let Cow::Owned(restamped) = code.restamped(anchor) {
+                *anchor = restamped;
+            }
+        }
         let (folders, far): (Vec<_>, Vec<_>) = far.into_iter().partition(|(_, anchor)| anchor.kind == FOLDER);
 
         let mut bound: Vec<(i64, Target, State)> = Vec::new();

@@ -91,6 +91,12 @@ impl<'a> Checkout<'a> {
         anchor.path.strip_prefix(&self.prefix).filter(|_| !is_foreign)
     }
 
+    /// The anchor's file as git has had it since the anchor was made, oldest first: its code may have been committed later.
+    pub(super) fn versions_of(&self, anchor: &Anchor) -> impl Iterator<Item = Vec<u8>> {
+        let Origin { branch, commit, .. } = &anchor.origin;
+        self.history().into_iter().flat_map(|history| history.versions_since(commit, branch, &anchor.path))
+    }
+
     /// Whether code that is missing here has yet to arrive, as opposed to having been here and been removed.
     pub(super) fn is_unmerged(&self, anchor: &Anchor) -> bool {
         let (Some(history), there, here) = (self.history(), &anchor.origin, self.origin()) else { return false };

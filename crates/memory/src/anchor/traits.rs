@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rutter_model::{Def, DefRef, Kind};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::layout::without_layout;
+use super::layout::text_hash;
 use super::{Anchor, Code, FILE, Traits};
 
 const MOST_WORDS: usize = 16;
@@ -20,6 +20,7 @@ impl Code<'_> {
             kind: self.kind(symbol).to_owned(),
             shape: self.shape(symbol),
             traits: Traits {
+                shape_version: symbol.def.get().map(|_| Def::SHAPE_VERSION),
                 text: self.text_hash(symbol).unwrap_or(0),
                 words: self.words(symbol),
                 clues: self.clues(symbol),
@@ -54,7 +55,7 @@ impl Code<'_> {
             Some(def) => text.get(def.start as usize..def.end as usize)?,
             None => &text,
         };
-        Some(xxh3_64(&without_layout(text, self.view.path(symbol.file))) as u32)
+        Some(text_hash(text, self.view.path(symbol.file)))
     }
 
     /// The names that a symbol uses, or that a file defines.

@@ -76,6 +76,26 @@ impl History {
         Some(item.file().and_then(|id| read_blob(&self.repository, id).ok()).unwrap_or_default())
     }
 
+    /// The different contents of a file in `commit` and in those after it that lead to `branch` or the head, oldest first.
+    /// Of a long history only the newest commits are searched.
+    pub fn versions_since(&self, commit: &str, branch: &str, path: &str) -> impl Iterator<Item = Vec<u8>> {
+        const MOST_COMMITS: usize = 1000;
+        const MOST_VERSIONS: usize = 16;
+        let (repository, path) = (&self.repository, self.in_worktree(path));
+        let first = self.id(commit).filter(|_| self.has_commit(commit));
+        let tips = head(repository).into_iter().chain(self.tip(branch).and_then(|tip| self.id(&tip)));
+        let later = std::iter::once_with(move || {
+            let walk = repository.rev_walk(tips).with_hidden(first).all().into_iter().flatten();
+            let commits: Vec<ObjectId> = walk.map_while(Result::ok).take(MOST_COMMITS).map(|it| it.id).collect();
+            commits.into_iter().rev()
+        });
+        let blob =
+            move |commit| item_at(repository, tree_of(repository, Some(commit)).ok()??, path.as_ref()).ok()??.file();
+        let mut seen = std::collections::HashSet::new();
+        let blobs = first.into_iter().chain(later.flatten()).filter_map(blob).filter(move |&id| seen.insert(id));
+        blobs.take(MOST_VERSIONS).filter_map(move |id| read_blob(repository, id).ok())
+    }
+
     /// Whether the oldest commits were not fetched.
     pub fn is_shallow(&self) -> bool {
         is_shallow(&self.repository)

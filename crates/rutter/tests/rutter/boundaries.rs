@@ -23,7 +23,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("edit", &["model", "repo", "syntax", "secrets", "store"]),
     ("lint", &[]),
     ("index", &["model", "repo", "syntax", "resolve", "frameworks", "graph", "search", "secrets"]),
-    ("memory", &["model", "repo", "graph", "search", "embed", "secrets", "store"]),
+    ("memory", &["model", "repo", "syntax", "graph", "search", "embed", "secrets", "store"]),
     ("knowledge", &["model", "repo", "syntax", "graph", "search", "secrets", "store", "memory"]),
     ("review", &["model", "syntax", "resolve", "search", "secrets", "store"]),
     ("workspace", &["model", "repo", "syntax", "graph", "index", "secrets", "store"]),

@@ -2,9 +2,9 @@
 
 use rutter_graph::View;
 use rutter_locate::{Symbol, find_symbols};
-use rutter_memory::{Anchor, Code, Location, Note, Scope, State, Target};
+use rutter_memory::{Anchor, AnchoredNotes, Code, Location, Note, Scope, State, Target};
 use rutter_workspace::text::{Text, say};
-use rutter_workspace::{Call, Error, Result};
+use rutter_workspace::{Access, Call, Error, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -60,7 +60,20 @@ pub(super) fn with_code<T>(call: &Call<'_>, mut reader: impl FnMut(Option<&Code<
     if call.project().index().is_err() {
         return reader(None);
     }
-    call.read(|view| reader(Some(&code_in(call, view))))
+    call.read(|view| {
+        let code = code_in(call, view);
+        restamp_old_anchors(call, &code);
+        reader(Some(&code))
+    })
+}
+
+/// A failure only puts it off, and a read must succeed on a full disk.
+pub(super) fn restamp_old_anchors(call: &Call<'_>, code: &Code<'_>) {
+    if !call.workspace().options().read_only
+        && let Ok(anchored) = call.database(Access::Read, AnchoredNotes::new)
+    {
+        let _ = rutter_repo::lock(&anchored).restamp(code);
+    }
 }
 
 pub(super) fn locate_anchors(code: Option<&Code<'_>>, anchors: &[Anchor]) -> Vec<AnchorRow> {

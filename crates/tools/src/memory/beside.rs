@@ -12,6 +12,7 @@ use rutter_workspace::{Access, Call, Merge, Parts, Result, Toolset, merge_fields
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::anchors::restamp_old_anchors;
 use super::{Notebook, active_session, code_in, one_line};
 
 const MOST_SHOWN: usize = 6;
@@ -103,7 +104,9 @@ fn bound_to(call: &Call<'_>, view: &View, shown: &[DefRef]) -> Result<Vec<Anchor
     }
     let anchored = call.database(Access::Read, AnchoredNotes::new)?;
     let session = lock(&active_session(call).0).clone();
-    Ok(lock(&anchored).notes(&code_in(call, view), &session, shown)?)
+    let code = code_in(call, view);
+    restamp_old_anchors(call, &code);
+    Ok(lock(&anchored).notes(&code, &session, shown)?)
 }
 
 fn answering(call: &Call<'_>, view: &View, question: &str) -> Result<Vec<Beside>> {

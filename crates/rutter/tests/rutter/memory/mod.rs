@@ -11,6 +11,8 @@ mod notes;
 mod retrieval;
 mod safety;
 mod sessions;
+mod shapes;
+mod upgrade;
 
 use serde_json::{Value, json};
 

@@ -6,6 +6,9 @@ use rutter_model::Span;
 
 use crate::builder::{Source, Spanned, Tokens};
 
+/// Stands for the comma that makes a tuple of one item.
+const SINGLE: &str = "<single>";
+
 /// Also notes the comments in `source`.
 pub(super) fn read(code: &str, all: &[Token], source: &mut Source<'_>, keeps_strings: bool) -> Tokens {
     let mut shape = Shape::new(all.len());
@@ -41,6 +44,8 @@ struct Shape {
     head: T,
     /// Where the last statement ended.
     line_end: u32,
+    /// The commas outside brackets since the last `=`, `in` or statement, and where the last of them is.
+    bare_commas: (u32, u32),
 }
 
 struct Group {
@@ -57,7 +62,15 @@ struct Group {
 impl Shape {
     fn new(capacity: usize) -> Self {
         let tokens = Tokens::with_capacity(capacity * 3 / 4);
-        Self { tokens, count: 0, groups: Vec::new(), previous: T::Newline, head: T::Newline, line_end: 0 }
+        Self {
+            tokens,
+            count: 0,
+            groups: Vec::new(),
+            previous: T::Newline,
+            head: T::Newline,
+            line_end: 0,
+            bare_commas: (0, 0),
+        }
     }
 
     fn keep(&mut self, at: u32, text: &str) {
@@ -68,6 +81,12 @@ impl Shape {
     fn add(&mut self, kind: T, at: u32, text: &str, following: &[Token]) {
         if self.previous == T::Newline {
             self.head = kind;
+        }
+        if matches!(kind, T::Newline | T::Semi | T::Equal | T::In)
+            && self.groups.is_empty()
+            && let ((1, comma), T::Comma) = (std::mem::take(&mut self.bare_commas), self.previous)
+        {
+            self.keep(comma, SINGLE);
         }
         match kind {
             T::Name => self.keep(at, text),
@@ -81,7 +100,10 @@ impl Shape {
                 }
             }
             T::Semi => {}
-            T::Comma => self.groups.last_mut().into_iter().for_each(|group| group.commas += 1),
+            T::Comma => match self.groups.last_mut() {
+                Some(group) => group.commas += 1,
+                None => self.bare_commas = (self.bare_commas.0 + 1, at),
+            },
             T::Lpar | T::Lsqb | T::Lbrace => {
                 let lists_bases = self.head == T::Class && self.groups.is_empty();
                 let only_groups = kind == T::Lpar && (lists_bases || !ends_operand(self.previous));
@@ -112,14 +134,19 @@ impl Shape {
 
     /// A formatter adds and removes parentheses only where they mean nothing. Others are kept, by how much they hold.
     fn close(&mut self, group: &Group, at: u32, following: &[Token]) {
-        let next = following.iter().map(Token::kind).find(|kind| !kind.is_trivia()).unwrap_or(T::Newline);
+        let mut following = following.iter().map(Token::kind).filter(|kind| !kind.is_trivia());
+        let next = following.next().unwrap_or(T::Newline);
+        let has_next_item = next == T::Comma && !matches!(following.next(), Some(T::Rpar | T::Rsqb | T::Rbrace));
         let is_operand = is_operator(group.after) || is_operator(next) || matches!(next, T::Dot | T::Lpar | T::Lsqb);
-        let is_item = matches!(group.after, T::Comma | T::Lpar | T::Lsqb | T::Lbrace) || next == T::Comma;
+        let is_item = matches!(group.after, T::Comma | T::Lpar | T::Lsqb | T::Lbrace) || has_next_item;
         let is_tuple = group.commas > 0 || self.count == group.first;
-        let is_single = group.commas == 1 && self.previous == T::Comma;
-        let is_list = matches!(group.after, T::Class | T::Import | T::With | T::Del);
-        if !is_list && (is_single || is_tuple && (is_operand || is_item) || is_operand && group.has_operator) {
-            self.keep(at, &format!("){}", self.count - group.first));
+        match group.after {
+            T::Class | T::Import | T::With | T::Del => {}
+            _ if group.commas == 1 && self.previous == T::Comma => self.keep(at, SINGLE),
+            _ if is_tuple && (is_operand || is_item) || is_operand && group.has_operator => {
+                self.keep(at, &format!("){}", self.count - group.first));
+            }
+            _ => {}
         }
     }
 
@@ -134,10 +161,9 @@ impl Shape {
         self.content(at, if is_docstring { quoted.trim_matches(['"', '\'']).trim() } else { quoted });
     }
 
-    /// A change of quotes changes which of them are escaped.
     fn content(&mut self, at: u32, text: &str) {
         match text.contains('\\') {
-            true => self.tokens.push_string(at, &text.replace("\\'", "'").replace("\\\"", "\"")),
+            true => self.tokens.push_string(at, &with_plain_escapes(text)),
             false => self.tokens.push_string(at, text),
         }
         self.count += 1;
@@ -151,6 +177,25 @@ impl Shape {
         let unit = if kind == T::Complex { "j" } else { "" };
         self.keep(at, &value.map_or_else(|| text.to_ascii_lowercase(), |value| format!("{value:e}{unit}")));
     }
+}
+
+/// A change of quotes changes which of them are escaped, and a character's number may be in either case.
+fn with_plain_escapes(text: &str) -> String {
+    let mut pieces = text.split('\\');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        plain.extend((!piece.starts_with(['"', '\''])).then_some('\\'));
+        let digits = match piece.as_bytes().first() {
+            Some(b'x') => 2,
+            Some(b'u') => 4,
+            Some(b'U') => 8,
+            _ => 0,
+        };
+        let number = plain.len() + 1..plain.len() + 1 + digits;
+        plain.push_str(piece);
+        plain.get_mut(number).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    plain
 }
 
 fn opens_block(head: T) -> bool {
