@@ -241,7 +241,7 @@ pub fn callees(view: &View, user: DefRef, wanted: Wanted) -> Callees {
             continue;
         }
         let (site, role) = (Site { file: user.file, reference: RefId(index as u32) }, reference.role());
-        let runs = |used| kind_of(view, used).is_some_and(|kind| kind.is_callable() || kind == Kind::Property);
+        let runs = |used| kind_of(view, used).is_some_and(Kind::is_executable);
         let counts = wanted == Wanted::Everything || role == Role::Call;
         match view.outcome(site) {
             Outcome::Resolved(used, _) if counts || role == Role::Value && runs(used) => {

@@ -9,8 +9,8 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use crate::expr::Packed;
 use crate::packed::{Row, Rows};
 use crate::{
-    Assignment, Binding, CompoundKind, Decorator, Def, DefId, Expr, ExprId, Gap, Kind, List, LiteralKind, Name, Param,
-    Ref, RefId, Scope, ScopeId, Str, Value,
+    Assignment, Binding, CompoundKind, Decorator, Def, DefId, Expr, ExprId, Gap, List, LiteralKind, Name, Param, Ref,
+    RefId, Scope, ScopeId, Str, Value,
 };
 
 /// What a lookup of a name reads comes first, and what an answer shows comes last.
@@ -150,8 +150,14 @@ impl<'a> Facts<'a> {
         self.table::<StrRow>(Table::Strings).indexes().map(move |id| self.str(Str(id)))
     }
 
+    #[inline]
     pub fn str(self, id: Str) -> &'a str {
-        str::from_utf8(self.spelling(id)).unwrap_or("")
+        let bytes = self.spelling(id);
+        if bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8. Most strings are short names, and checking those in full shows in a profile.
+            return unsafe { str::from_utf8_unchecked(bytes) };
+        }
+        str::from_utf8(bytes).unwrap_or("")
     }
 
     #[inline]
@@ -161,6 +167,7 @@ impl<'a> Facts<'a> {
         self.bytes.get(start..start + len as usize).unwrap_or_default()
     }
 
+    #[inline]
     pub fn name(self, id: Str) -> Name<'a> {
         Name::new(self.str(id))
     }
@@ -293,7 +300,7 @@ impl<'a> Facts<'a> {
 
     /// The function that a reference runs in, or else the innermost definition around it.
     pub fn caller(self, reference: Ref) -> Option<DefId> {
-        let runs = |id: &DefId| self.def(*id).kind().is_callable() || self.def(*id).kind() == Kind::Property;
+        let runs = |id: &DefId| self.def(*id).kind().is_executable();
         self.def_chain(reference.within).find(runs).or(reference.within.get())
     }
 

@@ -7,6 +7,9 @@ use crate::facts::{Header, StrRow, TABLES, short_hash};
 use crate::packed::{SLACK, pack};
 use crate::{Expr, ExprId, FactsBuf, List, Name, Str, Tables};
 
+/// Appends one table.
+type Pack<'a> = &'a dyn Fn(&mut Vec<u8>);
+
 impl Tables {
     /// Drops the expressions that no other row leads to, such as most uses of locals.
     pub fn drop_unused_exprs(&mut self) {
@@ -107,7 +110,7 @@ impl Tables {
         bytes.resize(size_of::<Header>(), 0);
         bytes.extend_from_slice(strings.hashes.as_bytes());
         // In the order of `Table`.
-        let tables: [&dyn Fn(&mut Vec<u8>); TABLES] = [
+        let tables: [Pack<'_>; TABLES] = [
             &|out| pack(&first_bindings, out),
             &|out| pack(&self.bindings, out),
             &|out| pack(&self.scopes, out),

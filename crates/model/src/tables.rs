@@ -44,6 +44,18 @@ impl Default for Tables {
 }
 
 impl Tables {
+    /// With room for what so many tokens usually give.
+    pub fn for_tokens(count: usize) -> Self {
+        Self {
+            bindings: Vec::with_capacity(count / 16),
+            refs: Vec::with_capacity(count / 3),
+            exprs: Vec::with_capacity(count * 2 / 3),
+            lists: Vec::with_capacity(count / 4),
+            text: String::with_capacity(count * 2),
+            ..Self::default()
+        }
+    }
+
     /// Stores a string. The caller must give all bindings of one name the same id.
     pub fn add_str(&mut self, text: &str) -> Str {
         if text.is_empty() { Str::NONE } else { self.push_str(text) }

@@ -203,6 +203,9 @@ impl<'a> Digest<'a> {
 
 /// Of the bindings of one name, those in `scope`.
 pub(crate) fn in_scope(bindings: Rows<'_, Binding>, scope: ScopeId) -> Rows<'_, Binding> {
+    if let Some(only) = bindings.only() {
+        return if only.scope == scope { bindings } else { Rows::default() };
+    }
     let rest = bindings.slice(bindings.partition_point(|binding| binding.scope < scope)..);
     rest.slice(..rest.partition_point(|binding| binding.scope == scope))
 }

@@ -112,6 +112,8 @@ pub struct Symbol<'a> {
 }
 
 impl<'a> Symbol<'a> {
+    // Inlined, it unpacks only the columns that its caller reads.
+    #[inline(always)]
     pub fn row(self) -> Option<Def> {
         self.file.defs().get(self.def.index())
     }

@@ -26,6 +26,7 @@ impl<'a> Bound<'a> {
         Self { file, row, env: &[] }
     }
 
+    #[inline(always)]
     pub(crate) fn def(self) -> Option<Def> {
         self.file.defs().get(self.row.def.index())
     }

@@ -195,6 +195,7 @@ impl<'a> Engine<'a> {
     }
 
     /// A scope's parameters, result, type parameters, supertypes and subject.
+    #[inline(always)]
     pub(crate) fn signature(&mut self, place: Place<'a>) -> Scope {
         self.depend(place.file, || surface::signature_name(*place.file, place.scope));
         place.file.scope(place.scope)

@@ -120,7 +120,7 @@ impl<'a> Engine<'a> {
         let (symbol, name) = (bound.symbol()?, bound.file.name(bound.row.name));
         let (place, around) = (symbol.place()?, bound.file.at(bound.row.scope));
         let kind = symbol.row()?.kind();
-        if !kind.is_callable() && kind != Kind::Property {
+        if !kind.is_executable() {
             return None;
         }
         let own = Overload { place, env: &[], bound: true };

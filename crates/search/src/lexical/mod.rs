@@ -17,4 +17,4 @@ pub use postings::write_postings;
 pub(crate) use terms::{FileUse, SymbolRow, SymbolUse, Terms};
 
 /// Changes whenever the same input would give other bytes, so that stored ones are rebuilt.
-pub const FORMAT: u32 = 4;
+pub const FORMAT: u32 = 5;

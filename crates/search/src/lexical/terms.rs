@@ -10,6 +10,9 @@ use crate::{Area, Term};
 /// Entries vary in length, so the offset of every so many is stored.
 const STRIDE: usize = 16;
 
+/// A symbol's use of a term is stored only where it differs from that of the symbol before. This, once in the body, comes first.
+const USUAL_USE: u8 = 1;
+
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
 struct Header {
@@ -168,10 +171,12 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn symbols(&self) -> impl Iterator<Item = (DefId, SymbolUse)> + use<'a> {
-        let (mut rest, mut def) = (self.symbols, 0u32);
+        let (mut rest, mut def, mut used) = (self.symbols, 0u32, USUAL_USE);
         std::iter::from_fn(move || {
-            def = def.checked_add(varint::read(&mut rest)?)?;
-            Some((DefId(def), SymbolUse::unpack(*rest.split_off_first()?)))
+            let head = varint::read(&mut rest)?;
+            def = def.checked_add(head >> 1)?;
+            used = if head & 1 == 0 { used } else { *rest.split_off_first()? };
+            Some((DefId(def), SymbolUse::unpack(used)))
         })
     }
 }
@@ -196,10 +201,14 @@ impl TermsWriter {
         if symbols.is_empty() {
             return;
         }
-        let mut previous = 0;
+        let (mut previous, mut previous_use) = (0, USUAL_USE);
         for &(def, used) in symbols {
-            varint::write(&mut self.scratch, def.0 - std::mem::replace(&mut previous, def.0));
-            self.scratch.push(used.pack());
+            let differs = std::mem::replace(&mut previous_use, used.pack()) != used.pack();
+            varint::write(
+                &mut self.scratch,
+                (def.0 - std::mem::replace(&mut previous, def.0)) << 1 | u32::from(differs),
+            );
+            self.scratch.extend(differs.then(|| used.pack()));
         }
         varint::write(&mut self.entries, self.scratch.len() as u32);
         self.entries.append(&mut self.scratch);

@@ -32,6 +32,9 @@ use crate::embedded::Embedded;
 
 pub(crate) const UNKNOWN: ExprId = ExprId::NONE;
 
+/// A file of more tokens than this is mostly data, which gives few facts.
+const MOST_RESERVED: usize = 50_000;
+
 pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 
 /// What a walk is asked to read.
@@ -90,13 +93,13 @@ impl<'t> Builder<'t> {
             source,
             tokens,
             language: input.language,
-            tables: Tables::default(),
+            tables: Tables::for_tokens(tokens.count().min(MOST_RESERVED)),
             details: input.is_detailed.then(Box::default),
-            strings: FxHashMap::default(),
+            strings: FxHashMap::with_capacity_and_hasher(tokens.count().min(MOST_RESERVED) / 12, Default::default()),
             literals: FxHashMap::default(),
             null: UNKNOWN,
             scalars: FxHashMap::default(),
-            named: Vec::new(),
+            named: Vec::with_capacity(tokens.count().min(MOST_RESERVED) / 3),
             bound: FxHashMap::default(),
             frame: Frame::new(ScopeId::FILE),
             within: DefId::NONE,

@@ -40,6 +40,10 @@ impl Tokens {
         self.hashes.push(parts.fold(1, |so_far, part| mix(so_far, xxh3_64(part.as_bytes()))));
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.starts.len()
+    }
+
     /// Where the first token is that starts at `offset` or after it.
     pub(super) fn next_start(&self, offset: u32) -> Option<u32> {
         self.starts.get(self.starts.partition_point(|&start| start < offset)).copied()
