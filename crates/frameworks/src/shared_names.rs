@@ -10,10 +10,7 @@ use crate::writer::{Definition, Writer};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Shared<'s> {
-    Translation(&'s str),
-    Setting(&'s str),
     Environment(&'s str),
-    StyleClass(&'s str),
     Table(&'s str),
     /// A table and one of its columns.
     Column(&'s str, &'s str),
@@ -22,9 +19,9 @@ pub(crate) enum Shared<'s> {
 /// Why a file may define a name, the best reason first.
 #[derive(Clone, Copy)]
 pub(crate) enum Right {
-    /// It is there to list them: a schema, the default language's translations, `.env.example`.
+    /// It is there to list them: a schema does.
     Listing,
-    /// It declares it in passing: a model, another language's translations, a read with a default.
+    /// It declares it in passing: a model, or a read with a default.
     Declaration,
     /// It did once, as a migration does, or it only uses it.
     Mention,
@@ -33,22 +30,14 @@ pub(crate) enum Right {
 impl<'s> Shared<'s> {
     fn global(self) -> String {
         match self {
-            Self::Translation(key) => format!("translation:{key}"),
-            Self::Setting(key) => format!("setting:{key}"),
             Self::Environment(name) => format!("environment:{name}"),
-            Self::StyleClass(name) => format!("class:{name}"),
             Self::Table(table) => format!("table:{}", table.to_lowercase()),
             Self::Column(table, column) => format!("column:{table}.{column}").to_lowercase(),
         }
     }
 
     fn name(self) -> &'s str {
-        let (Self::Translation(name)
-        | Self::Setting(name)
-        | Self::Environment(name)
-        | Self::StyleClass(name)
-        | Self::Table(name)
-        | Self::Column(_, name)) = self;
+        let (Self::Environment(name) | Self::Table(name) | Self::Column(_, name)) = self;
         name
     }
 }

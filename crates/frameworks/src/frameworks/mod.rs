@@ -5,6 +5,7 @@ mod brokers;
 mod celery;
 mod diesel;
 mod django;
+mod environment;
 mod fastapi;
 mod flask;
 mod go_http;
@@ -35,6 +36,14 @@ pub(crate) static ALL: &[&Framework] = &[
     &celery::FRAMEWORK,
     &diesel::FRAMEWORK,
     &django::FRAMEWORK,
+    &environment::CSHARP,
+    &environment::GO,
+    &environment::JAVASCRIPT,
+    &environment::JVM,
+    &environment::PHP,
+    &environment::PYTHON,
+    &environment::RUBY,
+    &environment::RUST,
     &fastapi::FRAMEWORK,
     &flask::FRAMEWORK,
     &go_http::CHI,

@@ -13,6 +13,10 @@ impl Lines {
         Self(def.start_line, def.end_line)
     }
 
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
     pub fn len(self) -> u32 {
         self.1.saturating_add(1).saturating_sub(self.0)
     }
@@ -30,7 +34,7 @@ impl fmt::Display for Lines {
 
 /// In order, and as one where at most `gap` lines lie between.
 pub fn joined(mut ranges: Vec<Lines>, gap: u32) -> Vec<Lines> {
-    ranges.retain(|lines| lines.len() > 0);
+    ranges.retain(|lines| !lines.is_empty());
     ranges.sort_unstable();
     ranges.dedup_by(|next, kept| {
         let joins = next.0 <= kept.1.saturating_add(gap + 1);
