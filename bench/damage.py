@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Damage a project's TypeScript and JavaScript as half-finished edits do, and count what is still read.
 
-Each trial is a copy of one file, beside it, with one piece of damage. Its definitions and proven calls are compared with
-those of the sound file, but for the damaged line and what was cut off. A call counts only with its caller and target, so
-a function that has slipped into its neighbour loses its calls. What the sound file does not have is spurious.
+Each trial is a copy of one file, beside it, with one piece of damage. Its definitions and proven calls are compared
+with those of the sound file, but for the damaged line and what was cut off. A call counts only with its caller and
+target, so a function that has slipped into its neighbour loses its calls. What the sound file does not have is
+spurious.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ from pathlib import Path
 from product import Product, product
 
 SUFFIXES = {".ts", ".tsx", ".js", ".jsx"}
-DEFINITIONS = "MATCH (s) WHERE s.file CONTAINS '.trial' AND s.line > 0 RETURN s.file, s.line, s.name"
+DEFINITIONS = "MATCH (s:Symbol) WHERE s.file CONTAINS '.trial' RETURN s.file, s.line, s.name"
 CUT = "cut-off file"
 
 # The first group of each pattern is replaced.

@@ -79,9 +79,19 @@ fn damage_costs_nothing_around_it() {
 }
 
 #[test]
-fn a_stray_character_at_the_top_level_does_not_end_the_file() {
-    let texts = ["§", "\\", "# note", "'one", "1one", "/* one"]
-        .map(|stray| module("").replace("export class", &format!("{stray}\nexport class")));
+fn damage_at_the_top_level_does_not_end_the_file() {
+    let texts = [
+        "§",
+        "\\",
+        "# note",
+        "'one",
+        "1one",
+        "/* one",
+        "import { a from 'a';",
+        "import { a }",
+        "function f(): [A, B {\n  g();\n}",
+    ]
+    .map(|stray| module("").replace("export class", &format!("{stray}\nexport class")));
     for (text, found) in texts.iter().zip(calls(&project_of(&texts, "ts"), texts.len())) {
         assert_eq!(found, SOUND, "{text}");
     }

@@ -33,6 +33,7 @@ const VALID: &[(&str, &str)] = &[
 
 /// Each with the line of its one finding.
 const WRONG: &[(&str, &str, u32)] = &[
+    ("jsx", "const a = (\n  <div>\n    <p>one</b>\n  </div>\n);\n", 3),
     ("tsx", "const a = (\n  <div>\n    <p>one\n  </div>\n);\nnext();\n", 3),
     ("jsx", "const a = <p /><p />;\n", 1),
     ("js", "if (a) {\n  b();\n} else else {\n  c();\n}\n", 3),
@@ -42,6 +43,7 @@ const WRONG: &[(&str, &str, u32)] = &[
     ("ts", "class A {\n  b() {\n    c(1;\n  }\n}\n", 3),
     ("ts", "const a = `one;\nconst b = `two`;\n", 1),
     ("ts", "const a = <p>one</p>;\n", 1),
+    ("js", "function a() {\n  await b();\n}\n", 2),
     ("js", "a(b: 1);\n", 1),
     ("js", "a() + 1 = 2;\n", 1),
     ("js", "// @flow\nfunction a(b: ?C) {\n  d(b;\n}\n", 3),

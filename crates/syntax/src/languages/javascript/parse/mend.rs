@@ -226,6 +226,16 @@ impl Mender {
                 (!rest.contains('\n')).then_some((Span::new(span(at).start, span(at).start + rest.len() as u32), "")),
             );
         }
+        // An item that is left unfinished would else cost each of those after it.
+        let unfinished = before.first().and_then(|&last| self.outline.around(span(last).start).next());
+        let unfinished = unfinished.map(|item| self.outline.items[item].span);
+        edits.extend(
+            unfinished
+                .filter(|item| {
+                    self.tokens.get(at).is_some_and(|it| it.class != Class::Close && item.end <= it.span.start)
+                })
+                .map(|item| (item, "")),
+        );
         edits
     }
 

@@ -2,6 +2,9 @@
 //!
 //! A parser notices a missing `}` only at the end of the file. The indentation shows where it belongs.
 
+mod brackets;
+mod elements;
+
 use rutter_model::{Fault, GapKind, Span};
 
 use super::lexemes::{self, End};
@@ -10,9 +13,6 @@ use crate::builder::MAX_DEPTH;
 
 /// A closing bracket that matches none of so many open ones closes nothing.
 const MOST_SKIPPED: usize = 8;
-
-/// A block's end is looked for among so many of its own lines, so that many stray brackets in it stay cheap.
-const MOST_LINES: usize = 2048;
 
 const TOO_DEEP: (GapKind, &str) = (GapKind::TooDeep, "too many levels");
 
@@ -89,7 +89,7 @@ struct Frame<'t> {
     first_line: usize,
     /// The token before it.
     after: &'t str,
-    /// Where a block starts that cannot be inside it.
+    /// The first place that cannot be inside it.
     limit: Option<u32>,
     holds_function: bool,
     /// The `<` that may still be open in it.
@@ -238,6 +238,11 @@ impl<'t> Scanner<'t> {
         let end = lexemes::word(self.text, self.at);
         let (word, is_member) = (&self.text[self.at..end], self.previous().ends_with('.'));
         self.top_mut().holds_function |= matches!(word, "function" | "class");
+        // `import { a from "a"`
+        if word == "from" && self.text[end..].trim_start().starts_with(['"', '\'']) {
+            let before = self.previous_end();
+            self.top_mut().limit.get_or_insert(before);
+        }
         self.operand(end, Class::Word);
         self.expects_operand = !is_member && BEFORE_OPERAND.contains(&word);
     }
@@ -295,207 +300,10 @@ impl<'t> Scanner<'t> {
         let is_spaced = self.previous_end() < self.at as u32 && self.line_indent.is_none();
         let is_block = is_spaced && (!self.expects_operand || matches!(self.previous(), "(" | ">"));
         let (before, top) = (self.previous_end(), self.top_mut());
-        if is_block && top.nest == Nest::Round && !top.holds_function {
+        if is_block && matches!(top.nest, Nest::Round | Nest::Square) && !top.holds_function {
             top.limit.get_or_insert(before);
         }
         self.open(Nest::Curly, self.at + 1);
-    }
-
-    fn open_tag(&mut self) {
-        let end = lexemes::tag_name(self.text, self.at + 1);
-        self.open(Nest::Tag(&self.text[self.at + 1..end]), end);
-    }
-
-    fn in_tag(&mut self, name: &'t str) {
-        let (text, at, rest) = (self.text, self.at, self.rest());
-        let has_arguments = self.top().angles > 0;
-        match rest.as_bytes()[0] {
-            b'/' if self.skip_comment() => {}
-            b'/' if rest.starts_with("/>") => self.pop_frame(at + 2),
-            b'<' if self.top().opener.end == at as u32 => self.mark(),
-            b'{' => self.open_brace(),
-            b'"' | b'\'' => self.quoted(lexemes::attribute(text, at)),
-            _ if rest.starts_with(lexemes::is_in_word) => self.take(lexemes::tag_name(text, at), Class::Word),
-            _ if has_arguments => self.mark(),
-            b'>' => {
-                self.take(at + 1, Class::Mark);
-                self.enter_element(name);
-            }
-            b'<' => {
-                let fault = fault(GapKind::Unexpected, self.top().opener, "a tag lacks its `>`");
-                self.insert(self.previous_end(), format!("{ROOM}>"), Some(fault));
-                self.enter_element(name);
-            }
-            b')' | b'}' | b';' | b',' => self.abandon(),
-            _ => self.mark(),
-        }
-    }
-
-    fn enter_element(&mut self, name: &'t str) {
-        self.top_mut().nest = Nest::Element(name);
-        self.lines.truncate(self.top().first_line);
-    }
-
-    fn in_element(&mut self) {
-        let (at, rest) = (self.at, self.rest());
-        let is_outdented = self.lacks_end_tag && self.line_indent.is_some_and(|indent| indent <= self.top().indent);
-        match rest.as_bytes()[0] {
-            b'<' if rest.starts_with("</") => self.close_tag(),
-            b'<' => self.open_tag(),
-            b'{' => self.open_brace(),
-            b'}' => self.abandon(),
-            _ if is_outdented => self.abandon(),
-            b'>' => self.take(at + 1, Class::Mark),
-            _ => {
-                let prose = &rest[..rest.find(['<', '>', '{', '}', '\n']).unwrap_or(rest.len())];
-                self.take(at + prose.trim_end().len(), Class::Literal);
-            }
-        }
-    }
-
-    fn close_tag(&mut self) {
-        let name_end = lexemes::tag_name(self.text, self.at + 2);
-        let (nest, after) = (Nest::Element(&self.text[self.at + 2..name_end]), self.text[name_end..].trim_start());
-        let elements = self.frames.iter().rev().take(MOST_SKIPPED);
-        let skipped = elements.take_while(|it| matches!(it.nest, Nest::Element(_))).position(|it| it.nest == nest);
-        let end = after.strip_prefix('>').map(|after| self.text.len() - after.len());
-        let is_deeper = self.line_indent.is_some_and(|indent| indent > self.top().indent);
-        match (skipped, end) {
-            (_, None) => self.drop_until(name_end, Some((GapKind::Unexpected, "a tag lacks its `>`"))),
-            (Some(0), Some(end)) => self.pop_frame(end),
-            (None, Some(end)) if is_deeper => self.drop_until(end, Some((GapKind::Unexpected, "a tag closes nothing"))),
-            // The parser says that the names differ, and goes on.
-            (None, Some(end)) if nest != Nest::Element("") => self.pop_frame(end),
-            (None, Some(end)) => self.drop_until(end, Some((GapKind::Unexpected, "a tag closes nothing"))),
-            (Some(_), _) => self.abandon(),
-        }
-    }
-
-    fn open(&mut self, nest: Nest<'t>, end: usize) {
-        let (opener, after) = (self.until(end), self.previous());
-        self.take(end, Class::Open);
-        self.push_frame(nest, opener);
-        self.top_mut().after = after;
-    }
-
-    /// At a closing bracket. It may close another one first, and leave this one to be met again.
-    fn close(&mut self, nest: Nest<'t>) {
-        let fits = |frame: &Frame<'_>| frame.nest == nest || nest == Nest::Curly && frame.nest == Nest::Hole;
-        let skipped = self.frames[1..].iter().rev().take(MOST_SKIPPED).position(fits);
-        let (top, is_brace) = (self.top(), nest == Nest::Curly);
-        let indent = self.line_indent.unwrap_or(top.indent);
-        let is_surplus = match skipped {
-            None => true,
-            Some(0) => {
-                is_brace
-                    && self.missing_braces < 0
-                    && indent > top.indent
-                    && !self.rest()[1..].starts_with([')', ',', ']'])
-            }
-            // A block is left only where the layout shows it.
-            Some(_) => top.nest == Nest::Curly && self.lines.len() > top.first_line && self.outdent(top).is_none(),
-        };
-        let is_outer = is_brace && self.missing_braces > 0 && indent < top.indent && self.frames.len() > 2;
-        if !is_surplus && (skipped != Some(0) || is_outer) {
-            return self.abandon();
-        }
-        if top.nest == Nest::Hole && !is_surplus {
-            let opener = top.opener;
-            if self.previous_end() == opener.end {
-                self.insert(opener.end, "0".to_owned(), Some(fault(GapKind::Unexpected, opener, "`${}` is empty")));
-            }
-            self.scan.holes.push(Span::new(opener.end, self.at as u32));
-            self.pop_frame(self.at);
-            return self.template(Class::Mark, Class::Close);
-        }
-        self.scan.missing_braces -= isize::from(is_brace);
-        if is_surplus {
-            self.missing_braces += isize::from(is_brace && self.missing_braces < 0);
-            let cause = format!("`{}` closes nothing", &self.rest()[..1]);
-            match self.unopened_block().filter(|_| is_brace) {
-                Some(start) => {
-                    self.insert(
-                        start,
-                        " {".to_owned(),
-                        Some(fault(GapKind::Unexpected, self.until(self.at + 1), &cause)),
-                    );
-                    self.take(self.at + 1, Class::Close);
-                }
-                None => self.drop_until(self.at + 1, Some((GapKind::Unexpected, &cause))),
-            }
-        } else {
-            self.pop_frame(self.at + 1);
-        }
-    }
-
-    /// Where the `{` belongs for a `}` that starts this line: after the head above the lines that are indented further.
-    fn unopened_block(&self) -> Option<u32> {
-        let indent = self.line_indent?;
-        let lines = self.lines[self.top().first_line..].iter().rev().take(MOST_LINES);
-        let &(_, head_end) = lines.take_while(|(other, _)| *other > indent).last()?;
-        (!self.text[..head_end as usize].ends_with([';', ',', '{', '}'])).then_some(head_end)
-    }
-
-    /// The end of the last token before a line that is indented no further than `frame` starts.
-    fn outdent(&self, frame: &Frame<'_>) -> Option<u32> {
-        let lines = self.lines[frame.first_line..].iter().take(MOST_LINES).copied();
-        let mut lines = lines.chain(self.line_indent.map(|indent| (indent, self.previous_end())));
-        lines.find(|&(indent, _)| indent <= frame.indent).map(|(_, before)| before)
-    }
-
-    /// Closes the innermost bracket, which the text does not.
-    fn abandon(&mut self) {
-        let top = self.top();
-        let at = self.outdent(top).into_iter().chain(top.limit).min().unwrap_or(self.previous_end());
-        let at = at - u32::from(self.text[..at as usize].ends_with(','));
-        let (opener, nest) = (top.opener, top.nest);
-        let (closer, what) = match nest {
-            Nest::Round => (")".to_owned(), "`(`"),
-            Nest::Square => ("]".to_owned(), "`[`"),
-            Nest::Curly => ("}".to_owned(), "`{`"),
-            Nest::Hole => ("}`".to_owned(), "`${`"),
-            Nest::Tag(_) => ("/>".to_owned(), "a tag"),
-            Nest::Element(name) => (format!("</{name}>"), "an element"),
-        };
-        self.missing_braces -= isize::from(nest == Nest::Curly && self.missing_braces > 0);
-        self.scan.lacks_end_tag |= matches!(nest, Nest::Element(_));
-        self.expects_operand = false;
-        if self.leave_frame(at) {
-            // Where a text is cut off, the innermost bracket speaks for all.
-            let repeats = self.scan.patches.last().is_some_and(|last| last.span.end == at);
-            let fault = (!repeats).then(|| fault(GapKind::Unexpected, opener, &format!("{what} is never closed")));
-            self.insert(at, format!("{ROOM}{closer}"), fault);
-        }
-    }
-
-    fn push_frame(&mut self, nest: Nest<'t>, opener: Span) {
-        let (indent, first_line) = (self.statement_indent, self.lines.len());
-        let (after, limit, holds_function, angles) = Default::default();
-        self.frames.push(Frame { nest, opener, indent, first_line, after, limit, holds_function, angles });
-        self.expects_operand = true;
-    }
-
-    /// Ends the innermost bracket with the token that reaches to `end`, if that is any.
-    fn pop_frame(&mut self, end: usize) {
-        let (start, &Frame { nest, indent, first_line, after, .. }) = (self.at, self.top());
-        if start < end {
-            self.take(end, Class::Close);
-        }
-        self.lines.truncate(first_line);
-        self.statement_indent = self.statement_indent.min(indent);
-        self.expects_operand = nest == Nest::Curly || matches!(after, "if" | "for" | "while");
-        self.leave_frame(start as u32);
-    }
-
-    /// Blanks the contents, up to `end`, of a bracket that lies too deep. False if it lies within such a one.
-    fn leave_frame(&mut self, end: u32) -> bool {
-        let Some(frame) = self.frames.pop().filter(|_| self.frames.len() <= MAX_DEPTH) else { return false };
-        if self.frames.len() == MAX_DEPTH {
-            let span = Span::new(frame.opener.end, end);
-            let insertion = if matches!(frame.nest, Nest::Element(_)) { ">" } else { ROOM }.to_owned();
-            self.scan.patches.push(Patch { span, insertion, fault: Some(fault(TOO_DEEP.0, span, TOO_DEEP.1)) });
-        }
-        true
     }
 
     fn operand(&mut self, end: usize, class: Class) {
