@@ -207,7 +207,7 @@ fn likely_matches(view: &View, ranking: &Ranking, files: &[FileId]) -> Vec<Match
     const MOST_FILES: usize = 8;
     const FILE_FIT: i32 = 7;
     /// Even a file far behind has a chance that is worth a few short lines.
-    const LONG_SHOT: f32 = 0.005;
+    const LONG_SHOT: f32 = 0.02;
     const OWN_FIT: f32 = 6.3;
     /// BM25 weighs a long function down, but more that can be asked about happens in it.
     const SIZE: f32 = 1.25;

@@ -259,6 +259,13 @@ fn translations_fold_into_a_line() {
 
         ## menu.js: label 1
         1	const label = t("labels.paste");
+
+        ## locales/en.json: lines 1-5
+        1	{
+        2	  "labels": {
+        3	    "paste": "Paste"
+        4	  }
+        5	}
     "#]]
     .assert_eq(&explore(&project, "labels.paste"));
     assert_eq!(

@@ -70,6 +70,27 @@ fn the_frame_that_raised_comes_first_though_its_lines_have_moved() {
 }
 
 #[test]
+fn the_frame_that_raised_comes_first_when_the_message_is_the_runtimes_own() {
+    for case in RUNTIMES.map(|runtime| format!("{runtime}.crash")).iter().map(String::as_str).chain(["rust.test"]) {
+        let trace = printed(case).replace("cannot reserve 5 of tea: only 2 left in stock", "division by zero");
+        assert_reserve_leads(&ask(&program(case.split('.').next().unwrap(), 30), &trace), case);
+    }
+}
+
+#[test]
+fn a_cause_comes_before_its_effect_in_a_log() {
+    let log: String = printed("jvm.crash").lines().map(|line| format!("12:00:00 ERROR {line}\n")).collect();
+    assert_reserve_leads(&ask(&program("jvm", 0), &log), "jvm");
+}
+
+#[test]
+fn a_compiled_file_stands_for_its_source_and_another_languages_does_not() {
+    let project = Project::new(&[("src/stock.ts", "export function reserve(wanted: number) {\n  return wanted;\n}\n")]);
+    assert_reserve_leads(&ask(&project, "TypeError: no\n    at reserve (/app/dist/stock.js:40:3)"), "compiled");
+    assert_eq!(ask(&project, &printed("ruby.crash"))["frames"], json!([]));
+}
+
+#[test]
 fn a_compilers_error_leads_to_its_function() {
     for case in ["c.build", "jvm.build", "rust.build"] {
         assert_reserve_leads(&ask(&program(case.split('.').next().unwrap(), 0), &printed(case)), case);

@@ -138,7 +138,7 @@ fn source_goes_before_tests_and_only_what_changed_goes_again() {
     provider.run(&project, &["index"]);
     let texts = provider.take_texts();
     let at = |part| texts.iter().position(|text| text.contains(part)).unwrap();
-    assert!(at("send receipt") < at("test total"), "{texts:?}");
+    assert!(at("send receipt") < at("test cart"), "{texts:?}");
 
     project.write("shop/pricing.py", "def price_of(item):\n    return 0\n\n\ndef discount(item):\n    return 1\n");
     provider.run(&project, &["index"]);

@@ -70,9 +70,10 @@ fn summaries(view: &View, files: impl Iterator<Item = FileId>) -> Vec<Summary> {
     let mut summaries = Vec::new();
     for (area, file) in files {
         let facts = view.facts(file);
-        let defs = facts.def_ids().filter(|&def| is_worth_embedding(facts.def(def)));
-        // A path is all that a file with no symbols offers, which is worth a vector for templates and pages only.
-        let itself = (area != Area::Test && area != Area::Config).then_some(DefId::NONE);
+        // Tests are most of a project's symbols and seldom the answer, so a file of them has one vector.
+        let defs = facts.def_ids().filter(|&def| area != Area::Test && is_worth_embedding(facts.def(def)));
+        // A path is all that a file with no symbols offers, which is not worth a vector for settings and data.
+        let itself = (area != Area::Config).then_some(DefId::NONE);
         for symbol in itself.into_iter().chain(defs).map(|def| DefRef { file, def }) {
             let key = summary_parts(view, symbol)
                 .iter()

@@ -1,7 +1,7 @@
 //! The files that are scored in full: each signal of theirs, and the sum.
 
 use rustc_hash::FxHashMap;
-use rutter_graph::{FileKind, View};
+use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId};
 
 use super::clues::{Clue, Reason};
@@ -31,10 +31,8 @@ const FOR_FILES: Evidence =
 const FOR_SYMBOLS: Evidence =
     Evidence { frame: 0.6, message: 0.6, named: 0.3, reached: 0.3, votes: 0.14, phrases: 0.2 };
 
-// By how much of itself a file's score grows at most.
+/// By how much of itself a file's score grows at most.
 const CENTRALITY: f32 = 0.22;
-/// A template or a style sheet has no symbols or edges to gain by.
-const NO_CODE: f32 = 0.13;
 
 pub(super) struct Pool<'a> {
     pub(super) view: &'a View,
@@ -139,10 +137,7 @@ impl Pool<'_> {
             let itself = gathered.symbols.get(&DefRef { file: candidate.file, def: DefId::NONE });
             let evidence = Evidence { named: saturate(evidence.named), votes: votes * evidence.votes, ..evidence };
             let clues = evidence.weighed(FOR_FILES) + PATH_NAMED * itself.map_or(0.0, |it| it.named);
-            let no_code = if view.kind(candidate.file) == FileKind::Source { 0.0 } else { NO_CODE };
-            let prior = priors.of_file(view, candidate.file, candidate.area)
-                * (1.0 + CENTRALITY * centrality)
-                * (1.0 + no_code);
+            let prior = priors.of_file(view, candidate.file, candidate.area) * (1.0 + CENTRALITY * centrality);
             let score = prior * (words + clues);
             RankedFile {
                 file: candidate.file,

@@ -14,10 +14,13 @@ const DOCS_PRIOR: f32 = 0.5;
 const INDEX_FILE_PRIOR: f32 = 0.7;
 /// Nobody edits it, and its many small accessors bear the very words of a question. This is on top of its area's.
 const GENERATED_PRIOR: f32 = 0.35;
+/// A template or a style sheet has no symbols or edges for a short question to find it by.
+const NO_CODE_PRIOR: f32 = 1.13;
 
 pub(super) struct Priors {
     tests: f32,
     docs: f32,
+    is_report: bool,
 }
 
 impl Priors {
@@ -30,6 +33,7 @@ impl Priors {
         Self {
             tests: prior(&["test", "spec"], TEST_PRIOR),
             docs: prior(&["docs", "documentation", "readme"], DOCS_PRIOR),
+            is_report: question.is_report(),
         }
     }
 
@@ -46,7 +50,13 @@ impl Priors {
 
     pub(super) fn of_file(&self, view: &View, file: FileId, area: Area) -> f32 {
         let passing_on = if only_passes_on(view, file) { INDEX_FILE_PRIOR } else { 1.0 };
-        self.of(area) * passing_on * if view.info(file).is_vendored { GENERATED_PRIOR } else { 1.0 }
+        // A report's many words are found all over the tests and docs, and its fix is in the source.
+        let kind = match view.kind(file) {
+            _ if self.is_report => self.of(area),
+            FileKind::Source => 1.0,
+            _ => NO_CODE_PRIOR,
+        };
+        self.of(area) * kind * passing_on * if view.info(file).is_vendored { GENERATED_PRIOR } else { 1.0 }
     }
 
     pub(super) fn of_symbol(&self, row: SymbolRow, area: Area) -> f32 {

@@ -10,7 +10,7 @@ use crate::lexical::Lexicon;
 use crate::{Question, Similarities};
 
 /// What a standard deviation of similarity is worth, against one of the score by words.
-const SEMANTIC: f32 = 0.5;
+const SEMANTIC: f32 = 0.3;
 /// In standard deviations. Below it a symbol is no nearer than many, and is not a match.
 const NEAR: f32 = 1.0;
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paths::ForeignPath;
 use super::pattern;
 
 /// A longer line is data, and only its start is read for frames.
@@ -126,7 +127,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
         r"|(?:^|[ \[])(?:ERROR|FATAL|CRITICAL|WARN|WARNING)[\]:]* +(?<logged>.+)",
     )),
     excerpt: pattern(r"^(?:>? *(?<number>[0-9]+) *\|(?<text>.*)|-+> *(?<pointed>[0-9]+) (?<rest>.*))"),
-    heading: pattern(r"most recent call|^_{3,} .* _{3,}$|^goroutine [0-9]+ |^Caused by: |^\[cause\]: "),
+    heading: pattern(r"most recent call|^_{3,} .* _{3,}$|^goroutine [0-9]+ |Caused by: |\[cause\]: "),
 });
 
 /// What one line turned out to be.
@@ -195,11 +196,12 @@ impl FrameReader {
         }
         // A panic's place comes again below the frames that report it.
         for trace in &mut traces {
-            let below = (1..trace.len()).find(|&index| !trace[index].is_of_runtime());
-            if let Some(twin) =
-                below.filter(|&index| trace[0].line.is_some() && trace[index].place() == trace[0].place())
-            {
-                trace.drain(..twin);
+            let Some(below) = (1..trace.len()).find(|&index| !trace[index].is_of_runtime()) else { continue };
+            if trace[0].line.is_some() && trace[below].place() == trace[0].place() {
+                trace.drain(..below);
+            } else if trace[below].may_hold(&trace[0]) {
+                let named = trace.drain(1..=below).next_back().unwrap_or_default();
+                trace[0].fill_from(&named);
             }
         }
         let in_longer: FxHashSet<Frame> =
@@ -291,7 +293,7 @@ impl FrameReader {
         // pytest prints the message above the place that raised it.
         if is_heading || message.is_some() && expected != Expected::Message && !line.starts_with("E ") {
             self.end_trace();
-            self.is_cause |= line.starts_with("Caused by") || line.starts_with("[cause]");
+            self.is_cause |= line.contains("Caused by: ") || line.contains("[cause]: ");
             self.is_callee_first = line.contains("most recent call first");
         }
         if is_heading || message.is_some() {
@@ -368,6 +370,7 @@ impl Frame {
             };
         let mut names: Vec<String> = Vec::new();
         for piece in printed
+            .replace("[...]", "")
             .replace("->", ".")
             .replace("..ctor", ".constructor")
             .replace("<init>", "constructor")
@@ -404,6 +407,14 @@ impl Frame {
 
     pub(super) fn is_of_runtime(&self) -> bool {
         self.names.len() > 1 && RUNTIME_NAMESPACES.contains(&self.names[0].as_str())
+    }
+
+    /// Whether this function without a place is in the module of that place without a function.
+    fn may_hold(&self, site: &Self) -> bool {
+        let path = ForeignPath::new(&site.path);
+        let is_module =
+            self.names.iter().any(|name| name == path.stem()) || ["main", "lib", "mod"].contains(&path.stem());
+        self.path.is_empty() && site.names.is_empty() && !path.is_installed() && is_module
     }
 
     fn place(&self) -> Option<(String, u32)> {

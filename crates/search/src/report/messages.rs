@@ -7,6 +7,7 @@ use rutter_graph::{FileKind, View};
 use rutter_model::{DefId, DefRef, FileId};
 
 use super::Texts;
+use super::traces::function_at;
 use crate::lexical::Lexicon;
 use crate::question::is_function_word;
 use crate::words::{sole_term, words};
@@ -126,8 +127,7 @@ fn find_in(view: &View, texts: &Texts<'_>, symbol: DefRef, message: &[&str]) -> 
     let goes_on =
         rest.split(' ').filter(|piece| piece.starts_with(char::is_alphabetic)).count() > 1 && chain.words < LONG_MATCH;
     let line = text[..range.start + chain.start].matches('\n').count() as u32 + 1;
-    let facts = view.facts(symbol.file);
-    let def = if symbol.def == DefId::NONE { facts.def_at_line(line).unwrap_or(DefId::NONE) } else { symbol.def };
+    let def = function_at(view.facts(symbol.file), line).unwrap_or(DefId::NONE);
     (is_enough && !goes_on).then_some((chain.score(), DefRef { def, ..symbol }, line))
 }
 

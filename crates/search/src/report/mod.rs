@@ -62,6 +62,7 @@ impl Report {
             let read = frames.read(line);
             if let Some(message) = read.message {
                 report.errors.push(message.into());
+                report.code.extend(error_type(line).into_iter().flat_map(|name| [name, "\n"]));
             } else if !read.is_output {
                 report.add_text(line, in_fence);
             }
@@ -119,6 +120,11 @@ fn without_markup(text: &str) -> Cow<'_, str> {
         () if found.name("quote").is_some() => "\"",
         () => "",
     })
+}
+
+fn error_type(line: &str) -> Option<&str> {
+    let is_type = |word: &&str| ["Error", "Exception", "Warning"].iter().any(|end| word.ends_with(end) && word != end);
+    words(line).map(|(_, word)| word).find(is_type)
 }
 
 fn pattern(source: &str) -> Regex {
@@ -188,7 +194,7 @@ mod tests {
         let report = Report::parse(text).unwrap();
         assert_eq!(report.title, "Totals are wrong\n");
         assert_eq!(report.prose, "The page says \"nothing to pay for\" when I add a gift.\n");
-        assert_eq!(report.code, "for each in the cart: pass\ncart.add(gift)\n");
+        assert_eq!(report.code, "for each in the cart: pass\ncart.add(gift)\nKeyError\n");
         assert_eq!(report.messages(), ["no price for it", "nothing to pay for"]);
     }
 }

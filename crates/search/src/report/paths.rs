@@ -59,6 +59,15 @@ impl<'a> ForeignPath<'a> {
         self.components.last().copied().unwrap_or("")
     }
 
+    pub(super) fn stem(&self) -> &'a str {
+        self.name().split('.').next().unwrap_or("")
+    }
+
+    /// Whether a compiler may have written it from a file with another extension.
+    pub(super) fn may_be_compiled(&self) -> bool {
+        [".js", ".mjs", ".cjs", ".pyc"].iter().any(|extension| self.name().ends_with(extension))
+    }
+
     pub(super) fn is_installed(&self) -> bool {
         self.installed.is_some()
     }

@@ -96,12 +96,10 @@ impl Locator<'_> {
 
     fn file_by_path(&self, frame: &Frame, callee: Option<&Frame>) -> Option<FileId> {
         let (view, path) = (self.view, ForeignPath::new(&frame.path));
-        let stem = |name: &str| name.split('.').next().unwrap_or("").to_owned();
         let mut files = view.files_named(path.name());
-        if let (true, Some(name)) = (files.is_empty(), frame.names.last()) {
-            // It may have been compiled from a file with another extension.
+        if let (true, Some(name)) = (files.is_empty() && path.may_be_compiled(), frame.names.last()) {
             files.extend(view.definitions(name).iter().map(|symbol| symbol.file));
-            files.retain(|&file| stem(view.path(file).rsplit('/').next().unwrap_or("")) == stem(path.name()));
+            files.retain(|&file| ForeignPath::new(view.path(file)).stem() == path.stem());
             files.dedup();
         }
         let mut fitting: Vec<_> =
@@ -198,7 +196,8 @@ fn functions_named(facts: Facts<'_>, frame: &Frame) -> Vec<DefId> {
     found
 }
 
-fn function_at(facts: Facts<'_>, line: u32) -> Option<DefId> {
+/// The function around a line, or else the innermost definition.
+pub(super) fn function_at(facts: Facts<'_>, line: u32) -> Option<DefId> {
     let innermost = facts.def_at_line(line)?;
     facts.def_chain(innermost).find(|&def| facts.def(def).kind().is_executable()).or(Some(innermost))
 }
