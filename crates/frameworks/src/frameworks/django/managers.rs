@@ -16,7 +16,7 @@ const PARAMETER: &str = "_Model";
 
 pub(super) fn derive<'a>(writer: &mut Writer<'_, 'a>, class: &Class<'a>) {
     // `class Shelf(Manager.from_queryset(Books))`
-    let made = class.libraries.contains(&String::new()).then(|| writer.calls(&["from_queryset"])).unwrap_or_default();
+    let made = if class.libraries.contains(&String::new()) { writer.calls(&["from_queryset"]) } else { Vec::new() };
     let made = made.into_iter().find(|call| call.site.within == class.symbol.def);
     let copied = made.and_then(|call| class_named(writer, *call.term.positional().first()?));
     if copied.is_none() && !class.inherits(MANAGERS) && !class.inherits(QUERYSETS) {
@@ -114,7 +114,9 @@ fn manager_type<'a>(writer: &mut Writer<'_, 'a>, model: Symbol<'a>, made: Term<'
         _ => (Some(callee), None),
     };
     let own = manager.and_then(|manager| Class::named(writer, manager));
-    let is_manager = callee.name().ends_with("Manager") || own.as_ref().is_some_and(|it| it.inherits(MANAGERS));
+    // A base that `from_queryset` makes has no path.
+    let is_manager = callee.name().ends_with("Manager")
+        || own.as_ref().is_some_and(|it| it.inherits(MANAGERS) || it.inherits(&[""]));
     if queryset.is_none() && !is_manager {
         return None;
     }

@@ -1,7 +1,7 @@
 //! URL patterns: the lists that hold them, how those include each other, and the names of routes.
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Binding, BindingFlags, DefId, Endpoint, Expr, ExprId, Name, Role, ScopeId, Str};
+use rutter_model::{Binding, BindingFlags, CompoundKind, DefId, Endpoint, Expr, ExprId, Name, Role, ScopeId, Str};
 use rutter_resolve::Symbol;
 
 use super::views::{self, Served, View};
@@ -146,15 +146,15 @@ impl<'a> Urlconf<'a> {
         else {
             return;
         };
-        let route = untranslated(reader, route);
+        let route = default_text(reader, route);
         let path = if call.name == "path" { route } else { without_regex(&route) };
         let is_include = view.name() == "include" && python::is_call(view);
-        if !is_include && view.name() != "urls" && view.parts(rutter_model::CompoundKind::List).is_none() {
+        if !is_include && view.name() != "urls" && view.parts(CompoundKind::List).is_none() {
             return self.patterns.push((call, list.clone(), path, Some(View::read(reader, view))));
         }
         let mut included = if is_include { view.positional().first().copied().unwrap_or(view) } else { view };
         let mut namespaces = Vec::from_iter(string_argument(reader, view, 1, "namespace"));
-        if let Some([first, names @ ..]) = included.parts(rutter_model::CompoundKind::List).as_deref()
+        if let Some([first, names @ ..]) = included.parts(CompoundKind::List).as_deref()
             && names.first().is_some_and(|name| name.literal().is_some())
         {
             namespaces.extend(names.iter().filter_map(|&name| reader.string(name)));
@@ -226,10 +226,21 @@ fn lists<'a>(reader: &mut Reader<'_, 'a>, term: Term<'a>) -> Vec<UrlList> {
     }
 }
 
-/// `_("about/")` is that in the default language.
-fn untranslated<'a>(reader: &mut Reader<'_, 'a>, route: Term<'a>) -> String {
-    let is_translated = python::is_call(route) && reader.is(route, &["django.utils.translation.*"]);
-    reader.template(route.positional().first().copied().filter(|_| is_translated).unwrap_or(route))
+/// A route as it is in the default language, and where no condition changes a variable in it.
+fn default_text<'a>(reader: &mut Reader<'_, 'a>, route: Term<'a>) -> String {
+    if let Some(parts) = route.parts(CompoundKind::Joined) {
+        return parts.into_iter().map(|part| default_text(reader, part)).collect();
+    }
+    let plain = match route.expr() {
+        Expr::Call { .. } if reader.is(route, &["django.utils.translation.*"]) => route.positional().first().copied(),
+        Expr::Name { name, scope, at } => {
+            let row =
+                reaching(reader, name, scope, at).pop().map(|ordinal| route.file.bindings_named(name).at(ordinal));
+            row.filter(|row| at < row.until).map(|row| route.at(row.value)).filter(|value| value.literal().is_some())
+        }
+        _ => None,
+    };
+    reader.template(plain.unwrap_or(route))
 }
 
 /// A regular expression as `path` would have it. What is optional is left out.

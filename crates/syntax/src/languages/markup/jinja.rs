@@ -13,8 +13,9 @@ const KEYWORDS: &str =
 
 /// A comment, a tag, or a value to print. Django lets none of them span lines, but Jinja does.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let unread = ["comment", "verbatim", "raw"].map(|tag| format!(r"\{{%-?\s*{tag}\b.*?\{{%-?\s*end{tag}\b"));
-    Regex::new(&format!(r"(?s)\{{#[^\n]*?#\}}|{}|\{{%([^{{]*?)%\}}|\{{\{{([^{{}}]*)\}}\}}", unread.join("|"))).unwrap()
+    let unread = ["comment", "verbatim", "raw"].map(|tag| format!(r"\{{%-?\s*{tag}\b.*?(?:\{{%-?\s*end{tag}\b|\z)"));
+    Regex::new(&format!(r"(?s)\{{#[^\n]*?(?:#\}}|\n|\z)|{}|\{{%([^{{]*?)%\}}|\{{\{{([^{{}}]*)\}}\}}", unread.join("|")))
+        .unwrap()
 });
 
 /// A string, or a word with the sign before it and the parenthesis after it.
