@@ -77,6 +77,25 @@ fn damage_costs_no_definition_or_call_around_it() {
 }
 
 #[test]
+fn a_review_blocks_once_for_each_fault_and_names_its_cause() {
+    let project = Project::new(&[]);
+    project.git("init -q");
+    (10..)
+        .zip(DAMAGE)
+        .for_each(|(number, case)| project.write(&format!("m{number}.py"), SOUND.replace("DAMAGE", case.0)));
+    let errors = syntax_errors(&project);
+    for (number, (damage, cause)) in (10..).zip(DAMAGE) {
+        let own: Vec<_> = errors.iter().filter(|error| error["file"] == format!("m{number}.py")).collect();
+        let is_right = |error: &Value| {
+            error["severity"] == "high"
+                && error["message"].as_str().unwrap().contains(cause)
+                && (5..=5 + damage.matches('\n').count() as u64).contains(&error["line"].as_u64().unwrap())
+        };
+        assert!(matches!(own[..], [only] if is_right(only)), "{damage}: {own:?}");
+    }
+}
+
+#[test]
 fn every_version_of_python_3_passes_and_so_does_python_2_that_was_there() {
     let old = "def tax(): pass\ndef pay():\n    try:\n        print 'tax', tax()\n    except IOError, tax:\n        print `tax`\n";
     let project = Project::new(&[("old.py", old)]);
