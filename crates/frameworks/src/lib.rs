@@ -11,8 +11,10 @@
 
 mod announce;
 mod chains;
+mod conventions;
 mod framework;
 mod frameworks;
+mod inflection;
 mod reader;
 mod routing;
 mod shared_names;

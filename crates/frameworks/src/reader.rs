@@ -134,7 +134,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.calls_if(|_| true)
     }
 
-    fn calls_if(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Call<'a>> {
+    pub(crate) fn calls_if(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Call<'a>> {
         let home = self.home();
         let calls = home.refs().iter().filter(|it| it.role() == Role::Call && is_wanted(home.str(it.name)));
         let call = |it: rutter_model::Ref| Call {

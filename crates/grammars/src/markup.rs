@@ -4,17 +4,13 @@ use rutter_syntax::Language;
 
 use crate::{repairs, signs};
 
-pub(crate) static LANGUAGES: [Language; 11] = [
+pub(crate) static LANGUAGES: [Language; 10] = [
     language!("asciidoc", Outline, arborium_asciidoc::language()).extensions(&[".adoc", ".asciidoc"]).is_document(true),
     language!("dot", Outline, arborium_dot::language())
         .extensions(&[".dot", ".gv"])
         .only_if(signs::graphviz)
         .is_document(true),
     language!("ejs", Syntax, tree_sitter_embedded_template::LANGUAGE).extensions(&[".ejs"]).is_document(true),
-    language!("erb", Syntax, tree_sitter_embedded_template::LANGUAGE)
-        .aliases(&["html+erb"])
-        .extensions(&[".erb"])
-        .is_document(true),
     language!("handlebars", Outline, tree_sitter_handlebars::LANGUAGE)
         .extensions(&[".hbs", ".handlebars", ".mustache"])
         .repairs(repairs::documents::HANDLEBARS)

@@ -78,37 +78,6 @@ pub(super) const CLIENTS: &[&str] = &["axios", "client", "requests", "httpx", "s
 const VERBS: &str = "get post put patch delete head options";
 const EXPRESS: &[(&str, Rule)] = &[(VERBS, Route), ("all", Route), ("route", Group), ("use", Mount)];
 
-const RAILS_ACTIONS: &[(&str, &str, &str)] = &[
-    ("index", "GET", ""),
-    ("create", "POST", ""),
-    ("new", "GET", "new"),
-    ("show", "GET", ":id"),
-    ("edit", "GET", ":id/edit"),
-    ("update", "PATCH", ":id"),
-    ("update", "PUT", ":id"),
-    ("destroy", "DELETE", ":id"),
-];
-const RAILS_SINGULAR_ACTIONS: &[(&str, &str, &str)] = &[
-    ("create", "POST", ""),
-    ("new", "GET", "new"),
-    ("show", "GET", ""),
-    ("edit", "GET", "edit"),
-    ("update", "PATCH", ""),
-    ("update", "PUT", ""),
-    ("destroy", "DELETE", ""),
-];
-/// The last two are pages, which an API lacks.
-const LARAVEL_ACTIONS: &[(&str, &str, &str)] = &[
-    ("index", "GET", ""),
-    ("store", "POST", ""),
-    ("show", "GET", "{id}"),
-    ("update", "PUT", "{id}"),
-    ("update", "PATCH", "{id}"),
-    ("destroy", "DELETE", "{id}"),
-    ("create", "GET", "create"),
-    ("edit", "GET", "{id}/edit"),
-];
-
 /// The first whose rule fits a call has it. Next.js, whose routes are files, is in `pages`.
 pub(super) static FRAMEWORKS: &[Framework] = &[
     Framework::new(
@@ -129,36 +98,6 @@ pub(super) static FRAMEWORKS: &[Framework] = &[
     ),
     Framework::new("Express", Some(LanguageId::JavaScript), &["express"], EXPRESS),
     Framework::new("Express", Some(LanguageId::JavaScript), &["app", "router"], EXPRESS).on(&["app", "router"]),
-    Framework::new(
-        "Rails",
-        Some(LanguageId::Ruby),
-        &["draw"],
-        &[
-            (VERBS, RelativeRoute),
-            ("match root", RelativeRoute),
-            ("resources", Resources(RAILS_ACTIONS)),
-            ("resource", Resources(RAILS_SINGULAR_ACTIONS)),
-            ("namespace scope collection", Mount),
-        ],
-    )
-    .on(&[""]),
-    Framework {
-        file_prefix: Some(("routes/api.php", "api")),
-        ..Framework::new(
-            "Laravel",
-            Some(LanguageId::Php),
-            &["Route"],
-            &[
-                (VERBS, RelativeRoute),
-                ("any match", RelativeRoute),
-                ("resource", Resources(LARAVEL_ACTIONS)),
-                ("apiResource", Resources(LARAVEL_ACTIONS.split_at(6).0)),
-                ("prefix", Group),
-                ("group", Mount),
-            ],
-        )
-        .on(&["route"])
-    },
     Framework::new("fetch", Some(LanguageId::JavaScript), &["fetch"], &[("fetch", Request)]).on(&[
         "",
         "window",

@@ -10,14 +10,17 @@ mod fastapi;
 mod flask;
 mod go_http;
 mod kotlin_http;
+mod laravel;
 mod lombok;
 mod mediatr;
 mod pytest;
 mod python;
 mod python_classes;
 mod python_clients;
+mod rails;
 mod rust_http;
 mod spring;
+mod symfony;
 mod templates;
 
 use crate::framework::Framework;
@@ -52,15 +55,18 @@ pub(crate) static ALL: &[&Framework] = &[
     &go_http::NET_HTTP,
     &kotlin_http::KTOR,
     &kotlin_http::RETROFIT,
+    &laravel::FRAMEWORK,
     &lombok::FRAMEWORK,
     &mediatr::FRAMEWORK,
     &pytest::FRAMEWORK,
     &python_classes::FRAMEWORK,
     &python_clients::FRAMEWORK,
+    &rails::FRAMEWORK,
     &rust_http::ACTIX,
     &rust_http::AXUM,
     &rust_http::REQWEST,
     &rust_http::ROCKET,
     &spring::FRAMEWORK,
+    &symfony::FRAMEWORK,
     &templates::FRAMEWORK,
 ];

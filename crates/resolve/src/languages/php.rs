@@ -18,6 +18,7 @@ impl Rules for Php {
             iterate: &[&["getIterator", "current"], &["current"]],
             index: "offsetGet",
             call: "__invoke",
+            deref: "__target__",
             sealed: &["Scalar"],
             ..Traits::DEFAULT
         }
@@ -38,8 +39,8 @@ impl Rules for Php {
                 let path = [around, class.name().text].join(".");
                 engine.namespace_member(from, engine.text(path.trim_start_matches('.').to_owned().into()), name, want)
             }
-            // No string or array has members, so the value is not what it was inferred to be.
-            _ => of.builtin().map(|_| Meaning::UNKNOWN),
+            // No string or array has members, so the value is not what it was inferred to be. A framework's type has.
+            _ => of.builtin().filter(|name| !name.starts_with('_')).map(|_| Meaning::UNKNOWN),
         }
     }
 

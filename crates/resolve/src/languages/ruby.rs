@@ -11,7 +11,14 @@ pub(super) struct Ruby;
 
 impl Rules for Ruby {
     fn traits(&self) -> &Traits {
-        &Traits { implicit_this: true, dynamic: true, companions: true, separate_statics: true, ..Traits::DEFAULT }
+        &Traits {
+            implicit_this: true,
+            dynamic: true,
+            companions: true,
+            separate_statics: true,
+            deref: "__target__",
+            ..Traits::DEFAULT
+        }
     }
 
     fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
@@ -37,7 +44,7 @@ impl Rules for Ruby {
         }
     }
 
-    /// A method that is defined at the top level is one of every object's own.
+    /// A method that is defined at the top level is one of every object's own, and the project may reopen a class of the prelude.
     fn undeclared_member<'a>(
         &self,
         engine: &mut Engine<'a>,
@@ -46,6 +53,11 @@ impl Rules for Ruby {
         name: Name<'a>,
         want: Want,
     ) -> Option<Meaning<'a>> {
+        if let Some(class) = if let Ty::Type(instance) = of { instance.builtin() } else { of.builtin() } {
+            let reopened = engine.namespace_member(from, "", Name::new(class), Want::Value)?.ty;
+            let receiver = if matches!(of, Ty::Type(_)) { reopened } else { reopened.instantiated() };
+            return engine.declared_member(receiver, name, want);
+        }
         let is_self = matches!(of, Ty::Param(..) | Ty::Type(Ty::Param(..)));
         if is_self && want == Want::Call { engine.namespace_member(from, "", name, want) } else { None }
     }

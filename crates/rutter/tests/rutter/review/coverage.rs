@@ -56,11 +56,11 @@ fn a_language_with_no_rules_is_named_in_every_format_and_can_be_excluded() {
     let project = shop();
     project.write("run.pl", "eval($q);\n");
     project.write("run.nim", "echo 1\n");
-    project.write("page.erb", "<p>\n<%= eval(q) %></p>\n");
+    project.write("page.ejs", "<p>\n<%= eval(q) %></p>\n");
     let done = project.try_run(&["review"]);
     assert_eq!(done.code, 1);
     expect![[r#"
-        Not checked: page.erb:2: it holds code that no rule reads
+        Not checked: page.ejs:2: it holds code that no rule reads
         Not checked: run.nim: the rules do not know its language
         Not checked: run.pl: the rules do not know perl
         INCOMPLETE: 0 findings in 3 changed files, 0 blocking; 3 files not checked.
@@ -69,7 +69,7 @@ fn a_language_with_no_rules_is_named_in_every_format_and_can_be_excluded() {
     let sarif: serde_json::Value = serde_json::from_str(&project.try_run(&["review", "--sarif"]).stdout).unwrap();
     assert_eq!(column(&sarif["runs"][0]["results"], "ruleId"), ["not-checked"; 3]);
     assert!(
-        project.run(&["review", "--exclude", "run.*", "--exclude", "page.erb"]).contains("run.pl (it is excluded)")
+        project.run(&["review", "--exclude", "run.*", "--exclude", "page.ejs"]).contains("run.pl (it is excluded)")
     );
 }
 

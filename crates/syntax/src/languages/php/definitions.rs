@@ -129,9 +129,17 @@ fn signature<'t>(b: &mut Builder<'t>, node: Node<'t>, comment: &'t str) {
         let supertypes = b.this_super();
         let inherited = b.implied_call(supertypes, node.field("name").text(), &[]);
         b.result(inherited);
-    } else {
+    } else if !returns_a_name(node) {
         b.result_type(result);
     }
+}
+
+/// Whether its whole body gives one string or the name of a class, which says more than `string` does.
+fn returns_a_name(function: Node<'_>) -> bool {
+    let statement = function.field("body").children().find(|part| !part.is("comment"));
+    let value = statement.filter(|it| it.is("return_statement")).map_or(function.absent(), Node::first);
+    let is_class = value.is("class_constant_access_expression") && value.last().text() == "class";
+    function.field("return_type").text() == "string" && (value.is("string") || is_class)
 }
 
 /// `comment` is that of its function, which starts at the offset `at`.

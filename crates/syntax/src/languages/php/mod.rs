@@ -1,5 +1,6 @@
 //! PHP. A namespace's backslashes are read as dots, and a variable keeps its `$` while a property does not.
 
+mod blade;
 mod conventions;
 mod definitions;
 mod docs;
@@ -11,6 +12,7 @@ mod variables;
 
 use rutter_model::{DefId, ExprId};
 
+pub(super) use self::blade::BLADE;
 use crate::builder::{Builder, PRELUDE, UNKNOWN};
 use crate::tree::Node;
 use crate::{Language, Level, Lexicon};

@@ -1,6 +1,6 @@
 //! Calls, with a receiver and parentheses or without.
 
-use rutter_model::{Expr, ExprId, Kind, Role, ScopeKind};
+use rutter_model::{Expr, ExprId, Kind, Param, Role, ScopeKind};
 
 use super::definitions::symbol_name;
 use super::values::{operands, pair_value};
@@ -33,7 +33,7 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         receiver(b)
     };
     let args = arguments(b, list, base, name.text());
-    b.visit(node.field("block"));
+    let block = b.visit(node.field("block"));
     match name.text() {
         "class" if args.is_empty() => b.type_of(base),
         keyword @ ("raise" | "fail") if !written.exists() => {
@@ -47,12 +47,27 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "new" if is_class(written) => construct(b, written, name, base, &args),
         _ if !written.exists() && !b.is_within(ScopeKind::Type) => {
             let callee = b.name(name);
-            b.call(callee, &args)
+            let result = b.call(callee, &args);
+            give_block(b, result, block);
+            result
         }
         method => {
             let result = call_named(b, base, method, name, &args);
+            give_block(b, result, block);
             if matches!(method, "dup" | "clone" | "freeze" | "tap") { b.cast(base, base) } else { result }
         }
+    }
+}
+
+/// A block goes to a copy of its call that has it for a last argument, since it does not count among the call's own.
+fn give_block(b: &mut Builder<'_>, call: ExprId, block: ExprId) {
+    if let (Expr::Call { callee, args }, Expr::Function(_)) = (b.read(call), b.read(block)) {
+        let last = Expr::Named { name: b.str(Param::TRAILING), value: block };
+        let mut all = Exprs::from_slice(b.items(args));
+        all.push(b.expr(last));
+        let whole = Expr::Call { callee, args: b.list(&all) };
+        let whole = b.expr(whole);
+        b.expect(block, whole);
     }
 }
 

@@ -179,13 +179,17 @@ fn parameters<'t>(b: &mut Builder<'t>, list: Node<'t>) {
             _ => optional,
         };
         b.visit(default);
+        let mut value = UNKNOWN;
         if !parameter.is("block_parameter") {
-            b.unbound_param(name, UNKNOWN, flags);
+            let given = b.unbound_param(name, UNKNOWN, flags);
             b.param_written(list.absent(), default);
+            if list.is("block_parameters") && parameter.is("identifier") {
+                value = given;
+            }
         }
         let names = if default.exists() { parameter.field("name") } else { parameter };
         for name in names.descendants().filter(|part| part.is("identifier")) {
-            b.local(name.text(), UNKNOWN, 0);
+            b.local(name.text(), value, 0);
         }
     }
 }

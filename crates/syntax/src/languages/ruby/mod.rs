@@ -3,6 +3,8 @@
 mod calls;
 mod conventions;
 mod definitions;
+mod erb;
+mod prelude;
 mod repair;
 mod signs;
 mod values;
@@ -10,7 +12,8 @@ mod variables;
 
 use rutter_model::{CompoundKind, DefFlags, DefId, ExprId};
 
-use crate::builder::{Builder, UNKNOWN};
+pub(super) use self::erb::ERB;
+use crate::builder::{Builder, PRELUDE, UNKNOWN};
 use crate::tree::Node;
 use crate::{Language, Lexicon};
 
@@ -21,10 +24,12 @@ pub(super) static RUBY: Language = Language::new("ruby", || tree_sitter_ruby::LA
     .extensions(&[".rb", ".rake", ".gemspec", ".ru"])
     .repairs(repair::RULES)
     .file_names(&["Rakefile", "Gemfile"])
-    .interpreters(&["ruby", "jruby"]);
+    .interpreters(&["ruby", "jruby"])
+    .prelude(include_str!("prelude.stub"));
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
+        "program" if node.first().text() == PRELUDE => prelude::read(b, node),
         // A file that is broken throughout has an error for its root.
         _ if !node.parent().exists() => b.namespace(DefId::NONE, "", |b| _ = b.visit_children(node)),
         "class" | "module" => definitions::class(b, node),

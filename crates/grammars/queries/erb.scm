@@ -1,1 +1,0 @@
-; An ERB template has no definitions.
