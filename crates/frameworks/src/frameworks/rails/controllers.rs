@@ -19,6 +19,11 @@ fn topic(path: &str) -> String {
     format!("Rails controller {}", path.replace('_', "").replace('.', "/").to_lowercase())
 }
 
+/// The topic under which a route names an action. A file that is drawn does not know its modules, so they are left out.
+pub(super) fn routed(controller: &str, action: &str) -> String {
+    format!("{}#{action}", topic(controller.rsplit('/').next().unwrap_or(controller)))
+}
+
 pub(super) fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
     for class in classes(reader).into_iter().filter(|it| it.row().is_some_and(|def| def.kind() == Kind::Class)) {
         if let Some(path) = class.file.qualified_name(class.def).strip_suffix("Controller") {
@@ -48,12 +53,11 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
             continue;
         }
         for action in public_methods(writer, class) {
-            let filters = filters(writer, class, action.name().text);
-            // A filter that is public is no action.
-            if filters.iter().any(|(name, _)| name == action.name().text) {
+            let (controller, name) = (class.name().text.trim_end_matches("Controller"), action.name().text);
+            if writer.announced(&routed(controller, name)).is_empty() {
                 continue;
             }
-            for (name, _) in filters {
+            for (name, _) in filters(writer, class, name) {
                 writer.member(class, &name).into_iter().for_each(|filter| writer.runs(start_of(action), filter));
             }
         }

@@ -21,6 +21,7 @@ const MOST_FORMS: usize = 8;
 pub(super) fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
     let (file, drawn) = (reader.own(DefId::NONE), Mapper::draw(reader, Scope::default()));
     for route in drawn.routes {
+        out.add(&controllers::routed(&route.controller, &route.action), Announcement::default());
         if let Some(name) = route.name {
             let texts = forms(&route.path).into_iter().take(1).collect();
             out.add(&format!("Rails route {name}"), Announcement { texts, ..Announcement::of(file) });
