@@ -76,39 +76,6 @@ impl Framework {
 pub(super) const CLIENTS: &[&str] = &["axios", "client", "requests", "httpx", "session"];
 
 const VERBS: &str = "get post put patch delete head options";
-const EXPRESS: &[(&str, Rule)] = &[(VERBS, Route), ("all", Route), ("route", Group), ("use", Mount)];
 
-/// The first whose rule fits a call has it. Next.js, whose routes are files, is in `pages`.
-pub(super) static FRAMEWORKS: &[Framework] = &[
-    Framework::new(
-        "NestJS",
-        Some(LanguageId::JavaScript),
-        &["nestjs"],
-        &[
-            ("Controller Get Post Put Patch Delete Head Options All", Annotation(ANY)),
-            ("setGlobalPrefix", GlobalPrefix),
-            ("EventPattern MessagePattern", Subscribe),
-        ],
-    ),
-    Framework::new(
-        "Fastify",
-        Some(LanguageId::JavaScript),
-        &["fastify"],
-        &[(VERBS, Route), ("all route", Route), ("register", Mount)],
-    ),
-    Framework::new("Express", Some(LanguageId::JavaScript), &["express"], EXPRESS),
-    Framework::new("Express", Some(LanguageId::JavaScript), &["app", "router"], EXPRESS).on(&["app", "router"]),
-    Framework::new("fetch", Some(LanguageId::JavaScript), &["fetch"], &[("fetch", Request)]).on(&[
-        "",
-        "window",
-        "globalthis",
-    ]),
-    Framework::new("axios", Some(LanguageId::JavaScript), &["axios"], &[("axios", Request)]),
-    Framework::new(
-        "axios",
-        Some(LanguageId::JavaScript),
-        &["axios", "api", "apiClient", "client", "http", "httpClient"],
-        &[(VERBS, Request), ("request", Request), ("create", NewClient)],
-    )
-    .on(&["axios", "api", "client", "http", "instance"]),
-];
+/// The first whose rule fits a call has it.
+pub(super) static FRAMEWORKS: &[Framework] = &[];

@@ -12,7 +12,6 @@ mod handlers;
 mod lookup;
 mod matcher;
 mod mounts;
-mod pages;
 mod scan;
 mod scanner;
 mod strings;

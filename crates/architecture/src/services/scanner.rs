@@ -13,7 +13,7 @@ use rutter_search::files_with_any;
 use super::frameworks::{FRAMEWORKS, Framework};
 use super::grpc::{self, Contract, Sides};
 use super::mounts::{self, Findings};
-use super::{Route, Services, derived, pages, scan};
+use super::{Services, derived, scan};
 use crate::reader::{Reader, reading};
 
 type Candidates = BTreeMap<FileId, Vec<&'static Framework>>;
@@ -24,7 +24,6 @@ pub struct Scanner {
     users: Vec<PerFile<()>>,
     scanned: FxHashMap<FileId, Arc<Findings>>,
     scanned_at: Bookmark,
-    pages: PerFile<Vec<Route>>,
     contracts: PerFile<Vec<Contract>>,
     contract_users: BTreeMap<Contract, PerFile<Sides>>,
 }
@@ -55,8 +54,6 @@ impl Scanner {
         reading(self, view, read, |scanner, read| {
             let candidates = scanner.candidates(view);
             let mut services = mounts::join(view, &scanner.scan(view, read, candidates));
-            let pages = scanner.pages.get(view, || files_with_any(view, pages::WORDS), |it| pages::routes(view, it));
-            services.routes.extend(pages.values().flatten().cloned());
             scanner.contract_users.retain(|known, _| contracts.contains(known));
             for contract in contracts {
                 for (&file, &sides) in scanner.users_of(contract, view, read) {

@@ -9,6 +9,7 @@ mod environment;
 mod fastapi;
 mod flask;
 mod go_http;
+mod javascript;
 mod kotlin_http;
 mod laravel;
 mod lombok;
@@ -53,6 +54,18 @@ pub(crate) static ALL: &[&Framework] = &[
     &go_http::ECHO,
     &go_http::GIN,
     &go_http::NET_HTTP,
+    &javascript::bullmq::FRAMEWORK,
+    &javascript::express::FRAMEWORK,
+    &javascript::fastify::FRAMEWORK,
+    &javascript::file_routes::NEXT,
+    &javascript::file_routes::NUXT,
+    &javascript::file_routes::SVELTEKIT,
+    &javascript::injection::ANGULAR,
+    &javascript::injection::NEST,
+    &javascript::libraries::FRAMEWORK,
+    &javascript::nest::FRAMEWORK,
+    &javascript::requests::FRAMEWORK,
+    &javascript::tiptap::FRAMEWORK,
     &kotlin_http::KTOR,
     &kotlin_http::RETROFIT,
     &laravel::FRAMEWORK,

@@ -275,4 +275,8 @@ impl<'a> Engine<'a> {
             None => Ty::Foreign(Name::new(name), self.slice(args), self.root_path(name)),
         }
     }
+
+    pub(crate) fn has_builtin(&self, name: &str) -> bool {
+        self.prelude.is_some_and(|prelude| !prelude.bindings_of(Name::new(name)).is_empty())
+    }
 }

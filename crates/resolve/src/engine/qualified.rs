@@ -1,6 +1,7 @@
 //! The qualified paths of what lies outside the project, spelled as `docs/languages.md` says.
 //!
-//! A path rides along with a meaning or a type, and never bears on what a name resolves to.
+//! A path rides along with a meaning or a type, and bears on what a name resolves to only where a language
+//! describes a library by its package.
 
 use rustc_hash::FxHashMap;
 use rutter_model::{Expr, ExprId, Name, PathId};
@@ -75,6 +76,12 @@ impl<'a> Engine<'a> {
         let Some(owner) = owner.get() else { return owner };
         let text = self.rules.spelling(name.text);
         self.paths.push(owner, if text.len() == name.text.len() { name } else { Name::new(text) })
+    }
+
+    /// The module or name that a path starts with.
+    pub(crate) fn path_root(&self, path: Qualified) -> &'a str {
+        let segment = |path: Qualified| self.paths.segments.get(path.index());
+        std::iter::successors(segment(path), |inner| segment(inner.parent)).last().map_or("", |root| root.text)
     }
 
     pub(super) fn result_path(&mut self, callee: Qualified) -> Qualified {

@@ -1,10 +1,12 @@
 //! JavaScript and TypeScript: a module is a file, and a script's names are global.
 
+mod aliases;
+mod described;
 mod files;
 mod packages;
 mod tsconfig;
 
-use rutter_model::{Binding, BindingFlags, Evidence, Expr, Facts, Key, LanguageId, Name, ScopeId};
+use rutter_model::{Binding, BindingFlags, Evidence, Expr, ExprId, Facts, Key, LanguageId, Name, ScopeId};
 
 use crate::engine::{END, Engine};
 use crate::rules::{Rules, Traits};
@@ -40,15 +42,16 @@ impl Rules for JavaScript {
         let found = match specifier {
             "" => Some(from.file),
             _ if is_relative => files::relative(engine, paths::folder(from.file.path()), specifier),
-            _ => {
-                tsconfig::mapped(engine, from.file, specifier).or_else(|| packages::named(engine, from.file, specifier))
-            }
+            _ => tsconfig::mapped(engine, from.file, specifier)
+                .or_else(|| aliases::mapped(engine, from.file, specifier))
+                .or_else(|| packages::named(engine, from.file, specifier)),
         };
         // No package has such a name, so it is an alias that only a bundler knows.
         let is_alias = ["@/", "~", "#", "$", "/"].iter().any(|start| specifier.starts_with(start));
+        let is_sveltekit = ["$app/", "$env/"].iter().any(|start| specifier.starts_with(start));
         match found {
             Some(file) => engine.file_module(file),
-            None if (is_relative || is_alias) && !files::is_asset(specifier) => Meaning::UNKNOWN,
+            None if (is_relative || is_alias && !is_sveltekit) && !files::is_asset(specifier) => Meaning::UNKNOWN,
             None if packages::is_own(engine, specifier) => Meaning::UNKNOWN,
             None => engine.external(Name::new(specifier)),
         }
@@ -74,6 +77,9 @@ impl Rules for JavaScript {
         name: Name<'a>,
         want: Want,
     ) -> Option<Meaning<'a>> {
+        if let Some(found) = described::member(engine, of, name, want) {
+            return Some(found);
+        }
         let place = match of {
             Ty::Function(_) if matches!(name.text, "apply" | "bind" | "call") => {
                 return Some(Meaning::outside(Ty::Unknown));
@@ -92,12 +98,25 @@ impl Rules for JavaScript {
         (whole.ty == of).then(|| engine.exported_member(place.file.top(), name, want))?
     }
 
+    fn callee<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        file: File<'a>,
+        call: ExprId,
+        named: Meaning<'a>,
+    ) -> Option<Meaning<'a>> {
+        matches!(file.expr(call), Expr::Call { .. }).then(|| described::callee(engine, named))?
+    }
+
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
         if from.file.is_prelude() {
             return engine.external(name);
         }
         if let Some(declared) = engine.namespace_member(from.file, "", name, want) {
             return declared;
+        }
+        if let Some(imported) = aliases::automatic(engine, from.file, name, want) {
+            return imported.by(Evidence::Import);
         }
         let scripts = engine.providers(global_key(name.text));
         let found: Vec<_> = scripts
@@ -123,6 +142,7 @@ impl Rules for JavaScript {
     }
 
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
+        aliases::publish(path, facts, keys);
         if paths::file_name(path) == "package.json" {
             keys.extend(packages::published(facts));
         } else if is_script(facts) {

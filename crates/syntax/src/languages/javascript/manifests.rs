@@ -1,4 +1,4 @@
-//! `package.json` and `tsconfig.json`: the settings that say which file an import means.
+//! `package.json` and `tsconfig.json`: the settings that say which file an import means, and which packages are used.
 
 use serde_json::Value;
 
@@ -41,6 +41,8 @@ pub(super) fn parse(text: &str) -> Value {
 fn package(text: &str) -> Vec<(String, String)> {
     let (json, mut settings) = (parse(text), Settings::default());
     settings.add("name", &json["name"]);
+    let tables = ["dependencies", "devDependencies"].into_iter().filter_map(|table| json[table].as_object());
+    settings.0.extend(tables.flatten().map(|(name, _)| ("dependencies".to_owned(), name.clone())));
     settings.add_patterns("imports", &json["imports"]);
     if json["exports"].as_object().is_some_and(|table| table.keys().any(|key| key.starts_with('.'))) {
         settings.add_patterns("exports", &json["exports"]);
