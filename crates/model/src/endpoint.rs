@@ -124,6 +124,8 @@ fn literals(asked: &[&str], served: &[&str]) -> Option<usize> {
     let takes_the_rest = |part: &&str| part.contains('*') || part.contains("...") || part.starts_with("<path:");
     let is_open = served.last().is_some_and(takes_the_rest) && asked.len() > served.len();
     let fits = |(asked, served): (&&str, &&str)| match is_parameter(served) {
+        // What is not known of a route is no parameter, and proves no fit with a part that is known.
+        true if *served == Endpoint::UNKNOWN && *asked != Endpoint::UNKNOWN => None,
         true => Some(0),
         false => asked.eq_ignore_ascii_case(served).then_some(1),
     };
@@ -132,4 +134,24 @@ fn literals(asked: &[&str], served: &[&str]) -> Option<usize> {
 
 fn is_parameter(part: &str) -> bool {
     part.starts_with(':') || part.contains(['{', '<', '[', '*'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_reaches_the_route_with_most_in_common() {
+        let routes = ["GET /users/{id}", "GET /users/me", "ANY /api/carts", "GET /{}/login"];
+        for (request, expected) in [
+            ("GET /users/me", Some("GET /users/me")),
+            ("GET /users/{}", Some("GET /users/{id}")),
+            ("PUT /users/me", None),
+            ("PUT {}/carts", Some("ANY /api/carts")),
+            ("GET /accounts/login", None),
+        ] {
+            let named = routes.iter().map(|&route| (route, Endpoint::parse(route).unwrap()));
+            assert_eq!(Endpoint::parse(request).unwrap().best(named), Vec::from_iter(expected), "{request}");
+        }
+    }
 }
