@@ -16,7 +16,6 @@ pub(crate) enum TokenKind {
 pub(crate) struct Token<'t> {
     pub(crate) sort: TokenKind,
     pub(crate) text: &'t str,
-    pub(crate) line: u32,
     pub(crate) start: u32,
 }
 
@@ -66,10 +65,10 @@ pub(crate) fn is_word_part(c: char) -> bool {
 
 pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
     let lexicon = rutter_syntax::language_named(language).map_or(Lexicon::SLASH_COMMENTS, |language| language.lexicon);
-    let (mut tokens, mut at, mut line) = (Vec::with_capacity(text.len() / 8), 0, 1);
+    let (mut tokens, mut at) = (Vec::with_capacity(text.len() / 8), 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        let mut push = |sort, text| tokens.push(Token { sort, text, line, start: at as u32 });
+        let mut push = |sort, text| tokens.push(Token { sort, text, start: at as u32 });
         let length = if first.is_whitespace() {
             first.len_utf8()
         } else if is_word_part(first) {
@@ -89,7 +88,6 @@ pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
             push(TokenKind::Mark, &rest[..length]);
             length
         };
-        line += rest[..length].bytes().filter(|&byte| byte == b'\n').count() as u32;
         at += length;
     }
     tokens

@@ -12,9 +12,11 @@ pub(super) fn has_requests(view: &View) -> bool {
     files(view, Endpoint::REQUESTS).next().is_some()
 }
 
-pub(super) fn add(view: &View, services: &mut Services) {
-    services.routes.extend(files(view, Endpoint::ROUTES).flat_map(|file| routes(view, file)));
-    services.requests.extend(files(view, Endpoint::REQUESTS).flat_map(|file| requests(view, file)));
+pub(super) fn services(view: &View) -> Services {
+    Services {
+        routes: files(view, Endpoint::ROUTES).flat_map(|file| routes(view, file)).collect(),
+        requests: files(view, Endpoint::REQUESTS).flat_map(|file| requests(view, file)).collect(),
+    }
 }
 
 fn files(view: &View, publishing: &str) -> impl Iterator<Item = FileId> {
@@ -44,7 +46,6 @@ fn routes(view: &View, file: FileId) -> impl Iterator<Item = Route> {
             line: def.line,
             handler,
             inline: handler.is_none().then_some(def.start_line..=def.end_line),
-            is_derived: true,
         })
     })
 }
@@ -61,7 +62,6 @@ fn requests(view: &View, file: FileId) -> impl Iterator<Item = Request> {
             file,
             line: reference.line,
             caller: user_of(view, Site { file, reference: id }),
-            is_derived: true,
         })
     })
 }

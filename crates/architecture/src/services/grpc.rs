@@ -2,14 +2,11 @@
 
 use rutter_analysis::user_of;
 use rutter_graph::{FileKind, Site, View};
-use rutter_model::{DefFlags, DefRef, FileId, RefId, Role};
+use rutter_model::{DefFlags, DefRef, Endpoint, Facts, FileId, Kind, RefId, Role};
 
-use super::lookup::target_of;
-use super::{Protocol, Request, Route, Services};
+use super::{Protocol, Request, Route, Services, target_of};
 use crate::Reader;
-use crate::tokens::{TokenKind, tokenise};
 
-const RPC: &str = "RPC";
 /// What generators add to a service's name for the type that a server extends, and for a client.
 const SERVERS: &[&str] = &["Servicer", "Server", "ImplBase", "CoroutineImplBase", "Base", ".service"];
 const CLIENTS: &[&str] = &["Stub", "BlockingStub", "FutureStub", "CoroutineStub", "Client", "Grpc.new"];
@@ -29,13 +26,15 @@ pub(super) struct Sides {
     pub(super) calls: bool,
 }
 
-pub(super) fn contracts(proto: &str) -> Vec<Contract> {
+/// The services in the facts of a `.proto` file.
+pub(super) fn contracts(facts: Facts<'_>) -> Vec<Contract> {
     let mut found: Vec<Contract> = Vec::new();
-    for run in tokenise("proto", proto).windows(3).filter(|run| run[1].sort == TokenKind::Word) {
-        if run[0].is("service") && run[2].is("{") {
-            found.push(Contract { service: run[1].text.into(), methods: Vec::new() });
-        } else if let Some(contract) = found.last_mut().filter(|_| run[0].is("rpc") && run[2].is("(")) {
-            contract.methods.push(run[1].text.into());
+    for def in facts.defs() {
+        let name = facts.str(def.name).to_owned();
+        if def.kind() == Kind::Interface {
+            found.push(Contract { service: name, methods: Vec::new() });
+        } else if let Some(contract) = found.last_mut().filter(|_| def.kind().is_callable()) {
+            contract.methods.push(name);
         }
     }
     found
@@ -80,11 +79,10 @@ impl Contract {
             let has_body = def.kind().is_callable() && !def.flags.intersects(DefFlags::ABSTRACT | DefFlags::TEST);
             Some(Route {
                 protocol: Protocol::Grpc,
-                method: RPC.into(),
+                method: Endpoint::RPC.into(),
                 path: self.path(facts.str(def.name)).filter(|_| has_body)?,
                 framework: "gRPC".into(),
                 guards: Vec::new(),
-                is_derived: false,
                 file,
                 line: def.line,
                 handler: Some(DefRef { file, def: id }),
@@ -100,16 +98,8 @@ impl Contract {
             let (path, site) = (self.path(facts.str(found.name))?, Site { file, reference });
             // A namesake of the project's own, such as a wrapper, is an ordinary call.
             let is_own = target_of(view, site).is_some_and(|target| !is_generated(view, target.file));
-            let (method, line, caller) = (RPC.into(), found.line, user_of(view, site));
-            (!is_own).then_some(Request {
-                protocol: Protocol::Grpc,
-                method,
-                path,
-                file,
-                line,
-                caller,
-                is_derived: false,
-            })
+            let (method, line, caller) = (Endpoint::RPC.into(), found.line, user_of(view, site));
+            (!is_own).then_some(Request { protocol: Protocol::Grpc, method, path, file, line, caller })
         };
         (0..).map(RefId).zip(facts.refs()).filter(|(_, it)| it.role() == Role::Call).filter_map(request).collect()
     }

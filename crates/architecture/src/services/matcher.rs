@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rutter_graph::View;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Services, best_routes};
+use super::{Protocol, Request, Services, best_routes};
 use crate::{Bridge, Node};
 
 /// Each request is tried against each route only when an address has changed.
@@ -23,9 +23,6 @@ impl Matcher {
         let mut found = Vec::new();
         for &((own, request), (project, route)) in &self.pairs {
             let (request, route) = (&projects[own].1.requests[request], &projects[project].1.routes[route]);
-            if own == project && request.is_derived && route.is_derived {
-                continue;
-            }
             found.extend(route.targets(projects[project].0, &request.method).into_iter().map(|symbol| Bridge {
                 caller: Node { project: own, symbol: request.caller },
                 callee: Node { project, symbol },
@@ -54,9 +51,14 @@ impl Matcher {
         };
         let mut pairs = Vec::new();
         for (own, (view, services)) in projects.iter().enumerate() {
+            // The graph itself joins the others within one project.
+            let is_apart = |request: &Request, project| project != own || request.protocol == Protocol::Grpc;
             for (at, request) in services.requests.iter().enumerate() {
                 view.stop().check();
-                pairs.extend(best_routes(request, routes()).into_iter().map(|route| ((own, at), route)));
+                if projects.len() > 1 || is_apart(request, own) {
+                    let reached = best_routes(request, routes()).into_iter().filter(|route| is_apart(request, route.0));
+                    pairs.extend(reached.map(|route| ((own, at), route)));
+                }
             }
         }
         *self = Self { addresses: hasher.digest(), pairs };

@@ -1,35 +1,23 @@
 //! What a project serves and what it asks of others: HTTP routes, gRPC methods and topics.
 //!
-//! `frameworks` declares how each framework says these things, `scan` finds that in one file, and `mounts` joins the
-//! files' routers into whole paths. `scanner` runs them, and keeps what an edit leaves true.
+//! Within one project these are the graph's own definitions and edges, which `derived` lists. `matcher` pairs them across
+//! projects, and `grpc` finds its ends by a contract that another project may hold.
 
-mod address;
-mod code;
 mod derived;
-mod frameworks;
 mod grpc;
-mod handlers;
-mod lookup;
 mod matcher;
-mod mounts;
-mod scan;
 mod scanner;
-mod strings;
 
 use std::ops::RangeInclusive;
 
 use rutter_analysis::{members, with_body};
 use rutter_graph::{Site, View};
 pub use rutter_model::Protocol;
-use rutter_model::{DefRef, Endpoint, FileId, RefId, Role};
+use rutter_model::{DefRef, Endpoint, FileId, Outcome, RefId, Role};
 
-pub use self::address::best_routes;
 pub use self::grpc::Contract;
-use self::lookup::target_of;
 pub use self::matcher::Matcher;
 pub use self::scanner::Scanner;
-
-const ANY: &str = Endpoint::ANY;
 
 /// A way in: an HTTP route, a gRPC method, or a subscription.
 #[derive(Clone, Debug)]
@@ -47,8 +35,6 @@ pub struct Route {
     pub handler: Option<DefRef>,
     /// The lines of a handler that is written in place and has no name.
     pub inline: Option<RangeInclusive<u32>>,
-    /// It is a definition of the graph.
-    pub is_derived: bool,
 }
 
 /// A call of some route, or a message to a topic.
@@ -61,8 +47,6 @@ pub struct Request {
     pub file: FileId,
     pub line: u32,
     pub caller: DefRef,
-    /// It is a reference of the graph.
-    pub is_derived: bool,
 }
 
 /// Both lists are in the order of their places. Tests are left out.
@@ -93,4 +77,14 @@ impl Route {
         let callees = calls.filter_map(|(reference, _)| target_of(view, Site { file: self.file, reference }));
         callees.map(|callee| with_body(view, callee)).collect()
     }
+}
+
+/// Of `routes`, the keys of those that fit the request best.
+pub fn best_routes<'r, K>(request: &Request, routes: impl Iterator<Item = (K, &'r Route)>) -> Vec<K> {
+    let routes = routes.map(|(key, route)| (key, Endpoint { method: &route.method, path: &route.path }));
+    Endpoint { method: &request.method, path: &request.path }.best(routes)
+}
+
+fn target_of(view: &View, site: Site) -> Option<DefRef> {
+    if let Outcome::Resolved(target, _) = view.outcome(site) { Some(target) } else { None }
 }

@@ -11,8 +11,6 @@ use crate::support::{Project, column};
 /// Where code is about one language, or lists them. Each is a part of a path under `crates`.
 const OWN_PLACES: &[&str] =
     &["/src/languages/", "frameworks/src/frameworks/", "grammars/src/", "lint/src/linters/", "model/src/language.rs"];
-/// The reader of routes lexes by hand. It may name a language, but only by its type.
-const ROUTE_READER: &str = "architecture/src/services/";
 /// Code that names no file's language: shells, a human language, and the folders and packages of runtimes in a stack trace.
 const LOOKALIKES: &[&str] = &[
     r#""bash", "zsh", "dash""#,
@@ -56,7 +54,7 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
     }
     let code = (1..).zip(text.lines()).take_while(|(_, line)| *line != "mod tests {");
     code.filter(|(_, line)| !line.trim_start().starts_with("//") && !LOOKALIKES.iter().any(|it| line.contains(it)))
-        .filter(|(_, line)| names_by_string(line) || names_by_type(line) && !path.starts_with(ROUTE_READER))
+        .filter(|(_, line)| names_by_string(line) || names_by_type(line))
         .map(|(number, line)| format!("{path}:{number}: {}", line.trim()))
         .collect()
 }

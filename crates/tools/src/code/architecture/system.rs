@@ -75,7 +75,7 @@ impl System {
         let roots = roots(call, view)?;
         let mut contracts: Vec<Contract> = Vec::new();
         for (project, view) in &roots {
-            contracts.extend_from_slice(&scanned(&call.on(project), view, "", |it, read| it.contracts(view, read))?);
+            contracts.extend_from_slice(&scanned(&call.on(project), view, "", |it, _| it.contracts(view))?);
         }
         contracts.sort();
         contracts.dedup();

@@ -102,7 +102,7 @@ impl<'a> Drafts<'a> {
     pub(super) fn add_place(&mut self, place: Place, allowance: usize) -> Option<usize> {
         let at = self.open(place.file)?;
         let lines = Lines(place.lines.0, place.lines.1.min(self.drafts[at].source.line_count()));
-        if lines.len() == 0 {
+        if lines.is_empty() {
             return None;
         }
         if place.is_point {
@@ -204,7 +204,7 @@ impl Draft {
             }
             let start = quoted.iter().find(|lines| lines.contains(whole.0));
             let unshown = Lines(start.map_or(whole.0, |start| start.1.saturating_add(1)), whole.1);
-            let form = if unshown.len() == 0 || self.source.text().is_empty() {
+            let form = if unshown.is_empty() || self.source.text().is_empty() {
                 ""
             } else if listed.iter().any(|&id| whole.contains(facts.def(id).line)) {
                 " (outline)"

@@ -202,7 +202,9 @@ impl<'a> Node<'a> {
             let def = facts.def(id);
             let is_member = def.qualifier.get().is_some()
                 || def.parent.get().is_some_and(|parent| facts.def(parent).kind() != Kind::Module);
-            !def.flags.contains(DefFlags::LOCAL) && (!is_member || detail.members && !def.kind().is_data())
+            !def.flags.contains(DefFlags::LOCAL)
+                && !def.is_derived()
+                && (!is_member || detail.members && !def.kind().is_data())
         };
         let mut defs: Vec<DefId> = facts.def_ids().filter(|_| detail.symbols > 0).filter(is_shown).collect();
         if defs.len() > detail.symbols {
