@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_model::{Facts, LanguageId};
 
 use crate::announce::Announcements;
@@ -34,24 +34,47 @@ impl Framework {
     }
 }
 
+/// The words of one family's frameworks.
+struct Words {
+    frameworks: FxHashMap<&'static str, Vec<usize>>,
+    /// For each first byte, a bit for each length that a word with it has. Few other strings get past this.
+    lengths: [u64; 256],
+}
+
+impl Words {
+    fn of(family: LanguageId) -> Self {
+        let mut words = Self { frameworks: FxHashMap::default(), lengths: [0; 256] };
+        for (index, framework) in ALL.iter().enumerate().filter(|(_, framework)| framework.family == family) {
+            for word in framework.words {
+                words.frameworks.entry(word).or_default().push(index);
+                words.lengths[usize::from(word.as_bytes()[0])] |= 1 << (word.len() % 64);
+            }
+        }
+        words
+    }
+
+    fn wanting(&self, word: &str) -> &[usize] {
+        let may_be =
+            word.bytes().next().is_some_and(|first| self.lengths[usize::from(first)] >> (word.len() % 64) & 1 == 1);
+        if may_be { self.frameworks.get(word).map_or(&[], Vec::as_slice) } else { &[] }
+    }
+}
+
 /// In the order of their list.
 pub(crate) fn concerned(path: &str, facts: Facts<'_>) -> Vec<&'static Framework> {
-    type Words = FxHashMap<&'static str, Vec<usize>>;
     static BY_FAMILY: LazyLock<FxHashMap<LanguageId, Words>> = LazyLock::new(|| {
-        let mut families: FxHashMap<LanguageId, Words> = FxHashMap::default();
-        for (index, framework) in ALL.iter().enumerate() {
-            let words = families.entry(framework.family).or_default();
-            framework.words.iter().for_each(|word| words.entry(word).or_default().push(index));
-        }
-        families
+        let families: FxHashSet<LanguageId> = ALL.iter().map(|framework| framework.family).collect();
+        families.into_iter().map(|family| (family, Words::of(family))).collect()
     });
     let mut found =
         Vec::from_iter((0..ALL.len()).filter(|&index| ALL[index].paths.is_some_and(|accepts| accepts(path))));
     if let Some(words) = BY_FAMILY.get(&facts.family_id()) {
         for text in facts.strings().filter(|text| text.len() <= LONGEST_NAME) {
-            let is_dotted = text.contains('.') && !text.contains(' ');
-            let parts = is_dotted.then(|| text.split('.')).into_iter().flatten();
-            found.extend(parts.chain([text]).filter_map(|word| words.get(word)).flatten());
+            found.extend(words.wanting(text));
+            let mut marks = text.bytes().filter(|&byte| byte == b'.' || byte == b' ');
+            if marks.next() == Some(b'.') && marks.all(|byte| byte == b'.') {
+                found.extend(text.split('.').flat_map(|part| words.wanting(part)));
+            }
         }
     }
     found.sort_unstable();

@@ -27,6 +27,7 @@ use rutter_model::{Facts, FactsBuf, FileId, Key, Lookup};
 use rutter_resolve::{Project, Resolver};
 
 use crate::announce::{Announcement, Announcements};
+use crate::framework::Framework;
 use crate::reader::Reader;
 use crate::writer::Writer;
 
@@ -62,12 +63,19 @@ pub struct Deriver<'p> {
     /// Those that are known to now, beyond these.
     fresh: FxHashMap<Key, Vec<FileId>>,
     announced: Box<[OnceLock<Arc<Announcements>>]>,
+    concerned: Box<[OnceLock<Box<[&'static Framework]>>]>,
 }
 
 impl<'p> Deriver<'p> {
     pub fn new(project: &'p dyn Project, stored: &'p (dyn Fn(Key) -> Vec<FileId> + Sync)) -> Self {
         let announced = (0..project.file_bound()).map(|_| OnceLock::new()).collect();
-        Self { project, resolver: Resolver::new(project), stored, fresh: FxHashMap::default(), announced }
+        let concerned = (0..project.file_bound()).map(|_| OnceLock::new()).collect();
+        Self { concerned, project, resolver: Resolver::new(project), stored, fresh: FxHashMap::default(), announced }
+    }
+
+    fn frameworks_of(&self, file: FileId) -> &[&'static Framework] {
+        let find = || framework::concerned(self.project.path(file), self.project.facts(file)).into();
+        self.concerned[file.index()].get_or_init(find)
     }
 
     /// Takes the first step for a file. It is taken on demand too, so this only lets many threads share the work.
@@ -93,11 +101,14 @@ impl<'p> Deriver<'p> {
     }
 
     pub fn derive(&self, file: FileId) -> Derivation {
+        if self.frameworks_of(file).is_empty() {
+            return Derivation::default();
+        }
         let (path, parsed, announced) = (self.project.path(file), self.project.facts(file), self.announcements(file));
         let under = |topic| self.announced_under(topic);
         let (facts, mut lookups) = self.resolver.inquire(file, |inquiry| {
             let mut writer = Writer::new(Reader::new(inquiry), &under);
-            for framework in framework::concerned(path, parsed) {
+            for framework in self.frameworks_of(file) {
                 writer.run(framework);
             }
             writer.finish()
@@ -115,7 +126,7 @@ impl<'p> Deriver<'p> {
 
     fn announcements(&self, file: FileId) -> &Arc<Announcements> {
         self.announced[file.index()].get_or_init(|| {
-            let concerned = framework::concerned(self.project.path(file), self.project.facts(file));
+            let concerned = self.frameworks_of(file);
             let announcers = Vec::from_iter(concerned.iter().filter_map(|framework| framework.announce));
             if announcers.is_empty() {
                 return Arc::default();

@@ -60,8 +60,7 @@ impl Build<'_> {
 
     fn derive(&self, writer: &SnapshotWriter) -> Result<Asked> {
         let draft = writer.draft()?;
-        let files: Vec<FileId> = draft.files().collect();
-        let files: Vec<FileId> = files.into_par_iter().filter(|&file| derive::is_concerned(&draft, file)).collect();
+        let files: Vec<FileId> = draft.files().filter(|&file| draft.kind(file).has_facts()).collect();
         self.activity.begin(Phase::Resolving, files.len());
         derive::with_deriver(&draft, &files, |deriver| {
             let derive = |&file: &FileId| {

@@ -16,10 +16,8 @@ pub(crate) fn as_stored(derivation: &Derivation) -> Derived<'_> {
     Derived { facts: derivation.facts.as_ref().map_or(&[], |facts| facts.as_bytes()), keys: &derivation.keys }
 }
 
-pub(crate) fn is_concerned(view: &View, file: FileId) -> bool {
-    view.contains(file)
-        && view.kind(file).has_facts()
-        && rutter_frameworks::concerns(view.path(file), view.parsed_facts(file))
+pub(crate) fn has_facts(view: &View, file: FileId) -> bool {
+    file.index() < view.file_bound() && view.contains(file) && view.kind(file).has_facts()
 }
 
 /// Gives `work` a deriver that knows what the `fresh` files announce now, and takes the others' from the view.
@@ -45,24 +43,27 @@ pub(crate) fn after_edit(
     edited: &[FileId],
     dependents: &[FileId],
 ) -> Vec<(FileId, Derivation)> {
-    let was_concerned = |file: FileId| file.index() < old.file_bound() && is_concerned(old, file);
     let mut suspects = [edited, dependents].concat();
     suspects.sort_unstable();
     suspects.dedup();
-    suspects.retain(|&file| is_concerned(new, file) || was_concerned(file));
+    let is_concerned = |view: &View, file: FileId| {
+        has_facts(view, file) && rutter_frameworks::concerns(view.path(file), view.parsed_facts(file))
+    };
+    suspects.retain(|&file| is_concerned(new, file) || is_concerned(old, file));
     if suspects.is_empty() {
         return Vec::new();
     }
-    let mut files = Vec::from_iter(suspects.iter().copied().filter(|&file| is_concerned(new, file)));
+    let mut files = Vec::from_iter(suspects.iter().copied().filter(|&file| has_facts(new, file)));
     with_deriver(new, &files.clone(), |deriver| {
         let topics: Vec<Lookup> = with_deriver(old, &[], |before| {
             let changed = |&file: &FileId| {
-                let (was, is) = (was_concerned(file).then_some((before, file)), is_concerned(new, file));
-                contain(new.path(file), || Deriver::changed(was, is.then_some((deriver, file)))).unwrap_or_default()
+                let (was, is) =
+                    (has_facts(old, file).then_some((before, file)), has_facts(new, file).then_some((deriver, file)));
+                contain(new.path(file), || Deriver::changed(was, is)).unwrap_or_default()
             };
             suspects.par_iter().panic_fuse().flat_map_iter(changed).collect()
         });
-        files.extend(old.dependents(&topics).into_iter().filter(|&file| is_concerned(new, file)));
+        files.extend(old.dependents(&topics).into_iter().filter(|&file| has_facts(new, file)));
         files.sort_unstable();
         files.dedup();
         files.into_par_iter().panic_fuse().map(|file| (file, derive(new, deriver, file))).collect()

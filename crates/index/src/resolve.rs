@@ -30,7 +30,7 @@ pub(crate) fn with_resolver<T>(
         });
         match asked.get(&file) {
             Some(lookups) => resolution.lookups.extend(lookups),
-            None if derive::is_concerned(view, file) => {
+            None if rutter_frameworks::concerns(view.path(file), view.parsed_facts(file)) => {
                 resolution.lookups.extend(derive::derive(view, &deriver, file).lookups);
             }
             None => return resolution,

@@ -11,7 +11,7 @@ use rutter_repo::RepoPath;
 
 use crate::Result;
 use crate::activity::{Activity, Phase};
-use crate::derive::{self, Asked};
+use crate::derive::{self, Asked, has_facts};
 use crate::parse::{Cache, Parsed, Parser, UNSETTLED};
 use crate::resolve::with_resolver;
 use crate::scan::Drift;
@@ -128,10 +128,6 @@ impl Staged {
         }
         Self::new(edit, edited)
     }
-}
-
-fn has_facts(view: &View, file: FileId) -> bool {
-    file.index() < view.file_bound() && view.contains(file) && view.kind(file).has_facts()
 }
 
 /// The questions that have a new answer since the `edited` files went from `old` to `new`.

@@ -21,7 +21,7 @@ pub(super) const MAX_OVERLOADS: usize = 2048;
 /// The hashes of names of types.
 type TypeNames = SmallVec<[u32; 4]>;
 
-/// What one file's resolution remembers of the crowds that it has met.
+/// What one file's resolution remembers of the members and the crowds that it has met.
 #[derive(Default)]
 pub(super) struct Crowds<'a> {
     /// For a member, the last receiver that it was sought on, and what was found.

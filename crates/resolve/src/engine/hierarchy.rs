@@ -157,6 +157,7 @@ impl<'a> Engine<'a> {
     /// The extensions and other parts of a value's own type.
     pub(crate) fn extensions(&mut self, ty: Ty<'a>) -> &'a [Place<'a>] {
         let (place, name) = match ty {
+            Ty::Instance(place, _) if self.unextended.contains(&place) => return &[],
             Ty::Instance(place, _) => (Some(place), place.name()),
             Ty::Foreign(name, ..) => (None, name),
             _ => return &[],
@@ -165,6 +166,7 @@ impl<'a> Engine<'a> {
         let files = self.providers(keys::extension(self.family, within, name.text));
         let prelude = place.map(|place| place.file).filter(|file| file.is_prelude());
         if files.is_empty() && prelude.is_none() {
+            self.unextended.extend(place);
             return &[];
         }
         let find = |engine: &mut Self| {

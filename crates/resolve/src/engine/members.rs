@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use super::Engine;
 use super::bindings::{Bound, Bounds, prefer};
-use super::crowds::CROWD;
 use super::libraries::is_foreign;
 use crate::keys;
 use crate::rules::Overloading;
@@ -120,11 +119,11 @@ impl<'a> Engine<'a> {
 
     /// A member that the type of a value, or a type itself, declares or inherits.
     pub(crate) fn declared_member(&mut self, receiver: Ty<'a>, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
-        if let Some(&(_, crowd)) = self.crowds.members.get(&(name, want)).filter(|(of, _)| *of == receiver) {
-            return Some(crowd);
+        if let Some(&(_, known)) = self.crowds.members.get(&(name, want)).filter(|(of, _)| *of == receiver) {
+            return Some(known);
         }
         let found = self.seek_member(receiver, name, want)?;
-        if found.symbols().len() > CROWD && self.cycle == u32::MAX {
+        if self.cycle == u32::MAX {
             self.crowds.members.insert((name, want), (receiver, found));
         }
         Some(found)

@@ -73,6 +73,8 @@ pub(crate) struct Engine<'a> {
     /// How many lineages are being worked out, each for the one before.
     heirs: usize,
     crowds: Crowds<'a>,
+    /// The types that no file adds to, as most are.
+    unextended: FxHashSet<Place<'a>>,
     members: FxHashMap<Place<'a>, Vec<Symbol<'a>>>,
     /// It makes a survey, and so uses no barrel's table, and records what it reads of its home as well.
     is_surveying: bool,
@@ -110,6 +112,7 @@ impl<'a> Engine<'a> {
             fruitless: Vec::new(),
             heirs: 0,
             crowds: Crowds::default(),
+            unextended: FxHashSet::default(),
             members: FxHashMap::default(),
             is_surveying: false,
             vouched: FxHashSet::default(),

@@ -40,15 +40,15 @@ fn blind_spots_are_listed_by_file_and_by_cause() {
         root: /project
         2 source files parsed cleanly. The others:
         shop/blob.py: skipped: it is binary
-        shop/one.py: parsed but for line 1 (missing token: `)` in parameters)
-        shop/two.py: parsed but for line 3 (missing token: `)` in parameters)
+        shop/one.py: parsed but for line 1 (unexpected text: `(` is never closed)
+        shop/two.py: parsed but for line 3 (unexpected text: `(` is never closed)
         Never parsed, so not measured: 1 binary, 1 no extension
     "#]]
     .assert_eq(&project.run(&["status", "--view", "blindspots"]));
     expect![[r#"
         root: /project
         2 source files parsed cleanly. The others:
-        2 python files: missing token: `)` in parameters; as in shop/one.py:1, shop/two.py:3
+        2 python files: unexpected text: `(` is never closed; as in shop/one.py:1, shop/two.py:3
         1 python file: binary; as in shop/blob.py
         Never parsed, so not measured: 1 binary, 1 no extension
     "#]]
@@ -69,7 +69,7 @@ fn coverage_says_how_a_path_is_indexed_or_why_not() {
     expect![[r#"
         root: /project
         shop/cart.py: indexed as python, 2 symbols
-        shop/one.py: indexed as python, 1 symbol; parsed but for line 1 (missing token: `)` in parameters)
+        shop/one.py: indexed as python, 1 symbol; parsed but for line 1 (unexpected text: `(` is never closed)
         shop/blob.py: skipped: it is binary
         README.md: indexed as a document (markdown)
         shop/draft.tmp.py: not indexed: shop/draft.tmp.py is excluded by `*.tmp.py` (.gitignore:1)

@@ -11,12 +11,13 @@ use crate::support::{Project, column};
 /// Where code is about one language, or lists them. Each is a part of a path under `crates`.
 const OWN_PLACES: &[&str] =
     &["/src/languages/", "frameworks/src/frameworks/", "grammars/src/", "lint/src/linters/", "model/src/language.rs"];
-/// Code that names no file's language: shells, a human language, and the folders and packages of runtimes in a stack trace.
+/// Code that names no file's language: shells, a human language, and the folders, packages and compiled files of runtimes in a stack trace.
 const LOOKALIKES: &[&str] = &[
     r#""bash", "zsh", "dash""#,
     r#"language() == "en""#,
     r#"["python", "ruby", "go-"]"#,
     r#"folder == "Lib""#,
+    r#"".mjs", ".cjs", ".pyc""#,
     r#""java", "javax", "jdk""#,
 ];
 

@@ -54,7 +54,7 @@ fn what_cannot_be_source_is_reported_and_the_rest_is_indexed() {
     let found: Vec<_> =
         column(&spots, "file").iter().zip(column(&spots, "cause")).map(|(a, b)| format!("{a}: {b}\n")).collect();
     expect_test::expect![[r#"
-        deep.py: nested too deeply: more than 1000 levels
+        deep.py: nested too deeply: more than 4000 operators or Python's 200 brackets
         fifo.py: not a regular file
         image.py: binary
         line.py: too large (52428800 bytes; the limit is 4194304)

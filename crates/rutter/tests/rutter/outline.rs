@@ -11,7 +11,7 @@ fn a_folder_gives_its_files_with_their_headers_and_symbols() {
     let project = shop();
     expect![[r#"
         root: /project
-        ./ (8 files, 14 symbols)
+        ./ (8 files, 15 symbols)
         README.md [Shop 1-3]
         shop/
          __init__.py
@@ -25,7 +25,7 @@ fn a_folder_gives_its_files_with_their_headers_and_symbols() {
          test_cart.py [test_total_of_empty_cart 4-5]"#]].assert_eq(&project.tidy(&project.serve(&[]).text("code_outline", json!({}))));
     expect![[r#"
         root: /project
-        ./ (8 files, 14 symbols; for more detail, outline a folder or file)
+        ./ (8 files, 15 symbols; for more detail, outline a folder or file)
         README.md [Shop 1-3]
         shop/ (6)
         tests/ (1)

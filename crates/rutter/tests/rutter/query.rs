@@ -78,7 +78,7 @@ fn no_query_gives_the_schema_and_its_examples_run() {
           Entry 3: a heading or key of a document
           Spec 1: named by its id {title, status, date, inForce}
           Decision 2: as Spec
-          none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Prototype, Route, Resource
+          none here: Struct, Trait, Interface, Enum, TypeAlias, Constructor, Macro, Variant, Field, Property, Variable, Constant, Key, Table, Prototype, Route, Resource
         Edges
           CALLS 1: caller to callee, proven {line, count}
           MAY_CALL (followed only where named): caller to each candidate of an unproven call {line, count}
