@@ -140,23 +140,29 @@ fn add_attribute_route<'a>(writer: &mut Writer<'_, 'a>, attribute: Call<'a>, gua
 
 /// A list of routes belongs to the `mount` that takes it, or else to the function that it stands in.
 fn announce_rocket(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
-    let mut mounted = Vec::new();
+    let (root, mut mounts) = (Router::named("Rocket"), Vec::new());
     for call in reader.calls(&["mount"]) {
         let [path, routes] = call.term.positional()[..] else { continue };
         let (prefix, routes) = (Prefix::new(reader.template(path)), reader.follow(routes));
-        let child = reader.target(routes).map_or_else(|| Router::held_by(reader, routes), Router::of);
-        out.mount(&child, &Router::named("Rocket"), prefix, OwnPrefix::Kept);
-        mounted.push(routes.id);
+        if let Some(function) = reader.target(routes) {
+            out.mount(&Router::of(function), &root, prefix.clone(), OwnPrefix::Kept);
+        }
+        mounts.push((call, prefix));
     }
     let lists = reader.calls(&["routes", "routes!"]);
     for list in lists.into_iter().filter(|list| !list.term.arguments().is_empty()) {
-        let parent = match mounted.contains(&list.term.id) {
-            true => Router::held_by(reader, list.term),
-            false => Router::of(reader.own(list.site.within)),
+        // A macro has no value. A call's arguments are made after its callee, and before the call itself.
+        let taker = mounts.iter().find(|(mount, _)| (mount.term.callee().id..mount.term.id).contains(&list.term.id));
+        let (parent, prefix) = match taker {
+            Some((_, prefix)) => (root.clone(), prefix.clone()),
+            None if mounts.iter().any(|(mount, _)| mount.site.within == list.site.within) => {
+                (root.clone(), Prefix::new(Endpoint::UNKNOWN))
+            }
+            None => (Router::of(reader.own(list.site.within)), Prefix::default()),
         };
         for handler in list.term.positional().into_iter().filter_map(|it| reader.target(it)) {
             out.add(&listed(handler), Announcement::default());
-            out.mount(&Router::of(handler), &parent, Prefix::default(), OwnPrefix::Kept);
+            out.mount(&Router::of(handler), &parent, prefix.clone(), OwnPrefix::Kept);
         }
     }
     for call in reader.calls(&["append", "extend"]) {
