@@ -1,4 +1,4 @@
-//! The floor for indexing time: a bare parallel tree-sitter parse of the files that an index would parse.
+//! The floor for indexing time: a bare parallel tree-sitter parse of the files that have such a grammar.
 //!
 //! `cargo run --release --example floor -- FOLDER`
 
