@@ -188,7 +188,7 @@ fn receivers(view: &View, method: DefRef) -> Option<FxHashSet<DefRef>> {
 }
 
 /// What stands before the dot.
-fn receiver(view: &View, site: Site) -> Expr {
+pub(crate) fn receiver(view: &View, site: Site) -> Expr {
     let facts = view.facts(site.file);
     let mut expr = facts.expr(facts.reference(site.reference).expr);
     if let Expr::Call { callee, .. } = expr {

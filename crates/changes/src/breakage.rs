@@ -1,18 +1,21 @@
-//! The lines that a change breaks, as results give them.
+//! The lines that a change breaks or leaves in doubt, as results give them.
 
-use rutter_analysis::{Comparison, EdgeChange, FilePair, SymbolChange, user_of};
+use rutter_analysis::{Certainty, Comparison, EdgeChange, FilePair, Flagged, Reading, Readings, SymbolChange};
 use rutter_graph::View;
 use rutter_locate::Symbol;
-use rutter_model::{DefRef, FileId};
+use rutter_model::FileId;
 use rutter_workspace::Call;
-use rutter_workspace::text::{Source, Text, say, shorten};
+use rutter_workspace::text::{Text, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 const LONGEST_LINE: usize = 160;
 
 #[derive(Clone, Serialize, JsonSchema)]
-pub struct BrokenSite {
+pub struct Problem {
+    /// Results tell it by the list that holds the row.
+    #[serde(skip)]
+    pub certainty: Certainty,
     pub file: String,
     pub line: u32,
     /// The function or type that the line is in.
@@ -28,6 +31,9 @@ pub struct BrokenSite {
     /// The index of the symbol's change.
     #[serde(skip)]
     pub cause: Option<usize>,
+    /// Only a name says that the line means the symbol.
+    #[serde(skip)]
+    pub is_by_name: bool,
 }
 
 /// Two views, and what differs between them.
@@ -59,52 +65,88 @@ impl<'a> Compared<'a> {
         self.comparison.edges(&self.pairs)
     }
 
-    /// What the changes break, and the imports of files that have left. In the order of files and lines.
-    pub fn broken(&self, call: &Call<'_>) -> Vec<BrokenSite> {
-        let mut sites = Vec::new();
-        for broken in self.comparison.broken(&self.changes) {
-            let change = self.changes[broken.cause];
-            let symbol = change
-                .old
-                .map(|old| Symbol::of(self.before, old))
-                .or(change.new.map(|new| Symbol::of(self.after, new)));
-            let symbol = symbol.map(|symbol| symbol.qualified_name).unwrap_or_default();
-            sites.push(BrokenSite {
-                cause: Some(broken.cause),
-                ..self.site(broken.within, broken.line, symbol, broken.reason)
-            });
-        }
+    /// The changed files.
+    pub fn pairs(&self) -> &[FilePair] {
+        &self.pairs
+    }
+
+    /// All that the change leaves wrong, and then all that it leaves in doubt. Each in the order of files and lines,
+    /// but that what only a name ties to the change comes last.
+    pub fn problems(&self, call: &Call<'_>) -> Vec<Problem> {
+        let readings = Readings::new(|view, file| read_in_detail(call, view, file));
+        let mut flagged = self.comparison.flagged(&self.changes, &readings);
+        flagged.extend(self.stale_imports());
+        let mut problems = self.quoted(call, without_repeats(self.after, flagged));
+        problems.sort_by_key(|problem| (problem.certainty, problem.is_by_name));
+        problems
+    }
+
+    fn stale_imports(&self) -> Vec<Flagged> {
+        let mut all = Vec::new();
         for (old, new) in
             self.pairs.iter().filter(|pair| pair.old != pair.new).filter_map(|pair| Some((pair.old?, pair.new)))
         {
             let reason = new.map_or("is gone".to_owned(), |new| format!("has moved to {}", self.after.path(new)));
-            for site in self.comparison.stale_imports(old) {
-                let (within, line) = (user_of(self.after, site), self.after.reference(site).line);
-                sites.push(self.site(within, line, self.before.path(old).to_owned(), reason.clone()));
-            }
+            let flag =
+                |site| Flagged::at(self.after, site, Certainty::Broken, self.before.path(old).into(), reason.clone());
+            all.extend(self.comparison.stale_imports(old).into_iter().map(flag));
         }
-        sites.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        sites.dedup_by(|later, first| later.cause.is_none() && (&later.file, later.line) == (&first.file, first.line));
-        for same_file in sites.chunk_by_mut(|a, b| a.file == b.file) {
-            let source: Option<Source> =
-                self.after.file(&same_file[0].file).and_then(|file: FileId| call.source(self.after, file));
-            for site in same_file {
-                let line = source.as_ref().map_or("", |source| source.line(site.line).trim_end());
-                site.columns = line.len() - line.trim_start().len() + 1..line.encode_utf16().count() + 1;
-                site.text = shorten(line.trim_start(), LONGEST_LINE).into();
-            }
-        }
-        sites
+        all
     }
 
-    fn site(&self, within: DefRef, line: u32, symbol: String, reason: String) -> BrokenSite {
-        let around = Symbol::of(self.after, within);
-        let within = (around.kind != Symbol::FILE).then_some(around.qualified_name);
-        BrokenSite { file: around.file, line, within, symbol, reason, text: String::new(), columns: 1..1, cause: None }
+    fn quoted(&self, call: &Call<'_>, flagged: Vec<Flagged>) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for same_file in flagged.chunk_by(|a, b| a.file == b.file) {
+            let source = call.source(self.after, same_file[0].file);
+            for Flagged { certainty, line, within, symbol, reason, cause, is_by_name, .. } in same_file.iter().cloned()
+            {
+                let around = Symbol::of(self.after, within);
+                let text = source.as_ref().map_or("", |source| source.line(line).trim_end());
+                problems.push(Problem {
+                    certainty,
+                    within: (around.kind != Symbol::FILE).then_some(around.qualified_name),
+                    file: around.file,
+                    line,
+                    symbol,
+                    reason,
+                    text: shorten(text.trim_start(), LONGEST_LINE).into(),
+                    columns: text.len() - text.trim_start().len() + 1..text.encode_utf16().count() + 1,
+                    cause,
+                    is_by_name,
+                });
+            }
+        }
+        problems
     }
 }
 
-impl BrokenSite {
+fn read_in_detail(call: &Call<'_>, view: &View, file: FileId) -> Option<Reading> {
+    let language = rutter_syntax::language_named(view.info(file).language()?)?;
+    let text = call.text(view, file)?;
+    let detailed = rutter_syntax::extract_detailed(language, &text);
+    Some(Reading::new(text, detailed))
+}
+
+/// In the order of files and lines. A line is broken once for each cause, and is in doubt only if it is not broken.
+fn without_repeats(view: &View, mut all: Vec<Flagged>) -> Vec<Flagged> {
+    let rank = |it: &Flagged| (it.line, it.certainty, it.is_by_name, it.cause.unwrap_or(usize::MAX));
+    all.sort_by(|a, b| view.path_order(a.file, b.file).then(rank(a).cmp(&rank(b))));
+    all.dedup_by(|later, kept| {
+        let says_more = later.certainty == Certainty::Broken
+            && match (kept.cause, later.cause) {
+                (None, None) => later.symbol != kept.symbol,
+                (first, second) => second.is_some() && first != second,
+            };
+        (later.file, later.line) == (kept.file, kept.line) && !says_more
+    });
+    all
+}
+
+impl Problem {
+    pub fn is_broken(&self) -> bool {
+        self.certainty == Certainty::Broken
+    }
+
     pub fn render(&self, text: &mut Text) {
         let within = self.within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
         say!(text, "{}:{}{within}: {} {}", self.file, self.line, self.symbol, self.reason);

@@ -10,7 +10,7 @@ mod review;
 mod sides;
 mod unchecked;
 
-pub use breakage::{BrokenSite, Compared};
+pub use breakage::{Compared, Problem};
 pub use commits::{Together, changed_together, companions, head, latest_commits};
 pub use diff::{ChangedFile, Content, Diff, FileStatus};
 pub use review::{

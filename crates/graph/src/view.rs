@@ -232,6 +232,18 @@ impl View {
         self.overlay.replacing(Part::Facts)
     }
 
+    /// The files of both views whose facts or edges may differ between them. The two must share a snapshot.
+    pub fn differences(&self, other: &Self) -> Vec<FileId> {
+        let mut files: Vec<FileId> = self.overlay.entries.keys().chain(other.overlay.entries.keys()).copied().collect();
+        files.sort_unstable();
+        files.dedup();
+        let differs = |file, part| self.part(file, part) != other.part(file, part);
+        files.retain(|&file| {
+            self.contains(file) && other.contains(file) && (differs(file, Part::Links) || differs(file, Part::Facts))
+        });
+        files
+    }
+
     /// How many files the overlay says something about. A new snapshot brings it back to zero.
     pub fn overlay_len(&self) -> usize {
         self.overlay.entries.len()

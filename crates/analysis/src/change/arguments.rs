@@ -1,20 +1,24 @@
 //! Whether a call's arguments suit a signature, by their number and names.
 
+use std::fmt;
+
 use rutter_graph::{Site, View};
 use rutter_model::{DefFlags, DefRef, Expr, ExprId, Outcome, ParamFlags, RefId, Role};
 
+use super::records;
 use crate::family::{has_flag, is_type, with_prototypes};
 use crate::with_body;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Parameter<'a> {
-    name: &'a str,
+    pub(super) name: &'a str,
     pub(super) flags: ParamFlags,
 }
 
 /// Those of a function, or of a type's primary constructor. A default that only a prototype gives counts too.
 pub(super) fn parameters(view: &View, symbol: DefRef) -> Vec<Parameter<'_>> {
-    let mut own = written(view, symbol);
+    let mut own =
+        symbol.def.get().and_then(|_| records::parameters(view, symbol)).unwrap_or_else(|| written(view, symbol));
     for declared in with_prototypes(view, symbol).into_iter().skip(1).map(|prototype| written(view, prototype)) {
         for (parameter, other) in own.iter_mut().zip(declared) {
             parameter.flags |= other.flags & ParamFlags::OPTIONAL;
@@ -30,8 +34,44 @@ fn written(view: &View, symbol: DefRef) -> Vec<Parameter<'_>> {
     params.iter().map(|param| Parameter { name: facts.str(param.name), flags: param.flags }).collect()
 }
 
+/// Why a function cannot be called so. It reads as the end of "FUNCTION ...".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    TooMany {
+        given: usize,
+        most: usize,
+    },
+    UnknownName(String),
+    /// A parameter, by its name in backticks or else by its place.
+    Twice(String),
+    Missing(String),
+}
+
+impl Mismatch {
+    /// For a call that did fit before the function changed.
+    pub fn since_change(&self) -> String {
+        self.worded("now ", "no longer takes")
+    }
+
+    fn worded(&self, now: &str, lacks: &str) -> String {
+        match self {
+            Self::TooMany { given: 1, most } => format!("is given 1 argument, and {now}takes at most {most}"),
+            Self::TooMany { given, most } => format!("is given {given} arguments, and {now}takes at most {most}"),
+            Self::UnknownName(name) => format!("is given `{name}`, which it {lacks}"),
+            Self::Twice(parameter) => format!("is {now}given {parameter} twice"),
+            Self::Missing(parameter) => format!("{now}needs {parameter}"),
+        }
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.worded("", "does not take"))
+    }
+}
+
 /// The arguments of one call.
-pub(super) struct Arguments<'a> {
+pub struct Arguments<'a> {
     positional: usize,
     named: Vec<&'a str>,
     /// The function is named through its type, as in `Base.save(self)`, and not through a receiver.
@@ -40,7 +80,7 @@ pub(super) struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     /// None if the site is no call, spreads a collection, or goes through a framework.
-    pub(super) fn at(view: &'a View, site: Site) -> Option<Self> {
+    pub fn at(view: &'a View, site: Site) -> Option<Self> {
         let (facts, reference) = (view.facts(site.file), view.reference(site));
         // A framework hands on what it likes.
         let reference = Some(reference).filter(|it| it.framework.get().is_none())?;
@@ -68,18 +108,18 @@ impl<'a> Arguments<'a> {
     }
 
     /// Why a function cannot be called so.
-    pub(super) fn mismatch(&self, view: &View, function: DefRef) -> Option<String> {
+    pub fn mismatch(&self, view: &View, function: DefRef) -> Option<Mismatch> {
         let body = with_body(view, function);
         let declared = &with_prototypes(view, body)[1..];
         // A method of the class is given its class however it is named.
         let is_bound =
             !self.is_on_type || (has_flag(view, body, DefFlags::STATIC) && !has_flag(view, body, DefFlags::EXTENSION));
-        let refusals: Option<Vec<String>> =
+        let refusals: Option<Vec<Mismatch>> =
             declared.iter().map(|&each| self.against(&written(view, each), is_bound)).collect();
         self.against(&parameters(view, body), is_bound).or_else(|| refusals?.pop())
     }
 
-    fn against(&self, parameters: &[Parameter<'_>], is_bound: bool) -> Option<String> {
+    fn against(&self, parameters: &[Parameter<'_>], is_bound: bool) -> Option<Mismatch> {
         let has = |parameter: &Parameter<'_>, flags| parameter.flags.intersects(flags);
         let open = match parameters {
             [receiver, rest @ ..] if is_bound && has(receiver, ParamFlags::RECEIVER) => rest,
@@ -88,12 +128,11 @@ impl<'a> Arguments<'a> {
         let by_name = ParamFlags::KEYWORD_ONLY | ParamFlags::KEYWORDS;
         let places = open.iter().filter(|it| !has(it, by_name | ParamFlags::VARIADIC)).count();
         if self.positional > places && !open.iter().any(|it| has(it, ParamFlags::VARIADIC)) {
-            let plural = if self.positional == 1 { "" } else { "s" };
-            return Some(format!("is given {} argument{plural}, and now takes at most {places}", self.positional));
+            return Some(Mismatch::TooMany { given: self.positional, most: places });
         }
         let takes_any_name = open.iter().any(|it| has(it, ParamFlags::KEYWORDS));
         if let Some(name) = self.named.iter().find(|&&name| !takes_any_name && open.iter().all(|it| it.name != name)) {
-            return Some(format!("is given `{name}`, which it no longer takes"));
+            return Some(Mismatch::UnknownName((*name).to_owned()));
         }
         // What follows a variadic parameter is not reached by position.
         let reach = open.iter().position(|it| has(it, ParamFlags::VARIADIC)).unwrap_or(usize::MAX).min(self.positional);
@@ -106,8 +145,8 @@ impl<'a> Arguments<'a> {
                 format!("`{}`", parameter.name)
             };
             match (by_position, self.named.contains(&parameter.name)) {
-                (true, true) => Some(format!("is now given {name} twice")),
-                (false, false) if !has(parameter, lenient) => Some(format!("now needs {name}")),
+                (true, true) => Some(Mismatch::Twice(name)),
+                (false, false) if !has(parameter, lenient) => Some(Mismatch::Missing(name)),
                 _ => None,
             }
         })

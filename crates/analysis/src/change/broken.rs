@@ -7,45 +7,28 @@ use rutter_graph::{Site, View};
 use rutter_model::{DefFlags, DefId, DefRef, Expr, ExprId, Facts, FileId, Kind, Outcome, RefId, Role};
 
 use super::arguments::{Arguments, parameters};
-use super::{ChangeKind, Comparison, SymbolChange};
+use super::{Certainty, ChangeKind, Comparison, Flagged, SymbolChange};
 use crate::family::{constructors, has_flag, is_type, kind_of};
-use crate::uses::{Wanted, direct_users, user_of};
-use crate::{ancestors, with_body};
-
-/// A line of the view after that the change leaves wrong.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Broken {
-    pub file: FileId,
-    pub line: u32,
-    /// The definition that the line is in.
-    pub within: DefRef,
-    /// The index of the change that broke it.
-    pub cause: usize,
-    /// It reads as the end of "SYMBOL ...", for the symbol that changed.
-    pub reason: String,
-}
+use crate::uses::{Wanted, direct_users};
+use crate::{Readings, ancestors, with_body};
 
 impl<'a> Comparison<'a> {
-    /// In the order of files and lines, once for each line and cause.
-    pub fn broken(&self, changes: &[SymbolChange]) -> Vec<Broken> {
+    /// What `changes` leave wrong or in doubt.
+    pub fn flagged(&self, changes: &[SymbolChange], _readings: &Readings<'_>) -> Vec<Flagged> {
         let mut all = Vec::new();
         for (cause, change) in changes.iter().enumerate() {
-            let at_site = |(site, reason): (Site, String)| {
-                let (line, within) = (self.after.reference(site).line, user_of(self.after, site));
-                Broken { file: site.file, line, within, cause, reason }
+            let symbol = match (change.old, change.new) {
+                (Some(old), _) => self.before.facts(old.file).qualified_name(old.def),
+                (_, new) => new.map(|new| self.after.facts(new.file).qualified_name(new.def)).unwrap_or_default(),
             };
-            let at_definition = |(within, reason): (DefRef, String)| Broken {
-                file: within.file,
-                line: self.after.def(within).line,
-                within,
-                cause,
-                reason,
+            let at_site = |(site, reason)| Flagged::at(self.after, site, Certainty::Broken, symbol.clone(), reason);
+            let at_definition = |(within, reason): (DefRef, String)| {
+                Flagged::within(within, self.after.def(within).line, Certainty::Broken, symbol.clone(), reason)
             };
-            all.extend(self.dangling_uses(change).into_iter().chain(self.refused_calls(change)).map(at_site));
-            all.extend(self.incomplete_implementers(change).into_iter().map(at_definition));
+            let sites = self.dangling_uses(change).into_iter().chain(self.refused_calls(change)).map(at_site);
+            let found = sites.chain(self.incomplete_implementers(change).into_iter().map(at_definition));
+            all.extend(found.map(|it| Flagged { cause: Some(cause), ..it }));
         }
-        all.sort_by(|a, b| self.after.path_order(a.file, b.file).then((a.line, a.cause).cmp(&(b.line, b.cause))));
-        all.dedup_by_key(|broken| (broken.file, broken.line, broken.cause));
         all
     }
 
@@ -151,7 +134,7 @@ impl<'a> Comparison<'a> {
             let is_primary = is_type(self.after, symbol) && self.successor(old) == Some(symbol);
             if has_signature || is_primary { arguments.mismatch(self.after, symbol) } else { None }
         };
-        now.iter().map(mismatch).collect::<Option<Vec<_>>>()?.pop()
+        now.iter().map(mismatch).collect::<Option<Vec<_>>>()?.pop().map(|it| it.since_change())
     }
 
     fn refused_calls(&self, change: &SymbolChange) -> Vec<(Site, String)> {

@@ -4,14 +4,17 @@ mod arguments;
 mod broken;
 mod contracts;
 mod edges;
+mod flagged;
 mod matching;
+mod records;
 mod risk;
 
 use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
 
-pub use broken::Broken;
+pub use arguments::{Arguments, Mismatch};
 pub use edges::EdgeChange;
+pub use flagged::{Certainty, Flagged};
 pub use risk::{Assessor, Count, Evidence, Risk};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};

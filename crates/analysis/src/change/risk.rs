@@ -1,13 +1,13 @@
 //! For each changed symbol: what depends on it, which tests reach it, and how risky that makes it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{ChangeKind, SymbolChange};
-use crate::{Impacts, Wanted, is_test, is_test_entry, possible_users};
+use crate::{Impacts, is_test, is_test_entry};
 
 /// Tests usually stand a few calls further from the code than its users do.
 const LEAST_TEST_DEPTH: u32 = 3;
@@ -41,8 +41,8 @@ pub struct Evidence {
     pub broken: usize,
     /// Symbols outside tests that reach it.
     pub dependents: Count,
-    /// The unproven sites that it might break.
-    pub possible: Count,
+    /// The uses that it leaves in doubt.
+    pub to_check: usize,
     pub is_public: bool,
     /// Whether a test reaches it. None for what is not code that runs, and where that is not known.
     pub tested: Option<bool>,
@@ -54,7 +54,7 @@ impl Evidence {
         if self.broken > 0 || (is_widely_used && (is_untested || self.kind == ChangeKind::Signature)) {
             Risk::High
         } else if is_widely_used
-            || self.possible.least > 0
+            || self.to_check > 0
             || self.changes_public_contract()
             || (is_untested && self.dependents.least > 0 && self.kind != ChangeKind::Added)
         {
@@ -75,19 +75,17 @@ pub struct Assessor<'a> {
     sides: [(&'a View, Impacts<'a>); 2],
     depth: u32,
     steps_left: usize,
-    possible: PossibleUses,
 }
 
 impl<'a> Assessor<'a> {
     /// Dependents are counted within `depth` hops.
     pub fn new(before: &'a View, after: &'a View, depth: u32) -> Self {
         let sides = [before, after].map(|view| (view, Impacts::new(view)));
-        Self { sides, depth, steps_left: STEPS, possible: PossibleUses::default() }
+        Self { sides, depth, steps_left: STEPS }
     }
 
-    pub fn evidence(&mut self, change: &SymbolChange, broken: usize) -> Option<Evidence> {
+    pub fn evidence(&mut self, change: &SymbolChange, broken: usize, to_check: usize) -> Option<Evidence> {
         let (symbol, depth) = (change.new.or(change.old)?, self.depth);
-        let possible = self.possible.sites(self.sides[0].0, change);
         let (view, impacts) = &mut self.sides[usize::from(change.new.is_some())];
         let found = impacts.walk(&[symbol], depth.max(LEAST_TEST_DEPTH), LEAST_STEPS.max(self.steps_left / 4));
         self.steps_left = self.steps_left.saturating_sub(found.steps);
@@ -100,7 +98,7 @@ impl<'a> Assessor<'a> {
                 least: found.reached.iter().filter(|it| it.depth <= depth && !is_test(view, it.symbol)).count(),
                 is_cut: found.cut_at.is_some_and(|hop| hop <= depth),
             },
-            possible,
+            to_check,
             is_public: view.def(symbol).flags.is_exposed() && !is_test(view, symbol),
             tested: (change.new.is_some() && runs(view, symbol) && is_known && view.is_complete()).then_some(is_tested),
         })
@@ -135,29 +133,4 @@ fn runs(view: &View, symbol: DefRef) -> bool {
     def.kind().is_callable()
         && !def.flags.intersects(DefFlags::ABSTRACT | DefFlags::DECLARATION)
         && !is_test(view, symbol)
-}
-
-/// For each name and language that very many unproven sites have, how many. They may mean any symbol of that name.
-#[derive(Default)]
-struct PossibleUses(FxHashMap<(String, String), usize>);
-
-impl PossibleUses {
-    /// The unproven sites that a new name or signature might break.
-    fn sites(&mut self, view: &View, change: &SymbolChange) -> Count {
-        let Some(old) = change.old.filter(|_| change.kind != ChangeKind::Body) else {
-            return Count::default();
-        };
-        let (name, family) = (view.name(old), view.facts(old.file).family());
-        let key = (name.to_owned(), family.to_owned());
-        let is_local = view.def(old).flags.contains(DefFlags::LOCAL);
-        if let Some(&least) = self.0.get(&key).filter(|_| !is_local) {
-            return Count { least, is_cut: true };
-        }
-        let least = possible_users(view, old, Wanted::Everything).len();
-        if least > LEAST_STEPS {
-            let shared = view.unresolved(name).iter().filter(|site| view.facts(site.file).family() == family).count();
-            self.0.extend((shared > LEAST_STEPS).then_some((key, shared)));
-        }
-        Count { least, is_cut: false }
-    }
 }

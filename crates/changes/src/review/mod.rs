@@ -14,7 +14,7 @@ use rutter_workspace::{Call, Error, Result};
 pub use self::examine::{Examined, Outcome, examine};
 pub use self::report::{ReportFormat, render_patch, review_diff};
 pub use self::usage::in_use;
-use crate::{BrokenSite, Content, Diff, Sides};
+use crate::{Content, Diff, Problem, Sides};
 
 /// A file to check, in the language that the index reads it as.
 pub fn subject<'a>(call: &Call<'_>, path: &'a str, text: &str) -> ReviewedFile<'a> {
@@ -43,7 +43,7 @@ pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Brok
     let compared = sides.compare();
     let by_path: FxHashMap<&str, _> =
         diff.files.iter().flat_map(|file| [(file.old_path().as_str(), file), (file.path.as_str(), file)]).collect();
-    let describe = |site: BrokenSite| {
+    let describe = |site: Problem| {
         let change = site.cause.map(|cause| compared.changes[cause]);
         let old = change.and_then(|change| change.old).map(|old| sides.before.path(old.file));
         let new = change.and_then(|change| change.new).map(|new| sides.after.path(new.file));
@@ -58,7 +58,7 @@ pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Brok
             columns: site.columns,
         }
     };
-    Ok(compared.broken(call).into_iter().map(describe).collect())
+    Ok(compared.problems(call).into_iter().filter(Problem::is_broken).map(describe).collect())
 }
 
 /// In the order of gravity, so that the verdict on several things is the greatest of theirs.

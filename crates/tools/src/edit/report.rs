@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rutter_analysis::FilePair;
-use rutter_changes::{BrokenSite, Compared};
+use rutter_changes::{Compared, Problem};
 use rutter_edit::Change;
 use rutter_graph::View;
 use rutter_repo::{Contents, Hunk, Reason, RepoPath};
@@ -31,7 +31,9 @@ pub(crate) struct Report {
     dropped: Vec<String>,
     /// What the review rules find in the new text, and did not in the old.
     findings: Vec<Finding>,
-    broken: Vec<BrokenSite>,
+    broken: Vec<Problem>,
+    /// What depends on the edit, and cannot be judged.
+    to_check: Vec<Problem>,
     /// Why the callers were not checked.
     unchecked: Option<String>,
 }
@@ -110,7 +112,8 @@ impl Report {
             |file: &Edited| FilePair { old: before.file(file.path.as_str()), new: after.file(file.path.as_str()) };
         let pairs: Vec<FilePair> = files.iter().map(pair).collect();
         call.check_health(&after, pairs.iter().filter_map(|pair| pair.new));
-        self.broken = Compared::new(&before, &after, &pairs).broken(call);
+        let problems = Compared::new(&before, &after, &pairs).problems(call);
+        (self.broken, self.to_check) = problems.into_iter().partition(Problem::is_broken);
         Ok(())
     }
 
@@ -123,10 +126,12 @@ impl Report {
         }
         self.dropped.iter().for_each(|sentence| say!(text, "{sentence}"));
         self.unchecked.iter().for_each(|why| say!(text, "Callers were not checked: {why}"));
-        if !self.broken.is_empty() {
-            say!(text, "{} broken:", counted(self.broken.len(), "use"));
-            self.broken.iter().take(MOST_SHOWN).for_each(|site| site.render(text));
-            say_omitted(text, self.broken.len().saturating_sub(MOST_SHOWN), "use");
+        for (problems, state) in [(&self.broken, "broken"), (&self.to_check, "to check")] {
+            if !problems.is_empty() {
+                say!(text, "{} {state}:", counted(problems.len(), "use"));
+            }
+            problems.iter().take(MOST_SHOWN).for_each(|site| site.render(text));
+            say_omitted(text, problems.len().saturating_sub(MOST_SHOWN), "use");
         }
         for Finding { file, line, rule, severity, message } in self.findings.iter().take(MOST_SHOWN) {
             say!(text, "{file}:{line} [{}] {rule}: {message}", severity.as_str());

@@ -1,7 +1,8 @@
 //! What a change does to those who reach it by a request, from this root or another.
 
+use rutter_analysis::Certainty;
 use rutter_architecture::{Direction, best_routes};
-use rutter_changes::{BrokenSite, Compared};
+use rutter_changes::{Compared, Problem};
 use rutter_locate::{PathFilter, Symbol};
 use rutter_model::DefRef;
 use rutter_workspace::Call;
@@ -43,7 +44,7 @@ pub(super) fn unserved_requests(
     system: &System,
     compared: &Compared<'_>,
     filter: &PathFilter,
-) -> Vec<BrokenSite> {
+) -> Vec<Problem> {
     let before = std::cell::LazyCell::new(|| system.services_of(call, compared.before));
     let mut broken = Vec::new();
     for (at, member) in system.members.iter().enumerate().filter(|_| compared.after.is_complete()) {
@@ -54,7 +55,8 @@ pub(super) fn unserved_requests(
             };
             let source = call.on(&member.project).source(&member.view, request.file);
             let root = system.foreign_root(at).map(|root| root + "/").unwrap_or_default();
-            broken.push(BrokenSite {
+            broken.push(Problem {
+                certainty: Certainty::Broken,
                 file: root + member.view.path(request.file),
                 line: request.line,
                 within: request.caller.def.get().map(|_| Symbol::of(&member.view, request.caller).qualified_name),
@@ -63,6 +65,7 @@ pub(super) fn unserved_requests(
                 text: source.map(|it| shorten(it.line(request.line).trim(), 160).into_owned()).unwrap_or_default(),
                 columns: 1..1,
                 cause: None,
+                is_by_name: false,
             });
         }
     }

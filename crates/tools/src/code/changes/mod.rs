@@ -3,9 +3,10 @@
 mod across;
 mod risk;
 mod rows;
+mod to_check;
 
 use rustc_hash::FxHashMap;
-use rutter_changes::{BrokenSite, Diff, NotChecked, Sides};
+use rutter_changes::{Diff, NotChecked, Problem, Sides};
 use rutter_graph::View;
 use rutter_locate::{PathFilter, Symbol};
 use rutter_model::{DefId, DefRef};
@@ -65,7 +66,10 @@ pub(crate) struct Output {
     /// The changed files whose symbols, or whose users, are not known.
     not_checked: Vec<NotChecked>,
     symbols: Vec<ChangedSymbol>,
-    broken: Vec<BrokenSite>,
+    /// Lines that are proven wrong.
+    broken: Vec<Problem>,
+    /// Lines that depend on what changed, and cannot be judged.
+    to_check: Vec<Problem>,
     tests: Vec<Symbol>,
     /// Those who reach a changed symbol by a request, or were observed to call it.
     clients: Vec<across::Client>,
@@ -87,7 +91,7 @@ impl Merge for Output {
     fn merge(parts: Parts<'_, Self>) -> Self {
         merge_fields!(parts, {
             view: shared, since: shared, summary: summary, files: list, not_checked: list, symbols: list,
-            broken: list, tests: list, clients: list, companions: list, hunks: list, edges: list, notes: nested,
+            broken: list, to_check: list, tests: list, clients: list, companions: list, hunks: list, edges: list, notes: nested,
             in_force: nested, page: nested, shown: text_only,
         })
     }
@@ -99,7 +103,7 @@ impl Tool for Changes {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "Call after editing, in place of git diff: changed symbols by risk, callers now broken, tests to run. \
+            "Call after editing, in place of git diff: changed symbols by risk, uses now broken or to check, tests to run. \
              base: a branch, A..B or HASH^!; default, uncommitted work.",
         ),
         budget: Some(2000),
@@ -116,7 +120,7 @@ impl Tool for Changes {
             "code_changes",
             "Check a change",
             "Call it after editing and before tests or a commit, in place of git diff. Views: impact (changed symbols \
-             by risk, callers and implementations that are now broken, tests to run), status (files), hunks (the \
+             by risk, uses that are now broken or to check, tests to run), status (files), hunks (the \
              diff), graph (symbols and edges added and removed).",
         )
     };
@@ -176,8 +180,9 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
             output.symbols.iter().cloned().map(Row::Symbol).chain(edges).collect()
         }
         (ChangesView::Impact, Some(compared)) => {
-            output.broken = compared.broken(call);
-            (output.symbols, output.tests) = risk::assess(compared, &output.broken, args.depth);
+            let problems = compared.problems(call);
+            (output.symbols, output.tests) = risk::assess(compared, &problems, args.depth);
+            (output.broken, output.to_check) = problems.into_iter().partition(Problem::is_broken);
             let system = System::for_crossing(call, after)?;
             output.broken.extend(across::unserved_requests(call, &system, compared, &filter));
             output.clients = across::clients(call, &system, compared, args.depth);
@@ -241,11 +246,14 @@ impl Output {
             tests[at].push(test.clone());
         }
         let mut rows: Vec<Row> = self.broken.iter().cloned().map(Row::Broken).collect();
+        let (first_to_check, more_to_check) = to_check::rows(&self.to_check);
+        rows.extend(first_to_check);
         rows.extend(self.symbols.iter().cloned().map(Row::Symbol));
         rows.extend(self.clients.iter().cloned().map(Row::Client));
         rows.extend(self.companions.iter().cloned().map(Row::Companion));
         rows.extend(tests.into_iter().map(Row::Tests));
         rows.extend(self.files.iter().cloned().map(Row::File));
+        rows.extend(more_to_check);
         rows
     }
 
@@ -267,7 +275,10 @@ impl Output {
         let (added, removed) = (total(|file| file.added), total(|file| file.removed));
         let files = format!("{} changed {since} (+{added} -{removed})", counted(self.files.len(), "file"));
         let symbols = counted(self.symbols.len(), "symbol");
+        let to_check = self.to_check.len();
         let broken = match self.broken.len() {
+            0 if to_check > 0 => format!("{} to check", counted(to_check, "use")),
+            count if to_check > 0 => format!("{} broken, {to_check} to check", counted(count, "use")),
             0 if is_complete && doubts == 0 && is_sparse => {
                 "no proven use within the sparse checkout is broken".to_owned()
             }

@@ -1,7 +1,7 @@
 //! A changed symbol as results give it, with its risk and the reason for that.
 
 use rutter_analysis::{Assessor, ChangeKind, Count, Evidence, Risk, SymbolChange};
-use rutter_changes::{BrokenSite, Compared};
+use rutter_changes::{Compared, Problem};
 use rutter_locate::Symbol;
 use rutter_workspace::text::counted;
 use schemars::JsonSchema;
@@ -47,12 +47,15 @@ impl ChangedSymbol {
 }
 
 /// The changed symbols, riskiest first, and the tests that reach them, nearest first.
-pub(super) fn assess(compared: &Compared<'_>, broken: &[BrokenSite], depth: u32) -> (Vec<ChangedSymbol>, Vec<Symbol>) {
-    let mut breaks = vec![0; compared.changes.len()];
-    broken.iter().filter_map(|site| site.cause).for_each(|cause| breaks[cause] += 1);
+pub(super) fn assess(compared: &Compared<'_>, problems: &[Problem], depth: u32) -> (Vec<ChangedSymbol>, Vec<Symbol>) {
+    let mut flagged = vec![(0, 0); compared.changes.len()];
+    for (problem, cause) in problems.iter().filter_map(|problem| Some((problem, problem.cause?))) {
+        let (broken, to_check) = &mut flagged[cause];
+        *(if problem.is_broken() { broken } else { to_check }) += 1;
+    }
     let mut assessor = Assessor::new(compared.before, compared.after, depth);
-    let assessed = |(change, broken)| {
-        let (row, evidence) = (ChangedSymbol::of(compared, change)?, assessor.evidence(change, broken)?);
+    let assessed = |(change, (broken, to_check))| {
+        let (row, evidence) = (ChangedSymbol::of(compared, change)?, assessor.evidence(change, broken, to_check)?);
         Some(ChangedSymbol {
             risk: Some(evidence.risk()),
             reason: Some(reason(&evidence)),
@@ -62,7 +65,7 @@ pub(super) fn assess(compared: &Compared<'_>, broken: &[BrokenSite], depth: u32)
             ..row
         })
     };
-    let mut symbols: Vec<_> = compared.changes.iter().zip(breaks).filter_map(assessed).collect();
+    let mut symbols: Vec<_> = compared.changes.iter().zip(flagged).filter_map(assessed).collect();
     symbols.sort_by_key(|row| std::cmp::Reverse((row.risk, row.dependents)));
     (symbols, assessor.tests(&compared.changes).into_iter().map(|(view, test)| Symbol::of(view, test)).collect())
 }
@@ -73,10 +76,12 @@ fn reason(evidence: &Evidence) -> String {
     let reasons = [
         (evidence.broken > 0).then(|| format!("breaks {}", counted(evidence.broken, "use"))),
         match evidence.kind {
-            ChangeKind::Removed => (evidence.broken == 0).then(|| "no proven use is left".to_owned()),
+            ChangeKind::Removed => {
+                (evidence.broken + evidence.to_check == 0).then(|| "no proven use is left".to_owned())
+            }
             _ => Some(count(evidence.dependents, "dependent")),
         },
-        (evidence.possible.least > 0).then(|| format!("{} unchecked", count(evidence.possible, "possible use"))),
+        (evidence.to_check > 0).then(|| format!("{} to check", counted(evidence.to_check, "use"))),
         evidence.changes_public_contract().then(|| "public".to_owned()),
         (evidence.tested == Some(false)).then(|| "no test reaches it".to_owned()),
     ];

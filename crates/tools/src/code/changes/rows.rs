@@ -1,7 +1,7 @@
 //! The rows of an answer. Whatever the view, its text is one list, so that one cursor pages through it.
 
 use rutter_analysis::EdgeChange;
-use rutter_changes::{BrokenSite, ChangedFile, Compared, FileStatus, NotChecked};
+use rutter_changes::{ChangedFile, Compared, FileStatus, NotChecked, Problem};
 use rutter_graph::View;
 use rutter_locate::Symbol;
 use rutter_model::Role;
@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::risk::ChangedSymbol;
+use super::to_check::ToCheckForm;
 
 const CONTEXT_LINES: u32 = 3;
 /// A longer hunk is cut into rows of this many lines, so that a page can end inside it.
@@ -23,7 +24,9 @@ const LONGEST_DIFF_LINE: usize = 600;
 #[derive(Clone)]
 pub(super) enum Row {
     NotChecked(NotChecked),
-    Broken(BrokenSite),
+    Broken(Problem),
+    /// One line, which is quoted, or the lines of one file that have one reason.
+    ToCheck(Vec<Problem>, ToCheckForm),
     Symbol(ChangedSymbol),
     Tests(Vec<Symbol>),
     Client(super::across::Client),
@@ -143,6 +146,7 @@ impl Row {
         match self {
             Self::NotChecked(_) => "Not checked:".into(),
             Self::Broken(_) => "Broken:".into(),
+            Self::ToCheck(_, form) => form.heading().into(),
             Self::Symbol(_) => "Symbols:".into(),
             Self::Client(_) => "Reached by request or as observed:".into(),
             Self::Tests(_) => "Tests to run:".into(),
@@ -160,6 +164,14 @@ impl Row {
         match self {
             Self::NotChecked(file) => say!(text, "{file}"),
             Self::Broken(site) => site.render(text),
+            Self::ToCheck(lines, form) => {
+                let above = if let Some(Self::ToCheck(above, same)) = previous {
+                    above.first().filter(|_| same == form)
+                } else {
+                    None
+                };
+                form.render(text, lines, above);
+            }
             Self::Symbol(ChangedSymbol { symbol, change, was, risk, reason, .. }) => {
                 let risk = risk.map_or(String::new(), |risk| format!("[{risk:?}] ").to_lowercase());
                 let change =
