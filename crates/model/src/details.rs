@@ -19,6 +19,8 @@ pub struct Details {
     pub contracts: Vec<Contract>,
     /// The parameters that have a type or a default, by scope and index.
     pub params: Vec<WrittenParam>,
+    /// Each value that a function returns, with that function's scope.
+    pub returns: Vec<(ScopeId, ExprId)>,
     pub words: Vec<Word>,
     pub comments: Vec<Span>,
     /// The outermost string literals and here-documents, with their quotes.

@@ -231,6 +231,10 @@ impl<'t> Builder<'t> {
 
     /// Records one value that the current function returns.
     pub(crate) fn returns(&mut self, value: ExprId) -> ExprId {
+        let scope = self.scope();
+        if let Some(recorder) = &mut self.details {
+            recorder.details.returns.push((scope, value));
+        }
         match self.frame.declared_result {
             Some(declared) => self.expect(value, declared),
             None => self.frame.returned.push(value),

@@ -90,6 +90,12 @@ impl<'t> Builder<'t> {
         if value == UNKNOWN { like } else { self.compound(CompoundKind::Cast, &[value], like) }
     }
 
+    /// The same, where the stored facts must keep `value` too.
+    pub(crate) fn stored_cast(&mut self, value: ExprId, like: ExprId) -> ExprId {
+        let parts = self.list(&[value]);
+        self.add_value(Value::Compound(CompoundKind::Cast, parts), like)
+    }
+
     /// What an operator makes of its `operands`, which is none of them even where it is `like` one.
     pub(crate) fn operation(&mut self, operands: &[ExprId], like: ExprId) -> ExprId {
         self.compound(CompoundKind::Other, operands, like)

@@ -199,6 +199,11 @@ fn subscript(b: &mut Builder<'_>, node: &ast::ExprSubscript) -> ExprId {
     let (base, keys) = (expression(b, &node.value), tuple_items(&node.slice));
     let parts = each(b, keys);
     let like = match keys.first() {
+        // As a type it is its first argument, and frameworks read the others.
+        Some(_) if super::types::last_name(&node.value) == "Annotated" => {
+            let whole = b.index(base, &parts);
+            return b.stored_cast(whole, parts[0]);
+        }
         Some(ast::Expr::NumberLiteral(ast::ExprNumberLiteral { value: Number::Int(position), .. })) => {
             b.item(base, position.as_u16().unwrap_or(u16::MAX).into())
         }
