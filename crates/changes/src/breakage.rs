@@ -74,7 +74,7 @@ impl<'a> Compared<'a> {
     /// but that what only a name ties to the change comes last.
     pub fn problems(&self, call: &Call<'_>) -> Vec<Problem> {
         let readings = Readings::new(|view, file| read_in_detail(call, view, file));
-        let mut flagged = self.comparison.flagged(&self.changes, &readings);
+        let mut flagged = self.comparison.flagged(&self.changes, &self.pairs, &readings);
         flagged.extend(self.stale_imports());
         let mut problems = self.quoted(call, without_repeats(self.after, flagged));
         problems.sort_by_key(|problem| (problem.certainty, problem.is_by_name));

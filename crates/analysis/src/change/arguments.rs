@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rutter_graph::{Site, View};
-use rutter_model::{DefFlags, DefRef, Expr, ExprId, Outcome, ParamFlags, RefId, Role};
+use rutter_model::{DefFlags, DefRef, Expr, ExprId, Outcome, Param, ParamFlags, RefId, Role};
 
 use super::records;
 use crate::family::{has_flag, is_type, with_prototypes};
@@ -13,6 +13,16 @@ use crate::with_body;
 pub(super) struct Parameter<'a> {
     pub(super) name: &'a str,
     pub(super) flags: ParamFlags,
+}
+
+impl Parameter<'_> {
+    pub(super) fn is_receiver(&self) -> bool {
+        self.flags.contains(ParamFlags::RECEIVER)
+    }
+
+    pub(super) fn may_be_left_out(&self) -> bool {
+        self.flags.intersects(ParamFlags::OPTIONAL | ParamFlags::VARIADIC | ParamFlags::KEYWORDS)
+    }
 }
 
 /// Those of a function, or of a type's primary constructor. A default that only a prototype gives counts too.
@@ -84,14 +94,10 @@ impl<'a> Arguments<'a> {
         let (facts, reference) = (view.facts(site.file), view.reference(site));
         // A framework hands on what it likes.
         let reference = Some(reference).filter(|it| it.framework.get().is_none())?;
-        let (Expr::Call { callee, args } | Expr::New { ty: callee, args }) = facts.expr(reference.expr) else {
+        let (Expr::Call { args, .. } | Expr::New { args, .. }) = facts.expr(reference.expr) else {
             return None;
         };
-        let is_on_type = match facts.expr(callee) {
-            Expr::Path { .. } => true,
-            Expr::Member { base, .. } => names_a_type(view, site, base),
-            _ => false,
-        };
+        let is_on_type = is_on_type(view, site);
         let mut arguments = Self { positional: 0, named: Vec::new(), is_on_type };
         for argument in facts.list(args) {
             match facts.expr(argument) {
@@ -103,6 +109,39 @@ impl<'a> Arguments<'a> {
         Some(arguments)
     }
 
+    pub(super) fn by_name(names: impl Iterator<Item = &'a str>) -> Self {
+        Self { positional: 0, named: names.collect(), is_on_type: true }
+    }
+
+    pub(super) fn names(&self, name: &str) -> bool {
+        self.named.contains(&name)
+    }
+
+    /// For each argument, those without a name first, the index of the parameter that it fills.
+    pub(super) fn places(&self, view: &View, function: DefRef) -> Option<Vec<usize>> {
+        let all = parameters(view, function);
+        let with = |flag| all.iter().position(|it| it.flags.contains(flag));
+        let first = usize::from(self.is_bound(view, function) && all.first().is_some_and(Parameter::is_receiver));
+        let by_place = (first..first + self.positional).map(|at| {
+            let is_open = |it: &Parameter<'_>| !it.flags.intersects(ParamFlags::KEYWORD_ONLY | ParamFlags::KEYWORDS);
+            with(ParamFlags::VARIADIC).filter(|&rest| rest <= at).or(all.get(at).filter(|it| is_open(it)).map(|_| at))
+        });
+        let by_name = |name: &&str| match *name {
+            Param::TRAILING => all.len().checked_sub(1),
+            _ => all.iter().position(|it| it.name == *name).or(with(ParamFlags::KEYWORDS)),
+        };
+        by_place.chain(self.named.iter().map(by_name)).collect()
+    }
+
+    /// A method of the class is given its class however it is named.
+    fn is_bound(&self, view: &View, function: DefRef) -> bool {
+        !self.is_on_type || has_flag(view, function, DefFlags::STATIC) && !has_flag(view, function, DefFlags::EXTENSION)
+    }
+
+    pub(super) fn suits(&self, parameters: &[Parameter<'_>], is_bound: bool) -> bool {
+        self.against(parameters, is_bound).is_none()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.positional == 0 && self.named.is_empty()
     }
@@ -111,9 +150,7 @@ impl<'a> Arguments<'a> {
     pub fn mismatch(&self, view: &View, function: DefRef) -> Option<Mismatch> {
         let body = with_body(view, function);
         let declared = &with_prototypes(view, body)[1..];
-        // A method of the class is given its class however it is named.
-        let is_bound =
-            !self.is_on_type || (has_flag(view, body, DefFlags::STATIC) && !has_flag(view, body, DefFlags::EXTENSION));
+        let is_bound = self.is_bound(view, body);
         let refusals: Option<Vec<Mismatch>> =
             declared.iter().map(|&each| self.against(&written(view, each), is_bound)).collect();
         self.against(&parameters(view, body), is_bound).or_else(|| refusals?.pop())
@@ -136,7 +173,6 @@ impl<'a> Arguments<'a> {
         }
         // What follows a variadic parameter is not reached by position.
         let reach = open.iter().position(|it| has(it, ParamFlags::VARIADIC)).unwrap_or(usize::MAX).min(self.positional);
-        let lenient = ParamFlags::OPTIONAL | ParamFlags::VARIADIC | ParamFlags::KEYWORDS;
         open.iter().enumerate().find_map(|(place, parameter)| {
             let by_position = place < reach && !has(parameter, by_name);
             let name = if parameter.name.is_empty() {
@@ -146,10 +182,19 @@ impl<'a> Arguments<'a> {
             };
             match (by_position, self.named.contains(&parameter.name)) {
                 (true, true) => Some(Mismatch::Twice(name)),
-                (false, false) if !has(parameter, lenient) => Some(Mismatch::Missing(name)),
+                (false, false) if !parameter.may_be_left_out() => Some(Mismatch::Missing(name)),
                 _ => None,
             }
         })
+    }
+}
+
+/// Whether a member is named through its type, and not through a value.
+pub(super) fn is_on_type(view: &View, site: Site) -> bool {
+    match super::sites::named(view.facts(site.file), view.reference(site).expr) {
+        Expr::Path { .. } => true,
+        Expr::Member { base, .. } => names_a_type(view, site, base),
+        _ => false,
     }
 }
 

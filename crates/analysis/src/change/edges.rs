@@ -26,7 +26,7 @@ impl Comparison<'_> {
         let lost = files.iter().filter_map(|pair| pair.old).flat_map(|file| self.before.references_into(file));
         let mut users: Vec<FileId> =
             lost.filter(|&(_, to)| self.successor(to).is_none()).map(|(site, _)| site.file).collect();
-        users.retain(|file| !self.new_file.contains_key(file));
+        users.retain(|file| self.is_text_kept(*file));
         users.sort_by(|&a, &b| self.before.path_order(a, b));
         users.dedup();
         old.extend(

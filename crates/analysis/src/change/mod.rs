@@ -1,13 +1,25 @@
 //! What differs between two views of one project, and what that breaks.
 
 mod arguments;
-mod broken;
-mod contracts;
+mod calls;
+mod contract;
 mod edges;
 mod flagged;
+mod gone;
+mod holders;
+mod implementers;
+mod judge;
+mod keys;
+mod lost;
+mod makings;
 mod matching;
 mod records;
 mod risk;
+mod sites;
+mod types;
+mod uses;
+mod values;
+mod variants;
 
 use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
@@ -17,7 +29,7 @@ pub use edges::EdgeChange;
 pub use flagged::{Certainty, Flagged};
 pub use risk::{Assessor, Count, Evidence, Risk};
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_graph::{Site, View};
+use rutter_graph::{FileKind, View};
 use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind};
 
 /// A file's id in each view. They differ only for a file that was renamed.
@@ -51,14 +63,18 @@ pub struct SymbolChange {
 pub struct Comparison<'a> {
     before: &'a View,
     after: &'a View,
-    files: &'a [FilePair],
+    /// The changed files, and then the others to which frameworks now add something else.
+    files: Vec<FilePair>,
+    /// The files whose text is the same, and whose facts or edges may not be.
+    affected: Vec<FileId>,
+    old_file: FxHashMap<FileId, Option<FileId>>,
     new_file: FxHashMap<FileId, Option<FileId>>,
     /// The changed files, in the view after.
     touched: FxHashSet<FileId>,
     forward: FxHashMap<DefRef, DefRef>,
     backward: FxHashMap<DefRef, DefRef>,
     /// The sites of a changed file, by how they are written.
-    spellings: Memo<FileId, FxHashMap<(String, &'a str), Vec<Site>>>,
+    spellings: Memo<FileId, sites::Spellings<'a>>,
     /// The types that lack an abstract method, by their names.
     lacking: Memo<DefRef, FxHashMap<&'a str, Vec<DefRef>>>,
 }
@@ -67,13 +83,19 @@ pub struct Comparison<'a> {
 type Memo<K, V> = RefCell<FxHashMap<K, Rc<V>>>;
 
 impl<'a> Comparison<'a> {
-    pub fn new(before: &'a View, after: &'a View, files: &'a [FilePair]) -> Self {
-        let forward = matching::pair_up(before, after, files);
+    pub fn new(before: &'a View, after: &'a View, files: &[FilePair]) -> Self {
+        let touched: FxHashSet<FileId> = files.iter().filter_map(|pair| pair.new).collect();
+        let mut affected = after.differences(before);
+        affected.retain(|&file| !touched.contains(&file) && before.info(file).hash == after.info(file).hash);
+        let derived = affected.iter().filter(|&&file| before.content(file).derived != after.content(file).derived);
+        let derived = derived.map(|&file| FilePair { old: Some(file), new: Some(file) });
+        let files: Vec<FilePair> = files.iter().copied().chain(derived).collect();
+        let forward = matching::pair_up(before, after, &files);
         let backward = forward.iter().map(|(&old, &new)| (new, old)).collect();
         let new_file = files.iter().filter_map(|pair| Some((pair.old?, pair.new))).collect();
-        let touched = files.iter().filter_map(|pair| pair.new).collect();
+        let old_file = files.iter().filter_map(|pair| Some((pair.new?, pair.old))).collect();
         let (spellings, lacking) = Default::default();
-        Self { before, after, files, new_file, touched, forward, backward, spellings, lacking }
+        Self { before, after, files, affected, old_file, new_file, touched, forward, backward, spellings, lacking }
     }
 
     /// What a symbol of the view before has become.
@@ -85,11 +107,48 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    fn predecessor(&self, new: DefRef) -> Option<DefRef> {
+        if self.old_file.contains_key(&new.file) { self.backward.get(&new).copied() } else { Some(new) }
+    }
+
+    /// What a symbol or a file has become, if it has kept its name and its place.
+    fn unmoved(&self, old: DefRef) -> Option<DefRef> {
+        self.successor(old).filter(|&new| match old.def.get() {
+            Some(_) => !matches!(self.difference(old, new), Some(ChangeKind::Renamed | ChangeKind::Moved)),
+            None => self.before.path(old.file) == self.after.path(new.file),
+        })
+    }
+
+    fn old_file(&self, new: FileId) -> Option<FileId> {
+        self.old_file.get(&new).copied().unwrap_or(Some(new))
+    }
+
+    fn is_text_kept(&self, old: FileId) -> bool {
+        self.new_file.get(&old).is_none_or(|&new| new == Some(old) && !self.touched.contains(&old))
+    }
+
+    /// False where the stored facts show that two symbols promise the same, so that their files need not be read.
+    fn may_differ_in_contract(&self, old: DefRef, new: DefRef) -> bool {
+        let (was, is) = (self.before.def(old), self.after.def(new));
+        let signature = self.after.facts(new.file).str(is.signature);
+        self.has_new_modifiers(old, new)
+            || was.shape != is.shape
+                && (signature.ends_with('…') || signature != self.before.facts(old.file).str(was.signature))
+    }
+
+    fn has_new_modifiers(&self, old: DefRef, new: DefRef) -> bool {
+        let promises = |view: &View, it: DefRef| {
+            let def = view.def(it);
+            (def.flags & contract::PROMISES, def.kind().is_callable(), contract::access(view, it))
+        };
+        promises(self.before, old) != promises(self.after, new)
+    }
+
     /// Every changed symbol, in the order of the files. What only follows from its owner's change is left out,
     /// and so is an owner that changed only in its members.
     pub fn symbols(&self) -> Vec<SymbolChange> {
         let mut all = Vec::new();
-        for pair in self.files {
+        for pair in &self.files {
             let first = all.len();
             for new in matching::definitions(self.after, pair.new) {
                 let change = match self.backward.get(&new) {
@@ -143,6 +202,8 @@ impl<'a> Comparison<'a> {
             Some(ChangeKind::Renamed)
         } else if self.successor(place) != Some(owner(new, self.after).unwrap_or(DefRef { def: DefId::NONE, ..new })) {
             Some(ChangeKind::Moved)
+        } else if self.has_new_modifiers(old, new) {
+            Some(ChangeKind::Signature)
         } else if was.shape == is.shape {
             (!decorators(self.before, old).eq(decorators(self.after, new))).then_some(ChangeKind::Body)
         } else {
@@ -151,10 +212,16 @@ impl<'a> Comparison<'a> {
     }
 
     fn has_new_signature(&self, old: DefRef, new: DefRef) -> bool {
-        // A variable's signature holds its value.
         let is_data = matches!(self.after.def(new).kind(), Kind::Variable | Kind::Constant | Kind::Field);
+        // A variable's signature holds its value.
+        let declared = |view: &View, it: DefRef| {
+            let mut signature = matching::plain_signature(view, it);
+            let value = if view.kind(it.file) == FileKind::Source { signature.find(['=', '…']) } else { Some(0) };
+            signature.truncate(value.filter(|_| is_data).unwrap_or(signature.len()));
+            signature
+        };
         arguments::parameters(self.before, old) != arguments::parameters(self.after, new)
-            || !is_data && matching::plain_signature(self.before, old) != matching::plain_signature(self.after, new)
+            || declared(self.before, old) != declared(self.after, new)
     }
 }
 

@@ -53,6 +53,12 @@ pub(super) fn parameters(view: &View, class: DefRef) -> Option<Vec<Parameter<'_>
     Some(all)
 }
 
+/// Whether a value of a record may also be written as a plain map.
+pub(super) fn is_map(view: &View, class: DefRef) -> bool {
+    let lineage = ancestors(view, class).into_iter().map(|base| base.symbol).chain([class]);
+    lineage.flat_map(|ty| written_supertypes(view, ty)).any(|name| rules(view, class.file).map_bases.contains(&name))
+}
+
 /// Those of the class's body. What a method assigns holds for no part of the text.
 fn annotated_fields(view: &View, ty: DefRef) -> impl Iterator<Item = DefRef> {
     let facts = view.facts(ty.file);

@@ -1,6 +1,7 @@
 //! What each language enforces of a contract. The rest of this crate never asks which language it has before it.
 
 mod access;
+mod literals;
 
 use rutter_graph::{Site, View};
 use rutter_model::{DefRef, FileId, LanguageId};
@@ -10,43 +11,232 @@ use crate::access::{Reach, by_modifier};
 pub(crate) struct Rules {
     /// Whether a site may use a symbol that is not public.
     pub(crate) reach: fn(&View, Site, DefRef) -> Reach,
+    /// A compiler refuses a value of the wrong type.
+    pub(crate) is_typed: bool,
+    /// A type fits another by having its members.
+    pub(crate) is_structural: bool,
+    /// A type never says which interfaces it implements, so it may not have meant to.
+    pub(crate) implements_unasked: bool,
+    pub(crate) has_overloads: bool,
+    /// An override may take fewer arguments than it is given.
+    pub(crate) may_ignore_arguments: bool,
+    pub(crate) has_anonymous_classes: bool,
+    /// An instance also has the static members of its type.
+    pub(crate) has_statics_on_instances: bool,
+    /// The last expression of a block is its value.
+    pub(crate) has_tail_values: bool,
+    /// A function whose result is not written has none.
+    pub(crate) has_unwritten_unit: bool,
+    /// An async function does nothing until it is awaited.
+    pub(crate) has_lazy_futures: bool,
+    /// A call in an async function waits by itself.
+    pub(crate) awaits_unasked: bool,
+    pub(crate) awaits_anything: bool,
+    /// The keyword of a choice that must cover every variant.
+    pub(crate) exhaustive_match: Option<&'static str>,
+    /// A name may come from any header, of which not all are known.
+    pub(crate) has_includes: bool,
+    /// A module passes on only the imports that it marks.
+    pub(crate) has_explicit_exports: bool,
+    /// The names under which a module works out its exports as it runs.
+    pub(crate) computed_exports: &'static [&'static str],
+    pub(crate) literals: Literals,
+    /// The fields that a value may be given without their being written.
+    pub(crate) implied_fields: &'static [&'static str],
+    /// The functions that give back the literal which they are applied to.
+    pub(crate) freezers: &'static [&'static str],
+    /// The types of a string literal. Empty where literals convert too freely to be judged.
+    pub(crate) text_types: &'static [&'static str],
+    /// Single quotes hold a character.
+    pub(crate) has_characters: bool,
+    /// The types that take any value, written without blanks.
+    pub(crate) any_types: &'static [&'static str],
+    /// Each spelling of a type, with the one that stands for it.
+    pub(crate) synonyms: &'static [(&'static str, &'static str)],
+    /// The generic types whose values have the fields of their first argument.
+    pub(crate) transparent_types: &'static [&'static str],
+    /// The types of a component, whose first argument is that of its props.
+    pub(crate) component_types: &'static [&'static str],
     /// The decorators that give a class a constructor of its own annotated fields.
     pub(crate) record_decorators: &'static [&'static str],
     /// The base classes that do so for all their heirs, each with whether it passes over names that it lacks.
     pub(crate) record_bases: &'static [(&'static str, bool)],
+    /// Those of them whose values may also be written as plain maps.
+    pub(crate) map_bases: &'static [&'static str],
     /// An annotation with one of these words declares no field of a record.
     pub(crate) not_fields: &'static [&'static str],
 }
 
-const PLAIN: Rules =
-    Rules { reach: |_, _, _| Reach::Allowed, record_decorators: &[], record_bases: &[], not_fields: &[] };
+/// How a value is made without a constructor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Literals {
+    Never,
+    /// `Point { x, y }`
+    Named,
+    /// `{ x, y }`, which is a `Point` where one is expected.
+    Contextual,
+    /// `new Point { X = 1 }`
+    Initialised,
+}
+
+const PLAIN: Rules = Rules {
+    reach: |_, _, _| Reach::Allowed,
+    is_typed: false,
+    is_structural: false,
+    implements_unasked: false,
+    has_overloads: false,
+    may_ignore_arguments: false,
+    has_anonymous_classes: false,
+    has_statics_on_instances: true,
+    has_tail_values: false,
+    has_unwritten_unit: false,
+    has_lazy_futures: false,
+    awaits_unasked: false,
+    awaits_anything: false,
+    exhaustive_match: None,
+    has_includes: false,
+    has_explicit_exports: false,
+    computed_exports: &[],
+    literals: Literals::Never,
+    implied_fields: &[],
+    freezers: &[],
+    text_types: &[],
+    has_characters: true,
+    any_types: &[],
+    synonyms: &[],
+    transparent_types: &[],
+    component_types: &[],
+    record_decorators: &[],
+    record_bases: &[],
+    map_bases: &[],
+    not_fields: &[],
+};
 
 const PYTHON: Rules = Rules {
+    has_lazy_futures: true,
+    computed_exports: &["__getattr__"],
+    freezers: &["MappingProxyType"],
+    text_types: &["str"],
+    has_characters: false,
+    any_types: &["Any", "typing.Any", "object"],
+    synonyms: &[
+        ("None", "null"),
+        ("List", "list"),
+        ("Dict", "dict"),
+        ("Set", "set"),
+        ("FrozenSet", "frozenset"),
+        ("Tuple", "tuple"),
+        ("Type", "type"),
+    ],
     record_decorators: &["dataclass", "define", "frozen", "mutable"],
     record_bases: &[("NamedTuple", false), ("TypedDict", false), ("Struct", false), ("BaseModel", true)],
+    map_bases: &["TypedDict"],
     not_fields: &["ClassVar", "KW_ONLY"],
     ..PLAIN
 };
-const WITH_MODIFIERS: Rules = Rules { reach: by_modifier, ..PLAIN };
-const JAVA: Rules = Rules { reach: access::by_package, ..PLAIN };
-const WITH_ASSEMBLIES: Rules = Rules { reach: access::by_assembly, ..PLAIN };
-const CPP: Rules = Rules { reach: access::with_friends, ..PLAIN };
-const RUST: Rules = Rules { reach: access::by_module, ..PLAIN };
-const RUBY: Rules = Rules { reach: access::by_receiver, ..PLAIN };
-const ZIG: Rules = Rules { reach: access::by_file, ..PLAIN };
+
+const JAVASCRIPT: Rules = Rules {
+    reach: by_modifier,
+    may_ignore_arguments: true,
+    has_statics_on_instances: false,
+    awaits_anything: true,
+    has_explicit_exports: true,
+    computed_exports: &["export="],
+    literals: Literals::Contextual,
+    implied_fields: &["children"],
+    freezers: &["freeze"],
+    text_types: &["string"],
+    has_characters: false,
+    any_types: &["any", "unknown"],
+    transparent_types: &["Readonly", "Promise", "PropsWithChildren"],
+    component_types: &["FC", "FunctionComponent", "Component", "PureComponent"],
+    ..PLAIN
+};
+const TYPESCRIPT: Rules = Rules { is_typed: true, is_structural: true, ..JAVASCRIPT };
+
+const COMPILED: Rules = Rules { reach: by_modifier, is_typed: true, has_overloads: true, ..PLAIN };
+const JAVA: Rules = Rules {
+    reach: access::by_package,
+    has_anonymous_classes: true,
+    text_types: &["String"],
+    any_types: &["Object"],
+    ..COMPILED
+};
+const KOTLIN: Rules = Rules {
+    reach: access::by_assembly,
+    has_tail_values: true,
+    awaits_unasked: true,
+    exhaustive_match: Some("when"),
+    any_types: &[],
+    ..JAVA
+};
+const SCALA: Rules = Rules { has_anonymous_classes: true, has_tail_values: true, any_types: &["Any"], ..COMPILED };
+const CSHARP: Rules = Rules {
+    reach: access::by_assembly,
+    has_statics_on_instances: false,
+    literals: Literals::Initialised,
+    text_types: &["string"],
+    any_types: &["object", "dynamic"],
+    ..COMPILED
+};
+const SWIFT: Rules = Rules { has_statics_on_instances: false, exhaustive_match: Some("switch"), ..COMPILED };
+const DART: Rules = Rules { is_typed: true, has_statics_on_instances: false, awaits_anything: true, ..PLAIN };
+const CPP: Rules = Rules { reach: access::with_friends, has_includes: true, ..COMPILED };
+
+const GO: Rules = Rules {
+    is_typed: true,
+    is_structural: true,
+    implements_unasked: true,
+    has_unwritten_unit: true,
+    literals: Literals::Named,
+    text_types: &["string"],
+    any_types: &["any", "interface{}"],
+    ..PLAIN
+};
+
+const RUST: Rules = Rules {
+    reach: access::by_module,
+    is_typed: true,
+    has_statics_on_instances: false,
+    has_tail_values: true,
+    has_unwritten_unit: true,
+    has_lazy_futures: true,
+    exhaustive_match: Some("match"),
+    literals: Literals::Named,
+    text_types: &["str"],
+    ..PLAIN
+};
+const ZIG: Rules = Rules { reach: access::by_file, is_typed: true, literals: Literals::Named, ..PLAIN };
+
+const PHP: Rules = Rules { reach: by_modifier, has_anonymous_classes: true, any_types: &["mixed"], ..PLAIN };
+const RUBY: Rules = Rules {
+    reach: access::by_receiver,
+    has_statics_on_instances: false,
+    has_tail_values: true,
+    freezers: &["freeze"],
+    ..PLAIN
+};
+const ELIXIR: Rules = Rules { reach: by_modifier, has_tail_values: true, ..PLAIN };
 
 pub(crate) fn rules(view: &View, file: FileId) -> &'static Rules {
     use LanguageId as Id;
     match view.facts(file).language_id() {
         Id::Python | Id::Jupyter => &PYTHON,
-        Id::TypeScript | Id::Tsx | Id::JavaScript | Id::Vue | Id::Svelte | Id::Astro => &WITH_MODIFIERS,
-        Id::Php | Id::Scala | Id::Swift | Id::Elixir => &WITH_MODIFIERS,
+        Id::JavaScript | Id::Vue | Id::Svelte | Id::Astro => &JAVASCRIPT,
+        Id::TypeScript | Id::Tsx => &TYPESCRIPT,
         Id::Java => &JAVA,
-        Id::CSharp | Id::Kotlin => &WITH_ASSEMBLIES,
+        Id::Kotlin => &KOTLIN,
+        Id::Scala => &SCALA,
+        Id::CSharp => &CSHARP,
+        Id::Swift => &SWIFT,
+        Id::Dart => &DART,
         Id::C | Id::Cpp | Id::Cuda => &CPP,
+        Id::Go => &GO,
         Id::Rust => &RUST,
-        Id::Ruby => &RUBY,
         Id::Zig => &ZIG,
+        Id::Php => &PHP,
+        Id::Ruby => &RUBY,
+        Id::Elixir => &ELIXIR,
         _ => &PLAIN,
     }
 }

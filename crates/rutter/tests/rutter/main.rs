@@ -7,6 +7,7 @@ mod boundaries;
 mod broken_scripts;
 mod changes;
 mod cli;
+mod contracts;
 mod detection;
 mod edit;
 mod encodings;

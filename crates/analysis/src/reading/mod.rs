@@ -1,11 +1,13 @@
 //! Files read in detail, for the few that a question turns on.
 
-use std::cell::RefCell;
+mod context;
+
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
-use rutter_model::{Detailed, Details, Facts, FactsBuf, FileId};
+use rutter_model::{Detailed, Details, ExprId, Facts, FactsBuf, FileId, RefId};
 
 /// A file's text, and all that its walk says of it. Its definitions, scopes and references have the ids of
 /// [`View::parsed_facts`], but its expressions and strings have their own.
@@ -13,11 +15,16 @@ pub struct Reading {
     pub text: String,
     pub details: Details,
     facts: FactsBuf,
+    parents: OnceCell<Vec<ExprId>>,
+    references: OnceCell<FxHashMap<ExprId, RefId>>,
+    returned: OnceCell<FxHashSet<ExprId>>,
+    line_ends: OnceCell<Vec<u32>>,
 }
 
 impl Reading {
     pub fn new(text: String, Detailed { facts, details }: Detailed) -> Self {
-        Self { text, details, facts }
+        let (parents, references, returned, line_ends) = Default::default();
+        Self { text, details, facts, parents, references, returned, line_ends }
     }
 
     pub fn facts(&self) -> Facts<'_> {

@@ -1,0 +1,183 @@
+//! The sites that no longer lead to a symbol which is still there: an export, an import or a supertype has gone.
+
+use rustc_hash::FxHashSet;
+use rutter_graph::Site;
+use rutter_model::{Binding, BindingFlags, DefId, DefRef, Expr, FileId, Kind, Name, Outcome, Role};
+
+use super::judge::{Delta, Judge, Verdict, broken, broken_if, in_doubt};
+use super::sites::{base_site, named, sites_in};
+use super::{Certainty, FilePair};
+use crate::family::{is_type, kind_of};
+use crate::languages::rules;
+use crate::{ancestors, descendants};
+
+/// A change through which values no longer have the members of some type.
+#[derive(Clone)]
+pub(super) struct Withdrawn {
+    cause: Option<usize>,
+    symbol: String,
+    verdict: Verdict,
+}
+
+impl Judge<'_, '_> {
+    /// Says that the change in hand takes a type's members, and those that it inherits, from some values.
+    pub(super) fn withdraw(&mut self, name: &str, verdict: Verdict) {
+        let withdrawn = Withdrawn { cause: self.cause, symbol: self.symbol.clone(), verdict };
+        let types = self.before.definitions(name).into_iter().filter(|&it| is_type(self.before, it));
+        let bases = types.flat_map(|ty| ancestors(self.before, ty)).map(|base| self.before.name(base.symbol));
+        for name in bases.collect::<Vec<_>>().into_iter().chain([name]) {
+            self.withdrawn.entry(name.to_owned()).or_insert_with(|| withdrawn.clone());
+        }
+    }
+
+    pub(super) fn lost_supertype(&mut self, delta: &Delta<'_>, name: &str) {
+        if ancestors(self.after, delta.new).iter().any(|it| self.after.name(it.symbol) == name) {
+            return;
+        }
+        let reason = format!("no longer inherits from {name}");
+        let has_new_one = delta.is.supertypes.iter().any(|it| !delta.was.supertypes.contains(it));
+        self.withdraw(name, (if has_new_one { Certainty::ToCheck } else { Certainty::Broken }, reason.clone()));
+        if rules(self.after, delta.new.file).is_typed {
+            let family = descendants(self.after, delta.new).into_iter().map(|it| it.symbol).chain([delta.new]);
+            let sites: Vec<Site> = family.flat_map(|ty| self.after.references(ty)).collect();
+            for site in sites {
+                self.flag(site, in_doubt(&reason).filter(|_| self.after.reference(site).role() != Role::Import));
+            }
+        }
+    }
+
+    pub(super) fn lost_meanings(&mut self, wanted: &[FilePair]) {
+        let wanted: FxHashSet<FileId> = wanted.iter().filter_map(|pair| pair.new).collect();
+        let is_all_wanted = wanted.len() == self.comparison.touched.len();
+        let changed = self.comparison.files.iter().filter(|pair| pair.new.is_some()).filter_map(|pair| pair.old);
+        let mut files: Vec<FileId> = changed.chain(self.comparison.affected.iter().copied()).collect();
+        files.sort_unstable();
+        files.dedup();
+        for file in files {
+            let mut by_target: Vec<(DefRef, Site)> = Vec::new();
+            for (site, outcome) in sites_in(self.before, file).zip(self.before.outcomes(file)) {
+                let Outcome::Resolved(target, _) = outcome else { continue };
+                let may_be_lost = self.comparison.new_file.contains_key(&file) || self.is_lost(site);
+                by_target.extend(
+                    (may_be_lost && self.before.reference(site).framework.get().is_none()).then_some((target, site)),
+                );
+            }
+            by_target.sort_unstable();
+            for same in by_target.chunk_by(|a, b| a.0 == b.0) {
+                let Some(target) = self.comparison.unmoved(same[0].0) else { continue };
+                for site in self.comparison.carried_over(same.iter().map(|it| it.1)) {
+                    let is_wanted = || {
+                        let mut files = [site.file, target.file].into_iter().chain(self.module_before(site));
+                        is_all_wanted || files.any(|file| wanted.contains(&file))
+                    };
+                    // Only the first link of a chain is to blame.
+                    if self.is_lost(site)
+                        && is_wanted()
+                        && !base_site(self.after, site).is_some_and(|base| self.has_lost_base(base, same[0].1))
+                    {
+                        self.lost(site, target);
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_lost(&self, site: Site) -> bool {
+        matches!(self.after.outcome(site), Outcome::Unknown | Outcome::External(_))
+    }
+
+    fn has_lost_base(&self, base: Site, earlier: Site) -> bool {
+        let was_known = |it| matches!(self.before.outcome(it), Outcome::Resolved(..));
+        self.is_lost(base) && base_site(self.before, earlier).is_some_and(was_known)
+    }
+
+    fn lost(&mut self, site: Site, target: DefRef) {
+        let (facts, reference) = (self.after.facts(site.file), self.after.reference(site));
+        let owner = target.def.get().map_or("", |id| self.after.facts(target.file).owner_name(id));
+        let is_member = !owner.is_empty()
+            && super::owner(target, self.after).is_none_or(|it| kind_of(self.after, it) != Some(Kind::Module));
+        (self.cause, self.symbol) = (None, facts.str(reference.name).to_owned());
+        let verdict = match named(facts, reference.expr) {
+            Expr::Module { .. } => self.lost_module(site, target),
+            _ if is_member && reference.role() != Role::Import => {
+                let Some(Withdrawn { cause, symbol, verdict: (certainty, reason) }) =
+                    self.withdrawn.get(owner).cloned()
+                else {
+                    return;
+                };
+                let reason = format!("{reason}, and `{}` came with that", self.symbol);
+                (self.cause, self.symbol) = (cause, symbol);
+                broken_if(certainty == Certainty::Broken && self.after.outcome(site) == Outcome::Unknown, reason)
+            }
+            Expr::Name { name, .. } => self.lost_name(site, target, facts.str(name)),
+            Expr::Member { name, .. } | Expr::Path { name, .. } => self.lost_export(site, facts.str(name)),
+            _ => None,
+        };
+        self.flag(site, verdict);
+    }
+
+    fn lost_module(&self, site: Site, target: DefRef) -> Option<Verdict> {
+        let has_moved =
+            self.comparison.old_file(site.file).is_some_and(|old| self.before.path(old) != self.after.path(site.file));
+        let path = self.after.path(target.file);
+        match has_moved {
+            true => broken(format!("no longer leads to {path}, since this file has moved")),
+            false => in_doubt(format!("no longer leads to {path}")),
+        }
+    }
+
+    fn lost_name(&self, site: Site, target: DefRef, name: &str) -> Option<Verdict> {
+        // Its import is to blame.
+        if !self.after.facts(site.file).bindings_of(Name::new(name)).is_empty() {
+            return None;
+        }
+        let reason = format!("is no longer imported or in scope here; it is in {}", self.after.path(target.file));
+        broken_if(self.after.outcome(site) == Outcome::Unknown && self.has_same_wildcards(site.file), reason)
+    }
+
+    /// A wildcard that the change adds may bring the name in its place.
+    fn has_same_wildcards(&self, file: FileId) -> bool {
+        let count = |view: &rutter_graph::View, file| view.facts(file).bindings_of(Name::new(Binding::WILDCARD)).len();
+        !self.comparison.touched.contains(&file)
+            && count(self.after, file) == count(self.before, file)
+            && !rules(self.after, file).has_includes
+    }
+
+    /// The file that stands before a site's dot, or that its import names.
+    fn module_before(&self, site: Site) -> Option<FileId> {
+        let Outcome::Resolved(module, _) = self.after.outcome(base_site(self.after, site)?) else { return None };
+        (module.def == DefId::NONE).then_some(module.file)
+    }
+
+    fn lost_export(&self, site: Site, name: &str) -> Option<Verdict> {
+        let is_import = self.after.reference(site).role() == Role::Import;
+        let module = match self.module_before(site) {
+            Some(module) => module,
+            _ if is_import => {
+                return broken_if(self.after.outcome(site) == Outcome::Unknown, "is no longer found by this import");
+            }
+            _ => return None,
+        };
+        let (facts, path) = (self.after.facts(module), self.after.path(module));
+        let is_passed_on = |it: Binding| {
+            it.flags.contains(BindingFlags::ALIAS)
+                && (it.flags.contains(BindingFlags::EXPORTED) || !rules(self.after, module).has_explicit_exports)
+        };
+        // The module still passes the name on, so its own line is to blame, or the name is now a library's.
+        if facts.bindings_of(Name::new(name)).iter().any(is_passed_on) {
+            return None;
+        }
+        let is_computed = |name: &&str| {
+            facts.bindings_of(Name::new(name)).iter().any(|it| !matches!(facts.expr(it.value), Expr::Record(_)))
+        };
+        let has_wildcard = !facts.bindings_of(Name::new(Binding::WILDCARD)).is_empty();
+        let is_open = !facts.gaps().is_empty()
+            || rules(self.after, module).computed_exports.iter().any(is_computed)
+            || has_wildcard && self.after.outcome(site) != Outcome::Unknown;
+        let reason = match name == self.symbol {
+            true => format!("is no longer exported by {path}"),
+            false => format!("is imported as `{name}`, which {path} no longer exports"),
+        };
+        broken_if(!is_open, reason)
+    }
+}
