@@ -36,6 +36,13 @@ pub(super) struct Holders {
     pub(super) gives: FxHashSet<DefRef>,
 }
 
+impl Holder {
+    pub(super) fn symbol(self) -> DefRef {
+        let (Self::Parameter(symbol, _) | Self::Result(symbol) | Self::Data(symbol) | Self::Header(symbol)) = self;
+        symbol
+    }
+}
+
 impl Holders {
     pub(super) fn by_file(&self) -> FxHashMap<FileId, Vec<(Site, DefRef)>> {
         let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -54,7 +61,7 @@ impl Judge<'_, '_> {
         let (mut all, mut pending) = (Holders::default(), Vec::new());
         if is_named {
             pending.push((ty, true));
-        } else if let Some(reading) = self.reading(ty.file) {
+        } else if let Some(reading) = self.reading(ty.file).filter(|_| !self.after.def(ty).is_derived()) {
             let holder = holder_at(&reading, ty, at).map(|(holder, written)| {
                 let is_whole = |&head: &ExprId| matches!(reading.facts().expr(head), Expr::Record(_));
                 (holder, ty, heads(reading.facts(), rules(self.after, ty.file), written).iter().any(is_whole))
@@ -107,14 +114,28 @@ impl Judge<'_, '_> {
         Some(())
     }
 
+    /// The files that may give a value to `holders`, or to a type that has one of them for a field.
+    pub(super) fn files_near(&mut self, holders: &Holders) -> FxHashSet<FileId> {
+        let fields = holders.held.iter().filter(|it| matches!(it.0, Holder::Data(_)));
+        let owners: FxHashSet<DefRef> = fields.filter_map(|it| super::owner(it.0.symbol(), self.after)).collect();
+        let outer: Vec<Rc<Holders>> =
+            owners.into_iter().map(|owner| self.holders(owner, self.after.def(owner).start)).collect();
+        let mut files = FxHashSet::default();
+        for holders in outer.iter().map(Rc::as_ref).chain([holders]) {
+            files.extend(holders.sites.iter().map(|(site, _)| site.file));
+            let takers = holders.held.iter().filter(|it| !matches!(it.0, Holder::Result(_))).map(|it| it.0.symbol());
+            files.extend(takers.flat_map(|it| direct_users(self.after, it, Wanted::Calls)).map(|it| it.site.file));
+        }
+        files
+    }
+
     /// The calls that give or get a value of an alias which now stands for another type.
     pub(super) fn uses_through_holders(&mut self, alias: DefRef, takes_less: bool, gives_more: bool, reason: &str) {
         let holders = self.holders(alias, 0);
         holders.sites.iter().for_each(|&(site, _)| self.flag(site, in_doubt(reason)));
         let mut seen = FxHashSet::default();
         for &(holder, ..) in holders.held.iter().filter(|it| seen.insert(it.0)) {
-            let (Holder::Parameter(symbol, _) | Holder::Result(symbol) | Holder::Data(symbol) | Holder::Header(symbol)) =
-                holder;
+            let symbol = holder.symbol();
             let reason = format!("{reason}, and {} is declared with it", self.after.name(symbol));
             for site in direct_users(self.after, symbol, Wanted::Calls).into_iter().map(|it| it.site) {
                 let depends = match holder {

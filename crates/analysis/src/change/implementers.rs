@@ -12,7 +12,7 @@ use super::judge::{Delta, Judge, Verdict, broken, broken_if, in_doubt};
 use super::{ChangeKind, Comparison, SymbolChange};
 use crate::family::{enclosing_type, has_flag, inner, is_type, subs, supers};
 use crate::languages::rules;
-use crate::{ancestors, descendants, user_of};
+use crate::{ancestors, descendants};
 
 impl Judge<'_, '_> {
     pub(super) fn implementers(&mut self, change: &SymbolChange, delta: Option<&Delta<'_>>) {
@@ -32,8 +32,13 @@ impl Judge<'_, '_> {
         if let Some(new) = change.new.filter(|&new| is_new_duty && is_duty(self.after, new)) {
             let mut lacking: Vec<DefRef> = self.comparison.lacking(new).values().flatten().copied().collect();
             lacking.sort_unstable();
-            lacking.into_iter().for_each(|ty| self.flag_lack(ty, "is required, and this type lacks it".into()));
+            // What a type gains, its heirs do too.
+            let is_first =
+                |&ty: &DefRef| ancestors(self.after, ty).iter().all(|it| lacking.binary_search(&it.symbol).is_err());
+            let first: Vec<DefRef> = lacking.iter().copied().filter(is_first).collect();
+            first.into_iter().for_each(|ty| self.flag_lack(ty, "is required, and this type lacks it".into()));
             self.anonymous_implementers(new);
+            self.undeclared_implementers(new);
         }
     }
 
@@ -103,26 +108,10 @@ impl Judge<'_, '_> {
         self.flag_definition(ty, if is_certain { broken(reason) } else { in_doubt(reason) });
     }
 
-    /// Where types fit by their members, one that has lost its fit is refused wherever it stands for the other.
-    pub(super) fn uses_as_supertype(&mut self, ty: DefRef) {
-        if !rules(self.after, ty.file).is_structural || !self.judged.insert(("as supertype", ty)) {
-            return;
-        }
-        let (name, mut users) = (self.after.name(ty), FxHashSet::default());
-        let reason = format!("has changed what {name} can stand for");
-        for site in self.after.references(ty) {
-            let user = user_of(self.after, site);
-            let is_own = user.def.get().is_some_and(|id| self.after.facts(user.file).owner_name(id) == name);
-            if self.after.reference(site).role() != Role::Import && !is_own && users.insert(user) {
-                self.flag(site, in_doubt(&reason));
-            }
-        }
-    }
-
     /// The types that needed a removed method to satisfy an interface.
     fn unsatisfied_interface(&mut self, old: DefRef) -> Option<()> {
         let required = ancestors(self.before, old).first().and_then(|it| self.comparison.successor(it.symbol))?;
-        let lacking = self.has_flag(required, DefFlags::ABSTRACT).then(|| self.comparison.lacking(required))?;
+        let lacking = is_duty(self.after, required).then(|| self.comparison.lacking(required))?;
         let namesakes = lacking.get(self.before.facts(old.file).owner_name(old.def))?;
         let own = enclosing_type(self.before, old).and_then(|ty| self.comparison.successor(ty));
         let ty = own.filter(|ty| namesakes.contains(ty)).or(namesakes.first().copied())?;
@@ -176,7 +165,7 @@ fn disagreement(base: &Contract<'_>, heir: &Contract<'_>) -> Option<&'static str
 }
 
 /// The type that a method belongs to, also if it is written outside it.
-fn owner_type(view: &View, method: DefRef) -> Option<DefRef> {
+pub(super) fn owner_type(view: &View, method: DefRef) -> Option<DefRef> {
     enclosing_type(view, method).or_else(|| {
         let folder = |symbol: DefRef| view.path(symbol.file).rsplit_once('/').map(|(folder, _)| folder);
         let mut namesakes = view.definitions(view.facts(method.file).owner_name(method.def)).into_iter();
@@ -185,7 +174,7 @@ fn owner_type(view: &View, method: DefRef) -> Option<DefRef> {
 }
 
 /// Whether each concrete subtype of a member's owner must have it.
-fn is_duty(view: &View, member: DefRef) -> bool {
+pub(super) fn is_duty(view: &View, member: DefRef) -> bool {
     let def = view.def(member);
     let is_in_interface = || super::owner(member, view).is_some_and(|it| view.def(it).kind() == Kind::Interface);
     let is_required = || rules(view, member.file).is_structural && !def.flags.contains(DefFlags::OPTIONAL);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use rutter_graph::Site;
-use rutter_model::{Binding, BindingFlags, DefId, DefRef, Expr, FileId, Kind, Name, Outcome, Role};
+use rutter_model::{Binding, BindingFlags, DefId, DefRef, Expr, FileId, Kind, Name, Outcome, Role, ScopeId};
 
 use super::judge::{Delta, Judge, Verdict, broken, broken_if, in_doubt};
 use super::sites::{base_site, named, sites_in};
@@ -47,6 +47,9 @@ impl Judge<'_, '_> {
     }
 
     pub(super) fn lost_meanings(&mut self, wanted: &[FilePair]) {
+        for (old, new) in wanted.iter().filter_map(|pair| pair.old.zip(pair.new)) {
+            self.hidden_imports(old, new);
+        }
         let wanted: FxHashSet<FileId> = wanted.iter().filter_map(|pair| pair.new).collect();
         let is_all_wanted = wanted.len() == self.comparison.touched.len();
         let changed = self.comparison.files.iter().filter(|pair| pair.new.is_some()).filter_map(|pair| pair.old);
@@ -57,7 +60,8 @@ impl Judge<'_, '_> {
             let mut by_target: Vec<(DefRef, Site)> = Vec::new();
             for (site, outcome) in sites_in(self.before, file).zip(self.before.outcomes(file)) {
                 let Outcome::Resolved(target, _) = outcome else { continue };
-                let may_be_lost = self.comparison.new_file.contains_key(&file) || self.is_lost(site);
+                let may_be_lost =
+                    self.comparison.new_file.contains_key(&file) || self.is_lost(site) || self.is_whole_module(site);
                 by_target.extend(
                     (may_be_lost && self.before.reference(site).framework.get().is_none()).then_some((target, site)),
                 );
@@ -71,7 +75,8 @@ impl Judge<'_, '_> {
                         is_all_wanted || files.any(|file| wanted.contains(&file))
                     };
                     // Only the first link of a chain is to blame.
-                    if self.is_lost(site)
+                    let is_lost = self.is_lost(site) || target.def != DefId::NONE && self.is_whole_module(site);
+                    if is_lost
                         && is_wanted()
                         && !base_site(self.after, site).is_some_and(|base| self.has_lost_base(base, same[0].1))
                     {
@@ -84,6 +89,38 @@ impl Judge<'_, '_> {
 
     fn is_lost(&self, site: Site) -> bool {
         matches!(self.after.outcome(site), Outcome::Unknown | Outcome::External(_))
+    }
+
+    /// A module with no default export may stand for it, as one that assigns its exports does.
+    fn is_whole_module(&self, site: Site) -> bool {
+        let Outcome::Resolved(DefRef { file, def: DefId::NONE }, _) = self.after.outcome(site) else { return false };
+        let is_assigned = |name: &&str| !self.after.facts(file).bindings_of(Name::new(name)).is_empty();
+        self.after.reference(site).role() == Role::Import
+            && self.module_before(site) == Some(file)
+            && !rules(self.after, file).computed_exports.iter().any(is_assigned)
+    }
+
+    /// Where an import still leads to its target once it is private, only the language's rule of access tells.
+    fn hidden_imports(&mut self, old: FileId, file: FileId) -> Option<()> {
+        let is_inside = rules(self.after, file).is_inside_module?;
+        let (before, facts) = (self.before.facts(old), self.after.facts(file));
+        let is_exported = |it: Binding| it.flags.contains(BindingFlags::EXPORTED);
+        let imports =
+            facts.bindings().iter().filter(|it| it.flags.contains(BindingFlags::ALIAS) && it.scope == ScopeId::FILE);
+        for import in imports {
+            let name = facts.name(import.name);
+            if facts.bindings_of(name).iter().any(is_exported) || !before.bindings_of(name).iter().any(is_exported) {
+                continue;
+            }
+            let own = sites_in(self.after, file).find(|&it| self.after.reference(it).expr == import.value);
+            let Some(Outcome::Resolved(target, _)) = own.map(|it| self.after.outcome(it)) else { continue };
+            (self.cause, self.symbol) = (None, name.text.to_owned());
+            for site in self.after.references(target) {
+                let is_denied = self.module_before(site) == Some(file) && !is_inside(self.after, site.file, file);
+                self.flag(site, broken(format!("is now private to {}", self.after.path(file))).filter(|_| is_denied));
+            }
+        }
+        Some(())
     }
 
     fn has_lost_base(&self, base: Site, earlier: Site) -> bool {
@@ -144,7 +181,7 @@ impl Judge<'_, '_> {
     }
 
     /// The file that stands before a site's dot, or that its import names.
-    fn module_before(&self, site: Site) -> Option<FileId> {
+    pub(super) fn module_before(&self, site: Site) -> Option<FileId> {
         let Outcome::Resolved(module, _) = self.after.outcome(base_site(self.after, site)?) else { return None };
         (module.def == DefId::NONE).then_some(module.file)
     }
@@ -173,7 +210,7 @@ impl Judge<'_, '_> {
         let has_wildcard = !facts.bindings_of(Name::new(Binding::WILDCARD)).is_empty();
         let is_open = !facts.gaps().is_empty()
             || rules(self.after, module).computed_exports.iter().any(is_computed)
-            || has_wildcard && self.after.outcome(site) != Outcome::Unknown;
+            || has_wildcard && matches!(self.after.outcome(site), Outcome::External(_));
         let reason = match name == self.symbol {
             true => format!("is no longer exported by {path}"),
             false => format!("is imported as `{name}`, which {path} no longer exports"),

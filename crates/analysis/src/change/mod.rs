@@ -16,6 +16,7 @@ mod matching;
 mod records;
 mod risk;
 mod sites;
+mod structural;
 mod types;
 mod uses;
 mod values;
@@ -131,9 +132,10 @@ impl<'a> Comparison<'a> {
     fn may_differ_in_contract(&self, old: DefRef, new: DefRef) -> bool {
         let (was, is) = (self.before.def(old), self.after.def(new));
         let signature = self.after.facts(new.file).str(is.signature);
+        // A variant's stops before its fields.
+        let is_cut = signature.ends_with('…') || is.kind() == Kind::Variant;
         self.has_new_modifiers(old, new)
-            || was.shape != is.shape
-                && (signature.ends_with('…') || signature != self.before.facts(old.file).str(was.signature))
+            || was.shape != is.shape && (is_cut || signature != self.before.facts(old.file).str(was.signature))
     }
 
     fn has_new_modifiers(&self, old: DefRef, new: DefRef) -> bool {

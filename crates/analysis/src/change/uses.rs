@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use rutter_graph::Site;
-use rutter_model::{DefFlags, DefRef, Expr, Kind, Outcome, Role};
+use rutter_model::{BindingFlags, DefFlags, DefRef, Expr, Kind, Outcome, Role};
 
 use super::Certainty;
 use super::arguments::is_on_type;
@@ -115,8 +115,19 @@ impl Judge<'_, '_> {
 
     fn judge_access(&self, delta: &Delta<'_>, site: Site) -> Option<Verdict> {
         let body = with_body(self.after, delta.new);
+        let (facts, reference) = (self.after.facts(site.file), self.after.reference(site));
+        // Its import is to blame.
+        if let Expr::Name { name, .. } = named(facts, reference.expr)
+            && reference.role() != Role::Import
+            && facts.bindings_named(name).iter().any(|it| it.flags.contains(BindingFlags::ALIAS))
+        {
+            return None;
+        }
         match reach(self.after, site, delta.new) {
-            Reach::Denied(word) => broken(format!("is now {word}")),
+            // A module that passes the name on is refused first.
+            Reach::Denied(word) => {
+                broken_if(self.module_before(site).is_none_or(|it| it == delta.new.file), format!("is now {word}"))
+            }
             Reach::InDoubt(word) => in_doubt(format!("is now {word}")),
             Reach::Allowed if body != delta.new && site.file != body.file && self.has_flag(body, DefFlags::PUBLIC) => {
                 in_doubt("has a signature that is no longer exported")
@@ -216,7 +227,7 @@ impl Judge<'_, '_> {
     }
 
     /// The function that returns a site's value, or the variable that holds it, if it has no type of its own.
-    fn takes_type_of(&self, site: Site) -> Option<DefRef> {
+    pub(super) fn takes_type_of(&self, site: Site) -> Option<DefRef> {
         let (reading, id) = self.detailed(site)?;
         let (facts, within) = (reading.facts(), self.after.reference(site).within.get()?);
         let (def, id) = (facts.defs().get(within.index())?, reading.awaited(id).unwrap_or(id));

@@ -175,9 +175,9 @@ impl Judge<'_, '_> {
     }
 
     /// The values that are of a type because of where they stand, and the literals nearby that may be.
-    pub(super) fn contextual_values(&self, holders: &Holders) -> Vec<Making> {
+    pub(super) fn contextual_values(&mut self, holders: &Holders) -> Vec<Making> {
         let (mut all, mut seen, by_file) = (Vec::new(), FxHashSet::default(), holders.by_file());
-        let mut files: FxHashSet<FileId> = by_file.keys().copied().collect();
+        let files = self.files_near(holders);
         let mut names = FxHashMap::default();
         let mut pending = self.values_of(holders);
         while let Some((file, id, ty, is_checked)) = pending.pop() {
@@ -211,10 +211,7 @@ impl Judge<'_, '_> {
                 continue;
             };
             let users = direct_users(self.after, symbol, Wanted::Calls);
-            files.extend(users.iter().map(|it| it.site.file));
-            if let Some(outer) = super::owner(symbol, self.after).filter(|_| matches!(holder, Holder::Data(_))) {
-                files.extend(self.after.references(outer).iter().map(|site| site.file));
-            }
+
             if !matches!(holder, Holder::Parameter(_, 1..)) {
                 let is_checked =
                     is_exact && matches!(holder, Holder::Parameter(..)) || self.is_component_of(symbol, ty, holders);

@@ -96,7 +96,7 @@ fn is_in_macro(view: &View, site: Site) -> bool {
 }
 
 /// A file, and then the files that declare it as a module, up to the root of its crate.
-fn modules_above(view: &View, file: FileId) -> Vec<FileId> {
+pub(super) fn modules_above(view: &View, file: FileId) -> Vec<FileId> {
     let declares = |site: &Site| {
         let facts = view.facts(site.file);
         matches!(facts.expr(view.reference(*site).expr),

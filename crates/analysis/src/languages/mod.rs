@@ -11,6 +11,8 @@ use crate::access::{Reach, by_modifier};
 pub(crate) struct Rules {
     /// Whether a site may use a symbol that is not public.
     pub(crate) reach: fn(&View, Site, DefRef) -> Reach,
+    /// Whether one file is part of the module that another is, where only those see its private imports.
+    pub(crate) is_inside_module: Option<fn(&View, FileId, FileId) -> bool>,
     /// A compiler refuses a value of the wrong type.
     pub(crate) is_typed: bool,
     /// A type fits another by having its members.
@@ -81,6 +83,7 @@ pub(crate) enum Literals {
 
 const PLAIN: Rules = Rules {
     reach: |_, _, _| Reach::Allowed,
+    is_inside_module: None,
     is_typed: false,
     is_structural: false,
     implements_unasked: false,
@@ -196,6 +199,7 @@ const GO: Rules = Rules {
 
 const RUST: Rules = Rules {
     reach: access::by_module,
+    is_inside_module: Some(|view, file, module| access::modules_above(view, file).contains(&module)),
     is_typed: true,
     has_statics_on_instances: false,
     has_tail_values: true,
