@@ -15,6 +15,7 @@ mod reading;
 mod related;
 mod set_up;
 pub mod trace;
+mod unlisted;
 mod usage;
 mod uses;
 
@@ -30,5 +31,6 @@ pub use imports::{exports, imports};
 pub use path::{paths, possible_path};
 pub use reading::{Reading, Readings};
 pub use related::related;
+pub use unlisted::{Unlisted, unlisted};
 pub use usage::Usage;
 pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};

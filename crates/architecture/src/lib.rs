@@ -29,7 +29,7 @@ pub use infrastructure::{Infrastructure, Inventory, Reference, Resource, Target}
 pub use modules::{Module, Modules};
 pub use outline::{Package, entry_points, packages};
 pub use reader::Reader;
-pub use services::{Contract, Matcher, Protocol, Request, Route, Scanner, Services, best_routes};
+pub use services::{Matcher, Protocol, Request, Route, Services, best_routes};
 
 /// A path's folder, which is empty at the root, and its file name.
 fn split_path(path: &str) -> (&str, &str) {

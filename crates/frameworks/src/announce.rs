@@ -1,5 +1,7 @@
 //! What a file tells the files that cannot find it by a name of their own, such as a signal's senders of its listener.
 
+use std::any::Any;
+
 use rustc_hash::FxHashMap;
 use rutter_model::{DefId, Key, Lookup};
 use rutter_resolve::Symbol;
@@ -49,12 +51,29 @@ impl Announcement {
 pub(crate) struct Announcements {
     by_topic: FxHashMap<Key, Vec<Announcement>>,
     pub(crate) lookups: Vec<Lookup>,
+    /// The one that is announcing.
+    pub(crate) framework: &'static str,
+    kept: Vec<(&'static str, Box<dyn Any + Send + Sync>)>,
 }
 
 impl Announcements {
     /// A topic starts with the framework's name. The narrower it is, the fewer files an edit derives again.
     pub(crate) fn add(&mut self, topic: &str, announcement: Announcement) {
         self.by_topic.entry(key(topic)).or_default().push(announcement);
+    }
+
+    /// Lets readers of the graph find the file by a global name, and adds nothing to its facts.
+    pub(crate) fn mark(&mut self, name: &str) {
+        self.by_topic.entry(Key::global(name)).or_default();
+    }
+
+    /// Saves the framework's second step in this file from reading the same again. No other file sees it, so it may hold lines.
+    pub(crate) fn keep(&mut self, value: impl Any + Send + Sync) {
+        self.kept.push((self.framework, Box::new(value)));
+    }
+
+    pub(crate) fn kept<T: Any>(&self, framework: &str) -> Option<&T> {
+        self.kept.iter().filter(|it| it.0 == framework).find_map(|it| it.1.downcast_ref())
     }
 
     pub(crate) fn resting_on(self, lookups: Vec<Lookup>) -> Self {

@@ -1,6 +1,6 @@
 //! What the frameworks share that go by convention over configuration: they find classes, views and members by their names.
 
-use rutter_model::{DefId, Expr, ExprId, Role, ScopeId};
+use rutter_model::{DefId, Expr, ExprId, Listing, Role, ScopeId};
 use rutter_resolve::Symbol;
 
 use crate::announce::{Address, Announcement};
@@ -30,6 +30,12 @@ fn application_root(path: &str) -> &str {
         length += folder.len();
     }
     ""
+}
+
+/// What a test sets up says nothing of the application.
+pub(crate) fn is_test(path: &str) -> bool {
+    path.split('/').any(|part| matches!(part, "test" | "tests" | "__tests__" | "e2e" | "spec" | "testdata"))
+        || [".spec.", "-spec.", ".test.", "_test."].iter().any(|mark| path.contains(mark))
 }
 
 /// The one definition or file that is announced under a topic.
@@ -79,11 +85,18 @@ pub(crate) fn describe<'a>(writer: &mut Writer<'_, 'a>, call: Term<'a>, stub: &s
     writer.replace(call.callee().id, callee);
 }
 
-/// Adds a call of the template that is announced under a topic, in each of its formats.
-pub(crate) fn render(writer: &mut Writer<'_, '_>, site: Site, topic: &str) {
-    for template in nearest(writer, topic).into_iter().filter_map(|it| it.symbol) {
+/// Adds a call of the template that is announced under a topic, in each of its formats. False if there is none.
+pub(crate) fn render(writer: &mut Writer<'_, '_>, site: Site, topic: &str) -> bool {
+    let templates = nearest(writer, topic);
+    for template in templates.iter().filter_map(|it| it.symbol.clone()) {
         let name = template.file.rsplit('/').next().unwrap_or_default().to_owned();
         let target = writer.link(template);
         writer.refer(site, Role::Call, &name, target);
     }
+    !templates.is_empty()
+}
+
+/// Records that code names a template which no file announces.
+pub(crate) fn lack_template(writer: &mut Writer<'_, '_>, site: Site, name: &str) {
+    writer.access(site, name, &Listing::TEMPLATES.global(name), false);
 }

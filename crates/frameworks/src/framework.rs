@@ -15,10 +15,12 @@ const LONGEST_NAME: usize = 120;
 pub(crate) struct Framework {
     /// The evidence of its edges, as users see it.
     pub(crate) name: &'static str,
-    pub(crate) family: LanguageId,
-    /// It is shown the files of its family that hold one of these as a name, a member or an import's specifier, or between its dots.
+    pub(crate) families: &'static [LanguageId],
+    /// It is shown the files of its families that hold one of these as a name, a member or an import's specifier, or between its dots.
     /// That only saves time: it must still prove, by a qualified path or a manifest, that a name is its own.
     pub(crate) words: &'static [&'static str],
+    /// The same for the names that end in one of these, as a generator's do.
+    pub(crate) endings: &'static [&'static str],
     /// It is also shown each file, of any language, whose path this accepts.
     pub(crate) paths: Option<fn(&str) -> bool>,
     /// Declarations of its types, in the language of its family's prelude. Each name starts with `_` and the framework's.
@@ -30,7 +32,12 @@ pub(crate) struct Framework {
 impl Framework {
     /// One that says nothing yet, to build on with `..`.
     pub(crate) const fn new(name: &'static str, family: LanguageId) -> Self {
-        Self { name, family, words: &[], paths: None, stubs: "", announce: None, derive: |_| {} }
+        Self::across(name, std::slice::from_ref(&LanguageId::ALL[family as usize]))
+    }
+
+    /// The same for one that is alike in several families. It can have no stubs.
+    pub(crate) const fn across(name: &'static str, families: &'static [LanguageId]) -> Self {
+        Self { name, families, words: &[], endings: &[], paths: None, stubs: "", announce: None, derive: |_| {} }
     }
 }
 
@@ -39,12 +46,14 @@ struct Words {
     frameworks: FxHashMap<&'static str, Vec<usize>>,
     /// For each first byte, a bit for each length that a word with it has. Few other strings get past this.
     lengths: [u64; 256],
+    endings: Vec<(&'static str, usize)>,
 }
 
 impl Words {
     fn of(family: LanguageId) -> Self {
-        let mut words = Self { frameworks: FxHashMap::default(), lengths: [0; 256] };
-        for (index, framework) in ALL.iter().enumerate().filter(|(_, framework)| framework.family == family) {
+        let mut words = Self { frameworks: FxHashMap::default(), lengths: [0; 256], endings: Vec::new() };
+        for (index, framework) in ALL.iter().enumerate().filter(|(_, framework)| framework.families.contains(&family)) {
+            words.endings.extend(framework.endings.iter().map(|&ending| (ending, index)));
             for word in framework.words {
                 words.frameworks.entry(word).or_default().push(index);
                 words.lengths[usize::from(word.as_bytes()[0])] |= 1 << (word.len() % 64);
@@ -63,7 +72,7 @@ impl Words {
 /// In the order of their list.
 pub(crate) fn concerned(path: &str, facts: Facts<'_>) -> Vec<&'static Framework> {
     static BY_FAMILY: LazyLock<FxHashMap<LanguageId, Words>> = LazyLock::new(|| {
-        let families: FxHashSet<LanguageId> = ALL.iter().map(|framework| framework.family).collect();
+        let families: FxHashSet<LanguageId> = ALL.iter().flat_map(|framework| framework.families).copied().collect();
         families.into_iter().map(|family| (family, Words::of(family))).collect()
     });
     let mut found =
@@ -71,6 +80,10 @@ pub(crate) fn concerned(path: &str, facts: Facts<'_>) -> Vec<&'static Framework>
     if let Some(words) = BY_FAMILY.get(&facts.family_id()) {
         for text in facts.strings().filter(|text| text.len() <= LONGEST_NAME) {
             found.extend(words.wanting(text));
+            if text.starts_with(|c: char| c.is_ascii_uppercase()) {
+                let fitting = words.endings.iter().filter(|it| text.len() > it.0.len() && text.ends_with(it.0));
+                found.extend(fitting.map(|it| it.1));
+            }
             let mut marks = text.bytes().filter(|&byte| byte == b'.' || byte == b' ');
             if marks.next() == Some(b'.') && marks.all(|byte| byte == b'.') {
                 found.extend(text.split('.').flat_map(|part| words.wanting(part)));

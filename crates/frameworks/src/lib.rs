@@ -10,14 +10,17 @@
 //! This crate must not know a parser, the file system or the index.
 
 mod announce;
+mod catalogues;
 mod chains;
 mod conventions;
 mod framework;
 mod frameworks;
 mod inflection;
+mod queries;
 mod reader;
 mod routing;
 mod shared_names;
+mod tables;
 mod writer;
 
 use std::sync::{Arc, OnceLock};
@@ -38,7 +41,7 @@ pub fn concerns(path: &str, facts: Facts<'_>) -> bool {
 
 /// Declarations of frameworks' types, to be read with the prelude of a language family and in its language.
 pub fn stubs(family: &str) -> String {
-    let of_family = frameworks::ALL.iter().filter(|framework| framework.family.as_str() == family);
+    let of_family = frameworks::ALL.iter().filter(|it| it.families.iter().any(|own| own.as_str() == family));
     of_family.flat_map(|framework| [framework.stubs, "\n"]).collect::<String>().trim().to_owned()
 }
 
@@ -107,7 +110,7 @@ impl<'p> Deriver<'p> {
         let (path, parsed, announced) = (self.project.path(file), self.project.facts(file), self.announcements(file));
         let under = |topic| self.announced_under(topic);
         let (facts, mut lookups) = self.resolver.inquire(file, |inquiry| {
-            let mut writer = Writer::new(Reader::new(inquiry), &under);
+            let mut writer = Writer::new(Reader::new(inquiry), announced, &under);
             for framework in self.frameworks_of(file) {
                 writer.run(framework);
             }
@@ -127,13 +130,16 @@ impl<'p> Deriver<'p> {
     fn announcements(&self, file: FileId) -> &Arc<Announcements> {
         self.announced[file.index()].get_or_init(|| {
             let concerned = self.frameworks_of(file);
-            let announcers = Vec::from_iter(concerned.iter().filter_map(|framework| framework.announce));
+            let announcers = Vec::from_iter(concerned.iter().filter_map(|it| Some((it.name, it.announce?))));
             if announcers.is_empty() {
                 return Arc::default();
             }
             let (found, lookups) = self.resolver.inquire(file, |inquiry| {
                 let (mut reader, mut found) = (Reader::new(inquiry), Announcements::default());
-                announcers.iter().for_each(|announce| announce(&mut reader, &mut found));
+                for &(framework, announce) in &announcers {
+                    found.framework = framework;
+                    announce(&mut reader, &mut found);
+                }
                 found
             });
             Arc::new(found.resting_on(lookups))

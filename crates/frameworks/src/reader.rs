@@ -24,6 +24,12 @@ pub(crate) struct Site {
     pub(crate) within: DefId,
 }
 
+impl From<rutter_model::Ref> for Site {
+    fn from(reference: rutter_model::Ref) -> Self {
+        Self { line: reference.line, column: reference.column, within: reference.within }
+    }
+}
+
 /// A call or a decorator of the home file.
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
@@ -137,11 +143,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub(crate) fn calls_if(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Call<'a>> {
         let home = self.home();
         let calls = home.refs().iter().filter(|it| it.role() == Role::Call && is_wanted(home.str(it.name)));
-        let call = |it: rutter_model::Ref| Call {
-            term: self.term(it.expr),
-            name: home.str(it.name),
-            site: Site { line: it.line, column: it.column, within: it.within },
-        };
+        let call = |it: rutter_model::Ref| Call { term: self.term(it.expr), name: home.str(it.name), site: it.into() };
         calls.map(call).collect()
     }
 

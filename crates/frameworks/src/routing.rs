@@ -10,6 +10,9 @@ use crate::announce::{self, Address, Announcement, Announcements};
 use crate::reader::{Call, Reader, Site, Term};
 use crate::writer::{Definition, Writer};
 
+/// The HTTP methods, as routers and clients name their functions.
+pub(crate) const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
+
 /// A router that is mounted in more ways than this is listed under the first few.
 const MOST_PREFIXES: usize = 8;
 const MOST_STEPS: usize = 200;

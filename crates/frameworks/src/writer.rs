@@ -8,7 +8,7 @@ use rutter_model::{
     Scope, ScopeId, ScopeKind, Str, Tables,
 };
 
-use crate::announce::{self, Address, Announcement};
+use crate::announce::{self, Address, Announcement, Announcements};
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Site};
 
@@ -35,6 +35,7 @@ impl<'s> Definition<'s> {
 /// It is a [`Reader`] too, which goes on seeing the file as it was parsed. Expressions of that file may be used in new ones.
 pub(crate) struct Writer<'r, 'a> {
     reader: Reader<'r, 'a>,
+    own: &'r Announcements,
     announced: &'r dyn Fn(Key) -> Vec<Announcement>,
     framework: &'static str,
     /// Made for the first addition, since most files get none.
@@ -49,8 +50,12 @@ struct Draft {
 }
 
 impl<'r, 'a> Writer<'r, 'a> {
-    pub(crate) fn new(reader: Reader<'r, 'a>, announced: &'r dyn Fn(Key) -> Vec<Announcement>) -> Self {
-        Self { reader, announced, framework: "", draft: None }
+    pub(crate) fn new(
+        reader: Reader<'r, 'a>,
+        own: &'r Announcements,
+        announced: &'r dyn Fn(Key) -> Vec<Announcement>,
+    ) -> Self {
+        Self { reader, own, announced, framework: "", draft: None }
     }
 
     pub(crate) fn run(&mut self, framework: &Framework) {
@@ -71,6 +76,11 @@ impl<'r, 'a> Writer<'r, 'a> {
         let topic = announce::key(topic);
         self.depend_on(announce::asked(topic));
         (self.announced)(topic)
+    }
+
+    /// What the framework's first step [kept](Announcements::keep) of the home file.
+    pub(crate) fn kept<T: std::any::Any>(&self) -> Option<&'r T> {
+        self.own.kept(self.framework)
     }
 
     fn draft(&mut self) -> &mut Draft {
@@ -158,6 +168,12 @@ impl<'r, 'a> Writer<'r, 'a> {
         self.add_binding(ScopeId::FILE, name, def, ExprId::NONE, BindingFlags::GLOBAL);
     }
 
+    /// The same for a definition that holds `value`, to the files of its own family.
+    pub(crate) fn publish_value(&mut self, name: &str, def: DefId, value: ExprId) {
+        let flags = BindingFlags::GLOBAL | BindingFlags::VALUE | BindingFlags::DECLARED;
+        self.add_binding(ScopeId::FILE, name, def, value, flags);
+    }
+
     /// Lets the file be found by a global name that stands for no definition.
     pub(crate) fn publish_once(&mut self, name: &str) {
         if self.is_first(name) {
@@ -212,6 +228,18 @@ impl<'r, 'a> Writer<'r, 'a> {
         (reference.line, reference.column, reference.within) = (site.line, site.column, site.within);
         reference.framework = self.str(self.framework);
         self.tables().refs.push(reference);
+    }
+
+    /// Makes the last reference a write, if `is_write`.
+    pub(crate) fn mark_written(&mut self, is_write: bool) {
+        self.tables().refs.last_mut().filter(|_| is_write).into_iter().for_each(Ref::set_write);
+    }
+
+    /// Makes the reference of the text with this index lead to `target`, by the framework's evidence.
+    pub(crate) fn retarget(&mut self, index: usize, target: ExprId) {
+        let framework = self.str(self.framework);
+        let reference = &mut self.tables().refs[index];
+        (reference.expr, reference.framework) = (target, framework);
     }
 
     /// Adds a call of a definition by its own name.

@@ -2,3 +2,4 @@
 (column_declaration . (identifier) @name) @field
 (enum_declaration (identifier) @name) @enum
 (enumeral . (identifier) @name) @variant
+((block_attribute_declaration) @name @constant (#match? @name "^@@map"))

@@ -1,5 +1,5 @@
-[(create_table (object_reference name: (_) @name))
- (create_view (object_reference name: (_) @name))
+(create_table (object_reference name: (_) @name)) @table
+[(create_view (object_reference name: (_) @name))
  (create_materialized_view (object_reference name: (_) @name))] @struct
 (create_table (column_definitions (column_definition name: (_) @name) @field))
 (create_type (object_reference name: (_) @name)) @type

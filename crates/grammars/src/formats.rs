@@ -5,7 +5,7 @@ use rutter_syntax::{Language, Lexicon};
 
 use crate::{repairs, signs, without_returns};
 
-pub(crate) static LANGUAGES: [Language; 44] = [
+pub(crate) static LANGUAGES: [Language; 41] = [
     language!("bicep", Outline, tree_sitter_bicep::LANGUAGE)
         .is_declarative(true)
         .extensions(&[".bicep", ".bicepparam"]),
@@ -22,10 +22,6 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .is_declarative(true)
         .extensions(&[".cmake"])
         .file_names(&["CMakeLists.txt"]),
-    language!("css", Outline, arborium_css::language())
-        .error_signs(&Signs::BRACKETS)
-        .extensions(&[".css"])
-        .is_document(true),
     language!("devicetree", Outline, arborium_devicetree::language()).extensions(&[".dts", ".dtsi"]).is_document(true),
     language!("diff", Syntax, arborium_diff::language())
         .extensions(&[".diff", ".patch"])
@@ -67,11 +63,6 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .file_names(&["justfile", "Justfile"]),
     language!("kconfig", Outline, arborium_kconfig::language()).file_names(&["Kconfig", "Kconfig.*"]).is_document(true),
     language!("kdl", Syntax, tree_sitter_kdl::LANGUAGE).extensions(&[".kdl"]).is_document(true),
-    language!("less", Outline, tree_sitter_less::language())
-        .error_signs(&Signs::BRACKETS)
-        .extensions(&[".less"])
-        .repairs(repairs::documents::LESS)
-        .is_document(true),
     language!("make", Outline, arborium_make::language())
         .aliases(&["makefile"])
         .extensions(&[".mk", ".mak"])
@@ -101,12 +92,8 @@ pub(crate) static LANGUAGES: [Language; 44] = [
         .extensions(&[".ron"])
         .repairs(repairs::documents::RON)
         .is_document(true),
-    language!("scss", Outline, arborium_scss::language())
-        .error_signs(&Signs::BRACKETS)
-        .extensions(&[".scss"])
-        .is_document(true),
     language!("sparql", Syntax, arborium_sparql::language()).extensions(&[".rq", ".sparql"]).is_document(true),
-    language!("sql", Outline, arborium_sql::language()).is_declarative(true).extensions(&[".sql"]),
+    language!("sql", Outline, arborium_sql::language()).is_declarative(true).is_sql(true).extensions(&[".sql"]),
     language!("sshconfig", Outline, arborium_ssh_config::language()).file_names(&["ssh_config"]).is_document(true),
     language!("textproto", Syntax, arborium_textproto::language())
         .extensions(&[".textproto", ".txtpb", ".pbtxt"])

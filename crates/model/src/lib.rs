@@ -16,6 +16,8 @@ pub mod packed;
 mod reopen;
 mod resolution;
 mod rows;
+mod schema;
+mod shared;
 mod tables;
 mod value;
 
@@ -29,5 +31,7 @@ pub use language::LanguageId;
 pub use packed::Rows;
 pub use resolution::{Key, Lookup, Outcome, Relation, Resolution};
 pub use rows::{Assignment, Binding, BindingFlags, Decorator, Def, DefFlags, Gap, Param, ParamFlags, Ref, Scope};
+pub use schema::{Alteration, Verb, migration_name};
+pub use shared::{Listing, Shared};
 pub use tables::Tables;
 pub use value::Value;

@@ -44,7 +44,8 @@ pub fn detect(path: &str, text: &str) -> Option<&'static Language> {
         let interpreter = text::interpreter(text)?;
         all().find(|language| language.interpreters.contains(&interpreter))
     };
-    table.by_name(name).or_else(|| table.by_extension(name, text)).or_else(by_shebang)
+    let by_place = || table.claimants.iter().copied().find(|it| it.claims.is_some_and(|claims| claims(path, text)));
+    table.by_name(name).or_else(by_place).or_else(|| table.by_extension(name, text)).or_else(by_shebang)
 }
 
 /// By its name or an alias, however that is capitalised and spaced, as in `C++` or `Emacs Lisp`.
@@ -74,12 +75,14 @@ struct Table {
     names: Vec<(&'static str, Option<&'static str>, &'static Language)>,
     /// In lower case, with their dots.
     extensions: FxHashMap<String, Vec<&'static Language>>,
+    claimants: Vec<&'static Language>,
 }
 
 impl Table {
     fn new() -> Self {
         let mut table = Self::default();
         for language in all() {
+            table.claimants.extend(language.claims.map(|_| language));
             for &name in language.file_names {
                 let (head, tail) = name.split_once('*').map_or((name, None), |(head, tail)| (head, Some(tail)));
                 table.names.push((head, tail, language));

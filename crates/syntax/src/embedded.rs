@@ -15,6 +15,8 @@ pub(crate) struct Embedded {
     pub(crate) uses: Vec<Use>,
     /// Its names are its own, even if it neither imports nor exports.
     pub(crate) is_module: bool,
+    /// Records what the file's own text says beyond `uses`. In markup, that is at least the classes of style that it names.
+    pub(crate) further: fn(&mut Builder<'_>, &str),
 }
 
 pub(crate) enum Use {
@@ -38,10 +40,12 @@ pub(crate) enum Use {
 impl Embedded {
     pub(crate) fn new(host: &'static Language, code: Vec<u8>) -> Self {
         // Code is copied by whole characters, so it is always text.
-        Self { host, code: String::from_utf8(code).unwrap_or_default(), uses: Vec::new(), is_module: false }
+        let code = String::from_utf8(code).unwrap_or_default();
+        Self { host, code, uses: Vec::new(), is_module: false, further: crate::languages::markup::classes::read }
     }
 
-    pub(crate) fn record(&self, b: &mut Builder<'_>) {
+    pub(crate) fn record(&self, b: &mut Builder<'_>, file: &str) {
+        (self.further)(b, file);
         if self.is_module {
             let itself = Expr::Module { specifier: b.str(""), scope: b.scope() };
             b.expr(itself);
@@ -54,10 +58,7 @@ impl Embedded {
                     let lookup = b.lookup(name, u32::MAX - 1);
                     b.refer_at(Role::Value, name, at.clone(), lookup)
                 }
-                Use::Global { role, name, global, at } => {
-                    let global = Expr::Global(b.string(global));
-                    b.refer_at(*role, b.compose(&[name]), at.clone(), global)
-                }
+                Use::Global { role, name, global, at } => b.refer_globally(*role, name, at.clone(), global),
                 Use::Module { specifier, at } => b.module(b.compose(&[specifier]), *at),
             };
         }

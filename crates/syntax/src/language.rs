@@ -67,6 +67,10 @@ pub struct Language {
     pub(crate) recognises: Option<fn(&str, &str) -> bool>,
     /// The same, where the others are not languages of ours, so that a file which fails it is plain text.
     pub(crate) only_if: Option<fn(&str, &str) -> bool>,
+    /// Given a file's whole path and its text, whether it is this language whatever its extension says.
+    pub(crate) claims: Option<fn(&str, &str) -> bool>,
+    /// Its statements read, write and alter tables.
+    pub(crate) is_sql: bool,
     /// Blanks out what the grammar cannot parse. It must keep every offset.
     pub(crate) mask: Option<fn(&str) -> Cow<'_, str>>,
     /// Shortens the masked text, so that it parses faster.
@@ -141,6 +145,8 @@ impl Language {
             interpreters: &[],
             recognises: None,
             only_if: None,
+            claims: None,
+            is_sql: false,
             mask: None,
             squeeze: None,
             repairs: Repairs::none(),
@@ -325,6 +331,8 @@ setters! {
     pub(crate) prelude: &'static str => prelude,
     pub recognises: fn(&str, &str) -> bool => Some(recognises),
     pub only_if: fn(&str, &str) -> bool => Some(only_if),
+    pub(crate) claims: fn(&str, &str) -> bool => Some(claims),
+    pub is_sql: bool => is_sql,
     pub mask: fn(&str) -> Cow<'_, str> => Some(mask),
     pub(crate) squeeze: Squeeze => Some(squeeze),
     pub(crate) expand: Expand => Some(expand),

@@ -15,6 +15,7 @@ mod languages;
 mod layout;
 mod query;
 mod repair;
+mod sql;
 mod text;
 mod tree;
 

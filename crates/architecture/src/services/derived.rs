@@ -7,15 +7,16 @@ use rutter_model::{DefId, DefRef, Endpoint, Expr, FileId, Key, Kind, Outcome, Re
 
 use super::{Request, Route, Services};
 
-/// Whether any file outside the tests makes a request.
-pub(super) fn has_requests(view: &View) -> bool {
-    files(view, Endpoint::REQUESTS).next().is_some()
-}
+impl Services {
+    pub fn of(view: &View) -> Self {
+        let mut routes = Vec::from_iter(files(view, Endpoint::ROUTES).flat_map(|file| routes(view, file)));
+        routes.sort_by(|a, b| view.path_order(a.file, b.file).then(a.line.cmp(&b.line)));
+        Self { routes, requests: files(view, Endpoint::REQUESTS).flat_map(|file| requests(view, file)).collect() }
+    }
 
-pub(super) fn services(view: &View) -> Services {
-    Services {
-        routes: files(view, Endpoint::ROUTES).flat_map(|file| routes(view, file)).collect(),
-        requests: files(view, Endpoint::REQUESTS).flat_map(|file| requests(view, file)).collect(),
+    /// Whether any file outside the tests makes a request.
+    pub fn has_requests(view: &View) -> bool {
+        files(view, Endpoint::REQUESTS).next().is_some()
     }
 }
 

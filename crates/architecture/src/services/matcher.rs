@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rutter_graph::View;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Protocol, Request, Services, best_routes};
+use super::{Services, best_routes};
 use crate::{Bridge, Node};
 
 /// Each request is tried against each route only when an address has changed.
@@ -17,7 +17,7 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    /// From each request to what handles it, in any of the projects.
+    /// From each request to what handles it, in another of the projects. The graph itself joins those within one.
     pub fn bridges(&mut self, projects: &[(&View, &Services)]) -> Vec<Bridge> {
         self.pair(projects);
         let mut found = Vec::new();
@@ -51,14 +51,10 @@ impl Matcher {
         };
         let mut pairs = Vec::new();
         for (own, (view, services)) in projects.iter().enumerate() {
-            // The graph itself joins the others within one project.
-            let is_apart = |request: &Request, project| project != own || request.protocol == Protocol::Grpc;
-            for (at, request) in services.requests.iter().enumerate() {
+            for (at, request) in services.requests.iter().enumerate().filter(|_| projects.len() > 1) {
                 view.stop().check();
-                if projects.len() > 1 || is_apart(request, own) {
-                    let reached = best_routes(request, routes()).into_iter().filter(|route| is_apart(request, route.0));
-                    pairs.extend(reached.map(|route| ((own, at), route)));
-                }
+                let reached = best_routes(request, routes()).into_iter().filter(|route| route.0 != own);
+                pairs.extend(reached.map(|route| ((own, at), route)));
             }
         }
         *self = Self { addresses: hasher.digest(), pairs };

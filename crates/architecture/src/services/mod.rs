@@ -1,12 +1,9 @@
 //! What a project serves and what it asks of others: HTTP routes, gRPC methods and topics.
 //!
-//! Within one project these are the graph's own definitions and edges, which `derived` lists. `matcher` pairs them across
-//! projects, and `grpc` finds its ends by a contract that another project may hold.
+//! Within one project these are the graph's own definitions and edges, which `derived` lists. `matcher` pairs them across projects.
 
 mod derived;
-mod grpc;
 mod matcher;
-mod scanner;
 
 use std::ops::RangeInclusive;
 
@@ -15,9 +12,7 @@ use rutter_graph::{Site, View};
 pub use rutter_model::Protocol;
 use rutter_model::{DefRef, Endpoint, FileId, Outcome, RefId, Role};
 
-pub use self::grpc::Contract;
 pub use self::matcher::Matcher;
-pub use self::scanner::Scanner;
 
 /// A way in: an HTTP route, a gRPC method, or a subscription.
 #[derive(Clone, Debug)]

@@ -1,7 +1,8 @@
 //! The clients of Kafka, NATS, Redis, AMQP, MQTT and Pub/Sub, which all publish and subscribe by a topic's name.
 
-use rutter_model::{DefId, Endpoint, Expr, LanguageId, Role};
+use rutter_model::{DefId, Endpoint, Expr, Role};
 
+use super::SERVICES;
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Term};
 use crate::routing::Handler;
@@ -9,7 +10,7 @@ use crate::writer::Writer;
 
 /// What the path of a client library has in it, in lower case.
 const LIBRARIES: &[&str] = &["kafka", "nats", "redis", "amqp", "pika", "mqtt", "pubsub", "rabbit"];
-const PUBLISHERS: &[&str] = &[
+const CALLS: &[&str] = &[
     "publish",
     "Publish",
     "basic_publish",
@@ -20,51 +21,30 @@ const PUBLISHERS: &[&str] = &[
     "WriteMessages",
     "send",
     "send_and_wait",
+    "subscribe",
+    "Subscribe",
+    "QueueSubscribe",
+    "basic_consume",
+    "consume",
+    "Consume",
+    "KafkaConsumer",
+    "NewReader",
 ];
-const SUBSCRIBERS: &[&str] =
-    &["subscribe", "Subscribe", "QueueSubscribe", "basic_consume", "consume", "Consume", "KafkaConsumer", "NewReader"];
+/// What the calls that subscribe have in their names, in lower case. The others publish.
+const SUBSCRIBING: &[&str] = &["subscribe", "consume", "reader"];
 const OPTIONS: &[&str] = &["topic", "Topic", "topics", "routing_key", "queue", "channel", "subject"];
 
-const fn of(family: LanguageId) -> Framework {
-    const WORDS: &[&str] = &[
-        "publish",
-        "Publish",
-        "basic_publish",
-        "produce",
-        "Produce",
-        "sendToQueue",
-        "convertAndSend",
-        "WriteMessages",
-        "send",
-        "send_and_wait",
-        "subscribe",
-        "Subscribe",
-        "QueueSubscribe",
-        "basic_consume",
-        "consume",
-        "Consume",
-        "KafkaConsumer",
-        "NewReader",
-    ];
-    Framework { words: WORDS, derive, ..Framework::new("broker", family) }
-}
-
-pub(super) static CSHARP: Framework = of(LanguageId::CSharp);
-pub(super) static GO: Framework = of(LanguageId::Go);
-pub(super) static JAVASCRIPT: Framework = of(LanguageId::JavaScript);
-pub(super) static JVM: Framework = of(LanguageId::Java);
-pub(super) static PHP: Framework = of(LanguageId::Php);
-pub(super) static PYTHON: Framework = of(LanguageId::Python);
-pub(super) static RUBY: Framework = of(LanguageId::Ruby);
-pub(super) static RUST: Framework = of(LanguageId::Rust);
+pub(super) static FRAMEWORK: Framework = Framework { words: CALLS, derive, ..Framework::across("broker", SERVICES) };
 
 fn derive(writer: &mut Writer<'_, '_>) {
-    let mut calls = writer.calls(&[PUBLISHERS, SUBSCRIBERS].concat());
-    calls.retain(|call| !topics(writer, call.term).is_empty() && is_of_a_broker(writer, *call));
-    for call in calls {
-        for topic in topics(writer, call.term) {
+    for call in writer.calls(CALLS) {
+        let topics = topics(writer, call.term);
+        if topics.is_empty() || !is_of_a_broker(writer, call) {
+            continue;
+        }
+        for topic in topics {
             let endpoint = Endpoint { method: Endpoint::TOPIC, path: &topic };
-            if PUBLISHERS.contains(&call.name) {
+            if !SUBSCRIBING.iter().any(|word| call.name.to_ascii_lowercase().contains(word)) {
                 writer.ask(call.site, endpoint);
             } else {
                 let handler = handler(writer, call);

@@ -1,7 +1,8 @@
 //! Environment variables, as each language reads them. One is defined where it is first given a default, or else first read.
 
-use rutter_model::{Expr, LanguageId};
+use rutter_model::Expr;
 
+use super::SERVICES;
 use crate::announce::Announcements;
 use crate::framework::Framework;
 use crate::reader::{Reader, Site, Term};
@@ -28,18 +29,8 @@ const READERS: &[&str] = &[
 /// Each is indexed by a name, or has it as a member.
 const MAPS: &[&str] = &["os.environ", "process.env", "ENV"];
 
-const fn of(family: LanguageId) -> Framework {
-    Framework { words: WORDS, announce: Some(announce), derive, ..Framework::new("environment", family) }
-}
-
-pub(super) static CSHARP: Framework = of(LanguageId::CSharp);
-pub(super) static GO: Framework = of(LanguageId::Go);
-pub(super) static JAVASCRIPT: Framework = of(LanguageId::JavaScript);
-pub(super) static JVM: Framework = of(LanguageId::Java);
-pub(super) static PHP: Framework = of(LanguageId::Php);
-pub(super) static PYTHON: Framework = of(LanguageId::Python);
-pub(super) static RUBY: Framework = of(LanguageId::Ruby);
-pub(super) static RUST: Framework = of(LanguageId::Rust);
+pub(super) static FRAMEWORK: Framework =
+    Framework { words: WORDS, announce: Some(announce), derive, ..Framework::across("environment", SERVICES) };
 
 struct Read {
     name: String,
@@ -48,22 +39,20 @@ struct Read {
 }
 
 fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
-    for read in reads(reader) {
-        out.claim(
-            reader,
-            Shared::Environment(&read.name),
-            if read.has_default { Right::Declaration } else { Right::Mention },
-        );
+    let mut reads = reads(reader);
+    reads.sort_by_key(|read| (!read.has_default, read.site.line));
+    for read in &reads {
+        let right = if read.has_default { Right::Declaration } else { Right::Mention };
+        out.claim(reader, Shared::Environment(&read.name), right);
     }
+    out.keep(reads);
 }
 
 fn derive(writer: &mut Writer<'_, '_>) {
-    let mut reads = reads(writer);
-    reads.sort_by_key(|read| (!read.has_default, read.site.line));
-    for Read { name, site, .. } in reads {
+    for Read { name, site, .. } in writer.kept::<Vec<Read>>().into_iter().flatten() {
         // The default may be a secret, which only the line itself lets masking tell.
-        writer.declare(Shared::Environment(&name), site.line, &name);
-        writer.reads(site, Shared::Environment(&name));
+        writer.declare(Shared::Environment(name), site.line, name);
+        writer.reads(*site, Shared::Environment(name));
     }
 }
 
@@ -79,10 +68,7 @@ fn reads(reader: &mut Reader<'_, '_>) -> Vec<Read> {
     let mut maps = Vec::new();
     for reference in home.refs().iter().filter(|it| ["environ", "env", "ENV"].contains(&home.str(it.name))) {
         if reader.is(reader.term(reference.expr), MAPS) {
-            maps.push((
-                reference.expr,
-                Site { line: reference.line, column: reference.column, within: reference.within },
-            ));
+            maps.push((reference.expr, Site::from(reference)));
         }
     }
     maps.sort_by_key(|map| map.0);

@@ -8,7 +8,7 @@ use super::templates;
 use crate::announce::{Address, Announcement, Announcements};
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Site, Term};
-use crate::routing::{Handler, OwnPrefix, Prefix, Router};
+use crate::routing::{Handler, OwnPrefix, Prefix, Router, VERBS};
 use crate::writer::Writer;
 
 const OWNERS: &[&str] = &["fastapi.FastAPI*", "fastapi.APIRouter*", "fastapi.routing.APIRouter*"];
@@ -110,7 +110,7 @@ fn add_routes<'a>(writer: &mut Writer<'_, 'a>, call: Call<'a>, function: Option<
     let (router, own) = (held(writer, owner), Prefix { path: writer.template(path), guards });
     let methods = match keyword(call.term, "methods") {
         Some(methods) => Some(writer.strings(methods)).filter(|all| !all.is_empty()),
-        None if python::VERBS.contains(&call.name) || call.name == "trace" => Some(vec![call.name.into()]),
+        None if VERBS.contains(&call.name) || call.name == "trace" => Some(vec![call.name.into()]),
         None => Some(vec!["GET".into()]),
     };
     let (handler, mut routes) = (function.map_or(Handler::Unknown, Handler::from), Vec::new());

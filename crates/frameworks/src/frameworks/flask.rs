@@ -1,15 +1,15 @@
 //! Flask: routes on an application or a blueprint, the hooks around them, and the endpoints that `url_for` names.
 
-use rutter_model::{Endpoint, LanguageId, Role};
+use rutter_model::{Endpoint, LanguageId, Listing, Role};
 use rutter_resolve::Symbol;
 
-use super::python::{self, Class, VERBS, guard, keyword, string_argument};
+use super::python::{self, Class, guard, keyword, string_argument};
 use super::python_clients::publish_route;
 use super::templates;
 use crate::announce::{Announcement, Announcements};
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Site, Term};
-use crate::routing::{Handler, OwnPrefix, Prefix, Router};
+use crate::routing::{Handler, OwnPrefix, Prefix, Router, VERBS};
 use crate::writer::Writer;
 
 const OWNERS: &[&str] = &["flask.Flask*", "flask.Blueprint*"];
@@ -30,6 +30,18 @@ const HOOKS: &[&str] = &[
     "url_value_preprocessor",
     "app_url_value_preprocessor",
 ];
+/// These bring routes and templates of their own.
+const EXTENSIONS: &[&str] = &[
+    "flask_admin",
+    "flask_appbuilder",
+    "flask_bootstrap",
+    "flask_dance",
+    "flask_rest",
+    "flask_security",
+    "flask_smorest",
+    "flask_user",
+];
+const NAMES: Listing<'static> = Listing("Flask route");
 const HOOKS_TOPIC: &str = "Flask hooks";
 
 pub(super) static FRAMEWORK: Framework = Framework {
@@ -55,6 +67,13 @@ pub(super) static FRAMEWORK: Framework = Framework {
 };
 
 fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
+    if reader.calls(&["Flask"]).into_iter().any(|call| reader.is(call.term, &["flask.Flask"])) {
+        out.mark(&NAMES.listed());
+        out.mark(&NAMES.foreign("static"));
+    }
+    if reader.home().strings().any(|text| EXTENSIONS.iter().any(|name| text.starts_with(name))) {
+        [NAMES, Listing::TEMPLATES].iter().for_each(|listing| out.mark(&listing.foreign("")));
+    }
     for call in reader.calls(&["Blueprint", "register_blueprint"]) {
         let prefix = keyword(call.term, "url_prefix").map(|prefix| reader.template(prefix));
         if reader.is(call.term, &["flask.Blueprint"]) {
@@ -121,7 +140,7 @@ fn derive(writer: &mut Writer<'_, '_>) {
         }
     }
     for call in writer.calls(&["url_for"]) {
-        if let Some((name, global)) = named_endpoint(writer, call.term) {
+        if let Some((name, global)) = named_endpoint(writer, call.term).filter(|(name, _)| !name.ends_with(".static")) {
             let global = if name.starts_with('.') { beside(writer, call, &name) } else { Some(global) };
             let Some(route) = global.map(|global| writer.global(&global)) else { continue };
             writer.refer(call.site, Role::Value, &name, route);
@@ -148,7 +167,7 @@ fn derive(writer: &mut Writer<'_, '_>) {
 pub(super) fn named_endpoint<'a>(reader: &mut Reader<'_, 'a>, call: Term<'a>) -> Option<(String, String)> {
     let is_url_for = call.name() == "url_for" && reader.is(call, &["flask.url_for"]);
     let name = is_url_for.then(|| string_argument(reader, call, 0, "endpoint"))??;
-    Some((name.clone(), format!("flask:{name}")))
+    Some((name.clone(), NAMES.global(&name)))
 }
 
 /// A name that starts with a dot is in the blueprint of the view that asks.
@@ -161,7 +180,7 @@ fn beside<'a>(writer: &mut Writer<'_, 'a>, call: Call<'a>, name: &str) -> Option
 
 fn global_names(writer: &mut Writer<'_, '_>, router: &Router, name: &str) -> Vec<String> {
     let whole = writer.mounted(&names(router), Prefix::new(name));
-    whole.iter().map(|it| format!("flask:{}", it.path[1..].replace('/', "."))).collect()
+    whole.iter().map(|it| NAMES.global(&it.path[1..].replace('/', "."))).collect()
 }
 
 #[derive(Default)]

@@ -5,10 +5,8 @@ use rutter_model::{Endpoint, Expr, LanguageId, ScopeKind};
 use crate::announce::Announcements;
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Term};
-use crate::routing::{Handler, OwnPrefix, Prefix, Router};
+use crate::routing::{Handler, OwnPrefix, Prefix, Router, VERBS};
 use crate::writer::Writer;
-
-const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
 
 pub(super) static KTOR: Framework = Framework {
     words: &["ktor"],

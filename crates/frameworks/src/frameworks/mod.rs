@@ -5,10 +5,13 @@ mod brokers;
 mod celery;
 mod diesel;
 mod django;
+mod entities;
 mod environment;
 mod fastapi;
 mod flask;
 mod go_http;
+mod go_templates;
+mod grpc;
 mod javascript;
 mod kotlin_http;
 mod laravel;
@@ -20,40 +23,49 @@ mod python_classes;
 mod python_clients;
 mod rails;
 mod rust_http;
+mod schema;
 mod spring;
+mod styles;
 mod symfony;
 mod templates;
+mod translations;
+
+use rutter_model::LanguageId;
 
 use crate::framework::Framework;
+
+/// The families in which services are written.
+const SERVICES: &[LanguageId] = &[
+    LanguageId::CSharp,
+    LanguageId::Go,
+    LanguageId::Java,
+    LanguageId::JavaScript,
+    LanguageId::Php,
+    LanguageId::Python,
+    LanguageId::Ruby,
+    LanguageId::Rust,
+];
 
 pub(crate) static ALL: &[&Framework] = &[
     &asp_net::FRAMEWORK,
     &asp_net::HTTP_CLIENT,
-    &brokers::CSHARP,
-    &brokers::GO,
-    &brokers::JAVASCRIPT,
-    &brokers::JVM,
-    &brokers::PHP,
-    &brokers::PYTHON,
-    &brokers::RUBY,
-    &brokers::RUST,
+    &brokers::FRAMEWORK,
     &celery::FRAMEWORK,
     &diesel::FRAMEWORK,
     &django::FRAMEWORK,
-    &environment::CSHARP,
-    &environment::GO,
-    &environment::JAVASCRIPT,
-    &environment::JVM,
-    &environment::PHP,
-    &environment::PYTHON,
-    &environment::RUBY,
-    &environment::RUST,
+    &entities::DRIZZLE,
+    &entities::SQLALCHEMY,
+    &entities::TYPEORM,
+    &environment::FRAMEWORK,
     &fastapi::FRAMEWORK,
     &flask::FRAMEWORK,
     &go_http::CHI,
     &go_http::ECHO,
     &go_http::GIN,
     &go_http::NET_HTTP,
+    &go_templates::FRAMEWORK,
+    &grpc::FRAMEWORK,
+    &javascript::angular::FRAMEWORK,
     &javascript::bullmq::FRAMEWORK,
     &javascript::express::FRAMEWORK,
     &javascript::fastify::FRAMEWORK,
@@ -64,6 +76,9 @@ pub(crate) static ALL: &[&Framework] = &[
     &javascript::injection::NEST,
     &javascript::libraries::FRAMEWORK,
     &javascript::nest::FRAMEWORK,
+    &javascript::prisma::FRAMEWORK,
+    &javascript::query_builders::KNEX,
+    &javascript::query_builders::KYSELY,
     &javascript::requests::FRAMEWORK,
     &javascript::tiptap::FRAMEWORK,
     &kotlin_http::KTOR,
@@ -79,7 +94,10 @@ pub(crate) static ALL: &[&Framework] = &[
     &rust_http::AXUM,
     &rust_http::REQWEST,
     &rust_http::ROCKET,
+    &schema::FRAMEWORK,
     &spring::FRAMEWORK,
+    &styles::FRAMEWORK,
     &symfony::FRAMEWORK,
     &templates::FRAMEWORK,
+    &translations::FRAMEWORK,
 ];

@@ -7,8 +7,6 @@ use rutter_resolve::Symbol;
 use crate::reader::{Reader, Site, Term, matches_any};
 use crate::writer::Writer;
 
-pub(super) const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
-
 /// How many wrappers, sums and functions a value is followed through.
 pub(super) const MOST_STEPS: usize = 12;
 

@@ -4,10 +4,11 @@ use rutter_model::{CompoundKind, Endpoint, Expr, LanguageId, Name, Role};
 use rutter_resolve::Symbol;
 
 use super::pytest::{self, Fixtures};
-use super::python::{self, Class, MOST_STEPS, VERBS, keyword};
+use super::python::{self, Class, MOST_STEPS, keyword};
 use super::{django, flask};
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Term};
+use crate::routing::VERBS;
 use crate::writer::Writer;
 
 const CALLS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options", "request", "stream"];

@@ -7,10 +7,8 @@ use crate::announce::{Address, Announcement, Announcements};
 use crate::chains::Chains;
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Term};
-use crate::routing::{Handler, OwnPrefix, Prefix, Router};
+use crate::routing::{Handler, OwnPrefix, Prefix, Router, VERBS};
 use crate::writer::Writer;
-
-const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
 
 const AXUM_CHAINS: Chains =
     Chains { paths: &["axum.*"], types: &["axum.*Router"], makers: &["new"], groups: &[], guards: &[] };

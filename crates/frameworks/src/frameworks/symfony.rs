@@ -1,6 +1,6 @@
 //! Symfony: the routes that attributes declare, their names, and the requests of a functional test.
 
-use rutter_model::{Endpoint, LanguageId, Role};
+use rutter_model::{Endpoint, LanguageId, Listing, Role};
 use rutter_resolve::Symbol;
 
 use crate::framework::Framework;
@@ -10,6 +10,8 @@ use crate::writer::Writer;
 
 const ROUTES: &[&str] = &["Symfony.Component.Routing.Attribute.Route", "Symfony.Component.Routing.Annotation.Route"];
 const GUARDS: &[&str] = &["Symfony.Component.Security.Http.Attribute.IsGranted", "Sensio.*.IsGranted"];
+
+const NAMES: Listing<'static> = Listing("Symfony route");
 
 pub(super) static FRAMEWORK: Framework = Framework {
     words: &["Route", "generateUrl", "redirectToRoute", "request"],
@@ -42,7 +44,7 @@ fn derive(writer: &mut Writer<'_, '_>) {
             let Some(name) = writer.argument(call.term, 0, "route").and_then(|name| writer.string(name)) else {
                 continue;
             };
-            let route = writer.global(&format!("symfony:{name}"));
+            let route = writer.global(&NAMES.global(&name));
             writer.refer(call.site, Role::Value, &name, route);
         }
     }
@@ -93,6 +95,11 @@ fn add_routes<'a>(writer: &mut Writer<'_, 'a>, site: Site, routes: &[Term<'a>], 
         paths.iter().flat_map(|path| verbs.iter().map(move |verb| (normalised(path), verb.to_ascii_uppercase())))
     {
         let route = writer.endpoint(site, Endpoint { method: &verb, path: &path }, &guards, &Handler::from(method));
-        name.take().into_iter().for_each(|name| writer.publish(&format!("symfony:{name}"), route));
+        if let Some(name) = name.take() {
+            writer.publish(&NAMES.global(&name), route);
+            writer.publish_once(&NAMES.listed());
+            // Those that YAML defines are not read.
+            writer.publish_once(&NAMES.foreign(""));
+        }
     }
 }

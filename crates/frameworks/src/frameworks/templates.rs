@@ -2,7 +2,7 @@
 //!
 //! The reader of markup makes the references of their tags, to the global names here.
 
-use rutter_model::{DefFlags, DefId, Expr, Kind, LanguageId, Role};
+use rutter_model::{DefFlags, DefId, Expr, Kind, LanguageId, Listing, Role};
 use rutter_resolve::Symbol;
 
 use super::python::{keyword, string_argument};
@@ -13,17 +13,20 @@ use crate::writer::{Definition, Writer};
 pub(super) const TAG: &str = "template tag:";
 pub(super) const FILTER: &str = "template filter:";
 pub(super) const FUNCTION: &str = "template function:";
-const TEMPLATE: &str = "template:";
-const MEMBER: &str = "template member:";
+pub(super) const MEMBER: &str = "template member:";
 
 const NAME: &str = "template";
 
 /// One of these stands in or above the folder that has a Python project's `templates`.
 const MARKS: &[&str] = &["__init__.py", "manage.py", "app.py", "main.py", "wsgi.py"];
 
+/// The folders of the templates that Django and its usual companions bring.
+const FOREIGN: &[&str] = &["admin", "django", "registration", "rest_framework"];
+
 pub(super) static FRAMEWORK: Framework = Framework {
     words: &["get_template"],
     paths: Some(|path| split(path).is_some()),
+    announce: Some(|_, out| FOREIGN.iter().for_each(|folder| out.mark(&Listing::TEMPLATES.foreign(folder)))),
     derive,
     ..Framework::new(NAME, LanguageId::Python)
 };
@@ -57,7 +60,8 @@ fn derive(writer: &mut Writer<'_, '_>) {
     // A template may be chosen at run time, or by a library.
     let flags = DefFlags::PUBLIC | DefFlags::DECORATED;
     let template = writer.define(Definition { flags, ..Definition::new(Kind::Function, name, 1) });
-    writer.publish(&format!("{TEMPLATE}{name}"), template);
+    writer.publish(&Listing::TEMPLATES.global(name), template);
+    writer.publish_once(&Listing::TEMPLATES.listed());
     let (framework, unknown, tables) = (writer.str(NAME), writer.expr(Expr::Unknown), writer.tables());
     for (reference, parsed) in tables.refs.iter_mut().zip(home.refs()) {
         if let Expr::Global(global) = home.expr(parsed.expr) {
@@ -70,7 +74,7 @@ fn derive(writer: &mut Writer<'_, '_>) {
 }
 
 pub(super) fn refer(writer: &mut Writer<'_, '_>, site: Site, name: &str) {
-    let template = writer.global(&format!("{TEMPLATE}{name}"));
+    let template = writer.global(&Listing::TEMPLATES.global(name));
     writer.refer(site, Role::Call, name, template);
 }
 

@@ -13,20 +13,6 @@ const DOTTED_INDEX: Rule = (r"[A-Za-z_](\.[0-9]+)", &["x"]);
 
 pub(crate) const JINJA: &[Rule] = &[DOTTED_INDEX];
 
-pub(crate) const LESS: &[Rule] = &[
-    // Escapes and interpolation.
-    (r#"(~)["']"#, &[" "]),
-    (r"(\\9)", &[" "]),
-    (r"(@\{[\w-]+\})", &["x"]),
-    // Selectors that are joined to their parent.
-    (r"^[ \t]*([>+~])", &[" "]),
-    (r"[\w)\]](&)", &["x"]),
-    // A mixin's guard, its parameters, and a call of it.
-    (r"^[ \t]*[.#&].*?( when [^{\n]*)", &[" "]),
-    (r"^[ \t]*[.#][\w-]+ ?(\(.*\))\s*\{", &[" "]),
-    (r"^[ \t]*([.#][\w-][^{}\n]*;)", &[" "]),
-];
-
 pub(crate) const RON: &[Rule] = &[(r"^(#!\[enable\(.*)", &[" "])];
 
 pub(crate) const TWIG: &[Rule] = &[

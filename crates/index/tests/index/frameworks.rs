@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::{env, fs};
 
 use rutter_graph::{Site, View};
-use rutter_model::{DefRef, Outcome, RefId, Role};
+use rutter_model::{DefRef, Expr, Outcome, RefId, Role};
 
 use crate::cases::{FRAMEWORKS, cases};
 use crate::project::{Project, difference, view};
@@ -31,8 +31,11 @@ fn graph(view: &View) -> String {
         }
         for (id, reference) in (0..).map(RefId).zip(facts.refs()) {
             let (site, framework) = (Site { file, reference: id }, facts.str(reference.framework));
+            let is_global = matches!(facts.expr(reference.expr), Expr::Global(_));
             let meaning = match (view.outcome(site), view.candidates(site)) {
-                _ if framework.is_empty() && reference.role() != Role::Call => continue,
+                _ if framework.is_empty() && reference.role() != Role::Call && !is_global => continue,
+                // A step of a schema shows in what it defines.
+                _ if matches!(facts.expr(reference.expr), Expr::Named { .. }) => continue,
                 (Outcome::Resolved(target, _), _) => name(target),
                 (Outcome::OneOf(_), candidates) => Vec::from_iter(candidates.into_iter().map(name)).join(" or "),
                 (_, candidates) if !candidates.is_empty() => "?".to_owned(),

@@ -1,6 +1,6 @@
 //! The expressions that only frameworks write. They cross files and languages with no import.
 
-use rutter_model::{Binding, BindingFlags, DefId, Endpoint, Evidence, Key, Name};
+use rutter_model::{Binding, BindingFlags, DefId, Endpoint, Evidence, Key, Name, Shared};
 
 use super::Engine;
 use super::bindings::{Bound, Bounds};
@@ -18,16 +18,26 @@ impl<'a> Engine<'a> {
         }
         let rows = self.bindings_anywhere(file, name);
         let Some(def) = file.defs_named(name.text).nth(ordinal as usize) else { return Meaning::UNKNOWN };
-        // The rules of one language make no sense of another's types.
-        let row = rows.iter().find(|row| row.def == def).filter(|_| file.family() == self.family);
-        let mut bounds: Bounds<'a> = row.map(|row| Bound::new(file, row)).into_iter().collect();
-        let ty = self.meaning_of(&mut bounds, want, None).map_or(Ty::Unknown, |meaning| meaning.ty);
-        self.naming(ty, Symbol { file, def }, Evidence::Framework)
+        self.typed(Symbol { file, def }, rows.iter().find(|row| row.def == def), want)
     }
 
-    pub(super) fn global(&mut self, name: &'a str) -> Meaning<'a> {
-        let found = self.global_bindings(name).into_iter().map(|(file, row)| Symbol { file, def: row.def });
-        self.one_of(found.collect())
+    fn typed(&mut self, symbol: Symbol<'a>, row: Option<Binding>, want: Want) -> Meaning<'a> {
+        // The rules of one language make no sense of another's types.
+        let row = row.filter(|_| symbol.file.family() == self.family);
+        let mut bounds: Bounds<'a> = row.map(|row| Bound::new(symbol.file, row)).into_iter().collect();
+        let ty = self.meaning_of(&mut bounds, want, None).map_or(Ty::Unknown, |meaning| meaning.ty);
+        self.naming(ty, symbol, Evidence::Framework)
+    }
+
+    pub(super) fn global(&mut self, names: &'a str) -> Meaning<'a> {
+        let mut each = names.split(Shared::OR).map(|name| self.global_bindings(name));
+        let found = each.find(|found| !found.is_empty()).unwrap_or_default();
+        if let [(file, row)] = found[..]
+            && row.value.get().is_some()
+        {
+            return self.typed(Symbol { file, def: row.def }, Some(row), Want::Value);
+        }
+        self.one_of(found.into_iter().map(|(file, row)| Symbol { file, def: row.def }).collect())
     }
 
     pub(super) fn requested(&mut self, endpoint: &'a str) -> Meaning<'a> {
@@ -42,7 +52,7 @@ impl<'a> Engine<'a> {
         self.one_of(request.best(named))
     }
 
-    fn global_bindings(&mut self, name: &str) -> Vec<(File<'a>, Binding)> {
+    pub(super) fn global_bindings(&mut self, name: &str) -> Vec<(File<'a>, Binding)> {
         let mut found = Vec::new();
         for &file in self.providers(Key::global(name)) {
             let rows = self.bindings_anywhere(file, Name::new(name)).iter();

@@ -55,6 +55,12 @@ impl<'a> Inquiry<'a> {
         self.0.providers(key).iter().map(|file| file.0.id).collect()
     }
 
+    /// The definitions that the text of any file binds globally under `name`.
+    pub fn publishers(&mut self, name: &str) -> Vec<Symbol<'a>> {
+        let rows = self.0.global_bindings(name).into_iter().map(|(file, row)| Symbol { file, def: row.def });
+        rows.filter(|&symbol| self.0.def_ref(symbol).is_some()).collect()
+    }
+
     /// Records a question that the caller answers itself.
     pub fn depend_on(&mut self, lookup: Lookup) {
         self.0.lookups.insert(lookup);

@@ -8,6 +8,7 @@ mod details;
 mod exprs;
 mod names;
 mod scopes;
+mod shared;
 mod source;
 mod tokens;
 mod values;
@@ -24,6 +25,7 @@ use rutter_model::{
 };
 use scopes::Frame;
 pub(crate) use scopes::PRELUDE;
+pub(crate) use shared::Entry;
 use smallvec::SmallVec;
 pub(crate) use source::{Source, Spanned};
 pub(crate) use tokens::Tokens;
@@ -75,7 +77,9 @@ pub(crate) struct Builder<'t> {
     bound: FxHashMap<(ScopeId, Str), Known>,
     frame: Frame,
     within: DefId,
-    is_in_decorator: bool,
+    pub(crate) is_in_decorator: bool,
+    is_in_classes: bool,
+    statements: Vec<shared::Statement>,
     depth: usize,
     /// From the first piece of syntax that lay too deep to the last.
     too_deep: Option<rutter_model::Span>,
@@ -104,12 +108,15 @@ impl<'t> Builder<'t> {
             frame: Frame::new(ScopeId::FILE),
             within: DefId::NONE,
             is_in_decorator: false,
+            is_in_classes: false,
+            statements: Vec::new(),
             depth: 0,
             too_deep: None,
         };
         builder.file_doc(describe::opening_comment(source, tokens));
         walk(&mut builder);
-        input.embedded.inspect(|embedded| embedded.record(&mut builder));
+        input.embedded.inspect(|embedded| embedded.record(&mut builder, input.file));
+        builder.read_statements();
         builder.drop_local_refs();
         let faults = builder.faults();
         for fault in &faults {

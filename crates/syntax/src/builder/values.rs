@@ -35,6 +35,9 @@ impl<'t> Builder<'t> {
 
     /// A literal, by its `text` without quotes.
     pub(crate) fn scalar(&mut self, kind: LiteralKind, text: &'t str, like: ExprId) -> ExprId {
+        if kind == LiteralKind::String {
+            self.note_string(text);
+        }
         let is_stored = !matches!(kind, LiteralKind::Number) && text.len() <= LONGEST_STORED_STRING;
         if !is_stored && !self.keeps_all() {
             return like;

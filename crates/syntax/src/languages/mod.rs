@@ -12,13 +12,15 @@ mod jupyter;
 mod jvm;
 mod kotlin;
 mod lua;
-mod markup;
+pub(crate) mod markup;
 mod php;
 mod powershell;
 mod python;
 mod ruby;
 mod rust;
 mod scala;
+mod styles;
+mod translations;
 mod zig;
 
 use crate::Language;
@@ -40,17 +42,23 @@ pub(crate) static SOURCE: &[&Language] = &[
     &kotlin::KOTLIN,
     &lua::LUA,
     &markup::ASTRO,
+    &markup::GO_TEMPLATE,
     &markup::HTML,
     &markup::SVELTE,
     &markup::VUE,
     &php::PHP,
     &php::BLADE,
+    &php::CONFIG,
     &powershell::POWERSHELL,
     &python::PYTHON,
     &ruby::RUBY,
     &ruby::ERB,
     &rust::RUST,
     &scala::SCALA,
+    &styles::CSS,
+    &styles::LESS,
+    &styles::SCSS,
+    &translations::TRANSLATIONS,
     &zig::ZIG,
 ];
 

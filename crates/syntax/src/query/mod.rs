@@ -76,6 +76,11 @@ impl Query {
             }
         }
         marks.sort_by_key(|mark| (mark.row, mark.pattern));
-        tree.walk(input, |b, root| walk::file(b, root, &marks, self.ignores_case))
+        tree.walk(input, |b, root| {
+            walk::file(b, root, &marks, self.ignores_case);
+            if language.is_sql {
+                b.read_as_sql();
+            }
+        })
     }
 }

@@ -63,6 +63,7 @@ fn derive(writer: &mut Writer<'_, '_>) {
     }
     let (classes, mut models) = (Class::all(writer), models::Models::default());
     urls::derive(writer);
+    writer.define_tables();
     for class in &classes {
         managers::derive(writer, class);
         models::derive(writer, &mut models, class.symbol);

@@ -12,7 +12,8 @@ use crate::frameworks::python::{
     self, Class, flag, keyword, owner_of, scope_of, site_of, string_attribute, string_keyword,
 };
 use crate::reader::{Reader, Site, Term};
-use crate::shared_names::{Right, Shared};
+use crate::shared_names::Shared;
+use crate::tables::{Source, Step};
 use crate::writer::{Definition, Writer};
 
 const BASES: &[&str] = &["django.*.models.Model", "django.db.models.base.Model", "django.contrib.auth.*User"];
@@ -133,6 +134,11 @@ impl<'a> Field<'a> {
         matches!(&*self.kind, "ForeignKey" | "OneToOneField" | "ManyToManyField")
     }
 
+    /// Where it stands in a model of the home file, which may inherit it.
+    fn place(&self, model: Symbol<'a>) -> Site {
+        site_of(if owner_of(self.symbol) == Some(model) { self.symbol } else { model })
+    }
+
     /// `model` is the one that has it, or inherits it.
     pub(super) fn related(&self, writer: &mut Writer<'_, 'a>, model: Symbol<'a>) -> Option<Related<'a>> {
         let to = self.is_relation().then(|| writer.argument(self.call, 0, "to"))??;
@@ -205,15 +211,19 @@ pub(super) fn named<'a>(writer: &mut Writer<'_, 'a>, term: Term<'a>, from: Symbo
 }
 
 pub(super) fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
-    let (module, mut models) = (reader.own(DefId::NONE), Models::default());
+    let (module, mut models, mut steps) = (reader.own(DefId::NONE), Models::default(), Vec::new());
     for symbol in reader.members(module) {
         let is_class = symbol.row().is_some_and(|def| def.kind() == Kind::Class);
         let Some(model) = is_class.then(|| models.get(reader, symbol)).flatten() else { continue };
         out.add(&topic(&format!("{}.{}", app_label(reader, symbol), symbol.name().text)), Announcement::of(symbol));
         let columns = model.columns();
-        columns.first().into_iter().for_each(|it| out.claim(reader, Shared::Table(it.0), Right::Declaration));
-        columns.iter().for_each(|it| out.claim(reader, Shared::Column(it.0, it.1), Right::Declaration));
+        steps.extend(columns.first().map(|it| Step::add(it.0, "", "", site_of(symbol).line)));
+        for (table, column, field) in columns {
+            let ty = field.map_or("AutoField", |it| it.call.name());
+            steps.push(Step::add(table, column, ty, field.map_or(site_of(symbol), |it| it.place(symbol)).line));
+        }
     }
+    out.alter(reader, Source::Listing, steps);
 }
 
 pub(super) fn derive<'a>(writer: &mut Writer<'_, 'a>, models: &mut Models<'a>, class: Symbol<'a>) {
@@ -222,7 +232,6 @@ pub(super) fn derive<'a>(writer: &mut Writer<'_, 'a>, models: &mut Models<'a>, c
     python::extend(writer, class, stub);
     managers::bind(writer, class);
     signals::of_model(writer, class);
-    let place = |field: &Field<'a>| site_of(if owner_of(field.symbol) == Some(class) { field.symbol } else { class });
     for field in &model.fields {
         let (owner, related) = (owner_of(field.symbol).unwrap_or(class), field.related(writer, class));
         if owner == class {
@@ -232,22 +241,13 @@ pub(super) fn derive<'a>(writer: &mut Writer<'_, 'a>, models: &mut Models<'a>, c
         let heirs = model.class.own.iter().skip(1).filter_map(|&parent| models.get(writer, parent));
         let is_taken = Vec::from_iter(heirs).iter().any(|it| it.table.is_some() && it.class.own.contains(&owner));
         if let Some(related) = related.filter(|_| model.table.is_some() && !is_taken) {
-            add_reverse(writer, class, field, related, place(field));
+            add_reverse(writer, class, field, related, field.place(class));
         }
     }
-    for (table, column, field) in model.columns() {
-        if writer.declare(Shared::Table(table), site_of(class).line, table).is_some() {
-            writer.reads(site_of(class), Shared::Table(table));
-        }
-        let site = field.map_or(site_of(class), place);
-        writer.declare(
-            Shared::Column(table, column),
-            site.line,
-            &format!("{column} {}", field.map_or("AutoField", |it| it.call.name())),
-        );
-        if field.is_some() {
-            writer.reads(site, Shared::Column(table, column));
-        }
+    let columns = model.columns();
+    columns.first().into_iter().for_each(|it| writer.reads(site_of(class), Shared::Table(it.0)));
+    for (table, column, field) in columns {
+        field.into_iter().for_each(|field| writer.reads(field.place(class), Shared::Column(table, column)));
     }
 }
 

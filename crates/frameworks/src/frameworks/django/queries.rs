@@ -85,7 +85,7 @@ pub(super) fn derive<'a>(writer: &mut Writer<'_, 'a>, models: &mut Models<'a>) {
 }
 
 fn access(writer: &mut Writer<'_, '_>, site: Site, name: Shared<'_>, is_write: bool) {
-    if is_write { writer.writes(site, name) } else { writer.reads(site, name) }
+    writer.access(site, name.name(), &name.global(), is_write);
 }
 
 /// `author__name__startswith` and its like, also within `Q` objects and `defaults`.
@@ -121,11 +121,14 @@ fn follow_lookup<'a>(
     for part in lookup.split("__") {
         let Some(model) = models.get(writer, class) else { return };
         let is_named = |name: &str| part == name || part.strip_suffix("_id") == Some(name);
-        let Some(field) = model.fields.iter().find(|field| is_named(field.symbol.name().text)) else { return };
+        let Some(field) = model.fields.iter().find(|field| is_named(field.symbol.name().text)) else {
+            // It stays a reference, so that a change which takes the field away can tell.
+            return writer.access(site, part, "", false);
+        };
         let target = writer.link(field.symbol);
         writer.refer(site, Role::Value, field.symbol.name().text, target);
         let is_write = is_write && !lookup.contains("__");
-        writer.tables().refs.last_mut().filter(|_| is_write).into_iter().for_each(rutter_model::Ref::set_write);
+        writer.mark_written(is_write);
         if let Some((table, column)) = &field.column {
             access(writer, site, Shared::Column(table, column), is_write);
         }

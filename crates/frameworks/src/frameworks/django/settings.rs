@@ -1,6 +1,6 @@
 //! Settings: `settings.X` is a variable of the project's settings modules, whose strings name its code. Also its commands.
 
-use rutter_model::{CompoundKind, DefId, Expr, Name, Role};
+use rutter_model::{CompoundKind, DefId, Expr, Listing, Name, Role};
 use rutter_resolve::Symbol;
 
 use super::models::{self, Related};
@@ -41,6 +41,16 @@ pub(super) fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
                 let Some(module) = reader.module(&name) else { continue };
                 out.mount(&UrlList::of(module).paths(), &Router::named(ROOT), Prefix::default(), OwnPrefix::Replaced);
                 out.add(ROOT, Announcement::default());
+            }
+            ("INSTALLED_APPS", _) => {
+                let apps = value.map(|value| python::listed(reader, value));
+                let is_own = |app: Term<'_>, reader: &mut Reader<'_, '_>| {
+                    let package = app.file.string(app.id).and_then(|name| name.split('.').next());
+                    package.is_some_and(|package| package == "django" || reader.module(package).is_some())
+                };
+                if !apps.is_some_and(|apps| apps.into_iter().all(|app| is_own(app, reader))) {
+                    out.mark(&Listing::TEMPLATES.foreign(""));
+                }
             }
             ("AUTH_USER_MODEL", label) => {
                 out.add(USER, Announcement { symbol: None, texts: label.into_iter().collect() })
@@ -90,7 +100,7 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
         let (term, name) = (writer.term(reference.expr), home.str(reference.name));
         let is_setting = matches!(term.expr(), Expr::Member { .. }) && !name.contains(char::is_lowercase);
         if is_setting && term.receiver().is_some_and(|owner| writer.is(owner, &["django.conf.settings"])) {
-            let site = Site { line: reference.line, column: reference.column, within: reference.within };
+            let site = Site::from(reference);
             refer(writer, site, name);
         }
     }

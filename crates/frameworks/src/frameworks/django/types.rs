@@ -5,8 +5,9 @@ use rutter_resolve::Symbol;
 
 use super::models::{self, Related};
 use super::{queries, settings, views};
-use crate::frameworks::python::{self, Class, VERBS, attribute, scope_of};
+use crate::frameworks::python::{self, Class, attribute, scope_of};
 use crate::reader::{Term, matches_any};
+use crate::routing::VERBS;
 use crate::writer::Writer;
 
 pub(in crate::frameworks) const TEST_CASES: &[&str] = &["django.*TestCase", "rest_framework.test.*TestCase"];

@@ -1,7 +1,9 @@
 //! URL patterns: the lists that hold them, how those include each other, and the names of routes.
 
 use rustc_hash::FxHashMap;
-use rutter_model::{Binding, BindingFlags, CompoundKind, DefId, Endpoint, Expr, ExprId, Name, Role, ScopeId, Str};
+use rutter_model::{
+    Binding, BindingFlags, CompoundKind, DefId, Endpoint, Expr, ExprId, Listing, Name, Role, ScopeId, Str,
+};
 use rutter_resolve::Symbol;
 
 use super::views::{self, Served, View};
@@ -15,6 +17,7 @@ use crate::writer::Writer;
 
 const PATTERNS: &[&str] = &["django.urls.*path", "django.conf.urls.url", "django.conf.urls.re_path"];
 const REVERSERS: &[&str] = &["reverse", "reverse_lazy", "redirect", "resolve_url"];
+const NAMES: Listing<'static> = Listing("Django route");
 const URLPATTERNS: &str = "urlpatterns";
 
 /// Starts the paths of a module that nothing includes, until it is known whether the settings name another.
@@ -297,6 +300,18 @@ pub(super) fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
             out.mount(&child.names(), &parent.names(), Prefix::new(namespace), OwnPrefix::Replaced);
         }
     }
+    if !lists.is_empty() {
+        out.mark(&NAMES.listed());
+        out.mark(&NAMES.foreign("admin"));
+    }
+    // A library's patterns have names too, and a name may be computed.
+    let is_foreign = |(call, _, _, view): &(Call<'_>, _, _, Option<View<'_>>)| match view {
+        None => call.term.positional().get(1).and_then(|it| it.receiver()).is_none_or(|it| it.name() != "site"),
+        Some(_) => keyword(call.term, "name").is_some_and(|name| name.file.string(name.id).is_none()),
+    };
+    if conf.patterns.iter().any(is_foreign) {
+        out.mark(&NAMES.foreign(""));
+    }
     lists.retain(|list| list.0.strip_prefix(module.file.path()).is_some_and(|rest| rest.starts_with('#')));
     lists.sort_by_key(|list| &list.0);
     lists.dedup();
@@ -337,8 +352,10 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
 pub(in crate::frameworks) fn reversed<'a>(reader: &mut Reader<'_, 'a>, call: Term<'a>) -> Option<(String, String)> {
     let owners = ["django.urls.*", "django.shortcuts.*", "rest_framework.reverse.*"];
     let is_reverser = REVERSERS.contains(&call.name()) && reader.is(call, &owners);
-    let name = is_reverser.then(|| string_argument(reader, call, 0, "viewname"))?.filter(|name| !name.contains('/'))?;
-    Some((name.clone(), format!("django:{name}")))
+    let name = is_reverser
+        .then(|| string_argument(reader, call, 0, "viewname"))?
+        .filter(|name| !name.contains(['/', '?', '#']) && name.contains(char::is_alphabetic) && name != "api-root")?;
+    Some((name.clone(), NAMES.global(&name)))
 }
 
 /// Where the patterns of a list end up.
@@ -375,7 +392,7 @@ impl Place {
             for (namespace, name) in self.namespaces.iter().filter_map(|namespace| Some((namespace, name?))) {
                 let whole =
                     Vec::from_iter(namespace.split('/').filter(|part| !part.is_empty()).chain([name])).join(":");
-                publish_route(writer, &format!("django:{whole}"), &served.method, within);
+                publish_route(writer, &NAMES.global(&whole), &served.method, within);
             }
         }
     }

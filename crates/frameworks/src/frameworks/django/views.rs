@@ -4,8 +4,9 @@ use rutter_model::Endpoint;
 use rutter_resolve::Symbol;
 
 use super::rest;
-use crate::frameworks::python::{self, Class, MOST_STEPS, VERBS, guard, is_call, is_function};
+use crate::frameworks::python::{self, Class, MOST_STEPS, guard, is_call, is_function};
 use crate::reader::{Reader, Term};
+use crate::routing::VERBS;
 use crate::writer::Writer;
 
 /// The methods of a class that Django or REST framework may call for any request.

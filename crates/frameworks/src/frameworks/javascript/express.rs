@@ -3,13 +3,13 @@
 use rutter_model::{Endpoint, Expr, LanguageId, LiteralKind};
 
 use super::{
-    MOST_DEPTH, VERBS, depends_on, flattened, function, guard, handler, is_a, is_call, parameter, router_of_function,
+    MOST_DEPTH, depends_on, flattened, function, guard, handler, is_a, is_call, parameter, router_of_function,
     router_of_scope, start_of_chain,
 };
 use crate::announce::Announcements;
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Term};
-use crate::routing::{OwnPrefix, Prefix, Router, normalised};
+use crate::routing::{OwnPrefix, Prefix, Router, VERBS, normalised};
 use crate::writer::Writer;
 
 const APPLICATIONS: &[&str] = &["express()", "express.Express", "express.Application"];

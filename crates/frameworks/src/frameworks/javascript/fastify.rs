@@ -3,13 +3,13 @@
 use rutter_model::{CompoundKind, Endpoint, Expr, LanguageId};
 
 use super::{
-    VERBS, depends_on, entry, flattened, function, guard, handler, is_a, is_call, parameter, router_of_function,
+    depends_on, entry, flattened, function, guard, handler, is_a, is_call, parameter, router_of_function,
     router_of_scope, start_of_chain,
 };
 use crate::announce::Announcements;
 use crate::framework::Framework;
 use crate::reader::{Reader, Term};
-use crate::routing::{Handler, OwnPrefix, Prefix, Router};
+use crate::routing::{Handler, OwnPrefix, Prefix, Router, VERBS};
 use crate::writer::Writer;
 
 const MAKERS: &[&str] = &["fastify", "fastify.fastify", "fastify.Fastify"];

@@ -3,10 +3,10 @@
 use rutter_model::{BindingFlags, DefId, Endpoint, LanguageId, Name};
 use rutter_resolve::Symbol;
 
-use super::{VERBS, depends_on, function, is_script, manifests};
+use super::{depends_on, function, is_script, manifests};
 use crate::framework::Framework;
 use crate::reader::{Site, Term};
-use crate::routing::{Handler, normalised};
+use crate::routing::{Handler, VERBS, normalised};
 use crate::writer::Writer;
 
 pub(crate) static NEXT: Framework = Framework {

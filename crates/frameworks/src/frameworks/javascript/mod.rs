@@ -1,5 +1,6 @@
 //! The frameworks of JavaScript and TypeScript, and what they all need.
 
+pub(super) mod angular;
 pub(super) mod bullmq;
 pub(super) mod express;
 pub(super) mod fastify;
@@ -7,6 +8,8 @@ pub(super) mod file_routes;
 pub(super) mod injection;
 pub(super) mod libraries;
 pub(super) mod nest;
+pub(super) mod prisma;
+pub(super) mod query_builders;
 pub(super) mod requests;
 pub(super) mod tiptap;
 
@@ -14,10 +17,9 @@ use rutter_model::{CompoundKind, Decorator, DefId, Expr, Kind, ScopeId};
 use rutter_resolve::{File, Symbol};
 
 use crate::announce::Address;
+use crate::conventions::is_test;
 use crate::reader::{Reader, Term, matches_any};
 use crate::routing::{Handler, Router};
-
-const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
 
 /// Lists, wrappers and routers that nest deeper than this go round in a circle.
 const MOST_DEPTH: usize = 6;
@@ -27,14 +29,8 @@ fn is_script(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&ending))
 }
 
-/// What a test sets up says nothing of the application.
-fn is_test(path: &str) -> bool {
-    path.split('/').any(|part| matches!(part, "test" | "tests" | "__tests__" | "e2e"))
-        || [".spec.", "-spec.", ".test."].iter().any(|mark| path.contains(mark))
-}
-
 /// The `package.json` files above the home file, the nearest first.
-fn manifests<'a>(reader: &mut Reader<'_, 'a>) -> Vec<File<'a>> {
+pub(super) fn manifests<'a>(reader: &mut Reader<'_, 'a>) -> Vec<File<'a>> {
     let path = reader.home().path();
     let folders = path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""]);
     folders.filter_map(|folder| reader.file(&format!("{folder}package.json"))).collect()

@@ -2,10 +2,11 @@
 
 use rutter_model::{CompoundKind, DefId, Endpoint, Expr, LanguageId};
 
-use super::{MOST_DEPTH, VERBS, entry, function, is_a, is_call, is_script, parameter};
+use super::{MOST_DEPTH, entry, function, is_a, is_call, is_script, parameter};
 use crate::announce::{Address, Announcement, Announcements};
 use crate::framework::Framework;
 use crate::reader::{Call, Reader, Term};
+use crate::routing::VERBS;
 use crate::writer::Writer;
 
 /// What is called with a URL, or has a method for each verb.

@@ -3,12 +3,15 @@
 mod container;
 mod dispatch;
 mod eloquent;
+mod keys;
 mod php;
 mod routes;
 mod stubs;
+mod tables;
 mod types;
 mod views;
 
+pub(super) use keys::is_config;
 use rutter_model::LanguageId;
 
 use crate::announce::Announcements;
@@ -40,6 +43,8 @@ fn derive(writer: &mut Writer<'_, '_>) {
         routes::derive(writer);
         types::derive(writer);
         eloquent::derive(writer);
+        tables::derive(writer);
+        keys::derive(writer);
         container::derive(writer);
         dispatch::derive(writer);
         views::derive(writer);

@@ -1,7 +1,7 @@
 //! The routes of the `Route` facade with their groups and names, and the requests that a feature test makes.
 
 use rustc_hash::FxHashMap;
-use rutter_model::{DefId, Endpoint, Expr, ExprId, Role, ScopeId};
+use rutter_model::{DefId, Endpoint, Expr, ExprId, Listing, Role, ScopeId};
 use rutter_resolve::Symbol;
 
 use super::php::{callable, chain_root, class_of, classes, helper_calls, is_facade};
@@ -14,6 +14,13 @@ use crate::routing::{Handler, normalised};
 use crate::writer::Writer;
 
 const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "options"];
+const NAMES: Listing<'static> = Listing("Laravel route");
+/// How the names of the routes start that Laravel's own packages, and the usual panels, add.
+#[rustfmt::skip]
+const FOREIGN: &[&str] = &[
+    "api-tokens", "cashier", "current-team", "filament", "horizon", "livewire", "login", "logout", "nova", "passport", "password", "profile",
+    "register", "sanctum", "storage", "teams", "telescope", "two-factor", "user-password", "user-profile-information", "verification",
+];
 const OTHERS: &[&str] = &["any", "match", "view", "redirect", "permanentRedirect", "fallback"];
 const RESOURCES: &[&str] = &["resource", "apiResource", "resources", "apiResources", "singleton", "apiSingleton"];
 
@@ -242,7 +249,13 @@ fn add<'a>(
     let (method, path) = (method.to_ascii_uppercase(), normalised(&format!("{}/{uri}", attributes.prefix)));
     let guards = [attributes.middleware.clone(), own_middleware(writer, handler)].concat();
     let def = writer.endpoint(call.site, Endpoint { method: &method, path: &path }, &guards, handler);
-    name.into_iter().for_each(|name| writer.publish(&format!("laravel:{name}"), def));
+    let Some(name) = name else { return };
+    writer.publish(&NAMES.global(&name), def);
+    writer.publish_once(&NAMES.listed());
+    if name.contains(Endpoint::UNKNOWN) {
+        writer.publish_once(&NAMES.foreign(""));
+    }
+    FOREIGN.iter().for_each(|group| writer.publish_once(&NAMES.foreign(group)));
 }
 
 fn handler<'a>(writer: &mut Writer<'_, 'a>, action: Term<'a>, attributes: &Attributes<'a>) -> Handler {
@@ -344,7 +357,7 @@ fn named_uses(writer: &mut Writer<'_, '_>) {
     }
     for call in calls {
         if let Some(name) = writer.argument(call.term, 0, "name").and_then(|name| writer.string(name)) {
-            let route = writer.global(&format!("laravel:{name}"));
+            let route = writer.global(&NAMES.global(&name));
             writer.refer(call.site, Role::Value, &name, route);
         }
     }

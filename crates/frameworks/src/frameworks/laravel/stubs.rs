@@ -20,7 +20,7 @@ macro_rules! queries {
                 leftJoinSub orderBy orderByDesc orderByRaw reorder latest oldest inRandomOrder groupBy having havingRaw limit take skip
                 offset forPage union lockForUpdate when unless scopes using latestOfMany ofMany clone;
             $model =>
-                first firstOrFail firstWhere firstOrNew firstOrCreate updateOrCreate sole create forceCreate make newModelInstance;
+                __row__ first firstOrFail firstWhere firstOrNew firstOrCreate updateOrCreate sole create forceCreate make newModelInstance;
             concat!("_LaravelCollection<", $model, ">") => get all findMany cursor lazy paginate simplePaginate cursorPaginate;
             $model => find findOrFail findOrNew;
             "_LaravelCollection" => pluck;

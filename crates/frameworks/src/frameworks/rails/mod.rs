@@ -8,9 +8,11 @@ mod routes;
 mod ruby;
 mod schema;
 mod specs;
+mod translations;
 mod views;
 
 use rutter_model::LanguageId;
+pub(super) use schema::column_reader;
 
 use crate::announce::Announcements;
 use crate::framework::Framework;
@@ -40,8 +42,9 @@ fn derive(writer: &mut Writer<'_, '_>) {
     if writer.home().family_id() == LanguageId::Ruby {
         routes::derive(writer);
         controllers::derive(writer);
-        schema::derive(writer);
         models::derive(writer);
+        schema::derive(writer);
+        translations::derive(writer);
         concerns::derive(writer);
         jobs::derive(writer);
         views::derive(writer);

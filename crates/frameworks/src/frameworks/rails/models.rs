@@ -1,18 +1,17 @@
 //! ActiveRecord's models: columns, associations, scopes and enums, each with its type.
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::ToUpperCamelCase;
 use rutter_model::{Binding, DefFlags, DefId, Expr, ExprId, Role};
 use rutter_resolve::Symbol;
 
 use super::concerns::is_concern;
-use super::ruby::{bare_scope, classes, constant, descends, flag, generate, is_child, is_written, macros, word, words};
-use super::schema;
+use super::ruby::{bare_scope, classes, constant, descends, flag, generate, is_child, is_written, macros, word};
 use crate::conventions::{describe, scope_of, stub_value};
 use crate::inflection::{plural, singular};
 use crate::reader::{Call, Reader, Site, Term};
 use crate::writer::Writer;
 
-const BASES: &[&str] = &["ActiveRecord::Base"];
+pub(super) const BASES: &[&str] = &["ActiveRecord::Base"];
 const RELATION: &str = "Rails_Relation";
 const MACROS: &[&str] = &["belongs_to", "has_one", "has_many", "has_and_belongs_to_many", "scope", "enum", "attribute"];
 
@@ -23,7 +22,10 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
     for class in classes(writer) {
         let own = Vec::from_iter(macros.iter().copied().filter(|it| it.0.def == class.def));
         let model = if descends(writer, class, BASES) {
-            give_table(writer, class);
+            if is_child(class, BASES) {
+                let base = writer.stub("Rails_Record", &[]);
+                writer.inherit(scope_of(class), base);
+            }
             writer.link(class)
         } else if own.iter().any(|it| it.1.name != "attribute") && is_concern(writer, class) {
             ExprId::NONE
@@ -44,24 +46,6 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
                 _ => {}
             }
         }
-    }
-}
-
-fn give_table<'a>(writer: &mut Writer<'_, 'a>, class: Symbol<'a>) {
-    if is_child(class, BASES) {
-        let base = writer.stub("Rails_Record", &[]);
-        writer.inherit(scope_of(class), base);
-    }
-    let setting = writer.calls(&["table_name="]).into_iter().find(|call| call.site.within == class.def);
-    let names = match setting {
-        Some(call) => words(writer, call.term),
-        // A module may give its name to the tables of its models.
-        None => [class.file.qualified_name(class.def).as_str(), class.name().text]
-            .map(|name| plural(&name.to_snake_case()))
-            .into(),
-    };
-    if let Some(row) = names.iter().find_map(|name| schema::row_type(writer, name)) {
-        writer.inherit(scope_of(class), row);
     }
 }
 

@@ -1,17 +1,17 @@
 //! Views: the way from an action to its template and partials, and the helpers and variables that a template sees.
 
 use heck::ToSnakeCase;
-use rutter_model::{DefId, Expr, Kind};
+use rutter_model::{DefId, Expr, Kind, Listing};
 
 use super::ruby::{classes, descends, macros, public_methods, unbound_calls, word, words};
 use super::{controllers, jobs};
 use crate::announce::{Address, Announcement, Announcements};
-use crate::conventions::{render, sole, start_of};
+use crate::conventions::{lack_template, render, sole, start_of};
 use crate::reader::Reader;
 use crate::writer::Writer;
 
 /// `stories/show` for `app/views/stories/show.html.erb`.
-fn view_name(path: &str) -> Option<&str> {
+pub(super) fn view_name(path: &str) -> Option<&str> {
     path.split_once("app/views/")?.1.split('.').next()
 }
 
@@ -19,6 +19,8 @@ pub(super) fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
     let home = reader.home();
     if let Some(name) = view_name(home.path()) {
         out.add(&format!("Rails view {name}"), Announcement::of(reader.own(DefId::NONE)));
+        out.mark(&Listing::TEMPLATES.listed());
+        ["devise", "kaminari", "active_storage"].iter().for_each(|gem| out.mark(&Listing::TEMPLATES.foreign(gem)));
     }
     let mut helpers = Vec::new();
     for module in
@@ -95,7 +97,12 @@ fn renders(writer: &mut Writer<'_, '_>, folder: &str, is_in_view: bool) {
         let partial = word(writer, call.term, "partial").or_else(|| first.clone().filter(|_| is_in_view));
         let whole = first.or_else(|| word(writer, call.term, "template")).or_else(|| word(writer, call.term, "action"));
         let Some((mark, name)) = partial.map(|name| ("_", name)).or(whole.map(|name| ("", name))) else { continue };
-        let (folder, name) = name.trim_start_matches('/').rsplit_once('/').unwrap_or((folder, &name));
-        render(writer, call.site, &format!("Rails view {folder}/{mark}{name}"));
+        let given = name.trim_start_matches('/').rsplit_once('/');
+        let (folder, name) = given.unwrap_or((folder, &name));
+        let path = format!("{folder}/{mark}{name}");
+        if !render(writer, call.site, &format!("Rails view {path}")) {
+            // With no folder, that of any of the controller's ancestors will do.
+            lack_template(writer, call.site, if given.is_some() { &path } else { &path[folder.len() + 1..] });
+        }
     }
 }

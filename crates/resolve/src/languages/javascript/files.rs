@@ -42,9 +42,12 @@ fn with_ending<'a>(engine: &mut Engine<'a>, stem: &str) -> Option<File<'a>> {
     ENDINGS.iter().find_map(|ending| engine.file(&format!("{stem}{ending}")))
 }
 
-/// A file of another kind that holds a script, named in full.
+/// A file of another kind that holds a script or is a CSS module, named in full.
 fn component<'a>(engine: &mut Engine<'a>, path: &str) -> Option<File<'a>> {
-    engine.file(path).filter(|file| file.family_id() == LanguageId::JavaScript && !path.ends_with(".json"))
+    let is_css_module = path.contains(".module.") && path.ends_with("ss");
+    engine
+        .file(path)
+        .filter(|file| is_css_module || file.family_id() == LanguageId::JavaScript && !path.ends_with(".json"))
 }
 
 pub(super) fn is_asset(specifier: &str) -> bool {

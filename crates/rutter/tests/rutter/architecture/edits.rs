@@ -24,7 +24,7 @@ Rails.application.routes.draw do
 end
 == server.py
 class Stock(StockServicer):
-    def Count(self, request, context): pass
+    def Count(self, request): pass
 "#;
 
 #[test]

@@ -260,7 +260,8 @@ impl<'t> Walk<'t> {
             return b.call(callee, &args);
         }
         let callee = self.apply(b, callee, call.type_arguments.as_deref());
-        let args = self.arguments(b, &call.arguments);
+        let args =
+            b.naming_classes(takes_classes(self.text(call.callee.span())), |b| self.arguments(b, &call.arguments));
         match &call.callee {
             Expression::Super(token) => b.implied_construct(self.at(token.span), callee, &args),
             _ => b.call(callee, &args),
@@ -308,4 +309,19 @@ impl<'t> Walk<'t> {
         let text = self.text(token);
         if text.starts_with(['"', '\'']) { self.content(token).of(self.text) } else { text }
     }
+}
+
+/// Whether the strings that a function is given are classes of style.
+fn takes_classes(callee: &str) -> bool {
+    matches!(callee, "clsx" | "classNames" | "classnames" | "cn" | "cx")
+        || [
+            ".classList.add",
+            ".classList.remove",
+            ".classList.toggle",
+            ".classList.contains",
+            ".addClass",
+            ".removeClass",
+        ]
+        .iter()
+        .any(|ending| callee.ends_with(ending))
 }

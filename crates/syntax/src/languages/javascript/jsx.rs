@@ -46,7 +46,8 @@ impl<'t> Walk<'t> {
             JSXAttributeItem::Attribute(attribute) => attribute,
             JSXAttributeItem::SpreadAttribute(spread) => return self.spread_of(b, spread.span, &spread.argument),
         };
-        b.argument(self.at(attribute.span), self.text(attribute.name.span()), |b| match &attribute.value {
+        let name = self.text(attribute.name.span());
+        let value = |b: &mut Builder<'t>| match &attribute.value {
             Some(JSXAttributeValue::ExpressionContainer(it)) => self.optional(b, it.expression.as_expression()),
             Some(JSXAttributeValue::StringLiteral(it)) => {
                 b.spanned(self.at(it.span), |b| b.string_literal(self.content(it.span), "String"))
@@ -54,7 +55,9 @@ impl<'t> Walk<'t> {
             Some(JSXAttributeValue::Element(it)) => self.piece(b, it.span, |b| self.element(b, it)),
             Some(JSXAttributeValue::Fragment(it)) => self.piece(b, it.span, |b| self.children(b, &it.children)),
             None => b.literal("Boolean"),
-        })
+        };
+        let names_classes = matches!(name, "class" | "className") || name.ends_with("ClassName");
+        b.argument(self.at(attribute.span), name, |b| b.naming_classes(names_classes, value))
     }
 
     pub(super) fn children(&self, b: &mut Builder<'t>, children: &[JSXChild<'_>]) -> ExprId {

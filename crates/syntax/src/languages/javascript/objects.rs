@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::functions::{Callable, Form};
 use super::{This, Walk};
 use crate::builder::{Builder, Decl, Exprs, Extent, UNKNOWN};
+use crate::languages::markup;
 
 /// More entries than this make a table of data, whose entries are not followed.
 const MOST_PROPERTIES: usize = 256;
@@ -73,6 +74,10 @@ impl<'t> Walk<'t> {
 
     /// The definition that a property makes, if it is an arrow, and its value.
     fn property(&self, b: &mut Builder<'t>, it: &ObjectProperty<'_>) -> (DefId, ExprId) {
+        let is_text = matches!(it.value, Expression::TemplateLiteral(_) | Expression::StringLiteral(_));
+        if b.is_in_decorator && is_text && self.name(it.key.span()) == "template" {
+            markup::angular::read(b, self.text, self.content(it.value.span()).range());
+        }
         let Some(arrow) = Callable::of(&it.value) else { return (DefId::NONE, self.expression(b, &it.value)) };
         let def = b.define(self.property_decl(it, &arrow).unbound());
         (def, self.piece(b, arrow.span, |b| self.function(b, def, &arrow)))

@@ -33,7 +33,7 @@ fn read(text: &str) -> Embedded {
             write_cell(&mut code, &pieces);
         }
     }
-    Embedded::new(host, code)
+    Embedded { further: |_, _| {}, ..Embedded::new(host, code) }
 }
 
 fn kernel<'a>(notebook: &'a Object<'_>) -> Option<&'a str> {

@@ -24,10 +24,6 @@ static TOKEN: LazyLock<Regex> =
 
 pub(super) fn uses(text: &str) -> Vec<Use> {
     let mut uses = Vec::new();
-    // Many other languages print with two braces too.
-    if !text.contains("{%") {
-        return uses;
-    }
     for markup in MARKUP.captures_iter(text) {
         let Some(code) = markup.get(1).or(markup.get(2)) else { continue };
         let mut previous = "";
@@ -39,8 +35,11 @@ pub(super) fn uses(text: &str) -> Vec<Use> {
                 ("extends" | "include" | "import" | "from", _) if is_string && is_in_tag(1) => {
                     Some((Role::Call, "template:"))
                 }
-                ("url", _) if is_string && is_in_tag(1) => Some((Role::Value, "django:")),
-                ("url_for", _) if is_string => Some((Role::Value, "flask:")),
+                ("url", _) if is_string && is_in_tag(1) => Some((Role::Value, "Django route:")),
+                // Which blueprint a leading dot means is only known at run time, and Flask serves `static` itself.
+                ("url_for", _) if is_string && !name.starts_with('.') && !name.ends_with("static") => {
+                    Some((Role::Value, "Flask route:"))
+                }
                 _ if is_string || name == "url_for" => None,
                 (_, Some(".")) => Some((if is_call { Role::Call } else { Role::Value }, "template member:")),
                 (_, Some(_)) => Some((Role::Call, "template filter:")),

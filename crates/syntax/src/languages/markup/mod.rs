@@ -1,5 +1,8 @@
 //! HTML, Vue, Svelte and Astro: scripts, and the expressions of templates, are read as JavaScript or TypeScript.
 
+pub(super) mod angular;
+pub(crate) mod classes;
+mod go;
 mod jinja;
 mod tags;
 
@@ -14,6 +17,12 @@ const FAMILY: &str = "javascript";
 
 pub(super) static ASTRO: Language =
     Language::embedding("astro", |text| read(text, Dialect::Astro)).family(FAMILY).extensions(&[".astro"]);
+
+pub(super) static GO_TEMPLATE: Language = Language::embedding("gotemplate", |text| read(text, Dialect::Html))
+    .family(FAMILY)
+    .extensions(&[".gohtml", ".gotmpl", ".tmpl"])
+    .only_if(|_, text| go::is_template(text))
+    .is_document(true);
 
 pub(super) static HTML: Language = Language::embedding("html", |text| read(text, Dialect::Html))
     .family(FAMILY)
@@ -51,10 +60,20 @@ fn read(text: &str, dialect: Dialect) -> Embedded {
         at += next;
         at = if text[at..].starts_with('{') { page.braces(at) } else { page.element(at) };
     }
-    if dialect == Dialect::Html {
-        page.uses.extend(jinja::uses(text));
+    let mut embedded =
+        Embedded { uses: page.uses, is_module: dialect != Dialect::Html, ..Embedded::new(page.host, page.code) };
+    match dialect {
+        Dialect::Html if text.contains("{%") => embedded.uses.extend(jinja::uses(text)),
+        Dialect::Html if go::is_template(text) => embedded.uses.extend(go::uses(text)),
+        Dialect::Html => {
+            embedded.further = |b, text| {
+                classes::read(b, text);
+                angular::read(b, text, 0..text.len());
+            };
+        }
+        _ => {}
     }
-    Embedded { uses: page.uses, is_module: dialect != Dialect::Html, ..Embedded::new(page.host, page.code) }
+    embedded
 }
 
 impl Page<'_> {

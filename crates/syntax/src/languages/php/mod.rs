@@ -1,6 +1,7 @@
 //! PHP. A namespace's backslashes are read as dots, and a variable keeps its `$` while a property does not.
 
 mod blade;
+mod config;
 mod conventions;
 mod definitions;
 mod docs;
@@ -13,14 +14,17 @@ mod variables;
 use rutter_model::{DefId, ExprId};
 
 pub(super) use self::blade::BLADE;
+pub(super) use self::config::CONFIG;
 use crate::builder::{Builder, PRELUDE, UNKNOWN};
 use crate::tree::Node;
 use crate::{Language, Level, Lexicon};
 
+const LEXICON: Lexicon = Lexicon { line_comments: &["//", "# "], ..Lexicon::SLASH_COMMENTS };
+
 pub(super) static PHP: Language = Language::new("php", || tree_sitter_php::LANGUAGE_PHP.into(), visit)
     .level(Level::Types)
     .conventions(&conventions::CONVENTIONS)
-    .lexicon(Lexicon { line_comments: &["//", "# "], ..Lexicon::SLASH_COMMENTS })
+    .lexicon(LEXICON)
     .error_signs(&signs::SIGNS)
     .extensions(&[".php", ".phtml"])
     .repairs(repair::RULES)
@@ -71,4 +75,5 @@ fn file<'t>(b: &mut Builder<'t>, node: Node<'t>) {
             part.iter().skip(usize::from(header.is_some())).for_each(|&item| _ = b.visit(item));
         });
     }
+    config::keys(b, node);
 }

@@ -2,9 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use rutter_architecture::{
-    Bridge, Contract, Direction, Infrastructure, Inventory, Matcher, Node, Reader, Route, Scanner, Services, Step,
-};
+use rutter_architecture::{Bridge, Direction, Infrastructure, Inventory, Matcher, Node, Route, Services, Step};
 use rutter_graph::View;
 use rutter_knowledge::{Observations, Observed};
 use rutter_locate::Symbol;
@@ -18,7 +16,6 @@ use super::selection::{cached, reader};
 pub(crate) struct System {
     /// The call's own root first.
     pub(crate) members: Vec<Member>,
-    contracts: Vec<Contract>,
     pub(crate) bridges: Vec<Bridge>,
 }
 
@@ -46,49 +43,24 @@ pub(crate) fn observed(call: &Call<'_>, view: &View) -> Vec<Observed> {
     stored.into_iter().flatten().map(|it| Observed { caller: body(it.caller), callee: body(it.callee), ..it }).collect()
 }
 
-/// Whether a root may make any request.
-struct MayRequest(bool);
-
-/// What `work` gives for this view and `key`, from a scanner that outlasts edits.
-fn scanned<T: Send + Sync + 'static>(
-    call: &Call<'_>,
-    view: &View,
-    key: &str,
-    work: impl FnOnce(&mut Scanner, Reader<'_>) -> T,
-) -> Result<Arc<T>> {
-    cached(call, view, key, || {
-        Ok(work(&mut lock(&call.project().state().get::<Mutex<Scanner>>()), &reader(call, view)))
-    })
-}
-
 impl System {
     pub(crate) fn open(call: &Call<'_>, view: &View) -> Result<Self> {
         Self::new(call, view, true)
     }
 
-    /// For following requests. Where no root makes any, routes are not sought, and every member's lists are empty.
+    /// For following requests. Where none can pass between roots, routes are not sought, and every member's lists are empty.
     pub(crate) fn for_crossing(call: &Call<'_>, view: &View) -> Result<Self> {
         Self::new(call, view, false)
     }
 
-    fn new(call: &Call<'_>, view: &View, mut needs_routes: bool) -> Result<Self> {
+    fn new(call: &Call<'_>, view: &View, lists_routes: bool) -> Result<Self> {
         let roots = roots(call, view)?;
-        let mut contracts: Vec<Contract> = Vec::new();
-        for (project, view) in &roots {
-            contracts.extend_from_slice(&scanned(&call.on(project), view, "", |it, _| it.contracts(view))?);
-        }
-        contracts.sort();
-        contracts.dedup();
-
-        let key = format!("{contracts:?}");
-        for (project, view) in &roots {
-            let may_request = |it: &mut Scanner, read: Reader<'_>| MayRequest(it.may_request(view, read, &contracts));
-            needs_routes = needs_routes || scanned(&call.on(project), view, &key, may_request)?.0;
-        }
+        let needs_routes =
+            lists_routes || roots.len() > 1 && roots.iter().any(|(_, view)| Services::has_requests(view));
         let mut members = Vec::new();
         for (project, view) in roots {
             let services = match needs_routes {
-                true => scanned(&call.on(&project), &view, &key, |it, read| it.services(&view, read, &contracts))?,
+                true => cached(&call.on(&project), &view, "", || Ok(Services::of(&view)))?,
                 false => Arc::default(),
             };
             members.push(Member { project, view, services });
@@ -106,13 +78,7 @@ impl System {
                 line: None,
             }));
         }
-        Ok(Self { members, contracts, bridges })
-    }
-
-    /// Those of another revision of the call's own root.
-    pub(crate) fn services_of(&self, call: &Call<'_>, view: &View) -> Services {
-        let mut scanner = lock(&call.project().state().get::<Mutex<Scanner>>()).clone();
-        scanner.services(view, &reader(call, view), &self.contracts)
+        Ok(Self { members, bridges })
     }
 
     /// Each with the place of its member, and its own place in that member's list.

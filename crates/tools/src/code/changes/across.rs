@@ -1,7 +1,7 @@
-//! What a change does to those who reach it by a request, from this root or another.
+//! What a change does to those who reach it from another root, or over a call that was seen at run time.
 
 use rutter_analysis::Certainty;
-use rutter_architecture::{Direction, best_routes};
+use rutter_architecture::{Direction, Services, best_routes};
 use rutter_changes::{Compared, Problem};
 use rutter_locate::{PathFilter, Symbol};
 use rutter_model::DefRef;
@@ -38,16 +38,16 @@ pub(super) fn clients(call: &Call<'_>, system: &System, compared: &Compared<'_>,
     steps.map(client).collect()
 }
 
-/// The requests that reached a route of this root before the change, and reach none now.
+/// The requests of other roots that reached a route of this one before the change, and reach none now.
 pub(super) fn unserved_requests(
     call: &Call<'_>,
     system: &System,
     compared: &Compared<'_>,
     filter: &PathFilter,
 ) -> Vec<Problem> {
-    let before = std::cell::LazyCell::new(|| system.services_of(call, compared.before));
+    let before = std::cell::LazyCell::new(|| Services::of(compared.before));
     let mut broken = Vec::new();
-    for (at, member) in system.members.iter().enumerate().filter(|_| compared.after.is_complete()) {
+    for (at, member) in system.members.iter().enumerate().skip(1).filter(|_| compared.after.is_complete()) {
         for request in member.services.requests.iter().filter(|it| best_routes(it, system.routes()).is_empty()) {
             let routes = before.routes_for(request).into_iter().map(|route| &before.routes[route]);
             let Some(route) = routes.into_iter().find(|it| filter.matches(compared.before.path(it.file))) else {
