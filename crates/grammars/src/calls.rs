@@ -5,18 +5,7 @@ use rutter_syntax::{Language, Lexicon};
 
 use crate::{fortran, repairs, signs};
 
-pub(crate) static LANGUAGES: [Language; 15] = [
-    language!("swift", Calls, tree_sitter_swift::LANGUAGE)
-        .error_signs(&Signs::BRACKETS)
-        .extensions(&[".swift"])
-        .interpreters(&["swift"])
-        .repairs(repairs::swift::RULES)
-        .has_conditions(),
-    language!("dart", Calls, arborium_dart::language())
-        .error_signs(&Signs::BRACKETS.with_single_quotes())
-        .extensions(&[".dart"])
-        .interpreters(&["dart"])
-        .repairs(repairs::dart::RULES),
+pub(crate) static LANGUAGES: [Language; 13] = [
     language!("objc", Calls, tree_sitter_objc::LANGUAGE)
         .aliases(&["objectivec"])
         .error_signs(&Signs::BRACKETS)

@@ -89,6 +89,14 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
     keys
 }
 
+/// The values of a file's setting, for the keys that it publishes.
+pub(crate) fn settings<'a>(facts: Facts<'a>, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    facts.bindings_of(Name::new(key)).iter().filter_map(move |row| match facts.expr(row.value) {
+        Expr::Text(text) => Some(facts.str(text)),
+        _ => None,
+    })
+}
+
 /// Whether other files see a binding of a namespace or type. An import serves only the file that makes it.
 pub(crate) fn is_member(binding: Binding) -> bool {
     let own = BindingFlags::ALIAS | BindingFlags::NARROWED | BindingFlags::TYPE_PARAMETER;

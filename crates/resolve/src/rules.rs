@@ -26,6 +26,14 @@ pub(crate) struct Traits {
     pub(crate) separate_statics: bool,
     /// Extension functions overload each other, and apply where no member takes the arguments.
     pub(crate) extension_overloads: bool,
+    /// The labels of a function's parameters are part of its name.
+    pub(crate) labels: bool,
+    /// What an extension adds to a type, members and supertypes alike, is as much the type's own as the rest.
+    pub(crate) open_types: bool,
+    /// Properties of one name may be different things, among which [`Rules::narrow`] chooses.
+    pub(crate) twin_properties: bool,
+    /// What a library declares has a type of that library's, unless it is generic in one that it was given.
+    pub(crate) typed_libraries: bool,
     /// Calling a library's capitalised name makes a value of the type with that name.
     pub(crate) capitalised_constructors: bool,
     /// Other modules see only the bindings that are marked as exported.
@@ -88,6 +96,10 @@ impl Traits {
         companions: false,
         separate_statics: false,
         extension_overloads: false,
+        labels: false,
+        open_types: false,
+        twin_properties: false,
+        typed_libraries: false,
         capitalised_constructors: false,
         explicit_exports: false,
         closed_modules: false,
@@ -199,6 +211,23 @@ pub(crate) trait Rules: Sync {
         _call: ExprId,
         _named: Meaning<'a>,
     ) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// What the name or member `id` means, given all that was `found` under that name.
+    fn narrow<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _file: File<'a>,
+        _id: ExprId,
+        found: Meaning<'a>,
+        _want: Want,
+    ) -> Meaning<'a> {
+        found
+    }
+
+    /// What a call gives, where its callee has no signature to say so.
+    fn result<'a>(&self, _engine: &mut Engine<'a>, _file: File<'a>, _call: ExprId, _callee: Ty<'a>) -> Option<Ty<'a>> {
         None
     }
 

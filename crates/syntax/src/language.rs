@@ -53,6 +53,8 @@ pub struct Language {
     pub is_declarative: bool,
     /// Whatever its grammar refuses is wrong. Most grammars lack some of their language.
     pub has_exact_grammar: bool,
+    /// The first release's notes hold a hash of its definitions without their annotations, modifiers, types and `;`.
+    pub had_bare_definitions: bool,
     pub lexicon: Lexicon,
     pub(crate) error_signs: &'static Signs,
     /// One language of a family declares them.
@@ -137,6 +139,7 @@ impl Language {
             is_document: matches!(level, Level::Manifest),
             is_declarative: false,
             has_exact_grammar: false,
+            had_bare_definitions: false,
             lexicon: Lexicon::SLASH_COMMENTS,
             error_signs: &Signs::NONE,
             conventions: None,
@@ -319,6 +322,7 @@ setters! {
     pub is_document: bool => is_document,
     pub is_declarative: bool => is_declarative,
     pub has_exact_grammar: bool => has_exact_grammar,
+    pub(crate) had_bare_definitions: bool => had_bare_definitions,
     pub aliases: &'static [&'static str] => aliases,
     pub lexicon: Lexicon => lexicon,
     pub error_signs: &'static Signs => error_signs,

@@ -36,6 +36,12 @@ pub(super) fn by_assembly(view: &View, site: Site, symbol: DefRef) -> Reach {
     }
 }
 
+/// Swift: all of a file may see what is private in it, and no other file does, not even in an extension of its type.
+pub(super) fn by_own_file(view: &View, site: Site, symbol: DefRef) -> Reach {
+    let is_hidden = site.file != symbol.file && view.def(symbol).flags.contains(DefFlags::PRIVATE);
+    if is_hidden { Reach::Denied("private") } else { Reach::Allowed }
+}
+
 /// C++: a class may name friends, and a header's `static` belongs to each file that includes it.
 pub(super) fn with_friends(view: &View, site: Site, symbol: DefRef) -> Reach {
     match by_modifier(view, site, symbol) {

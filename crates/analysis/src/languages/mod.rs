@@ -182,7 +182,8 @@ const CSHARP: Rules = Rules {
     any_types: &["object", "dynamic"],
     ..COMPILED
 };
-const SWIFT: Rules = Rules { has_statics_on_instances: false, exhaustive_match: Some("switch"), ..COMPILED };
+const SWIFT: Rules =
+    Rules { reach: access::by_own_file, has_statics_on_instances: false, exhaustive_match: Some("switch"), ..COMPILED };
 const DART: Rules = Rules { is_typed: true, has_statics_on_instances: false, awaits_anything: true, ..PLAIN };
 const CPP: Rules = Rules { reach: access::with_friends, has_includes: true, ..COMPILED };
 

@@ -25,6 +25,9 @@ const MOST_CANDIDATES: usize = 64;
 /// Parsers differ on how many of the comments after a definition are a part of it.
 const MOST_TRAILING_LINES: usize = 40;
 
+/// Annotations, modifiers and a type seldom have more.
+const MOST_LEADING_WORDS: usize = 32;
+
 /// A shape that was worked out after the anchor was made. It is never exported, so that an upgrade changes no line there.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Restamp {
@@ -77,7 +80,14 @@ impl Anchor {
             Some(*end)
         });
         let hash = |code: &str| text_hash(&renamed(code, name, &self.name), &self.path);
-        ends.any(|end| text.get(start..end).map(hash) == Some(self.traits.text))
+        let is_it = |code: &str| hash(code) == self.traits.text;
+        ends.any(|end| text.get(start..end).is_some_and(is_it))
+            || self.was_bare(text) && text.get(start..end).is_some_and(|code| bare_forms(code).any(is_it))
+    }
+
+    fn was_bare(&self, text: &str) -> bool {
+        let language = rutter_syntax::detect(&self.path, text);
+        self.traits.shape_version.is_none() && language.is_some_and(|language| language.had_bare_definitions)
     }
 }
 
@@ -153,6 +163,14 @@ impl Code<'_> {
             facts.defs().iter().find(is_it).map(|def| def.shape)
         })
     }
+}
+
+/// A definition from each of its first words on, with and without the `;` that ends it.
+fn bare_forms(code: &str) -> impl Iterator<Item = &str> {
+    let starts_word =
+        |&(at, c): &(usize, char)| !c.is_whitespace() && (at == 0 || code[..at].ends_with(char::is_whitespace));
+    let rests = code.char_indices().filter(starts_word).take(MOST_LEADING_WORDS).map(|(at, _)| &code[at..]);
+    rests.flat_map(|rest| std::iter::once(rest).chain(rest.strip_suffix(';')))
 }
 
 /// With each whole word `from` replaced.

@@ -134,7 +134,8 @@ impl<'a> Engine<'a> {
                     bound.def().is_none_or(|def| !matches!(def.kind(), Kind::TypeAlias | Kind::Module))
                 });
             }
-            if found[0].has(DefFlags::PARTIAL) || found[0].def().is_some_and(|def| def.kind() == Kind::Property) {
+            let is_property = found[0].def().is_some_and(|def| def.kind() == Kind::Property);
+            if found[0].has(DefFlags::PARTIAL) || is_property && !self.traits.twin_properties {
                 found.truncate(1);
             }
         }

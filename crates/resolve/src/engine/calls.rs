@@ -1,9 +1,10 @@
 //! Calls: which function runs, and what it returns.
 
-use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, Name, Param, ParamFlags, ScopeKind};
+use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, List, Name, Param, ParamFlags, ScopeKind};
 use smallvec::SmallVec;
 
 use super::generics::{Inferred, has_parameters};
+use super::labels::{is_further_variadic, label, trailing_param};
 use super::{Engine, Fit};
 use crate::rules::Overloading;
 use crate::ty::{File, Meaning, Overload, Place, SELF, Symbol, Target, Ty, Want};
@@ -17,7 +18,15 @@ pub(crate) struct Argument<'a> {
     pub(super) is_spread: bool,
 }
 
-type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
+pub(super) type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
+
+pub(super) fn arguments(file: File<'_>, list: List) -> Arguments<'_> {
+    let argument = |value: ExprId| match file.expr(value) {
+        Expr::Named { name, value } => Argument { file, value, name: Some(file.str(name)), is_spread: false },
+        expr => Argument { file, value, name: None, is_spread: matches!(expr, Expr::Spread(_)) },
+    };
+    file.list(list).iter().map(argument).collect()
+}
 
 impl<'a> Engine<'a> {
     /// The callee and arguments of a call or a construction.
@@ -33,11 +42,7 @@ impl<'a> Engine<'a> {
             },
             _ => return None,
         };
-        let argument = |value: ExprId| match file.expr(value) {
-            Expr::Named { name, value } => Argument { file, value, name: Some(file.str(name)), is_spread: false },
-            expr => Argument { file, value, name: None, is_spread: matches!(expr, Expr::Spread(_)) },
-        };
-        let args: Arguments<'a> = file.list(args).iter().map(argument).collect();
+        let args = arguments(file, args);
         let callee = self.rules.callee(self, file, id, callee).unwrap_or(callee);
         Some((self.stand_in(file, id, callee, &args).unwrap_or(callee), args))
     }
@@ -114,7 +119,7 @@ impl<'a> Engine<'a> {
             (Target::Unknown, chosen) if matches!(callee.ty, Ty::Type(_)) => chosen,
             (named, _) => named,
         };
-        Meaning { ty: called.ty, target, path: callee.path() }
+        Meaning { ty: self.rules.result(self, file, id, callee.ty).unwrap_or(called.ty), target, path: callee.path() }
     }
 
     fn call_value(&mut self, callee: Ty<'a>, args: &[Argument<'a>]) -> Meaning<'a> {
@@ -134,7 +139,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The functions among which a call of `callee` chooses.
-    pub(super) fn overloads_of(&mut self, callee: Ty<'a>) -> &'a [Overload<'a>] {
+    pub(crate) fn overloads_of(&mut self, callee: Ty<'a>) -> &'a [Overload<'a>] {
         let method = Some(self.traits.call).filter(|call| !call.is_empty());
         match callee {
             Ty::Function(overloads) => overloads,
@@ -219,7 +224,8 @@ impl<'a> Engine<'a> {
                 Ty::Instance(place, if learnt.iter().all(|&ty| ty == Ty::Unknown) { &[] } else { self.slice(&learnt) });
         }
         // An inherited constructor would hide which class is made, and among several the class is what is sure.
-        let is_own = |symbol: Symbol<'a>| symbol.file.owner_name(symbol.def) == place.name().text;
+        let is_own =
+            |symbol: Symbol<'a>| symbol.file.owner_name(symbol.def).rsplit('.').next() == Some(place.name().text);
         // One that the arguments do not suit leaves a constructor that the language supplies.
         let is_meant = self.traits.overloading == Overloading::Signatures
             || chosen.iter().any(|&overload| self.takes(overload, args));
@@ -249,11 +255,14 @@ impl<'a> Engine<'a> {
             .iter()
             .filter(|param| !param.flags.intersects(ParamFlags::KEYWORD_ONLY | ParamFlags::KEYWORDS))
             .peekable();
-        let mut pairs = SmallVec::new();
+        let mut pairs = SmallVec::<[(Argument<'a>, Param); 4]>::new();
         for &argument in args.iter().take_while(|argument| !argument.is_spread) {
             let param = match argument.name {
+                Some(Param::TRAILING) if self.traits.labels => trailing_param(file, params, &pairs, args),
                 Some(Param::TRAILING) => params.last(),
+                Some(name) if self.traits.labels => params.iter().find(|&param| label(file, param) == Some(name)),
                 Some(name) => params.iter().find(|param| file.str(param.name) == name),
+                None if self.traits.labels && is_further_variadic(&pairs) => pairs.last().map(|pair| pair.1),
                 None => positional
                     .next_if(|param| !param.flags.contains(ParamFlags::VARIADIC))
                     .or(positional.peek().copied()),

@@ -69,7 +69,8 @@ impl<'a> Engine<'a> {
             };
         };
         let params = place.file.params(self.signature(place));
-        let Some(param) = params.iter().find(|param| place.file.str(param.name) == field.text) else {
+        let named = params.iter().find(|param| place.file.str(param.name) == field.text);
+        let Some(param) = named.or_else(|| params.get(field.text.parse().ok()?)) else {
             return Ty::Unknown;
         };
         let ty = self.value(place.file, param.value);

@@ -16,7 +16,10 @@ impl<'a> Engine<'a> {
         if id.get().is_none() {
             return Meaning::UNKNOWN;
         }
-        let work = |engine: &mut Self| Answer::Meaning(Some(engine.evaluate(file, id, want)));
+        let work = |engine: &mut Self| {
+            let found = engine.evaluate(file, id, want);
+            Answer::Meaning(Some(engine.rules.narrow(engine, file, id, found, want)))
+        };
         match self.ask(Question::Expr(file, id, want), work) {
             Answer::Meaning(Some(meaning)) => meaning,
             Answer::Cycle => Meaning::NEVER,
@@ -186,7 +189,13 @@ impl<'a> Engine<'a> {
 
     /// `base<args>`, which names what `base` does.
     fn applied(&mut self, file: File<'a>, base: ExprId, args: List, want: Want) -> Meaning<'a> {
-        let generic = self.meaning(file, base, want);
+        let mut generic = self.meaning(file, base, want);
+        // In `locator<Cart>()` the arguments are for the method that a call of the value runs.
+        if let (Ty::Instance(..), Want::Call, true) = (generic.ty, want, self.traits.typed_libraries)
+            && let overloads @ [_, ..] = self.overloads_of(generic.ty)
+        {
+            generic.ty = Ty::Function(overloads);
+        }
         let args = self.type_arguments(file, generic.ty, args);
         let is_alias = |symbol: &&Symbol<'a>| symbol.row().is_some_and(|def| def.kind() == Kind::TypeAlias);
         let alias = generic.symbols().first().filter(is_alias).and_then(|symbol| symbol.place());

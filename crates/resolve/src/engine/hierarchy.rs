@@ -30,7 +30,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub(super) fn generic_names(&mut self, place: Place<'a>) -> impl Iterator<Item = Name<'a>> + use<'a> {
+    pub(crate) fn generic_names(&mut self, place: Place<'a>) -> impl Iterator<Item = Name<'a>> + use<'a> {
         let generics = place.file.list(self.signature(place).generics);
         generics.iter().filter_map(move |generic| match place.file.expr(generic) {
             Expr::Name { name, .. } => Some(place.file.name(name)),
@@ -118,7 +118,7 @@ impl<'a> Engine<'a> {
         Lineage { ancestors: self.slice(&order[1..]) }
     }
 
-    fn supertypes(&mut self, place: Place<'a>) -> Vec<Ty<'a>> {
+    pub(super) fn supertypes(&mut self, place: Place<'a>) -> Vec<Ty<'a>> {
         let this = self.generic_instance(place);
         let mut found = self.written_supertypes(place);
         for &extension in self.extensions(this) {
@@ -130,7 +130,7 @@ impl<'a> Engine<'a> {
         found
     }
 
-    pub(super) fn written_supertypes(&mut self, place: Place<'a>) -> Vec<Ty<'a>> {
+    pub(crate) fn written_supertypes(&mut self, place: Place<'a>) -> Vec<Ty<'a>> {
         let mut found = Vec::new();
         for written in place.file.list(self.signature(place).supers) {
             match self.instance(place.file, written) {

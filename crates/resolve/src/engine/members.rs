@@ -171,6 +171,11 @@ impl<'a> Engine<'a> {
             }
             let gathers = self.traits.overloading == Overloading::Inherited && want == Want::Call;
             found.extend(own);
+            // `title` and `title(for:)` are different names, so neither hides the other.
+            let is_other_name = |bound: &Bound<'a>| want != Want::Type && bound.is_function() != (want == Want::Call);
+            if self.traits.labels && found.iter().all(is_other_name) {
+                continue;
+            }
             if found.first().is_some_and(|first| !(gathers && first.is_function())) {
                 break;
             }
@@ -207,7 +212,8 @@ impl<'a> Engine<'a> {
                 let is_whole = |bound: &Bound<'a>| {
                     !bound.has(DefFlags::DECLARATION) && (want != Want::Call || bound.is_function())
                 };
-                if !place.has(DefFlags::PARTIAL) && found.iter().all(is_whole) {
+                let is_open = place.has(DefFlags::PARTIAL) || self.traits.open_types && want != Want::Type;
+                if !is_open && found.iter().all(is_whole) {
                     return found;
                 }
             }
@@ -216,7 +222,9 @@ impl<'a> Engine<'a> {
         for &extension in self.extensions(ty) {
             let added = self.member_bindings(extension, name, want);
             if let Some(env) = added.first().and_then(|_| self.extension_env(extension, ty, this)) {
-                let implements = extension.kind() == ScopeKind::Extension && self.signature(extension).supers.len > 0;
+                let implements = !self.traits.open_types
+                    && extension.kind() == ScopeKind::Extension
+                    && self.signature(extension).supers.len > 0;
                 if implements && ty.builtin().is_some() && !self.meets_bounds(extension, env) {
                     continue;
                 }

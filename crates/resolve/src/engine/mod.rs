@@ -14,6 +14,7 @@ mod generics;
 mod guesses;
 mod hierarchy;
 mod inquiry;
+mod labels;
 mod libraries;
 mod members;
 mod memo;
@@ -25,6 +26,7 @@ mod receivers;
 mod shared;
 mod surveys;
 mod this;
+mod undescribed;
 mod wildcards;
 
 use std::borrow::Cow;
@@ -41,6 +43,7 @@ use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Ro
 pub(crate) use shared::{Opener, Shared, Sources};
 pub(crate) use surveys::Survey;
 pub use surveys::relayed;
+pub(crate) use undescribed::{opaque, publish_members};
 
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Qualified, Source, Symbol, Target, Ty, Want};

@@ -144,6 +144,7 @@ impl<'a> Engine<'a> {
         }
         // A method in an extension implements only that extension's trait.
         let parents = match around.kind() {
+            ScopeKind::Type | ScopeKind::Extension if self.traits.open_types => self.overridable(around),
             ScopeKind::Type | ScopeKind::Extension => self.written_supertypes(around),
             _ => return None,
         };
@@ -164,7 +165,7 @@ impl<'a> Engine<'a> {
         }
         let count = self.open_params(own).len();
         let mut matching = self.twins(own, all).into_iter().find(|&other| self.open_params(other).len() == count);
-        if matching.is_none() && own.place.has(DefFlags::OVERRIDE) {
+        if matching.is_none() && !self.traits.labels && own.place.has(DefFlags::OVERRIDE) {
             matching = all.iter().copied().find(|&other| self.open_params(other).len() == count);
         }
         self.bodies(matching.as_slice(), all)

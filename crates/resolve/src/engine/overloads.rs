@@ -8,6 +8,7 @@ use super::bindings::prefer;
 use super::calls::Argument;
 use super::crowds::CROWD;
 use super::hierarchy::same_type;
+use super::labels::{has_unseen_namesakes, label};
 use crate::rules::Overloading;
 use crate::ty::{Overload, Place, Symbol, Ty};
 
@@ -41,6 +42,8 @@ impl<'a> Engine<'a> {
         let takes: SmallVec<[bool; 4]> = left.iter().map(|&overload| self.takes(overload, args)).collect();
         if takes.contains(&true) {
             left = left.into_iter().zip(takes).filter_map(|(overload, takes)| takes.then_some(overload)).collect();
+        } else if self.traits.labels && left.iter().any(|each| has_unseen_namesakes(each.place)) {
+            return Overloads::new();
         } else if self.traits.overloading == Overloading::Inherited
             && left.iter().any(|each| self.may_be_inherited(each.place))
         {
@@ -83,7 +86,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether a library's supertype could have further overloads of a method.
-    fn may_be_inherited(&mut self, method: Place<'a>) -> bool {
+    pub(crate) fn may_be_inherited(&mut self, method: Place<'a>) -> bool {
         let is_constructor = method.symbol().and_then(Symbol::row).is_some_and(|def| def.kind() == Kind::Constructor);
         if method.kind() != ScopeKind::Function || method.file.is_prelude() || is_constructor {
             return false;
@@ -172,13 +175,15 @@ impl<'a> Engine<'a> {
                 || (!a_variadic && b_variadic && a_fits.iter().all(|&fit| fit != Fit::Unsure)))
     }
 
-    pub(super) fn same_parameters(&mut self, a: Overload<'a>, b: Overload<'a>) -> bool {
+    pub(crate) fn same_parameters(&mut self, a: Overload<'a>, b: Overload<'a>) -> bool {
         let (ours, theirs) =
             (self.open_params(Overload { bound: true, ..a }), self.open_params(Overload { bound: true, ..b }));
         ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(our, their)| {
                 let variadic = |param: Param| param.flags.contains(ParamFlags::VARIADIC);
-                variadic(our) == variadic(their) && alike(self.parameter_type(a, our), self.parameter_type(b, their), 0)
+                variadic(our) == variadic(their)
+                    && (!self.traits.labels || label(a.place.file, our) == label(b.place.file, their))
+                    && alike(self.parameter_type(a, our), self.parameter_type(b, their), 0)
             })
     }
 

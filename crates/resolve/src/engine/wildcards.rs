@@ -1,6 +1,6 @@
 //! Names that come through `import *` and its like.
 
-use rutter_model::{Binding, BindingFlags, Evidence, Name, Rows};
+use rutter_model::{Binding, BindingFlags, Evidence, Expr, Name, Rows};
 use smallvec::SmallVec;
 
 use super::{Answer, Engine, Question};
@@ -44,6 +44,12 @@ impl<'a> Engine<'a> {
     }
 
     fn through_wildcard(&mut self, file: File<'a>, row: Binding, name: Name<'a>, want: Want) -> Option<Meaning<'a>> {
+        // A wildcard may leave some names out.
+        if let Expr::Without { excluded, .. } = file.expr(row.value)
+            && matches!(file.expr(excluded), Expr::Text(names) if file.str(names).split(' ').any(|it| it == name.text))
+        {
+            return None;
+        }
         let sources = self.wildcard_source(file, row);
         let member = |&source: &Ty<'a>| match source {
             Ty::Module(module) if row.flags.contains(BindingFlags::EXPORTS_ONLY) => {

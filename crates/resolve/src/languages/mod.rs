@@ -2,6 +2,7 @@
 
 mod c;
 mod csharp;
+mod dart;
 mod elixir;
 mod go;
 mod javascript;
@@ -13,6 +14,7 @@ mod queried;
 mod ruby;
 mod rust;
 mod scripts;
+mod swift;
 mod zig;
 
 use rutter_model::LanguageId;
@@ -36,6 +38,8 @@ pub(crate) fn rules(family: &str) -> &'static dyn Rules {
         LanguageId::Zig => &zig::Zig,
         LanguageId::Python => &python::Python,
         LanguageId::Rust => &rust::Rust,
+        LanguageId::Dart => &dart::Dart,
+        LanguageId::Swift => &swift::Swift,
         _ => queried::rules(family),
     }
 }

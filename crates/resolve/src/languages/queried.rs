@@ -33,7 +33,7 @@ const CLASSES: Traits = Traits { implicit_this: true, ..PLAIN };
 
 pub(super) fn rules(family: LanguageId) -> &'static dyn Rules {
     match family {
-        LanguageId::Swift | LanguageId::Groovy => &Queried { traits: CLASSES, modules: Modules::Shared },
+        LanguageId::Groovy => &Queried { traits: CLASSES, modules: Modules::Shared },
         LanguageId::ObjectiveC | LanguageId::R | LanguageId::Julia | LanguageId::Fortran => {
             &Queried { traits: PLAIN, modules: Modules::Shared }
         }
@@ -44,7 +44,7 @@ pub(super) fn rules(family: LanguageId) -> &'static dyn Rules {
         LanguageId::Clojure | LanguageId::Erlang | LanguageId::Haskell | LanguageId::Perl => {
             &Queried { traits: PLAIN, modules: Modules::Declared }
         }
-        LanguageId::Dart | LanguageId::Solidity => &Queried { traits: CLASSES, modules: Modules::Files },
+        LanguageId::Solidity => &Queried { traits: CLASSES, modules: Modules::Files },
         LanguageId::OCaml => &Queried { traits: PLAIN, modules: Modules::FileNames },
         LanguageId::GdScript => &Queried { traits: CLASSES, modules: Modules::ClassNames },
         _ => &Queried { traits: PLAIN, modules: Modules::Files },
@@ -61,7 +61,8 @@ impl Rules for Queried {
         if let Some(declared) = declared(engine, from.file, path).filter(|_| self.modules != Modules::ClassNames) {
             return declared;
         }
-        if let Some(file) = file(engine, from.file, specifier) {
+        // Godot starts a path from the project's root with `res://`.
+        if let Some(file) = script(engine, from.file, specifier.trim_start_matches("res://")) {
             return engine.file_module(file);
         }
         // Perl's own words for a package, and a header that is missing, prove nothing.
@@ -140,15 +141,4 @@ fn declared<'a>(engine: &mut Engine<'a>, from: File<'a>, path: &'a str) -> Optio
     };
     let ty = Ty::Namespace(path);
     Some(symbol.map_or(Meaning::outside(ty), |symbol| engine.naming(ty, symbol, Evidence::Import)))
-}
-
-/// A path from the importing file or a folder above it, Godot's `res://path`, or Dart's `package:name/path`.
-fn file<'a>(engine: &mut Engine<'a>, from: File<'a>, specifier: &str) -> Option<File<'a>> {
-    let Some((package, rest)) = specifier.strip_prefix("package:").and_then(|rest| rest.split_once('/')) else {
-        return script(engine, from, specifier.trim_start_matches("res://"));
-    };
-    let in_own_package = |engine: &mut Engine<'a>| {
-        paths::folders(from.path()).find_map(|folder| engine.file(&paths::join(folder, &format!("lib/{rest}"))?))
-    };
-    script(engine, from, &format!("{package}/lib/{rest}")).or_else(|| in_own_package(engine))
 }

@@ -3,6 +3,7 @@
 mod bash;
 mod c;
 mod csharp;
+mod dart;
 mod elixir;
 mod go;
 mod java;
@@ -15,6 +16,7 @@ mod python;
 mod ruby;
 mod rust;
 mod scala;
+mod swift;
 mod zig;
 
 use rutter_model::LanguageId;
@@ -85,6 +87,7 @@ pub(crate) fn of(language: &Language) -> Option<&'static LanguageRules> {
         LanguageId::Bash => &bash::RULES,
         LanguageId::C | LanguageId::Cpp | LanguageId::Cuda => &c::RULES,
         LanguageId::CSharp => &csharp::RULES,
+        LanguageId::Dart => &dart::RULES,
         LanguageId::Elixir => &elixir::RULES,
         LanguageId::Go => &go::RULES,
         LanguageId::Java => &java::RULES,
@@ -99,6 +102,7 @@ pub(crate) fn of(language: &Language) -> Option<&'static LanguageRules> {
         LanguageId::Rust => &rust::RULES,
         LanguageId::Scala => &scala::RULES,
         LanguageId::Svelte | LanguageId::Vue => &javascript::COMPONENT,
+        LanguageId::Swift => &swift::RULES,
         LanguageId::Zig => &zig::RULES,
         _ => return None,
     })

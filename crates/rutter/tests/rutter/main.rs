@@ -28,6 +28,7 @@ mod lint;
 mod manual;
 mod memory;
 mod merging;
+mod mobile;
 mod ordinary_files;
 mod outdated;
 mod outline;

@@ -117,6 +117,13 @@ impl<'t> Builder<'t> {
         id
     }
 
+    /// Makes the reference that ends `id` mean the function that `call` would run, without calling it.
+    pub(crate) fn name_callee(&mut self, id: ExprId, call: ExprId) {
+        if let Some(reference) = self.reference_to(id) {
+            reference.expr = call;
+        }
+    }
+
     pub(crate) fn call(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
         let expr = Expr::Call { callee, args: self.list(args) };
         self.invoke(callee, args, expr)

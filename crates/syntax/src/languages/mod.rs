@@ -3,6 +3,7 @@
 mod bash;
 mod c;
 mod csharp;
+mod dart;
 pub(crate) mod data;
 mod elixir;
 mod go;
@@ -20,6 +21,7 @@ mod ruby;
 mod rust;
 mod scala;
 mod styles;
+mod swift;
 mod translations;
 mod zig;
 
@@ -32,6 +34,7 @@ pub(crate) static SOURCE: &[&Language] = &[
     &c::C,
     &c::CUDA,
     &csharp::CSHARP,
+    &dart::DART,
     &elixir::ELIXIR,
     &go::GO,
     &java::JAVA,
@@ -58,6 +61,7 @@ pub(crate) static SOURCE: &[&Language] = &[
     &styles::CSS,
     &styles::LESS,
     &styles::SCSS,
+    &swift::SWIFT,
     &translations::TRANSLATIONS,
     &zig::ZIG,
 ];
@@ -65,6 +69,7 @@ pub(crate) static SOURCE: &[&Language] = &[
 #[rustfmt::skip]
 pub(crate) static MANIFESTS: &[&Language] = &[
     &csharp::PROJECT,
+    &dart::PUBSPEC,
     &go::GO_MOD,
     &javascript::PACKAGE,
     &javascript::TSCONFIG,

@@ -6,6 +6,7 @@ mod exchange;
 mod first_release;
 mod following;
 mod journeys;
+mod mobile;
 mod moves;
 mod notes;
 mod retrieval;

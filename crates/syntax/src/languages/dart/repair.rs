@@ -1,8 +1,8 @@
 //! Dart that its grammar does not know.
 
-use rutter_syntax::Rule;
+use crate::Rule;
 
-pub(crate) const RULES: &[Rule] = &[
+pub(super) const RULES: &[Rule] = &[
     (r"^(library;)", &[" "]),
     // An abstract or external field.
     (r"^[ \t]+(abstract|external) [^;(){}=]*(?:Function\([^;{}=]*)?;", &[" "]),

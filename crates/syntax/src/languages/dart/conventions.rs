@@ -1,0 +1,26 @@
+//! How a Dart project is laid out.
+
+use crate::{Conventions, Language, Manifest, Package};
+
+pub(super) static CONVENTIONS: Conventions = Conventions {
+    manifests: &[Manifest {
+        file_name: "pubspec.yaml",
+        ecosystem: "pub",
+        read: |_, text| name(text).map(Package::named),
+    }],
+    entry_files: &["main.dart"],
+    ..Conventions::NONE
+};
+
+pub(in crate::languages) static PUBSPEC: Language =
+    Language::manifest("pubspec", &["pubspec.yaml"], settings).family("dart");
+
+fn settings(text: &str) -> Vec<(String, String)> {
+    name(text).into_iter().map(|name| ("<package>".to_owned(), name.to_owned())).collect()
+}
+
+/// A package's name is an identifier, so it needs none of YAML's escapes.
+fn name(pubspec: &str) -> Option<&str> {
+    let value = pubspec.lines().find_map(|line| line.strip_prefix("name:"))?;
+    value.split(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty())
+}
