@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
-use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind, RelationKind};
+use rutter_model::{DefFlags, DefId, DefRef, FileId, Kind, Name, RelationKind};
 
 /// A supertype or subtype, or an overridden or overriding method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,4 +149,39 @@ pub(crate) fn kind_of(view: &View, symbol: DefRef) -> Option<Kind> {
 
 pub(crate) fn has_flag(view: &View, symbol: DefRef, flag: DefFlags) -> bool {
     symbol.def != DefId::NONE && view.def(symbol).flags.contains(flag)
+}
+
+/// The type that a definition is a member of, in all its [`parts`]. One that is written outside it names it.
+pub(crate) fn owners(view: &View, member: DefRef) -> Vec<DefRef> {
+    let (facts, def) = (view.facts(member.file), view.def(member));
+    let holds_members = |it: DefRef| is_type(view, it) || has_flag(view, it, DefFlags::PARTIAL);
+    if def.qualifier.get().is_none() {
+        let parent = DefRef { def: def.parent, ..member };
+        // A member of an object literal within a type is none of the type's.
+        let is_direct = || def.scope.get().is_none_or(|own| facts.scope(own).parent == view.def(parent).scope);
+        return if holds_members(parent) && is_direct() { parts(view, parent) } else { Vec::new() };
+    }
+    let name = facts.str(def.qualifier).rsplit(['.', ':']).next().unwrap_or_default();
+    let mut in_file = facts.bindings_of(Name::new(name)).iter().map(|it| DefRef { def: it.def, ..member });
+    if let Some(ty) = in_file.find(|&it| holds_members(it)) {
+        return parts(view, ty);
+    }
+    let mut types = view.definitions(name);
+    types.retain(|&it| holds_members(it) && view.facts(it.file).family() == facts.family());
+    let folder = |it: &DefRef| view.path(it.file).rsplit_once('/').map(|(folder, _)| folder);
+    if types.iter().any(|it| folder(it) == folder(&member)) {
+        types.retain(|it| folder(it) == folder(&member));
+    }
+    types
+}
+
+/// A type, with the other parts that it is written in.
+pub(crate) fn parts(view: &View, ty: DefRef) -> Vec<DefRef> {
+    if !has_flag(view, ty, DefFlags::PARTIAL) {
+        return vec![ty];
+    }
+    let name = |it: DefRef| view.facts(it.file).qualified_name(it.def);
+    let mut parts = view.definitions(view.name(ty));
+    parts.retain(|&it| has_flag(view, it, DefFlags::PARTIAL) && name(it) == name(ty));
+    parts
 }

@@ -1,25 +1,31 @@
 //! What follows from the graph's edges: who uses a symbol, what a change reaches, how two symbols connect.
 //!
-//! This crate must know nothing of transport or parsers, and of languages only what `languages` holds. A [`DefRef`](rutter_model::DefRef) whose
-//! `def` is `NONE` stands for a whole file, or for the code at its top level.
+//! This crate must know nothing of transport or the file system, and of a language only what that declares and
+//! what `languages` holds. A [`DefRef`](rutter_model::DefRef) whose `def` is `NONE` stands for a whole file, or for the
+//! code at its top level.
 
 mod access;
+mod account;
 mod change;
 mod dependencies;
 mod family;
 mod impact;
 mod imports;
 mod languages;
+mod likelihood;
 mod path;
 mod reading;
 mod related;
 mod set_up;
+mod shadows;
 pub mod trace;
 mod unlisted;
-mod usage;
 mod uses;
 
 pub use access::denied;
+pub use account::{
+    Account, Accounts, Meaning, Mention, MentionKind, Occurrence, Reader, Unnamed, Verdict, is_implicit,
+};
 pub use change::{
     Arguments, Assessor, Certainty, ChangeKind, Comparison, Count, EdgeChange, Evidence, FilePair, Flagged, Mismatch,
     Risk, SymbolChange,
@@ -28,9 +34,9 @@ pub use dependencies::{Dependency, dependencies, dependents};
 pub use family::{Members, Relative, ancestors, descendants, has_ancestors, is_test, members, with_body};
 pub use impact::{Impact, Impacts, Link, Reached, impact, is_test_entry};
 pub use imports::{exports, imports};
-pub use path::{paths, possible_path};
+pub use likelihood::Likelihood;
+pub use path::{PossiblePath, paths, possible_path};
 pub use reading::{Reading, Readings};
 pub use related::related;
 pub use unlisted::{Unlisted, unlisted};
-pub use usage::Usage;
 pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};

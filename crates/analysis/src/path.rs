@@ -20,23 +20,55 @@ pub fn paths(view: &View, start: DefRef, targets: &[DefRef], most_hops: u32) -> 
     search.found
 }
 
-/// Where there is no proven path: a short one in which exactly one call is only possible.
-pub fn possible_path(view: &View, start: DefRef, targets: &[DefRef], most_hops: u32) -> Option<Vec<Reached>> {
+#[derive(Default)]
+pub struct PossiblePath {
+    /// Empty if there is none.
+    pub steps: Vec<Reached>,
+    /// With no steps: the symbol around each unproven call that was not followed.
+    pub stops: Vec<DefRef>,
+}
+
+/// Where there is no proven path: a short one with a single unproven call, and that a likely one.
+///
+/// Failing that, `follows_all` gives one with as few unproven calls, of any kind, as it takes.
+pub fn possible_path(
+    view: &View,
+    start: DefRef,
+    targets: &[DefRef],
+    most_hops: u32,
+    follows_all: bool,
+) -> PossiblePath {
     /// With more namesakes than this, the name alone is no reason to follow a call.
     const MOST_CANDIDATES: usize = 3;
+    let unproven_in = |users: Vec<(DefRef, u32)>| {
+        let calls = |(user, depth)| {
+            callees(view, user, Wanted::Calls).possible.into_iter().map(move |site| (site, user, depth + 1))
+        };
+        Vec::from_iter(users.into_iter().flat_map(calls))
+    };
+    let call = |site, user, used| Use { site, role: Role::Call, user, used: with_body(view, used), via: None };
     let mut search = Search::new(view, start, targets, most_hops);
-    for (user, depth) in search.run() {
-        for site in callees(view, user, Wanted::Calls).possible {
-            let mut candidates = view.candidates(site);
-            let is_rare = candidates.len() <= MOST_CANDIDATES;
-            candidates.retain(|&used| is_rare || is_likely(view, site, used));
-            for used in candidates {
-                search.follow(Use { site, role: Role::Call, user, used: with_body(view, used), via: None }, depth + 1);
-            }
+    let mut left = Vec::new();
+    for (site, user, depth) in unproven_in(search.run()) {
+        let candidates = view.candidates(site);
+        let is_worth = |&used: &DefRef| candidates.len() <= MOST_CANDIDATES || is_likely(view, site, used);
+        candidates.iter().copied().filter(is_worth).for_each(|used| search.follow(call(site, user, used), depth));
+        left.extend((!candidates.iter().all(is_worth)).then_some((site, user, depth)));
+    }
+    left.extend(unproven_in(search.run()));
+    while follows_all && search.found.is_empty() && !left.is_empty() {
+        for (site, user, depth) in left {
+            view.candidates(site).into_iter().for_each(|used| search.follow(call(site, user, used), depth));
+        }
+        left = unproven_in(search.run());
+    }
+    match search.found.into_iter().min_by_key(Vec::len) {
+        Some(steps) => PossiblePath { steps, stops: Vec::new() },
+        None => {
+            let stops = left.into_iter().filter(|&(site, ..)| !view.candidates(site).is_empty());
+            PossiblePath { steps: Vec::new(), stops: stops.map(|(_, user, _)| user).collect() }
         }
     }
-    search.run();
-    search.found.into_iter().min_by_key(Vec::len)
 }
 
 struct Search<'a> {

@@ -9,6 +9,7 @@ use rutter_model::{DefFlags, DefId, DefRef, Expr, Kind, Outcome, RefId, Role};
 use crate::family::{
     ancestors, constructors, descendants, enclosing_type, has_flag, is_type, kind_of, subs, with_body, with_prototypes,
 };
+use crate::shadows::{mixed_in_before, shadowed};
 
 /// One place where `user` uses `used`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,11 @@ pub fn users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
 pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
     let mut seen = FxHashSet::default();
     let mut found = gather(view, used, wanted, |name| view.possible_references(name));
+    let may_dispatch = dispatch_to(view, used);
+    for sibling in mixed_in_before(view, used) {
+        let through = direct_users(view, sibling, wanted).into_iter().map(|it| Use { used, via: Some(sibling), ..it });
+        found.extend(through.filter(&may_dispatch));
+    }
     found.retain(|found| may_mean(view, found.site, used) && seen.insert(found.site));
     found
 }
@@ -136,9 +142,15 @@ pub(crate) fn uses_of<Sites: IntoIterator<Item = Site>>(
     sites.map(move |site| Use { site, role: view.reference(site).role(), user: user_of(view, site), used, via: None })
 }
 
-/// The methods whose uses may reach `method` by dispatch.
+/// The members whose uses may reach `method`, or a field, by dispatch.
 pub(crate) fn bases(view: &View, method: DefRef) -> Vec<DefRef> {
-    if is_virtual(view, method) { ancestors(view, method).iter().map(|base| base.symbol).collect() } else { Vec::new() }
+    if !is_virtual(view, method) {
+        return Vec::new();
+    }
+    let mut bases: Vec<DefRef> = ancestors(view, method).iter().map(|base| base.symbol).collect();
+    let fields = Vec::from_iter(shadowed(view, method).into_iter().filter(|field| !bases.contains(field)));
+    bases.extend(fields);
+    bases
 }
 
 /// Whether a use of one of its [`bases`] may run `method`.
@@ -149,6 +161,11 @@ pub(crate) fn dispatch_to(view: &View, method: DefRef) -> impl Fn(&Use) -> bool 
         Expr::This(_) => {
             let within = enclosing_type(view, found.user);
             within.zip(receivers.as_ref()).is_none_or(|(within, receivers)| receivers.contains(&within))
+        }
+        // `Base.LIMIT` reads that of the base, whatever its subtypes have.
+        Expr::Name { name, .. } if !view.def(method).kind().is_executable() => {
+            let named = found.via.unwrap_or(found.used);
+            view.facts(found.site.file).str(name) != view.facts(named.file).owner_name(named.def)
         }
         _ => true,
     }
@@ -195,7 +212,7 @@ pub(crate) fn receiver(view: &View, site: Site) -> Expr {
         expr = facts.expr(callee);
     }
     match expr {
-        Expr::Member { base, .. } => facts.expr(base),
+        Expr::Member { base, .. } | Expr::Path { base, .. } => facts.expr(base),
         _ => Expr::Unknown,
     }
 }
@@ -248,7 +265,7 @@ pub fn callees(view: &View, user: DefRef, wanted: Wanted) -> Callees {
                 found.proven.push(Use { site, role, user, used: with_body(view, used), via: None });
             }
             Outcome::OneOf(_) | Outcome::Unknown if counts => found.possible.push(site),
-            Outcome::External(_) | Outcome::Local if counts => found.external.push(site),
+            Outcome::External(_) if counts => found.external.push(site),
             _ => {}
         }
     }

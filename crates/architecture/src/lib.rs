@@ -21,7 +21,7 @@ mod tokens;
 pub use bridges::{Bridge, Direction, Node, Step, walk, way_to};
 pub use clusters::{Cluster, Community, clusters, communities};
 pub use cycles::{Cycle, file_cycles, module_cycles};
-pub use dead::{Unused, unused};
+pub use dead::{DeadCode, Unused, dead_code};
 pub use duplicates::{Clones, duplicates};
 pub use files::{Edge, FileGraph};
 pub use hotspots::{Hotspot, hotspots};

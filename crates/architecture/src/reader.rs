@@ -2,12 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use rutter_analysis::Reader;
 use rutter_graph::{FileKind, View};
-use rutter_model::FileId;
 use xxhash_rust::xxh3::xxh3_64;
-
-/// Gives a file's text, if it can still be read.
-pub type Reader<'a> = &'a (dyn Fn(FileId) -> Option<String> + Sync);
 
 /// Lets `work` add to what is `kept`. If it meets a text other than the view's, as after a later write, or if it
 /// unwinds, nothing is kept.

@@ -108,7 +108,11 @@ impl Root {
     }
 
     pub fn read_bytes(&self, path: &RepoPath) -> Result<(Vec<u8>, Stamp), Reason> {
-        read_in(&self.dir, path.as_os(), MAX_FILE_BYTES)
+        self.read_up_to(path, MAX_FILE_BYTES)
+    }
+
+    pub fn read_up_to(&self, path: &RepoPath, limit: u64) -> Result<(Vec<u8>, Stamp), Reason> {
+        read_in(&self.dir, path.as_os(), limit)
     }
 }
 

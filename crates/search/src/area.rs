@@ -108,9 +108,19 @@ fn is_data(extension: &str) -> bool {
 
 /// A package deep in the source may be named `example`, as in `com/example/shop`.
 fn is_example(folders: &str) -> bool {
-    folders.split('/').enumerate().any(|(depth, folder)| {
+    outside_packages(folders).enumerate().any(|(depth, folder)| {
         is_any(folder, &["examples", "samples", "demos", "benches", "benchmarks"])
             || depth == 0 && is_any(folder, &["example", "sample", "demo", "bench", "benchmark", "tutorials"])
+    })
+}
+
+/// The folders before those that spell a package's name, as all do below `src/main` or from a domain such as `org` on.
+fn outside_packages(folders: &str) -> impl Iterator<Item = &str> {
+    let mut parent = "";
+    folders.split('/').take_while(move |&folder| {
+        let is_source_set =
+            std::mem::replace(&mut parent, folder) == "src" && (folder == "main" || folder.ends_with("Main"));
+        !is_source_set && !matches!(folder, "com" | "org" | "net" | "io" | "edu" | "gov")
     })
 }
 
@@ -159,6 +169,11 @@ mod tests {
                 "shop/cart.py shop/static/cart.css shop/contest.py shop/test/client.py shop/testing/fakes.py Makefile",
             ),
             (Area::Source, "src/main/java/com/example/Cart.java shop/locale/formats.py src/latest.rs"),
+            (
+                Area::Source,
+                "src/main/java/lab/samples/Cart.java app/src/commonMain/kotlin/demos/A.kt src/org/samples/A.java",
+            ),
+            (Area::Peripheral, "samples/shop/src/main/java/org/shop/Cart.java"),
             (Area::Test, "tests/cart.py cart_test.go src/cart.spec.ts src/test/java/Cart.java Shop.Tests/Cart.cs"),
             (Area::Test, "packages/cart/test/total.js lib/CartTest.php spec/cart.rb testing/carts.py"),
             (Area::Docs, "README.md LICENSE docs/conf.py notes/plan.txt"),

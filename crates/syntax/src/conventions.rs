@@ -1,5 +1,7 @@
 //! What a language declares for those who look at a whole project: its manifests, its special names, its comments.
 
+use crate::Hooks;
+
 /// How the projects of a language are laid out.
 pub struct Conventions {
     pub manifests: &'static [Manifest],
@@ -7,15 +9,19 @@ pub struct Conventions {
     pub entry_files: &'static [&'static str],
     /// Names, without an extension, of the files that stand for their folder.
     pub index_stems: &'static [&'static str],
-    /// Names of definitions that the runtime uses, though no code refers to them.
-    pub runtime_names: &'static [&'static str],
+    pub(crate) hooks: Hooks,
     /// Given two paths, whether the first must import the second for that to be compiled at all.
     pub declares_module: fn(&str, &str) -> bool,
 }
 
 impl Conventions {
-    pub(crate) const NONE: Self =
-        Self { manifests: &[], entry_files: &[], index_stems: &[], runtime_names: &[], declares_module: |_, _| false };
+    pub(crate) const NONE: Self = Self {
+        manifests: &[],
+        entry_files: &[],
+        index_stems: &[],
+        hooks: Hooks::UNDECLARED,
+        declares_module: |_, _| false,
+    };
 }
 
 /// A kind of file that makes its folder a package.

@@ -60,7 +60,7 @@ pub struct Language {
     /// One language of a family declares them.
     pub(crate) conventions: Option<&'static Conventions>,
     /// Languages of one family share a prelude and call each other directly.
-    pub(crate) family: &'static str,
+    pub family: &'static str,
     /// Whole file names; one `*` stands for any text.
     pub file_names: &'static [&'static str],
     /// Programs named on a `#!` line, without their version.

@@ -10,6 +10,7 @@ mod conventions;
 mod detect;
 mod embedded;
 pub mod errors;
+mod hooks;
 mod language;
 mod languages;
 mod layout;
@@ -24,6 +25,7 @@ use std::sync::OnceLock;
 pub use allocator::use_mimalloc;
 pub use conventions::{Conventions, Lexicon, Manifest, Package};
 pub use detect::{Detector, detect, language_named};
+pub use hooks::{Hooks, Names, Typing};
 pub use language::{Language, Level};
 pub use layout::{Declarators, Layout};
 pub use query::Query;
@@ -45,6 +47,12 @@ pub fn languages() -> &'static [&'static Language] {
 /// Those of every language, since one project may mix any of them.
 pub fn conventions() -> impl Iterator<Item = &'static Conventions> {
     languages().iter().filter_map(|language| language.conventions)
+}
+
+/// Those of a family of languages.
+pub fn hooks(family: &str) -> &'static Hooks {
+    let declared = languages().iter().filter(|language| language.family == family).find_map(|it| it.conventions);
+    declared.map_or(&Hooks::UNDECLARED, |conventions| &conventions.hooks)
 }
 
 pub fn extract(language: &Language, text: &str) -> FactsBuf {

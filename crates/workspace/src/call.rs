@@ -222,6 +222,17 @@ impl<'a> Call<'a> {
         text
     }
 
+    /// As [`Call::text`], and also that of a file in a known language which is too large for the index.
+    pub fn searched_text(&self, view: &View, file: FileId) -> Option<String> {
+        const MOST_BYTES: u64 = 64 << 20;
+        self.text(view, file).or_else(|| {
+            let path = RepoPath::new(view.path(file)).ok().filter(|_| view.kind(file) == FileKind::Skipped)?;
+            self.project.language(path.as_str(), "")?;
+            self.project.walker().check(&path).ok()?;
+            self.decode(&path, self.project.root().read_up_to(&path, MOST_BYTES).ok()?.0).ok()
+        })
+    }
+
     /// A file's text as it is now, whatever the index has.
     pub fn text_on_disk(&self, path: &RepoPath) -> Result<String, Reason> {
         self.decode(path, self.project.root().read_bytes(path)?.0)

@@ -1,9 +1,11 @@
 //! What a trace finds, before any text is read.
 
-use rutter_graph::Site;
+use rutter_graph::{Site, View};
 use rutter_model::DefRef;
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::{Likelihood, is_test};
 
 /// How a result stands to the symbol that was asked about. Results are grouped in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -42,8 +44,26 @@ pub struct Hit {
     /// How many sites or candidates it stands for.
     pub count: u32,
     pub is_test: bool,
-    /// A possible site that only its name ties to the symbol. The likelier ones come first.
-    pub is_by_name_only: bool,
+    /// For a use of a field, a property, a variable or a constant.
+    pub access: Option<Access>,
+    /// For a possible site.
+    pub likelihood: Likelihood,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Access {
+    /// It is assigned, also by `+=` and its like.
+    Write,
+    Read,
+}
+
+impl Hit {
+    /// One that has no site.
+    pub fn new(view: &View, relation: Relation, symbol: DefRef, depth: u32, from: DefRef) -> Self {
+        let (site, via, access, likelihood) = Default::default();
+        Self { relation, symbol, depth, from, site, via, count: 1, is_test: is_test(view, symbol), access, likelihood }
+    }
 }
 
 #[derive(Default)]
@@ -52,6 +72,8 @@ pub struct Findings {
     pub possible: Vec<Hit>,
     /// The names outside the project that it calls or inherits.
     pub external: Vec<Site>,
+    /// Where the walk met a possible edge and did not follow it: the symbol, once for each such edge.
+    pub stops: Vec<DefRef>,
 }
 
 impl Findings {

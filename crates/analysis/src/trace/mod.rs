@@ -1,14 +1,17 @@
 //! The graph around one symbol, by each view of a trace: what is proven, what is possible, and what lies outside.
 
+mod doubt;
 mod hit;
 
 use rustc_hash::FxHashSet;
 use rutter_graph::{Site, View};
-use rutter_model::{DefId, DefRef, RelationKind, Role};
+use rutter_model::{DefId, DefRef, Kind, RelationKind, Role};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::hit::{Findings, Hit, Relation};
+use self::doubt::Hops;
+pub use self::hit::{Access, Findings, Hit, Relation};
+use crate::family::kind_of;
 use crate::{Link, Reached, Use, Wanted, is_test};
 
 const MOST_RELATED: usize = 30;
@@ -37,6 +40,8 @@ pub struct Query<'a> {
     pub kind: TraceView,
     pub depth: Option<u32>,
     pub to: &'a [DefRef],
+    /// A walk goes on over possible edges. All that it reaches by one is possible too.
+    pub follows_possible: bool,
     pub goes_on: &'a dyn Fn() -> bool,
 }
 
@@ -73,6 +78,13 @@ impl Query<'_> {
                 found.proven.extend(related.map(|(other, _)| self.hit(Relation::Related, other, 1, symbol)));
             }
         }
+        if self.depth() > 1
+            && !self.follows_possible
+            && !matches!(self.kind, TraceView::Path | TraceView::Hierarchy | TraceView::Deps | TraceView::Tests)
+        {
+            let incoming = found.possible.iter().filter(|hit| hit.relation >= Relation::Caller);
+            found.stops = incoming.map(|hit| hit.from).collect();
+        }
         if self.kind != TraceView::Path {
             self.sort(&mut found.proven);
             self.sort(&mut found.possible);
@@ -81,19 +93,17 @@ impl Query<'_> {
     }
 
     fn hit(&self, relation: Relation, symbol: DefRef, depth: u32, from: DefRef) -> Hit {
-        let is_test = is_test(self.view, symbol);
-        Hit { relation, symbol, depth, from, site: None, via: None, count: 1, is_test, is_by_name_only: false }
-    }
-
-    fn possible_hit(&self, relation: Relation, found: &Use) -> Hit {
-        Hit {
-            is_by_name_only: !crate::is_likely(self.view, found.site, found.used),
-            ..self.user_hit(relation, found, 1)
-        }
+        Hit::new(self.view, relation, symbol, depth, from)
     }
 
     fn user_hit(&self, relation: Relation, found: &Use, depth: u32) -> Hit {
-        Hit { site: Some(found.site), via: found.via, ..self.hit(relation, found.user, depth, found.used) }
+        let is_accessed = matches!(relation, Relation::Caller | Relation::Reference)
+            && kind_of(self.view, found.used)
+                .is_some_and(|kind| kind.is_data() && kind != Kind::Key && kind != Kind::Variant)
+            && found.role == Role::Value;
+        let access =
+            is_accessed.then(|| if self.view.reference(found.site).is_write() { Access::Write } else { Access::Read });
+        Hit { site: Some(found.site), via: found.via, access, ..self.hit(relation, found.user, depth, found.used) }
     }
 
     /// Source before tests, near before far, and then by place. Rankings keep their order.
@@ -105,7 +115,7 @@ impl Query<'_> {
         let group = |hit: &Hit| {
             // Callees are few, and would otherwise stand behind every caller.
             let is_incoming = hit.relation >= Relation::Caller;
-            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.via.is_some(), hit.is_by_name_only)
+            (hit.is_test, is_incoming, hit.depth, hit.relation, hit.access, hit.via.is_some(), hit.likelihood)
         };
         hits.sort_by(|a, b| {
             group(a).cmp(&group(b)).then_with(|| match a.relation {
@@ -139,22 +149,25 @@ impl Query<'_> {
             (_, Role::Import) => Relation::Import,
             _ => Relation::Reference,
         };
-        let mut lines = FxHashSet::default();
-        let mut is_new = |found: &Use, is_possible: bool| {
-            let line = self.view.reference(found.site).line;
-            !(is_file && found.site.file == symbol.file) && lines.insert((found.user, line, is_possible))
+        let proven = |used, depth| {
+            Vec::from_iter(
+                crate::users(self.view, used, wanted).iter().map(|user| self.user_hit(relation(user), user, depth)),
+            )
         };
-        self.breadth_first(start, |used, depth| {
-            let mut users = crate::users(self.view, used, wanted);
-            users.retain(|user| is_new(user, false));
-            found.proven.extend(users.iter().map(|user| self.user_hit(relation(user), user, depth)));
-            if depth == 1 {
-                let possible =
-                    crate::possible_users(self.view, used, wanted).into_iter().filter(|user| is_new(user, true));
-                found.possible.extend(possible.map(|user| self.possible_hit(relation(&user), &user)));
-            }
-            users.iter().map(|found| found.user).filter(|user| user.def != DefId::NONE).collect()
+        let is_new = |lines: &mut FxHashSet<_>, hit: &Hit| {
+            let line = hit.site.map(|site| self.view.reference(site).line);
+            !(is_file && hit.symbol.file == symbol.file)
+                && lines.insert((hit.symbol, line, hit.access == Some(Access::Write)))
+        };
+        let (first, mut lines) = (found.proven.len(), FxHashSet::default());
+        self.breadth_first(start.clone(), |used, depth| {
+            let first = found.proven.len();
+            found.proven.extend(proven(used, depth).into_iter().filter(|hit| is_new(&mut lines, hit)));
+            found.proven[first..].iter().map(|hit| hit.symbol).filter(|user| user.def != DefId::NONE).collect()
         });
+        lines.clear();
+        let hops = Hops { wanted, relation: &relation, proven: &proven };
+        found.possible.extend(self.doubtful(&start, &found.proven[first..], &hops, |hit| is_new(&mut lines, hit)));
     }
 
     fn callees(&self, symbol: DefRef, found: &mut Findings) {
@@ -177,9 +190,11 @@ impl Query<'_> {
                     .proven
                     .extend(overrides.map(|method| self.hit(Relation::Implementation, method, depth, call.used)));
             }
-            if depth == 1 {
-                self.unproven_in(user, Relation::Callee, &callees.possible, found);
-                found.external.extend(callees.external);
+            let named_outside = found.external.len();
+            self.unproven_in(user, Relation::Callee, depth, &callees.possible, found);
+            match depth {
+                1 => found.external.extend(callees.external),
+                _ => found.external.truncate(named_outside),
             }
             // Making an object does not run every method of its type.
             let runs = |symbol: &DefRef| symbol.def != DefId::NONE && !self.view.def(*symbol).kind().is_type();
@@ -188,7 +203,7 @@ impl Query<'_> {
     }
 
     /// One hit for each site, naming its first candidate. A site with none means nothing in the project.
-    fn unproven_in(&self, user: DefRef, relation: Relation, sites: &[Site], found: &mut Findings) {
+    fn unproven_in(&self, user: DefRef, relation: Relation, depth: u32, sites: &[Site], found: &mut Findings) {
         let mut seen = FxHashSet::default();
         let place = |site: Site| (self.view.reference(site).line, self.view.reference(site).name.0);
         for &site in sites.iter().filter(|&&site| seen.insert(place(site))) {
@@ -203,7 +218,7 @@ impl Query<'_> {
                         site,
                         count,
                         is_test: is_test(self.view, user),
-                        ..self.hit(relation, first, 1, user)
+                        ..self.hit(relation, first, depth, user)
                     });
                 }
                 None => found.external.push(site),
@@ -226,10 +241,13 @@ impl Query<'_> {
 
         let changed = self.with_members(symbol);
         seen.extend(&changed);
-        let possible = changed.iter().flat_map(|&used| crate::possible_users(self.view, used, Wanted::Everything));
-        let possible =
-            possible.filter(|found| (!only_tests || is_test(self.view, found.user)) && seen.insert(found.user));
-        found.possible.extend(possible.map(|user| self.possible_hit(relation(Link::Use(user)), &user)));
+        let proven = |used, depth| {
+            let next = crate::impact(self.view, &[used], 1, self.goes_on);
+            Vec::from_iter(next.iter().map(|it| Hit { depth, ..self.reached_hit(relation(it.link), it) }))
+        };
+        let hops = Hops { wanted: Wanted::Everything, relation: &|found| relation(Link::Use(*found)), proven: &proven };
+        let is_new = |hit: &Hit| (!only_tests || hit.is_test) && seen.insert(hit.symbol);
+        found.possible = self.doubtful(&changed, &found.proven, &hops, is_new);
     }
 
     fn reached_hit(&self, relation: Relation, reached: &Reached) -> Hit {
@@ -248,7 +266,7 @@ impl Query<'_> {
         }
         let possible = crate::possible_users(self.view, symbol, Wanted::Everything).into_iter();
         let heirs = possible.filter(|found| found.role == Role::Inherit);
-        found.possible.extend(heirs.map(|heir| self.possible_hit(Relation::Subtype, &heir)));
+        found.possible.extend(heirs.map(|heir| self.user_hit(Relation::Subtype, &heir, 1)));
 
         let is_own_base = |&site: &Site| {
             let reference = self.view.reference(site);
@@ -257,7 +275,7 @@ impl Query<'_> {
         let named = crate::callees(self.view, symbol, Wanted::Everything);
         found.external.extend(named.external.into_iter().filter(is_own_base));
         let unproven: Vec<Site> = named.possible.into_iter().filter(is_own_base).collect();
-        self.unproven_in(symbol, Relation::Supertype, &unproven, found);
+        self.unproven_in(symbol, Relation::Supertype, 1, &unproven, found);
     }
 
     /// With no chain from the symbol, one in the other direction is the next best answer.
@@ -267,12 +285,13 @@ impl Query<'_> {
             let starts = self.to.iter().take(MOST_BACKWARD_STARTS);
             starts.flat_map(|&start| crate::paths(self.view, start, &[symbol], self.depth())).min_by_key(Vec::len)
         };
+        if forward.is_none() {
+            let possible = crate::possible_path(self.view, symbol, self.to, self.depth(), self.follows_possible);
+            found.possible.extend(possible.steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
+            found.stops = possible.stops;
+        }
         let steps = forward.or_else(backward).unwrap_or_default();
         found.proven.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
-        if steps.is_empty() {
-            let steps = crate::possible_path(self.view, symbol, self.to, self.depth()).unwrap_or_default();
-            found.possible.extend(steps.iter().map(|step| self.reached_hit(Relation::Step, step)));
-        }
     }
 
     fn deps(&self, symbol: DefRef, found: &mut Findings) {
@@ -298,7 +317,7 @@ impl Query<'_> {
             .filter(|it| it.def == DefId::NONE || self.view.facts(it.file).owner_name(it.def).is_empty());
         let possible = top_level.flat_map(|used| crate::possible_users(self.view, used, Wanted::Everything));
         let possible = possible.filter(|found| listed.insert(found.site.file));
-        found.possible.extend(possible.map(|user| self.possible_hit(Relation::Dependent, &user)));
+        found.possible.extend(possible.map(|user| self.user_hit(Relation::Dependent, &user, 1)));
     }
 
     fn with_members(&self, symbol: DefRef) -> Vec<DefRef> {

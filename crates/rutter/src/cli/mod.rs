@@ -42,6 +42,7 @@ const BUILTINS: &[Builtin] = &[
     index::COMMAND,
     export::CALLS,
     export::REFERENCES,
+    export::OCCURRENCES,
     memory::EXPORT,
     memory::IMPORT,
     memory::ADOPT,

@@ -16,7 +16,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("frameworks", &["model", "resolve", "secrets"]),
     ("graph", &["model"]),
     ("search", &["model", "graph"]),
-    ("analysis", &["model", "graph"]),
+    ("analysis", &["model", "syntax", "graph", "search"]),
     ("cypher", &["model", "graph"]),
     ("architecture", &["model", "syntax", "graph", "search", "analysis", "secrets"]),
     ("embed", &["secrets"]),
@@ -30,7 +30,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("vectors", &["model", "repo", "graph", "search", "embed", "index", "workspace"]),
     ("locate", &["model", "repo", "graph", "search", "analysis", "workspace"]),
     ("changes", &["model", "repo", "syntax", "graph", "analysis", "secrets", "review", "workspace", "locate"]),
-    ("exchange", &["model", "graph", "index", "secrets", "workspace"]),
+    ("exchange", &["model", "graph", "analysis", "index", "secrets", "workspace"]),
     ("evaluate", &["model", "repo", "graph", "workspace"]),
     (
         "tools",

@@ -2,12 +2,14 @@
 
 #![allow(clippy::disallowed_methods, reason = "tests make files and start the binary")]
 
+mod accounts;
 mod architecture;
 mod boundaries;
 mod broken_scripts;
 mod changes;
 mod cli;
 mod contracts;
+mod dead_code;
 mod detection;
 mod edit;
 mod encodings;

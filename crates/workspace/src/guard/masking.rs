@@ -66,7 +66,7 @@ pub struct SingleLines {
 
 impl SingleLines {
     pub fn of(call: &Call<'_>, view: &View, file: FileId) -> Option<Self> {
-        let (path, text) = (view.path(file), call.text(view, file)?);
+        let (path, text) = (view.path(file), call.searched_text(view, file)?);
         // Only a private key reaches further than a few lines.
         let text = if rutter_secrets::private_keys(&text).is_empty() { text } else { quotable(call, path, text) };
         Some(Self { path: path.into(), source: Source::new(text) })

@@ -75,7 +75,7 @@ fn a_change_names_its_clients_and_a_moved_route_breaks_them() {
 
 #[test]
 fn observed_calls_confirm_possible_ones_and_add_dynamic_ones() {
-    let source = "class Disk:\n  def flush(self): pass\ndef save(it): it.flush()\ndef run(name): globals()[name]()\ndef _job(): pass\n";
+    let source = "class Disk:\n  def flush(self): pass\ndef save(it): it.flush()\ndef run(name): library.find(name)()\ndef _job(): pass\n";
     let project = Project::new(&[("app.py", source)]);
     let record = |traces| project.call("knowledge_update", json!({"action": "traces", "traces": traces}));
     let callers = |symbol: &str| project.call("code_trace", json!({"symbol": symbol}));

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, ParsingOptions};
 
-use crate::{Conventions, Manifest, Package};
+use crate::{Conventions, Hooks, Manifest, Names, Package};
 
 pub(super) static CONVENTIONS: Conventions = Conventions {
     manifests: &[
@@ -11,17 +11,33 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
         Manifest { file_name: "build.gradle.kts", ecosystem: "gradle", read: gradle },
     ],
     index_stems: &["package-info"],
-    runtime_names: &[
-        "finalize",
-        "readObject",
-        "readObjectNoData",
-        "readResolve",
-        "writeObject",
-        "writeReplace",
-        "serialVersionUID",
-        "serialPersistentFields",
-    ],
+    hooks: HOOKS,
     ..Conventions::NONE
+};
+
+const HOOKS: Hooks = Hooks {
+    entry_points: Names(
+        "main premain agentmain finalize readObject readObjectNoData readResolve writeObject writeReplace
+         serialVersionUID serialPersistentFields CREATOR",
+    ),
+    protocols: Names(
+        "toString equals hashCode clone close compareTo valueOf fromString getMessage getLocalizedMessage getCause
+         fillInStackTrace apply unapply unapplySeq update map flatMap withFilter foreach",
+    ),
+    accessors: Names("get* set* is*"),
+    plain_bases: Names(
+        "Object Any AnyRef AnyVal Throwable *Exception Error Serializable Cloneable AutoCloseable Closeable
+         Comparable",
+    ),
+    scanners: Names(
+        "getSubTypesOf isAssignableFrom AssignableTypeFilter getClassesImplementing getSubclasses sealedSubclasses
+         getPermittedSubclasses",
+    ),
+    reflection: Names("getMethod getDeclaredMethod getField getDeclaredField forName loadClass"),
+    member_lookups: Names(
+        "getMethod( getDeclaredMethod( getMethods( getDeclaredMethods( getFields( getDeclaredFields(",
+    ),
+    ..Hooks::UNDECLARED
 };
 
 fn maven(_path: &str, text: &str) -> Option<Package> {

@@ -2,13 +2,40 @@
 
 use serde_json::Value;
 
-use crate::{Conventions, Manifest, Package};
+use crate::{Conventions, Hooks, Manifest, Names, Package, Typing};
 
 pub(super) static CONVENTIONS: Conventions = Conventions {
     manifests: &[Manifest { file_name: "package.json", ecosystem: "npm", read: npm }],
     index_stems: &["index"],
-    runtime_names: &["toJSON"],
+    hooks: HOOKS,
     ..Conventions::NONE
+};
+
+const HOOKS: Hooks = Hooks {
+    typing: Typing::Duck,
+    protocols: Names(
+        "toJSON toString valueOf toLocaleString then next return throw handleEvent *Callback observedAttributes
+         formAssociated ngOn* ngAfter* ngDoCheck onModuleInit onModuleDestroy onApplication*
+         beforeApplicationShutdown",
+    ),
+    loaded: Names(
+        "GET HEAD POST PUT PATCH DELETE OPTIONS ALL getServerSideProps getStatic* generate* metadata viewport
+         config runtime dynamic* revalidate maxDuration middleware proxy register loader action clientLoader
+         clientAction meta links headers handle* ErrorBoundary HydrateFallback Layout Route load actions prerender
+         ssr csr trailingSlash entries match collections onRequest* up down seed handler main activate deactivate
+         setup teardown",
+    ),
+    settings_files: Names("*.config *.stories *.story *rc"),
+    anonymous: Names("default exports export="),
+    plain_bases: Names("Object *Error Array Map Set"),
+    plain_calls: Names(
+        "console JSON Object Array Map Set WeakMap WeakSet Promise String Boolean push unshift add set has includes
+         expect",
+    ),
+    scanners: Names("glob globSync readdir readdirSync"),
+    member_lookups: Names("this[ getOwnPropertyNames("),
+    file_lookups: Names("window[ globalThis[ exports[ eval("),
+    ..Hooks::UNDECLARED
 };
 
 fn npm(_path: &str, text: &str) -> Option<Package> {

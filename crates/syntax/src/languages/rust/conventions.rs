@@ -1,13 +1,16 @@
 //! How a Rust project is laid out.
 
-use crate::{Conventions, Manifest, Package};
+use crate::{Conventions, Hooks, Manifest, Names, Package};
 
 pub(super) static CONVENTIONS: Conventions = Conventions {
     manifests: &[Manifest { file_name: "Cargo.toml", ecosystem: "cargo", read: cargo }],
     index_stems: &["lib", "mod"],
     declares_module,
+    hooks: HOOKS,
     ..Conventions::NONE
 };
+
+const HOOKS: Hooks = Hooks { plain_bases: Names("*"), implicit: Names("_"), ..Hooks::UNDECLARED };
 
 fn cargo(_path: &str, text: &str) -> Option<Package> {
     Some(Package::named(super::manifest::parse(text).get("package")?.get("name")?.as_str()?))

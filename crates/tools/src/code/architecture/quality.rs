@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use rutter_architecture::{Hotspot, duplicates, hotspots, unused};
+use rutter_architecture::{Hotspot, dead_code, duplicates, hotspots};
 use rutter_changes::{Together, changed_together, head, latest_commits};
 use rutter_locate::Symbol;
 use rutter_model::DefRef;
@@ -100,18 +100,23 @@ impl Selection<'_> {
         let seen = observed(self.call, self.view).into_iter().map(|call| call.callee);
         let routes = &services(self.call, self.view)?.routes;
         let reached: BTreeSet<DefRef> = seen.chain(routes.iter().filter_map(|route| route.handler)).collect();
-        let has_no_uses_read = |file| {
-            let language = self.view.info(file).language().and_then(rutter_syntax::language_named);
-            language.is_some_and(|language| language.level < rutter_syntax::Level::Calls)
-        };
-        let may_be_reached = |symbol: DefRef| reached.contains(&symbol) || has_no_uses_read(symbol.file);
-        let find = || Ok(unused(self.view, &*self.graph()?, &self.reader(), &may_be_reached));
-        let all = self.cached(&format!("{reached:?}"), find)?;
-        let listed: Vec<_> = all.iter().filter(|it| include_exported || !it.is_exported).collect();
-        let mut summary =
-            format!("{} with no proven or possible use, nor any mention.", counted(listed.len(), "symbol"));
-        if listed.len() < all.len() {
-            summary += &format!(" {} more are exported; for them, include_exported=true.", all.len() - listed.len());
+        let read = |file| self.call.searched_text(self.view, file);
+        let find = || Ok(dead_code(self.view, &*self.graph()?, &read, &|symbol| reached.contains(&symbol)));
+        let found = self.cached(&format!("{reached:?}"), find)?;
+        let listed: Vec<_> = found.unused.iter().filter(|it| include_exported || !it.is_exported).collect();
+        let mut summary = format!(
+            "{} with no proven or possible use, nor any mention outside comments and docs.",
+            counted(listed.len(), "symbol")
+        );
+        if let more @ 1.. = found.unused.len() - listed.len() {
+            summary += &format!(" {more} more are exported; for them, include_exported=true.");
+        }
+        if !found.unread.is_empty() {
+            let paths = Vec::from_iter(found.unread.iter().map(|&file| self.view.path(file)));
+            summary += &format!(
+                " None is listed in the language of {}, which cannot be read (see index_status).",
+                some(&paths, 3)
+            );
         }
         let mut output = Output::with_summary(summary);
         let row = |at: usize| UnusedRow {

@@ -52,6 +52,7 @@ impl<'a> Across<'a> {
             if relation == Relation::Step {
                 steps = way_to(&steps, &self.goals);
                 found.possible.retain(|_| steps.is_empty());
+                found.stops.retain(|_| steps.is_empty());
             } else {
                 steps.retain(|step| step.has_crossed);
                 let is_confirmed = |hit: DefRef| steps.iter().any(|it| it.node == Node { project: 0, symbol: hit });

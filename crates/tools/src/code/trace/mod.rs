@@ -4,12 +4,15 @@
 
 mod across;
 mod history;
+mod mentions;
 mod related;
 mod remarks;
 mod rows;
 mod unparsed;
 
+use rustc_hash::FxHashSet;
 use rutter_analysis::trace::{Findings, Hit, Query, TraceView};
+use rutter_analysis::{Accounts, Mention};
 use rutter_graph::View;
 use rutter_knowledge::Node;
 use rutter_locate::{PathFilter, Symbol, find_symbols};
@@ -21,7 +24,9 @@ use serde::{Deserialize, Serialize};
 
 use self::across::Across;
 use self::history::Origin;
+use self::mentions::MentionRow;
 use self::related::DocumentLinks;
+use self::remarks::Beside;
 use self::rows::{Row, RowMaker};
 use super::history::CommitRow;
 use crate::knowledge::Knowledge;
@@ -30,6 +35,8 @@ use crate::memory::NotesBeside;
 /// More namesakes than this are listed for the caller to choose from.
 const MOST_ANSWERED_APART: usize = 4;
 const POSSIBLE_PREVIEW: usize = 5;
+/// One mention is shown for each so many tokens of the budget.
+const TOKENS_PER_MENTION: usize = 150;
 /// How many of the results, after the symbol itself, are shown with their notes.
 const MOST_WITH_NOTES: usize = 20;
 
@@ -55,9 +62,12 @@ pub(crate) struct Args {
     /// Also results in tests, which come last.
     #[serde(default = "yes")]
     include_tests: bool,
-    /// List the possible (unproven) sites in place of the proven ones.
+    /// List the possible (unproven) sites in place of the proven ones, and follow them.
     #[serde(default)]
     possible: bool,
+    /// List all its mentions in strings, templates and other text instead.
+    #[serde(default)]
+    mentions: bool,
 }
 
 fn yes() -> bool {
@@ -75,6 +85,10 @@ pub(crate) struct Output {
     results: Vec<Row>,
     possible: Vec<Row>,
     possible_total: usize,
+    /// Lines where the name stands and no code explains it, the likeliest first. Sought for view=references, and
+    /// where no use is proven.
+    mentions: Vec<MentionRow>,
+    mentions_total: usize,
     /// For view=history, newest first.
     commits: Vec<CommitRow>,
     origin: Option<Origin>,
@@ -83,7 +97,16 @@ pub(crate) struct Output {
     #[serde(flatten)]
     notes: NotesBeside,
     #[serde(skip)]
-    pages_possible: bool,
+    paged: Paged,
+}
+
+/// The list that the page is of. Those after it show their first rows.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Paged {
+    #[default]
+    Proven,
+    Possible,
+    Mentions,
 }
 
 impl Merge for Output {
@@ -91,12 +114,14 @@ impl Merge for Output {
         let mut symbols_before = 0;
         for (root, output) in &mut parts {
             output.results.iter_mut().chain(&mut output.possible).for_each(|row| row.subject += symbols_before);
+            output.mentions.iter_mut().for_each(|row| row.subject += symbols_before);
             output.origin.iter_mut().for_each(|origin| origin.root = Some(root.to_string()));
             symbols_before += output.symbols.len();
         }
         merge_fields!(parts, {
             view: shared, symbols: list, ambiguous: any, results: list, possible: list, possible_total: sum,
-            commits: list, origin: first_present, page: nested, notes: nested, pages_possible: text_only,
+            commits: list, origin: first_present, page: nested, notes: nested, paged: text_only,
+            mentions: list, mentions_total: sum,
         })
     }
 }
@@ -165,6 +190,9 @@ impl Tool for Trace {
             (view, Some(_)) if view != TraceView::Path => {
                 Err(Error::usage("`to` belongs to view=path; set that, or leave `to` out"))
             }
+            (view, _) if args.mentions && (args.possible || !remarks::lists_users(view)) => {
+                Err(Error::usage("mentions=true belongs to view=references or callers, without possible=true"))
+            }
             (TraceView::History, _) => call.read(|view| history::trace(call, view, &args)),
             _ => call.read(|view| trace(call, view, &args)),
         }
@@ -178,12 +206,19 @@ impl Tool for Trace {
         }
         output.symbols.iter().for_each(|subject| subject.render(text));
         output.notes.render(text);
-        rows::render_all(text, if output.pages_possible { &output.possible } else { &output.results });
+        match output.paged {
+            Paged::Proven => rows::render_all(text, &output.results),
+            Paged::Possible => rows::render_all(text, &output.possible),
+            Paged::Mentions => mentions::render_all(text, &output.mentions),
+        }
         output.commits.iter().for_each(|commit| commit.render(text));
         output.page.render(text);
         output.origin.iter().for_each(|origin| origin.render(text, output.page.cursor.is_none()));
-        if !output.pages_possible {
+        if output.paged == Paged::Proven {
             render_preview(text, &output.possible, output.possible_total);
+        }
+        if output.paged != Paged::Mentions {
+            render_mentions(text, &output.mentions, output.mentions_total);
         }
     }
 }
@@ -205,11 +240,22 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let across = Across::open(call, view, args.to.as_deref())?;
     let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose();
     let to = to.or_else(|error| if across.has_goal() { Ok(None) } else { Err(error) })?.unwrap_or_default();
-    let query = Query { view, kind: args.view, depth: args.depth, to: &to, goes_on: &|| !call.is_cancelled() };
+    let query = Query {
+        view,
+        kind: args.view,
+        depth: args.depth,
+        to: &to,
+        follows_possible: args.possible,
+        goes_on: &|| !call.is_cancelled(),
+    };
     let wants_tests = args.include_tests || args.view == TraceView::Tests;
     let is_wanted = |hit: &Hit| (wants_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
 
-    let (mut subjects, mut proven, mut possible) = (Vec::new(), Vec::new(), Vec::new());
+    let is_shown = |it: &Mention| (wants_tests || !view.is_test(it.file)) && filter.matches(view.path(it.file));
+    let read = |file| call.searched_text(view, file);
+    let accounts = Accounts::new(view, &read);
+
+    let (mut subjects, mut proven, mut possible, mut mentioned) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut documents, mut bridged) = (Vec::<Row>::new(), Vec::<Row>::new());
     if let Some((links, doc)) = links.as_ref().zip(document) {
         let mut found = Findings::default();
@@ -228,10 +274,19 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
             call.check_health(view, unparsed::mentions(call, view, view.name(symbol)));
         }
         let mut beyond = across.rows(&query, index, symbol, &mut found);
+        let is_reached = !beyond.is_empty();
         beyond.retain(|row| args.view == TraceView::Path || filter.matches(row.file()));
         // A path with a step left out would be no path.
-        let left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
-        let summary = remarks::summary(call, &query, symbol, &found, left_out);
+        let mut left_out = if args.view == TraceView::Path { 0 } else { found.retain(is_wanted) };
+        let is_asked = args.view == TraceView::References || args.mentions;
+        let is_due = is_asked || remarks::lists_users(args.view) && !remarks::has_users(&found.proven);
+        let account = is_due.then(|| accounts.of(symbol));
+        let (mut lines, first) = (FxHashSet::default(), mentioned.len());
+        for mention in account.iter().flat_map(|it| &it.mentions).filter(|it| lines.insert((it.file, it.line))) {
+            if is_shown(mention) { mentioned.push((index, *mention)) } else { left_out += 1 }
+        }
+        let beside = Beside { account: account.as_ref(), mentions: mentioned.len() - first, left_out, is_reached };
+        let summary = remarks::summary(&query, symbol, &found, &beside);
         let summary = related::summary(summary, !found.proven.is_empty(), crossed.len());
         let summary = across::summary(summary, args.view, beyond.len());
         subjects.push(Subject { symbol: Symbol::of(view, symbol), summary });
@@ -249,40 +304,58 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let noted: Vec<DefRef> = symbols.iter().copied().chain(nearest).filter(|_| call.is_first_page()).collect();
     let notes = NotesBeside::find(call, view, &noted, &mut budget);
     documents.retain(|row| call.is_first_page() && budget.try_spend(|text| rows::render(text, row, None)));
-    let mut preview = Vec::new();
-    if !args.possible && call.is_first_page() {
-        // The proven sites have first claim on the budget.
-        let share = budget.left() / if proven.is_empty() { 1 } else { 3 };
-        let most = if args.view == TraceView::Path { possible.len() } else { POSSIBLE_PREVIEW };
-        preview.extend(possible.iter().take(most).map(|hit| maker.row(hit, true)));
-        while !preview.is_empty() && Budget::cost(|text| render_preview(text, &preview, possible.len())) > share {
-            preview.pop();
-        }
-        budget.spend(|text| render_preview(text, &preview, possible.len()));
-    }
-    let listed = if args.possible { &possible } else { &proven };
-    bridged.retain(|_| !args.possible);
-    let row = |index: usize| match listed.get(index) {
-        Some(hit) => maker.row(hit, args.possible),
-        None => bridged[index - listed.len()].clone(),
+    let paged = match (args.mentions, args.possible) {
+        (true, _) => Paged::Mentions,
+        // A proven path leaves no possible one to list.
+        (_, true) if args.view != TraceView::Path || !possible.is_empty() => Paged::Possible,
+        _ => Paged::Proven,
     };
-    let (rows, page) =
-        call.page(&mut budget, listed.len() + bridged.len(), args.limit.unwrap_or(usize::MAX), row, rows::render);
-    let possible_total = possible.len();
-    let (results, possible) =
-        if args.possible { (Vec::new(), rows) } else { (documents.into_iter().chain(rows).collect(), preview) };
-    Ok(Output {
-        view: args.view,
-        symbols: subjects,
-        ambiguous: false,
-        results,
-        possible,
-        possible_total,
-        page,
-        notes,
-        pages_possible: args.possible,
-        ..Output::default()
-    })
+    let mention = |it: &(usize, Mention)| MentionRow::new(&maker, view, it);
+    let (mut output, limit) = (Output::default(), args.limit.unwrap_or(usize::MAX));
+    // The list that is paged has first claim on the budget.
+    let has_page = !if paged == Paged::Proven { &proven } else { &possible }.is_empty();
+    let whole = budget.left();
+    if paged == Paged::Proven && call.is_first_page() {
+        let share = whole / if has_page { 3 } else { 1 + usize::from(!mentioned.is_empty()) };
+        let most = if args.view == TraceView::Path { possible.len() } else { POSSIBLE_PREVIEW };
+        let rows = possible.iter().take(most).map(|hit| maker.row(hit, true)).collect();
+        output.possible = first_rows(&mut budget, share, rows, |text, rows| render_preview(text, rows, possible.len()));
+    }
+    if paged != Paged::Mentions && call.is_first_page() {
+        let (share, most) =
+            (budget.left() / if has_page { 3 } else { 1 }, (whole / TOKENS_PER_MENTION).max(POSSIBLE_PREVIEW));
+        let rows = mentioned.iter().take(most.min(limit.max(POSSIBLE_PREVIEW))).map(mention).collect();
+        output.mentions =
+            first_rows(&mut budget, share, rows, |text, rows| render_mentions(text, rows, mentioned.len()));
+    }
+    match paged {
+        Paged::Proven => {
+            let row = |index: usize| match proven.get(index) {
+                Some(hit) => maker.row(hit, false),
+                None => bridged[index - proven.len()].clone(),
+            };
+            let (rows, page) = call.page(&mut budget, proven.len() + bridged.len(), limit, row, rows::render);
+            (output.results, output.page) = (documents.into_iter().chain(rows).collect(), page);
+        }
+        Paged::Possible => {
+            let row = |index: usize| maker.row(&possible[index], true);
+            (output.possible, output.page) = call.page(&mut budget, possible.len(), limit, row, rows::render);
+        }
+        Paged::Mentions => {
+            let row = |index: usize| mention(&mentioned[index]);
+            (output.mentions, output.page) = call.page(&mut budget, mentioned.len(), limit, row, MentionRow::render);
+        }
+    }
+    let (possible_total, mentions_total) = (possible.len(), mentioned.len());
+    Ok(Output { view: args.view, symbols: subjects, possible_total, mentions_total, notes, paged, ..output })
+}
+
+/// As many of `rows` as fit in a `share` of the budget, which pays for them.
+fn first_rows<R>(budget: &mut Budget, share: usize, mut rows: Vec<R>, render: impl Fn(&mut Text, &[R])) -> Vec<R> {
+    let counts = Vec::from_iter(1..=rows.len());
+    rows.truncate(counts.partition_point(|&count| Budget::cost(|text| render(text, &rows[..count])) <= share));
+    budget.spend(|text| render(text, &rows));
+    rows
 }
 
 /// A key is the one in its source language.
@@ -314,6 +387,13 @@ fn render_preview(text: &mut Text, preview: &[Row], total: usize) {
     rows::render_all(text, preview);
     if !preview.is_empty() && preview.len() < total {
         say!(text, "[{} of {total} possible; for all, possible=true]", preview.len());
+    }
+}
+
+fn render_mentions(text: &mut Text, preview: &[MentionRow], total: usize) {
+    mentions::render_all(text, preview);
+    if !preview.is_empty() && preview.len() < total {
+        say!(text, "[{} of {total} mentions; for all, mentions=true]", preview.len());
     }
 }
 

@@ -76,18 +76,7 @@ impl<'a> DocumentLinks<'a> {
 
     fn hit(&self, start: Node, symbol: DefRef, depth: u32) -> Hit {
         let from = if let Node::Code(from) = start { from } else { symbol };
-        let is_test = rutter_analysis::is_test(self.view, symbol);
-        Hit {
-            relation: Relation::Related,
-            symbol,
-            depth,
-            from,
-            site: None,
-            via: None,
-            count: 1,
-            is_test,
-            is_by_name_only: false,
-        }
+        Hit::new(self.view, Relation::Related, symbol, depth, from)
     }
 
     /// Its name is its id. A recorded decision has an empty file.

@@ -1,42 +1,97 @@
 //! The line that sums up a trace, and says what an empty one does not prove.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
-use rutter_analysis::trace::{Findings, Query, Relation, TraceView};
-use rutter_analysis::{self as analysis, Wanted};
-use rutter_graph::{FileKind, PerFile, View};
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_analysis::trace::{Access, Findings, Hit, Query, Relation, TraceView};
+use rutter_analysis::{Account, Unnamed, Use, Verdict, is_implicit};
+use rutter_graph::View;
 use rutter_locate::Symbol;
-use rutter_model::{DefFlags, DefRef, FileId};
-use rutter_repo::lock;
-use rutter_workspace::Call;
-use rutter_workspace::text::counted;
+use rutter_model::{DefId, DefRef, FileId, Kind, Outcome, Role};
+use rutter_workspace::text::{counted, some};
 
 use super::rows::nouns;
 
+const MOST_PLACES: usize = 3;
 const MOST_EXTERNAL_NAMES: usize = 12;
 
-pub(super) fn summary(call: &Call<'_>, query: &Query<'_>, symbol: DefRef, found: &Findings, left_out: usize) -> String {
+/// What is known of a symbol beside the hits.
+pub(super) struct Beside<'a> {
+    pub(super) account: Option<&'a Account>,
+    /// The lines among its mentions that are listed.
+    pub(super) mentions: usize,
+    /// The hits and mentions that the filters took.
+    pub(super) left_out: usize,
+    /// A request or an observed call leads to it.
+    pub(super) is_reached: bool,
+}
+
+/// Whether it is a view of what uses the symbol.
+pub(super) fn lists_users(kind: TraceView) -> bool {
+    matches!(kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
+}
+
+pub(super) fn has_users(hits: &[Hit]) -> bool {
+    hits.iter().any(|hit| hit.relation >= Relation::Caller)
+}
+
+pub(super) fn summary(query: &Query<'_>, symbol: DefRef, found: &Findings, beside: &Beside<'_>) -> String {
+    let (view, left_out) = (query.view, beside.left_out);
+    let verdict = beside.account.filter(|_| !beside.is_reached && !has_users(&found.proven)).map(Account::verdict);
     let mut parts = vec![if found.proven.is_empty() { absence(query, left_out) } else { counts(query, symbol, found) }];
     match (found.possible.len(), query.kind) {
+        (0, TraceView::Path) if query.follows_possible && found.proven.is_empty() => {
+            parts.push("nor a possible one from it".into())
+        }
         (0, _) => {}
         (calls, TraceView::Path) => {
-            parts.push(format!("a possible one has {}, one of them unproven", counted(calls, "call")))
+            let is_unproven =
+                |hit: &&Hit| hit.site.is_some_and(|site| !matches!(view.outcome(site), Outcome::Resolved(..)));
+            let unproven = match found.possible.iter().filter(is_unproven).count() {
+                1 => "one".into(),
+                count => count.to_string(),
+            };
+            parts.push(format!("a possible one has {}, {unproven} of them unproven", counted(calls, "call")))
         }
         (sites, _) => parts.push(format!("{sites} possible")),
+    }
+    parts.extend(stops(query, &found.stops));
+    if beside.mentions > 0 {
+        let place = if verdict == Some(Verdict::OnlyInProse) { ", only in comments and docs" } else { "" };
+        parts.push(counted(beside.mentions, "mention") + place);
     }
     if left_out > 0 {
         parts.push(format!("{left_out} left out by path or include_tests"));
     }
     parts.extend(external(query, found));
-    parts.extend(unread_uses(query.view, symbol.file));
-    let is_unused = !found.proven.iter().any(|hit| hit.relation >= Relation::Caller);
-    if is_unused
-        && matches!(query.kind, TraceView::Callers | TraceView::Both | TraceView::References | TraceView::Impact)
-    {
-        parts.extend(unseen_uses(call, query, symbol, left_out));
+    parts.extend(unread_uses(view, symbol.file));
+    match (verdict, beside.account) {
+        (Some(Verdict::Unused), _) if found.possible.iter().all(|hit| hit.relation < Relation::Caller) => {
+            parts.push("unused: nothing else in the project names it".into())
+        }
+        (Some(_), Some(account)) => parts.extend(doubts(query, symbol, found, account, left_out)),
+        _ if lists_users(query.kind)
+            && symbol.def != DefId::NONE
+            && view.def(symbol).kind() != Kind::Constructor
+            && is_implicit(view, symbol) =>
+        {
+            parts.push("implicit uses on values of unknown type may be missing".into())
+        }
+        _ => {}
     }
     parts.join("; ")
+}
+
+/// Where a walk met possible edges, those with most of them first.
+fn stops(query: &Query<'_>, stops: &[DefRef]) -> Option<String> {
+    let mut counts: FxHashMap<DefRef, usize> = FxHashMap::default();
+    let mut places: Vec<DefRef> =
+        stops.iter().copied().filter(|&stop| *counts.entry(stop).and_modify(|it| *it += 1).or_insert(1) == 1).collect();
+    places.sort_by_key(|place| std::cmp::Reverse(counts[place]));
+    let place = |place: &DefRef| format!("{} ({})", Symbol::of(query.view, *place).qualified_name, counts[place]);
+    let edges = if query.kind == TraceView::Path { "unproven calls in" } else { "possible uses of" };
+    let named = some(places.iter().map(place), MOST_PLACES);
+    (!stops.is_empty()).then(|| format!("the walk stops at {edges} {named}, which possible=true follows"))
 }
 
 fn counts(query: &Query<'_>, symbol: DefRef, found: &Findings) -> String {
@@ -49,14 +104,14 @@ fn counts(query: &Query<'_>, symbol: DefRef, found: &Findings) -> String {
             format!("no proven path that way, but {} reaches it in {calls}", Symbol::of(view, first.from))
         };
     }
-    let mut by_relation: BTreeMap<Relation, (usize, usize)> = BTreeMap::new();
+    let mut by_relation: BTreeMap<(Relation, Option<Access>), (usize, usize)> = BTreeMap::new();
     for hit in &found.proven {
-        let (all, in_tests) = by_relation.entry(hit.relation).or_default();
+        let (all, in_tests) = by_relation.entry((hit.relation, hit.access)).or_default();
         *all += 1;
         *in_tests += usize::from(hit.is_test && hit.relation != Relation::Test);
     }
-    let counts = by_relation.into_iter().map(|(relation, (all, in_tests))| {
-        let (one, many) = nouns(relation);
+    let counts = by_relation.into_iter().map(|((relation, access), (all, in_tests))| {
+        let (one, many) = nouns(relation, access);
         let in_tests = if in_tests > 0 { format!(" ({in_tests} in tests)") } else { String::new() };
         format!("{all} {}{in_tests}", if all == 1 { one } else { many })
     });
@@ -115,41 +170,24 @@ fn unread_uses(view: &View, file: FileId) -> Option<String> {
 }
 
 /// Reasons not to delete a symbol that seems unused.
-fn unseen_uses(call: &Call<'_>, query: &Query<'_>, symbol: DefRef, left_out: usize) -> Vec<String> {
+fn doubts(query: &Query<'_>, symbol: DefRef, found: &Findings, account: &Account, left_out: usize) -> Vec<String> {
     let (view, mut reasons) = (query.view, Vec::new());
-    if matches!(query.kind, TraceView::Callers | TraceView::Both) && left_out == 0 {
-        let others = analysis::users(view, symbol, Wanted::Everything).len();
-        let possible = |wanted| analysis::possible_users(view, symbol, wanted).len();
-        let others = others + possible(Wanted::Everything) - possible(Wanted::Calls);
+    if query.kind != TraceView::References && left_out == 0 {
+        let listed: FxHashSet<DefRef> = found.possible.iter().map(|hit| hit.symbol).collect();
+        let is_other = |it: &&Use| it.role != Role::Call && !listed.contains(&it.user);
+        let others = account.proven.len() + account.possible.iter().filter(is_other).count();
         reasons.extend((others > 0).then(|| format!("view=references has {}", counted(others, "other use"))));
     }
-    let Some(def) = symbol.def.get().map(|_| view.def(symbol)) else { return reasons };
-    if def.flags.contains(DefFlags::DECORATED) {
-        reasons.push("it is decorated, so a framework may call it".into());
+    // The rest of the answer says these already.
+    let is_news =
+        |reason: &&Unnamed| symbol.def != DefId::NONE && !matches!(reason, Unnamed::UsesNotRead | Unnamed::Unfinished);
+    reasons.extend(account.unnamed.as_ref().filter(is_news).map(|reason| reason.describe(view)));
+    if !account.unread.is_empty() {
+        let paths = some(account.unread.iter().map(|&file| view.path(file)), MOST_PLACES);
+        reasons.push(format!(
+            "{} of its language skipped (see index_status): {paths}",
+            counted(account.unread.len(), "file")
+        ));
     }
-    if let Some(base) = analysis::ancestors(view, symbol).first().filter(|_| !def.kind().is_type()) {
-        reasons.push(format!("it overrides {}", Symbol::of(view, base.symbol)));
-    } else if def.flags.contains(DefFlags::OVERRIDE) {
-        reasons.push("it overrides a method outside the project, through which it may be called".into());
-    }
-    let skipped = skipped_alike(call, view, symbol.file);
-    reasons.extend(
-        (skipped > 0).then(|| format!("{} of its language skipped (see index_status)", counted(skipped, "file"))),
-    );
     reasons
-}
-
-/// The language of each file that was never read, going by its name.
-#[derive(Default)]
-struct Skipped(PerFile<&'static str>);
-
-/// How many files in the language of `own` were never read.
-fn skipped_alike(call: &Call<'_>, view: &View, own: FileId) -> usize {
-    let kept = call.project().state().get::<Mutex<Skipped>>();
-    let language_of = |file: FileId| {
-        let is_skipped = view.kind(file) == FileKind::Skipped;
-        is_skipped.then(|| Some(call.project().language(view.path(file), "")?.name))?
-    };
-    let (mut skipped, own) = (lock(&kept), view.info(own).language());
-    skipped.0.get(view, || view.files().collect(), language_of).values().filter(|&&name| Some(name) == own).count()
 }

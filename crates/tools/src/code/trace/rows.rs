@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Write;
 
-use rutter_analysis::trace::{Hit, Relation, TraceView};
+use rutter_analysis::trace::{Access, Hit, Relation, TraceView};
 use rutter_graph::{Site, View};
 use rutter_locate::Symbol;
 use rutter_model::{FileId, Kind, Outcome, Role};
@@ -26,6 +26,8 @@ pub(super) struct Row {
     symbol: Symbol,
     depth: u32,
     relation: Relation,
+    /// For a use of a field, a variable or a constant.
+    access: Option<Access>,
     /// An index into `symbols`.
     pub(super) subject: usize,
     /// The symbol one hop nearer to the subject.
@@ -47,6 +49,9 @@ pub(super) struct Row {
     /// Whether `from` says more than the heading does.
     #[serde(skip)]
     shows_from: bool,
+    /// It is possible, and further than one hop, so that it must say from where.
+    #[serde(skip)]
+    is_beyond: bool,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -111,6 +116,8 @@ impl<'a> RowMaker<'a> {
             via: hit.via.filter(|_| route.is_none()).map(|via| Symbol::of(self.view, via).qualified_name),
             depth: hit.depth,
             relation: hit.relation,
+            access: hit.access,
+            is_beyond: is_possible && hit.depth > 1,
             count: hit.count,
             is_test: hit.is_test,
             link: route.or_else(|| framework(hit.site?)).map(str::to_owned),
@@ -130,24 +137,30 @@ impl<'a> RowMaker<'a> {
 
     fn site(&self, site: Site, quotes: bool) -> SiteRow {
         let reference = self.view.reference(site);
-        let text = quotes.then(|| {
-            let mut last_read = self.last_read.borrow_mut();
-            last_read.take_if(|(file, _)| *file != site.file);
-            let (_, source) =
-                last_read.get_or_insert_with(|| (site.file, SingleLines::of(self.call, self.view, site.file)));
-            Some(around(&source.as_ref()?.line(self.call, reference.line), reference.column as usize))
-        });
         SiteRow {
             file: self.view.path(site.file).into(),
             line: reference.line,
             role: reference.role().as_str(),
             proven: matches!(self.view.outcome(site), Outcome::Resolved(..)),
-            text: text.flatten(),
+            text: quotes.then(|| self.quote(site.file, reference.line, reference.column)).flatten(),
         }
     }
 
+    pub(super) fn quote(&self, file: FileId, line: u32, column: u32) -> Option<String> {
+        let mut last_read = self.last_read.borrow_mut();
+        last_read.take_if(|(last, _)| *last != file);
+        let (_, source) = last_read.get_or_insert_with(|| (file, SingleLines::of(self.call, self.view, file)));
+        Some(around(&source.as_ref()?.line(self.call, line), column as usize))
+    }
+
+    /// What a heading ends with, where several symbols are answered.
+    pub(super) fn of_subject(&self, subject: usize) -> String {
+        if self.subjects.len() > 1 { format!(" of {}", self.subjects[subject].symbol) } else { String::new() }
+    }
+
     fn heading(&self, subject: usize, hit: &Hit, is_possible: bool) -> String {
-        let mut heading = format!("{}{}", if is_possible { "possible " } else { "" }, plural(hit.relation));
+        let mut heading =
+            format!("{}{}", if is_possible { "possible " } else { "" }, nouns(hit.relation, hit.access).1);
         if hit.relation != Relation::Step {
             if hit.via.is_some() && self.kind != TraceView::Impact && self.kind != TraceView::Tests {
                 heading += if self.route(hit).is_some() { " by request" } else { " by dispatch" };
@@ -159,10 +172,7 @@ impl<'a> RowMaker<'a> {
                 let _ = write!(heading, ", depth {}", hit.depth);
             }
         }
-        if self.subjects.len() > 1 {
-            let _ = write!(heading, " of {}", self.subjects[subject].symbol);
-        }
-        heading
+        heading + &self.of_subject(subject)
     }
 }
 
@@ -178,8 +188,10 @@ fn around(line: &str, column: usize) -> String {
 }
 
 /// The singular and the plural.
-pub(super) fn nouns(relation: Relation) -> (&'static str, &'static str) {
+pub(super) fn nouns(relation: Relation, access: Option<Access>) -> (&'static str, &'static str) {
     match relation {
+        _ if access == Some(Access::Write) => ("write", "writes"),
+        _ if access == Some(Access::Read) => ("read", "reads"),
         Relation::Callee => ("callee", "callees"),
         Relation::Implementation => ("override of a callee", "overrides of callees"),
         Relation::Caller => ("call site", "call sites"),
@@ -196,10 +208,6 @@ pub(super) fn nouns(relation: Relation) -> (&'static str, &'static str) {
         Relation::Related => ("related symbol", "related symbols"),
         Relation::Test => ("test", "tests"),
     }
-}
-
-fn plural(relation: Relation) -> &'static str {
-    nouns(relation).1
 }
 
 pub(super) fn render_all(text: &mut Text, rows: &[Row]) {
@@ -248,6 +256,8 @@ impl Row {
             symbol,
             depth,
             relation,
+            access: None,
+            is_beyond: false,
             subject,
             from,
             via,
@@ -264,7 +274,7 @@ impl Row {
 
     /// A symbol that only a request or an observed call leads to.
     pub(super) fn across(symbol: Symbol, subject: usize, depth: u32, relation: Relation, from: String) -> Self {
-        let heading = format!("{} by request or as observed", plural(relation));
+        let heading = format!("{} by request or as observed", nouns(relation, None).1);
         Self { relation, from, heading, layout: Layout::Across, ..Self::of_document(symbol, subject, depth) }
     }
 
@@ -289,13 +299,17 @@ impl Row {
         let is_value = self.site.as_ref().is_some_and(|site| site.role == Role::Value.as_str());
         let is_call_view = matches!(self.relation, Relation::Caller | Relation::Callee | Relation::Step);
         let remarks = [
-            (self.shows_from && self.layout != Layout::Outgoing && !is_quoted && self.via.is_none())
-                .then(|| format!("{} {}", if self.site.is_some() { "through" } else { "of" }, self.from)),
-            (self.relation == Relation::Step && self.site.as_ref().is_some_and(|site| !site.proven))
-                .then(|| "unproven".into()),
+            (self.shows_from
+                && self.layout != Layout::Outgoing
+                && (!is_quoted || self.is_beyond)
+                && self.via.is_none())
+            .then(|| format!("{} {}", if self.site.is_some() { "through" } else { "of" }, self.from)),
+            ((self.relation == Relation::Step || self.is_beyond && self.layout == Layout::Listed)
+                && self.site.as_ref().is_some_and(|site| !site.proven))
+            .then(|| "unproven".into()),
             self.link.clone(),
             self.via.as_ref().map(|via| format!("via {via}")),
-            (is_value && is_call_view).then(|| "as a value".into()),
+            (is_value && is_call_view && self.access.is_none()).then(|| "as a value".into()),
             (self.layout == Layout::Outgoing && self.count > 1).then(|| format!("{} sites", self.count)),
         ];
         remarks.into_iter().flatten().map(|remark| format!(" [{remark}]")).collect()
