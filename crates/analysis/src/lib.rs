@@ -38,5 +38,6 @@ pub use likelihood::Likelihood;
 pub use path::{PossiblePath, paths, possible_path};
 pub use reading::{Reading, Readings};
 pub use related::related;
+pub use set_up::is_set_up;
 pub use unlisted::{Unlisted, unlisted};
 pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};

@@ -27,7 +27,7 @@ pub(crate) fn tests_set_up_by(view: &View, symbol: DefRef) -> Vec<DefRef> {
 }
 
 /// `setUp`, `setUpClass`, `asyncTearDown`, `setup_method` and their like.
-fn is_set_up(name: &str) -> bool {
+pub fn is_set_up(name: &str) -> bool {
     let name = name.replace('_', "").to_ascii_lowercase();
     let name = name.strip_prefix("async").unwrap_or(&name);
     let extent = name.strip_prefix("setup").or_else(|| name.strip_prefix("teardown"));

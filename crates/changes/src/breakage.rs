@@ -73,7 +73,7 @@ impl<'a> Compared<'a> {
     /// All that the change leaves wrong, and then all that it leaves in doubt. Each in the order of files and lines,
     /// but that what only a name ties to the change comes last.
     pub fn problems(&self, call: &Call<'_>) -> Vec<Problem> {
-        let readings = Readings::new(|view, file| read_in_detail(call, view, file));
+        let readings = readings(call);
         let mut flagged = self.comparison.flagged(&self.changes, &self.pairs, &readings);
         flagged.extend(self.stale_imports());
         let mut problems = self.quoted(call, without_repeats(self.after, flagged));
@@ -118,6 +118,10 @@ impl<'a> Compared<'a> {
         }
         problems
     }
+}
+
+pub(crate) fn readings<'a>(call: &'a Call<'_>) -> Readings<'a> {
+    Readings::new(|view, file| read_in_detail(call, view, file))
 }
 
 fn read_in_detail(call: &Call<'_>, view: &View, file: FileId) -> Option<Reading> {

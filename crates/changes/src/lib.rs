@@ -7,7 +7,9 @@ mod breakage;
 mod commits;
 mod diff;
 mod review;
+mod seeds;
 mod sides;
+mod to_run;
 mod unchecked;
 
 pub use breakage::{Compared, Problem};
@@ -17,5 +19,7 @@ pub use review::{
     Examined, Outcome, ReportFormat, Verdict, broken_uses, examine, in_use, render_patch, require_complete,
     review_diff, subject,
 };
+pub use rutter_selection::Reach;
 pub use sides::Sides;
+pub use to_run::{CommandRow, TestRow, TestsToRun, in_folder};
 pub use unchecked::NotChecked;

@@ -1,16 +1,13 @@
-//! For each changed symbol: what depends on it, which tests reach it, and how risky that makes it.
+//! For each changed symbol: what depends on it, and how risky that makes it.
 
-use rustc_hash::FxHashSet;
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{ChangeKind, SymbolChange};
-use crate::{Impacts, is_test, is_test_entry};
+use crate::{Impacts, is_test};
 
-/// Tests usually stand a few calls further from the code than its users do.
-const LEAST_TEST_DEPTH: u32 = 3;
 /// From this many dependents on, a change is felt widely.
 const MANY: usize = 20;
 /// The edges that the walks from single symbols may look at between them. Each takes at most a quarter of what is left, so
@@ -84,47 +81,28 @@ impl<'a> Assessor<'a> {
         Self { sides, depth, steps_left: STEPS }
     }
 
-    pub fn evidence(&mut self, change: &SymbolChange, broken: usize, to_check: usize) -> Option<Evidence> {
+    pub fn evidence(
+        &mut self,
+        change: &SymbolChange,
+        broken: usize,
+        to_check: usize,
+        tested: Option<bool>,
+    ) -> Option<Evidence> {
         let (symbol, depth) = (change.new.or(change.old)?, self.depth);
         let (view, impacts) = &mut self.sides[usize::from(change.new.is_some())];
-        let found = impacts.walk(&[symbol], depth.max(LEAST_TEST_DEPTH), LEAST_STEPS.max(self.steps_left / 4));
+        let found = impacts.walk(&[symbol], depth, LEAST_STEPS.max(self.steps_left / 4));
         self.steps_left = self.steps_left.saturating_sub(found.steps);
-        let is_tested = found.reached.iter().any(|it| is_test(view, it.symbol));
-        let is_known = is_tested || found.cut_at.is_none();
         Some(Evidence {
             kind: change.kind,
             broken,
             dependents: Count {
-                least: found.reached.iter().filter(|it| it.depth <= depth && !is_test(view, it.symbol)).count(),
-                is_cut: found.cut_at.is_some_and(|hop| hop <= depth),
+                least: found.reached.iter().filter(|it| !is_test(view, it.symbol)).count(),
+                is_cut: found.cut_at.is_some(),
             },
             to_check,
             is_public: view.def(symbol).flags.is_exposed() && !is_test(view, symbol),
-            tested: (change.new.is_some() && runs(view, symbol) && is_known && view.is_complete()).then_some(is_tested),
+            tested: tested.filter(|_| change.new.is_some() && runs(view, symbol)),
         })
-    }
-
-    /// The tests that reach any of `changes`, nearest first, each with the view that it was found in.
-    ///
-    /// It is one walk from all the symbols at once, which costs no more than the graph and so is never cut.
-    pub fn tests(self, changes: &[SymbolChange]) -> Vec<(&'a View, DefRef)> {
-        let (after, mut tests) = (self.sides[1].0, Vec::new());
-        for (is_after, (view, mut impacts)) in [false, true].into_iter().zip(self.sides).rev() {
-            let changes = changes.iter().filter(|change| change.new.is_some() == is_after);
-            let seeds: Vec<DefRef> = changes.filter_map(|change| change.new.or(change.old)).collect();
-            let reached = impacts.walk(&seeds, self.depth.max(LEAST_TEST_DEPTH), usize::MAX).reached;
-            let own = seeds.iter().filter(|_| is_after).flat_map(|&seed| impacts.parts(seed)).map(|symbol| (0, symbol));
-            let all = own.chain(reached.iter().map(|it| (it.depth, it.symbol)));
-            tests.extend(all.filter(|it| is_test_entry(view, it.1)).map(|(hops, test)| (hops, view, test)));
-        }
-        tests.sort_by_key(|&(hops, ..)| hops);
-        let mut seen = FxHashSet::default();
-        let is_new = |&(view, test): &(&'a View, DefRef)| {
-            let (path, name) =
-                (view.path(test.file), test.def.get().map(|id| view.facts(test.file).qualified_name(id)));
-            after.file(path).is_some() && seen.insert((path, name))
-        };
-        tests.into_iter().map(|(_, view, test)| (view, test)).filter(is_new).collect()
     }
 }
 

@@ -3,10 +3,10 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use rutter_tools::registry;
-use rutter_workspace::{Declaration, Error, Object, Result};
+use rutter_workspace::{Declaration, Error, Forms, Object, Result};
 use serde_json::Value;
 
-use super::{forms, json_flag, last_word, root_flag, with_workspace};
+use super::{forms, json_flag, last_word, root_flag, script, with_workspace};
 
 type Declared = (&'static Declaration, &'static rutter_workspace::Command);
 
@@ -120,6 +120,10 @@ pub(super) fn run(name: &str, matches: &ArgMatches) -> Result<()> {
     arguments.extend(chosen.map(|(_, alias, _)| (alias.into(), true.into())));
     with_workspace(matches, |workspace, terminal| {
         workspace.read_paths_from_shell(tool, &mut arguments);
+        if script::is_asked_for(name, &arguments) && forms(matches) == Forms::Text {
+            let answer = workspace.call(tool.spec.name, arguments, Forms::TextAndJson, terminal)?;
+            return script::print(terminal, &answer.json.unwrap_or_default().into());
+        }
         terminal.print_answer(workspace.call(tool.spec.name, arguments, forms(matches), terminal)?)
     })
 }

@@ -15,6 +15,7 @@ mod manual;
 mod mcp;
 mod memory;
 mod review;
+mod script;
 mod serve;
 mod snapshot;
 mod terminal;

@@ -17,6 +17,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("graph", &["model"]),
     ("search", &["model", "graph"]),
     ("analysis", &["model", "syntax", "graph", "search"]),
+    ("selection", &["model", "syntax", "graph", "search", "analysis"]),
     ("cypher", &["model", "graph"]),
     ("architecture", &["model", "syntax", "graph", "search", "analysis", "secrets"]),
     ("embed", &["secrets"]),
@@ -29,8 +30,11 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("workspace", &["model", "repo", "syntax", "graph", "index", "secrets", "store"]),
     ("vectors", &["model", "repo", "graph", "search", "embed", "index", "workspace"]),
     ("locate", &["model", "repo", "graph", "search", "analysis", "workspace"]),
-    ("changes", &["model", "repo", "syntax", "graph", "analysis", "secrets", "review", "workspace", "locate"]),
     ("exchange", &["model", "graph", "analysis", "index", "secrets", "workspace"]),
+    (
+        "changes",
+        &["model", "repo", "syntax", "graph", "analysis", "selection", "secrets", "review", "workspace", "locate"],
+    ),
     ("evaluate", &["model", "repo", "graph", "workspace"]),
     (
         "tools",

@@ -94,12 +94,14 @@ fn each_view_reads_well() {
         7	return legacy()
         Symbols:
         [high] signature of method Cart.total (shop/cart.py:2): breaks 2 uses, 1 dependent, public
-        [high] renamed function fallback (shop/cart.py:11), was legacy (shop/cart.py:11): breaks 2 uses, 1 dependent, public, no test reaches it
+        [high] renamed function fallback (shop/cart.py:11), was legacy (shop/cart.py:11): breaks 2 uses, 1 dependent, public
         [high] removed function discount (shop/cart.py:8): breaks 2 uses, public
-        [low] body of method Cart.clear (shop/cart.py:5): 0 dependents, no test reaches it
+        [low] body of method Cart.clear (shop/cart.py:5): 0 dependents
         [low] added function fresh (shop/cart.py:8): 0 dependents, no test reaches it
         Tests to run:
-        tests/test_pay.py: test_pay
+        tests/test_pay.py: test_pay (through pay)
+        Commands:
+        python -m pytest tests/test_pay.py
         Files:
         added NOTES.txt (+1 -0; untracked)
         modified shop/cart.py (+5 -5; unstaged)

@@ -44,6 +44,7 @@ mod review;
 mod roots;
 mod scip;
 mod search;
+mod selection;
 mod server;
 mod settings;
 mod shapes;

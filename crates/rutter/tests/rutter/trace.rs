@@ -339,13 +339,9 @@ fn tests_are_entry_points_and_not_helpers() {
     check(
         json!({"symbol": "pay", "view": "tests"}),
         expect![[r#"
-            function pay (shop/checkout.py:3): 2 tests within 3 hops
-            # tests
-            tests/test_shop.py
-            10	test_pay
-            # tests, depth 3
-            tests/test_shop.py
-            7	test_checkout [through helper]
+            function pay (shop/checkout.py:3): 2 tests
+            tests/test_shop.py: test_pay (uses pay); test_checkout (through helper)
+            $ python -m pytest tests/test_shop.py::test_checkout tests/test_shop.py::test_pay
         "#]],
     );
 }

@@ -4,11 +4,11 @@ mod across;
 mod risk;
 mod rows;
 mod to_check;
+mod to_run;
 
-use rustc_hash::FxHashMap;
-use rutter_changes::{Diff, NotChecked, Problem, Sides};
+use rutter_changes::{CommandRow, Diff, NotChecked, Problem, Sides, TestRow, TestsToRun};
 use rutter_graph::View;
-use rutter_locate::{PathFilter, Symbol};
+use rutter_locate::PathFilter;
 use rutter_model::{DefId, DefRef};
 use rutter_repo::Span;
 use rutter_workspace::text::{Text, counted, say, with_previous};
@@ -21,6 +21,9 @@ use self::rows::{Companion, EdgeRow, FileRow, HunkRow, Row};
 use super::architecture::System;
 use crate::knowledge::InForce;
 use crate::memory::NotesBeside;
+
+/// So many changed symbols come before the tests, and the others after them.
+const FIRST_SYMBOLS: usize = 25;
 
 pub(crate) struct Changes;
 
@@ -52,6 +55,14 @@ enum ChangesView {
     Status,
     Hunks,
     Graph,
+    Tests,
+}
+
+impl ChangesView {
+    /// Whether it needs the graph on both sides.
+    fn compares(self) -> bool {
+        matches!(self, Self::Impact | Self::Graph | Self::Tests)
+    }
 }
 
 /// `hunks` and `edges` hold one page. The other lists are whole, however much of them the text shows.
@@ -70,7 +81,12 @@ pub(crate) struct Output {
     broken: Vec<Problem>,
     /// Lines that depend on what changed, and cannot be judged.
     to_check: Vec<Problem>,
-    tests: Vec<Symbol>,
+    /// The tests that could run what changed, the nearest first.
+    tests: Vec<TestRow>,
+    /// What runs them.
+    commands: Vec<CommandRow>,
+    /// The files among them whose runner is not known.
+    without_command: Vec<String>,
     /// Those who reach a changed symbol by a request, or were observed to call it.
     clients: Vec<across::Client>,
     /// Unchanged files that usually change with these.
@@ -91,7 +107,7 @@ impl Merge for Output {
     fn merge(parts: Parts<'_, Self>) -> Self {
         merge_fields!(parts, {
             view: shared, since: shared, summary: summary, files: list, not_checked: list, symbols: list,
-            broken: list, to_check: list, tests: list, clients: list, companions: list, hunks: list, edges: list, notes: nested,
+            broken: list, to_check: list, tests: list, commands: list, without_command: list, clients: list, companions: list, hunks: list, edges: list, notes: nested,
             in_force: nested, page: nested, shown: text_only,
         })
     }
@@ -121,7 +137,7 @@ impl Tool for Changes {
             "Check a change",
             "Call it after editing and before tests or a commit, in place of git diff. Views: impact (changed symbols \
              by risk, uses that are now broken or to check, tests to run), status (files), hunks (the \
-             diff), graph (symbols and edges added and removed).",
+             diff), graph (symbols and edges added and removed), tests (only the commands that run them).",
         )
     };
 
@@ -149,7 +165,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let view = at_end.as_ref().unwrap_or(view);
     // The whole change is compared, so that a move out of `path` is no removal.
     let compare = || Sides::of(call, view, diff.files.iter().filter(|file| file.has_text()));
-    let sides = matches!(args.view, ChangesView::Impact | ChangesView::Graph).then(compare).transpose()?;
+    let sides = args.view.compares().then(compare).transpose()?;
     let after = sides.as_ref().map_or(view, |sides| &sides.after);
     let filter = PathFilter::new(call, after, args.path.as_deref())
         .or_else(|_| PathFilter::new(call, &compare()?.before, args.path.as_deref()))?;
@@ -167,7 +183,10 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let not_checked = uncompared.chain(unlisted).collect();
     let mut output = Output { view: args.view, since: diff.since.clone(), files, not_checked, ..Output::default() };
     let doubts: Vec<Row> = output.doubts().cloned().map(Row::NotChecked).collect();
+    let has_tests = matches!(args.view, ChangesView::Impact | ChangesView::Tests);
+    let to_run = compared.as_ref().filter(|_| has_tests).map(|it| TestsToRun::of_change(call, it)).unwrap_or_default();
     let rows = match (args.view, &compared) {
+        (ChangesView::Tests, _) => to_run::commands(&to_run),
         (ChangesView::Hunks, _) => {
             let hunks = diff.files.iter().flat_map(|file| HunkRow::all(call, file)).map(Row::Hunk);
             let unshown = diff.files.iter().filter(|file| !file.has_text()).map(FileRow::of).map(Row::File);
@@ -181,7 +200,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         }
         (ChangesView::Impact, Some(compared)) => {
             let problems = compared.problems(call);
-            (output.symbols, output.tests) = risk::assess(compared, &problems, args.depth);
+            output.symbols = risk::assess(compared, &problems, &to_run, args.depth);
             (output.broken, output.to_check) = problems.into_iter().partition(Problem::is_broken);
             let system = System::for_crossing(call, after)?;
             output.broken.extend(across::unserved_requests(call, &system, compared, &filter));
@@ -191,11 +210,12 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
                 .filter(|companion| filter.matches(&companion.with))
                 .map(Companion::from)
                 .collect();
-            output.impact_rows()
+            output.impact_rows(&to_run)
         }
     };
     let rows = [doubts, rows].concat();
-    output.summary = output.summarise(args.base.as_deref(), span, after.is_complete(), diff.is_sparse);
+    output.summary = output.summarise(args.base.as_deref(), span, after.is_complete(), diff.is_sparse, &to_run);
+    (output.tests, output.commands, output.without_command) = (to_run.tests, to_run.commands, to_run.without_command);
 
     let mut budget = call.budget();
     budget.spend(|text| say!(text, "{}", output.summary));
@@ -223,7 +243,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
 
 /// `view` as it was at the end of `span`: all of it where users are sought, and else the files of `diff`.
 fn view_at_end(call: &Call<'_>, view: &View, span: Span, diff: &Diff, wanted: ChangesView) -> Result<View> {
-    if matches!(wanted, ChangesView::Impact | ChangesView::Graph) {
+    if wanted.compares() {
         let since = Diff::of(call, call.project().root().changes_after(span)?)?;
         return Ok(Sides::of(call, view, since.files.iter().filter(|file| file.has_text()))?.before);
     }
@@ -238,26 +258,31 @@ impl Output {
         self.not_checked.iter().filter(|it| it.why.is_source)
     }
 
-    fn impact_rows(&self) -> Vec<Row> {
-        let (mut tests, mut places): (Vec<Vec<Symbol>>, _) = (Vec::new(), FxHashMap::default());
-        for test in &self.tests {
-            let at = *places.entry(&test.file).or_insert(tests.len());
-            tests.resize_with(tests.len().max(at + 1), Vec::new);
-            tests[at].push(test.clone());
-        }
+    fn impact_rows(&self, to_run: &TestsToRun) -> Vec<Row> {
+        let (first_tests, more_tests) = to_run::rows(to_run);
         let mut rows: Vec<Row> = self.broken.iter().cloned().map(Row::Broken).collect();
         let (first_to_check, more_to_check) = to_check::rows(&self.to_check);
         rows.extend(first_to_check);
-        rows.extend(self.symbols.iter().cloned().map(Row::Symbol));
+        let mut symbols = self.symbols.iter().cloned().map(Row::Symbol);
+        rows.extend(symbols.by_ref().take(FIRST_SYMBOLS));
         rows.extend(self.clients.iter().cloned().map(Row::Client));
         rows.extend(self.companions.iter().cloned().map(Row::Companion));
-        rows.extend(tests.into_iter().map(Row::Tests));
+        rows.extend(first_tests);
+        rows.extend(symbols);
         rows.extend(self.files.iter().cloned().map(Row::File));
         rows.extend(more_to_check);
+        rows.extend(more_tests);
         rows
     }
 
-    fn summarise(&self, base: Option<&str>, span: Option<Span>, is_complete: bool, is_sparse: bool) -> String {
+    fn summarise(
+        &self,
+        base: Option<&str>,
+        span: Option<Span>,
+        is_complete: bool,
+        is_sparse: bool,
+        to_run: &TestsToRun,
+    ) -> String {
         let since = match (base, &self.since) {
             (_, since) if let Some(span) = span => {
                 format!("from {:.8} to {:.8}", since.as_deref().unwrap_or("nothing"), span.to())
@@ -291,8 +316,9 @@ impl Output {
             ChangesView::Status | ChangesView::Hunks => format!("{files}.{doubt}"),
             ChangesView::Graph => format!("{files}: {symbols}.{doubt}"),
             ChangesView::Impact => {
-                format!("{files}: {symbols}, {broken}, {} to run.{doubt}", counted(self.tests.len(), "test"))
+                format!("{files}: {symbols}, {broken}, {}.{doubt}", to_run::count(to_run))
             }
+            ChangesView::Tests => format!("{files}: {}.{doubt}", to_run::count(to_run)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A changed symbol as results give it, with its risk and the reason for that.
 
 use rutter_analysis::{Assessor, ChangeKind, Count, Evidence, Risk, SymbolChange};
-use rutter_changes::{Compared, Problem};
+use rutter_changes::{Compared, Problem, Reach, TestsToRun};
 use rutter_locate::Symbol;
 use rutter_workspace::text::counted;
 use schemars::JsonSchema;
@@ -22,7 +22,7 @@ pub(super) struct ChangedSymbol {
     /// Present, and true, if there may be more dependents than were counted.
     #[serde(rename = "dependentsAtLeast")]
     is_count_cut: Option<bool>,
-    /// Whether a test reaches it by proven edges. Absent for what is not code that runs, and where that is not known.
+    /// Whether a test could run it. Absent for what is not code that runs, and where that is not known.
     pub(super) tested: Option<bool>,
 }
 
@@ -46,28 +46,38 @@ impl ChangedSymbol {
     }
 }
 
-/// The changed symbols, riskiest first, and the tests that reach them, nearest first.
-pub(super) fn assess(compared: &Compared<'_>, problems: &[Problem], depth: u32) -> (Vec<ChangedSymbol>, Vec<Symbol>) {
+/// The changed symbols, riskiest first.
+pub(super) fn assess(
+    compared: &Compared<'_>,
+    problems: &[Problem],
+    to_run: &TestsToRun,
+    depth: u32,
+) -> Vec<ChangedSymbol> {
     let mut flagged = vec![(0, 0); compared.changes.len()];
     for (problem, cause) in problems.iter().filter_map(|problem| Some((problem, problem.cause?))) {
         let (broken, to_check) = &mut flagged[cause];
         *(if problem.is_broken() { broken } else { to_check }) += 1;
     }
     let mut assessor = Assessor::new(compared.before, compared.after, depth);
-    let assessed = |(change, (broken, to_check))| {
-        let (row, evidence) = (ChangedSymbol::of(compared, change)?, assessor.evidence(change, broken, to_check)?);
+    let assessed = |(index, (change, (broken, to_check)))| {
+        let tested =
+            Some(to_run.reach(index)).filter(|&reach| reach != Reach::InDoubt).map(|reach| reach == Reach::Tested);
+        let (row, evidence) =
+            (ChangedSymbol::of(compared, change)?, assessor.evidence(change, broken, to_check, tested)?);
+        let runs = |new| compared.after.def(new).kind().is_callable() && !rutter_analysis::is_test(compared.after, new);
+        let is_unknown = tested.is_none() && !to_run.is_most() && change.new.is_some_and(runs);
         Some(ChangedSymbol {
             risk: Some(evidence.risk()),
-            reason: Some(reason(&evidence)),
+            reason: Some(reason(&evidence) + if is_unknown { ", no test is known to run it" } else { "" }),
             dependents: Some(evidence.dependents.least),
             is_count_cut: evidence.dependents.is_cut.then_some(true),
             tested: evidence.tested,
             ..row
         })
     };
-    let mut symbols: Vec<_> = compared.changes.iter().zip(flagged).filter_map(assessed).collect();
+    let mut symbols: Vec<_> = compared.changes.iter().zip(flagged).enumerate().filter_map(assessed).collect();
     symbols.sort_by_key(|row| std::cmp::Reverse((row.risk, row.dependents)));
-    (symbols, assessor.tests(&compared.changes).into_iter().map(|(view, test)| Symbol::of(view, test)).collect())
+    symbols
 }
 
 fn reason(evidence: &Evidence) -> String {

@@ -8,7 +8,7 @@ use rutter_model::Role;
 use rutter_repo::Hunk;
 use rutter_workspace::Call;
 use rutter_workspace::guard::masking;
-use rutter_workspace::text::{Text, say, shorten, some};
+use rutter_workspace::text::{Text, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -18,7 +18,6 @@ use super::to_check::ToCheckForm;
 const CONTEXT_LINES: u32 = 3;
 /// A longer hunk is cut into rows of this many lines, so that a page can end inside it.
 const LINES_A_ROW: usize = 40;
-const TESTS_NAMED_A_FILE: usize = 6;
 const LONGEST_DIFF_LINE: usize = 600;
 
 #[derive(Clone)]
@@ -28,7 +27,8 @@ pub(super) enum Row {
     /// One line, which is quoted, or the lines of one file that have one reason.
     ToCheck(Vec<Problem>, ToCheckForm),
     Symbol(ChangedSymbol),
-    Tests(Vec<Symbol>),
+    /// A line about tests, under its heading.
+    Line(&'static str, String),
     Client(super::across::Client),
     Companion(Companion),
     File(FileRow),
@@ -149,7 +149,7 @@ impl Row {
             Self::ToCheck(_, form) => form.heading().into(),
             Self::Symbol(_) => "Symbols:".into(),
             Self::Client(_) => "Reached by request or as observed:".into(),
-            Self::Tests(_) => "Tests to run:".into(),
+            Self::Line(heading, _) => (*heading).into(),
             Self::Companion(_) => "Usually changed too, but not now:".into(),
             Self::File(_) => "Files:".into(),
             Self::Hunk(hunk) => format!("File {}:", hunk.file),
@@ -181,7 +181,7 @@ impl Row {
                 say!(text, "{risk}{change} {} {symbol}{was}{reason}", symbol.kind);
             }
             Self::Client(client) => say!(text, "{client}"),
-            Self::Tests(tests) => render_tests(text, tests),
+            Self::Line(_, line) => say!(text, "{line}"),
             Self::Companion(Companion { file, with, together, of }) => {
                 say!(text, "{file}: in {together} of the last {of} commits of {with}")
             }
@@ -204,11 +204,4 @@ impl Row {
             }
         }
     }
-}
-
-fn render_tests(text: &mut Text, tests: &[Symbol]) {
-    let Some(first) = tests.first() else { return };
-    let named: Vec<_> =
-        tests.iter().filter(|test| test.kind != Symbol::FILE).map(|test| test.qualified_name.as_str()).collect();
-    say!(text, "{}{}{}", first.file, if named.is_empty() { "" } else { ": " }, some(&named, TESTS_NAMED_A_FILE));
 }

@@ -8,6 +8,7 @@ mod mentions;
 mod related;
 mod remarks;
 mod rows;
+mod to_run;
 mod unparsed;
 
 use rustc_hash::FxHashSet;
@@ -51,7 +52,7 @@ pub(crate) struct Args {
     view: TraceView,
     /// For view=path: where the chain of calls ends.
     to: Option<String>,
-    /// Hops to follow. Default 1; impact and tests 3; hierarchy and path any.
+    /// Hops to follow. Default 1; impact 3; hierarchy, path and tests any.
     #[schemars(range(min = 1))]
     depth: Option<u32>,
     /// Only results in these folders or globs, and not in those after a `!`.
@@ -92,6 +93,10 @@ pub(crate) struct Output {
     /// For view=history, newest first.
     commits: Vec<CommitRow>,
     origin: Option<Origin>,
+    /// For view=tests, on the first page: what runs them.
+    commands: Vec<rutter_changes::CommandRow>,
+    #[serde(skip)]
+    test_lines: Vec<String>,
     #[serde(flatten)]
     page: Page,
     #[serde(flatten)]
@@ -119,6 +124,7 @@ impl Merge for Output {
             symbols_before += output.symbols.len();
         }
         merge_fields!(parts, {
+            commands: list, test_lines: text_only,
             view: shared, symbols: list, ambiguous: any, results: list, possible: list, possible_total: sum,
             commits: list, origin: first_present, page: nested, notes: nested, paged: text_only,
             mentions: list, mentions_total: sum,
@@ -177,7 +183,7 @@ impl Tool for Trace {
              or deleting code: it tells namesakes apart, follows aliases and overrides, and lists unproven sites apart \
              as possible. Views: callers, callees, both, references (every use and import), impact (what a change \
              reaches), hierarchy (supertypes, subtypes, overrides), path (calls from symbol to `to`), deps (a file's \
-             dependencies both ways), related (also specs and decisions), tests (those that reach it), history (the \
+             dependencies both ways), related (also specs and decisions), tests (all that could run it), history (the \
              commits that changed it, and the places that the first one touched).",
         )
     };
@@ -205,6 +211,10 @@ impl Tool for Trace {
             return output.page.render(text);
         }
         output.symbols.iter().for_each(|subject| subject.render(text));
+        if output.view == TraceView::Tests {
+            output.test_lines.iter().for_each(|line| say!(text, "{line}"));
+            return output.page.render(text);
+        }
         output.notes.render(text);
         match output.paged {
             Paged::Proven => rows::render_all(text, &output.results),
@@ -236,6 +246,9 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     }
     if symbols.len() > MOST_ANSWERED_APART {
         return Ok(list_namesakes(call, view, args, &symbols));
+    }
+    if args.view == TraceView::Tests {
+        return Ok(to_run::trace(call, view, args, &symbols, &filter));
     }
     let across = Across::open(call, view, args.to.as_deref())?;
     let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose();

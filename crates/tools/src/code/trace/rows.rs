@@ -40,6 +40,8 @@ pub(super) struct Row {
     is_test: bool,
     /// The request or the framework that joins it to `from`, or how often the call was observed.
     link: Option<String>,
+    /// For a test, how it could come to run the subject.
+    reason: Option<String>,
     /// Present if it lies in another root.
     root: Option<String>,
     #[serde(skip)]
@@ -121,6 +123,7 @@ impl<'a> RowMaker<'a> {
             count: hit.count,
             is_test: hit.is_test,
             link: route.or_else(|| framework(hit.site?)).map(str::to_owned),
+            reason: None,
             root: None,
             symbol,
             subject,
@@ -268,6 +271,7 @@ impl Row {
             layout,
             shows_from,
             link,
+            reason: None,
             root,
         }
     }
@@ -276,6 +280,12 @@ impl Row {
     pub(super) fn across(symbol: Symbol, subject: usize, depth: u32, relation: Relation, from: String) -> Self {
         let heading = format!("{} by request or as observed", nouns(relation, None).1);
         Self { relation, from, heading, layout: Layout::Across, ..Self::of_document(symbol, subject, depth) }
+    }
+
+    pub(super) fn of_test(test: &rutter_changes::TestRow, subject: usize) -> Self {
+        let (from, reason) = (test.way.from.clone(), Some(test.reason.clone()));
+        let row = Self::of_document(test.symbol.clone(), subject, test.way.hops);
+        Self { relation: Relation::Test, is_test: true, from, reason, ..row }
     }
 
     pub(super) fn over(self, link: Option<String>, root: Option<String>) -> Self {
