@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use rutter_model::{DefFlags, DefId, DefRef, FileId, Key, Lookup, Name, Outcome, RefId, Relation};
+use rutter_model::{Def, DefFlags, DefId, DefRef, FileId, Key, Kind, Lookup, Name, Outcome, RefId, Relation};
 
 use crate::View;
 use crate::inverse::{Inverse, def_key, folded_key, key_def, provider_key};
@@ -25,6 +25,15 @@ impl From<Item> for Site {
 
 fn keys_in(file: FileId) -> RangeInclusive<u64> {
     def_key(DefRef { file, def: DefId(0) })..=def_key(DefRef { file, def: DefId::NONE })
+}
+
+/// Nothing outside a function names what that defines, but an object that it makes carries its methods out.
+fn is_found_by_name(def: Def) -> bool {
+    // An override is reached through its base.
+    let is_carried_out = matches!(def.kind(), Kind::Method | Kind::Property)
+        && !def.flags.intersects(DefFlags::OVERRIDE | DefFlags::STRUCTURAL)
+        && !def.is_derived();
+    !def.flags.contains(DefFlags::LOCAL) || is_carried_out
 }
 
 impl View {
@@ -96,7 +105,7 @@ impl View {
 
     /// Those that were narrowed down to a few come before those that only have its name.
     pub fn each_possible_reference(&self, target: DefRef) -> impl Iterator<Item = Site> {
-        let is_named = target.def != DefId::NONE && !self.def(target).flags.contains(DefFlags::LOCAL);
+        let is_named = target.def != DefId::NONE && is_found_by_name(self.def(target));
         let by_name = is_named.then_some(target).into_iter().flat_map(move |target| {
             let family = self.facts(target.file).family();
             self.each_unresolved(self.name(target)).filter(move |&site| self.may_mean(site, family))
@@ -123,8 +132,7 @@ impl View {
                 let facts = self.facts(site.file);
                 let mut namesakes = self.definitions(facts.str(facts.reference(site.reference).name));
                 namesakes.retain(|&symbol| {
-                    !self.def(symbol).flags.contains(DefFlags::LOCAL)
-                        && self.may_mean(site, self.facts(symbol.file).family())
+                    is_found_by_name(self.def(symbol)) && self.may_mean(site, self.facts(symbol.file).family())
                 });
                 namesakes
             }

@@ -11,9 +11,10 @@ pub enum Outcome {
     Resolved(DefRef, Evidence),
     /// Proven to mean something of a library's or the language's. Its path is [`PathId::NONE`] where it has none.
     External(PathId),
-    /// Proven to mean a local variable, a parameter or a type parameter.
+    /// Proven to mean a local variable, a parameter or a type parameter. Also an implicit use that leads nowhere.
     Local,
-    /// Proven to mean one of these, such as the methods of a union's members.
+    /// Of the project's definitions it can mean only these, such as the methods of a union's members, or the one
+    /// override of a library's method.
     OneOf(Box<[DefRef]>),
     /// Nothing is proven. Every definition of that name in the same language family is a candidate.
     Unknown,

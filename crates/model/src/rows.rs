@@ -116,6 +116,8 @@ flags! {
         const READONLY = 1 << 15;
         /// A field that whoever builds its type may leave out, since it is optional or has a default.
         const OPTIONAL = 1 << 16;
+        /// A member of an interface that any value with the right members meets, whether or not it says so.
+        const STRUCTURAL = 1 << 17;
     }
 }
 
@@ -273,23 +275,25 @@ pub struct Ref {
     pub column: u32,
     /// The framework whose rule says what it means, if any.
     pub framework: Str,
-    /// A [`Role`], and [`Ref::WRITE`].
+    /// A [`Role`], [`Ref::WRITE`] and [`Ref::IMPLICIT`].
     pub(crate) role: u32,
 }
 
 impl Ref {
     const WRITE: u32 = 1 << 3;
+    const IMPLICIT: u32 = 1 << 4;
+    const FLAGS: u32 = Self::WRITE | Self::IMPLICIT;
 
     pub fn new(role: Role, name: Str, expr: ExprId) -> Self {
         Self { name, expr, within: DefId::NONE, line: 0, column: 0, framework: Str::NONE, role: role as u32 }
     }
 
     pub fn role(&self) -> Role {
-        Role::from_byte((self.role & !Self::WRITE) as u8)
+        Role::from_byte((self.role & !Self::FLAGS) as u8)
     }
 
     pub fn set_role(&mut self, role: Role) {
-        self.role = self.role & Self::WRITE | role as u32;
+        self.role = self.role & Self::FLAGS | role as u32;
     }
 
     /// Whether what it names is assigned here.
@@ -299,6 +303,15 @@ impl Ref {
 
     pub fn set_write(&mut self) {
         self.role |= Self::WRITE;
+    }
+
+    /// Whether no token spells its name, as none spells the method behind an operator.
+    pub fn is_implicit(&self) -> bool {
+        self.role & Self::IMPLICIT != 0
+    }
+
+    pub fn set_implicit(&mut self) {
+        self.role |= Self::IMPLICIT;
     }
 }
 

@@ -34,6 +34,16 @@ pub(crate) fn open_method(family: &str, name: &str) -> Key {
     key("open method", &[family, name])
 }
 
+/// Files with a type that names a supertype called `name`.
+pub(crate) fn heir(family: &str, name: &str) -> Key {
+    key("heir", &[family, name])
+}
+
+/// Files with a method called `name`, which is one of the language's `contract_methods`.
+pub(crate) fn contract_method(family: &str, name: &str) -> Key {
+    key("contract method", &[family, name])
+}
+
 pub(crate) fn asked_providers(key: Key) -> Lookup {
     Lookup(key.0 as u32)
 }
@@ -70,6 +80,7 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
         keys.extend(
             extended_names(facts, scope).map(|name| extension(family, rules.traits().extensions_within(path), name)),
         );
+        keys.extend(inherited_names(facts, scope).map(|name| heir(family, name)));
     }
     for binding in facts.bindings() {
         let (scope, name) = (facts.scope(binding.scope), facts.str(binding.name));
@@ -78,6 +89,11 @@ pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
         }
         if binding.flags.contains(BindingFlags::GLOBAL) {
             keys.push(Key::global(name));
+        }
+        if matches!(scope.kind(), ScopeKind::Type | ScopeKind::Extension)
+            && rules.traits().contract_methods.contains(&name)
+        {
+            keys.push(contract_method(family, name));
         }
         if is_open_method(facts, binding) {
             keys.push(open_method(family, name));
@@ -135,6 +151,15 @@ pub(crate) fn extended_names<'a>(facts: Facts<'a>, scope: Scope) -> impl Iterato
         }
         _ => "",
     };
+    through_aliases(facts, written)
+}
+
+/// The same for the supertypes that `scope` names.
+pub(crate) fn inherited_names<'a>(facts: Facts<'a>, scope: Scope) -> impl Iterator<Item = &'a str> + use<'a> {
+    facts.list(scope.supers).iter().flat_map(move |ty| through_aliases(facts, head(facts, ty)))
+}
+
+fn through_aliases<'a>(facts: Facts<'a>, written: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
     let aliased = move |&name: &&str| {
         let is_alias = |binding: &Binding| match facts.defs().get(binding.def.index()) {
             Some(def) => def.kind() == Kind::TypeAlias,

@@ -83,6 +83,13 @@ pub(crate) struct Traits {
     pub(crate) wrappers: &'static [&'static str],
     /// The paths of the functions that give the module which their first argument names.
     pub(crate) importers: &'static [&'static str],
+    /// For the method behind a piece of syntax, the one that serves where a type lacks it.
+    pub(crate) fallbacks: &'static [(&'static str, &'static str)],
+    /// A library's generic type may hand the use of a member on to its argument, as it always may where it is `dynamic`.
+    pub(crate) forwards_members: bool,
+    /// The paths of the standard types that one of the project's may be without saying so, and their methods.
+    pub(crate) contracts: &'static [&'static str],
+    pub(crate) contract_methods: &'static [&'static str],
 }
 
 impl Traits {
@@ -124,6 +131,10 @@ impl Traits {
         default_exports: &[],
         wrappers: &[],
         importers: &[],
+        fallbacks: &[],
+        forwards_members: false,
+        contracts: &[],
+        contract_methods: &[],
     };
 
     /// What the file at `path` has in common with all that may extend its types.
@@ -173,6 +184,11 @@ pub(crate) trait Rules: Sync {
         None
     }
 
+    /// Whether the project may give the method `name` to a library's type of which only the name is known.
+    fn may_extend_foreign<'a>(&self, _engine: &mut Engine<'a>, _name: Name<'a>) -> bool {
+        false
+    }
+
     /// Whether code in `from` can call an extension function as a method.
     fn sees_extension<'a>(&self, _engine: &mut Engine<'a>, _from: File<'a>, _function: Bound<'a>) -> bool {
         true
@@ -181,6 +197,11 @@ pub(crate) trait Rules: Sync {
     /// A name that neither a scope nor the prelude has.
     fn unbound<'a>(&self, engine: &mut Engine<'a>, _from: Place<'a>, name: Name<'a>, _want: Want) -> Meaning<'a> {
         engine.external(name)
+    }
+
+    /// Whether no other file can reach a name that `file` does not export.
+    fn hides_unexported<'a>(&self, _engine: &mut Engine<'a>, _file: File<'a>) -> bool {
+        false
     }
 
     /// A bound name or a specifier as a qualified path spells it.

@@ -15,6 +15,12 @@ use crate::keys;
 /// The question "which extensions and partial types have you?"
 pub(crate) const EXTENSIONS: &str = "<extensions>";
 
+/// The question "which of your types have supertypes, and which?"
+pub(crate) const HEIRS: &str = "<heirs>";
+
+/// A use of a variable goes by this many of the bindings before it, so that thousands do not cost the square.
+pub(crate) const BINDINGS_IN_REACH: usize = 128;
+
 /// The lookups that may have a new answer when the file at `path` goes from `old` to `new`, sorted.
 pub fn changed(path: &str, old: Option<Facts<'_>>, new: Option<Facts<'_>>) -> Vec<Lookup> {
     let [old, new] = [old, new].map(|facts| facts.map(|facts| answers(path, facts)).unwrap_or_default());
@@ -76,6 +82,9 @@ fn answers(path: &str, facts: Facts<'_>) -> FxHashMap<Lookup, u64> {
         about(signature_name(facts, id), digest.signature(id));
         for name in keys::extended_names(facts, scope) {
             about(Name::new(EXTENSIONS).hash, mix((name, digest.signature(id))));
+        }
+        for name in keys::inherited_names(facts, scope) {
+            about(Name::new(HEIRS).hash, mix((name, digest.signature(id))));
         }
     }
     answers
@@ -166,9 +175,15 @@ impl<'a> Digest<'a> {
     /// An offset matters only by which bindings of the name, and which wildcards, it falls before, in or after.
     fn position(&self, name: Str, scope: ScopeId, at: u32) -> u64 {
         let bindings = self.facts.bindings_named(name);
-        let in_reach = |scope| in_scope(bindings, scope).iter().chain(in_scope(self.wildcards, scope));
-        let visible = self.facts.scope_chain(scope).flat_map(in_reach);
-        visible.fold(0, |so_far, binding| mix((so_far, binding.from <= at, at < binding.until, 1)))
+        let mut hash = 0;
+        for scope in self.facts.scope_chain(scope) {
+            let own = in_scope(bindings, scope);
+            let before = own.partition_point(|binding| binding.from <= at);
+            let near = own.slice(before.saturating_sub(BINDINGS_IN_REACH)..before);
+            let visible = near.iter().chain(in_scope(self.wildcards, scope));
+            hash = visible.fold(mix((hash, before)), |so_far, it| mix((so_far, it.from <= at, at < it.until, 1)));
+        }
+        hash
     }
 
     fn operands(&self, expr: Expr) -> u64 {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::crowds::MAX_OVERLOADS;
 use crate::rules::Overloading;
+use crate::surface::BINDINGS_IN_REACH;
 use crate::ty::{Env, File, Meaning, Overload, Place, Qualified, Symbol, Target, Ty, Want};
 
 /// The offset from which a scope is seen once all its code has run.
@@ -81,7 +82,12 @@ impl<'a> Engine<'a> {
         want: Want,
         keep: impl Fn(Binding) -> bool,
     ) -> Option<Meaning<'a>> {
-        let candidates = rows.iter().rev().filter(|row| row.from <= at && keep(*row));
+        let before = rows.slice(..rows.partition_point(|row| row.from <= at));
+        // Overloads all hold, and are limited in another way.
+        let is_cut = before.len() > BINDINGS_IN_REACH
+            && !before.last().is_some_and(|row| Bound::new(place.file, row).is_function());
+        let near = if is_cut { before.slice(before.len() - BINDINGS_IN_REACH..) } else { before };
+        let candidates = near.iter().rev().filter(|row| keep(*row));
         let candidates = candidates.map(|row| Bound::new(place.file, row));
         let (mut found, mut sure) = (Bounds::new(), None::<Bound<'a>>);
         for bound in candidates.filter(|&bound| self.serves(bound, want)) {
@@ -98,11 +104,15 @@ impl<'a> Engine<'a> {
             }
             found.push(bound);
         }
+        if is_cut && sure.is_none_or(|sure| sure.row.from == near.at(0).from) {
+            let symbol = found.first().and_then(|bound| bound.symbol());
+            let unnamed = Meaning::new(Ty::Unknown, if found.is_empty() { Target::Unknown } else { Target::Local });
+            return Some(symbol.map_or(unnamed, |symbol| self.naming(Ty::Unknown, symbol, Evidence::Scope)));
+        }
         found.reverse();
         let meaning = self.meaning_of(&mut found, want, None)?;
         // An assignment that cannot be followed still obeys the variable's declared type.
-        let declared =
-            rows.iter().find(|row| row.from <= at && at < row.until && row.flags.contains(BindingFlags::DECLARED));
+        let declared = near.iter().find(|row| at < row.until && row.flags.contains(BindingFlags::DECLARED));
         Some(match declared {
             Some(row)
                 if matches!(meaning.ty, Ty::Unknown | Ty::Never)

@@ -16,7 +16,9 @@ impl<'a> Engine<'a> {
             return self.argument_type(closure, index);
         }
         let expected = self.expected_of(closure);
-        let Some(function) = self.as_function(expected) else { return self.undescribed_parameter(closure) };
+        let Some(function) = self.as_function(expected) else {
+            return self.passed_by_callers(closure, index).unwrap_or_else(|| self.undescribed_parameter(closure));
+        };
         if index == Param::RECEIVER_INDEX as usize {
             let receiver = self.declared_receiver(function.place);
             return receiver.map_or(Ty::Never, |ty| self.substitute(ty, function.env));

@@ -95,6 +95,8 @@ impl<'a> Engine<'a> {
             Ty::Instance(place, _) if place.file.is_prelude() => {
                 !self.traits.dynamic || place.name().text != self.traits.top
             }
+            // A derived `Deref` or a macro's `impl` may lead to a method of the project's.
+            Ty::Instance(..) if self.traits.blanket_members && !matches!(base, Ty::Type(_)) => false,
             Ty::Instance(..) if !self.traits.dynamic => {
                 let lineage = self.lineage(instance);
                 lineage.iter().any(|ty| ty.is_library()) && !lineage.contains(&Ty::Unknown)

@@ -11,6 +11,9 @@ use crate::ty::{File, Meaning, Place, Ty, Want};
 const MAX_DEPTH: u32 = 256;
 const MAX_STEPS: u32 = 20_000;
 
+/// An answer that had less depth than this left may have failed for that alone, and serves only one reference.
+const AMPLE_DEPTH: u32 = 32;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Question<'a> {
     Expr(File<'a>, ExprId, Want),
@@ -80,6 +83,9 @@ impl<'a> Engine<'a> {
         (self.opened, self.depth, self.steps) = (number.saturating_add(1), self.depth + 1, self.steps + 1);
         let answer = stacker::maybe_grow(256 << 10, 4 << 20, || work(self));
         self.depth -= 1;
+        if self.depth + AMPLE_DEPTH >= MAX_DEPTH {
+            self.cramped.push(question);
+        }
         let voids_fruitless = if self.cycle >= number {
             self.memo.insert(question, Memo::Done(answer));
             self.cycle = u32::MAX;

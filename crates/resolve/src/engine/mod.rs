@@ -4,15 +4,18 @@
 
 mod barrels;
 mod bindings;
+mod callers;
 mod calls;
 mod closures;
 mod crowds;
 mod derived;
+mod doubts;
 mod elements;
 mod evaluate;
 mod generics;
 mod guesses;
 mod hierarchy;
+mod implicit;
 mod inquiry;
 mod labels;
 mod libraries;
@@ -39,7 +42,7 @@ use memo::{Answer, Memo, Question};
 pub(crate) use overloads::Fit;
 use qualified::Paths;
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Rows, Scope};
+use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Ref, Rows, Scope};
 pub(crate) use shared::{Opener, Shared, Sources};
 pub(crate) use surveys::Survey;
 pub use surveys::relayed;
@@ -73,6 +76,12 @@ pub(crate) struct Engine<'a> {
     cycle: u32,
     /// The questions whose memo says so, oldest first.
     fruitless: Vec<Question<'a>>,
+    /// The questions that were answered close to the limit of depth.
+    cramped: Vec<Question<'a>>,
+    /// The subtypes that the project has of a type, by its place or its name. None for too many.
+    subtypes: FxHashMap<(Option<Place<'a>>, Name<'a>), Option<&'a [Ty<'a>]>>,
+    /// The home's references to bare names, by name and then by place.
+    name_uses: Option<&'a [Ref]>,
     /// How many lineages are being worked out, each for the one before.
     heirs: usize,
     crowds: Crowds<'a>,
@@ -113,6 +122,9 @@ impl<'a> Engine<'a> {
             opened: 0,
             cycle: u32::MAX,
             fruitless: Vec::new(),
+            cramped: Vec::new(),
+            subtypes: FxHashMap::default(),
+            name_uses: None,
             heirs: 0,
             crowds: Crowds::default(),
             unextended: FxHashSet::default(),
@@ -148,6 +160,9 @@ impl<'a> Engine<'a> {
     pub(crate) fn reset_steps(&mut self) {
         self.project.check_wanted();
         self.steps = 0;
+        while let Some(question) = self.cramped.pop() {
+            self.memo.remove(&question);
+        }
     }
 
     pub(crate) fn open(&self, id: FileId) -> File<'a> {

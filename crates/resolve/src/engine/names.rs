@@ -4,6 +4,7 @@ use rutter_model::{Binding, BindingFlags, Evidence, Name, Rows, ScopeKind};
 
 use super::bindings::{Bound, Bounds, END};
 use super::{Engine, Question};
+use crate::surface::BINDINGS_IN_REACH;
 use crate::ty::{File, Meaning, Place, Target, Ty, Want};
 use crate::{keys, surface};
 
@@ -16,6 +17,14 @@ impl<'a> Engine<'a> {
         }
         if let Some(described) = self.in_prelude(name, want) {
             return described.with_path(self.root_path(name.text));
+        }
+        // A parameter may hold a class: `class Logged(base)`.
+        if want == Want::Type
+            && self.traits.dynamic
+            && !self.bindings_anywhere(from.file, name).is_empty()
+            && let Some(held) = self.in_scopes(from, name, at, Want::Value).filter(|it| it.target == Target::Local)
+        {
+            return held;
         }
         let unbound = self.rules.unbound(self, from, name, want);
         self.or_path(unbound, |engine| engine.root_path(name.text))
@@ -32,7 +41,7 @@ impl<'a> Engine<'a> {
         let in_file = self.bindings_anywhere(from.file, name);
         for place in from.chain() {
             let rows = self.bindings_in_reach(surface::in_scope(in_file, place.scope), at);
-            if rows.iter().any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
+            if rows.iter().take(BINDINGS_IN_REACH).any(|row| row.flags.contains(BindingFlags::TYPE_PARAMETER)) {
                 return Some(Meaning::new(self.type_of(Ty::Param(from, name)), Target::Local));
             }
             let found = match place.kind() {
@@ -74,13 +83,20 @@ impl<'a> Engine<'a> {
             return None;
         }
         let is_function = place.kind() == ScopeKind::Function;
-        let in_a_block = || rows.iter().any(|row| (row.from..row.until).contains(&at) && row.until != u32::MAX);
+        let next = rows.partition_point(|row| row.from <= at);
+        let in_a_block = || {
+            rows.slice(..next).iter().rev().take(BINDINGS_IN_REACH).any(|row| at < row.until && row.until != u32::MAX)
+        };
         let now = if deferred && !is_function && !in_a_block() { END } else { at };
         let found = self.bound_at(place, name, now, want);
         // Where assignments make variables, one that comes later still does, and a loop may carry it back.
         let may_come_later = is_function || deferred || want == Want::Type;
         if may_come_later && found.is_none_or(|meaning| meaning.ty == Ty::Never) {
-            let assigned = rows.iter().filter(|row| row.from > at && row.flags.contains(BindingFlags::ESCAPES));
+            let assigned = rows
+                .slice(next..)
+                .iter()
+                .take(BINDINGS_IN_REACH)
+                .filter(|row| row.flags.contains(BindingFlags::ESCAPES));
             let mut later: Bounds<'a> = assigned.map(|row| Bound::new(place.file, row)).collect();
             later.retain(|bound| self.serves(*bound, want));
             return self.meaning_of(&mut later, want, None).or(found);

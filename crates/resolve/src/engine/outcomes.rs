@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use rutter_model::{
-    Binding, DefFlags, DefRef, Expr, ExprId, Kind, Outcome, PathId, Ref, Relation, RelationKind, Resolution, Role,
-    ScopeId, ScopeKind,
+    Binding, DefFlags, DefRef, Evidence, Expr, ExprId, Kind, Outcome, PathId, Ref, Relation, RelationKind, Resolution,
+    Role, ScopeId, ScopeKind,
 };
 
 use super::Engine;
@@ -18,7 +18,12 @@ impl<'a> Engine<'a> {
         let wildcards = if self.traits.wildcards_name_types { home.0.wildcards } else { Default::default() };
         let types: FxHashSet<ExprId> = wildcards.iter().map(|row| row.value).collect();
         let role = |reference: Ref| if types.contains(&reference.expr) { Role::Type } else { reference.role() };
-        let outcomes = home.refs().iter().map(|reference| self.outcome(reference.expr, role(reference))).collect();
+        let outcome = |reference: Ref| match reference.is_implicit() {
+            true => self.implicit_outcome(reference),
+            false => self.outcome(reference, role(reference)),
+        };
+        let mut outcomes: Vec<Outcome> = home.refs().iter().map(outcome).collect();
+        self.doubt_test_code(&mut outcomes);
         let mut relations = Vec::new();
         for scope in 0..home.scopes().len() as u32 {
             self.reset_steps();
@@ -36,9 +41,9 @@ impl<'a> Engine<'a> {
         Resolution { outcomes, paths: self.paths.published, relations, lookups }
     }
 
-    fn outcome(&mut self, expr: ExprId, role: Role) -> Outcome {
+    fn outcome(&mut self, reference: Ref, role: Role) -> Outcome {
         self.reset_steps();
-        let file = self.home;
+        let (file, expr) = (self.home, reference.expr);
         let meaning = match role {
             Role::Call => self.meaning(file, expr, Want::Value),
             Role::Type | Role::Inherit => match self.meaning(file, expr, Want::Type) {
@@ -50,7 +55,7 @@ impl<'a> Engine<'a> {
         };
         let Target::Symbols(mut symbols, evidence) = meaning.target else {
             return match meaning.target {
-                Target::Outside => self.external_outcome(expr, meaning),
+                Target::Outside => self.external_outcome(reference, meaning),
                 Target::Local => Outcome::Local,
                 // `self` and `super` are never any definition's name.
                 _ if matches!(file.expr(expr), Expr::This(_) | Expr::Super(_)) => Outcome::External(PathId::NONE),
@@ -68,16 +73,24 @@ impl<'a> Engine<'a> {
                 symbols = Some(self.bodies(overloads, overloads)).filter(|all| !all.is_empty()).unwrap_or(symbols);
             }
         }
+        self.outcome_among(symbols, evidence).unwrap_or_else(|| self.external_outcome(reference, meaning))
+    }
+
+    /// None if they are all the prelude's.
+    pub(super) fn outcome_among(&mut self, symbols: &[Symbol<'a>], evidence: Evidence) -> Option<Outcome> {
         let targets: Vec<DefRef> = symbols.iter().filter_map(|&symbol| self.def_ref(symbol)).collect();
         match targets[..] {
-            [] => self.external_outcome(expr, meaning),
-            [only] => Outcome::Resolved(only, evidence),
-            _ => Outcome::OneOf(targets.into()),
+            [] => None,
+            [only] => Some(Outcome::Resolved(only, evidence)),
+            _ => Some(Outcome::OneOf(targets.into())),
         }
     }
 
-    fn external_outcome(&mut self, expr: ExprId, meaning: Meaning<'a>) -> Outcome {
-        let path = match (self.home.expr(expr), meaning.ty) {
+    fn external_outcome(&mut self, reference: Ref, meaning: Meaning<'a>) -> Outcome {
+        if let Some(outcome) = self.doubted(reference) {
+            return outcome;
+        }
+        let path = match (self.home.expr(reference.expr), meaning.ty) {
             // A call has the path of its callee, and the type of its result.
             (Expr::Call { .. } | Expr::New { .. }, _) => meaning.path,
             (_, Ty::Namespace(_)) if meaning.path.get().is_none() => self.wildcard_path(meaning.ty),

@@ -188,7 +188,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The definitions that have the bodies of the chosen functions.
-    pub(super) fn bodies(&mut self, chosen: &[Overload<'a>], all: &[Overload<'a>]) -> &'a [Symbol<'a>] {
+    pub(crate) fn bodies(&mut self, chosen: &[Overload<'a>], all: &[Overload<'a>]) -> &'a [Symbol<'a>] {
         let mut found = SmallVec::<[Symbol<'a>; 2]>::new();
         for &overload in chosen {
             let mut bodies = Overloads::new();

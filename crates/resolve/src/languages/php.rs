@@ -20,6 +20,7 @@ impl Rules for Php {
             call: "__invoke",
             deref: "__target__",
             sealed: &["Scalar"],
+            fallbacks: &[("getIterator", "current")],
             ..Traits::DEFAULT
         }
     }

@@ -17,6 +17,7 @@ impl Rules for Ruby {
             companions: true,
             separate_statics: true,
             deref: "__target__",
+            fallbacks: &[("!=", "=="), ("<", "<=>"), ("<=", "<=>"), (">", "<=>"), (">=", "<=>")],
             ..Traits::DEFAULT
         }
     }

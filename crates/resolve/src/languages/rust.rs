@@ -2,13 +2,21 @@
 
 use rutter_model::{Evidence, Expr, Facts, Key, Kind, Name, ScopeId, ScopeKind};
 
-use crate::engine::{Bound, Engine};
+use crate::engine::{Bound, END, Engine};
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Symbol, Target, Ty, Want};
 use crate::{keys, paths};
 
 /// Far deeper than any real tree of modules. `path` attributes can make one go round in a circle.
 const MAX_MODULE_DEPTH: usize = 64;
+
+/// For a crate, its types that deref to their one argument.
+const WRAPPERS: [(&str, &[&str]); 4] = [
+    ("actix_web", &["Data", "Form", "Json", "Path", "Query"]),
+    ("axum", &["Extension", "Form", "Json", "Path", "Query", "State"]),
+    ("rocket", &["Form", "Json", "State"]),
+    ("tauri", &["State"]),
+];
 
 pub(super) struct Rust;
 
@@ -39,6 +47,7 @@ impl Rules for Rust {
             deref: "deref",
             top: "Anything",
             blanket_members: true,
+            fallbacks: &[("into_iter", "next")],
             ..Traits::DEFAULT
         }
     }
@@ -74,14 +83,32 @@ impl Rules for Rust {
     /// `Debug::fmt(&value, f)` may well run the project's implementation of a library's trait.
     fn undeclared_member<'a>(
         &self,
-        _engine: &mut Engine<'a>,
-        _from: File<'a>,
+        engine: &mut Engine<'a>,
+        from: File<'a>,
         of: Ty<'a>,
-        _name: Name<'a>,
-        _want: Want,
+        name: Name<'a>,
+        want: Want,
     ) -> Option<Meaning<'a>> {
+        if let Ty::Foreign(wrapper, &[inner], path) = of
+            && WRAPPERS.iter().any(|(root, names)| *root == engine.path_root(path) && names.contains(&wrapper.text))
+        {
+            let wrapper = engine.builtin("Extracted", &[inner]);
+            let found = engine.member(from, wrapper, name, want);
+            return Some(if found.is_library() { found.with_path(engine.member_path(path, name)) } else { found });
+        }
         let Ty::Type(&Ty::Instance(place, _)) = of else { return None };
         (place.symbol()?.row()?.kind() == Kind::Trait).then_some(Meaning::UNKNOWN)
+    }
+
+    /// The type may be an alias of one for which the project implements a trait, if that trait is in scope.
+    fn may_extend_foreign<'a>(&self, engine: &mut Engine<'a>, name: Name<'a>) -> bool {
+        let home = engine.home();
+        engine.providers(trait_method_key(name.text)).iter().any(|&file| {
+            let owners = engine.bindings_anywhere(file, name).iter().filter(|row| is_trait(*file, row.scope));
+            owners
+                .filter_map(|row| file.at(row.scope).symbol())
+                .any(|owner| engine.lookup(home.top(), owner.name(), END, Want::Type).symbols().contains(&owner))
+        })
     }
 
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
@@ -108,10 +135,19 @@ impl Rules for Rust {
                 _ if facts.defs().get(binding.def.index()).is_some_and(|def| def.kind() == Kind::Macro) => {
                     keys.push(macro_key(name));
                 }
+                _ if is_trait(facts, binding.scope) => keys.push(trait_method_key(name)),
                 _ => {}
             }
         }
     }
+}
+
+fn trait_method_key(name: &str) -> Key {
+    keys::key("rust trait method", &[name])
+}
+
+fn is_trait(facts: Facts<'_>, scope: ScopeId) -> bool {
+    facts.defs().get(facts.scope(scope).def.index()).is_some_and(|def| def.kind() == Kind::Trait)
 }
 
 /// Manifests whose library has this name.

@@ -261,6 +261,12 @@ impl<'t> Builder<'t> {
         self.enclosing(scope).any(|id| self.kind_of(id) == ScopeKind::Function)
     }
 
+    /// Gives `flags` to the definitions that `owner` has been given so far.
+    pub(crate) fn flag_members(&mut self, owner: DefId, flags: DefFlags) {
+        let members = self.tables.defs.iter_mut().skip(owner.index()).filter(|def| def.parent == owner);
+        members.for_each(|def| def.flags |= flags);
+    }
+
     pub(crate) fn owner_id(&self) -> DefId {
         self.within
     }

@@ -6,6 +6,7 @@ mod depth;
 mod describe;
 mod details;
 mod exprs;
+mod implicit;
 mod names;
 mod scopes;
 mod shared;
@@ -74,6 +75,7 @@ pub(crate) struct Builder<'t> {
     scalars: FxHashMap<(Value, ExprId), ExprId>,
     /// The expression that each reference was made with, in rising order.
     named: Vec<ExprId>,
+    implicit: Vec<implicit::Implicit<'t>>,
     bound: FxHashMap<(ScopeId, Str), Known>,
     frame: Frame,
     within: DefId,
@@ -104,6 +106,7 @@ impl<'t> Builder<'t> {
             null: UNKNOWN,
             scalars: FxHashMap::default(),
             named: Vec::with_capacity(tokens.count().min(MOST_RESERVED) / 3),
+            implicit: Vec::new(),
             bound: FxHashMap::default(),
             frame: Frame::new(ScopeId::FILE),
             within: DefId::NONE,
@@ -117,6 +120,8 @@ impl<'t> Builder<'t> {
         walk(&mut builder);
         input.embedded.inspect(|embedded| embedded.record(&mut builder, input.file));
         builder.read_statements();
+        input.embedded.inspect(|embedded| embedded.record(&mut builder));
+        builder.keep_implicit_calls();
         builder.drop_local_refs();
         let faults = builder.faults();
         for fault in &faults {

@@ -34,6 +34,10 @@ pub(super) struct Known {
 }
 
 impl Known {
+    pub(super) fn rows(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.extents.iter().map(|&(_, row)| row)
+    }
+
     /// A block's local says nothing of that name outside the block.
     pub(super) fn is_local_at(&self, at: u32) -> bool {
         !self.is_named && self.extents.iter().any(|(extent, _)| extent.contains(&at))

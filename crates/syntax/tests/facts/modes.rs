@@ -105,7 +105,7 @@ fn misplaced(Detailed { facts, details }: &Detailed, text: &str) -> Vec<String> 
         written == name || written.ends_with(&format!(":{name}"))
     };
     assert_eq!((details.ref_spans.len(), details.contracts.len()), (facts.refs().len(), facts.defs().len()));
-    for (reference, &span) in facts.refs().iter().zip(&details.ref_spans) {
+    for (reference, &span) in facts.refs().iter().zip(&details.ref_spans).filter(|(it, _)| !it.is_implicit()) {
         let (name, is_on_line) = (facts.str(reference.name), line(text, span) == reference.line);
         // `super` and an enum's constant call what they do not name, and a module's path may be put together.
         let is_implied = matches!(reference.role(), Role::Call | Role::Import) && is_whole_word(text, span);

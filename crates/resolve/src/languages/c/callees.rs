@@ -1,8 +1,8 @@
 //! Where C++ lets a call's receiver or arguments choose the function.
 
-use rutter_model::{DefFlags, Expr, ExprId, Name, ScopeKind};
+use rutter_model::{DefFlags, Evidence, Expr, ExprId, Name, Param, ScopeKind};
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Fit};
 use crate::ty::{File, Meaning, Overload, Place, Target, Ty, Want};
 
 /// How many variables, fields and calls are followed to learn whether a receiver is `const`.
@@ -16,6 +16,15 @@ pub(super) fn refine<'a>(
 ) -> Option<Meaning<'a>> {
     let Expr::Call { callee, args } = file.expr(call) else { return None };
     match (named.ty, file.expr(callee)) {
+        (_, Expr::Member { base, name }) if file.str(name) == "~" => {
+            let object @ Ty::Instance(class, _) = engine.value(file, base) else { return None };
+            let destructor = engine.text(format!("~{}", class.name().text).into());
+            engine.declared_member(object, Name::new(destructor), Want::Call)
+        }
+        (_, Expr::Member { base, name }) if named.symbols().is_empty() && file.str(name).starts_with("operator") => {
+            let operands: Vec<ExprId> = [base].into_iter().chain(file.list(args)).collect();
+            free_operator(engine, file, &operands, file.name(name))
+        }
         (Ty::Unknown, Expr::Name { name, .. }) if named.target == Target::Unknown => {
             file.list(args).iter().find_map(|argument| beside_type(engine, file, argument, file.name(name)))
         }
@@ -32,6 +41,32 @@ pub(super) fn refine<'a>(
         }
         _ => None,
     }
+}
+
+/// An operator that is no member, and takes the very type of one of its operands.
+fn free_operator<'a>(
+    engine: &mut Engine<'a>,
+    file: File<'a>,
+    operands: &[ExprId],
+    name: Name<'a>,
+) -> Option<Meaning<'a>> {
+    let types: Vec<Ty<'a>> = operands.iter().map(|&operand| engine.value(file, operand)).collect();
+    let is_own = |ty: Ty<'a>| matches!(ty, Ty::Instance(..)) && !ty.is_library();
+    let own = types.iter().position(|&ty| is_own(ty))?;
+    let found = beside_type(engine, file, operands[own], name)?;
+    let Ty::Function(overloads) = found.ty else { return None };
+    let mut fitting = overloads.to_vec();
+    fitting.retain(|&overload| {
+        let params = engine.open_params(overload);
+        let fit = |(param, &given): (Param, &Ty<'a>)| {
+            let wanted = engine.value(overload.place.file, param.value);
+            engine.fit(given, wanted)
+        };
+        let fits: Vec<Fit> = params.iter().zip(&types).map(fit).collect();
+        params.len() == types.len() && !fits.contains(&Fit::No) && fits[own] <= Fit::Near(u8::MAX)
+    });
+    let bodies = engine.bodies(&fitting, overloads);
+    (!bodies.is_empty()).then_some(Meaning::new(Ty::Unknown, Target::Symbols(bodies, Evidence::Type)))
 }
 
 /// A function in the namespace of an argument's type.

@@ -25,6 +25,7 @@ impl Rules for C {
             index: "operator[]",
             call: "operator()",
             sealed: &["string"],
+            forwards_members: true,
             ..Traits::DEFAULT
         }
     }

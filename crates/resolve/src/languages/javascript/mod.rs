@@ -28,6 +28,10 @@ impl Rules for JavaScript {
             wrappers: &["promisify", "util.promisify", "bluebird.promisify"],
             standard_roots: &["react"],
             iterate: &[&["[Symbol.iterator]", "[next]"]],
+            fallbacks: &[
+                ("[Symbol.asyncIterator]", "[Symbol.iterator]"),
+                ("[Symbol.asyncDispose]", "[Symbol.dispose]"),
+            ],
             index: "[]",
             call: "()",
             tuple: "Array",
@@ -135,6 +139,12 @@ impl Rules for JavaScript {
             }
             _ => Meaning::UNKNOWN,
         }
+    }
+
+    /// A component's markup may name a function in ways that are not read.
+    fn hides_unexported<'a>(&self, engine: &mut Engine<'a>, file: File<'a>) -> bool {
+        !matches!(file.language_id(), LanguageId::Vue | LanguageId::Svelte | LanguageId::Html)
+            && !engine.is_published(script_key(file.path()))
     }
 
     fn spelling<'s>(&self, name: &'s str) -> &'s str {

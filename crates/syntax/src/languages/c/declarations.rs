@@ -46,6 +46,9 @@ fn local<'t>(b: &mut Builder<'t>, node: Node<'t>, declarator: Node<'t>, base: Ex
     } else {
         initial_value(b, node, declarator, base)
     };
+    if is_cpp(b) && !b.source(declarator.start()..name.start()).contains(['*', '&']) {
+        b.implicit_call(value, expressions::DESTRUCTOR, None, name.end());
+    }
     bind_local(b, name, value, declarator.end());
 }
 

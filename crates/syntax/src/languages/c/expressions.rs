@@ -7,6 +7,9 @@ use super::{declarations, functions, is_cpp, item, types};
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
+/// Stands for the destructor of any type.
+pub(super) const DESTRUCTOR: &str = "~";
+
 pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
         "identifier" => b.name(node),
@@ -40,12 +43,16 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "pointer_expression" => {
             let operand = b.visit(node.field("argument"));
+            if node.has("*") {
+                overloaded(b, operand, "*", Some(&[]), node);
+            }
             let like = if node.has("&") { address(b, operand) } else { operate(b, operand, "operator*") };
             b.cast(operand, like)
         }
         "subscript_expression" => {
             let (base, index) =
                 (b.visit(node.field("argument")), b.visit(node.field("index").or(node.field("indices"))));
+            overloaded(b, base, "[]", None, node.field("argument"));
             let like = if is_cpp(b) { b.index(base, &[]) } else { base };
             b.subscript(base, &[index], like)
         }
@@ -59,12 +66,19 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "unary_expression" if node.has("!") => literal(b, node, "bool"),
         "unary_expression" => {
             let operand = b.visit_last(node);
+            overloaded(b, operand, node.field("operator").text(), Some(&[]), node);
             b.operation(&[operand], operand)
         }
         "parenthesized_expression" | "comma_expression" | "subscript_argument_list" => b.visit_last(node),
         "user_defined_literal" | "co_await_expression" => {
             let value = b.visit(node.first());
             b.cast(value, UNKNOWN)
+        }
+        "delete_expression" => {
+            let pointer = b.visit_last(node);
+            let object = operate(b, pointer, "operator*");
+            b.implicit_call(object, DESTRUCTOR, None, node.end());
+            UNKNOWN
         }
         "offsetof_expression" => {
             let ty = b.visit(node.field("type"));
@@ -94,6 +108,9 @@ fn statement<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "for_range_loop" => b.block(node, |b| {
             b.visit(node.field("initializer"));
             let (declarator, range) = (node.field("declarator"), b.visit(node.field("right")));
+            for method in ["begin", "end"] {
+                b.implicit_call(range, method, None, node.field("right").end());
+            }
             let ty = types::specifier(b, node.field("type"));
             let (ty, element) = (types::wrap(b, ty, declarator, node.absent()), b.element(range));
             let value = b.typed(ty, element).0;
@@ -155,6 +172,11 @@ fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     };
     let value =
         if node.is("update_expression") { b.operation(&[target], UNKNOWN) } else { b.visit(node.field("right")) };
+    match b.read(target) {
+        Expr::Index { base, .. } if left.is("subscript_expression") => overloaded(b, base, "[]", None, left.first()),
+        _ if node.is("update_expression") => overloaded(b, target, node.field("operator").text(), None, left),
+        _ => overloaded(b, target, node.field("operator").text(), Some(&[value]), left),
+    }
     b.assign(target, value);
     // In C an element is like its array.
     let like = match b.read(target) {
@@ -172,9 +194,17 @@ fn operate(b: &mut Builder<'_>, operand: ExprId, operator: &'static str) -> Expr
     if is_cpp(b) { b.unwrap(operand, operator) } else { operand }
 }
 
+/// The call that an operator may be in C++. It stands after the syntax `at`.
+fn overloaded<'t>(b: &mut Builder<'t>, operand: ExprId, operator: &str, args: Option<&[ExprId]>, at: Node<'t>) {
+    if is_cpp(b) && !matches!(operator.trim(), "" | "&&" | "||") {
+        b.implicit_call(operand, b.compose(&["operator", operator]), args, at.end());
+    }
+}
+
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (b.visit(node.field("left")), b.visit(node.field("right")));
     let operator = node.field("operator").text();
+    overloaded(b, left, operator, Some(&[right]), node.field("left"));
     let like = match operator {
         "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.literal("bool"),
         "+" if node.field("left").kind().ends_with("_literal") => right,
@@ -198,6 +228,7 @@ fn field<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         return types::path(b, member);
     }
     let base = if node.has("->") && !object.is("this") {
+        overloaded(b, base, "->", None, object);
         let like = operate(b, base, "operator->");
         if like == base { base } else { b.cast(base, like) }
     } else {
@@ -226,6 +257,9 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let is_wrapped = function.is("parenthesized_expression") && function.first().is("identifier");
     let callee = b.visit(if is_wrapped { function.first() } else { function });
     let args = b.visit_each(arguments);
+    if is_cpp(b) && function.is("identifier") {
+        b.implicit_invocation(callee, "operator()", Some(&args), function.end());
+    }
     if let (Expr::Apply { args: types, .. }, true) = (b.read(callee), is_factory(function))
         && let Some(&made) = b.items(types).first()
     {

@@ -1,9 +1,9 @@
 //! Expressions, each giving its value.
 
 use oxc_ast::ast::{
-    Argument, ArrayExpression, ArrayExpressionElement, BinaryExpression, BinaryOperator, CallExpression, ChainElement,
-    ComputedMemberExpression, Expression, ImportExpression, LogicalExpression, LogicalOperator, MemberExpression,
-    SpreadElement, TSType, TaggedTemplateExpression, TemplateLiteral,
+    Argument, ArrayExpression, ArrayExpressionElement, ArrowFunctionExpression, BinaryExpression, BinaryOperator,
+    CallExpression, ChainElement, ComputedMemberExpression, Expression, ImportExpression, LogicalExpression,
+    LogicalOperator, MemberExpression, SpreadElement, TSType, TaggedTemplateExpression, TemplateLiteral,
 };
 use oxc_span::GetSpan;
 use rutter_model::{CompoundKind, DefFlags, DefId, Expr, ExprId, Kind, LiteralKind};
@@ -45,7 +45,10 @@ impl<'t> Walk<'t> {
             Expression::Super(_) => b.this_super(),
             Expression::ArrayExpression(it) => self.array(b, it),
             Expression::ObjectExpression(it) => self.object(b, DefId::NONE, it),
-            Expression::ArrowFunctionExpression(it) => self.function(b, DefId::NONE, &Callable::arrow(it)),
+            Expression::ArrowFunctionExpression(it) => {
+                self.loader(b, it);
+                self.function(b, DefId::NONE, &Callable::arrow(it))
+            }
             Expression::FunctionExpression(it) => self.function(b, DefId::NONE, &Callable::function(it)),
             Expression::ClassExpression(it) => {
                 let name = it.id.as_ref().map(|id| self.at(id.span));
@@ -86,6 +89,9 @@ impl<'t> Walk<'t> {
             Expression::SequenceExpression(it) => it.expressions.iter().fold(UNKNOWN, |_, it| self.expression(b, it)),
             Expression::AwaitExpression(it) => {
                 let value = self.expression(b, &it.argument);
+                if !it.argument.is_call_expression() {
+                    b.implicit_call(value, "then", None, self.at(it.span).end);
+                }
                 let awaited = b.unwrap(value, AWAIT);
                 b.cast(value, awaited)
             }
@@ -134,7 +140,14 @@ impl<'t> Walk<'t> {
         let mut parts = Exprs::new();
         for (index, text) in template.quasis.iter().enumerate() {
             parts.extend((!text.value.raw.is_empty()).then(|| b.bare_word(self.at(text.span))));
-            parts.extend(template.expressions.get(index).map(|hole| self.expression(b, hole)));
+            if let Some(hole) = template.expressions.get(index) {
+                let value = self.expression(b, hole);
+                // A field or a result that is put into text is nearly always text or a number.
+                if matches!(hole, Expression::Identifier(_) | Expression::ThisExpression(_)) {
+                    b.implicit_call(value, "toString", None, self.at(hole.span()).end);
+                }
+                parts.push(value);
+            }
         }
         let like = b.literal("String");
         b.joined(&parts, like)
@@ -188,7 +201,13 @@ impl<'t> Walk<'t> {
                 _ => self.optional(b, element.as_expression()),
             };
             items.push(item);
-            elements.push(if let Expr::Spread(all) = b.read(item) { b.element(all) } else { item });
+            elements.push(match b.read(item) {
+                Expr::Spread(all) => {
+                    b.implicit_call(all, "[Symbol.iterator]", None, self.at(element.span()).end);
+                    b.element(all)
+                }
+                _ => item,
+            });
         }
         let element = if elements.is_empty() { UNKNOWN } else { b.union(&elements) };
         let like = b.container("Array", &[element]);
@@ -292,6 +311,17 @@ impl<'t> Walk<'t> {
         }));
         args.extend(quasi.expressions.iter().map(|hole| self.expression(b, hole)));
         b.call_macro(tag, &args)
+    }
+
+    /// Whoever is given `() => import("./Page")` loads that module for its default export.
+    fn loader(&self, b: &mut Builder<'t>, arrow: &ArrowFunctionExpression<'_>) {
+        if let Some(Expression::ImportExpression(import)) = arrow.get_expression()
+            && let Expression::StringLiteral(source) = &import.source
+        {
+            let specifier = b.str(self.name(source.span));
+            let module = b.expr(Expr::Module { specifier, scope: b.scope() });
+            b.implicit_member(module, "default", self.at(import.span).end);
+        }
     }
 
     fn dynamic_import(&self, b: &mut Builder<'t>, it: &ImportExpression<'_>) -> ExprId {

@@ -76,7 +76,9 @@ impl<'t> Walk<'t> {
                         ty: it.type_annotation.as_deref(),
                         value: None,
                         accessibility: None,
-                        flags: flag_if(DefFlags::READONLY, it.readonly) | flag_if(DefFlags::OPTIONAL, it.optional),
+                        flags: DefFlags::STRUCTURAL
+                            | flag_if(DefFlags::READONLY, it.readonly)
+                            | flag_if(DefFlags::OPTIONAL, it.optional),
                     };
                     self.field(b, &field);
                 }
@@ -98,7 +100,7 @@ impl<'t> Walk<'t> {
         let function = signature!(it, it.this_param.as_deref(), it.return_type.as_deref());
         let decl = self.header(Decl::new(kind, self.member_span(it.span), token), &function).named(name);
         let duty = if it.optional { DefFlags::OPTIONAL } else { DefFlags::ABSTRACT };
-        let def = b.define(decl.flags(DefFlags::PUBLIC | DefFlags::DECLARATION | duty));
+        let def = b.define(decl.flags(DefFlags::PUBLIC | DefFlags::DECLARATION | DefFlags::STRUCTURAL | duty));
         b.inside(def, |b| self.computed_key(b, &it.key, it.computed));
         self.method(b, def, &function);
     }

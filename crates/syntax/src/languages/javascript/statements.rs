@@ -54,6 +54,8 @@ impl<'t> Walk<'t> {
                 }
                 Statement::ForOfStatement(it) => {
                     let source = self.expression(b, &it.right);
+                    let method = if it.r#await { "[Symbol.asyncIterator]" } else { "[Symbol.iterator]" };
+                    b.implicit_call(source, method, None, self.at(it.right.span()).end);
                     let element = b.element(source);
                     let element = if it.r#await { b.unwrap(element, AWAIT) } else { element };
                     b.block(self.at(it.span), |b| self.for_each(b, &it.left, element, &it.right, &it.body));

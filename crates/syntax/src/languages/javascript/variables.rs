@@ -89,6 +89,13 @@ impl<'t> Walk<'t> {
                     None if written.is_none() => b.null(),
                     _ => self.optional(b, value),
                 };
+                match variable.statement.kind {
+                    VariableDeclarationKind::Using => b.implicit_call(initial, "[Symbol.dispose]", None, name.end),
+                    VariableDeclarationKind::AwaitUsing => {
+                        b.implicit_call(initial, "[Symbol.asyncDispose]", None, name.end);
+                    }
+                    _ => {}
+                }
                 b.typed(ty, initial).0
             });
         }

@@ -25,7 +25,15 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             if name.text() == "class" { class } else { member(b, class, name.child("name").or(name)) }
         }
         "function_call_expression" => {
-            let callee = b.visit(node.field("function"));
+            let function = node.field("function");
+            let callee = match function.kind() {
+                // Unlike its other uses, a call of a variable is a reference.
+                "variable_name" if function.text() != "$this" => b.name(function),
+                _ => b.visit(function),
+            };
+            if matches!(function.kind(), "variable_name" | "parenthesized_expression") {
+                b.implicit_invocation(callee, "__invoke", None, function.end());
+            }
             call(b, callee, node)
         }
         "member_call_expression" | "nullsafe_member_call_expression" => {
@@ -41,6 +49,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "object_creation_expression" => construction(b, node),
         "subscript_expression" => {
             let (base, index) = (b.visit(node.first()), b.visit(node.nth(1)));
+            b.implicit_call(base, "offsetGet", None, node.first().end());
             b.index(base, &[index])
         }
         "array_creation_expression" => array(b, node),
@@ -67,7 +76,11 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "cast_expression" => {
             let value = b.visit(node.field("value"));
-            if node.field("type").text() == "string" { b.cast(value, UNKNOWN) } else { UNKNOWN }
+            if node.field("type").text() != "string" {
+                return UNKNOWN;
+            }
+            b.implicit_call(value, "__toString", None, node.end());
+            b.cast(value, UNKNOWN)
         }
         "variadic_unpacking" => b.spread(node, node.first()),
         "echo_statement" | "print_intrinsic" => keyword(b, "echo", node),

@@ -78,6 +78,7 @@ fn append<'t>(b: &mut Builder<'t>, items: Node<'t>, value: ExprId, at: u32) {
 pub(super) fn for_each<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let (sequence, target) = (b.visit(node.first()), node.nth(1));
     let (key, item) = if target.is("pair") { (target.first(), target.last()) } else { (node.absent(), target) };
+    b.implicit_call(sequence, "getIterator", None, node.first().end());
     let element = b.element(sequence);
     let element = with_comment(b, node, item, element);
     b.block(node, |b| {

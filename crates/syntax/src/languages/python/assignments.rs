@@ -4,6 +4,7 @@ use ruff_python_ast as ast;
 use rutter_model::{BindingFlags, DefFlags, Expr, ExprId, Kind, Span};
 
 use super::definitions::visibility;
+use super::end;
 use super::expressions::{expression, optional};
 use super::types::{annotation, last_name, qualifiers};
 use crate::builder::{Builder, Decl, Extent, Spanned, UNKNOWN};
@@ -79,6 +80,7 @@ pub(super) fn annotated(b: &mut Builder<'_>, node: &ast::StmtAnnAssign, mut flag
 
 pub(super) fn augmented(b: &mut Builder<'_>, node: &ast::StmtAugAssign) {
     let (target, value) = (place(b, &node.target), expression(b, &node.value));
+    b.implicit_call(target, node.op.in_place_dunder(), None, end(&*node.target));
     b.extend_variable(target, value);
 }
 
@@ -157,6 +159,7 @@ fn place(b: &mut Builder<'_>, target: &ast::Expr) -> ExprId {
     let ast::Expr::Subscript(element) = target else { return expression(b, target) };
     b.spanned(target, |b| {
         let (base, key) = (expression(b, &element.value), expression(b, &element.slice));
+        b.implicit_call(base, "__setitem__", None, end(&*element.value));
         let args = b.list(&[key]);
         b.expr(Expr::Index { base, args })
     })

@@ -183,6 +183,11 @@ pub(super) fn class(b: &mut Builder<'_>, node: &ast::StmtClassDef) {
         node.bases().iter().for_each(|base| type_variables(b, base));
         let field_flags = field_flags(node);
         node.body.iter().for_each(|member| statement(b, member, field_flags));
+        let is_protocol =
+            |base: &'_ Expr| last_name(base.as_subscript_expr().map_or(base, |it| &it.value)) == "Protocol";
+        if node.bases().iter().any(is_protocol) {
+            b.flag_members(def, DefFlags::STRUCTURAL);
+        }
     });
 }
 

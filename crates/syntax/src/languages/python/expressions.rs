@@ -8,7 +8,7 @@ use rutter_model::{BindingFlags, CompoundKind, Expr, ExprId, LiteralKind, Value}
 use super::assignments::bind_target;
 use super::narrowing::assume;
 use super::types::{annotation, last_name};
-use super::{definitions, end, start, strings};
+use super::{definitions, end, protocols, start, strings};
 use crate::builder::{Builder, Exprs, Extent, UNKNOWN};
 
 pub(super) fn expression(b: &mut Builder<'_>, node: &ast::Expr) -> ExprId {
@@ -75,6 +75,10 @@ fn value(b: &mut Builder<'_>, node: &ast::Expr) -> ExprId {
         }
         E::Await(it) => {
             let awaited = expression(b, &it.value);
+            // What is awaited at once is nearly always a coroutine.
+            if !it.value.is_call_expr() {
+                b.implicit_call(awaited, "__await__", None, end(it));
+            }
             b.cast(awaited, awaited)
         }
         E::Lambda(it) => definitions::lambda(b, it),
@@ -96,12 +100,13 @@ fn value(b: &mut Builder<'_>, node: &ast::Expr) -> ExprId {
             b.scalar(LiteralKind::Number, b.source(node), UNKNOWN)
         }
         E::UnaryOp(it) => {
-            expression(b, &it.operand);
+            let operand = expression(b, &it.operand);
+            protocols::unary(b, it, operand);
             if it.op == UnaryOp::Not { b.literal("bool") } else { UNKNOWN }
         }
         E::Compare(it) => {
-            expression(b, &it.left);
-            each(b, &it.comparators);
+            let values: Exprs = [&*it.left].into_iter().chain(&it.comparators).map(|it| expression(b, it)).collect();
+            protocols::comparison(b, it, &values);
             b.literal("bool")
         }
         E::Yield(it) => {
@@ -110,6 +115,7 @@ fn value(b: &mut Builder<'_>, node: &ast::Expr) -> ExprId {
         }
         E::YieldFrom(it) => {
             let items = expression(b, &it.value);
+            protocols::iterate(b, &it.value, items, false);
             let item = b.element(items);
             yields(b, item)
         }
@@ -143,6 +149,7 @@ fn boolean(b: &mut Builder<'_>, node: &ast::ExprBoolOp) -> ExprId {
 fn binary(b: &mut Builder<'_>, node: &ast::ExprBinOp) -> ExprId {
     use Operator::{Add, BitAnd, BitOr, Div, Mod, Mult, Sub};
     let (left, right) = (expression(b, &node.left), expression(b, &node.right));
+    protocols::binary(b, node, left, right);
     let is_followed = matches!(node.op, Add | Sub | Mult | Div | Mod | BitAnd | BitOr);
     let like = if is_followed { b.implied_call(left, node.op.dunder(), &[right]) } else { UNKNOWN };
     match (node.op, b.value(right)) {
@@ -173,6 +180,7 @@ fn call(b: &mut Builder<'_>, node: &ast::ExprCall) -> ExprId {
         return if matches!(function, "cast" | "typing.cast" | "t.cast") { b.cast(value, like) } else { call };
     }
     let values = arguments(b, &node.arguments);
+    protocols::call(b, node, callee, &values);
     match values[..] {
         [value] if function == "type" => b.type_of(value),
         _ => b.call(callee, &values),
@@ -198,6 +206,7 @@ pub(super) fn keyword(b: &mut Builder<'_>, node: &ast::Keyword) -> ExprId {
 fn subscript(b: &mut Builder<'_>, node: &ast::ExprSubscript) -> ExprId {
     let (base, keys) = (expression(b, &node.value), tuple_items(&node.slice));
     let parts = each(b, keys);
+    b.implicit_call(base, if node.ctx.is_del() { "__delitem__" } else { "__getitem__" }, None, end(&*node.value));
     let like = match keys.first() {
         // As a type it is its first argument, and frameworks read the others.
         Some(_) if super::types::last_name(&node.value) == "Annotated" => {
@@ -258,6 +267,7 @@ fn sequence_comprehension(
 fn comprehension(b: &mut Builder<'_>, body: Range<u32>, clauses: &[ast::Comprehension], until: u32) {
     for clause in clauses {
         let sequence = expression(b, &clause.iter);
+        protocols::iterate(b, &clause.iter, sequence, clause.is_async);
         let element = b.element(sequence);
         // Its variables hold in the body and in later clauses, but not in their own sequence.
         for range in [body.clone(), end(&clause.iter)..until] {

@@ -7,6 +7,7 @@ mod expressions;
 mod narrowing;
 mod parse;
 mod patterns;
+mod protocols;
 mod statements;
 mod strings;
 mod tokens;

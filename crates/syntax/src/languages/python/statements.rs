@@ -6,7 +6,7 @@ use rutter_model::{Binding, BindingFlags, DefFlags, Expr, ExprId, Span};
 use super::assignments::{self, bind_name, bind_target};
 use super::expressions::{expression, optional};
 use super::types::annotation;
-use super::{definitions, end, narrowing, patterns, start};
+use super::{definitions, end, narrowing, patterns, protocols, start};
 use crate::builder::{Builder, Exprs, Extent, Spanned, UNKNOWN};
 
 pub(super) fn statements(b: &mut Builder<'_>, body: &[Stmt]) {
@@ -115,6 +115,7 @@ fn outer_names(b: &mut Builder<'_>, names: &[ast::Identifier]) {
 
 fn for_loop(b: &mut Builder<'_>, node: &ast::StmtFor) {
     let sequence = expression(b, &node.iter);
+    protocols::iterate(b, &node.iter, sequence, node.is_async);
     let element = b.element(sequence);
     b.block(node.range, |b| {
         bind_target(b, &node.target, element, end(&*node.iter));
@@ -124,9 +125,12 @@ fn for_loop(b: &mut Builder<'_>, node: &ast::StmtFor) {
 }
 
 fn with(b: &mut Builder<'_>, node: &ast::StmtWith) {
-    let enter = if node.is_async { "__aenter__" } else { "__enter__" };
+    let (enter, exit) = if node.is_async { ("__aenter__", "__aexit__") } else { ("__enter__", "__exit__") };
     for item in &node.items {
         let manager = expression(b, &item.context_expr);
+        for method in [enter, exit] {
+            b.implicit_call(manager, method, None, end(&item.context_expr));
+        }
         if let Some(target) = &item.optional_vars {
             let entered = b.implied_call(manager, enter, &[]);
             bind_target(b, target, entered, end(item));

@@ -44,6 +44,8 @@ fn element(b: &mut Builder<'_>, node: &InterpolatedStringElement) -> ExprId {
         InterpolatedStringElement::Literal(literal) => text(b, literal.range),
         InterpolatedStringElement::Interpolation(hole) => {
             let value = expression(b, &hole.expression);
+            let method = if hole.conversion.is_repr() { "__repr__" } else { "__format__" };
+            b.implicit_call(value, method, None, super::end(&*hole.expression));
             hole.format_spec.iter().flat_map(|spec| &spec.elements).for_each(|it| _ = element(b, it));
             value
         }

@@ -75,7 +75,9 @@ fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "element_reference" => {
             let parts = b.visit_each(node);
-            parts.split_first().map_or(UNKNOWN, |(&base, args)| b.subscript(base, args, UNKNOWN))
+            let Some((&base, args)) = parts.split_first() else { return UNKNOWN };
+            b.implicit_call(base, "[]", None, node.first().end());
+            b.subscript(base, args, UNKNOWN)
         }
         "then" | "else" | "do" | "when" => b.visit_block(node),
         "parenthesized_statements" | "block_body" => b.visit_last(node),
@@ -94,7 +96,11 @@ fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "binary" => {
             let sides = b.visit_each(node);
-            match node.field("operator").text() {
+            let operator = node.field("operator").text();
+            if let (Some(&left), false) = (sides.first(), matches!(operator, "&&" | "||" | "and" | "or")) {
+                b.implicit_call(left, operator, None, node.first().end());
+            }
+            match operator {
                 "||" | "or" => b.either(&sides),
                 "+" => b.joined(&sides, UNKNOWN),
                 "%" => b.compound(CompoundKind::Formatted, &sides, UNKNOWN),

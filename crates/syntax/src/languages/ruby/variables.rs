@@ -25,6 +25,7 @@ pub(super) fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     } else {
         // An attribute is read through a call.
         let place = b.visit(left);
+        b.implicit_call(place, node.field("operator").text().trim_end_matches('='), None, left.end());
         let target = if let Expr::Call { callee, .. } = b.read(place) { callee } else { place };
         b.assign(target, value);
         return UNKNOWN;
@@ -48,6 +49,9 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
         }
         "element_reference" => {
             let place = b.element_target(target, target.first(), target.children().skip(1));
+            if let Expr::Index { base, .. } = b.read(place) {
+                b.implicit_call(base, "[]=", None, target.first().end());
+            }
             b.assign(place, value);
         }
         "instance_variable" | "class_variable" => {
@@ -78,7 +82,8 @@ fn assign<'t>(b: &mut Builder<'t>, statement: Node<'t>, target: Node<'t>, value:
 }
 
 pub(super) fn for_loop<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    b.visit(node.field("value"));
+    let sequence = b.visit_last(node.field("value"));
+    b.implicit_call(sequence, "each", None, node.field("value").end());
     assign(b, node, node.field("pattern"), UNKNOWN);
     b.visit(node.field("body"));
 }

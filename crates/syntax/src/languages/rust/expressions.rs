@@ -46,11 +46,13 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "index_expression" => {
             let (base, index) = (b.visit(node.first()), b.visit(node.nth(1)));
+            b.implicit_call(base, "index", None, node.first().end());
             indexed(b, base, &[index], node.nth(1).is("range_expression"))
         }
         "assignment_expression" | "compound_assignment_expr" => assignment(b, node),
         "binary_expression" => {
             let sides = [b.visit(node.field("left")), b.visit(node.field("right"))];
+            operate(b, node, sides);
             let like = match node.field("operator").kind() {
                 "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" => b.literal("bool"),
                 _ => sides[0],
@@ -80,11 +82,13 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         // The first star only undoes a reference.
         "unary_expression" if node.text().starts_with("**") => {
             let inner = b.visit(node.first());
+            b.implicit_call(inner, "deref", None, node.end());
             let like = b.unwrap(inner, "deref");
             b.cast(inner, like)
         }
         "unary_expression" if !node.has("*") => {
             let operand = b.visit_last(node);
+            b.implicit_call(operand, if node.has("-") { "neg" } else { "not" }, None, node.end());
             b.operation(&[operand], operand)
         }
         "reference_expression"
@@ -144,8 +148,36 @@ fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         _ => b.visit(left),
     };
     let value = b.visit(node.field("right"));
+    match b.read(target) {
+        Expr::Index { base, .. } if left.is("index_expression") => {
+            b.implicit_call(base, "index_mut", None, left.first().end());
+        }
+        _ => operate(b, node, [target, value]),
+    }
     b.assign(target, value);
     UNKNOWN
+}
+
+/// The call of a trait's method that a binary operator stands for.
+fn operate<'t>(b: &mut Builder<'t>, node: Node<'t>, [left, right]: [ExprId; 2]) {
+    let (operator, assigns) = (node.field("operator").kind(), node.is("compound_assignment_expr"));
+    let method = match if assigns { operator.trim_end_matches('=') } else { operator } {
+        "+" => "add",
+        "-" => "sub",
+        "*" => "mul",
+        "/" => "div",
+        "%" => "rem",
+        "&" => "bitand",
+        "|" => "bitor",
+        "^" => "bitxor",
+        "<<" => "shl",
+        ">>" => "shr",
+        "==" | "!=" => "eq",
+        "<" | "<=" | ">" | ">=" => "partial_cmp",
+        _ => return,
+    };
+    let method = if assigns { b.compose(&[method, "_assign"]) } else { method };
+    b.implicit_call(left, method, Some(&[right]), node.field("left").end());
 }
 
 /// `base.name` or `base.0`.
@@ -164,6 +196,9 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         return collect(b, function, written.field("type_arguments").first());
     }
     let (callee, args) = (b.visit(written), operands(b, node.field("arguments")));
+    if let ("drop", &[value]) = (written.text(), &args[..]) {
+        b.implicit_call(value, "drop", None, written.end());
+    }
     if written.text() == "Self" { b.construct(callee, &args) } else { b.call(callee, &args) }
 }
 
@@ -227,6 +262,7 @@ fn control<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "for_expression" => {
             let source = b.visit(node.field("value"));
+            b.implicit_call(source, "into_iter", None, node.field("value").end());
             let (element, body) = (b.element(source), node.field("body"));
             b.block(body, |b| patterns::bind(b, node.field("pattern"), element, body.start()));
             b.visit(body);

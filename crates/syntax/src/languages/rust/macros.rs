@@ -1,6 +1,6 @@
 //! Macros: their definitions, their uses, and the methods that they give to the types they are used on.
 
-use rutter_model::{BindingFlags, CompoundKind, DefId, Expr, ExprId, Kind, Role};
+use rutter_model::{BindingFlags, CompoundKind, DefFlags, DefId, Expr, ExprId, Kind, Role};
 
 use super::{attributes, imports, items, templates, tokens};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
@@ -16,7 +16,28 @@ pub(super) fn definition<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let uses: Vec<_> = siblings.filter(|call| call.field("macro").text() == node.field("name").text()).collect();
     // Items with names of their own belong to the module if that is where the macro is used.
     let templates = b.inside(def, |b| if uses.is_empty() { b.block(node, |b| body(b, node)) } else { body(b, node) });
+    if !uses.is_empty() {
+        declare_types(b, node);
+    }
     instantiate(b, node, &uses, &templates);
+}
+
+/// The types with names of their own in rules that could not be read as items. Their `impl` may stand outside.
+fn declare_types<'t>(b: &mut Builder<'t>, definition: Node<'t>) {
+    for token in definition.all("macro_rule").flat_map(|rule| rule.field("right").tokens()) {
+        let (keyword, is_public) = (token.previous(), token.previous().previous().text() == "pub");
+        let kind = match keyword.text() {
+            "struct" => Kind::Struct,
+            "enum" => Kind::Enum,
+            _ => continue,
+        };
+        if token.is("identifier") && !b.is_bound(token.text()) {
+            let decl = Decl::new(kind, keyword.start()..token.end(), token).flag_if(DefFlags::PUBLIC, is_public);
+            let def = b.define(decl.binding(BindingFlags::EXPORTED));
+            // The macro gives it members that cannot be seen.
+            b.class(def, |b| b.inherit(UNKNOWN));
+        }
+    }
 }
 
 /// Gives the members of each `impl $name`, with that name.
