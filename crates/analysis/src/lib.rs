@@ -6,11 +6,13 @@
 
 mod access;
 mod account;
+mod candidates;
 mod change;
 mod dependencies;
 mod family;
 mod impact;
 mod imports;
+mod indirect;
 mod languages;
 mod likelihood;
 mod path;
@@ -26,6 +28,7 @@ pub use access::denied;
 pub use account::{
     Account, Accounts, Meaning, Mention, MentionKind, Occurrence, Reader, Unnamed, Verdict, is_implicit,
 };
+pub use candidates::{can_mean, candidates};
 pub use change::{
     Arguments, Assessor, Certainty, ChangeKind, Comparison, Count, EdgeChange, Evidence, FilePair, Flagged, Mismatch,
     Risk, SymbolChange,

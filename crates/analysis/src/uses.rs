@@ -57,6 +57,9 @@ pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
         found.extend(through.filter(&may_dispatch));
     }
     found.retain(|found| may_mean(view, found.site, used) && seen.insert(found.site));
+    found.retain(|found| crate::can_mean(view, found.site, found.via.unwrap_or(used)));
+    let mut listed: FxHashSet<Site> = found.iter().map(|found| found.site).collect();
+    found.extend(crate::indirect::indirect_users(view, used, wanted).into_iter().filter(|it| listed.insert(it.site)));
     found
 }
 
@@ -78,7 +81,7 @@ pub fn is_likely(view: &View, site: Site, used: DefRef) -> bool {
         receiver.len().min(owner.len()) >= SHORTEST_TELLING
             && (owner.ends_with(&receiver) || receiver.ends_with(&owner))
     };
-    has_few_meanings(view, site) || named_alike()
+    has_few_meanings(view, site) || named_alike() || crate::candidates::is_passed_by_a_caller(view, site, used)
 }
 
 fn has_few_meanings(view: &View, site: Site) -> bool {

@@ -116,7 +116,9 @@ fn write_rows(view: &View, file: FileId, export: Export, root: Option<&str>, out
                     .try_for_each(|external| write(Target::External { external }, false))?;
             }
             Outcome::OneOf(_) | Outcome::Unknown if export.possible => {
-                view.candidates(site).into_iter().try_for_each(|target| write(definition(target), true))?;
+                rutter_analysis::candidates(view, site)
+                    .into_iter()
+                    .try_for_each(|target| write(definition(target), true))?;
             }
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 mod access;
 mod literals;
+pub(crate) mod calls;
 
 use rutter_graph::{Site, View};
 use rutter_model::{DefRef, FileId, LanguageId};

@@ -26,11 +26,11 @@ impl<'a> Engine<'a> {
             Expr::Member { base, .. } if matches!(file.expr(base), Expr::Super(_)) => return None,
             Expr::Member { base, name } => (self.value(file, base), name),
             Expr::Name { name, scope, .. } if self.traits.implicit_this => {
-let this = self.this_at(file.at(scope));
-// What every value has, the nearest receiver has.
-let is_nearest = self.top_member(this, file.name(name), want).is_some();
-(if is_nearest { this } else { self.receivers_at(file.at(scope)) }, name)
-}
+                let this = self.this_at(file.at(scope));
+                // What every value has, the nearest receiver has.
+                let is_nearest = self.top_member(this, file.name(name), want).is_some();
+                (if is_nearest { this } else { self.receivers_at(file.at(scope)) }, name)
+            }
             _ => return None,
         };
         let mut found = Vec::new();

@@ -10,8 +10,13 @@ impl<'a> Engine<'a> {
     pub(super) fn implicit_outcome(&mut self, reference: Ref) -> Outcome {
         self.reset_steps();
         let file = self.home;
-        let called = if let Expr::Call { callee, .. } = file.expr(reference.expr) { file.expr(callee) } else { Expr::Unknown };
-        let operation = if let Expr::Member { base, name } = called { Some((self.value(file, base), file.str(name))) } else { None };
+        let called =
+            if let Expr::Call { callee, .. } = file.expr(reference.expr) { file.expr(callee) } else { Expr::Unknown };
+        let operation = if let Expr::Member { base, name } = called {
+            Some((self.value(file, base), file.str(name)))
+        } else {
+            None
+        };
         // What a class does for its instances, it does not do for itself.
         let is_class = |(receiver, _): (Ty<'a>, _)| receiver.alternatives().iter().any(|ty| matches!(ty, Ty::Type(_)));
         if operation.is_some_and(is_class) && !self.traits.separate_statics {

@@ -22,6 +22,7 @@ mod guard;
 mod health;
 mod history;
 mod http;
+mod indirect;
 mod init;
 mod knowledge;
 mod language_folders;

@@ -117,7 +117,7 @@ impl<'b, 't> Guess<'b, 't> {
             Expr::Name { name, scope, .. } => match self.bindings(scope, name) {
                 Some(mut rows) => rows.any(|row| self.binding(row, steps)),
                 None if !b.tables.str(name).starts_with(char::is_alphabetic) => false,
-None => self.has_namespaces && !self.is_standard(name) && self.is_near_import(steps),
+                None => self.has_namespaces && !self.is_standard(name) && self.is_near_import(steps),
             },
             Expr::Member { base, name } if let Some(class) = self.class_of_this(base) => {
                 self.bindings_in(class, name).is_some_and(|mut rows| rows.any(|row| self.binding(row, steps)))

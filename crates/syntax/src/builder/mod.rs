@@ -120,7 +120,6 @@ impl<'t> Builder<'t> {
         walk(&mut builder);
         input.embedded.inspect(|embedded| embedded.record(&mut builder, input.file));
         builder.read_statements();
-        input.embedded.inspect(|embedded| embedded.record(&mut builder));
         builder.keep_implicit_calls();
         builder.drop_local_refs();
         let faults = builder.faults();

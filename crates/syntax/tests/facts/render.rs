@@ -88,7 +88,8 @@ impl Page<'_> {
     /// Whether the source spells it as a call, unlike one that stands for an operator.
     fn is_call(&self, id: ExprId) -> bool {
         let is_keyword = |callee| matches!(self.facts.expr(callee), Expr::Builtin(_));
-        let is_named = || self.facts.refs().iter().any(|it| it.expr == id && it.role() == Role::Call);
+        let is_named =
+            || self.facts.refs().iter().any(|it| it.expr == id && it.role() == Role::Call && !it.is_implicit());
         match self.facts.expr(id) {
             _ if self.facts.value(id).is_some() => false,
             Expr::Call { callee, .. } => is_keyword(callee) || is_named(),

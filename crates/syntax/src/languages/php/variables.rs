@@ -42,6 +42,9 @@ fn assign<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId, at: u32) {
         "list_literal" => target.children().for_each(|part| assign(b, part, UNKNOWN, at)),
         "subscript_expression" => {
             let place = b.element_target(target, target.first(), target.children().skip(1));
+            if let rutter_model::Expr::Index { base, .. } = b.read(place) {
+                b.implicit_call(base, "offsetSet", None, target.first().end());
+            }
             b.assign(place, value);
             append(b, target.first(), value, at);
         }
