@@ -8,8 +8,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
 use rutter_model::{
-    CompoundKind, DefFlags, DefId, DefRef, Expr, ExprId, FileId, Kind, List, Outcome, ParamFlags, RefId, Role, ScopeId,
-    ScopeKind, Str, Value,
+    Binding, CompoundKind, DefFlags, DefId, DefRef, Expr, ExprId, FileId, Kind, List, Outcome, ParamFlags, RefId, Role,
+    ScopeId, ScopeKind, Str, Value,
 };
 
 use super::structural::scope_of;
@@ -94,6 +94,18 @@ struct Carrier<'v> {
     via: Option<DefRef>,
     /// It came in through a parameter, so other callers of this function do not get it back.
     is_argument: bool,
+    /// It was taken out of a collection, and so may be the function as well as another collection.
+    is_element: bool,
+}
+
+impl Carrier<'_> {
+    fn new(file: FileId, expr: ExprId) -> Self {
+        Self { file, expr, held: Held::Itself, site: None, via: None, is_argument: false, is_element: false }
+    }
+
+    fn may_be_called(self) -> bool {
+        self.is_element || !matches!(self.held, Held::Inside(_))
+    }
 }
 
 struct Flow<'v> {
@@ -120,11 +132,11 @@ pub(super) fn calls_of_value(view: &View, function: DefRef) -> Vec<(Site, Option
 impl<'v> Flow<'v> {
     fn start(&mut self, function: DefRef) {
         let (view, facts) = (self.view, self.view.facts(function.file));
-        let first = |file, expr, held| Carrier { file, expr, held, site: None, via: None, is_argument: false };
+
         for site in with_prototypes(view, function).into_iter().flat_map(|part| view.each_reference(part)) {
             let reference = view.reference(site);
             if reference.role() == Role::Value && !reference.is_write() && reference.framework.get().is_none() {
-                self.first_use(site, first(site.file, reference.expr, Held::Itself));
+                self.first_use(site, Carrier::new(site.file, reference.expr));
             }
         }
         let is_object =
@@ -132,14 +144,15 @@ impl<'v> Flow<'v> {
         if let Some(object) = scope_of(view, function).filter(is_object)
             && let Some(maker) = self.surroundings(function.file).and_then(|it| it.maker(object))
         {
-            self.push(first(function.file, maker, Held::Inside(Some(view.name(function)))));
+            self.push(Carrier { held: Held::Inside(Some(view.name(function))), ..Carrier::new(function.file, maker) });
         }
         for decorator in facts.decorators_of(function.def) {
-            self.decorate(decorator.expr, decorator.line, first(function.file, ExprId::NONE, Held::Itself));
+            self.decorate(decorator.expr, decorator.line, Carrier::new(function.file, ExprId::NONE));
         }
     }
 
-    /// Where the index has not kept what takes a use, its place tells: after an assignment's target, or in a variable's value.
+    /// Where the index has not kept what takes a use, its place tells: after a key or an assignment's target, in a
+    /// variable's value, or else in a function whose written type stands for what it returns.
     fn first_use(&mut self, site: Site, carrier: Carrier<'v>) {
         let Some(around) = self.surroundings(site.file) else { return };
         if !around.takers(carrier.expr).is_empty() {
@@ -149,10 +162,16 @@ impl<'v> Flow<'v> {
         let before = facts.refs().slice(..site.reference.index()).iter().enumerate().rev();
         let target = before.take_while(|(_, it)| it.line == reference.line).find(|(_, it)| it.is_write());
         let owner = DefRef { file: site.file, def: reference.within };
-        if let Some((index, _)) = target {
+        if let Some(field) = self.key_before(site) {
+            self.hold(field, carrier);
+        } else if let Some((index, _)) = target {
             self.store_at(Site { reference: RefId(index as u32), ..site }, carrier);
         } else if kind_of(self.view, owner).is_some_and(Kind::is_data) {
             self.hold(owner, carrier);
+        } else if let Expr::Name { scope, .. } = facts.expr(carrier.expr)
+            && matches!(facts.expr(facts.scope(scope).result), Expr::Of(_))
+        {
+            self.give_back(scope, Carrier { held: Held::Wrapped, ..carrier });
         }
     }
 
@@ -231,8 +250,9 @@ impl<'v> Flow<'v> {
         let held = match (facts.value(outer), facts.expr(outer)) {
             (Some(Value::Compound(CompoundKind::Entry, parts)), _) => {
                 let key = facts.list(parts).first().and_then(|key| facts.string(key));
-                if key.is_some_and(|key| self.store_in_field_before(key, carrier)) {
-                    return;
+                let field = carrier.site.and_then(|site| self.key_before(site));
+                if let Some(field) = field.filter(|&it| Some(self.view.name(it)) == key) {
+                    return self.hold(field, carrier);
                 }
                 if let Held::Inside(_) = held { held } else { Held::Inside(key) }
             }
@@ -245,7 +265,7 @@ impl<'v> Flow<'v> {
             (Some(Value::Compound(CompoundKind::Either | CompoundKind::Cast, _)), _) => held,
             (Some(_), _) => return,
             (_, Expr::Call { callee, .. } | Expr::New { ty: callee, .. }) if callee == carrier.expr => {
-                let site = self.site_of(carrier.file, outer).or(carrier.site);
+                let site = self.site_of(carrier.file, outer).or(carrier.site).filter(|_| carrier.may_be_called());
                 return self.calls.extend(site.map(|site| (site, carrier.via)));
             }
             (_, Expr::Call { callee, args } | Expr::New { ty: callee, args }) => {
@@ -253,8 +273,9 @@ impl<'v> Flow<'v> {
             }
             (_, Expr::Member { name, .. }) => return self.reach(outer, facts.str(name), carrier),
             (_, Expr::Tuple(_)) => contained,
+            (_, Expr::Item { .. }) if held == Held::Wrapped => held,
             (_, Expr::Index { .. } | Expr::Element(_) | Expr::Item { .. }) => match held {
-                Held::Inside(_) => held,
+                Held::Inside(_) => return self.push(Carrier { expr: outer, is_element: true, ..carrier }),
                 Held::Itself | Held::Wrapped => return,
             },
             _ => held,
@@ -273,11 +294,12 @@ impl<'v> Flow<'v> {
             let &Taker::Expr(call) = taker else { continue };
             let Expr::Call { callee, args } = facts.expr(call) else { continue };
             let site = self.site_of(carrier.file, call);
-            if callee != member || site.is_some_and(|site| self.view.reference(site).is_implicit()) {
+            if callee != member {
                 continue;
             }
             match carrier.held {
                 Held::Inside(_) if FETCHING.contains(&name) => {
+                    let carrier = Carrier { is_element: true, ..carrier };
                     self.push(Carrier { expr: call, ..carrier });
                     for argument in facts.list(args) {
                         let Expr::Function(closure) = facts.expr(argument) else { continue };
@@ -352,7 +374,14 @@ impl<'v> Flow<'v> {
         let carrier = Carrier { file: callee.file, is_argument: true, ..carrier };
         if let Some(param) = param {
             let held = if param.flags.contains(ParamFlags::VARIADIC) { Held::Inside(None) } else { carrier.held };
-            self.bind(param.name, scope, Carrier { held, ..carrier });
+            // Its variable may have a mark before the name.
+            let is_marked = |row: &Binding| {
+                row.scope == scope && facts.str(row.name).strip_prefix('$') == Some(facts.str(param.name))
+            };
+            let is_bound = facts.bindings_named(param.name).iter().any(|row| row.scope == scope);
+            let marked =
+                if is_bound || param.name == Str::NONE { None } else { facts.bindings().iter().find(is_marked) };
+            self.bind(marked.map_or(param.name, |row| row.name), scope, Carrier { held, ..carrier });
         }
         // A constructor's parameter may declare a field, and a record has no constructor that is written out.
         let owner = if def.kind() == Kind::Constructor { DefRef { def: def.parent, ..callee } } else { callee };
@@ -405,13 +434,10 @@ impl<'v> Flow<'v> {
         self.field(named, Slot::Place(place)).filter(|_| !is_entry && self.view.def(named).kind() == Kind::Struct)
     }
 
-    /// `.key = value`, where the key is itself a reference to a field.
-    fn store_in_field_before(&mut self, key: &str, carrier: Carrier<'v>) -> bool {
-        let Some(site) = carrier.site.filter(|it| it.reference.0 > 0) else { return false };
-        let before = Site { reference: RefId(site.reference.0 - 1), ..site };
-        let field =
-            self.target(before).filter(|&it| self.view.name(it) == key && self.view.def(it).kind() == Kind::Field);
-        field.inspect(|&field| self.hold(field, carrier)).is_some()
+    /// The field that the reference before `site` names as a key: `.key = value`.
+    fn key_before(&self, site: Site) -> Option<DefRef> {
+        let before = Site { reference: RefId(site.reference.0.checked_sub(1)?), ..site };
+        self.target(before).filter(|&it| is_key(self.view, before) && self.view.def(it).kind() == Kind::Field)
     }
 
     fn store(&mut self, target: ExprId, carrier: Carrier<'v>) {
@@ -462,21 +488,26 @@ impl<'v> Flow<'v> {
         if !self.holders.insert((holder, carrier.held)) {
             return;
         }
-        let proven = users(view, holder, Wanted::Everything).into_iter().map(|it| it.site);
-        // Of the reads that only share its name, the calls say enough.
-        let is_call = |&site: &Site| view.reference(site).role() == Role::Call && can_mean(view, site, holder);
-        let possible = view.each_possible_reference(holder).filter(|_| carrier.held == Held::Itself).filter(is_call);
-        for site in proven.chain(possible) {
+
+        for site in self.sites_of(holder, carrier.held == Held::Itself) {
             let (reference, via) = (view.reference(site), Some(holder));
             match reference.role() {
-                Role::Call => self.calls.push((site, via)),
+                Role::Call if carrier.may_be_called() => self.calls.push((site, via)),
                 Role::Value if !reference.is_write() => {
                     let (file, expr) = (site.file, reference.expr);
-                    self.push(Carrier { file, expr, held: carrier.held, site: None, via, is_argument: false });
+                    self.push(Carrier { file, expr, site: None, via, is_argument: false, ..carrier });
                 }
                 _ => {}
             }
         }
+    }
+
+    /// The proven uses of a definition. Of those that only share its name, the calls say enough.
+    fn sites_of(&self, symbol: DefRef, with_possible: bool) -> Vec<Site> {
+        let view = self.view;
+        let proven = users(view, symbol, Wanted::Everything).into_iter().map(|it| it.site);
+        let is_call = |&site: &Site| view.reference(site).role() == Role::Call && can_mean(view, site, symbol);
+        proven.chain(view.each_possible_reference(symbol).take_while(|_| with_possible).filter(is_call)).collect()
     }
 
     /// Into a local variable or a parameter.
@@ -508,8 +539,8 @@ impl<'v> Flow<'v> {
         if carrier.is_argument || !self.holders.insert((maker, carrier.held)) {
             return;
         }
-        for call in users(view, maker, Wanted::Calls).into_iter().filter(|it| it.role == Role::Call) {
-            let (file, reference) = (call.site.file, view.reference(call.site));
+        for call in self.sites_of(maker, true).into_iter().filter(|&it| view.reference(it).role() == Role::Call) {
+            let (file, reference) = (call.file, view.reference(call));
             let decorated = DefRef { file, def: reference.within };
             // What a decorator gives back takes the place of the function below it.
             if reference.within != DefId::NONE && reference.line < view.def(decorated).line {
@@ -531,6 +562,14 @@ enum Slot<'n> {
 /// Whether a member is named on a type's value that no code computes, as the keys of a struct's literal are.
 fn is_key(view: &View, site: Site) -> bool {
     let facts = view.facts(site.file);
-    matches!(facts.expr(view.reference(site).expr), Expr::Member { base, .. }
-        if matches!(facts.expr(base), Expr::Of(_)) && facts.value(base).is_none())
+    let is_made_up = |base| {
+        let operand = |id: &ExprId| match facts.expr(*id) {
+            Expr::Unwrap { base, .. } | Expr::Index { base, .. } | Expr::Element(base) => Some(base),
+            _ => None,
+        };
+        std::iter::successors(Some(base), operand)
+            .last()
+            .is_some_and(|it| matches!(facts.expr(it), Expr::Of(_) | Expr::Named { .. }) && facts.value(it).is_none())
+    };
+    matches!(facts.expr(view.reference(site).expr), Expr::Member { base, .. } if is_made_up(base))
 }

@@ -1,7 +1,7 @@
 //! A file's expressions read upwards: for each, what takes its value.
 
-use rustc_hash::FxHashMap;
-use rutter_model::{Binding, CompoundKind, Expr, ExprId, Facts, RefId, ScopeId, Str, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_model::{Binding, CompoundKind, Expr, ExprId, Facts, RefId, Role, ScopeId, Str, Value};
 
 #[derive(Clone, Copy)]
 pub(super) enum Taker {
@@ -25,7 +25,11 @@ pub(super) struct Surroundings {
 impl Surroundings {
     pub(super) fn of(facts: Facts<'_>) -> Self {
         let mut found = Self::default();
-        for id in facts.expr_ids() {
+        // An implicit call stands beside the expression that takes its operand, if the index has kept that.
+        let implicit = facts.refs().iter().filter(|it| it.is_implicit() && it.role() == Role::Call);
+        let with_callee = |call| [call, if let Expr::Call { callee, .. } = facts.expr(call) { callee } else { call }];
+        let implicit: FxHashSet<ExprId> = implicit.flat_map(|it| with_callee(it.expr)).collect();
+        for id in facts.expr_ids().filter(|id| !implicit.contains(id)) {
             match (facts.value(id), facts.expr(id)) {
                 (Some(Value::Compound(kind, parts)), like) => {
                     facts.list(parts).iter().for_each(|part| found.add(part, Taker::Expr(id)));

@@ -1,8 +1,8 @@
 //! What each language enforces of a contract. The rest of this crate never asks which language it has before it.
 
 mod access;
-mod literals;
 pub(crate) mod calls;
+mod literals;
 
 use rutter_graph::{Site, View};
 use rutter_model::{DefRef, FileId, LanguageId};

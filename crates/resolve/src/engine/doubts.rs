@@ -1,6 +1,6 @@
 //! "External" needs proof, as an edge does. A member that only a library declares may still run the project's code.
 
-use rutter_model::{DefId, DefRef, Evidence, Expr, Kind, Name, Outcome, Ref, Role, ScopeId};
+use rutter_model::{DefFlags, DefId, DefRef, Evidence, Expr, Kind, Name, Outcome, Ref, Role, ScopeId};
 
 use super::Engine;
 use crate::rules::Overloading;
@@ -163,8 +163,14 @@ impl<'a> Engine<'a> {
         {
             return;
         }
+        // A type's own member is as sure as the way to that type, which may lead through another file's import.
+        let is_installed = |target: &DefRef| {
+            let file = self.open(target.file);
+            let owner = file.defs().get(file.def(target.def).parent.index());
+            owner.is_none_or(|owner| !owner.kind().is_type() || owner.flags.contains(DefFlags::PARTIAL))
+        };
         for outcome in outcomes {
-            if let Some(target) = target_in_test(outcome) {
+            if let Some(target) = target_in_test(outcome).filter(is_installed) {
                 *outcome = Outcome::OneOf([target].into());
             }
         }

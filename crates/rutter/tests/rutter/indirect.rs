@@ -11,8 +11,8 @@ fn check(files: &[(&str, &str)], expected: &[(&str, &str)]) {
     let mut client = project.serve(&["--structured"]);
     let mut found = Vec::new();
     for &(symbol, _) in expected {
-        let answer = client.json("code_trace", json!({"symbol": symbol, "possible": true}));
-        let names = |list: &str| {
+        let mut names = |list: &str| {
+            let answer = client.json("code_trace", json!({"symbol": symbol, "possible": list == "possible"}));
             let mut names = if answer[list].is_array() { column(&answer[list], "name") } else { Vec::new() };
             names.dedup();
             names.join(" ")
@@ -76,7 +76,7 @@ def twice(action):
         action()
     return repeated
 
-def pick():
+def pick() -> Callable:
     return mow
 
 prune_twice = twice(prune)
@@ -103,8 +103,8 @@ def summer():
         &[
             ("weed", "CHORES | by_name"),
             ("sweep", "| all_hooks"),
-            ("water", "plan | Timer.fire"),
-            ("prune", "prune_twice | spring twice.repeated"),
+            ("water", "plan | fire"),
+            ("prune", "prune_twice | repeated spring"),
             ("mow", "pick | summer"),
             ("rake", "plan |"),
         ],
@@ -128,8 +128,8 @@ fn fields_hold_functions_in_compiled_languages() {
         &[
             ("toll", "build | noon"),
             ("honk", "make | fog"),
-            ("boom", "Gong.cast | Gong.dinner"),
-            ("Wail", "Siren.Arm | Siren.Raid"),
+            ("boom", "cast | dinner"),
+            ("Wail", "Arm | Raid"),
             ("chime", "wind | later"),
         ],
     );
@@ -218,7 +218,7 @@ fn a_call_is_no_possible_caller_of_what_would_refuse_it() {
     let rust = "fn shade(x: u8) {}\nfn method() { library::make().shade(1); }\n";
     check(
         &[("cache.py", python), ("vault.php", php), ("lens.js", script), ("lib.rs", rust)],
-        &[("fetch", "| fits spread unbound"), ("seal", "| Vault.own"), ("zoom", "| lenient"), ("shade", "|")],
+        &[("fetch", "| fits spread unbound"), ("seal", "| own"), ("zoom", "| lenient"), ("shade", "|")],
     );
 }
 
