@@ -1,11 +1,11 @@
-//! Which namesakes an unproven site cannot mean, and which of the rest its callers speak for.
+//! Which namesakes an unproven site cannot mean.
 //!
 //! The code is taken to be right: a call that a function would refuse is no call of that function.
 
 use rutter_graph::{Site, View};
-use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, Kind, Outcome, Param, ParamFlags, RefId, Role};
+use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, Kind, Outcome, Param, ParamFlags, Role};
 
-use crate::family::{ancestors, enclosing_type, is_test, is_type};
+use crate::family::is_test;
 use crate::languages::calls::{Calls, calls};
 use crate::uses::{receiver, user_of};
 use crate::{Arguments, Mismatch, denied};
@@ -113,59 +113,4 @@ impl Call<'_> {
             || self.view.is_test(self.site.file)
             || denied(self.view, self.site, symbol).is_none()
     }
-}
-
-/// Whether the receiver of a site is a parameter of no written type, for which some caller passes an object that has `member`.
-pub(crate) fn is_passed_by_a_caller(view: &View, site: Site, member: DefRef) -> bool {
-    const MOST_CALLERS: usize = 16;
-    let (facts, function) = (view.facts(site.file), user_of(view, site));
-    let (Expr::Name { name, .. }, Some(owner)) = (receiver(view, site), enclosing_type(view, member)) else {
-        return false;
-    };
-    let Some(scope) = function.def.get().and_then(|def| facts.def(def).scope.get()) else { return false };
-    let mut params = facts.params(facts.scope(scope)).iter().filter(|it| !it.flags.contains(ParamFlags::RECEIVER));
-    let Some(place) = params.position(|it| it.name == name && it.value == ExprId::NONE) else { return false };
-    let has_member = |ty: DefRef| ty == owner || ancestors(view, ty).iter().any(|base| base.symbol == owner);
-    view.each_reference(function).take(MOST_CALLERS).any(|call| {
-        let there = view.facts(call.file);
-        let (Expr::Call { args, .. } | Expr::New { args, .. }) = there.expr(view.reference(call).expr) else {
-            return false;
-        };
-        let is_for_it = |&(at, argument): &(usize, ExprId)| match there.expr(argument) {
-            Expr::Named { name: given, .. } => there.str(given) == facts.str(name),
-            _ => at == place,
-        };
-        let argument = there.list(args).iter().enumerate().find(is_for_it);
-        argument.and_then(|(_, argument)| type_of(view, call, argument)).is_some_and(has_member)
-    })
-}
-
-/// The type that an argument of `call` is made as or declared with, where its own function shows that.
-fn type_of(view: &View, call: Site, mut value: ExprId) -> Option<DefRef> {
-    const MOST_STEPS: usize = 4;
-    const MOST_REFERENCES_AWAY: usize = 256;
-    let facts = view.facts(call.file);
-    for _ in 0..MOST_STEPS {
-        value = match facts.expr(value) {
-            Expr::Named { value, .. } => value,
-            Expr::Name { name, scope, at } => {
-                facts.bindings_named(name).iter().rfind(|it| it.scope == scope && it.from <= at)?.value
-            }
-            Expr::This(_) => return enclosing_type(view, user_of(view, call)),
-            made => {
-                let named = if let Expr::Of(ty) = made { ty } else { facts.plain(value) };
-                let from = call.reference.index().saturating_sub(MOST_REFERENCES_AWAY);
-                let at =
-                    facts.refs().slice(from..).iter().take(2 * MOST_REFERENCES_AWAY).position(|it| it.expr == named)?;
-                let Outcome::Resolved(target, _) = view.outcome(Site { reference: RefId((from + at) as u32), ..call })
-                else {
-                    return None;
-                };
-                let is_made =
-                    is_type(view, target) || target.def.get().is_some() && view.def(target).kind() == Kind::Constructor;
-                return enclosing_type(view, target).filter(|_| is_made);
-            }
-        };
-    }
-    None
 }

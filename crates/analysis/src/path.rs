@@ -50,7 +50,7 @@ pub fn possible_path(
     let mut search = Search::new(view, start, targets, most_hops);
     let mut left = Vec::new();
     for (site, user, depth) in unproven_in(search.run()) {
-        let candidates = view.candidates(site);
+        let candidates = crate::candidates(view, site);
         let is_worth = |&used: &DefRef| candidates.len() <= MOST_CANDIDATES || is_likely(view, site, used);
         candidates.iter().copied().filter(is_worth).for_each(|used| search.follow(call(site, user, used), depth));
         left.extend((!candidates.iter().all(is_worth)).then_some((site, user, depth)));

@@ -81,7 +81,7 @@ pub fn is_likely(view: &View, site: Site, used: DefRef) -> bool {
         receiver.len().min(owner.len()) >= SHORTEST_TELLING
             && (owner.ends_with(&receiver) || receiver.ends_with(&owner))
     };
-    has_few_meanings(view, site) || named_alike() || crate::candidates::is_passed_by_a_caller(view, site, used)
+    has_few_meanings(view, site) || named_alike()
 }
 
 fn has_few_meanings(view: &View, site: Site) -> bool {

@@ -207,7 +207,7 @@ impl Query<'_> {
         let mut seen = FxHashSet::default();
         let place = |site: Site| (self.view.reference(site).line, self.view.reference(site).name.0);
         for &site in sites.iter().filter(|&&site| seen.insert(place(site))) {
-            let candidates = self.view.candidates(site);
+            let candidates = crate::candidates(self.view, site);
             match candidates
                 .iter()
                 .min_by_key(|candidate| (candidate.file != user.file, is_test(self.view, **candidate)))

@@ -223,13 +223,6 @@ fn a_call_is_no_possible_caller_of_what_would_refuse_it() {
 }
 
 #[test]
-fn what_callers_pass_puts_a_possible_caller_first() {
-    let code = "class Kiln:\n    def heat(self): ...\ndef any_thing(it): it.heat()\ndef given(it): it.heat()\n\
-        def start():\n    made = Kiln()\n    given(made)\n";
-    check(&[("kiln.py", code)], &[("heat", "| given any_thing")]);
-}
-
-#[test]
 fn a_long_chain_of_results_and_a_name_with_thousands_of_values_leave_calls_proven() {
     let mut code: String = (0..400).map(|at| format!("def step{at}(x): return step{}(x) + 1\n", at + 1)).collect();
     code.push_str("def step400(x): return x\nclass Row:\n    def save(self): ...\ndef fill():\n");
