@@ -168,7 +168,9 @@ impl<'a> Arguments<'a> {
             return Some(Mismatch::TooMany { given: self.positional, most: places });
         }
         let takes_any_name = open.iter().any(|it| has(it, ParamFlags::KEYWORDS));
-        if let Some(name) = self.named.iter().find(|&&name| !takes_any_name && open.iter().all(|it| it.name != name)) {
+        if let Some(name) = self.named.iter().find(|&&name| {
+            !takes_any_name && open.iter().all(|it| it.name != name || has(it, ParamFlags::POSITIONAL_ONLY))
+        }) {
             return Some(Mismatch::UnknownName((*name).to_owned()));
         }
         // What follows a variadic parameter is not reached by position.

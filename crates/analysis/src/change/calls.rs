@@ -103,6 +103,7 @@ impl Judge<'_, '_> {
         let had_none =
             |&old: &DefRef| constructors(self.before, old).is_empty() && parameters(self.before, old).is_empty();
         let Some(old) = self.comparison.predecessor(ty).filter(had_none) else { return };
+        self.heirs_without_super_call(new);
         let all = constructors(self.after, ty);
         let mut sites = self.comparison.still_written(old);
         sites.extend(direct_users(self.after, new, Wanted::Calls).into_iter().map(|it| it.site));
@@ -138,6 +139,9 @@ pub(super) fn fits(reading: &Reading, rules: &Rules, mut value: ExprId, ty: &Typ
     let text = reading.details.span(value).of(&reading.text);
     match (facts.value(value), facts.expr(value)) {
         (Some(Value::Literal(LiteralKind::Null, _)), _) => ty.is_nullable().then_some(true),
+        (Some(Value::Literal(LiteralKind::String, content)), _) if !ty.choices.is_empty() => {
+            Some(ty.choices.iter().any(|it| it == facts.str(content)))
+        }
         (Some(Value::Literal(kind, _)), _) => rules.takes_literal(&ty.words()?, kind, text),
         (None, Expr::Name { name, scope, .. }) if facts.str(name) == text => {
             let mut bindings = facts.bindings_named(name).iter().filter(|it| it.scope == scope);

@@ -1,10 +1,12 @@
 //! What a symbol offers to its users, the same in shape for every language, and how two such offers differ.
 
-use rutter_graph::View;
-use rutter_model::{BindingFlags, DefFlags, DefRef, Expr, Kind, ParamFlags, RefId, Role, Span, Written};
+use rutter_graph::{FileKind, View};
+use rutter_model::{
+    BindingFlags, DefFlags, DefRef, Expr, Kind, LiteralKind, ParamFlags, RefId, Role, Span, Value, Written,
+};
 
 use super::arguments::{Parameter, parameters};
-use super::records::written_supertypes;
+use super::records::{last_name, written_supertypes};
 use super::types::Type;
 use crate::family::inner;
 use crate::languages::rules;
@@ -43,8 +45,12 @@ pub(super) struct Contract<'a> {
     pub(super) ty: Option<Type>,
     pub(super) supertypes: Vec<&'a str>,
     type_parameters: usize,
-    /// The other types that its header names: bounds, and what it throws.
+    /// What else its header asks of a caller: bounds, what it throws, and some modifiers.
     conditions: Vec<String>,
+    /// It may have no subtype, or no override.
+    is_closed: bool,
+    /// The kind of literal that a variable holds, where no type is written.
+    literal: Option<LiteralKind>,
 }
 
 /// A way in which a contract may no longer serve a use that the earlier one served.
@@ -62,6 +68,7 @@ pub(super) enum Difference {
     Abstract,
     Required,
     Optional,
+    Closed,
     LostSupertype(String),
     TypeParameters,
     Condition(String),
@@ -76,6 +83,14 @@ impl<'a> Contract<'a> {
         renamed: &dyn Fn(&str) -> Option<String>,
     ) -> Self {
         let (def, parameters) = (view.def(symbol), parameters(view, symbol));
+        let (facts, rules) = (view.facts(symbol.file), rules(view, symbol.file));
+        let words = || facts.str(def.signature).split(|c: char| !c.is_alphanumeric() && c != '_');
+        let has_modifier =
+            |any: &[&str]| words().take_while(|&word| word != facts.str(def.name)).any(|word| any.contains(&word));
+        let is_open = rules.opening_words.is_empty()
+            || has_modifier(rules.opening_words)
+            || def.kind() == Kind::Interface
+            || super::owner(symbol, view).is_some_and(|it| view.def(it).kind() == Kind::Interface);
         let mut contract = Self {
             kind: def.kind(),
             access: access(view, symbol),
@@ -88,8 +103,11 @@ impl<'a> Contract<'a> {
                 .scope
                 .get()
                 .map_or(0, |scope| view.facts(symbol.file).scope(scope).generics.len as usize),
-            conditions: Vec::new(),
+            conditions: words().filter(|word| rules.demanding_words.contains(word)).map(String::from).collect(),
+            is_closed: has_modifier(rules.closing_words) || !is_open,
+            literal: None,
         };
+        contract.supertypes.extend(derived_traits(view, symbol));
         if let Some(reading) = (!def.is_derived()).then(|| readings.of(view, symbol.file)).flatten() {
             contract.read(view, &reading, symbol, renamed);
         }
@@ -118,6 +136,18 @@ impl<'a> Contract<'a> {
         if self.ty.is_none() && def.kind().is_callable() && rules.has_unwritten_unit {
             self.ty = Some(Type::new("()", rules, canonical));
         }
+        if self.ty.is_none()
+            && matches!(def.kind(), Kind::Variable | Kind::Constant)
+            && view.kind(symbol.file) == FileKind::Source
+        {
+            let mut values =
+                facts.bindings_named(def.name).iter().filter(|it| it.def == symbol.def).map(|it| facts.value(it.value));
+            if let (Some(Some(Value::Literal(kind, _))), None) = (values.next(), values.next())
+                && kind != LiteralKind::Null
+            {
+                (self.literal, self.ty) = (Some(kind), Some(Type::new(kind.as_str(), rules, |_| None)));
+            }
+        }
         let mut explained = Vec::from_iter(written.ty.map(|ty| ty.span));
         for (index, ty) in self.parameter_types.iter_mut().enumerate() {
             let Some(parameter) = def.scope.get().and_then(|scope| reading.details.param(scope, index)) else {
@@ -128,7 +158,7 @@ impl<'a> Contract<'a> {
         }
         if def.kind().is_callable() && rules.is_typed {
             let annotations: Vec<&str> =
-                facts.decorators_of(symbol.def).iter().map(|it| super::records::last_name(facts, it.expr)).collect();
+                facts.decorators_of(symbol.def).iter().map(|it| last_name(facts, it.expr)).collect();
             let is_condition = |&id: &RefId| {
                 let (reference, at) = (facts.reference(id), reading.details.ref_span(id).start);
                 reference.role() == Role::Type
@@ -137,7 +167,7 @@ impl<'a> Contract<'a> {
             };
             let names = reading.references_in(written.header.span).filter(is_condition);
             let names = names.map(|id| facts.str(facts.reference(id).name));
-            self.conditions = names.map(|name| renamed(name).unwrap_or_else(|| name.to_owned())).collect();
+            self.conditions.extend(names.map(|name| renamed(name).unwrap_or_else(|| name.to_owned())));
         }
     }
 
@@ -158,7 +188,12 @@ impl<'a> Contract<'a> {
         let all = [
             (now.access < self.access, Difference::LessAccess),
             (!self.is_served_by(now), Difference::Parameters),
-            (self.ty.as_ref().zip(now.ty.as_ref()).is_some_and(is_new_type), Difference::Type),
+            (
+                self.literal.is_some() == now.literal.is_some()
+                    && self.ty.as_ref().zip(now.ty.as_ref()).is_some_and(is_new_type),
+                Difference::Type,
+            ),
+            (now.is_closed && !self.is_closed, Difference::Closed),
             (is_async_new, Difference::Async),
             ((gained | lost).contains(DefFlags::STATIC), Difference::Static),
             (gained.contains(DefFlags::READONLY), Difference::Readonly),
@@ -201,6 +236,16 @@ impl<'a> Contract<'a> {
             is.accepts(was) || was_exclusive && is_shared_receiver(&now.parameters[theirs]) && is.shown.starts_with('&')
         })
     }
+}
+
+/// What a decorator makes a type implement.
+pub(super) fn derived_traits(view: &View, symbol: DefRef) -> Vec<&str> {
+    let (facts, derive) = (view.facts(symbol.file), rules(view, symbol.file).derive);
+    let lists = facts.decorators_of(symbol.def).iter().filter_map(|it| match facts.expr(it.expr) {
+        Expr::Call { callee, args } if Some(last_name(facts, callee)) == derive => Some(facts.list(args)),
+        _ => None,
+    });
+    lists.flatten().map(|name| last_name(facts, name)).collect()
 }
 
 pub(super) fn access(view: &View, symbol: DefRef) -> Access {

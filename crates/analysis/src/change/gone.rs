@@ -23,6 +23,7 @@ impl Judge<'_, '_> {
         if with_body(self.before, old) != old {
             return self.calls_of_lost_signature(change, old);
         }
+        self.writes_without_setter(change, old);
         for site in self.comparison.still_written(old) {
             let verdict = self.dangling(change, old, site, &reason);
             self.flag(site, verdict);
@@ -81,6 +82,24 @@ impl Judge<'_, '_> {
         }
         let (_, why) = self.judge_use(&self.delta(old, now), site)?;
         in_doubt(format!("{reason}, and what serves in its place {why}"))
+    }
+
+    /// A write leads to a property's getter, which is still there.
+    fn writes_without_setter(&mut self, change: &SymbolChange, old: DefRef) {
+        let is_setter = |view, it| {
+            kind_of(view, it) == Some(Kind::Property) && parameters(view, it).iter().any(|it| !it.is_receiver())
+        };
+        let owner = super::owner(old, self.before).and_then(|it| self.comparison.successor(it));
+        if change.kind != ChangeKind::Removed || !is_setter(self.before, old) || owner.is_none() {
+            return;
+        }
+        let mut rest = self.after.definitions(self.before.name(old));
+        rest.retain(|&it| super::owner(it, self.after) == owner);
+        if rest.iter().all(|&it| kind_of(self.after, it) == Some(Kind::Property) && !is_setter(self.after, it)) {
+            for site in rest.into_iter().flat_map(|getter| self.after.references(getter)).collect::<Vec<_>>() {
+                self.flag(site, broken("can no longer be assigned").filter(|_| self.after.reference(site).is_write()));
+            }
+        }
     }
 
     fn calls_of_lost_signature(&mut self, change: &SymbolChange, old: DefRef) {

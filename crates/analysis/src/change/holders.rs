@@ -7,8 +7,10 @@ use rutter_graph::Site;
 use rutter_model::{DefRef, Expr, ExprId, Facts, FileId, Kind, Role, Span};
 
 use super::arguments::Arguments;
-use super::judge::{Judge, in_doubt};
+use super::calls::fits;
+use super::judge::{Judge, broken_if, in_doubt};
 use super::records::last_name;
+use super::types::Type;
 use crate::Reading;
 use crate::languages::{Rules, rules};
 use crate::uses::{Wanted, direct_users};
@@ -130,16 +132,23 @@ impl Judge<'_, '_> {
     }
 
     /// The calls that give or get a value of an alias which now stands for another type.
-    pub(super) fn uses_through_holders(&mut self, alias: DefRef, takes_less: bool, gives_more: bool, reason: &str) {
-        let holders = self.holders(alias, 0);
+    pub(super) fn uses_through_holders(&mut self, alias: DefRef, was: &Type, is: &Type, reason: &str) {
+        let (holders, takes_less, gives_more) = (self.holders(alias, 0), !is.accepts(was), !was.accepts(is));
         holders.sites.iter().for_each(|&(site, _)| self.flag(site, in_doubt(reason)));
         let mut seen = FxHashSet::default();
-        for &(holder, ..) in holders.held.iter().filter(|it| seen.insert(it.0)) {
+        for &(holder, _, is_exact) in holders.held.iter().filter(|it| seen.insert(it.0)) {
             let symbol = holder.symbol();
             let reason = format!("{reason}, and {} is declared with it", self.after.name(symbol));
             for site in direct_users(self.after, symbol, Wanted::Calls).into_iter().map(|it| it.site) {
+                let rules = rules(self.after, site.file);
+                let fit = match holder {
+                    Holder::Parameter(_, index) if is_exact && takes_less => self
+                        .argument_for(site, symbol, index)
+                        .and_then(|(reading, value)| fits(&reading, rules, value, is)),
+                    _ => None,
+                };
                 let depends = match holder {
-                    Holder::Parameter(..) => takes_less,
+                    Holder::Parameter(..) => takes_less && fit != Some(true),
                     Holder::Result(_) => gives_more && !self.is_value_unused(site, |_| false),
                     Holder::Data(_) => {
                         if self.after.reference(site).is_write() {
@@ -150,7 +159,11 @@ impl Judge<'_, '_> {
                     }
                     Holder::Header(_) => false,
                 };
-                self.flag(site, in_doubt(&reason).filter(|_| depends));
+                let is_certain = fit == Some(false)
+                    && rules.is_typed
+                    && self.after.prototypes(symbol).is_empty()
+                    && !rules.has_overloads;
+                self.flag(site, broken_if(is_certain, &reason).filter(|_| depends));
             }
         }
     }

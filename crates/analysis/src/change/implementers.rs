@@ -10,9 +10,9 @@ use super::arguments::parameters;
 use super::contract::{Access, Contract, Difference};
 use super::judge::{Delta, Judge, Verdict, broken, broken_if, in_doubt};
 use super::{ChangeKind, Comparison, SymbolChange};
-use crate::family::{enclosing_type, has_flag, inner, is_type, subs, supers};
+use crate::family::{constructors, enclosing_type, has_flag, inner, is_type, kind_of, subs, supers};
 use crate::languages::rules;
-use crate::{ancestors, descendants};
+use crate::{ancestors, descendants, user_of};
 
 impl Judge<'_, '_> {
     pub(super) fn implementers(&mut self, change: &SymbolChange, delta: Option<&Delta<'_>>) {
@@ -27,6 +27,9 @@ impl Judge<'_, '_> {
                 self.unsatisfied_interface(old);
             }
         }
+        let is_withdrawn = matches!(change.kind, ChangeKind::Removed | ChangeKind::Renamed)
+            || delta.is_some_and(|it| it.has(Difference::LessAccess));
+        change.old.filter(|_| is_withdrawn).into_iter().for_each(|old| _ = self.lost_fit(old));
         let is_new_duty = matches!(change.kind, ChangeKind::Added | ChangeKind::Renamed | ChangeKind::Moved)
             || delta.is_some_and(|it| it.has(Difference::Abstract) || it.has(Difference::Required));
         if let Some(new) = change.new.filter(|&new| is_new_duty && is_duty(self.after, new)) {
@@ -83,6 +86,9 @@ impl Judge<'_, '_> {
             let what =
                 match covers(arity(self.before, delta.old), wanted) && !covers(arity(self.after, delta.new), wanted) {
                     true => Some("other parameters"),
+                    false if rules(self.after, base.file).implements_unasked && has_new_receiver(delta) => {
+                        Some("another receiver")
+                    }
                     false => {
                         disagreement(&contract, &delta.is).filter(|&it| disagreement(&contract, &delta.was) != Some(it))
                     }
@@ -92,6 +98,35 @@ impl Judge<'_, '_> {
                 delta.new,
                 what.and_then(|what| in_doubt(format!("has {what} than {name}, which it overrides"))),
             );
+        }
+    }
+
+    pub(super) fn heirs_of_closed(&mut self, symbol: DefRef) {
+        let reason =
+            if is_type(self.after, symbol) { "may no longer be extended" } else { "may no longer be overridden" };
+        subs(self.after, symbol).into_iter().for_each(|(heir, _)| self.flag_definition(heir, broken(reason)));
+    }
+
+    /// The subtypes that relied on a constructor without parameters.
+    pub(super) fn heirs_without_super_call(&mut self, constructor: DefRef) {
+        let Some(ty) =
+            super::owner(constructor, self.after).filter(|it| rules(self.after, it.file).has_implicit_super_call)
+        else {
+            return;
+        };
+        let all = constructors(self.after, ty);
+        if all.iter().any(|&it| arity(self.after, it).0 == 0) {
+            return;
+        }
+        let sites = all.iter().chain([&ty]).flat_map(|&it| self.after.references(it));
+        let calls =
+            sites.filter(|&site| self.after.reference(site).role() == Role::Call).map(|site| user_of(self.after, site));
+        let callers: Vec<DefRef> = calls
+            .filter(|&it| kind_of(self.after, it).is_some_and(|kind| kind == Kind::Constructor || kind.is_type()))
+            .filter_map(|it| enclosing_type(self.after, it))
+            .collect();
+        for (heir, _) in subs(self.after, ty).into_iter().filter(|(heir, _)| !callers.contains(heir)) {
+            self.flag_definition(heir, in_doubt("now needs arguments, and this subtype gives it none"));
         }
     }
 
@@ -147,6 +182,14 @@ impl Judge<'_, '_> {
     }
 }
 
+/// A method that comes to need a pointer is no longer one of the value's.
+fn has_new_receiver(delta: &Delta<'_>) -> bool {
+    let is_pointer = |it: &Contract<'_>| {
+        it.parameter_types.first().and_then(Option::as_ref).is_some_and(|ty| ty.shown.starts_with('*'))
+    };
+    is_pointer(&delta.is) && !is_pointer(&delta.was)
+}
+
 /// How an override differs from the method that it overrides, as "has ..." reads.
 fn disagreement(base: &Contract<'_>, heir: &Contract<'_>) -> Option<&'static str> {
     let open = |contract: &Contract<'_>| usize::from(contract.parameters.first().is_some_and(|it| it.is_receiver()));
@@ -176,10 +219,12 @@ pub(super) fn owner_type(view: &View, method: DefRef) -> Option<DefRef> {
 /// Whether each concrete subtype of a member's owner must have it.
 pub(super) fn is_duty(view: &View, member: DefRef) -> bool {
     let def = view.def(member);
-    let is_in_interface = || super::owner(member, view).is_some_and(|it| view.def(it).kind() == Kind::Interface);
-    let is_required = || rules(view, member.file).is_structural && !def.flags.contains(DefFlags::OPTIONAL);
-    !def.kind().is_type()
-        && (def.flags.contains(DefFlags::ABSTRACT) || def.kind() == Kind::Field && is_in_interface() && is_required())
+    let has_value = view.facts(member.file).str(def.signature).contains(['=', '…']);
+    match (def.kind(), super::owner(member, view).map(|it| view.def(it).kind())) {
+        (Kind::Field, Some(Kind::Interface)) => !def.flags.intersects(DefFlags::OPTIONAL | DefFlags::STATIC),
+        (Kind::Constant | Kind::TypeAlias, Some(Kind::Trait)) => !has_value,
+        (kind, _) => !kind.is_type() && def.flags.contains(DefFlags::ABSTRACT),
+    }
 }
 
 impl<'a> Comparison<'a> {

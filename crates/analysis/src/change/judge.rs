@@ -103,13 +103,13 @@ impl<'a> Judge<'_, 'a> {
         if let Some(delta) = delta.as_ref().filter(|delta| !delta.differences.is_empty()) {
             self.uses(delta);
         }
+        delta.iter().for_each(|delta| _ = self.lost_props(delta));
         self.implementers(change, delta.as_ref());
         self.makings(change, delta.as_ref());
         if let (ChangeKind::Added, Some(new)) = (change.kind, change.new) {
             match self.after.def(new).kind() {
-                Kind::Variant => self.matches_without(new),
                 Kind::Constructor => self.calls_of_new_constructor(new),
-                _ => {}
+                _ => self.matches_without(new),
             }
         }
         // An object's functions are symbols, and a change to one of them stands for all that changed in the object.

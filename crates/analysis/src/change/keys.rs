@@ -1,13 +1,15 @@
-//! The keys that a constant object has lost. They are no definitions, so its literal is compared with the one before.
+//! The keys that a constant object has lost, or that a function no longer takes. They are no definitions.
 
 use rustc_hash::FxHashMap;
 use rutter_model::{CompoundKind, DefFlags, DefRef, Expr, ExprId, Facts, LiteralKind, Value};
 
-use super::judge::{Judge, broken_if};
+use super::contract::Contract;
+use super::judge::{Delta, Judge, broken_if, in_doubt};
 use super::records::last_name;
-use super::values::field;
+use super::values::{Making, field};
 use crate::Reading;
 use crate::languages::{Rules, rules};
+use crate::uses::{Wanted, direct_users};
 
 impl Judge<'_, '_> {
     pub(super) fn lost_keys(&mut self, new: DefRef) -> Option<()> {
@@ -51,6 +53,40 @@ impl Judge<'_, '_> {
         }
         Some(())
     }
+
+    /// The keys that a function took out of its first argument, where no type lists them.
+    pub(super) fn lost_props(&mut self, delta: &Delta<'_>) -> Option<()> {
+        let is_taken_apart = |it: &Contract<'_>| {
+            it.parameters.first().is_some_and(|first| first.name.is_empty()) && it.parameter_types[0].is_none()
+        };
+        (delta.is.kind.is_callable() && is_taken_apart(&delta.was) && is_taken_apart(&delta.is)).then_some(())?;
+        let (before, after) = (self.readings.of(self.before, delta.old.file)?, self.reading(delta.new.file)?);
+        let (were, are) = (keys_in_header(&before, delta.old), keys_in_header(&after, delta.new));
+        let takes_the_rest = after.details.contract(delta.new.def).header.span.of(&after.text).contains("...");
+        for site in
+            direct_users(self.after, delta.new, Wanted::Calls).into_iter().map(|it| it.site).filter(|_| !takes_the_rest)
+        {
+            let literal = || {
+                let (reading, value) = self.argument_for(site, delta.new, 0)?;
+                Some(Making::new(&reading, site.file, value, reading.facts().parts(value, CompoundKind::Map)?))
+            };
+            for (name, _, line) in self.element(site).or_else(literal).map(|it| it.fields).unwrap_or_default() {
+                let is_lost = were.contains(&name.as_str()) && !are.contains(&name.as_str());
+                self.flag_line(
+                    site.file,
+                    line,
+                    in_doubt(format!("is given `{name}`, which it no longer takes")).filter(|_| is_lost),
+                );
+            }
+        }
+        Some(())
+    }
+}
+
+fn keys_in_header(reading: &Reading, function: DefRef) -> Vec<&str> {
+    let facts = reading.facts();
+    let all = reading.references_in(reading.details.contract(function.def).header.span).map(|id| facts.reference(id));
+    all.filter(|it| matches!(facts.expr(it.expr), Expr::Member { .. })).map(|it| facts.str(it.name)).collect()
 }
 
 fn value_of(reading: &Reading, symbol: DefRef) -> Option<ExprId> {

@@ -1,15 +1,17 @@
 //! The sites that no longer lead to a symbol which is still there: an export, an import or a supertype has gone.
 
 use rustc_hash::FxHashSet;
-use rutter_graph::Site;
-use rutter_model::{Binding, BindingFlags, DefId, DefRef, Expr, FileId, Kind, Name, Outcome, Role, ScopeId};
+use rutter_graph::{Site, View};
+use rutter_model::{
+    Binding, BindingFlags, DefId, DefRef, Expr, FileId, Kind, Name, Outcome, RelationKind, Role, ScopeId,
+};
 
-use super::judge::{Delta, Judge, Verdict, broken, broken_if, in_doubt};
+use super::judge::{Judge, Verdict, broken, broken_if, in_doubt};
 use super::sites::{base_site, named, sites_in};
 use super::{Certainty, FilePair};
 use crate::family::{is_type, kind_of};
 use crate::languages::rules;
-use crate::{ancestors, descendants};
+use crate::{ancestors, descendants, user_of};
 
 /// A change through which values no longer have the members of some type.
 #[derive(Clone)]
@@ -30,25 +32,51 @@ impl Judge<'_, '_> {
         }
     }
 
-    pub(super) fn lost_supertype(&mut self, delta: &Delta<'_>, name: &str) {
-        if ancestors(self.after, delta.new).iter().any(|it| self.after.name(it.symbol) == name) {
+    pub(super) fn lost_supertype(&mut self, ty: DefRef, name: &str, has_new_one: bool) {
+        if ancestors(self.after, ty).iter().any(|it| self.after.name(it.symbol) == name) {
             return;
         }
-        let reason = format!("no longer inherits from {name}");
-        let has_new_one = delta.is.supertypes.iter().any(|it| !delta.was.supertypes.contains(it));
+        let reason = format!("is no longer a subtype of {name}");
+
         self.withdraw(name, (if has_new_one { Certainty::ToCheck } else { Certainty::Broken }, reason.clone()));
-        if rules(self.after, delta.new.file).is_typed {
-            let family = descendants(self.after, delta.new).into_iter().map(|it| it.symbol).chain([delta.new]);
-            let sites: Vec<Site> = family.flat_map(|ty| self.after.references(ty)).collect();
-            for site in sites {
-                self.flag(site, in_doubt(&reason).filter(|_| self.after.reference(site).role() != Role::Import));
+        self.uses_of_lessened(ty, &reason);
+    }
+
+    /// A compiler may have taken a type's values for those of a supertype anywhere that it is named.
+    pub(super) fn uses_of_lessened(&mut self, ty: DefRef, reason: &str) {
+        if !rules(self.after, ty.file).is_typed || !self.judged.insert(("lessened", ty)) {
+            return;
+        }
+        let family = descendants(self.after, ty).into_iter().map(|it| it.symbol).chain([ty]);
+        let mut users = FxHashSet::default();
+        for site in family.flat_map(|ty| self.after.references(ty)).collect::<Vec<_>>() {
+            let reference = self.after.reference(site);
+            if reference.role() != Role::Import
+                && reference.within != DefId::NONE
+                && users.insert(user_of(self.after, site))
+            {
+                self.flag(site, in_doubt(reason));
             }
+        }
+    }
+
+    /// An implementation that stands apart from its type has gone, though the type is as it was.
+    fn lost_implementations(&mut self, old: FileId) {
+        for relation in self.before.relations(old).filter(|it| it.kind == RelationKind::Implements).collect::<Vec<_>>()
+        {
+            let both = self.comparison.successor(relation.from).zip(self.comparison.successor(relation.to));
+            let Some((ty, contract)) = both.filter(|_| rules(self.before, old).has_detached_implementations) else {
+                continue;
+            };
+            (self.cause, self.symbol) = (None, self.after.name(ty).to_owned());
+            self.lost_supertype(ty, self.after.name(contract), false);
         }
     }
 
     pub(super) fn lost_meanings(&mut self, wanted: &[FilePair]) {
         for (old, new) in wanted.iter().filter_map(|pair| pair.old.zip(pair.new)) {
             self.hidden_imports(old, new);
+            self.lost_implementations(old);
         }
         let wanted: FxHashSet<FileId> = wanted.iter().filter_map(|pair| pair.new).collect();
         let is_all_wanted = wanted.len() == self.comparison.touched.len();
@@ -169,15 +197,12 @@ impl Judge<'_, '_> {
             return None;
         }
         let reason = format!("is no longer imported or in scope here; it is in {}", self.after.path(target.file));
-        broken_if(self.after.outcome(site) == Outcome::Unknown && self.has_same_wildcards(site.file), reason)
-    }
-
-    /// A wildcard that the change adds may bring the name in its place.
-    fn has_same_wildcards(&self, file: FileId) -> bool {
-        let count = |view: &rutter_graph::View, file| view.facts(file).bindings_of(Name::new(Binding::WILDCARD)).len();
-        !self.comparison.touched.contains(&file)
-            && count(self.after, file) == count(self.before, file)
-            && !rules(self.after, file).has_includes
+        // A wildcard or the language may have the name too, and an import may have been dropped for that.
+        let has = |view: &View, file, name| !view.facts(file).bindings_of(Name::new(name)).is_empty();
+        let was_imported = self.comparison.old_file(site.file).is_none_or(|old| has(self.before, old, name));
+        let is_open =
+            was_imported || has(self.after, site.file, Binding::WILDCARD) || rules(self.after, site.file).has_includes;
+        broken_if(!is_open, reason)
     }
 
     /// The file that stands before a site's dot, or that its import names.

@@ -1,7 +1,8 @@
 //! What a change to a type's fields does to the places that make a value of it.
 
-use rutter_graph::View;
-use rutter_model::{DefFlags, DefRef, Kind, Role};
+use rustc_hash::FxHashMap;
+use rutter_graph::{Site, View};
+use rutter_model::{DefFlags, DefRef, Expr, ExprId, FileId, Kind, Role};
 
 use super::arguments::{Arguments, parameters};
 use super::calls::fits;
@@ -77,8 +78,32 @@ impl<'a> Judge<'_, 'a> {
             _ => return,
         };
         let were = fields(self.before, old);
+        if rules.literals == Literals::Named && matches!(fate, Fate::Required) {
+            self.patterns_without(ty, name, were.len());
+        }
         for making in &makings {
             self.judge_making(making, &were, name, fate);
+        }
+    }
+
+    /// A pattern that took every field apart has no rest for one more.
+    fn patterns_without(&mut self, ty: DefRef, name: &str, count: usize) {
+        let mut named: FxHashMap<(FileId, ExprId), (Site, Vec<&str>)> = FxHashMap::default();
+        for site in fields(self.after, ty).into_iter().flat_map(|it| self.after.references(it)) {
+            let (facts, reference) = (self.after.facts(site.file), self.after.reference(site));
+            if let Expr::Member { base, name } = facts.expr(reference.expr)
+                && let Expr::Of(written) = facts.expr(base)
+            {
+                named.entry((site.file, written)).or_insert((site, Vec::new())).1.push(facts.str(name));
+            }
+        }
+        for (site, _) in named.into_values().filter(|(_, names)| names.len() == count && !names.contains(&name)) {
+            let Some((reading, id)) = self.detailed(site) else { continue };
+            let Expr::Member { base, .. } = reading.facts().expr(id) else { continue };
+            let Expr::Of(written) = reading.facts().expr(base) else { continue };
+            let is_literal =
+                reading.parent(written).is_some_and(|it| matches!(reading.facts().expr(it), Expr::New { .. }));
+            self.flag(site, in_doubt("is new, and this pattern names every other field").filter(|_| !is_literal));
         }
     }
 

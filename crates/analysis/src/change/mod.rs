@@ -141,7 +141,12 @@ impl<'a> Comparison<'a> {
     fn has_new_modifiers(&self, old: DefRef, new: DefRef) -> bool {
         let promises = |view: &View, it: DefRef| {
             let def = view.def(it);
-            (def.flags & contract::PROMISES, def.kind().is_callable(), contract::access(view, it))
+            (
+                def.flags & contract::PROMISES,
+                def.kind().is_callable(),
+                contract::access(view, it),
+                contract::derived_traits(view, it).join(" "),
+            )
         };
         promises(self.before, old) != promises(self.after, new)
     }

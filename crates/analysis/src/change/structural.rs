@@ -1,11 +1,12 @@
 //! Where a type fits another by its members, and so may stop fitting at places that name neither.
 
 use rustc_hash::FxHashSet;
-use rutter_model::{DefRef, Kind, Role};
+use rutter_graph::View;
+use rutter_model::{DefFlags, DefRef, Kind, Role};
 
 use super::implementers::{is_duty, owner_type};
 use super::judge::{Judge, in_doubt};
-use crate::family::{enclosing_type, inner};
+use crate::family::{enclosing_type, has_ancestors, has_flag, inner};
 use crate::languages::rules;
 use crate::uses::{Wanted, direct_users};
 use crate::{ancestors, descendants, user_of};
@@ -38,6 +39,42 @@ impl Judge<'_, '_> {
         }
     }
 
+    /// A member that is gone or hidden, by which its type may have fitted an interface.
+    pub(super) fn lost_fit(&mut self, old: DefRef) -> Option<()> {
+        let (rules, name) = (rules(self.before, old.file), self.before.name(old));
+        let was =
+            owner_type(self.before, old).filter(|&it| it != old && self.before.def(it).kind() != Kind::Interface)?;
+        let ty = self.comparison.successor(was)?;
+        let after = self.after;
+let is_open = |&it: &DefRef| after.name(it) == name && has_flag(after, it, DefFlags::PUBLIC);
+        if rules.has_detached_implementations
+            && has_flag(self.before, old, DefFlags::OVERRIDE)
+            && !has_ancestors(self.before, old)
+        {
+            let is_kept = self.after.definitions(name).into_iter().any(|it| owner_type(self.after, it) == Some(ty));
+            if !is_kept {
+                self.uses_of_lessened(
+                    ty,
+                    &format!("is gone, and with it what it made {} implement", self.after.name(ty)),
+                );
+            }
+        }
+        if !rules.is_structural || rules.implements_unasked {
+            return None;
+        }
+        let had: FxHashSet<&str> = members(self.before, was).into_iter().map(|it| self.before.name(it)).collect();
+        let duties = self.after.definitions(name).into_iter().filter(|&it| is_duty(self.after, it));
+        let mut contracts = duties.filter_map(|it| enclosing_type(self.after, it)).map(|it| members(self.after, it));
+        let is_inherited = members(self.after, ty).iter().any(|it| is_open(it) && !is_duty(self.after, *it))
+            && self.comparison.successor(old).is_none();
+        if !is_inherited
+            && contracts.any(|all| all.iter().all(|&it| !is_duty(self.after, it) || had.contains(self.after.name(it))))
+        {
+            self.uses_as_supertype(ty);
+        }
+        Some(())
+    }
+
     /// The classes that had every member of an interface without saying so, where they are made near its uses.
     pub(super) fn undeclared_implementers(&mut self, duty: DefRef) {
         let rules = rules(self.after, duty.file);
@@ -45,11 +82,7 @@ impl Judge<'_, '_> {
         else {
             return;
         };
-        let members = |ty: DefRef| -> Vec<DefRef> {
-            let lineage = ancestors(self.after, ty).into_iter().map(|it| it.symbol).chain([ty]);
-            lineage.flat_map(|ty| inner(self.after, ty).map(move |def| DefRef { def, ..ty })).collect()
-        };
-        let mut duties = members(ty);
+        let mut duties = members(self.after, ty);
         duties.retain(|&it| is_duty(self.after, it) && self.comparison.predecessor(it).is_some() && it != duty);
         let Some(rarest) = duties.iter().map(|&it| self.after.definitions(self.after.name(it))).min_by_key(Vec::len)
         else {
@@ -59,7 +92,7 @@ impl Judge<'_, '_> {
         let family = owners.flat_map(|ty| descendants(self.after, ty).into_iter().map(|it| it.symbol).chain([ty]));
         let mut classes: FxHashSet<DefRef> = family.filter(|&it| self.after.def(it).kind() == Kind::Class).collect();
         classes.retain(|&class| {
-            let names: FxHashSet<&str> = members(class).into_iter().map(|it| self.after.name(it)).collect();
+            let names: FxHashSet<&str> = members(self.after, class).into_iter().map(|it| self.after.name(it)).collect();
             !names.contains(self.after.name(duty)) && duties.iter().all(|&it| names.contains(self.after.name(it)))
         });
         if classes.is_empty() {
@@ -78,4 +111,13 @@ impl Judge<'_, '_> {
             );
         }
     }
+}
+
+/// Its own, and those that it inherits.
+fn members(view: &View, ty: DefRef) -> Vec<DefRef> {
+    let lineage = ancestors(view, ty).into_iter().map(|it| it.symbol).chain([ty]);
+    let own = |ty: DefRef| {
+        inner(view, ty).map(move |def| DefRef { def, ..ty }).filter(move |&it| view.def(it).parent == ty.def)
+    };
+    lineage.flat_map(own).collect()
 }

@@ -11,6 +11,8 @@ pub(super) struct Type {
     /// The tokens of each member of a union, in order. Any other type is one member.
     members: Vec<Vec<String>>,
     is_any: bool,
+    /// The strings that it allows, if it is nothing but a choice of those.
+    pub(super) choices: Vec<String>,
 }
 
 impl Type {
@@ -25,7 +27,7 @@ impl Type {
         members.sort();
         members.dedup();
         let is_any = members.iter().any(|member| rules.any_types.contains(&&*member.concat()));
-        Self { shown: shortened(text), members, is_any }
+        Self { shown: shortened(text), members, is_any, choices: choices(text).unwrap_or_default() }
     }
 
     /// Whether every value of `other` is certainly one of this type.
@@ -64,6 +66,21 @@ impl Type {
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.members.iter().flatten().map(String::as_str).filter(|token| is_word(token))
     }
+}
+
+fn choices(text: &str) -> Option<Vec<String>> {
+    let listed = text.strip_prefix("Literal[").and_then(|rest| rest.strip_suffix(']'));
+    let parts = listed
+        .unwrap_or(text)
+        .split(if listed.is_some() { ',' } else { '|' })
+        .map(str::trim)
+        .filter(|it| !it.is_empty());
+    let content = |part: &str| {
+        Some(part.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?.to_owned())
+            .filter(|it| !it.contains(['"', '\'', '\\']))
+    };
+    // One string alone may be a forward reference.
+    parts.map(content).collect::<Option<Vec<_>>>().filter(|all| listed.is_some() || all.len() > 1)
 }
 
 fn is_word(token: &str) -> bool {
@@ -112,7 +129,7 @@ fn add_members(tokens: &[String], members: &mut Vec<Vec<String>>) {
                 pending.extend(split(inner, "|"));
                 true
             }
-            [form, _, inner @ .., _] if form == "Union" && member[1] == "[" => {
+            [form, _, inner @ .., _] if (form == "Union" || form == "Literal") && member[1] == "[" => {
                 pending.extend(split(inner, ","));
                 false
             }

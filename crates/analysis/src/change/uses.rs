@@ -38,7 +38,14 @@ impl Judge<'_, '_> {
         for difference in &delta.differences {
             match difference {
                 Difference::Type => self.follow_type(delta, results.clone()),
-                Difference::LostSupertype(name) => self.lost_supertype(delta, name),
+                Difference::LostSupertype(name) => {
+                    let has_new_one = delta.is.supertypes.iter().any(|it| !delta.was.supertypes.contains(it));
+                    self.lost_supertype(delta.new, name, has_new_one);
+                }
+                Difference::Closed => self.heirs_of_closed(delta.new),
+                Difference::Parameters if delta.is.kind == Kind::Constructor => {
+                    self.heirs_without_super_call(delta.new)
+                }
                 _ => {}
             }
         }
@@ -89,7 +96,10 @@ impl Judge<'_, '_> {
                 let is_constructor =
                     kind_of(self.after, user).is_none_or(|kind| !kind.is_executable() || kind == Kind::Constructor);
                 let is_own = is_constructor && site.file == delta.new.file;
-                broken_if(!is_own && rules.is_typed, "can no longer be assigned")
+                // A frozen record refuses as it runs.
+                let is_frozen = super::owner(delta.new, self.after)
+                    .is_some_and(|it| super::records::parameters(self.after, it).is_some());
+                broken_if(!is_own && (rules.is_typed || is_frozen), "can no longer be assigned")
             }
             Difference::Abstract if role == Role::Call && delta.is.kind.is_type() => {
                 broken_if(!rules.has_anonymous_classes, "is now abstract")
@@ -103,7 +113,7 @@ impl Judge<'_, '_> {
             Difference::TypeParameters if role != Role::Value && rules.is_typed => {
                 in_doubt("has other type parameters")
             }
-            Difference::Condition(name) if role == Role::Call => in_doubt(format!("now requires or throws {name}")),
+            Difference::Condition(name) if role == Role::Call => in_doubt(format!("now has `{name}` in its signature")),
             _ => None,
         };
         delta.differences.iter().filter_map(judge).min_by_key(|(certainty, _)| *certainty)
@@ -116,14 +126,13 @@ impl Judge<'_, '_> {
     fn judge_access(&self, delta: &Delta<'_>, site: Site) -> Option<Verdict> {
         let body = with_body(self.after, delta.new);
         let (facts, reference) = (self.after.facts(site.file), self.after.reference(site));
-        // Its import is to blame.
-        if let Expr::Name { name, .. } = named(facts, reference.expr)
-            && reference.role() != Role::Import
-            && facts.bindings_named(name).iter().any(|it| it.flags.contains(BindingFlags::ALIAS))
-        {
-            return None;
-        }
+        let is_imported = reference.role() != Role::Import
+            && matches!(named(facts, reference.expr), Expr::Name { name, .. } if facts.bindings_named(name).iter().any(|it| it.flags.contains(BindingFlags::ALIAS)));
         match reach(self.after, site, delta.new) {
+            // Its import is to blame.
+            Reach::Denied(_) | Reach::InDoubt(_) if is_imported => None,
+// A name that is given as a string or a symbol gets round the rule, on purpose.
+Reach::Denied(_) | Reach::InDoubt(_) if self.detailed(site).is_some_and(|(reading, id)| reading.is_quoted(id)) => None,
             // A module that passes the name on is refused first.
             Reach::Denied(word) => {
                 broken_if(self.module_before(site).is_none_or(|it| it == delta.new.file), format!("is now {word}"))
@@ -211,7 +220,7 @@ impl Judge<'_, '_> {
             self.withdraw(name, (Certainty::ToCheck, reason.clone()));
         }
         if delta.is.kind.is_type() {
-            return self.uses_through_holders(delta.new, !is.accepts(was), !was.accepts(is), &reason);
+            return self.uses_through_holders(delta.new, was, is, &reason);
         }
         let mut seen = FxHashSet::from_iter([delta.new]);
         while let Some(site) = sites.pop() {

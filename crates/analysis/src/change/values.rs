@@ -28,7 +28,7 @@ pub(super) struct Making {
 }
 
 impl Making {
-    fn new(reading: &Reading, file: FileId, id: ExprId, parts: impl IntoIterator<Item = ExprId>) -> Self {
+    pub(super) fn new(reading: &Reading, file: FileId, id: ExprId, parts: impl IntoIterator<Item = ExprId>) -> Self {
         let (facts, span) = (reading.facts(), reading.details.span(id));
         let (line, last_line) = (reading.line_at(span.start), reading.line_at(span.end));
         let mut making = Self {
@@ -240,7 +240,7 @@ impl Judge<'_, '_> {
     }
 
     /// The attributes of an element, which make its component's first argument.
-    fn element(&self, site: Site) -> Option<Making> {
+    pub(super) fn element(&self, site: Site) -> Option<Making> {
         let (reading, id) = self.detailed(site).filter(|_| self.after.reference(site).role() == Role::Call)?;
         let facts = reading.facts();
         let Expr::Call { args, .. } = facts.expr(id) else { return None };

@@ -1,22 +1,23 @@
 //! The code that handled every variant of an enum, which now has one more.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_graph::Site;
+use rutter_graph::{Site, View};
 use rutter_model::{CompoundKind, DefRef, Kind, Role, Span};
 
 use super::judge::{Judge, broken, in_doubt};
 use super::owner;
-use crate::family::inner;
+use super::records::written_supertypes;
+use crate::family::{inner, subs, supers};
 use crate::languages::rules;
 use crate::user_of;
 
 impl Judge<'_, '_> {
     pub(super) fn matches_without(&mut self, added: DefRef) {
-        let Some(ty) = owner(added, self.after) else { return };
-        let all = inner(self.after, ty).map(|def| DefRef { def, ..ty });
-        let is_old =
-            |&it: &DefRef| self.after.def(it).kind() == Kind::Variant && self.comparison.predecessor(it).is_some();
-        let old: Vec<DefRef> = all.filter(|&it| owner(it, self.after) == Some(ty)).filter(is_old).collect();
+        let mut old = siblings(self.after, added);
+        old.retain(|&it| self.comparison.predecessor(it).is_some());
+        if old.is_empty() {
+            return;
+        }
         let mut by_user: FxHashMap<DefRef, Vec<(Site, DefRef)>> = FxHashMap::default();
         for &variant in old.iter().chain([&added]) {
             for site in
@@ -68,4 +69,28 @@ impl Judge<'_, '_> {
 
 fn names_all(variants: impl Iterator<Item = DefRef>, added: DefRef, count: usize) -> bool {
     variants.filter(|&it| it != added).collect::<FxHashSet<_>>().len() == count
+}
+
+/// All the variants of the enum that `variant` is one of, or all the subtypes of the sealed type. Else none.
+fn siblings(view: &View, variant: DefRef) -> Vec<DefRef> {
+    let rules = rules(view, variant.file);
+    if view.def(variant).kind().is_type() {
+        let is_sealed = |&(ty, _): &(DefRef, _)| {
+            view.facts(ty.file).str(view.def(ty).signature).split(' ').any(|word| Some(word) == rules.sealing_word)
+        };
+        let sealed = supers(view, variant).into_iter().filter(is_sealed);
+        return sealed.flat_map(|(ty, _)| subs(view, ty)).map(|(heir, _)| heir).collect();
+    }
+    let Some(ty) = owner(variant, view) else { return Vec::new() };
+    let has_constants = written_supertypes(view, ty).iter().any(|base| rules.enum_bases.contains(base));
+    let is_variant = |it: &DefRef| {
+        let def = view.def(*it);
+        let is_constant = has_constants && def.kind() == Kind::Constant;
+        def.parent == ty.def && (def.kind() == Kind::Variant || is_constant)
+    };
+    if is_variant(&variant) {
+        inner(view, ty).map(|def| DefRef { def, ..ty }).filter(is_variant).collect()
+    } else {
+        Vec::new()
+    }
 }

@@ -54,9 +54,8 @@ pub(super) fn with_friends(view: &View, site: Site, symbol: DefRef) -> Reach {
 pub(super) fn by_receiver(view: &View, site: Site, symbol: DefRef) -> Reach {
     let def = view.def(symbol);
     if def.flags.contains(DefFlags::PROTECTED) {
-        return by_modifier(view, site, symbol);
-    }
-    let is_on_other = !matches!(receiver(view, site), Expr::This(_) | Expr::Super(_) | Expr::Unknown);
+        // A module or a block may run as the object.
+ return with_friends(view, site, symbol); } let is_on_other = !matches!(receiver(view, site), Expr::This(_) | Expr::Super(_) | Expr::Unknown);
     if def.kind() == Kind::Method && is_on_other { Reach::Denied("private") } else { Reach::Allowed }
 }
 

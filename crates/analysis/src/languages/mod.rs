@@ -43,6 +43,22 @@ pub(crate) struct Rules {
     pub(crate) has_explicit_exports: bool,
     /// The names under which a module works out its exports as it runs.
     pub(crate) computed_exports: &'static [&'static str],
+    /// A type is made to implement an interface apart from its own definition.
+    pub(crate) has_detached_implementations: bool,
+    /// A constructor that calls none of its supertype's calls the one without parameters.
+    pub(crate) has_implicit_super_call: bool,
+    /// The modifiers that forbid subtypes and overrides.
+    pub(crate) closing_words: &'static [&'static str],
+    /// The modifiers that allow them, where they are forbidden otherwise.
+    pub(crate) opening_words: &'static [&'static str],
+    /// The modifiers that ask something more of each caller.
+    pub(crate) demanding_words: &'static [&'static str],
+    /// The modifier of a type whose subtypes are all known, as an enum's variants are.
+    pub(crate) sealing_word: Option<&'static str>,
+    /// The base classes that make a class's constants its variants.
+    pub(crate) enum_bases: &'static [&'static str],
+    /// The decorator whose arguments a type implements.
+    pub(crate) derive: Option<&'static str>,
     pub(crate) literals: Literals,
     /// The fields that a value may be given without their being written.
     pub(crate) implied_fields: &'static [&'static str],
@@ -101,6 +117,14 @@ const PLAIN: Rules = Rules {
     has_includes: false,
     has_explicit_exports: false,
     computed_exports: &[],
+    has_detached_implementations: false,
+    has_implicit_super_call: false,
+    closing_words: &[],
+    opening_words: &[],
+    demanding_words: &[],
+    sealing_word: None,
+    enum_bases: &[],
+    derive: None,
     literals: Literals::Never,
     implied_fields: &[],
     freezers: &[],
@@ -119,6 +143,7 @@ const PLAIN: Rules = Rules {
 const PYTHON: Rules = Rules {
     has_lazy_futures: true,
     computed_exports: &["__getattr__"],
+    enum_bases: &["Enum", "IntEnum", "StrEnum", "TextChoices", "IntegerChoices"],
     freezers: &["MappingProxyType"],
     text_types: &["str"],
     has_characters: false,
@@ -161,6 +186,9 @@ const TYPESCRIPT: Rules = Rules { is_typed: true, is_structural: true, ..JAVASCR
 const COMPILED: Rules = Rules { reach: by_modifier, is_typed: true, has_overloads: true, ..PLAIN };
 const JAVA: Rules = Rules {
     reach: access::by_package,
+    has_implicit_super_call: true,
+    closing_words: &["final"],
+    sealing_word: Some("sealed"),
     has_anonymous_classes: true,
     text_types: &["String"],
     any_types: &["Object"],
@@ -171,20 +199,38 @@ const KOTLIN: Rules = Rules {
     has_tail_values: true,
     awaits_unasked: true,
     exhaustive_match: Some("when"),
+    has_implicit_super_call: false,
+    opening_words: &["open", "abstract", "sealed", "override"],
     any_types: &[],
     ..JAVA
 };
-const SCALA: Rules = Rules { has_anonymous_classes: true, has_tail_values: true, any_types: &["Any"], ..COMPILED };
+const SCALA: Rules = Rules {
+    has_anonymous_classes: true,
+    has_tail_values: true,
+    closing_words: &["final"],
+    sealing_word: Some("sealed"),
+    any_types: &["Any"],
+    ..COMPILED
+};
 const CSHARP: Rules = Rules {
     reach: access::by_assembly,
     has_statics_on_instances: false,
+    has_implicit_super_call: true,
+    closing_words: &["sealed"],
     literals: Literals::Initialised,
     text_types: &["string"],
     any_types: &["object", "dynamic"],
     ..COMPILED
 };
-const SWIFT: Rules =
-    Rules { reach: access::by_own_file, has_statics_on_instances: false, exhaustive_match: Some("switch"), ..COMPILED };
+const SWIFT: Rules = Rules {
+    reach: access::by_own_file,
+    has_statics_on_instances: false,
+    exhaustive_match: Some("switch"),
+    has_detached_implementations: true,
+    closing_words: &["final"],
+    demanding_words: &["throws", "mutating"],
+    ..COMPILED
+};
 const DART: Rules = Rules { is_typed: true, has_statics_on_instances: false, awaits_anything: true, ..PLAIN };
 const CPP: Rules = Rules { reach: access::with_friends, has_includes: true, ..COMPILED };
 
@@ -208,13 +254,22 @@ const RUST: Rules = Rules {
     has_unwritten_unit: true,
     has_lazy_futures: true,
     exhaustive_match: Some("match"),
+    has_detached_implementations: true,
+    demanding_words: &["unsafe"],
+    derive: Some("derive"),
     literals: Literals::Named,
     text_types: &["str"],
     ..PLAIN
 };
 const ZIG: Rules = Rules { reach: access::by_file, is_typed: true, literals: Literals::Named, ..PLAIN };
 
-const PHP: Rules = Rules { reach: by_modifier, has_anonymous_classes: true, any_types: &["mixed"], ..PLAIN };
+const PHP: Rules = Rules {
+    reach: by_modifier,
+    has_anonymous_classes: true,
+    closing_words: &["final"],
+    any_types: &["mixed"],
+    ..PLAIN
+};
 const RUBY: Rules = Rules {
     reach: access::by_receiver,
     has_statics_on_instances: false,
