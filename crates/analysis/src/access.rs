@@ -37,11 +37,11 @@ pub(crate) fn by_modifier(view: &View, site: Site, symbol: DefRef) -> Reach {
     // Nested types see each other's members, and a type may have parts and methods in other files.
     let mut family = facts.def_chain(def.parent).map(|id| facts.str(facts.def(id).name)).chain([owner]);
     let around = types_around(here, within);
- // A trait's members are copied into each class that uses it, and its code runs as theirs.
- let is_in_trait = |facts: Facts<'_>, id| facts.def_chain(id).any(|id| facts.def(id).kind() == Kind::Trait);
- if !around.is_empty() && (is_in_trait(facts, def.parent) || is_in_trait(here, within)) {
- return Reach::Allowed;
- }
+    // A trait's members are copied into each class that uses it, and its code runs as theirs.
+    let is_in_trait = |facts: Facts<'_>, id| facts.def_chain(id).any(|id| facts.def(id).kind() == Kind::Trait);
+    if !around.is_empty() && (is_in_trait(facts, def.parent) || is_in_trait(here, within)) {
+        return Reach::Allowed;
+    }
     if def.flags.contains(DefFlags::PRIVATE) {
         let is_member = def.parent.get().is_some_and(|id| facts.def(id).kind() != Kind::Module);
         let is_inside = family.any(|name| around.contains(&name)) || !is_member && site.file == symbol.file;

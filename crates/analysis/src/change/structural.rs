@@ -46,7 +46,7 @@ impl Judge<'_, '_> {
             owner_type(self.before, old).filter(|&it| it != old && self.before.def(it).kind() != Kind::Interface)?;
         let ty = self.comparison.successor(was)?;
         let after = self.after;
-let is_open = |&it: &DefRef| after.name(it) == name && has_flag(after, it, DefFlags::PUBLIC);
+        let is_open = |&it: &DefRef| after.name(it) == name && has_flag(after, it, DefFlags::PUBLIC);
         if rules.has_detached_implementations
             && has_flag(self.before, old, DefFlags::OVERRIDE)
             && !has_ancestors(self.before, old)

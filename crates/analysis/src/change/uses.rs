@@ -131,8 +131,12 @@ impl Judge<'_, '_> {
         match reach(self.after, site, delta.new) {
             // Its import is to blame.
             Reach::Denied(_) | Reach::InDoubt(_) if is_imported => None,
-// A name that is given as a string or a symbol gets round the rule, on purpose.
-Reach::Denied(_) | Reach::InDoubt(_) if self.detailed(site).is_some_and(|(reading, id)| reading.is_quoted(id)) => None,
+            // A name that is given as a string or a symbol gets round the rule, on purpose.
+            Reach::Denied(_) | Reach::InDoubt(_)
+                if self.detailed(site).is_some_and(|(reading, id)| reading.is_quoted(id)) =>
+            {
+                None
+            }
             // A module that passes the name on is refused first.
             Reach::Denied(word) => {
                 broken_if(self.module_before(site).is_none_or(|it| it == delta.new.file), format!("is now {word}"))

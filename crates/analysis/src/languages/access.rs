@@ -55,7 +55,9 @@ pub(super) fn by_receiver(view: &View, site: Site, symbol: DefRef) -> Reach {
     let def = view.def(symbol);
     if def.flags.contains(DefFlags::PROTECTED) {
         // A module or a block may run as the object.
- return with_friends(view, site, symbol); } let is_on_other = !matches!(receiver(view, site), Expr::This(_) | Expr::Super(_) | Expr::Unknown);
+        return with_friends(view, site, symbol);
+    }
+    let is_on_other = !matches!(receiver(view, site), Expr::This(_) | Expr::Super(_) | Expr::Unknown);
     if def.kind() == Kind::Method && is_on_other { Reach::Denied("private") } else { Reach::Allowed }
 }
 

@@ -102,13 +102,16 @@ impl Reading {
     }
 
     /// Whether a reference spells its name as a string or a symbol.
- pub(crate) fn is_quoted(&self, id: ExprId) -> bool {
- let Some(token) = self.reference_of(id).and_then(|it| self.details.ref_span(it).get()) else { return false };
- let before = Span::new(0, token.start).of(&self.text);
- token.of(&self.text).starts_with(['"', '\'', ':']) || before.ends_with(['"', '\'']) || before.ends_with("(:") || before.ends_with(" :")
- }
+    pub(crate) fn is_quoted(&self, id: ExprId) -> bool {
+        let Some(token) = self.reference_of(id).and_then(|it| self.details.ref_span(it).get()) else { return false };
+        let before = Span::new(0, token.start).of(&self.text);
+        token.of(&self.text).starts_with(['"', '\'', ':'])
+            || before.ends_with(['"', '\''])
+            || before.ends_with("(:")
+            || before.ends_with(" :")
+    }
 
- pub(crate) fn is_returned(&self, id: ExprId) -> bool {
+    pub(crate) fn is_returned(&self, id: ExprId) -> bool {
         let find = || self.details.returns.iter().map(|&(_, value)| value).collect();
         self.returned.get_or_init(find).contains(&id)
     }
