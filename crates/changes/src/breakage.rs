@@ -1,5 +1,6 @@
 //! The lines that a change breaks or leaves in doubt, as results give them.
 
+use rustc_hash::FxHashSet;
 use rutter_analysis::{Certainty, Comparison, EdgeChange, FilePair, Flagged, Reading, Readings, SymbolChange};
 use rutter_graph::View;
 use rutter_locate::Symbol;
@@ -8,6 +9,8 @@ use rutter_workspace::Call;
 use rutter_workspace::text::{Text, say, shorten};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::mistakes;
 
 const LONGEST_LINE: usize = 160;
 
@@ -76,6 +79,10 @@ impl<'a> Compared<'a> {
         let readings = readings(call);
         let mut flagged = self.comparison.flagged(&self.changes, &self.pairs, &readings);
         flagged.extend(self.stale_imports());
+        let is_told = |it: &Flagged| (it.certainty == Certainty::Broken).then_some((it.file, it.line));
+        let told: FxHashSet<_> = flagged.iter().filter_map(is_told).collect();
+        let mistakes = mistakes::find(call, self.before, self.after, &self.pairs);
+        flagged.extend(mistakes.into_iter().filter(|it| !told.contains(&(it.file, it.line))));
         let mut problems = self.quoted(call, without_repeats(self.after, flagged));
         problems.sort_by_key(|problem| (problem.certainty, problem.is_by_name));
         problems

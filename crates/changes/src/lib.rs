@@ -6,6 +6,8 @@
 mod breakage;
 mod commits;
 mod diff;
+mod edited;
+mod mistakes;
 mod review;
 mod seeds;
 mod sides;
@@ -15,6 +17,7 @@ mod unchecked;
 pub use breakage::{Compared, Problem};
 pub use commits::{Together, changed_together, companions, head, latest_commits};
 pub use diff::{ChangedFile, Content, Diff, FileStatus};
+pub use edited::{Earlier, report_edit};
 pub use review::{
     Examined, Outcome, ReportFormat, Verdict, broken_uses, examine, in_use, render_patch, require_complete,
     review_diff, subject,

@@ -1,10 +1,16 @@
 //! The graph before a change and after it.
 
+use std::sync::Arc;
+
 use rutter_analysis::FilePair;
 use rutter_graph::View;
+use rutter_repo::RepoPath;
 use rutter_workspace::{Call, Result};
 
 use crate::{ChangedFile, Compared, FileStatus};
+
+/// A file, its old text and its new one.
+type Rewritten = (RepoPath, Option<Arc<str>>, Option<Arc<str>>);
 
 pub struct Sides {
     pub before: View,
@@ -33,6 +39,19 @@ impl Sides {
             old: before.file(file.old_path().as_str()),
             new: after.file(file.path.as_str()),
         };
+        Ok(Self { pairs: files.iter().map(pair).collect(), before, after })
+    }
+
+    /// `view` with each of these files at its old text, and at its new one. A file with no text is absent.
+    pub fn of_texts(call: &Call<'_>, view: &View, files: &[Rewritten]) -> Result<Self> {
+        let index = call.project().index()?;
+        let with = |side: fn(&Rewritten) -> &Option<Arc<str>>| {
+            let sources: Vec<_> = files.iter().map(|file| (file.0.clone(), side(file).clone())).collect();
+            index.with_sources(view, &sources)
+        };
+        let (before, after) = (with(|file| &file.1)?, with(|file| &file.2)?);
+        let pair =
+            |(path, ..): &Rewritten| FilePair { old: before.file(path.as_str()), new: after.file(path.as_str()) };
         Ok(Self { pairs: files.iter().map(pair).collect(), before, after })
     }
 

@@ -24,6 +24,7 @@ use std::time::Duration;
 
 pub use activity::{Freshness, Phase, Progress, Status};
 pub use handle::Index;
+pub use resolve::as_project;
 use rutter_graph::{Damaged, Stopped};
 use rutter_repo::Patterns;
 use rutter_repo::lock;

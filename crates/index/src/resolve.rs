@@ -41,6 +41,11 @@ pub(crate) fn with_resolver<T>(
     })
 }
 
+/// A view with all that frameworks add, for a [`Resolver`] that asks again what the index has not kept.
+pub fn as_project(view: &View) -> impl Project + '_ {
+    ViewedProject { view, is_parsed: false }
+}
+
 pub(crate) struct ViewedProject<'a> {
     view: &'a View,
     /// Without what frameworks add.

@@ -5,6 +5,7 @@
 //! own memo tables, and shares only answers that no cycle or limit can touch. So the result cannot
 //! depend on the order of files or on what was resolved before an edit.
 
+mod absence;
 mod engine;
 mod keys;
 mod languages;
@@ -14,7 +15,8 @@ mod standalone;
 mod surface;
 mod ty;
 
-pub use engine::{Ancestor, Inquiry, Origin, relayed};
+pub use absence::{Absence, Arity, Callees, Excuse, Receiver, Sought, Supplier};
+pub use engine::{Ancestor, Inquiry, Origin, Probe, relayed};
 pub use keys::published;
 use rutter_model::{Facts, FileId, Key, Lookup, Resolution};
 pub use standalone::{Names, Standalone};
@@ -56,6 +58,12 @@ impl<'p> Resolver<'p> {
     pub fn resolve(&self, file: FileId) -> Resolution {
         let arena = bumpalo::Bump::new();
         engine::Engine::new(&self.sources, &self.shared, &arena, file).resolve()
+    }
+
+    /// Lets `ask` learn why references of one file lead nowhere. None if too little is known of its language.
+    pub fn probe<T>(&self, file: FileId, ask: impl FnOnce(&mut Probe<'_>) -> T) -> Option<T> {
+        let arena = bumpalo::Bump::new();
+        Probe::new(engine::Engine::new(&self.sources, &self.shared, &arena, file)).map(|mut probe| ask(&mut probe))
     }
 
     /// Lets `ask` put questions of its own from one file. Its answer holds as a resolution with these lookups would.

@@ -16,4 +16,4 @@ pub use finding::{Finding, Patch, Severity, Unchecked};
 pub use ledger::transfer::TRANSFER;
 pub use ledger::{AddedFile, BrokenUse, CheckedChunk, Entry, Error, Ledger, Review, ReviewerFinding, StepStatus};
 pub use lens::Lens;
-pub use rules::{BROKEN_CALLER, NOT_CHECKED, RULES, Rule};
+pub use rules::{BROKEN_CALLER, NOT_CHECKED, RULES, Rule, TO_CHECK};

@@ -162,6 +162,11 @@ impl<'a> Arguments<'a> {
             [receiver, rest @ ..] if is_bound && has(receiver, ParamFlags::RECEIVER) => rest,
             all => all,
         };
+        // A closure after the parentheses fills the last parameter.
+        if let Some((_, rest)) = open.split_last().filter(|_| self.named.contains(&Param::TRAILING)) {
+            let named = self.named.iter().copied().filter(|&name| name != Param::TRAILING).collect();
+            return Self { named, ..*self }.against(rest, false);
+        }
         let by_name = ParamFlags::KEYWORD_ONLY | ParamFlags::KEYWORDS;
         let places = open.iter().filter(|it| !has(it, by_name | ParamFlags::VARIADIC)).count();
         if self.positional > places && !open.iter().any(|it| has(it, ParamFlags::VARIADIC)) {

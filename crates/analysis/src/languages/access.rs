@@ -121,3 +121,15 @@ pub(super) fn modules_above(view: &View, file: FileId) -> Vec<FileId> {
     }
     chain
 }
+
+/// Go: a name that is not capitalised belongs to its package, which is a folder.
+pub(super) fn by_capital(view: &View, site: Site, symbol: DefRef) -> Reach {
+    let folder = |file| view.path(file).rsplit_once('/').map_or("", |(folder, _)| folder);
+    let is_written = view.facts(site.file).str(view.reference(site).name) == view.name(symbol);
+    let is_hidden = is_written && !view.name(symbol).starts_with(char::is_uppercase);
+    if is_hidden && folder(site.file) != folder(symbol.file) {
+        Reach::Denied("private to its package")
+    } else {
+        Reach::Allowed
+    }
+}

@@ -235,6 +235,7 @@ const DART: Rules = Rules { is_typed: true, has_statics_on_instances: false, awa
 const CPP: Rules = Rules { reach: access::with_friends, has_includes: true, ..COMPILED };
 
 const GO: Rules = Rules {
+    reach: access::by_capital,
     is_typed: true,
     is_structural: true,
     implements_unasked: true,

@@ -7,7 +7,7 @@ mod usage;
 
 use rustc_hash::FxHashMap;
 use rutter_graph::View;
-use rutter_review::{BrokenUse, Entry, NOT_CHECKED, ReviewedFile};
+use rutter_review::{BrokenUse, Entry, NOT_CHECKED, ReviewedFile, TO_CHECK};
 use rutter_syntax::Level;
 use rutter_workspace::{Call, Error, Result};
 
@@ -31,13 +31,9 @@ pub fn require_complete(view: &View) -> Result<()> {
     view.is_complete().then_some(()).ok_or_else(unfinished)
 }
 
-/// All that a diff breaks.
+/// All that a diff breaks, or leaves to check.
 pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<BrokenUse>> {
     require_complete(view)?;
-    // Only what was there before can have had callers.
-    if diff.files.iter().all(|file| file.old == Content::Absent) {
-        return Ok(Vec::new());
-    }
     let sides =
         Sides::of(call, view, diff.files.iter().filter(|file| file.hidden.is_none() || file.old != Content::Absent))?;
     let compared = sides.compare();
@@ -50,15 +46,16 @@ pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Brok
         let file = new.or(old).unwrap_or(&site.symbol);
         let is_hidden = by_path.get(site.file.as_str()).is_some_and(|changed| changed.hidden.is_some());
         BrokenUse {
+            is_certain: site.is_broken(),
             cause: (by_path.get(file).map_or(file, |changed| changed.path.as_str()).to_owned(), site.symbol.clone()),
-            message: format!("{} {}.", site.symbol, site.reason),
+            message: format!("{} {}{}", site.symbol, site.reason, if site.reason.ends_with('?') { "" } else { "." }),
             evidence: if is_hidden { String::new() } else { rutter_secrets::mask(&site.text).into_owned() },
             file: site.file,
             line: site.line,
             columns: site.columns,
         }
     };
-    Ok(compared.problems(call).into_iter().filter(Problem::is_broken).map(describe).collect())
+    Ok(compared.problems(call).into_iter().map(describe).collect())
 }
 
 /// In the order of gravity, so that the verdict on several things is the greatest of theirs.
@@ -67,7 +64,7 @@ pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Brok
 pub enum Verdict {
     #[default]
     Pass,
-    /// Nothing that was read blocks, but some source was not read.
+    /// Nothing that was read blocks, but some source was not read, or a use is left to check.
     Incomplete,
     NeedsWork,
 }
@@ -82,9 +79,12 @@ impl Verdict {
     }
 
     pub fn on_entries<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
-        let on = |entry: &Entry| {
-            if entry.rule.as_deref() == Some(NOT_CHECKED.id) { Self::Incomplete } else { Self::NeedsWork }
+        let on = |entry: &Entry| match entry.rule.as_deref() {
+            Some(rule) if rule == TO_CHECK.id && entry.is_open() => Self::Incomplete,
+            _ if !entry.blocks() => Self::Pass,
+            Some(rule) if rule == NOT_CHECKED.id => Self::Incomplete,
+            _ => Self::NeedsWork,
         };
-        entries.into_iter().filter(|entry| entry.blocks()).map(on).max().unwrap_or_default()
+        entries.into_iter().map(on).max().unwrap_or_default()
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rutter_locate::PathFilter;
 use rutter_repo::Reason;
-use rutter_review::{BROKEN_CALLER, BrokenUse, Finding, Patch, Severity, Unchecked};
+use rutter_review::{BrokenUse, Finding, Patch, TO_CHECK, Unchecked};
 use rutter_workspace::text::{Text, counted, say, some};
 use rutter_workspace::{Call, Caller, Result, Workspace};
 use serde_json::{Value, json};
@@ -84,12 +84,15 @@ impl Report {
         }));
         let checked_callers = call.project().index().is_ok();
         let may_break = diff.files.iter().any(|file| file.old.text().is_some());
-        if checked_callers && may_break {
-            let finding = |BrokenUse { file, line, columns, message, evidence, .. }| {
-                let (rule, severity) = (&BROKEN_CALLER, Severity::High);
+        let has_code = diff.files.iter().any(|file| file.new.text().is_some());
+        if checked_callers && (may_break || has_code) {
+            let finding = |used: BrokenUse| {
+                let ((rule, severity), BrokenUse { file, line, columns, message, evidence, .. }) = (used.rule(), used);
                 (file, Finding { rule, severity, line, columns, message, evidence, patch: None })
             };
-            findings.extend(call.read(|view| broken_uses(call, view, diff))?.into_iter().map(finding));
+            let mut uses = call.read(|view| broken_uses(call, view, diff))?;
+            uses.retain(|it| it.is_certain || !is_excluded(&it.file));
+            findings.extend(uses.into_iter().map(finding));
         }
         findings.sort_by(|a, b| (&a.0, a.1.line).cmp(&(&b.0, b.1.line)));
         let is_sparse = diff.is_sparse && may_break;
@@ -105,7 +108,13 @@ impl Report {
             Outcome::NotChecked(file) if file.why.is_source => Verdict::Incomplete,
             Outcome::NotChecked(_) | Outcome::Checked => Verdict::Pass,
         });
-        on_files.chain((self.blockers() > 0).then_some(Verdict::NeedsWork)).max().unwrap_or_default()
+        let on_findings = [(self.to_check(), Verdict::Incomplete), (self.blockers(), Verdict::NeedsWork)];
+        let on_findings = on_findings.into_iter().filter_map(|(count, verdict)| (count > 0).then_some(verdict));
+        on_files.chain(on_findings).max().unwrap_or_default()
+    }
+
+    fn to_check(&self) -> usize {
+        self.findings.iter().filter(|(_, finding)| *finding.rule == TO_CHECK).count()
     }
 
     fn blockers(&self) -> usize {
@@ -147,7 +156,13 @@ impl Report {
         let (findings, files) = (counted(self.findings.len(), "finding"), counted(self.outcomes.len(), "changed file"));
         let doubt =
             if source.is_empty() { String::new() } else { format!("; {} not checked", counted(source.len(), "file")) };
-        say!(text, "{}: {findings} in {files}, {} blocking{doubt}.", self.verdict().as_str(), self.blockers());
+        let to_check = if self.to_check() == 0 { String::new() } else { format!(", {} to check", self.to_check()) };
+        say!(
+            text,
+            "{}: {findings} in {files}, {} blocking{to_check}{doubt}.",
+            self.verdict().as_str(),
+            self.blockers()
+        );
         text.finish()
     }
 

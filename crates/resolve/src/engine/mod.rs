@@ -2,6 +2,7 @@
 //!
 //! This file has its state. It and `shared` have the only ways to read other files, each of which records a lookup.
 
+mod absences;
 mod barrels;
 mod bindings;
 mod callers;
@@ -34,6 +35,8 @@ mod wildcards;
 
 use std::borrow::Cow;
 
+pub use absences::Probe;
+pub(crate) use absences::token;
 pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
 use crowds::Crowds;

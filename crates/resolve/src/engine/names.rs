@@ -35,7 +35,7 @@ impl<'a> Engine<'a> {
         if applies { self.namespace_member(from.file, "", name, want) } else { None }
     }
 
-    fn in_scopes(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
+    pub(super) fn in_scopes(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Option<Meaning<'a>> {
         // Once the search has left a function, the code runs later than where it is written.
         let mut deferred = false;
         let in_file = self.bindings_anywhere(from.file, name);

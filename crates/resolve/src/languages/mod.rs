@@ -7,6 +7,7 @@ mod elixir;
 mod go;
 mod javascript;
 mod jvm;
+pub(crate) mod lexicons;
 mod lua;
 mod php;
 mod python;

@@ -9,7 +9,7 @@ use super::footprint::{CodeHash, Footprint, is_same_symbol};
 use super::outline::Outline;
 use super::review::{Entry, State};
 use crate::rules::SYNTAX_ERROR;
-use crate::{BROKEN_CALLER, Checked, Definition, Finding, Patch, ReviewedFile, Severity};
+use crate::{BROKEN_CALLER, Checked, Definition, Finding, Patch, ReviewedFile, Rule, Severity, TO_CHECK};
 
 /// The lines on each side of a finding that count as its code, where it is in no definition.
 const NEARBY: u32 = 1;
@@ -22,9 +22,10 @@ pub struct ReviewerFinding {
     pub line: Option<u32>,
 }
 
-/// A line anywhere in the project that the change breaks.
+/// A line anywhere in the project that the change breaks or, unless it `is_certain`, may break.
 #[derive(Clone)]
 pub struct BrokenUse {
+    pub is_certain: bool,
     pub file: String,
     pub line: u32,
     pub columns: std::ops::Range<usize>,
@@ -32,6 +33,13 @@ pub struct BrokenUse {
     pub evidence: String,
     /// The file and the symbol whose change breaks it.
     pub cause: (String, String),
+}
+
+impl BrokenUse {
+    pub fn rule(&self) -> (&'static Rule, Severity) {
+        let rule = if self.is_certain { &BROKEN_CALLER } else { &TO_CHECK };
+        (rule, rule.usual_severity())
+    }
 }
 
 pub struct CheckedChunk {
@@ -161,17 +169,15 @@ impl CheckedChunk {
             let defines = |name: &String| is_same_symbol(name, &broken.cause.1);
             let is_cause = broken.cause.0 == self.file && (self.code.is_none() || self.symbols().iter().any(defines));
             if is_within || is_cause {
-                let (category, message) = (BROKEN_CALLER.category.into(), broken.message.clone());
+                let (rule, severity) = broken.rule();
+                let (category, message) = (rule.category.into(), broken.message.clone());
                 self.entries.push(Entry {
-                    rule: Some(BROKEN_CALLER.id.into()),
+                    rule: Some(rule.id.into()),
                     file: broken.file.clone(),
                     line: if is_within { Some(broken.line + 1 - first) } else { None },
                     file_line: Some(broken.line),
                     evidence: broken.evidence.clone(),
-                    ..self.entry(
-                        ReviewerFinding { severity: Severity::High, category, message, line: None },
-                        Footprint::default,
-                    )
+                    ..self.entry(ReviewerFinding { severity, category, message, line: None }, Footprint::default)
                 });
             }
         }

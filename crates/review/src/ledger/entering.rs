@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::CheckedChunk;
 use super::footprint::{CodeHash, is_same_symbol};
 use super::review::{Chunk, Entry, Review, State};
-use crate::{BROKEN_CALLER, Severity};
+use crate::{BROKEN_CALLER, Severity, TO_CHECK};
 
 impl Entry {
     /// The same for a finding that is met again.
@@ -17,7 +17,7 @@ impl Entry {
     }
 
     fn is_broken_use(&self) -> bool {
-        self.rule.as_deref() == Some(BROKEN_CALLER.id)
+        self.rule.as_deref().is_some_and(|rule| [BROKEN_CALLER.id, TO_CHECK.id].contains(&rule))
     }
 
     /// Whether a rule found it in the file as a whole, or in what is staged.

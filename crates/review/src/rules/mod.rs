@@ -36,6 +36,7 @@ pub static RULES: &[&Rule] = &[
     &debug::RULE,
     &CREDENTIAL_FILE,
     &NOT_CHECKED,
+    &TO_CHECK,
 ];
 
 /// Those that are named alike in every language.
@@ -44,6 +45,12 @@ pub(crate) static COMMON_SINKS: &[Sink] = sql::SINKS;
 /// Found in the graph, and so by this crate's caller.
 pub static BROKEN_CALLER: Rule = Rule::correctness("broken-caller", "The change breaks a use", "Update it.");
 
+/// The same, where the graph cannot tell.
+pub static TO_CHECK: Rule = Rule::correctness(
+    "to-check",
+    "The change may break a use",
+    "Read it yourself; then dismiss this, or pass `--exclude` to `rutter review`.",
+);
 /// Stands for an [`Unchecked`](crate::Unchecked) file among findings.
 pub static NOT_CHECKED: Rule = Rule::correctness(
     "not-checked",
@@ -83,7 +90,7 @@ impl Rule {
     pub fn usual_severity(&self) -> Severity {
         match self {
             rule if [&secret::PRIVATE_KEY, &secret::AWS_KEY].contains(&rule) => Severity::Critical,
-            rule if *rule == debug::RULE => Severity::Medium,
+            rule if [&debug::RULE, &TO_CHECK].contains(&rule) => Severity::Medium,
             _ => Severity::High,
         }
     }

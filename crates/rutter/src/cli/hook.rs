@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use clap::{Arg, ArgMatches};
+use rutter_changes::Earlier;
 use rutter_repo::Root;
 use rutter_workspace::{Forms, Options, Result, Workspace};
 use serde_json::{Value, json};
@@ -21,15 +22,18 @@ const MOST_SYMBOLS: usize = 5;
 pub(super) const COMMAND: Builtin = Builtin {
     name: "hook",
     define: |command| {
-        let event = Arg::new("EVENT").required(true).value_parser(["session", "grep"]);
+        let event = Arg::new("EVENT").required(true).value_parser(["session", "grep", "edit"]);
         command.about("Answer a hook that `rutter init claude --hooks` added").arg(event).hide(true)
     },
     run,
 };
 
 fn run(matches: &ArgMatches) -> Result<()> {
-    let answer =
-        if matches.get_one::<String>("EVENT").is_some_and(|event| event == "grep") { symbols } else { briefing };
+    let answer = match matches.get_one::<String>("EVENT").map(String::as_str) {
+        Some("grep") => symbols,
+        Some("edit") => breakage,
+        _ => briefing,
+    };
     let (sender, receiver) = mpsc::channel();
     std::panic::set_hook(Box::new(|_| {}));
     let _ = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
@@ -68,6 +72,24 @@ fn symbols(event: &Value) -> Option<Value> {
     }
     let heading = "Rutter knows these symbols by that name; code_trace lists their proven callers.";
     (!lines.is_empty()).then(|| context("PostToolUse", &format!("{heading}\n{}", lines.join("\n"))))
+}
+
+fn breakage(event: &Value) -> Option<Value> {
+    let report =
+        rutter_changes::report_edit(&workspace(event)?, event["tool_input"]["file_path"].as_str()?, &earlier(event));
+    Some(context("PostToolUse", &report.ok()??))
+}
+
+/// What the event tells of the edited file's old text, which differs with the tool and its version.
+fn earlier(event: &Value) -> Earlier {
+    let (input, response) = (&event["tool_input"], &event["tool_response"]);
+    let replacement = |edit: &Value| Some((edit["old_string"].as_str()?.into(), edit["new_string"].as_str()?.into()));
+    let edits = input["edits"].as_array().map_or(std::slice::from_ref(input), Vec::as_slice);
+    match ["originalFile", "originalFileContents"].iter().find_map(|field| response[field].as_str()) {
+        _ if response["type"] == "create" => Earlier::Absent,
+        Some(text) => Earlier::Text(text.into()),
+        None => edits.iter().map(replacement).collect::<Option<_>>().map_or(Earlier::Unknown, Earlier::Replaced),
+    }
 }
 
 fn text(row: &Value, field: &str) -> String {

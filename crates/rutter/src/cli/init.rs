@@ -22,7 +22,10 @@ fn define(command: Command) -> Command {
         Arg::new("HOST").num_args(1..).value_parser(hosts).help("Where to set it up [default: ask of those found]"),
         scope.default_value("project").help("For this project, or for all of yours"),
         switch("instructions", "Add a short block on when to use Rutter to the project's AGENTS.md or its like"),
-        switch("hooks", "Add Claude Code hooks: a briefing at the start, and symbols beside a grep"),
+        switch(
+            "hooks",
+            "Add Claude Code hooks: a briefing at the start, symbols beside a grep, and what an edit broke",
+        ),
         Arg::new("command")
             .long("command")
             .value_name("PROGRAM")

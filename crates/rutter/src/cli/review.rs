@@ -34,7 +34,7 @@ pub(super) const COMMAND: Builtin = Builtin {
             match verdict {
                 Verdict::Pass => Ok(()),
                 Verdict::Incomplete => Err(Error::failed(
-                    "some source was not checked; mend the cause, or read it yourself and pass `--exclude GLOB`",
+                    "some source was not checked, or is left to check; mend the cause, or read it yourself and pass `--exclude GLOB`",
                 )),
                 Verdict::NeedsWork => Err(Error::failed(
                     "fix each critical or high finding, or waive it with the comment `rutter: allow RULE`",

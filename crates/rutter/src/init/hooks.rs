@@ -6,8 +6,11 @@ use jsonc_parser::json;
 use super::{Edited, json as file};
 
 /// Each event, what it must match, and the word after `rutter hook`.
-const HOOKS: &[(&str, &str, &str)] =
-    &[("SessionStart", "startup|clear|compact", "session"), ("PostToolUse", "Grep|Bash", "grep")];
+const HOOKS: &[(&str, &str, &str)] = &[
+    ("SessionStart", "startup|clear|compact", "session"),
+    ("PostToolUse", "Grep|Bash", "grep"),
+    ("PostToolUse", "Edit|MultiEdit|Write", "edit"),
+];
 
 pub(super) fn with(text: &str, program: &str) -> Edited {
     file::edit(text, |top| {

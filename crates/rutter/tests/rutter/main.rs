@@ -31,6 +31,7 @@ mod lint;
 mod manual;
 mod memory;
 mod merging;
+mod mistakes;
 mod mobile;
 mod ordinary_files;
 mod outdated;

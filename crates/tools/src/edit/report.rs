@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use rutter_analysis::FilePair;
-use rutter_changes::{Compared, Problem};
+use rutter_changes::{Problem, Sides};
 use rutter_edit::Change;
 use rutter_graph::View;
 use rutter_repo::{Contents, Hunk, Reason, RepoPath};
@@ -102,17 +101,10 @@ impl Report {
     }
 
     fn find_broken(&mut self, call: &Call<'_>, view: &View, files: &[Edited]) -> Result<()> {
-        let index = call.project().index()?;
-        let with = |side: fn(&Edited) -> &Option<Arc<str>>| {
-            let sources: Vec<_> = files.iter().map(|file| (file.path.clone(), side(file).clone())).collect();
-            index.with_sources(view, &sources)
-        };
-        let (before, after) = (with(|file| &file.old)?, with(|file| &file.new)?);
-        let pair =
-            |file: &Edited| FilePair { old: before.file(file.path.as_str()), new: after.file(file.path.as_str()) };
-        let pairs: Vec<FilePair> = files.iter().map(pair).collect();
-        call.check_health(&after, pairs.iter().filter_map(|pair| pair.new));
-        let problems = Compared::new(&before, &after, &pairs).problems(call);
+        let texts: Vec<_> = files.iter().map(|file| (file.path.clone(), file.old.clone(), file.new.clone())).collect();
+        let sides = Sides::of_texts(call, view, &texts)?;
+        call.check_health(&sides.after, files.iter().filter_map(|file| sides.after.file(file.path.as_str())));
+        let problems = sides.compare().problems(call);
         (self.broken, self.to_check) = problems.into_iter().partition(Problem::is_broken);
         Ok(())
     }

@@ -57,7 +57,12 @@ pub(super) fn is_asset(specifier: &str) -> bool {
 }
 
 /// The targets, in a manifest's table, of the most specific pattern that `specifier` matches.
-pub(super) fn targets<'a>(engine: &mut Engine<'a>, manifest: File<'a>, table: &str, specifier: &str) -> Vec<String> {
+pub(in crate::languages) fn targets<'a>(
+    engine: &mut Engine<'a>,
+    manifest: File<'a>,
+    table: &str,
+    specifier: &str,
+) -> Vec<String> {
     let matching = engine.settings(manifest, table).filter_map(|pattern| match pattern.split_once('*') {
         Some((head, tail)) => Some((head.len(), pattern, specifier.strip_prefix(head)?.strip_suffix(tail)?)),
         None => (pattern == specifier).then_some((usize::MAX, pattern, "")),

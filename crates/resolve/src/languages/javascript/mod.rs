@@ -2,11 +2,11 @@
 
 mod aliases;
 mod described;
-mod files;
+pub(super) mod files;
 mod packages;
 mod tsconfig;
 
-use rutter_model::{Binding, BindingFlags, Evidence, Expr, ExprId, Facts, Key, LanguageId, Name, ScopeId};
+use rutter_model::{Binding, BindingFlags, Evidence, Expr, ExprId, Facts, Key, LanguageId, Name, ScopeId, ScopeKind};
 
 use crate::engine::{END, Engine};
 use crate::rules::{Rules, Traits};
@@ -179,7 +179,10 @@ fn script_key(path: &str) -> Key {
 fn is_script(facts: Facts<'_>) -> bool {
     let is_export = |row: Binding| row.scope == ScopeId::FILE && row.flags.contains(BindingFlags::EXPORTED);
     // What a page loads with `<script src>` does not make it a module.
-    let imports =
-        || facts.language_id() != LanguageId::Html && facts.exprs().any(|expr| matches!(expr, Expr::Module { .. }));
+    // Nor does an import within `declare module`.
+    let is_nested =
+        |scope| facts.scope_chain(scope).any(|it| it != ScopeId::FILE && facts.scope(it).kind() == ScopeKind::Module);
+    let is_import = |expr| matches!(expr, Expr::Module { scope, .. } if !is_nested(scope));
+    let imports = || facts.language_id() != LanguageId::Html && facts.exprs().any(is_import);
     !facts.bindings().iter().any(is_export) && !imports()
 }

@@ -101,6 +101,11 @@ fn fields_props_and_variants() {
 }
 
 #[test]
+fn mistakes_in_new_code() {
+    check("mistakes");
+}
+
+#[test]
 fn subtypes_and_overrides() {
     check("heirs");
 }
