@@ -186,7 +186,7 @@ impl<'r, 'a> Writer<'r, 'a> {
         self.draft().published.insert(name.into())
     }
 
-    fn add_binding(&mut self, scope: ScopeId, name: &str, def: DefId, value: ExprId, flags: BindingFlags) {
+    pub(crate) fn add_binding(&mut self, scope: ScopeId, name: &str, def: DefId, value: ExprId, flags: BindingFlags) {
         if let Some(name) = self.str(name).get() {
             self.tables().bindings.push(Binding { name, scope, from: 0, until: u32::MAX, def, value, flags });
         }

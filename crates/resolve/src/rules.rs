@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rutter_model::{ExprId, Facts, Key, Name, Relation};
 
 use crate::engine::{Bound, Engine, Fit};
-use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::ty::{File, Meaning, Place, Qualified, Ty, Want};
 
 /// The choices that are plain data. Type and method names are those of the language's prelude.
 pub(crate) struct Traits {
@@ -63,6 +63,8 @@ pub(crate) struct Traits {
     /// A library hands back a type of the project only from a free function that was given one, and
     /// the prelude describes each standard function that does.
     pub(crate) opaque_libraries: bool,
+    /// How the type parameters are inferred through which alone a compiled library names the project's types.
+    pub(crate) inference: Option<Inference>,
     /// The method behind `value[index]`.
     pub(crate) index: &'static str,
     /// The method behind `value(arguments)`.
@@ -121,6 +123,7 @@ impl Traits {
         iterate: &[],
         shallowest_member: false,
         opaque_libraries: false,
+        inference: None,
         index: "",
         call: "",
         deref: "",
@@ -141,6 +144,14 @@ impl Traits {
     pub(crate) fn extensions_within<'p>(&self, path: &'p str) -> &'p str {
         if self.extensions_in_folder { crate::paths::folder(path) } else { "" }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Inference {
+    /// From a method's receiver and arguments.
+    FromArguments,
+    /// Also for a constructor, and from the type that the result must have.
+    FromContext,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,6 +203,34 @@ pub(crate) trait Rules: Sync {
     /// Whether code in `from` can call an extension function as a method.
     fn sees_extension<'a>(&self, _engine: &mut Engine<'a>, _from: File<'a>, _function: Bound<'a>) -> bool {
         true
+    }
+
+    /// A name that no scope has, and that goes before the prelude's.
+    fn beyond_scopes<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _from: Place<'a>,
+        _name: Name<'a>,
+        _at: u32,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// Whether what seems a library's may be generated from the project, and so name its types. It `is_named` in `from` itself.
+    fn may_be_generated<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _from: File<'a>,
+        _path: Qualified,
+        _is_named: bool,
+    ) -> bool {
+        false
+    }
+
+    /// Whether a library's supertype has no members that its heirs see by their bare names.
+    fn gives_no_members(&self, _supertype: Ty<'_>) -> bool {
+        false
     }
 
     /// A name that neither a scope nor the prelude has.

@@ -75,7 +75,7 @@ pub struct Language {
     pub(crate) is_sql: bool,
     /// Blanks out what the grammar cannot parse. It must keep every offset.
     pub(crate) mask: Option<fn(&str) -> Cow<'_, str>>,
-    /// Shortens the masked text, so that it parses faster.
+    /// Rewrites the masked text for the parser: to be shorter, or as the code that a template stands for.
     pub(crate) squeeze: Option<Squeeze>,
     /// What is tried on a file that still fails to parse.
     pub(crate) repairs: Repairs,

@@ -289,7 +289,7 @@ pub(crate) fn rules(view: &View, file: FileId) -> &'static Rules {
         Id::Java => &JAVA,
         Id::Kotlin => &KOTLIN,
         Id::Scala => &SCALA,
-        Id::CSharp => &CSHARP,
+        _ if view.facts(file).family_id() == Id::CSharp => &CSHARP,
         Id::Swift => &SWIFT,
         Id::Dart => &DART,
         Id::C | Id::Cpp | Id::Cuda => &CPP,

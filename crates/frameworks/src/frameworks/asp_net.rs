@@ -23,20 +23,6 @@ const CHAINS: Chains = Chains {
 const CONVENTIONS: &str = "ASP.NET conventions";
 const DEFAULT_CONVENTION: &str = "{controller=Home}/{action=Index}/{id?}";
 
-/// The types of an application's start, by the interfaces that a project's extension methods take.
-const STUBS: &str = "
-class _AspNetHost { static _AspNetBuilder CreateBuilder(params object[] any); }
-class _AspNetBuilder : WebApplicationBuilder, HostApplicationBuilder, IHostApplicationBuilder {
-    IServiceCollection Services;
-    _AspNetConfiguration Configuration;
-    _AspNetApplication Build();
-}
-class _AspNetConfiguration : ConfigurationManager, IConfiguration, IConfigurationBuilder {
-    _AspNetSection GetSection(string key);
-}
-class _AspNetSection : IConfigurationSection, IConfiguration {}
-class _AspNetApplication : WebApplication, IApplicationBuilder, IEndpointRouteBuilder, IHost {}";
-
 pub(super) static FRAMEWORK: Framework = Framework {
     words: &[
         "AspNetCore",
@@ -49,7 +35,6 @@ pub(super) static FRAMEWORK: Framework = Framework {
         "HttpPatch",
         "HttpDelete",
         "WebApplication",
-        "CreateApplicationBuilder",
         "MapGet",
         "MapPost",
         "MapPut",
@@ -60,7 +45,6 @@ pub(super) static FRAMEWORK: Framework = Framework {
         "MapControllerRoute",
         "MapDefaultControllerRoute",
     ],
-    stubs: STUBS,
     announce: Some(announce),
     derive,
     ..Framework::new("ASP.NET", LanguageId::CSharp)
@@ -105,16 +89,6 @@ fn derive(writer: &mut Writer<'_, '_>) {
         let is_marked = writer.annotations(class).iter().any(|it| it.name() == "ApiController");
         if is_marked || writer.inherits(class, &["*Controller", "*ControllerBase"]) {
             add_actions(writer, class);
-        }
-    }
-    for call in writer.calls(&["CreateBuilder", "CreateSlimBuilder", "CreateApplicationBuilder"]) {
-        if writer.is(
-            call.term,
-            &["*WebApplication.CreateBuilder", "*WebApplication.CreateSlimBuilder", "*Host.CreateApplicationBuilder"],
-        ) {
-            let host = writer.stub("_AspNetHost", &[]);
-            let maker = writer.member_of(host, "CreateBuilder");
-            writer.replace(call.term.callee().id, maker);
         }
     }
     let requirements = writer.calls(&["RequireAuthorization"]);
@@ -225,7 +199,7 @@ fn by_convention(writer: &mut Writer<'_, '_>) -> Vec<String> {
     patterns.map(|pattern| Vec::from_iter(pattern.split('/').map(part)).join("/")).collect()
 }
 
-fn guards<'a>(reader: &mut Reader<'_, 'a>, attributes: &[Term<'a>]) -> Vec<String> {
+pub(super) fn guards<'a>(reader: &mut Reader<'_, 'a>, attributes: &[Term<'a>]) -> Vec<String> {
     let guard = |attribute: &Term<'a>| {
         let rules = attribute.arguments().into_iter().filter_map(|rule| reader.string(rule));
         Some(Vec::from_iter(rules).join(" ").replace(", ", ","))

@@ -32,7 +32,7 @@ fn derive(writer: &mut Writer<'_, '_>) {
             let is_flag = home.str(def.signature).split_whitespace().any(|word| word == "boolean");
             let stem =
                 name.strip_prefix("is").filter(|rest| is_flag && rest.starts_with(char::is_uppercase)).unwrap_or(name);
-            let stem: String = stem.chars().take(1).flat_map(char::to_uppercase).chain(stem.chars().skip(1)).collect();
+            let stem = capitalised(stem);
             let getter =
                 has(&["Getter", "Data", "Value"]).then(|| format!("{}{stem}", if is_flag { "is" } else { "get" }));
             let setter = (has(&["Setter", "Data"]) && !field.has(DefFlags::READONLY)).then(|| format!("set{stem}"));
@@ -48,6 +48,11 @@ fn derive(writer: &mut Writer<'_, '_>) {
             add_builder(writer, own, &fields);
         }
     }
+}
+
+/// A property's name as its accessors have it.
+pub(super) fn capitalised(name: &str) -> String {
+    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
 
 fn annotations<'a>(writer: &mut Writer<'_, 'a>, symbol: Symbol<'a>) -> Vec<&'a str> {

@@ -3,16 +3,20 @@
 mod asp_net;
 mod brokers;
 mod celery;
+mod configuration;
 mod diesel;
 mod django;
 mod entities;
+mod entity_framework;
 mod environment;
 mod fastapi;
 mod flask;
 mod go_http;
 mod go_templates;
 mod grpc;
+mod injection;
 mod javascript;
+mod jpa;
 mod kotlin_http;
 mod laravel;
 mod lombok;
@@ -22,12 +26,14 @@ mod python;
 mod python_classes;
 mod python_clients;
 mod rails;
+mod razor;
 mod rust_http;
 mod schema;
 mod spring;
 mod styles;
 mod symfony;
 mod templates;
+mod thymeleaf;
 mod translations;
 
 use rutter_model::LanguageId;
@@ -51,11 +57,14 @@ pub(crate) static ALL: &[&Framework] = &[
     &asp_net::HTTP_CLIENT,
     &brokers::FRAMEWORK,
     &celery::FRAMEWORK,
+    &configuration::DOTNET,
+    &configuration::SPRING,
     &diesel::FRAMEWORK,
     &django::FRAMEWORK,
     &entities::DRIZZLE,
     &entities::SQLALCHEMY,
     &entities::TYPEORM,
+    &entity_framework::FRAMEWORK,
     &environment::FRAMEWORK,
     &fastapi::FRAMEWORK,
     &flask::FRAMEWORK,
@@ -65,6 +74,9 @@ pub(crate) static ALL: &[&Framework] = &[
     &go_http::NET_HTTP,
     &go_templates::FRAMEWORK,
     &grpc::FRAMEWORK,
+    &injection::dagger::FRAMEWORK,
+    &injection::dotnet::FRAMEWORK,
+    &injection::spring::FRAMEWORK,
     &javascript::angular::FRAMEWORK,
     &javascript::bullmq::FRAMEWORK,
     &javascript::express::FRAMEWORK,
@@ -81,6 +93,8 @@ pub(crate) static ALL: &[&Framework] = &[
     &javascript::query_builders::KYSELY,
     &javascript::requests::FRAMEWORK,
     &javascript::tiptap::FRAMEWORK,
+    &jpa::JPA,
+    &jpa::ROOM,
     &kotlin_http::KTOR,
     &kotlin_http::RETROFIT,
     &laravel::FRAMEWORK,
@@ -90,6 +104,7 @@ pub(crate) static ALL: &[&Framework] = &[
     &python_classes::FRAMEWORK,
     &python_clients::FRAMEWORK,
     &rails::FRAMEWORK,
+    &razor::FRAMEWORK,
     &rust_http::ACTIX,
     &rust_http::AXUM,
     &rust_http::REQWEST,
@@ -99,5 +114,6 @@ pub(crate) static ALL: &[&Framework] = &[
     &styles::FRAMEWORK,
     &symfony::FRAMEWORK,
     &templates::FRAMEWORK,
+    &thymeleaf::FRAMEWORK,
     &translations::FRAMEWORK,
 ];

@@ -119,7 +119,11 @@ impl<'a> Engine<'a> {
             (Target::Unknown, chosen) if matches!(callee.ty, Ty::Type(_)) => chosen,
             (named, _) => named,
         };
-        Meaning { ty: self.rules.result(self, file, id, callee.ty).unwrap_or(called.ty), target, path: callee.path() }
+        let ty = self
+            .rules
+            .result(self, file, id, callee.ty)
+            .or_else(|| self.typed_result(file, id, callee, &args, called.ty));
+        Meaning { ty: ty.unwrap_or(called.ty), target, path: callee.path() }
     }
 
     fn call_value(&mut self, callee: Ty<'a>, args: &[Argument<'a>]) -> Meaning<'a> {

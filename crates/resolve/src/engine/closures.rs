@@ -17,7 +17,8 @@ impl<'a> Engine<'a> {
         }
         let expected = self.expected_of(closure);
         let Some(function) = self.as_function(expected) else {
-            return self.passed_by_callers(closure, index).unwrap_or_else(|| self.undescribed_parameter(closure));
+            let known = self.passed_by_callers(closure, index).or_else(|| self.typed_parameter(closure));
+            return known.unwrap_or_else(|| self.undescribed_parameter(closure));
         };
         if index == Param::RECEIVER_INDEX as usize {
             let receiver = self.declared_receiver(function.place);

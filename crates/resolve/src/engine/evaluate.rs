@@ -169,6 +169,10 @@ impl<'a> Engine<'a> {
                 let each: Types<'a> = base.alternatives().iter().map(|&ty| self.item(ty, index as usize)).collect();
                 self.union(&each)
             }
+            Expr::Unpack { base, variant: ExprId::NONE, field } if matches!(file.expr(base), Expr::Call { .. }) => {
+                let position = file.str(field).parse().ok();
+                position.and_then(|position| self.parameter_at(file, base, position)).unwrap_or(Ty::Unknown)
+            }
             Expr::Unpack { base, variant, field } => {
                 let (base, variant) = (self.value(file, base), self.qualifier(file, variant).ty);
                 self.unpack(base, variant, file.name(field))

@@ -32,7 +32,7 @@ impl<'a> Engine<'a> {
     /// A member that `of` has from a library's type, its own or one that it inherits.
     pub(super) fn library_member(&mut self, of: Ty<'a>, path: Qualified) -> Ty<'a> {
         if !self.traits.opaque_libraries {
-            return Ty::Unknown;
+            return self.part_of_typed(of, path).unwrap_or(Ty::Unknown);
         }
         let mut libraries = self.lineage(of);
         libraries.retain(|ty| !matches!(ty, Ty::Instance(place, _) if !place.file.is_prelude()));
@@ -40,10 +40,11 @@ impl<'a> Engine<'a> {
     }
 
     /// An element of a value that nothing describes.
-    pub(super) fn unknown_part(&self, of: Ty<'a>) -> Ty<'a> {
+    pub(super) fn unknown_part(&mut self, of: Ty<'a>) -> Ty<'a> {
         match of {
             Ty::Never => of,
-            Ty::Foreign(..) => self.opaque_unless_given(&[of], Qualified::NONE),
+            Ty::Foreign(..) if self.traits.opaque_libraries => self.opaque_unless_given(&[of], Qualified::NONE),
+            Ty::Foreign(..) => self.part_of_typed(of, Qualified::NONE).unwrap_or(Ty::Unknown),
             _ => Ty::Unknown,
         }
     }

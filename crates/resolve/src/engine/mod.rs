@@ -30,6 +30,7 @@ mod receivers;
 mod shared;
 mod surveys;
 mod this;
+mod typed_libraries;
 mod undescribed;
 mod wildcards;
 

@@ -12,7 +12,8 @@ impl<'a> Engine<'a> {
     pub(crate) fn lookup(&mut self, from: Place<'a>, name: Name<'a>, at: u32, want: Want) -> Meaning<'a> {
         let host = self.host.filter(|_| from.file == self.home);
         let found = self.in_scopes(from, name, at, want).or_else(|| self.in_scopes(host?, name, END, want));
-        if let Some(found) = found.or_else(|| self.in_global_namespace(from, name, want)) {
+        let found = found.or_else(|| self.in_global_namespace(from, name, want));
+        if let Some(found) = found.or_else(|| self.rules.beyond_scopes(self, from, name, at, want)) {
             return found;
         }
         if let Some(described) = self.in_prelude(name, want) {

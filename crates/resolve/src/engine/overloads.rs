@@ -144,8 +144,8 @@ impl<'a> Engine<'a> {
             return if same_type(a_owner, b_owner) {
                 let is_generic =
                     |overload: &Overload<'a>| overload.place.file.scope(overload.place.scope).generics.len > 0;
-                let fits_better = a_fits != b_fits && a_fits.iter().zip(b_fits).all(|(a, b)| a <= b);
-                fits_better || (!is_const(a) && is_const(b)) || (!is_generic(a) && is_generic(b))
+                let is_no_worse = a_fits.iter().zip(b_fits).all(|(a, b)| a <= b);
+                is_no_worse && (a_fits != b_fits || !is_generic(a) && is_generic(b)) || !is_const(a) && is_const(b)
             } else {
                 a_is_nearer && self.traits.overloading == Overloading::Inherited
             };

@@ -63,7 +63,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The type of a function's receiver parameter, if it has one.
-    pub(super) fn declared_receiver(&mut self, function: Place<'a>) -> Option<Ty<'a>> {
+    pub(crate) fn declared_receiver(&mut self, function: Place<'a>) -> Option<Ty<'a>> {
         let params = function.file.params(self.signature(function));
         let receiver = params.first().filter(|param| param.flags.contains(ParamFlags::RECEIVER))?;
         Some(self.value(function.file, receiver.value))

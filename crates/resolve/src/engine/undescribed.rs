@@ -19,7 +19,7 @@ const MOST_NAMESAKES: usize = 64;
 
 /// A value of some library's type.
 pub(crate) fn opaque<'a>() -> Ty<'a> {
-    Ty::Foreign(Name::new(""), &[], Qualified::NONE)
+    Ty::nameless(Qualified::NONE)
 }
 
 fn member_key(family: &str, name: &str) -> Key {
@@ -57,29 +57,13 @@ impl<'a> Engine<'a> {
         Meaning::outside(self.type_of(Ty::Foreign(name, &[], path))).with_path(path)
     }
 
-    /// Whether nothing of the project can come out of it.
-    fn is_closed(&self, ty: Ty<'a>) -> bool {
-        let all = |each: &[Ty<'a>]| each.iter().all(|&ty| self.is_closed(ty));
-        match ty {
-            Ty::Never | Ty::External { .. } => true,
-            Ty::Type(&instance) => self.is_closed(instance),
-            Ty::Instance(place, args) => {
-                place.file.is_prelude()
-                    && args.len() >= place.file.scope(place.scope).generics.len as usize
-                    && all(args)
-            }
-            Ty::Foreign(_, each, _) | Ty::All(each) | Ty::Union(each) | Ty::Tuple(each) => all(each),
-            _ => false,
-        }
-    }
-
     /// Whether a library's `callee` is given nothing of the project's, leaving aside the arguments in `pending`.
     pub(super) fn is_given_nothing(&mut self, callee: Ty<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> bool {
         callee != Ty::Never
-            && self.is_closed(callee)
+            && self.is_closed(self.home, callee)
             && args.iter().filter(|argument| !pending.contains(&argument.value)).all(|argument| {
                 let given = self.value(argument.file, argument.value);
-                self.is_closed(given)
+                self.is_closed(self.home, given)
             })
     }
 
@@ -112,8 +96,8 @@ impl<'a> Engine<'a> {
         }
         // What the project's type has from a protocol, or as a static member, may be in terms of that type.
         let is_plain = !is_static && kind_of(types[0]) == Some(Kind::Class) && !types[0].is_library();
-        let is_closed = is_plain && types.iter().all(|&ty| !ty.is_library() || self.is_closed(ty));
-        let ty = match is_closed || self.is_closed(instance) {
+        let is_closed = is_plain && types.iter().all(|&ty| !ty.is_library() || self.is_closed(self.home, ty));
+        let ty = match is_closed || self.is_closed(self.home, instance) {
             // `Color.red` and `Session.shared` have the project's extensions of their type, if they have any.
             true if is_static && instance != opaque() => Ty::All(self.slice(&[types[0], opaque()])),
             true => opaque(),
@@ -208,7 +192,7 @@ impl<'a> Engine<'a> {
             _ => Ty::Unknown,
         };
         let own = args.iter().map(|argument| argument.value).find(|&it| file.expr(it) == Expr::Function(closure.scope));
-        let is_closed = self.is_closed(receiver) && !has_type_arguments(file, call);
+        let is_closed = self.is_closed(self.home, receiver) && !has_type_arguments(file, call);
         if is_closed && self.is_given_nothing(callee.ty, &args, own.as_slice()) { opaque() } else { Ty::Unknown }
     }
 

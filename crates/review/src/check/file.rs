@@ -10,8 +10,8 @@ use crate::finding::CodeRole;
 use crate::languages;
 
 /// Extensions of programs for which there is no grammar.
-const OTHER_PROGRAMS: &str = "applescript asp aspx bas cbl cgi cob coffee cr csh cshtml fnl hack hx hy idr janet jsp ksh lean \
-    ls mojo moon move nim nu purs pxd pyx raku razor sml tcsh vala vbs wat";
+const OTHER_PROGRAMS: &str = "applescript asp aspx bas cbl cgi cob coffee cr csh fnl hack hx hy idr janet jsp ksh lean \
+    ls mojo moon move nim nu purs pxd pyx raku sml tcsh vala vbs wat";
 
 /// A file to check. Only its name is used: the caller brings the texts.
 #[derive(Clone, Copy)]

@@ -182,6 +182,16 @@ impl<'t> Builder<'t> {
         self.add_decorator(def, self.last_param().unwrap_or(0) as u32, at, read);
     }
 
+    /// Whether a definition around the walk has a decorator that is just this name.
+    pub(crate) fn is_within_decorated(&self, name: &str) -> bool {
+        let is_named = |row: &Decorator| matches!(self.read(row.expr), Expr::Name { name: own, .. } if self.tables.str(own) == name);
+        let mut around = std::iter::successors(self.within.get(), |def| self.tables.defs[def.index()].parent.get());
+        around.any(|def| {
+            let rows = &self.tables.decorators[self.tables.decorators.partition_point(|row| row.def < def)..];
+            rows.iter().take_while(|row| row.def == def).any(is_named)
+        })
+    }
+
     pub(crate) fn decorator_count(&self) -> usize {
         self.tables.decorators.len()
     }

@@ -1,8 +1,8 @@
 //! What Java, Kotlin and Scala spell alike. They are one family, with Kotlin's prelude.
 
-use rutter_model::{DefFlags, ExprId};
+use rutter_model::{DefFlags, Expr, ExprId};
 
-use crate::builder::Builder;
+use crate::builder::{Builder, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) const FAMILY: &str = rutter_model::LanguageId::Java.as_str();
@@ -49,5 +49,15 @@ pub(super) fn annotated(name: &str) -> DefFlags {
         | "inline"
         | "tailrec" => DefFlags::empty(),
         _ => DefFlags::DECORATED,
+    }
+}
+
+/// Keeps what a controller's method returns, which may name a view, as if it were assigned to a member called `return`.
+pub(super) fn keep_view(b: &mut Builder<'_>, value: ExprId) {
+    let is_named = b.value(value).is_some() || matches!(b.read(value), Expr::Name { .. } | Expr::Member { .. });
+    if is_named && b.is_within_decorated("Controller") {
+        let name = b.str("return");
+        let target = b.expr(Expr::Member { base: UNKNOWN, name });
+        b.assign(target, value);
     }
 }

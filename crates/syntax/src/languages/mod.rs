@@ -34,6 +34,7 @@ pub(crate) static SOURCE: &[&Language] = &[
     &c::C,
     &c::CUDA,
     &csharp::CSHARP,
+    &csharp::RAZOR,
     &dart::DART,
     &elixir::ELIXIR,
     &go::GO,
@@ -62,6 +63,7 @@ pub(crate) static SOURCE: &[&Language] = &[
     &styles::LESS,
     &styles::SCSS,
     &swift::SWIFT,
+    &translations::SETTINGS,
     &translations::TRANSLATIONS,
     &zig::ZIG,
 ];

@@ -29,6 +29,19 @@ pub(super) static TRANSLATIONS: Language = Language::native("translations", read
     .is_document(true)
     .claims(|path, _| [".json", ".yml", ".yaml"].iter().any(|it| path.ends_with(it)) && is_english(path));
 
+/// Those of Spring Boot and of .NET, which code reads by their keys.
+pub(super) static SETTINGS: Language =
+    Language::native("settings", read).level(Level::Outline).lexicon(Lexicon::HASH_COMMENTS).is_document(true).claims(
+        |path, text| match path.rsplit('/').next().and_then(|name| name.rsplit_once('.')) {
+            Some((stem, "json")) => stem.starts_with("appsettings"),
+            // What Maven has yet to fill in is no YAML.
+            Some((stem, "yml" | "yaml")) => {
+                stem.starts_with("application") && path.contains("resources/") && !text.contains(": @")
+            }
+            _ => false,
+        },
+    );
+
 /// Whether a file lies in a folder of translations, and is English by its own name or its folder's.
 pub(super) fn is_english(path: &str) -> bool {
     let mut below = path.split('/').skip_while(|folder| !FOLDERS.iter().any(|it| folder.eq_ignore_ascii_case(it)));

@@ -1,4 +1,4 @@
-//! A shorter text that stands for a longer one, with the way back.
+//! A text that the parser reads in place of another, with the way back.
 
 use std::ops::Range;
 

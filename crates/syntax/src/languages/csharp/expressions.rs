@@ -1,6 +1,6 @@
 //! Values.
 
-use rutter_model::{BindingFlags, CompoundKind, DefId, ExprId, LiteralKind, ParamFlags, Span};
+use rutter_model::{BindingFlags, CompoundKind, DefId, Expr, ExprId, LiteralKind, ParamFlags, Span};
 
 use super::members::{attributes, parameters};
 use super::statements::{bind_from, declaration};
@@ -16,6 +16,10 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "identifier" => b.name(node),
         "this" => b.this(),
         "base" => b.this_super(),
+        "generic_name" if is_method_group(node) => callee(b, node).0,
+        "member_access_expression" if node.field("name").is("generic_name") && is_method_group(node) => {
+            callee(b, node).0
+        }
         "generic_name" | "qualified_name" | "alias_qualified_name" | "predefined_type" => ty(b, node),
         "member_access_expression" | "member_binding_expression" => match (receiver(b, node), node.field("name")) {
             (base, name) if name.is("generic_name") => simple_name(b, Some(base), name),
@@ -160,28 +164,57 @@ fn receiver<'t>(b: &mut Builder<'t>, access: Node<'t>) -> ExprId {
     if written.exists() { b.visit(written) } else { b.implied_name(TESTED, access.start()) }
 }
 
-fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
-    let function = node.field("function");
+/// Whether a name with type arguments stands where only a value can.
+fn is_method_group(node: Node<'_>) -> bool {
+    let places =
+        ["argument", "assignment_expression", "variable_declarator", "return_statement", "arrow_expression_clause"];
+    places.contains(&node.parent().kind()) && !node.text_before().ends_with("nameof(")
+}
+
+fn method_name(function: Node<'_>) -> Node<'_> {
     let written = function.field("name").or(function);
-    let name = written.child("identifier").or(written);
-    let (callee, base) = match function.kind() {
+    written.child("identifier").or(written)
+}
+
+/// A method with its type arguments, and its receiver.
+fn callee<'t>(b: &mut Builder<'t>, function: Node<'t>) -> (ExprId, ExprId) {
+    let (method, base) = match function.kind() {
         "member_access_expression" | "member_binding_expression" => {
             let base = receiver(b, function);
-            (b.member(base, name), base)
+            (b.member(base, method_name(function)), base)
         }
-        "generic_name" => (b.name(name), UNKNOWN),
+        "generic_name" => (b.name(method_name(function)), UNKNOWN),
         _ => (b.visit(function), UNKNOWN),
     };
-    let callee = with_arguments(b, callee, written);
+    (with_arguments(b, method, function.field("name").or(function)), base)
+}
+
+fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
+    let function = node.field("function");
+    let (name, (callee, base)) = (method_name(function), callee(b, function));
     // By the convention of every dictionary, `out var` gets what indexing would.
     let output = if name.text() == "TryGetValue" { b.index(base, &[UNKNOWN]) } else { UNKNOWN };
     let args = arguments(b, node.field("arguments"), output);
     let call = b.call(callee, &args);
+    if name.text() != "TryGetValue" {
+        type_outputs(b, node.field("arguments"), call);
+    }
     if function.text() != "nameof" {
         return call;
     }
     let named = node.field("arguments").first().last();
     b.string_literal(named.field("name").or(named), "String")
+}
+
+/// Gives each variable that `out var` declares the type of its parameter.
+fn type_outputs<'t>(b: &mut Builder<'t>, list: Node<'t>, call: ExprId) {
+    for (position, written) in list.all("argument").map(Node::last).enumerate() {
+        if written.is("declaration_expression") && written.field("type").is("implicit_type") && b.in_function() {
+            let field = b.string(&position.to_string());
+            let value = b.expr(Expr::Unpack { base: call, variant: UNKNOWN, field });
+            b.narrow(written.field("name").text(), value, b.rest_of_block(list.end()));
+        }
+    }
 }
 
 /// `output` is what a variable that the call declares with `out var` is like.

@@ -94,6 +94,9 @@ pub(super) fn method<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     // An explicit implementation overrides, but is reached through its interface alone.
     let def =
         b.define(if is_explicit { decl.binding(BindingFlags::NARROWED).extent(Extent::Within(0..0)) } else { decl });
+    if node.has("implicit") {
+        b.bind_def("op_Implicit", def, UNKNOWN, Extent::Block, BindingFlags::VALUE);
+    }
     b.decorate_all(def, attributes(node));
     b.function(def, |b| {
         let result = signature(b, node);

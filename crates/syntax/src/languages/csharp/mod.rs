@@ -4,12 +4,14 @@ mod conventions;
 mod expressions;
 mod members;
 mod project;
+mod razor;
 mod repair;
 mod signs;
 mod statements;
 mod types;
 
 pub(super) use project::PROJECT;
+pub(super) use razor::RAZOR;
 use rutter_model::{Binding, BindingFlags, DefId, ExprId};
 
 use crate::builder::{Builder, Extent, PRELUDE, UNKNOWN};
@@ -24,7 +26,7 @@ pub(super) static CSHARP: Language = Language::new("csharp", || tree_sitter_c_sh
     .extensions(&[".cs", ".csx"])
     .repairs(repair::RULES)
     .has_conditions()
-    .prelude(include_str!("prelude.stub"));
+    .prelude(concat!(include_str!("prelude.stub"), include_str!("libraries.stub")));
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
@@ -72,10 +74,13 @@ fn file<'t>(b: &mut Builder<'t>, node: Node<'t>) {
 }
 
 fn using<'t>(b: &mut Builder<'t>, node: Node<'t>) {
-    let (alias, target) = (node.field("name"), node.last());
     let flags = if node.has("global") { BindingFlags::EXPORTED } else { BindingFlags::empty() };
+    open(b, node.field("name"), node.last(), node.has("static"), flags);
+}
+
+fn open<'t>(b: &mut Builder<'t>, alias: Node<'t>, target: Node<'t>, is_static: bool, flags: BindingFlags) {
     let path = |node: Node<'t>| node.text().trim_start_matches("global::");
-    if alias.exists() || node.has("static") {
+    if alias.exists() || is_static {
         let named = if target.is("qualified_name") && !target.field("qualifier").text().contains('<') {
             let namespace = b.namespace_at(path(target.field("qualifier")));
             types::simple_name(b, Some(namespace), target.field("name"))

@@ -151,10 +151,14 @@ fn primary_constructor<'t>(b: &mut Builder<'t>, class: Node<'t>) {
 }
 
 fn supertypes<'t>(b: &mut Builder<'t>, list: Node<'t>) {
+    let parameters = list.parent().child("type_parameter_list");
+    let is_parameter = |name: Node<'_>| parameters.children().any(|it| it.field("name").text() == name.text());
     for entry in list.children().filter(|entry| !entry.is("argument_list")) {
         let written = if entry.is("primary_constructor_base_type") { entry.field("type") } else { entry };
-        // A supertype's name is not looked up among the members that it supplies.
-        let supertype = if written.is("qualified_name") {
+        // Of all that a type has, its supertypes see only its type parameters.
+        let supertype = if !written.descendants().any(|part| part.is("identifier") && is_parameter(part)) {
+            b.outside(|b| ty(b, written))
+        } else if written.is("qualified_name") {
             ty(b, written)
         } else {
             let head = b.outside(|b| head(b, None, written));

@@ -55,6 +55,7 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "labeled_statement" => _ = b.visit(node.last()),
         "return_statement" => {
             let value = b.visit(node.first());
+            jvm::keep_view(b, value);
             b.returns(value);
         }
         _ => return expressions::expression(b, node),

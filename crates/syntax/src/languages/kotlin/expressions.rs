@@ -2,10 +2,11 @@
 
 use rutter_model::{Expr, ExprId, LiteralKind, Param, Span};
 
-use super::flow::assume;
+use super::flow::{assert, assume, cast};
 use super::functions::{function_scope, lambda};
 use super::types::{ty, type_in, with_arguments};
 use crate::builder::{Builder, Exprs, Spanned, UNKNOWN};
+use crate::languages::jvm;
 use crate::tree::{Hole, Node};
 
 pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -40,6 +41,9 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "anonymous_function" => function_scope(b, rutter_model::DefId::NONE, node),
         "as_expression" => {
             let (value, declared) = (b.visit(node.field("left")), ty(b, node.field("right")));
+            if node.has("as") && matches!(node.parent().kind(), "block" | "lambda_literal") {
+                cast(b, node.field("left"), declared, b.rest_of_block(node.end()));
+            }
             b.typed(declared, value).0
         }
         "is_expression" | "in_expression" => {
@@ -69,6 +73,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "return_expression" | "throw_expression" => {
             let value = if node.last().role() == "label" { UNKNOWN } else { b.visit(node.last()) };
             if b.has_declared_result() && node.is("return_expression") {
+                jvm::keep_view(b, value);
                 b.returns(value);
             }
             b.null()
@@ -169,6 +174,7 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         let closure = node.child("annotated_lambda").last();
         args.push(b.argument(closure, Param::TRAILING, |b| b.visit(closure)));
     }
+    assert(b, head, callee);
     b.call(callee, &args)
 }
 

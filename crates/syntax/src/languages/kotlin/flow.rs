@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rutter_model::ExprId;
+use rutter_model::{Expr, ExprId};
 
 use super::functions::{bind, target_of};
 use super::types::{ty, type_in};
@@ -93,10 +93,24 @@ pub(super) fn assume<'t>(b: &mut Builder<'t>, condition: Node<'t>, outcome: bool
     }
 }
 
-/// Says that within `range` a plain variable is a `class`.
-fn cast<'t>(b: &mut Builder<'t>, variable: Node<'t>, class: ExprId, range: Range<u32>) {
-    if variable.is("identifier") && class != UNKNOWN {
+/// Narrows what a call of the standard library's or of kotlin.test's asserts, for the rest of the block.
+pub(super) fn assert<'t>(b: &mut Builder<'t>, call: Node<'t>, callee: ExprId) {
+    let (first, rest) = (call.child("value_arguments").first().last(), b.rest_of_block(call.end()));
+    match (call.first().text(), b.read(callee)) {
+        ("require" | "check" | "assertTrue", _) => assume(b, first, true, rest),
+        ("assertIs", Expr::Apply { args, .. }) => {
+            let class = b.items(args)[0];
+            cast(b, first, class, rest);
+        }
+        _ => {}
+    }
+}
+
+/// Says that within `range` a plain variable, or `this`, is a `class`.
+pub(super) fn cast<'t>(b: &mut Builder<'t>, variable: Node<'t>, class: ExprId, range: Range<u32>) {
+    let name = if variable.text() == "this" { "<cast this>" } else { variable.text() };
+    if (variable.is("identifier") || variable.text() == "this") && class != UNKNOWN {
         let value = b.of(class);
-        b.narrow(variable.text(), value, range);
+        b.narrow(name, value, range);
     }
 }

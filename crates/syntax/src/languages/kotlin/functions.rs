@@ -7,6 +7,7 @@ use super::classes::flags;
 use super::expressions::{arguments, callee_name};
 use super::types::{ty, type_in, type_parameters, types_around, variable_flags};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
+use crate::languages::jvm;
 use crate::tree::Node;
 
 pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
@@ -48,6 +49,7 @@ pub(super) fn function_scope<'t>(b: &mut Builder<'t>, def: DefId, node: Node<'t>
 fn body<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let value = b.visit(node.first());
     if node.has("=") {
+        jvm::keep_view(b, value);
         b.returns(value);
     }
 }

@@ -26,7 +26,7 @@ pub(super) static KOTLIN: Language = Language::new("kotlin", || tree_sitter_kotl
     .mask(mask::mask)
     .expand(annotations::detach)
     .family(jvm::FAMILY)
-    .prelude(include_str!("prelude.stub"));
+    .prelude(concat!(include_str!("prelude.stub"), include_str!("libraries.stub")));
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {

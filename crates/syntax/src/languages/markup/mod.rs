@@ -5,6 +5,7 @@ pub(crate) mod classes;
 mod go;
 mod jinja;
 mod tags;
+mod thymeleaf;
 
 use std::ops::Range;
 
@@ -64,6 +65,7 @@ fn read(text: &str, dialect: Dialect) -> Embedded {
         Embedded { uses: page.uses, is_module: dialect != Dialect::Html, ..Embedded::new(page.host, page.code) };
     match dialect {
         Dialect::Html if text.contains("{%") => embedded.uses.extend(jinja::uses(text)),
+        Dialect::Html if thymeleaf::is_template(text) => embedded.uses.extend(thymeleaf::uses(text)),
         Dialect::Html if go::is_template(text) => embedded.uses.extend(go::uses(text)),
         Dialect::Html => {
             embedded.further = |b, text| {

@@ -1,11 +1,14 @@
 //! Java, Kotlin and Scala, which share packages and call each other directly.
 
-use rutter_model::{Binding, DefFlags, Expr, LanguageId, Name, Scope, ScopeKind};
+mod extensions;
+mod libraries;
+
+use rutter_model::{Binding, DefFlags, Expr, ExprId, LanguageId, Name, Scope, ScopeKind};
 
 use crate::engine::{Bound, Engine, Fit};
 use crate::paths;
-use crate::rules::{Overloading, Rules, Traits};
-use crate::ty::{File, Meaning, Place, Symbol, Ty, Want};
+use crate::rules::{Inference, Overloading, Rules, Traits};
+use crate::ty::{File, Meaning, Place, Qualified, Symbol, Ty, Want};
 
 pub(super) struct Jvm;
 
@@ -25,6 +28,7 @@ impl Rules for Jvm {
             global_namespace: true,
             standard_roots: &["java", "kotlin", "scala"],
             iterate: &[&["iterator", "next"]],
+            inference: Some(Inference::FromContext),
             index: "get",
             call: "invoke",
             top: "Any",
@@ -47,9 +51,10 @@ impl Rules for Jvm {
         }
     }
 
-    fn implicit_member<'a>(&self, _engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
         // Java finds the top-level functions of Kotlin's `Cart.kt` in a class `CartKt`.
-        (name.text.len() > 2 && name.text.ends_with("Kt")).then_some(Meaning::outside(of))
+        let is_file = name.text.len() > 2 && name.text.ends_with("Kt");
+        if is_file { Some(Meaning::outside(of)) } else { libraries::described(engine, of, name) }
     }
 
     /// Kotlin reads Java's getters as properties, and Java calls Kotlin's properties through accessors.
@@ -74,14 +79,13 @@ impl Rules for Jvm {
             return false;
         }
         let place = function.file.at(function.row.scope);
-        if function.file == from || function.file.is_prelude() {
-            return true;
-        }
-        // One that a class declares is in scope wherever that class is a receiver.
-        if place.kind() != ScopeKind::Namespace {
-            return !function.is_private();
-        }
-        let package = engine.namespace_path(place);
+        let package = match libraries::package(place) {
+            Some(package) => package,
+            None if function.file == from || function.file.is_prelude() => return true,
+            // One that a class declares is in scope wherever that class is a receiver.
+            None if place.kind() != ScopeKind::Namespace => return !function.is_private(),
+            None => engine.namespace_path(place),
+        };
         let is_in_package = |scope: Scope| scope.kind() == ScopeKind::Namespace && from.str(scope.path) == package;
         let imports = |row: Binding| {
             let source = if let Expr::Member { base, .. } = from.expr(row.value) { base } else { row.value };
@@ -102,13 +106,49 @@ impl Rules for Jvm {
             return engine.external_from(&sources, name);
         }
         // A lambda whose receiver is not known may be reaching that receiver's members.
-        let has_unknown_receiver = from.chain().any(|place| engine.implicit_receiver(place) == Some(Ty::Unknown));
+        let has_unknown_receiver = from
+            .chain()
+            .any(|place| engine.implicit_receiver(place) == Some(Ty::Unknown) && !engine.has_library_receiver(place));
         if has_unknown_receiver || name.text.starts_with("this@") || has_unknown_supertype(engine, from) {
             return Meaning::UNKNOWN;
         }
         // It may be a field that is inherited from a library, and hold anything.
         let sources = suppliers(engine, from, name, want);
-        Meaning::outside(Ty::Unknown).with_path(engine.external_from(&sources, name).path())
+        let is_closed = want == Want::Value && from.file.0.wildcards.is_empty() && engine.are_receivers_closed(from);
+        let ty = if is_closed { Ty::nameless(Qualified::NONE) } else { Ty::Unknown };
+        Meaning::outside(ty).with_path(engine.external_from(&sources, name).path())
+    }
+
+    /// A member of the type that a smart cast has given `this`.
+    fn beyond_scopes<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: Place<'a>,
+        name: Name<'a>,
+        at: u32,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        let cast = Name::new("<cast this>");
+        engine.bindings_anywhere(from.file, cast).first().filter(|_| want != Want::Type)?;
+        from.chain().find_map(|place| {
+            let this = engine.bound_at(place, cast, at, Want::Value)?.ty;
+            engine.declared_member(this, name, want)
+        })
+    }
+
+    fn may_be_generated<'a>(&self, engine: &mut Engine<'a>, from: File<'a>, path: Qualified, is_named: bool) -> bool {
+        libraries::may_be_generated(engine, from, path, is_named)
+    }
+
+    fn callee<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        file: File<'a>,
+        call: ExprId,
+        named: Meaning<'a>,
+    ) -> Option<Meaning<'a>> {
+        let is_open = named == Meaning::UNKNOWN && file.language_id() == LanguageId::Kotlin;
+        if is_open { extensions::only_use(engine, file, call) } else { None }
     }
 
     fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
@@ -116,7 +156,10 @@ impl Rules for Jvm {
     }
 
     fn fit<'a>(&self, _engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
-        widening(&NUMBERS, argument, parameter)
+        // A library's generic method gives whatever type is expected of it, as Mockito's `any()` does.
+        let is_open =
+            argument.is_nameless() && !matches!(parameter, Ty::Param(..)) && parameter.builtin() != Some("Any");
+        if is_open { Some(Fit::Unsure) } else { widening(&NUMBERS, argument, parameter) }
     }
 }
 

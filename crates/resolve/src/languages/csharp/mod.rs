@@ -1,12 +1,14 @@
 //! C#: namespaces nest, and a `global using` of one file serves them all.
 
-use rutter_model::{Binding, Expr, Facts, Key, Kind, Name, Scope, ScopeKind};
+mod conversions;
+mod projects;
+
+use rutter_model::{Binding, DefFlags, Expr, Facts, Key, Kind, Name, Scope, ScopeKind};
 
 use super::jvm::{has_unknown_supertype, nearest, widening};
 use crate::engine::{Bound, Engine, Fit};
-use crate::rules::{Overloading, Rules, Traits};
+use crate::rules::{Inference, Overloading, Rules, Traits};
 use crate::ty::{File, Meaning, Place, Ty, Want};
-use crate::{keys, paths};
 
 pub(super) struct CSharp;
 
@@ -22,6 +24,7 @@ impl Rules for CSharp {
             nested_namespaces: true,
             standard_roots: &["System", "Microsoft"],
             iterate: &[&["GetEnumerator", "Current"]],
+            inference: Some(Inference::FromArguments),
             index: "this[]",
             top: "Object",
             sealed: &[
@@ -39,6 +42,9 @@ impl Rules for CSharp {
                 "Single",
                 "Double",
                 "Decimal",
+                "IntPtr",
+                "Guid",
+                "TimeSpan",
                 "Type",
                 "StringBuilder",
             ],
@@ -51,22 +57,42 @@ impl Rules for CSharp {
         name.split('`').next().unwrap_or(name)
     }
 
-    fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
-        for using in global_usings(engine, from.file) {
-            let found = match engine.meaning(using.file, using.row.value, Want::Type).ty {
-                Ty::Namespace(path) => engine.namespace_member(from.file, path, name, want),
+    /// What a `global using` or a project file opens.
+    fn beyond_scopes<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: Place<'a>,
+        name: Name<'a>,
+        _at: u32,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        let file = Some(from.file).filter(|file| !file.is_prelude())?;
+        let (usings, namespaces) = projects::usings(engine, file);
+        let written =
+            usings.iter().find_map(|using| match engine.meaning(using.file, using.row.value, Want::Type).ty {
+                Ty::Namespace(path) => engine.namespace_member(file, path, name, want),
                 class => engine.declared_member(class, name, want),
-            };
-            if let Some(found) = found {
-                return found;
-            }
+            });
+        written.or_else(|| namespaces.into_iter().find_map(|path| engine.namespace_member(file, path, name, want)))
+    }
+
+    fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {
+        if want == Want::Call && has_unknown_supertype(engine, from) {
+            return Meaning::UNKNOWN;
         }
-        for path in project_usings(engine, from.file) {
-            if let Some(found) = engine.namespace_member(from.file, path, name, want) {
-                return found;
-            }
-        }
-        if want == Want::Call && has_unknown_supertype(engine, from) { Meaning::UNKNOWN } else { engine.external(name) }
+        // A member that is inherited from a generic base, or that a generator adds, may hold one of the project's types.
+        let is_generated = from.chain().any(|place| place.has(DefFlags::PARTIAL))
+            && (!name.text.starts_with(char::is_uppercase) || from.file.path().ends_with(".xaml.cs"));
+        let is_member = want != Want::Type && (is_generated || !engine.are_receivers_closed(from));
+        if is_member { Meaning::outside(Ty::Unknown) } else { engine.external(name) }
+    }
+
+    /// An interface, as its name shows. The prelude has all of a view's members that lead to its model.
+    fn gives_no_members(&self, supertype: Ty<'_>) -> bool {
+        let name = if let Ty::Foreign(name, ..) = supertype { Some(name.text) } else { supertype.builtin() };
+        name.is_some_and(|name| {
+            name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase)) || name == "RazorPage"
+        })
     }
 
     /// `Nullable<T>` is read as `T`, and a delegate as a function.
@@ -93,7 +119,7 @@ impl Rules for CSharp {
     }
 
     fn sees_extension<'a>(&self, engine: &mut Engine<'a>, from: File<'a>, function: Bound<'a>) -> bool {
-        if function.file == from || function.file.is_prelude() {
+        if function.file == from || function.file.is_prelude() || from.is_prelude() {
             return true;
         }
         let class = function.file.at(function.row.scope);
@@ -108,21 +134,32 @@ impl Rules for CSharp {
             Expr::Path { name, .. } => using.file.str(name) == class.name().text,
             _ => false,
         };
+        let (global, namespaces) = projects::usings(engine, from);
         path.is_empty()
             || from.scopes().iter().any(is_inside)
-            || own.chain(global_usings(engine, from)).any(opens)
-            || project_usings(engine, from).contains(&path)
+            || own.chain(global).any(opens)
+            || namespaces.contains(&path)
     }
 
     fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
-        keys.extend(facts.bindings_of(Name::new("using")).first().map(|_| projects_key()));
+        keys.extend(
+            facts
+                .bindings_of(Name::new("project"))
+                .first()
+                .filter(|_| facts.defs().is_empty())
+                .map(|_| projects::key()),
+        );
     }
 
-    fn visible<'a>(&self, _engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
+    fn visible<'a>(&self, engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
+        projects::prefer_referenced(engine, from, candidates);
         nearest(from, candidates);
     }
 
     fn fit<'a>(&self, engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
+        if let Some(fit) = conversions::fit(engine, argument, parameter) {
+            return Some(fit);
+        }
         let is_nullable = |ty: Ty<'a>| ty.arguments() == [Ty::Never];
         let refuses_null = !is_nullable(parameter)
             && parameter.builtin().is_some_and(|name| name == "Boolean" || NUMBERS.contains(&name));
@@ -141,28 +178,4 @@ impl Rules for CSharp {
             other => other,
         })
     }
-}
-
-/// Those of the file's own project, which lie nearest to it, come first.
-fn global_usings<'a>(engine: &mut Engine<'a>, from: File<'a>) -> Vec<Bound<'a>> {
-    let mut usings = engine.namespace_bindings("", Name::new(Binding::WILDCARD));
-    usings.sort_by_key(|using| std::cmp::Reverse(paths::shared_depth(from.path(), using.file.path())));
-    usings
-}
-
-/// Project files that open some namespace.
-fn projects_key() -> Key {
-    keys::key("csharp project", &[])
-}
-
-/// The namespaces that the project files above `from` open.
-fn project_usings<'a>(engine: &mut Engine<'a>, from: File<'a>) -> Vec<&'a str> {
-    let is_above =
-        |project: &&File<'a>| paths::folders(from.path()).any(|folder| folder == paths::folder(project.path()));
-    engine
-        .providers(projects_key())
-        .iter()
-        .filter(is_above)
-        .flat_map(|&project| engine.settings(project, "using"))
-        .collect()
 }
