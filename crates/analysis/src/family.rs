@@ -152,7 +152,7 @@ pub(crate) fn has_flag(view: &View, symbol: DefRef, flag: DefFlags) -> bool {
 }
 
 /// The type that a definition is a member of, in all its [`parts`]. One that is written outside it names it.
-pub(crate) fn owners(view: &View, member: DefRef) -> Vec<DefRef> {
+pub fn owners(view: &View, member: DefRef) -> Vec<DefRef> {
     let (facts, def) = (view.facts(member.file), view.def(member));
     let holds_members = |it: DefRef| is_type(view, it) || has_flag(view, it, DefFlags::PARTIAL);
     if def.qualifier.get().is_none() {

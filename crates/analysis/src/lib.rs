@@ -34,7 +34,7 @@ pub use change::{
     Risk, SymbolChange,
 };
 pub use dependencies::{Dependency, dependencies, dependents};
-pub use family::{Members, Relative, ancestors, descendants, has_ancestors, is_test, members, with_body};
+pub use family::{Members, Relative, ancestors, descendants, has_ancestors, is_test, members, owners, with_body};
 pub use impact::{Impact, Impacts, Link, Reached, impact, is_test_entry};
 pub use imports::{exports, imports};
 pub use likelihood::Likelihood;

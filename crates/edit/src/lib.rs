@@ -6,6 +6,7 @@
 mod journal;
 mod plan;
 mod points;
+mod rewrite;
 mod symbol;
 mod syntax;
 mod transfer;
@@ -13,7 +14,9 @@ mod transfer;
 pub use journal::{Journal, Lock};
 pub use plan::{Action, Edit, Plan, Rules, plan};
 pub use points::{KEPT_POINTS, Kind, Point};
+pub use rewrite::{Rewrite, plan_rewrites};
 use rutter_repo::{Contents, Reason, RepoPath};
+pub use symbol::removal;
 pub use transfer::TRANSFER;
 
 #[derive(Debug, thiserror::Error)]

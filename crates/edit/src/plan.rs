@@ -39,11 +39,11 @@ pub struct Plan {
 }
 
 /// A file on its way through the edits that name it.
-struct Draft {
+pub(crate) struct Draft {
     path: RepoPath,
     before: Option<Contents>,
-    old: Option<String>,
-    new: Option<String>,
+    pub(crate) old: Option<String>,
+    pub(crate) new: Option<String>,
     dropped: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ pub fn plan(root: &Root, edits: &[Edit], rules: &Rules<'_>) -> Result<Plan> {
 }
 
 impl Draft {
-    fn read(root: &Root, path: &RepoPath) -> Result<Self> {
+    pub(crate) fn read(root: &Root, path: &RepoPath) -> Result<Self> {
         let before = root.read_for_edit(path).map_err(at(path))?;
         // Renaming over it would succeed, against its owner's wish.
         if before.as_ref().and_then(|contents| contents.permissions.mode).is_some_and(|mode| mode & 0o222 == 0) {
@@ -135,7 +135,7 @@ impl Draft {
         }
     }
 
-    fn finish(&self, rules: &Rules<'_>) -> Result<Option<Contents>, String> {
+    pub(crate) fn finish(&self, rules: &Rules<'_>) -> Result<Option<Contents>, String> {
         let Some(new) = &self.new else { return Ok(None) };
         let old = self.old.as_deref();
         let known: HashSet<&str> =

@@ -9,7 +9,7 @@ mod absence;
 mod engine;
 mod keys;
 mod languages;
-mod paths;
+pub mod paths;
 mod rules;
 mod standalone;
 mod surface;

@@ -1,26 +1,26 @@
 //! Root-relative paths with `/`. The root itself is the empty path.
 
-pub(crate) fn folder(path: &str) -> &str {
+pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-pub(crate) fn file_name(path: &str) -> &str {
+pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 /// The path without the extension of its last part.
-pub(crate) fn without_extension(path: &str) -> &str {
+pub fn without_extension(path: &str) -> &str {
     let extension = file_name(path).rsplit_once('.').map_or(0, |(_, extension)| extension.len() + 1);
     &path[..path.len() - extension]
 }
 
 /// The folders that hold `path`, innermost first and the root last.
-pub(crate) fn folders(path: &str) -> impl Iterator<Item = &str> {
+pub fn folders(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder(path)), |inner| (!inner.is_empty()).then(|| folder(inner)))
 }
 
 /// `relative` as seen from `folder`, without `.` or `..`. None if it leaves the root.
-pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
+pub fn join(folder: &str, relative: &str) -> Option<String> {
     let mut path = folder.to_owned();
     for part in relative.split('/') {
         match part {

@@ -51,6 +51,7 @@ fn tools() -> Vec<Declaration> {
         Declaration::on_every_root::<crate::knowledge::Query>(),
         Declaration::of::<crate::knowledge::Update>(),
         Declaration::of::<crate::edit::Checkpoint>(),
+        Declaration::of::<crate::edit::Refactor>(),
         Declaration::of::<crate::edit::RestorePoints>(),
         Declaration::of::<crate::edit::Restore>(),
         Declaration::of::<crate::lint::Lint>(),

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::{Declaration, Object, Workspace};
 
 /// The arguments that are paths or globs, which need not exist.
-const PATHS: &[&str] = &["path", "paths", "file"];
+const PATHS: &[&str] = &["path", "paths", "file", "destination"];
 /// Those that may start with a path, as `cart.py:12` does, and may as well be a name.
 const PLACES: &[&str] = &["symbol", "to", "anchors", "target", "caller", "callee"];
 

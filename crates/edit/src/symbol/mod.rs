@@ -64,6 +64,21 @@ pub(crate) fn replace(language: &Language, text: &str, name: &str, content: &str
     Ok(Replaced { dropped: dropped_decorators(&file, def, own, &content), text: edited })
 }
 
+/// The bytes that go with a definition: its comment and its separator, or its place in a list.
+pub fn removal(language: &Language, text: &str, facts: Facts<'_>, id: DefId) -> Result<Range<usize>, String> {
+    let (def, file) = (facts.def(id), Parsed::new(language, text));
+    let (name, whole) = (facts.str(def.name), def.start as usize..def.end as usize);
+    let holds_another = |other: Def| other.kind().is_data() && other.start == def.start && other.name != def.name;
+    if let Some(list) = Declarators::around(language, text, whole.clone(), name).filter(|list| list.items.len() > 1) {
+        return Ok(span::in_list(text, &list, "").map_err(|other| shared(name, other))?.0);
+    } else if let Some(other) = facts.defs().iter().find(|&other| holds_another(other)) {
+        return Err(shared(name, facts.str(other.name)));
+    }
+    let own = span::without_what_follows(&file, whole);
+    let end = own.end + usize::from(text[own.end..].starts_with([',', ';']));
+    Ok(span::own_comment(&file, own.start)..end)
+}
+
 fn shared(name: &str, other: &str) -> String {
     format!("{name} is declared together with {other}, which would be lost; give the whole statement, or {OTHER_WAY}")
 }

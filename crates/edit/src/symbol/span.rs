@@ -60,13 +60,8 @@ fn comment_above(file: &Parsed<'_>, mut start: usize, new: &Parsed<'_>) -> usize
         at = new.text.len() - new.text[comment.end..].trim_start().len();
     }
     loop {
-        let end = file.text[..start].trim_end().len();
-        let Some(comment) = file.layout.comment_at(end.saturating_sub(1)) else { return start };
+        let Some(comment) = adjacent_comment(file, start) else { return start };
         let said = &file.text[comment.clone()];
-        let is_adjacent = file.text[end..start].matches('\n').count() <= 1;
-        if !is_adjacent || !start_of_line(file.text, comment.start).trim().is_empty() || comment.start >= start {
-            return start;
-        }
         let is_superseded = styles.contains(&style(said)) && !OF_THE_FILE.iter().any(|word| said.contains(word));
         if !is_superseded && !new.text[..at].contains(said) {
             return start;
@@ -77,6 +72,24 @@ fn comment_above(file: &Parsed<'_>, mut start: usize, new: &Parsed<'_>) -> usize
             styles.retain(|&other| other != style(said));
         }
     }
+}
+
+/// The comment that has its lines to itself, right above `start`.
+fn adjacent_comment(file: &Parsed<'_>, start: usize) -> Option<Range<usize>> {
+    let end = file.text[..start].trim_end().len();
+    let comment = file.layout.comment_at(end.saturating_sub(1)).filter(|comment| comment.start < start)?;
+    let is_adjacent = file.text[end..start].matches('\n').count() <= 1;
+    (is_adjacent && start_of_line(file.text, comment.start).trim().is_empty()).then_some(comment)
+}
+
+/// Where the comments begin that speak of the definition at `start`.
+pub(super) fn own_comment(file: &Parsed<'_>, start: usize) -> usize {
+    let is_own = |comment: &Range<usize>| {
+        let said = &file.text[comment.clone()];
+        !said.starts_with("//!") && !OF_THE_FILE.iter().any(|word| said.contains(word))
+    };
+    let above = |&start: &usize| adjacent_comment(file, start).filter(is_own).map(|comment| comment.start);
+    std::iter::successors(Some(start), above).last().unwrap_or(start)
 }
 
 /// How a comment opens: `///`, `/**`, `#` or `@doc`.

@@ -49,6 +49,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
         ],
     ),
     ("exchange", &["model", "graph", "analysis", "index", "secrets", "workspace"]),
+    ("refactor", &["model", "repo", "syntax", "resolve", "graph", "search", "analysis", "edit", "workspace", "locate"]),
     ("evaluate", &["model", "repo", "graph", "workspace"]),
     (
         "tools",
@@ -73,6 +74,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "workspace",
             "vectors",
             "locate",
+            "refactor",
             "changes",
         ],
     ),

@@ -2,11 +2,13 @@
 
 mod checkpoint;
 mod points;
+mod refactor;
 mod report;
 mod restore;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use points::RestorePoints;
+pub(crate) use refactor::Refactor;
 pub(crate) use restore::Restore;
 use rutter_edit::{Change, Journal, Kind, Plan};
 use rutter_repo::lock;
@@ -31,17 +33,27 @@ fn apply(
     dry_run: bool,
     plan: impl FnOnce(&mut Journal) -> Result<Plan>,
 ) -> Result<Report> {
+    let (point, Plan { changes, dropped }) = write(call, (kind, message), dry_run, plan)?;
+    Ok(Report::of(call, point, dry_run, &changes, dropped))
+}
+
+/// Gives the restore point, if anything was written.
+fn write(
+    call: &Call<'_>,
+    (kind, message): (Kind, &str),
+    dry_run: bool,
+    plan: impl FnOnce(&mut Journal) -> Result<Plan>,
+) -> Result<(Option<i64>, Plan)> {
     let root = call.project().root();
     let handle = call.database(if dry_run { Access::Read } else { Access::Write }, Journal::new)?;
     let mut journal = lock(&handle);
     let held = (!dry_run).then(|| journal.lock(root)).transpose()?;
-    let Plan { changes, dropped } = plan(&mut journal)?;
-    refuse_own_files(call, &changes)?;
+    let plan = plan(&mut journal)?;
+    refuse_own_files(call, &plan.changes)?;
     call.check_cancelled()?;
-    let held = held.filter(|_| !changes.is_empty());
-    let point = held.map(|held| journal.apply(&held, root, kind, message, &changes)).transpose()?;
-    drop(journal);
-    Ok(Report::of(call, point, dry_run, &changes, dropped))
+    let held = held.filter(|_| !plan.changes.is_empty());
+    let point = held.map(|held| journal.apply(&held, root, kind, message, &plan.changes)).transpose()?;
+    Ok((point, plan))
 }
 
 /// A root may hold Rutter's settings, grants or data, and no tool may change those.

@@ -3,6 +3,7 @@
 mod crashes;
 #[cfg(target_os = "linux")]
 mod permissions;
+mod refactor;
 mod refusals;
 mod symbols;
 

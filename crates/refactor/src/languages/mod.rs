@@ -1,0 +1,141 @@
+//! What differs between languages in renaming, moving and deleting.
+
+mod go;
+mod others;
+mod python;
+mod rust;
+
+use rutter_graph::View;
+use rutter_model::{Facts, FileId, LanguageId};
+use rutter_workspace::Result;
+
+use crate::moves::Move;
+use crate::moves::specifiers::{IsRelative, starts_with_dot};
+use crate::patch::Patch;
+
+pub(crate) struct Dialect {
+    /// With white space between. A language that has none here is not known well enough to rename or delete in.
+    pub(crate) keywords: &'static str,
+    pub(crate) members_may_be_keywords: bool,
+    /// What a name may hold beside letters, digits and `_`, and what it may end in.
+    pub(crate) name_characters: &'static str,
+    pub(crate) name_endings: &'static str,
+    pub(crate) members: Members,
+    /// A function and a variable may share a name.
+    pub(crate) separate_functions: bool,
+    /// An object is of any type whose members it has.
+    pub(crate) has_structural_types: bool,
+    /// `{name}` stands for `{name: name}`.
+    pub(crate) has_shorthand: bool,
+    pub(crate) assignment_declares: bool,
+    pub(crate) strings_reach: Reach,
+    /// How the lines start whose brackets list a module's exports.
+    pub(crate) export_lists: &'static [&'static str],
+    /// The endings of the files that only declare what another of the same stem defines.
+    pub(crate) stub_endings: &'static [&'static str],
+    /// The stem of the file that a type must be in.
+    pub(crate) file_stem: Option<fn(&str) -> String>,
+
+    /// A value of a type may be built with no field named.
+    pub(crate) fills_by_position: bool,
+    /// What a body that has nothing else must hold.
+    pub(crate) empty_body: &'static str,
+    /// How an import statement may start.
+    pub(crate) import_openers: &'static [&'static str],
+    /// How those start that give their names to others.
+    pub(crate) reexport_openers: &'static [&'static str],
+    /// An import may be needed for the methods that it brings, though nothing spells its name.
+    pub(crate) imports_bring_methods: bool,
+
+    pub(crate) folder_is_package: bool,
+    /// The stem of the file that an import of its folder means.
+    pub(crate) index_stem: Option<&'static str>,
+    /// Present if imports give paths.
+    pub(crate) is_relative_import: Option<IsRelative>,
+    /// Mends all else that a move breaks in these files.
+    pub(crate) mend_move: fn(&Move<'_>, &[FileId], &mut Patch) -> Result<()>,
+    /// Refuses a move that the language forbids, though every edge would hold.
+    pub(crate) check_move: fn(&Move<'_>) -> Result<()>,
+    /// Given the two paths of a move, what must move with it.
+    pub(crate) companion: fn(&View, &str, &str) -> Option<(String, String)>,
+    /// The names by which a string or a setting may give what moves, before and after.
+    pub(crate) dotted_names: fn(&Move<'_>) -> Vec<(String, String)>,
+}
+
+/// Which members of related types are one.
+#[derive(Clone, Copy)]
+pub(crate) enum Members {
+    /// All of a name.
+    ByName,
+    /// Methods that a subtype inherits, and what is marked as overriding.
+    Inherited,
+    /// Only what an implementation declares.
+    Declared,
+}
+
+/// What a string that spells a name may reach by it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Members,
+    Everything,
+}
+
+impl Dialect {
+    const UNKNOWN: Self = Self {
+        keywords: "",
+        members_may_be_keywords: false,
+        name_characters: "",
+        name_endings: "",
+        members: Members::Inherited,
+        separate_functions: false,
+        has_structural_types: false,
+        has_shorthand: false,
+        assignment_declares: false,
+        strings_reach: Reach::Members,
+        export_lists: &[],
+        stub_endings: &[],
+        file_stem: None,
+        fills_by_position: true,
+        empty_body: "",
+        import_openers: &["import "],
+        reexport_openers: &[],
+        imports_bring_methods: false,
+        folder_is_package: false,
+        index_stem: None,
+        is_relative_import: Some(starts_with_dot),
+        mend_move: |_, _, _| Ok(()),
+        check_move: |_| Ok(()),
+        companion: |_, _, _| None,
+        dotted_names: |_| Vec::new(),
+    };
+
+    pub(crate) fn is_known(&self) -> bool {
+        !self.keywords.is_empty()
+    }
+
+    pub(crate) fn reaches_by_string(&self, is_member: bool) -> bool {
+        is_member || self.strings_reach == Reach::Everything
+    }
+
+    pub(crate) fn is_reexport(&self, statement: &str) -> bool {
+        self.reexport_openers.iter().any(|opener| statement.starts_with(opener))
+    }
+}
+
+pub(crate) fn of(facts: Facts<'_>) -> &'static Dialect {
+    static UNKNOWN: Dialect = Dialect::UNKNOWN;
+    match (facts.family_id(), facts.language_id()) {
+        (_, LanguageId::Kotlin | LanguageId::Java) => &others::JVM,
+        (_, LanguageId::Swift) => &others::SWIFT,
+        (_, LanguageId::Dart) => &others::DART,
+        (LanguageId::C, _) => &others::C,
+        (LanguageId::CSharp, _) => &others::CSHARP,
+        (LanguageId::Go, _) => &go::GO,
+        (LanguageId::JavaScript, _) => &others::JAVASCRIPT,
+        (LanguageId::Php, _) => &others::PHP,
+        (LanguageId::Python, _) => &python::PYTHON,
+        (LanguageId::Ruby, _) => &others::RUBY,
+        (LanguageId::Rust, _) => &rust::RUST,
+        _ => &UNKNOWN,
+    }
+}

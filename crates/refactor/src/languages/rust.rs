@@ -1,0 +1,228 @@
+//! Rust: a file is a module because a `mod` line in its parent says so.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use rutter_graph::{Site, View};
+use rutter_model::{DefId, DefRef, FileId, Kind, Span};
+use rutter_resolve::paths::{file_name, folder, folders, join, without_extension};
+use rutter_workspace::{Error, Result};
+
+use super::{Dialect, Members, Reach};
+use crate::imports::{Statement, whole_lines, with_attributes};
+use crate::moves::{Move, within};
+use crate::patch::Patch;
+use crate::words::{self, is_word, line_at, line_end, line_start};
+
+pub(super) static RUST: Dialect = Dialect {
+    keywords: "Self abstract as async await become box break const continue crate do dyn else enum extern false final fn \
+        for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
+        true try type typeof unsafe unsized use virtual where while yield",
+    members: Members::Declared,
+    separate_functions: true,
+    has_shorthand: true,
+    // An attribute may name a function: `#[serde(default = "port")]`.
+    strings_reach: Reach::Everything,
+    fills_by_position: false,
+    import_openers: &["use "],
+    reexport_openers: &["pub use ", "pub(crate) use ", "pub(super) use "],
+    imports_bring_methods: true,
+    is_relative_import: None,
+    mend_move,
+    companion,
+    ..Dialect::UNKNOWN
+};
+
+const ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
+
+/// The folder that holds a file's submodules.
+fn module(path: &str) -> &str {
+    if file_name(path) == "mod.rs" || ROOTS.contains(&file_name(path)) { folder(path) } else { without_extension(path) }
+}
+
+/// `a.rs` and the folder `a` are one module.
+fn companion(view: &View, from: &str, to: &str) -> Option<(String, String)> {
+    match (from.strip_suffix(".rs"), to.ends_with(".rs")) {
+        (Some(stem), true) => {
+            let has_folder = view.files_with_prefix(&format!("{stem}/")).next().is_some();
+            (has_folder && stem != module(to)).then(|| (stem.into(), module(to).into()))
+        }
+        _ => view.file(&format!("{from}.rs")).map(|_| (format!("{from}.rs"), format!("{to}.rs"))),
+    }
+}
+
+fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()> {
+    let cx = moves.cx;
+    for &file in files.iter().filter(|file| moves.files.contains_key(file)) {
+        let (old, new) = (module(cx.view.path(file)), module(moves.new_path(file)));
+        let sites = cx.view.references(DefRef { file, def: DefId::NONE }).into_iter();
+        let sites: Vec<(Site, Range<usize>)> =
+            sites.filter(|&site| cx.name(site) == file_name(old)).filter_map(|site| Some((site, cx.token(site)?))).collect();
+        let declares = |(site, span): &&(Site, Range<usize>)| cx.source(site.file).text[..span.start].trim_end().ends_with("mod");
+        let Some((parent, declared)) = sites.iter().find(declares).map(|(site, span)| (site.file, span.clone())) else { continue };
+        let name = file_name(new);
+        if name.starts_with(char::is_numeric) || !name.chars().all(is_word) || RUST.keywords.split_whitespace().any(|it| it == name) {
+            return Err(Error::failed(format!("{name} is no name for a module")));
+        }
+        let parent_after = moves.new_path(parent);
+        // A test, an example or a binary has its modules beside it.
+        let is_beside = folder(old) == folder(cx.view.path(parent)) && folder(new) == folder(parent_after);
+        if folder(new) == module(parent_after) || is_beside || moves.map(folder(old)) == folder(new) {
+            if name != file_name(old) {
+                sites.iter().for_each(|(site, span)| patch.respell(site.file, span.clone(), name));
+            }
+        } else {
+            let adoption = Adoption::of(moves, file, parent)?;
+            adoption.move_declaration(declared.clone(), &sites, patch)?;
+            adoption.mend_paths(&sites, &declared, patch);
+            adoption.mend_supers(patch);
+        }
+    }
+    Ok(())
+}
+
+/// A module that gets another parent.
+struct Adoption<'a> {
+    moves: &'a Move<'a>,
+    old: &'a str,
+    new: &'a str,
+    parent: FileId,
+    new_parent: FileId,
+    /// The folder of the crate's root.
+    root: &'a str,
+}
+
+fn file_of(view: &View, module: &str) -> Option<FileId> {
+    let inside = ["mod.rs", ROOTS[0], ROOTS[1]].into_iter().filter_map(|name| join(module, name));
+    inside.chain([format!("{module}.rs")]).find_map(|path| view.file(&path))
+}
+
+impl<'a> Adoption<'a> {
+    fn of(moves: &'a Move<'a>, file: FileId, parent: FileId) -> Result<Self> {
+        let view = moves.cx.view;
+        let (old, new) = (module(view.path(file)), module(moves.new_path(file)));
+        let has_root = |folder: &&str| ROOTS.iter().filter_map(|name| join(folder, name)).any(|path| view.file(&path).is_some());
+        let root = folders(old).find(has_root).filter(|&root| Some(root) == folders(new).find(has_root));
+        let root = root.ok_or_else(|| Error::failed(format!("{new} is not in the crate that {old} is in")))?;
+        let missing = || Error::failed(format!("{0} is no module; add {0}/mod.rs and its `mod` line first", folder(new)));
+        Ok(Self { moves, old, new, parent, new_parent: file_of(view, folder(new)).ok_or_else(missing)?, root })
+    }
+
+    fn path(&self, krate: &str, module: &str) -> String {
+        let parts = within(module, self.root).unwrap_or_default().split('/').filter(|part| !part.is_empty());
+        [krate].into_iter().chain(parts).collect::<Vec<_>>().join("::")
+    }
+
+    fn move_declaration(&self, name: Range<usize>, sites: &[(Site, Range<usize>)], patch: &mut Patch) -> Result<()> {
+        let (cx, text) = (self.moves.cx, &self.moves.cx.source(self.parent).text);
+        let line = line_start(text, name.start)..line_end(text, name.start);
+        if line_at(text, name.start).starts_with(char::is_whitespace) {
+            return Err(cx.refuse(self.parent, cx.source(self.parent).lines.position(name.start).0, "this `mod` line is within a block"));
+        }
+        let mut start = with_attributes(text, line.clone()).start;
+        while start > 0 && line_at(text, start - 1).starts_with("///") {
+            start = with_attributes(text, line_start(text, start - 1)..line.end).start;
+        }
+        let is_bare = |(site, span): &&(Site, Range<usize>)| site.file == self.parent && *span != name && !text[..span.start].ends_with("::");
+        let is_named_bare = sites.iter().filter(is_bare).any(|(_, span)| Statement::around(cx, self.parent, span.start).is_none());
+        let head = &text[start..line.start];
+        if is_named_bare {
+            let conditions: String = head.split_inclusive('\n').filter(|line| line.starts_with("#[cfg(")).collect();
+            patch.replace(self.parent, start..line.end, format!("{conditions}use {};\n", self.path("crate", self.new)));
+        } else {
+            patch.replace(self.parent, whole_lines(text, start..line.end), "");
+        }
+
+        let is_outside = |(site, _): &(Site, Range<usize>)| within(self.moves.new_path(site.file), folder(self.new)).is_none() && site.file != self.new_parent;
+        let visibility = match &text[line.start..name.start] {
+            public if public.starts_with("pub mod") => "pub ",
+            _ if folder(self.new) != self.root && sites.iter().any(is_outside) => "pub(crate) ",
+            _ => "",
+        };
+        let declaration = format!("{head}{visibility}mod {};\n", file_name(self.new));
+        let there = &cx.source(self.new_parent).text;
+        let is_declaration = |span: &Range<usize>| {
+            let line = line_at(there, span.start);
+            (line.starts_with("mod ") || line.starts_with("pub")) && line.trim_end().ends_with(';') && !line.contains(" use ")
+        };
+        match words::find(there, "mod").filter(is_declaration).last() {
+            Some(last) if there[last.end..].contains('\n') => patch.insert(self.new_parent, line_end(there, last.start), declaration),
+            _ => patch.insert(self.new_parent, there.len(), if there.is_empty() { declaration } else { format!("\n{declaration}") }),
+        }
+        self.check_reach(sites)
+    }
+
+    /// Each module above the new place must be one that the users may name.
+    fn check_reach(&self, sites: &[(Site, Range<usize>)]) -> Result<()> {
+        let (cx, view) = (self.moves.cx, self.moves.cx.view);
+        for above in folders(self.new).take_while(|&it| it != self.root) {
+            let declarations = file_of(view, above).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
+            let line = |site: Site| Some(line_at(&cx.source(site.file).text, cx.token(site)?.start).trim().to_owned());
+            let declared = declarations.filter_map(line).find(|line| line.contains(&format!("mod {};", file_name(above))));
+            let seen_in = match declared.as_deref().unwrap_or_default() {
+                line if line.starts_with("pub mod") => continue,
+                line if line.starts_with("pub(crate)") => self.root,
+                _ => folder(above),
+            };
+            if let Some((site, _)) = sites.iter().find(|(site, _)| within(module(self.moves.new_path(site.file)), seen_in).is_none()) {
+                let why = format!("{} is private, so this could not name the module there", self.path("crate", above));
+                return Err(cx.refuse(site.file, view.reference(*site).line, why));
+            }
+        }
+        Ok(())
+    }
+
+    fn mend_paths(&self, sites: &[(Site, Range<usize>)], declared: &Range<usize>, patch: &mut Patch) {
+        let cx = self.moves.cx;
+        let mut nested: BTreeMap<(FileId, usize), (Statement, Vec<usize>, BTreeSet<String>)> = BTreeMap::new();
+        for (site, span) in sites.iter().filter(|(site, span)| site.file != self.parent || span != declared) {
+            let (file, text) = (site.file, &cx.source(site.file).text);
+            let (start, statement) = (words::path_start(text, span.start, "::"), Statement::around(cx, file, span.start));
+            let first = statement.as_ref().and_then(|it| Some(it.span.start + text[it.span.clone()].find("use ")? + "use ".len()));
+            let first = &text[words::widened(text, &(first.unwrap_or(start)..first.unwrap_or(start)), is_word)];
+            let is_own_crate = within(cx.view.path(file), self.root).is_some() && (first == "$crate" || file_of(cx.view, self.root) == Some(file) || !ROOTS.contains(&file_name(cx.view.path(file))) && first != "$crate");
+            let path = self.path(if is_own_crate && first != "$crate" { "crate" } else { first }, self.new);
+            match statement {
+                Some(statement) if statement.is_in_brackets(span.start) => {
+                    let rest = &text[span.end..statement.item(span.start).end];
+                    let entry = nested.entry((file, statement.span.start)).or_insert((statement, Vec::new(), BTreeSet::new()));
+                    entry.1.push(span.start);
+                    entry.2.insert(format!("{path}{rest}"));
+                }
+                None if start == span.start => patch.respell(file, span.clone(), file_name(self.new)),
+                _ => patch.replace(file, start..span.end, path),
+            }
+        }
+        for ((file, start), (statement, offsets, paths)) in nested {
+            let text = &cx.source(file).text;
+            let opener = &text[with_attributes(text, statement.span.clone()).start..start + text[start..].find("use ").unwrap_or(0)];
+            let separator = format!("\n{}", words::indent_at(text, start));
+            let lines: Vec<String> = paths.iter().map(|path| format!("{opener}use {path};")).collect();
+            if statement.remove(cx, &offsets, &mut Patch::default()) {
+                patch.replace(file, with_attributes(text, statement.span), lines.join(&separator));
+            } else {
+                statement.remove(cx, &offsets, patch);
+                patch.insert(file, statement.span.end, separator.clone() + &lines.join(&separator));
+            }
+        }
+    }
+
+    /// A `super` that leads out of the module gets the path that it had.
+    fn mend_supers(&self, patch: &mut Patch) {
+        let cx = self.moves.cx;
+        for &file in self.moves.files.keys() {
+            let (path, text) = (module(cx.view.path(file)), &cx.source(file).text);
+            let (Some(below), Some(reading)) = (within(path, self.old), cx.reading(file)) else { continue };
+            let is_text = |at: usize| reading.details.comments.iter().chain(&reading.details.strings).any(|it| it.contains(at as u32));
+            for word in words::find(text, "super").filter(|it| !text[..it.start].ends_with("::") && !is_text(it.start)) {
+                let is_around = |def: &rutter_model::Def| def.kind() == Kind::Module && Span::new(def.start, def.end).contains(word.start as u32);
+                let depth = reading.facts().defs().iter().filter(is_around).count() + below.split('/').filter(|it| !it.is_empty()).count();
+                let end = text.len() - text[word.end..].trim_start_matches("::super").len();
+                let Some(up) = ((end - word.end) / "::super".len()).checked_sub(depth) else { continue };
+                let is_visibility = text[..word.start].ends_with("pub(");
+                let outer = if is_visibility { self.root } else { folders(self.old).nth(up).unwrap_or(self.root) };
+                patch.replace(file, word.start..end, self.path("crate", outer));
+            }
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Sorting every occurrence of the old name: it changes, it is in doubt, it is a mere mention, or it means something else.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use rutter_analysis::{Meaning, MentionKind, Occurrence, Wanted, possible_users};
+use rutter_graph::Site;
+use rutter_locate::Symbol;
+use rutter_model::{DefFlags, DefRef, FileId, Kind, Outcome};
+use rutter_resolve::paths::{file_name, without_extension};
+use rutter_workspace::{Error, Result};
+
+use super::group::{family_of, owners};
+use super::tokens::{Shorthand, Token};
+use crate::Context;
+use crate::doubts::Doubts;
+use crate::patch::Patch;
+use crate::words::{self, is_quoted};
+
+pub(super) struct Sites {
+    /// Each occurrence in code, by file and offset: its new text, and whether it gets that.
+    all: BTreeMap<(FileId, usize), (Range<usize>, String, bool)>,
+}
+
+enum Verdict {
+    Rename,
+    Keep,
+    Ask(String),
+    Mention(MentionKind),
+}
+
+pub(super) struct Judge<'a> {
+    pub(super) cx: &'a Context<'a>,
+    pub(super) group: &'a [DefRef],
+    pub(super) members: &'a FxHashSet<DefRef>,
+    /// The types whose objects have it, and their supertypes. Empty if it is no member.
+    pub(super) family: FxHashSet<DefRef>,
+    possible: FxHashSet<Site>,
+    pub(super) is_member: bool,
+}
+
+impl Sites {
+    pub(super) fn of(cx: &Context<'_>, group: &[DefRef], members: &FxHashSet<DefRef>, new: &str) -> Result<(Self, Doubts)> {
+        let (view, mut doubts) = (cx.view, Doubts::default());
+        let possible = group.iter().flat_map(|&it| possible_users(view, it, Wanted::Everything)).map(|it| it.site);
+        let family = group.iter().flat_map(|&member| family_of(view, member)).collect();
+        let is_member = !view.def(group[0]).kind().is_type()
+            && super::group::scope_of(view, group[0]).is_none_or(|it| it.1.kind() == rutter_model::ScopeKind::Type)
+            || !owners(view, group[0]).is_empty();
+        let judge = Judge { cx, group, members, family, possible: possible.collect(), is_member };
+        judge.check_name_is_ours(&mut doubts)?;
+
+        let (mut all, mut occurrences) = (BTreeMap::new(), cx.accounts.occurrences(group[0]));
+        occurrences.retain(|occurrence| !occurrence.is_alias);
+        let mut mentions = Vec::new();
+        for in_file in occurrences.chunk_by(|a, b| a.file == b.file) {
+            let (file, source) = (in_file[0].file, cx.source(in_file[0].file));
+            let mut verdicts: Vec<Verdict> = in_file.iter().map(|occurrence| judge.verdict(occurrence)).collect();
+            close_tags(&source.text, in_file, &mut verdicts);
+            for (occurrence, verdict) in in_file.iter().zip(verdicts) {
+                let (span, text) = (occurrence.span.range(), judge.new_text(occurrence, new));
+                let (span, text) = collapsed(cx, file, span, text);
+                match verdict {
+                    Verdict::Ask(reason) => doubts.ask(file, span, Some(text), reason),
+                    Verdict::Mention(kind) => mentions.push((kind, file, span, text)),
+                    _ => _ = all.insert((file, occurrence.span.start as usize), (span, text, matches!(verdict, Verdict::Rename))),
+                }
+            }
+        }
+        mentions.sort_by_key(|&(kind, ..)| kind.is_prose());
+        mentions.into_iter().for_each(|(kind, file, span, text)| doubts.mention(file, span, Some(text), kind.as_str()));
+        Ok((Self { all }, doubts))
+    }
+
+    pub(super) fn respell(&self, reversed: &FxHashSet<(FileId, usize)>, patch: &mut Patch) {
+        for (place, (span, text, is_renamed)) in &self.all {
+            if *is_renamed != reversed.contains(place) {
+                patch.respell(place.0, span.clone(), text);
+            }
+        }
+    }
+}
+
+impl Judge<'_> {
+    fn check_name_is_ours(&self, doubts: &mut Doubts) -> Result<()> {
+        let view = self.cx.view;
+        for &member in self.group {
+            let (symbol, def) = (Symbol::of(view, member), view.def(member));
+            if view.info(member.file).is_vendored {
+                return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
+            }
+            match self.cx.accounts.unnamed(member) {
+                Some(reason) if reason.fixes_name() && def.kind() != Kind::Constructor && !view.name(member).starts_with('~') => {
+                    return Err(Error::failed(format!("{symbol} must keep its name: {}", reason.describe(view))));
+                }
+                Some(reason) if reason.may_fix_name() && self.is_member => {
+                    let at = self.cx.source(member.file).lines.offset(def.line, 0);
+                    doubts.ask_of_symbol(member.file, at, reason.describe(view));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn verdict(&self, occurrence: &Occurrence) -> Verdict {
+        let (view, token) = (self.cx.view, Token::new(self, occurrence));
+        let is_structural = self.is_member && self.cx.dialect(occurrence.file).has_structural_types;
+        match occurrence.meaning {
+            Meaning::Alias => Verdict::Rename,
+            Meaning::Definition(def) if self.members.contains(&def) => Verdict::Rename,
+            Meaning::Definition(def) if token.is_in_constructor() && view.def(def).flags.contains(DefFlags::LOCAL) => Verdict::Rename,
+            Meaning::Definition(def) if is_structural && self.may_stand_in(def) => Verdict::Ask("its object may be passed as one".into()),
+            Meaning::Proven(site) | Meaning::Possible(site) | Meaning::Other(Some(site)) => match view.outcome(site) {
+                Outcome::Resolved(target, _) if self.members.contains(&target) => Verdict::Rename,
+                Outcome::Resolved(target, _) if matches!(occurrence.meaning, Meaning::Proven(_)) && view.name(target) != self.name() => Verdict::Rename,
+                Outcome::OneOf(choices) if choices.iter().all(|it| self.members.contains(it)) => Verdict::Rename,
+                _ if self.possible.contains(&site) || matches!(occurrence.meaning, Meaning::Possible(_)) => Verdict::Ask("possible use".into()),
+                _ if matches!(occurrence.meaning, Meaning::Proven(_)) && self.cx.target(site).is_none() => Verdict::Rename,
+                _ => self.unexplained(&token, is_structural),
+            },
+            Meaning::Definition(_) | Meaning::Other(None) => self.unexplained(&token, is_structural),
+            Meaning::Mention(kind) => self.mention(&token, occurrence, kind),
+        }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.cx.view.name(self.group[0])
+    }
+
+    /// For an occurrence that no edge ties to the symbol.
+    fn unexplained(&self, token: &Token<'_>, is_structural: bool) -> Verdict {
+        match token.fills_it() {
+            Some(true) => Verdict::Rename,
+            _ if token.is_in_constructor() || token.rebinds_it() => Verdict::Rename,
+            _ if is_structural && token.is_key() => Verdict::Ask("its object may be passed as one".into()),
+            _ => Verdict::Keep,
+        }
+    }
+
+    fn mention(&self, token: &Token<'_>, occurrence: &Occurrence, kind: MentionKind) -> Verdict {
+        let (cx, file, span) = (self.cx, occurrence.file, occurrence.span.range());
+        let text = &cx.source(file).text;
+        let is_bound = |&(symbol, at, line): &(DefRef, FileId, u32)| {
+            let names_it = self.members.contains(&symbol) || symbol.def.get().is_some() && owners(cx.view, symbol).iter().any(|it| self.members.contains(it));
+            at == file && line == occurrence.line && names_it && text[words::line_start(text, span.start)..span.start].matches('`').count() % 2 == 1
+        };
+        match kind {
+            _ if cx.bound.iter().any(is_bound) => Verdict::Rename,
+            MentionKind::Argument => match token.fills_it() {
+                Some(true) => Verdict::Rename,
+                None if self.is_member => Verdict::Ask("a named argument or a key".into()),
+                _ => Verdict::Keep,
+            },
+            MentionKind::Code if token.is_in_constructor() || token.rebinds_it() => Verdict::Rename,
+            MentionKind::Code | MentionKind::Unparsed | MentionKind::Template | MentionKind::Directive => {
+                Verdict::Ask(format!("not understood: {}", kind.as_str()))
+            }
+            MentionKind::String if token.is_export() => Verdict::Rename,
+            MentionKind::String if is_quoted(text, &span) && cx.dialect(self.group[0].file).reaches_by_string(self.is_member) => {
+                Verdict::Ask("a string that spells it".into())
+            }
+            _ if !kind.is_prose() && self.is_qualified(text, &span) => Verdict::Ask("a path that ends in it".into()),
+            _ => Verdict::Mention(kind),
+        }
+    }
+
+    /// Whether its owner or its module stands before it, as in `app.cli:main`.
+    fn is_qualified(&self, text: &str, span: &Range<usize>) -> bool {
+        let (view, before) = (self.cx.view, text[..span.start].trim_end_matches(['.', ':', '#', '\\', '@']));
+        let word = &before[before.trim_end_matches(words::is_word).len()..];
+        let leads_to = |&member: &DefRef| {
+            let path = without_extension(view.path(member.file));
+            let owner = view.facts(member.file).owner_name(member.def);
+            word == owner || !self.is_member && (word == file_name(path) || path.split('/').any(|part| part == word))
+        };
+        before.len() < span.start && !word.is_empty() && self.group.iter().any(leads_to)
+    }
+
+    /// Whether the owner of a namesake may be passed where one of the symbol's types is wanted, or the other way round.
+    fn may_stand_in(&self, namesake: DefRef) -> bool {
+        let view = self.cx.view;
+        if super::group::scope_of(view, namesake).is_some_and(|it| it.1.kind() != rutter_model::ScopeKind::Type) {
+            return false;
+        }
+        let Some(&other) = owners(view, namesake).first() else { return true };
+        let all = |ty: DefRef| {
+            let types = rutter_analysis::ancestors(view, ty).into_iter().map(|it| it.symbol).chain([ty]);
+            types.flat_map(|ty| rutter_analysis::members(view, ty)).collect::<Vec<_>>()
+        };
+        let meets = |ty: DefRef, wanted: DefRef| {
+            let has: FxHashSet<&str> = all(ty).into_iter().map(|it| view.name(it)).collect();
+            let is_there = |&it: &DefRef| view.def(it).flags.contains(DefFlags::OPTIONAL) || has.contains(view.name(it));
+            view.def(wanted).kind() != Kind::Class && all(wanted).iter().all(is_there)
+        };
+        let mut own = self.group.iter().flat_map(|&member| owners(view, member)).peekable();
+        own.peek().is_none() || own.any(|own| meets(own, other) || meets(other, own))
+    }
+
+    /// A name that is both a key and its value becomes two.
+    fn new_text(&self, occurrence: &Occurrence, new: &str) -> String {
+        let (old, token) = (self.name(), Token::new(self, occurrence));
+        match token.shorthand() {
+            Some(_) if token.is_export() => new.into(),
+            Some(Shorthand::Literal) if !self.is_member || token.is_in_constructor() => format!("{old}: {new}"),
+            Some(Shorthand::Literal | Shorthand::Pattern) => format!("{new}: {old}"),
+            None => new.into(),
+        }
+    }
+}
+
+/// A closing tag goes with the opening ones, if those all agree.
+fn close_tags(text: &str, occurrences: &[Occurrence], verdicts: &mut [Verdict]) {
+    let before = |it: &Occurrence| &text[..words::path_start(text, it.span.start as usize, ".")];
+    let opening = occurrences.iter().zip(&*verdicts).filter(|(it, _)| before(it).ends_with('<'));
+    let renamed: Vec<bool> = opening.filter(|(_, it)| matches!(it, Verdict::Rename | Verdict::Keep)).map(|(_, it)| matches!(it, Verdict::Rename)).collect();
+    for (_, verdict) in occurrences.iter().zip(verdicts).filter(|(it, _)| before(it).ends_with("</")) {
+        match (renamed.contains(&true), renamed.contains(&false)) {
+            _ if matches!(verdict, Verdict::Mention(_)) => {}
+            (true, false) => *verdict = Verdict::Rename,
+            (false, true) => *verdict = Verdict::Keep,
+            _ => *verdict = Verdict::Ask("a closing tag".into()),
+        }
+    }
+}
+
+/// `{name: name}` becomes `{name}`, so that a rename and its reverse give the text back.
+fn collapsed(cx: &Context<'_>, file: FileId, span: Range<usize>, new: String) -> (Range<usize>, String) {
+    let text = &cx.source(file).text;
+    let as_value = text[..span.start].strip_suffix(": ").and_then(|it| it.strip_suffix(&new)).map(|it| it.len()..span.end);
+    let as_key = text[span.end..].strip_prefix(": ").and_then(|it| it.strip_prefix(&new)).map(|it| span.start..text.len() - it.len());
+    let is_entry = |pair: &Range<usize>| {
+        let (before, after) = (text[..pair.start].trim_end(), text[pair.end..].trim_start());
+        let is_declared = || cx.view.facts(file).defs().iter().any(|def| def.start as usize == pair.start);
+        before.ends_with(['{', ',']) && after.starts_with([',', '}']) && !is_declared()
+            && words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
+    };
+    (as_value.or(as_key).filter(|pair| cx.dialect(file).has_shorthand && is_entry(pair)).unwrap_or(span), new)
+}
