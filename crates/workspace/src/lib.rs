@@ -19,6 +19,7 @@ mod project;
 mod prompts;
 mod registry;
 mod resources;
+mod revision;
 mod roots;
 mod schema;
 pub mod settings;

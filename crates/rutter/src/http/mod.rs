@@ -121,12 +121,17 @@ impl Router {
         }
         match path {
             "/mcp" => Ok(self.mcp.handle(Request::from_parts(head, Full::new(read(body).await?))).await),
+            "/revision" => {
+                only(Method::GET, &head.method)?;
+                let revision = self.pool.run(|workspace, _| workspace.revision()).await?;
+                Ok(reply::json(&json!({"revision": format!("{revision:x}")})))
+            }
             "/openapi.json" => {
                 only(Method::GET, &head.method).map(|()| reply::json(&openapi::document(&self.pool.workspace)))
             }
             _ => Err(Refusal::new(
                 StatusCode::NOT_FOUND,
-                "no such path; there are /mcp, /api/tools/NAME, /openapi.json and /health",
+                "no such path; there are /mcp, /api/tools/NAME, /revision, /openapi.json and /health",
             )),
         }
     }

@@ -23,9 +23,27 @@ export function takeToken() {
  * @returns {Promise<Results[Tool]>}
  */
 export async function call(tool, args, signal) {
+  const answer = await ask(`api/tools/${tool}`, { method: "POST", body: JSON.stringify(args), signal });
+  if (answer.complete === false) {
+    const detail = "The index is still being built, so this is only a part.";
+    dispatchEvent(new CustomEvent("notice", { detail }));
+  }
+  return answer;
+}
+
+/**
+ * A text that changes with the project.
+ * @returns {Promise<string>}
+ */
+export const revision = async () => (await ask("revision", {})).revision;
+
+/**
+ * @param {string} path
+ * @param {RequestInit} request
+ */
+async function ask(path, request) {
   const headers = { Authorization: `Bearer ${localStorage.getItem("token")}`, "Content-Type": "application/json" };
-  const request = { method: "POST", headers, body: JSON.stringify(args), signal };
-  const response = await fetch(`api/tools/${tool}`, request).catch((cause) => {
+  const response = await fetch(path, { ...request, headers }).catch((cause) => {
     throw new Error("The server does not answer. Start `rutter ui` again, and open the address that it prints.", {
       cause,
     });
@@ -35,9 +53,5 @@ export async function call(tool, args, signal) {
   }
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
-  if (answer.complete === false) {
-    const detail = "The index is still being built, so this is only a part. Reload the page for more.";
-    dispatchEvent(new CustomEvent("notice", { detail }));
-  }
   return answer;
 }

@@ -1,19 +1,22 @@
 // Shows the view that the address names, and handles what is common to all: search, keys and theme.
 
-import { call, takeToken } from "./api.js";
+import { call, revision, takeToken } from "./api.js";
 import { address, h } from "./dom.js";
 import { map } from "./map/view.js";
 import { failure } from "./parts.js";
+import { placeIn, reopen, scrollTo } from "./place.js";
 import { changes } from "./views/changes.js";
 import { file } from "./views/file.js";
 import { health } from "./views/health.js";
 import { notes } from "./views/notes.js";
 import { reviews } from "./views/reviews.js";
+import { routes } from "./views/routes.js";
 import { search } from "./views/search.js";
 import { symbol } from "./views/symbol.js";
 
-const VIEWS = new Map(Object.entries({ map, search, symbol, file, changes, notes, reviews, health }));
+const VIEWS = new Map(Object.entries({ map, search, symbol, file, changes, notes, reviews, health, routes }));
 const TYPING_PAUSE_MS = 150;
+const FOLLOW_MS = 1500;
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const main = find("main");
@@ -22,9 +25,17 @@ const tabs = [...document.querySelectorAll("nav a")].map((tab) => /** @type {HTM
 
 let leaving = new AbortController();
 let typing = 0;
+/** The entry of the history that is on show, and the revision of the project that it is of. */
+let shown = { entry: 0, revision: "" };
+/** @type {Map<number, import("./place.js").Place>} */
+const places = new Map();
 
-async function show() {
+/** @param {boolean} [isUnasked] the project has changed, and the reader is not to be disturbed */
+async function show(isUnasked = false) {
   takeToken();
+  const entry = history.state?.entry ?? Math.random();
+  history.replaceState({ entry }, "");
+  places.set(shown.entry, placeIn(main));
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
@@ -35,15 +46,40 @@ async function show() {
   find("#notice").textContent = "";
   main.ariaBusy = "true";
   const view = VIEWS.get(name) ?? map;
+  // Before the view reads, so that a change in between is seen as one.
+  const current = await revision().catch(() => "");
   const content = await view(given, signal).catch((error) => h("div", "page", failure(error)));
+  const known = places.get(entry);
+  if (known) await reopen(content, known);
   if (signal.aborted) return;
+  const place = entry === shown.entry ? placeIn(main) : known;
+  const focused = rowsOf(main).findIndex((row) => row === document.activeElement);
+  shown = { entry, revision: current };
   main.replaceChildren(content);
   main.ariaBusy = null;
-  main.scrollTo(0, 0);
+  scrollTo(main, place ?? { rows: [], scrolls: [] });
   document.title = `${content.querySelector("h1")?.textContent ?? "Error"} · Rutter`;
-  content.querySelector(".source .marked")?.scrollIntoView({ block: "center" });
-  if (document.activeElement !== query) main.focus({ preventScroll: true });
+  if (!place) content.querySelector(".source .marked")?.scrollIntoView({ block: "center" });
+  if (isUnasked) rowsOf(main)[focused]?.focus({ preventScroll: true });
+  else if (document.activeElement !== query) main.focus({ preventScroll: true });
 }
+
+/** Shows the view again whenever the project changes, and says so if the server has stopped. */
+async function follow() {
+  const isAtWork = () => main.ariaBusy || main.querySelector("input:focus") || !getSelection()?.isCollapsed;
+  for (;;) {
+    await new Promise((resume) => setTimeout(resume, FOLLOW_MS));
+    if (document.hidden) continue;
+    try {
+      if ((await revision()) !== shown.revision && !isAtWork()) await show(true);
+    } catch (error) {
+      if (!main.querySelector(".failure")) find("#notice").replaceChildren(...failure(error).childNodes);
+      shown.revision = "";
+    }
+  }
+}
+
+const rowsOf = (/** @type {Element} */ top) => /** @type {HTMLElement[]} */ ([...top.querySelectorAll("a.row")]);
 
 /** One search is one step of the history, however many keys it took. */
 function runSearch() {
@@ -58,8 +94,7 @@ function runSearch() {
 
 /** @param {number} step */
 function moveAmongRows(step) {
-  const list = document.activeElement?.closest(".pane") ?? main;
-  const rows = /** @type {HTMLElement[]} */ ([...list.querySelectorAll("a.row")]);
+  const rows = rowsOf(document.activeElement?.closest(".pane") ?? main);
   const at = rows.findIndex((row) => row === document.activeElement);
   rows[at + step]?.focus();
 }
@@ -106,6 +141,9 @@ find("#search").addEventListener("submit", async (event) => {
   moveAmongRows(1);
 });
 addEventListener("notice", (event) => (find("#notice").textContent = /** @type {CustomEvent} */ (event).detail));
+// An address that stays the same changes no hash.
+tabs.forEach((tab) => tab.addEventListener("click", () => tab.hash === location.hash && show()));
+addEventListener("again", () => show());
 addEventListener("keydown", onKey);
 addEventListener("hashchange", () => {
   clearTimeout(typing);
@@ -114,6 +152,7 @@ addEventListener("hashchange", () => {
 
 setTheme(localStorage.getItem("theme"));
 show();
+follow();
 call("index_status", {}).then(
   ({ root }) => (find("#project").textContent = root.split(/[/\\]/).at(-1) || root),
   () => {}, // The view reports the same failure.

@@ -1,6 +1,7 @@
 // What several views are made of.
 
 import { address, append, h, number } from "./dom.js";
+import { extenders } from "./place.js";
 
 /** @import { Child, NoteBeside, Paged, Place } from "./types.js" */
 
@@ -30,6 +31,12 @@ export const where = ({ file, line }) => (line ? `${file}:${line}` : file);
 /** @param {Place} place */
 export const placeLink = (place) =>
   h("a", { class: "name", href: placeAddress(place) }, place.qualifiedName ?? place.name ?? where(place));
+
+/**
+ * @param {Place} place
+ * @param {boolean} isThere false for a file that was deleted, or only proposed
+ */
+export const linkIf = (place, isThere) => (isThere ? placeLink(place) : h("span", "name", where(place)));
 
 /**
  * One entry of a list, which is a link as a whole.
@@ -81,19 +88,26 @@ export function pagedList(first, next, entries) {
   const more = h("button", { class: "more", type: "button" }, "Show more");
   let cursor = first.cursor;
   more.hidden = !cursor;
-  more.addEventListener("click", async () => {
+  const extend = async () => {
+    if (!cursor) return false;
     more.disabled = true;
     try {
-      const page = await next(cursor ?? "");
-      const added = entries(page);
-      append(list, added);
-      added[0]?.querySelector("a")?.focus();
+      const page = await next(cursor);
+      append(list, entries(page));
       cursor = page.cursor;
       more.hidden = !cursor;
       more.disabled = false;
+      return true;
     } catch (error) {
       more.replaceWith(failure(error));
+      return false;
     }
+  };
+  extenders.set(list, extend);
+  more.addEventListener("click", async () => {
+    const known = list.children.length;
+    await extend();
+    list.children[known]?.querySelector("a")?.focus();
   });
   return [list, more];
 }
@@ -136,7 +150,9 @@ export function filters(view, ...fields) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const values = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-    location.hash = address(view, Object.fromEntries(values));
+    const target = address(view, Object.fromEntries(values));
+    if (target === location.hash) dispatchEvent(new Event("again"));
+    else location.hash = target;
   });
   return form;
 }

@@ -60,6 +60,9 @@ export interface Trace extends Paged {
   results: Link[];
   possible: Link[];
   possibleTotal: number;
+  mentions?: { file: string; line: number; text: string }[];
+  mentionsTotal?: number;
+  commits?: { id: string; date: string; author: string; subject: string }[];
   memories: NoteBeside[];
 }
 
@@ -89,7 +92,9 @@ export interface Changes extends Paged {
   files: { file: string; status: string; added?: number; removed?: number }[];
   symbols: (Place & { change: string; was?: string; risk: string; reason: string })[];
   broken: (Place & { symbol: string; reason: string; text: string })[];
+  toCheck: Changes["broken"];
   tests: Place[];
+  commands: { command: string; folder: string }[];
   companions: { file: string; with: string; together: number; of: number }[];
   hunks: Hunk[];
   memories: NoteBeside[];
@@ -103,10 +108,13 @@ export interface Note {
   createdAt: string;
   state: string;
   imported: boolean;
+  needsBudget?: number;
   anchors: (Place & { state: string; was?: string })[];
 }
 
 export interface Finding {
+  id: string;
+  rule?: string;
   severity: string;
   category: string;
   message: string;
@@ -141,6 +149,7 @@ export interface Status extends Paged {
   root: string;
   files: number;
   symbols: number;
+  skippedFiles: number;
   partlyParsedFiles: number;
   resolvedCalls: number;
   possibleCalls: number;
@@ -149,16 +158,27 @@ export interface Status extends Paged {
   freshness: string;
   languages: { name: string; files: number }[];
   vectors?: { embedded: number; total: number };
-  blindspots: { file: string; parsed: boolean; cause: string }[];
+  blindspots: { file: string; parsed: boolean; cause: string; lines: { start: number }[] }[];
+  skipped: { file: string; cause: string }[];
+  skippedTotal: number;
+  coverage: { path: string; state: string }[];
   checks: { topic: string; ok: boolean; detail: string }[];
 }
 
+export interface Route extends Place {
+  method: string;
+  path: string;
+  guards: string[];
+  handler?: Place;
+}
+
 export interface Results {
-  code_architecture: { clusters: Cluster[]; dependencies: Dependency[] };
+  code_architecture: { clusters: Cluster[]; dependencies: Dependency[]; routes: Route[] };
   code_changes: Changes;
-  code_outline: { doc?: string; symbols: Definition[] };
+  code_outline: { doc?: string; symbols?: Definition[]; entries?: { path: string }[] };
   code_search: Paged & { summary: string; results: Match[] };
   code_trace: Trace;
+  graph_query: { rows: [string, string, number][] };
   index_status: Status;
   memory_retrieve: Paged & { memories: Note[] };
   review_status: { reviews: Review[] };

@@ -68,7 +68,7 @@ beforeEach(async () => {
   page.on("console", (message) => {
     const { url } = message.location();
     // A failed call is for the page to show. The browser asks for the icon at each step, even of a stopped server.
-    if (!url.includes("/api/") && !url.endsWith("/icon.svg")) faults.push(`${url}: ${message.text()}`);
+    if (!/\/api\/|\/icon\.svg$|\/revision$/.test(url)) faults.push(`${url}: ${message.text()}`);
   });
   page.on("request", (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()));
   await page.goto(address);
@@ -181,7 +181,9 @@ test("notes, reviews and health", async () => {
   assert.match(await page.locator(".finding").first().innerText(), /billing\/tax\.py:2[^]*eval\(rate\)/);
   await page.keyboard.press("5");
   await heading("Index health");
-  assert.deepEqual(await names("Blind spots"), ["billing/broken.py"]);
+  assert.deepEqual(await names("Blind spots"), ["billing/broken.py:2"]);
+  await region("Blind spots").getByRole("link").click();
+  await page.locator(".marked", { hasText: "def broken(:" }).waitFor();
 });
 
 test("the theme follows the system until one is chosen", async () => {
@@ -226,4 +228,130 @@ test("an empty project, and a server that has stopped, say so", async (context) 
   await blank.stop();
   await page.keyboard.press("2");
   await shows("The server does not answer");
+});
+
+/**
+ * Serves a project of the test's own.
+ * @param {import("node:test").TestContext} context
+ * @param {Record<string, string>} files
+ * @param {(own: Project) => void} prepare
+ */
+async function visit(context, files, prepare = () => {}) {
+  const own = new Project(files);
+  context.after(() => own.remove());
+  prepare(own);
+  await page.goto(await own.serve());
+  await heading("Map");
+  return own;
+}
+
+test("a finding's link follows its line, and a stale review is not shown as completed", async (context) => {
+  const risky = TAX.replace("1.2", "eval(cost)");
+  await visit(context, { "tax.py": TAX, "sound.py": "A = 1\n" }, (own) => {
+    own.write("sound.py", "A = 2\n");
+    const done = own.call("review_start", { steps: ["Sound"] }).reviewId;
+    own.call("review_chunk", { review_id: done, step: 1, file: "sound.py" });
+    own.write("tax.py", risky);
+    const { reviewId } = own.call("review_start", { steps: ["Tax", "Plan"] });
+    own.call("review_chunk", { review_id: reviewId, step: 1, file: "tax.py" });
+    own.call("review_chunk", { review_id: reviewId, step: 2, file: "proposed.py", code: risky });
+    own.write("tax.py", `\n\n\n${risky}`);
+    own.write("sound.py", "A = 3\n");
+  });
+  await page.keyboard.press("4");
+  await heading("Reviews");
+  assert.deepEqual((await page.locator("h2 .badge").allTextContents()).sort(), ["in progress", "stale"]);
+  assert.match(await page.locator(".finding .muted").first().innerText(), /^\w+ · [a-z-]*eval[a-z-]*$/);
+  assert.equal(await page.locator(".finding", { hasText: "proposed.py" }).getByRole("link").count(), 0);
+  await page.locator(".finding").getByRole("link", { name: "tax.py:5" }).click();
+  await page.locator(".marked", { hasText: "eval(cost)" }).waitFor();
+});
+
+test("health names each file that is skipped, with its reason", async (context) => {
+  await visit(context, { "a.py": TAX, "logo.png": "\0\0\0", "site.min.css": "a{color:red}".repeat(9000) });
+  await page.keyboard.press("5");
+  await heading("Index health");
+  assert.match(await region("Skipped").innerText(), /site\.min\.css\s+minified[^]*logo\.png\s+binary/);
+});
+
+test("a hunk leads to its first changed line, and a deleted file nowhere", async (context) => {
+  const files = { "a.py": "A = 1\nB = 2\nC = 3\nD = 4\n", "old.py": TAX };
+  await visit(context, files, (own) => {
+    own.write("a.py", files["a.py"].replace("4", "5"));
+    own.delete("old.py");
+  });
+  await page.keyboard.press("2");
+  await heading("Changes");
+  assert.equal(await page.locator('main a[href*="old.py"]').count(), 0);
+  await page.locator(".hunk").getByRole("link").click();
+  await page.locator(".marked", { hasText: "D = 5" }).waitFor();
+});
+
+test("the page follows the project, and notices that the server has stopped", async (context) => {
+  const own = await visit(context, { "tax.py": TAX });
+  await page.keyboard.press("2");
+  await heading("Changes");
+  own.write("tax.py", `${TAX}def fresh(): pass\n`);
+  await region("Changed symbols").getByText("fresh").waitFor();
+  for (const again of [() => page.keyboard.press("2"), () => page.getByRole("button", { name: "Show" }).click()]) {
+    await Promise.all([page.waitForRequest(/code_changes/), again()]);
+  }
+  await page.locator("main:not([aria-busy])").waitFor();
+  await own.stop();
+  await page.getByRole("status").getByText("The server does not answer").waitFor();
+});
+
+test("notes are filtered by their code, open whole, and lead to their folder and back", async (context) => {
+  await visit(context, { "shop/tax.py": TAX, "old.py": "def old(): return legacy(1)\n" }, (own) => {
+    own.call("memory_store", { content: "Kept for the old till.", anchors: ["old"] });
+    own.call("memory_store", { content: "The shop is taxed.", anchors: ["shop/"] });
+    own.call("memory_store", { content: `${"ab 12, ".repeat(9000)}the end` });
+    for (let n = 0; n < 50; n++) own.call("memory_store", { content: `Till ${n} is in aisle ${n * 7}.` });
+    own.delete("old.py");
+  });
+  await page.keyboard.press("3");
+  await page.getByRole("button", { name: "Show more" }).click();
+  const folder = page.locator(".note").getByRole("link", { name: "shop" });
+  await folder.scrollIntoViewIfNeeded();
+  const scrolled = () => page.locator("main").evaluate((main) => main.scrollTop);
+  const place = await scrolled();
+  await folder.click();
+  await page.getByRole("link", { name: "shop/tax.py" }).waitFor();
+  await page.goBack();
+  await folder.waitFor();
+  assert.ok(place > 0 && (await scrolled()) === place);
+  await page.getByRole("link", { name: "Open the whole note" }).click();
+  await shows("the end");
+  await page.getByLabel("State of the code").selectOption("gone");
+  await page.getByRole("button", { name: "Show", exact: true }).click();
+  await shows("Kept for the old till.");
+  assert.equal(await page.locator(".note").count(), 1);
+});
+
+test("history, mentions, uses to check, test commands, guards and tables are shown", async (context) => {
+  const app = `from flask import Flask
+from flask_login import login_required
+from tax import with_tax
+
+app = Flask(__name__)
+
+
+@app.get("/admin")
+@login_required
+def admin(thing):
+    return thing.rate(), getattr(thing, "with_tax")
+`;
+  const tax = `${TAX}class Law:\n    def rate(self): return 1\n`;
+  const test = "from tax import Law\ndef test_rate(): assert Law().rate()\n";
+  const files = { "app.py": app, "tax.py": tax, "test_tax.py": test, "schema.sql": "CREATE TABLE users (email TEXT);\n" };
+  await visit(context, files, (own) => own.write("tax.py", tax.replace("rate(self)", "rate(self, year)")));
+  await page.keyboard.press("2");
+  assert.match(await region("Uses to check").innerText(), /app\.py:11/);
+  assert.match(await region("Test commands").innerText(), /pytest.*test_tax\.py/);
+  await page.keyboard.press("6");
+  assert.match(await region("Routes").innerText(), /GET \/admin\s+login_required/);
+  assert.deepEqual(await names("Tables"), ["users"]);
+  await openFirstMatch("with_tax");
+  assert.match(await region("Mentions").innerText(), /getattr/);
+  assert.match(await region("History").innerText(), /Start/);
 });

@@ -40,6 +40,11 @@ export class Project {
     writeFileSync(join(this.#root, path), text);
   }
 
+  /** @param {string} path */
+  delete(path) {
+    rmSync(join(this.#root, path));
+  }
+
   /**
    * @param {string} tool
    * @param {object} args

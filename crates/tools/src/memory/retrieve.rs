@@ -1,7 +1,7 @@
 //! `memory_retrieve`: find notes.
 
 use rustc_hash::FxHashMap;
-use rutter_memory::{Anchor, Filters, Hit, NoteType, Time};
+use rutter_memory::{Anchor, Filters, Hit, NoteType, State, Time};
 use rutter_workspace::text::{Budget, Text, say};
 use rutter_workspace::{Access, Call, Command, Error, Page, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
@@ -45,6 +45,15 @@ struct FilterArgs {
     min_confidence: Option<f64>,
     #[serde(default)]
     scope: Reach,
+    /// Only notes with code in this state.
+    code: Option<CodeState>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum CodeState {
+    Changed,
+    Gone,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -93,12 +102,22 @@ impl Tool for Retrieve {
     };
 
     fn run(call: &Call<'_>, mut args: Args) -> Result<Output> {
-        let filters = args.filters.take().unwrap_or_default().parse()?;
+        let filters = args.filters.take().unwrap_or_default();
+        let (state, filters) = (filters.code, filters.parse()?);
         let mut notebook = Notebook::open_to_show(call, Access::Read, args.session_id.as_deref())?;
-        let hits = notebook.with(|memory, session| match &args.memory_id {
+        let mut hits = notebook.with(|memory, session| match &args.memory_id {
             Some(id) => Ok(vec![memory.get(session, id)?]),
             None => memory.recall(session, args.query.as_deref(), &filters),
         })?;
+        if let Some(state) = state {
+            let wanted = if matches!(state, CodeState::Gone) { State::Gone } else { State::Changed };
+            let anchors: Vec<Vec<Anchor>> =
+                notebook.with(|memory, _| hits.iter().map(|hit| memory.anchors(&hit.note)).collect())?;
+            let is_kept: Vec<bool> = with_code(call, |code| {
+                Ok(anchors.iter().map(|own| locate_anchors(code, own).iter().any(|it| it.state == wanted)).collect())
+            })?;
+            hits = hits.into_iter().zip(is_kept).filter_map(|(hit, is_kept)| is_kept.then_some(hit)).collect();
+        }
 
         // Anchors only take room, so a page without them holds every note that could need the index.
         let mut candidates = Vec::new();

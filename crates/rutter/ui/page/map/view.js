@@ -64,7 +64,7 @@ class Explorer {
   /** @param {Region} region */
   async open(region) {
     Object.assign(this.scene, { focus: region, pointed: undefined, arrows: [] });
-    history.replaceState(null, "", region.href);
+    history.replaceState(history.state, "", region.href);
     const hadKeyboard = this.panel.contains(document.activeElement);
     this.#list(region);
     try {

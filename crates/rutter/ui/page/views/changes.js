@@ -7,12 +7,12 @@ import {
   failure,
   field,
   filters,
+  linkIf,
   longList,
   muted,
   notesBeside,
   pagedList,
   placeAddress,
-  placeLink,
   prose,
   row,
   section,
@@ -44,7 +44,7 @@ export async function changes(params, signal) {
             section(
               "Diff",
               undefined,
-              pagedList(hunks, diff, (page) => page.hunks.map(hunkEntry)),
+              pagedList(hunks, diff, (page) => page.hunks.map((hunk) => hunkEntry(hunk, impact))),
             ),
         ),
       ),
@@ -56,33 +56,38 @@ export async function changes(params, signal) {
 }
 
 /** @param {Changes} impact */
-function impactSections({ symbols, broken, tests, companions, memories }) {
+function impactSections(impact) {
+  const { symbols, broken, toCheck, tests, commands, companions, memories } = impact;
   return [
-    listed("Changed symbols", symbols, (it) =>
-      row(
-        placeAddress(it.change === "removed" ? { file: it.file } : it),
-        [
-          badge(it.risk),
-          h("span", "name", it.qualifiedName),
-          muted(it.was ? `${it.change}, was ${it.was}` : it.change),
-        ],
-        muted(`${where(it)} · ${it.reason}`),
-      ),
-    ),
-    listed("Broken uses", broken, (it) =>
-      row(
-        placeAddress(it),
-        [h("span", "name", where(it)), h("span", "muted", prose(`\`${it.symbol}\` ${it.reason}`))],
-        snippet(it.text),
-      ),
-    ),
+    listed("Changed symbols", symbols, (it) => {
+      const change = muted(it.was ? `${it.change}, was ${it.was}` : it.change);
+      const title = [badge(it.risk), h("span", "name", it.qualifiedName), change];
+      const detail = muted(`${where(it)} · ${it.reason}`);
+      if (isDeleted(impact, it.file)) return h("li", "", h("div", "line", title, detail));
+      return row(placeAddress(it.change === "removed" ? { file: it.file } : it), title, detail);
+    }),
+    listed("Broken uses", broken, problemRow),
+    listed("Uses to check", toCheck, problemRow),
     notesBeside(memories),
     listed("Tests to run", tests, (it) => row(placeAddress(it), h("span", "name", it.qualifiedName), muted(it.file))),
+    listed("Test commands", commands, (it) => h("li", "", h("div", "line", snippet(it.command), muted(`in ${it.folder}`)))),
     listed("Often changed with these", companions, (it) =>
       row(placeAddress(it), h("span", "name", it.file), muted(`in ${it.together} of ${it.of} commits to ${it.with}`)),
     ),
   ];
 }
+
+/** @param {Changes["broken"][number]} problem */
+function problemRow(problem) {
+  const reason = h("span", "muted", prose(`\`${problem.symbol}\` ${problem.reason}`));
+  return row(placeAddress(problem), [h("span", "name", where(problem)), reason], snippet(problem.text));
+}
+
+/**
+ * @param {Changes} impact
+ * @param {string} file
+ */
+const isDeleted = ({ files }, file) => files.some((it) => it.file === file && it.status === "deleted");
 
 /**
  * @template Item
@@ -98,13 +103,18 @@ function fileRow({ file, status, added = 0, removed = 0 }) {
   return status === "deleted" ? h("li", "", h("div", "line", title)) : row(placeAddress({ file }), title);
 }
 
-/** @param {Hunk} hunk */
-function hunkEntry({ file, newStart, within, lines }) {
+/**
+ * @param {Hunk} hunk
+ * @param {Changes} impact
+ */
+function hunkEntry({ file, newStart, within, lines }, impact) {
+  const context = Math.max(0, lines.findIndex((line) => !line.startsWith(" ")));
+  const place = isDeleted(impact, file) ? linkIf({ file }, false) : linkIf({ file, line: newStart + context }, true);
   const style = (/** @type {string} */ line) => ({ "+": "added", "-": "removed" })[line[0]] ?? "";
   return h(
     "li",
     "hunk",
-    h("div", "line", placeLink({ file, line: newStart }), muted(within)),
+    h("div", "line", place, muted(within)),
     h(
       "div",
       "diff",

@@ -11,9 +11,10 @@ import { listing, readLines, readOutline } from "./source.js";
 /** @type {View} */
 export async function file(params, signal) {
   const file = params.get("file") ?? "";
-  const [lines, { definitions }, { first: deps }] = await Promise.all([
+  const { definitions, entries } = await readOutline(file, signal);
+  if (entries.length > 0) return folder(file, entries);
+  const [lines, { first: deps }] = await Promise.all([
     readLines(file, signal),
-    readOutline(file, signal),
     trace({ symbol: file, view: "deps", limit: WHOLE }, signal),
   ]);
   const outline = longList(
@@ -44,4 +45,13 @@ export async function file(params, signal) {
     ),
     h("div", "pane", related("Uses", "dependency"), related("Used by", "dependent")),
   );
+}
+
+/**
+ * @param {string} path
+ * @param {{ path: string }[]} entries
+ */
+function folder(path, entries) {
+  const entry = (/** @type {{ path: string }} */ it) => row(placeAddress({ file: it.path }), h("span", "name", it.path));
+  return h("div", "page", h("div", "heading", h("h1", "name", path)), longList(entries, entry, 100));
 }

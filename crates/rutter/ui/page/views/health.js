@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { counted, h, number } from "../dom.js";
-import { badge, empty, muted, pagedList, prose, section } from "../parts.js";
+import { badge, empty, linkIf, longList, muted, pagedList, prose, section } from "../parts.js";
 
 /** @import { Child, Status, View } from "../types.js" */
 
@@ -22,7 +22,7 @@ export async function health(_params, signal) {
     page.blindspots.map((it) =>
       line(
         badge(it.parsed ? "partly parsed" : "skipped"),
-        h("span", "name", it.file),
+        linkIf({ file: it.file, line: it.lines[0]?.start }, it.parsed),
         h("span", "muted", prose(it.cause)),
       ),
     );
@@ -41,6 +41,7 @@ export async function health(_params, signal) {
       blind.total,
       blind.total > 0 ? pagedList(blind, blindspots, blindRows) : empty("Every source file was parsed whole."),
     ),
+    blind.skippedTotal > 0 && section("Skipped", blind.skippedTotal, longList(blind.skipped, skippedRow)),
     section("Setup", undefined, h("ul", "rows", checkRows)),
   );
 }
@@ -48,12 +49,16 @@ export async function health(_params, signal) {
 /** @param {Child[]} content */
 const line = (...content) => h("li", "", h("div", "line", content));
 
+/** @param {Status["skipped"][number]} skipped */
+const skippedRow = ({ file, cause }) => line(h("span", "name", file), h("span", "muted", prose(cause)));
+
 /** @param {Status} status */
-function figures({ files, symbols, partlyParsedFiles, vectors, storedBytes = 0 }) {
+function figures({ files, symbols, skippedFiles, partlyParsedFiles, vectors, storedBytes = 0 }) {
   const all = {
     "Source files": number(files),
     Symbols: number(symbols),
     "Partly parsed": number(partlyParsedFiles),
+    Skipped: number(skippedFiles),
     Vectors: vectors ? d3.format(".0%")(vectors.embedded / (vectors.total || 1)) : "off",
     "On disk": `${(storedBytes / 1e6).toFixed(1)} MB`,
   };

@@ -26,7 +26,7 @@ export async function readLines(file, signal) {
  * @param {AbortSignal} [signal]
  */
 export async function readOutline(file, signal) {
-  const { doc, symbols } = await call("code_outline", { path: file, token_budget: WHOLE }, signal);
+  const { doc, symbols = [], entries = [] } = await call("code_outline", { path: file, token_budget: WHOLE }, signal);
   /** @type {string[]} */
   const owners = [];
   const definitions = symbols.map((definition) => {
@@ -35,7 +35,7 @@ export async function readOutline(file, signal) {
     owners.splice(definition.depth, Infinity, name);
     return { ...definition, label: name, file, line: definition.startLine, qualifiedName: owners.join(".") };
   });
-  return { doc, definitions };
+  return { doc, definitions, entries };
 }
 
 /**

@@ -1,14 +1,14 @@
 // A symbol's source between its callers and its callees.
 
-import { call } from "../api.js";
+import { call, WHOLE } from "../api.js";
 import { address, h } from "../dom.js";
-import { badge, notesBeside, placeAddress, where } from "../parts.js";
+import { badge, longList, muted, notesBeside, placeAddress, row, section, snippet, where } from "../parts.js";
 import { callGraph } from "./call-graph.js";
 import { file as fileView } from "./file.js";
 import { linkSection, trace } from "./links.js";
 import { calleeMentions, listing, readLines, readOutline } from "./source.js";
 
-/** @import { View } from "../types.js" */
+/** @import { Trace, View } from "../types.js" */
 
 const CALLED_KINDS = ["function", "method", "constructor"];
 
@@ -20,7 +20,7 @@ export async function symbol(params, signal) {
   if (subject.kind === "file") return fileView(params, signal);
   // A type or a constant is mostly used without being called.
   const [view, users] = CALLED_KINDS.includes(subject.kind) ? ["callers", "Callers"] : ["references", "Uses"];
-  const [callers, possibleCallers, callees, possibleCallees, hierarchy, lines, { definitions }] = await Promise.all([
+  const [callers, possibleCallers, callees, possibleCallees, hierarchy, lines, { definitions }, references, history] = await Promise.all([
     trace({ symbol, view }, signal),
     trace({ symbol, view, possible: true, limit: 10 }, signal),
     trace({ symbol, view: "callees", limit: 100 }, signal),
@@ -28,6 +28,9 @@ export async function symbol(params, signal) {
     trace({ symbol, view: "hierarchy" }, signal),
     readLines(file, signal),
     readOutline(file, signal),
+    call("code_trace", { symbol, view: "references", limit: 1, token_budget: WHOLE }, signal),
+    // A project need not be in a repository.
+    call("code_trace", { symbol, view: "history", limit: 20, token_budget: WHOLE }, signal).catch(() => undefined),
   ]);
   // What the outline leaves out, such as a local function, is shown within the definition around it.
   const around = definitions.filter((it) => it.startLine <= subject.line && subject.line <= it.endLine);
@@ -55,6 +58,7 @@ export async function symbol(params, signal) {
       "pane",
       linkSection(users, callers, "proven"),
       linkSection(`Possible ${users.toLowerCase()}`, possibleCallers, "possible"),
+      mentionSection(references),
     ),
     h(
       "div",
@@ -73,8 +77,23 @@ export async function symbol(params, signal) {
       linkSection("Callees", callees, "proven"),
       linkSection("Possible callees", possibleCallees, "possible"),
       hierarchy.first.total > 0 && linkSection("Hierarchy", hierarchy, "proven"),
+      historySection(history?.commits ?? []),
     ),
   );
+}
+
+/** @param {Trace} trace */
+function mentionSection({ mentions = [], mentionsTotal }) {
+  const entry = (/** @type {(typeof mentions)[number]} */ it) =>
+    row(placeAddress({ file: it.file, line: it.line }), h("span", "name", where(it)), snippet(it.text));
+  return mentions.length > 0 && section("Mentions", mentionsTotal, longList(mentions, entry, 10));
+}
+
+/** @param {NonNullable<Trace["commits"]>} commits */
+function historySection(commits) {
+  const entry = (/** @type {(typeof commits)[number]} */ it) =>
+    h("li", "note", h("p", "", it.subject), muted(`${it.id.slice(0, 10)} · ${it.date} · ${it.author}`));
+  return commits.length > 0 && section("History", undefined, longList(commits, entry, 5));
 }
 
 /**

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rutter_graph::{FileKind, View};
 use rutter_model::FileId;
-use rutter_repo::RepoPath;
+use rutter_repo::{Reason, RepoPath};
 use rutter_workspace::text::{Text, counted, say};
 use rutter_workspace::{Call, Merge, Page, Parts, Result, merge_fields};
 use schemars::JsonSchema;
@@ -15,6 +15,8 @@ use super::tally;
 const PAGE: usize = 50;
 const MOST_RANGES: usize = 8;
 const MOST_EXAMPLES: usize = 3;
+const MOST_SKIPPED: usize = 500;
+const MOST_SKIPPED_SHOWN: usize = 20;
 const MOST_UNMEASURED: usize = 12;
 
 #[derive(Serialize, JsonSchema)]
@@ -24,6 +26,9 @@ pub(super) struct Blindspots {
     clean_files: usize,
     blindspots: Vec<Blindspot>,
     signatures: Vec<Signature>,
+    /// The other files that were not read, binary ones last.
+    skipped: Vec<Skipped>,
+    skipped_total: usize,
     /// What no parser was run on, so that nothing is known of its code: the most frequent kinds.
     unmeasured: Vec<Unmeasured>,
     #[serde(flatten)]
@@ -33,7 +38,8 @@ pub(super) struct Blindspots {
 impl Merge for Blindspots {
     fn merge(parts: Parts<'_, Self>) -> Self {
         merge_fields!(parts, {
-            clean_files: sum, blindspots: list, signatures: list, unmeasured: list, page: nested,
+            clean_files: sum, blindspots: list, signatures: list, skipped: list, skipped_total: sum,
+            unmeasured: list, page: nested,
         })
     }
 }
@@ -66,6 +72,12 @@ struct Signature {
 }
 
 #[derive(Serialize, JsonSchema)]
+struct Skipped {
+    file: String,
+    cause: String,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Unmeasured {
     kind: String,
     files: usize,
@@ -94,7 +106,7 @@ pub(super) fn by_cause(call: &Call<'_>, paths: &[RepoPath]) -> Result<Blindspots
     let mut signatures: Vec<Signature> = groups.into_iter().map(signature).collect();
     signatures.sort_by_key(|signature| std::cmp::Reverse(signature.files));
     let (signatures, page) = page_of(call, &signatures);
-    Ok(Blindspots { blindspots: Vec::new(), signatures, page, ..all })
+    Ok(Blindspots { blindspots: Vec::new(), skipped: Vec::new(), signatures, page, ..all })
 }
 
 fn page_of<R: Clone>(call: &Call<'_>, rows: &[R]) -> (Vec<R>, Page) {
@@ -103,7 +115,7 @@ fn page_of<R: Clone>(call: &Call<'_>, rows: &[R]) -> (Vec<R>, Page) {
 
 fn survey(call: &Call<'_>, paths: &[RepoPath]) -> Result<Blindspots> {
     call.read(|view| {
-        let (mut clean_files, mut blindspots, mut unmeasured) = (0, Vec::new(), Vec::new());
+        let (mut clean_files, mut blindspots, mut skipped, mut unmeasured) = (0, Vec::new(), Vec::new(), Vec::new());
         let is_asked = |&file: &FileId| paths.is_empty() || paths.iter().any(|path| path.holds(view.path(file)));
         for file in view.files().filter(is_asked) {
             match (Blindspot::of(call, view, file), view.kind(file)) {
@@ -112,13 +124,18 @@ fn survey(call: &Call<'_>, paths: &[RepoPath]) -> Result<Blindspots> {
                 (None, FileKind::Manifest) => {}
                 (None, FileKind::Text) => unmeasured.push(kind_of_text(view.path(file))),
                 (None, FileKind::Skipped) => {
+                    skipped.push(Skipped { file: view.path(file).into(), cause: view.info(file).label.into() });
                     unmeasured.push(view.info(file).label.split(" (").next().unwrap_or_default().into());
                 }
             }
         }
         let unmeasured = tally(unmeasured).into_iter().take(MOST_UNMEASURED);
         let unmeasured = unmeasured.map(|(kind, files)| Unmeasured { kind, files }).collect();
-        Ok(Blindspots { clean_files, blindspots, signatures: Vec::new(), unmeasured, page: Page::default() })
+        let (skipped_total, binary) = (skipped.len(), Reason::Binary.to_string());
+        skipped.sort_by_key(|it| it.cause == binary);
+        skipped.truncate(MOST_SKIPPED);
+        let (signatures, page) = Default::default();
+        Ok(Blindspots { clean_files, blindspots, signatures, skipped, skipped_total, unmeasured, page })
     })
 }
 
@@ -173,6 +190,7 @@ impl Blindspots {
         let clean = counted(self.clean_files, "source file");
         match (self.clean_files, self.page.total) {
             (0, 0) => say!(text, "Nothing was measured: there is no source file here."),
+            (_, 0) if self.skipped_total > 0 => say!(text, "{clean} parsed cleanly."),
             (_, 0) => say!(text, "No blind spots: {clean} parsed cleanly."),
             _ => say!(text, "{clean} parsed cleanly. The others:"),
         }
@@ -181,6 +199,11 @@ impl Blindspots {
             say!(text, "{}: {cause}; as in {}", counted(*files, &format!("{language} file")), examples.join(", "));
         }
         self.page.render(text);
+        let shown = &self.skipped[..self.skipped.len().min(MOST_SKIPPED_SHOWN)];
+        shown.iter().for_each(|Skipped { file, cause }| say!(text, "{file}: skipped: it is {cause}"));
+        if !shown.is_empty() && self.skipped_total > shown.len() {
+            say!(text, "[{} more skipped; `paths` narrows the list]", self.skipped_total - shown.len());
+        }
         if !self.unmeasured.is_empty() {
             let kinds = self.unmeasured.iter().map(|it| format!("{} {}", it.files, it.kind));
             say!(text, "Never parsed, so not measured: {}", kinds.collect::<Vec<_>>().join(", "));
