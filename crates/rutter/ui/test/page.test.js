@@ -343,7 +343,12 @@ def admin(thing):
 `;
   const tax = `${TAX}class Law:\n    def rate(self): return 1\n`;
   const test = "from tax import Law\ndef test_rate(): assert Law().rate()\n";
-  const files = { "app.py": app, "tax.py": tax, "test_tax.py": test, "schema.sql": "CREATE TABLE users (email TEXT);\n" };
+  const files = {
+    "app.py": app,
+    "tax.py": tax,
+    "test_tax.py": test,
+    "schema.sql": "CREATE TABLE users (email TEXT);\n",
+  };
   await visit(context, files, (own) => own.write("tax.py", tax.replace("rate(self)", "rate(self, year)")));
   await page.keyboard.press("2");
   assert.match(await region("Uses to check").innerText(), /app\.py:11/);

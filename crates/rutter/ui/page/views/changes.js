@@ -70,7 +70,9 @@ function impactSections(impact) {
     listed("Uses to check", toCheck, problemRow),
     notesBeside(memories),
     listed("Tests to run", tests, (it) => row(placeAddress(it), h("span", "name", it.qualifiedName), muted(it.file))),
-    listed("Test commands", commands, (it) => h("li", "", h("div", "line", snippet(it.command), muted(`in ${it.folder}`)))),
+    listed("Test commands", commands, (it) =>
+      h("li", "", h("div", "line", snippet(it.command), muted(`in ${it.folder}`))),
+    ),
     listed("Often changed with these", companions, (it) =>
       row(placeAddress(it), h("span", "name", it.file), muted(`in ${it.together} of ${it.of} commits to ${it.with}`)),
     ),
@@ -108,7 +110,10 @@ function fileRow({ file, status, added = 0, removed = 0 }) {
  * @param {Changes} impact
  */
 function hunkEntry({ file, newStart, within, lines }, impact) {
-  const context = Math.max(0, lines.findIndex((line) => !line.startsWith(" ")));
+  const context = Math.max(
+    0,
+    lines.findIndex((line) => !line.startsWith(" ")),
+  );
   const place = isDeleted(impact, file) ? linkIf({ file }, false) : linkIf({ file, line: newStart + context }, true);
   const style = (/** @type {string} */ line) => ({ "+": "added", "-": "removed" })[line[0]] ?? "";
   return h(

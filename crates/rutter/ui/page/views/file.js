@@ -52,6 +52,7 @@ export async function file(params, signal) {
  * @param {{ path: string }[]} entries
  */
 function folder(path, entries) {
-  const entry = (/** @type {{ path: string }} */ it) => row(placeAddress({ file: it.path }), h("span", "name", it.path));
+  const entry = (/** @type {{ path: string }} */ it) =>
+    row(placeAddress({ file: it.path }), h("span", "name", it.path));
   return h("div", "page", h("div", "heading", h("h1", "name", path)), longList(entries, entry, 100));
 }

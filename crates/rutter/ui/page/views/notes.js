@@ -18,7 +18,12 @@ export async function notes(params, signal) {
   return h(
     "div",
     "page",
-    h("div", "heading", h("h1", "", "Notes"), filters("notes", field(params, "q", "Search the notes"), stateChoice(code))),
+    h(
+      "div",
+      "heading",
+      h("h1", "", "Notes"),
+      filters("notes", field(params, "q", "Search the notes"), stateChoice(code)),
+    ),
     first.total === 0
       ? empty(none)
       : [

@@ -49,7 +49,11 @@ function reviewSection(review, present) {
     "",
     h("h2", "line", h("span", "name", reviewId), badge(status), muted(`${profile} · ${progress}`)),
     unreadFiles.length > 0 && fileList("Changed and not read yet:", unreadFiles, present),
-    h("ol", "rows", steps.map((step) => stepEntry(step, present))),
+    h(
+      "ol",
+      "rows",
+      steps.map((step) => stepEntry(step, present)),
+    ),
   );
 }
 
@@ -85,7 +89,13 @@ function findingEntry({ id, severity, rule, category, message, file, fileLine, e
   return h(
     "div",
     "finding",
-    h("div", "line", badge(dismissed ? "dismissed" : severity), linkIf({ file, line: fileLine }, present.has(file)), muted(`${id} · ${rule ?? category}`)),
+    h(
+      "div",
+      "line",
+      badge(dismissed ? "dismissed" : severity),
+      linkIf({ file, line: fileLine }, present.has(file)),
+      muted(`${id} · ${rule ?? category}`),
+    ),
     h("p", "", prose(message)),
     snippet(evidence),
     muted(dismissed && `Dismissed: ${dismissed}`),

@@ -20,18 +20,19 @@ export async function symbol(params, signal) {
   if (subject.kind === "file") return fileView(params, signal);
   // A type or a constant is mostly used without being called.
   const [view, users] = CALLED_KINDS.includes(subject.kind) ? ["callers", "Callers"] : ["references", "Uses"];
-  const [callers, possibleCallers, callees, possibleCallees, hierarchy, lines, { definitions }, references, history] = await Promise.all([
-    trace({ symbol, view }, signal),
-    trace({ symbol, view, possible: true, limit: 10 }, signal),
-    trace({ symbol, view: "callees", limit: 100 }, signal),
-    trace({ symbol, view: "callees", possible: true }, signal),
-    trace({ symbol, view: "hierarchy" }, signal),
-    readLines(file, signal),
-    readOutline(file, signal),
-    call("code_trace", { symbol, view: "references", limit: 1, token_budget: WHOLE }, signal),
-    // A project need not be in a repository.
-    call("code_trace", { symbol, view: "history", limit: 20, token_budget: WHOLE }, signal).catch(() => undefined),
-  ]);
+  const [callers, possibleCallers, callees, possibleCallees, hierarchy, lines, { definitions }, references, history] =
+    await Promise.all([
+      trace({ symbol, view }, signal),
+      trace({ symbol, view, possible: true, limit: 10 }, signal),
+      trace({ symbol, view: "callees", limit: 100 }, signal),
+      trace({ symbol, view: "callees", possible: true }, signal),
+      trace({ symbol, view: "hierarchy" }, signal),
+      readLines(file, signal),
+      readOutline(file, signal),
+      call("code_trace", { symbol, view: "references", limit: 1, token_budget: WHOLE }, signal),
+      // A project need not be in a repository.
+      call("code_trace", { symbol, view: "history", limit: 20, token_budget: WHOLE }, signal).catch(() => undefined),
+    ]);
   // What the outline leaves out, such as a local function, is shown within the definition around it.
   const around = definitions.filter((it) => it.startLine <= subject.line && subject.line <= it.endLine);
   const own = around.findLast((it) => it.name === subject.name);
