@@ -15,7 +15,7 @@ use crate::doubts::Doubts;
 use crate::imports::{Statement, whole_lines};
 use crate::patch::Patch;
 use crate::verify::{Trial, refusal};
-use crate::words::{self, is_quoted};
+use crate::words;
 use crate::{Context, Outcome};
 
 const MOST_NAMED: usize = 8;
@@ -103,9 +103,8 @@ fn account_for_uses(cx: &Context<'_>, symbol: DefRef, patch: &Patch, doubts: &mu
         doubts.ask(site.file, offset(site)..offset(site), None, "possible use");
     }
     for mention in account.mentions.iter().filter(|it| !patch.touches(it.file, &it.span.range())) {
-        let (file, span, text) = (mention.file, mention.span.range(), &cx.source(mention.file).text);
-        let is_sentence = mention.kind == MentionKind::String && !is_quoted(text, &span) && !text[..span.start].ends_with(['.', ':', '#']);
-        match mention.kind.is_prose() || is_sentence {
+        let (file, span) = (mention.file, mention.span.range());
+        match mention.kind.is_prose() || mention.kind == MentionKind::Sentence {
             true => doubts.mention(file, span, None, mention.kind.as_str()),
             false => doubts.ask(file, span, None, format!("may use it: {}", mention.kind.as_str())),
         }

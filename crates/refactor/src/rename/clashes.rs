@@ -1,13 +1,13 @@
 //! Whether the new name is one that the symbol may have.
 
 use rustc_hash::FxHashMap;
-use rutter_analysis::Accounts;
+use rutter_analysis::{Accounts, owners};
 use rutter_graph::View;
 use rutter_locate::Symbol;
 use rutter_model::{BindingFlags, DefFlags, DefRef, FileId, Name, ScopeId, ScopeKind};
 use rutter_workspace::{Error, Result};
 
-use super::group::{self, owners, scope_of, share_namespace};
+use super::group::{self, scope_of, share_namespace};
 use crate::Context;
 use crate::patch::Patch;
 use crate::verify::Trial;

@@ -1,7 +1,7 @@
 //! The definitions that must keep one name among them.
 
 use rustc_hash::FxHashSet;
-use rutter_analysis::{ancestors, descendants};
+use rutter_analysis::{ancestors, descendants, owners};
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, Kind, Name, Outcome, Role, Scope, ScopeId, ScopeKind};
 use rutter_resolve::paths::{folder, without_extension};
@@ -93,23 +93,6 @@ pub(super) fn share_namespace(view: &View, a: DefRef, b: DefRef) -> bool {
 fn makes(view: &View, member: DefRef, ty: DefRef) -> bool {
     let is_special = view.def(member).kind() == Kind::Constructor || view.name(member).starts_with('~');
     is_special && member.file == ty.file && view.def(member).parent == ty.def
-}
-
-/// The type that a definition is a member of. One that is written outside it names it, which may fit several.
-pub(super) fn owners(view: &View, member: DefRef) -> Vec<DefRef> {
-    let (facts, def) = (view.facts(member.file), view.def(member));
-    let is_type = |it: &DefRef| view.def(*it).kind().is_type();
-    if let Some(qualifier) = def.qualifier.get() {
-        let mut named = view.definitions(facts.str(qualifier));
-        named.retain(is_type);
-        if named.iter().any(|it| it.file == member.file) {
-            named.retain(|it| it.file == member.file);
-        }
-        return named;
-    }
-    // A field that a method assigns may have that method around it.
-    let owner = scope_of(view, member).filter(|it| it.1.kind() == ScopeKind::Type).map_or(def.parent, |it| it.1.def);
-    owner.get().map(|def| DefRef { def, ..member }).into_iter().filter(is_type).collect()
 }
 
 /// The types that give members to an object which has this one.

@@ -1,17 +1,16 @@
 //! Sorting every occurrence of the old name: it changes, it is in doubt, it is a mere mention, or it means something else.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use rutter_analysis::{Meaning, MentionKind, Occurrence, Wanted, possible_users};
+use rutter_analysis::{Meaning, MentionKind, Occurrence, Unnamed, Wanted, owners, possible_users};
 use rutter_graph::Site;
 use rutter_locate::Symbol;
 use rutter_model::{DefFlags, DefRef, FileId, Kind, Outcome};
 use rutter_resolve::paths::{file_name, without_extension};
 use rutter_workspace::{Error, Result};
 
-use super::group::{family_of, owners};
+use super::group::family_of;
 use super::tokens::{Shorthand, Token};
 use crate::Context;
 use crate::doubts::Doubts;
@@ -19,8 +18,17 @@ use crate::patch::Patch;
 use crate::words::{self, is_quoted};
 
 pub(super) struct Sites {
-    /// Each occurrence in code, by file and offset: its new text, and whether it gets that.
-    all: BTreeMap<(FileId, usize), (Range<usize>, String, bool)>,
+    all: Vec<Spelled>,
+}
+
+/// An occurrence in code, with the text that it has if it is renamed.
+struct Spelled {
+    file: FileId,
+    span: Range<usize>,
+    text: String,
+    /// Where the reference that it belongs to stands. That of a closing tag is in the opening one.
+    token: Option<usize>,
+    is_renamed: bool,
 }
 
 enum Verdict {
@@ -51,34 +59,39 @@ impl Sites {
         let judge = Judge { cx, group, members, family, possible: possible.collect(), is_member };
         judge.check_name_is_ours(&mut doubts)?;
 
-        let (mut all, mut occurrences) = (BTreeMap::new(), cx.accounts.occurrences(group[0]));
+        let (mut all, mut occurrences) = (Vec::new(), cx.accounts.occurrences(group[0]));
         occurrences.retain(|occurrence| !occurrence.is_alias);
         let mut mentions = Vec::new();
-        for in_file in occurrences.chunk_by(|a, b| a.file == b.file) {
-            let (file, source) = (in_file[0].file, cx.source(in_file[0].file));
-            let mut verdicts: Vec<Verdict> = in_file.iter().map(|occurrence| judge.verdict(occurrence)).collect();
-            close_tags(&source.text, in_file, &mut verdicts);
-            for (occurrence, verdict) in in_file.iter().zip(verdicts) {
-                let (span, text) = (occurrence.span.range(), judge.new_text(occurrence, new));
-                let (span, text) = collapsed(cx, file, span, text);
-                match verdict {
-                    Verdict::Ask(reason) => doubts.ask(file, span, Some(text), reason),
-                    Verdict::Mention(kind) => mentions.push((kind, file, span, text)),
-                    _ => _ = all.insert((file, occurrence.span.start as usize), (span, text, matches!(verdict, Verdict::Rename))),
+        for occurrence in &occurrences {
+            let (file, verdict) = (occurrence.file, judge.verdict(occurrence));
+            let (span, text) = collapsed(cx, file, occurrence.span.range(), judge.new_text(occurrence, new));
+            match verdict {
+                Verdict::Ask(reason) => doubts.ask(file, span, Some(text), reason),
+                Verdict::Mention(kind) => mentions.push((kind, file, span, text)),
+                Verdict::Rename | Verdict::Keep => {
+                    let token = site_of(occurrence).and_then(|site| cx.token(site)).map(|token| token.start);
+                    all.push(Spelled { file, span, text, token, is_renamed: matches!(verdict, Verdict::Rename) });
                 }
             }
         }
-        mentions.sort_by_key(|&(kind, ..)| kind.is_prose());
+        mentions.sort_by_key(|&(kind, ..)| kind);
         mentions.into_iter().for_each(|(kind, file, span, text)| doubts.mention(file, span, Some(text), kind.as_str()));
         Ok((Self { all }, doubts))
     }
 
     pub(super) fn respell(&self, reversed: &FxHashSet<(FileId, usize)>, patch: &mut Patch) {
-        for (place, (span, text, is_renamed)) in &self.all {
-            if *is_renamed != reversed.contains(place) {
-                patch.respell(place.0, span.clone(), text);
+        for Spelled { file, span, text, token, is_renamed } in &self.all {
+            if *is_renamed != token.is_some_and(|token| reversed.contains(&(*file, token))) {
+                patch.respell(*file, span.clone(), text);
             }
         }
+    }
+}
+
+pub(super) fn site_of(occurrence: &Occurrence) -> Option<Site> {
+    match occurrence.meaning {
+        Meaning::Proven(site) | Meaning::Possible(site) | Meaning::Other(Some(site)) => Some(site),
+        _ => None,
     }
 }
 
@@ -94,7 +107,7 @@ impl Judge<'_> {
                 Some(reason) if reason.fixes_name() && def.kind() != Kind::Constructor && !view.name(member).starts_with('~') => {
                     return Err(Error::failed(format!("{symbol} must keep its name: {}", reason.describe(view))));
                 }
-                Some(reason) if reason.may_fix_name() && self.is_member => {
+                Some(reason) if may_fix_name(&reason, def.kind()) => {
                     let at = self.cx.source(member.file).lines.offset(def.line, 0);
                     doubts.ask_of_symbol(member.file, at, reason.describe(view));
                 }
@@ -210,18 +223,12 @@ impl Judge<'_> {
     }
 }
 
-/// A closing tag goes with the opening ones, if those all agree.
-fn close_tags(text: &str, occurrences: &[Occurrence], verdicts: &mut [Verdict]) {
-    let before = |it: &Occurrence| &text[..words::path_start(text, it.span.start as usize, ".")];
-    let opening = occurrences.iter().zip(&*verdicts).filter(|(it, _)| before(it).ends_with('<'));
-    let renamed: Vec<bool> = opening.filter(|(_, it)| matches!(it, Verdict::Rename | Verdict::Keep)).map(|(_, it)| matches!(it, Verdict::Rename)).collect();
-    for (_, verdict) in occurrences.iter().zip(verdicts).filter(|(it, _)| before(it).ends_with("</")) {
-        match (renamed.contains(&true), renamed.contains(&false)) {
-            _ if matches!(verdict, Verdict::Mention(_)) => {}
-            (true, false) => *verdict = Verdict::Rename,
-            (false, true) => *verdict = Verdict::Keep,
-            _ => *verdict = Verdict::Ask("a closing tag".into()),
-        }
+/// Whether code that the project does not hold, or a name that is put together, may ask for it by name.
+fn may_fix_name(reason: &Unnamed, kind: Kind) -> bool {
+    match reason {
+        Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Constructor && kind != Kind::Module,
+        Unnamed::GivenToLibrary => kind == Kind::Method,
+        _ => false,
     }
 }
 

@@ -3,18 +3,19 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rutter_analysis::{Meaning, Occurrence, Reading};
+use rutter_analysis::{Occurrence, Reading};
+use rutter_graph::Site;
 use rutter_model::{
     BindingFlags, CompoundKind, DefRef, Expr, ExprId, FileId, Kind, Name, Role, ScopeId, Span, WordKind,
 };
 
-use super::sites::Judge;
+use super::sites::{Judge, site_of};
 
 pub(super) struct Token<'a> {
     judge: &'a Judge<'a>,
     file: FileId,
     span: Span,
-    meaning: &'a Meaning,
+    site: Option<Site>,
 }
 
 pub(super) enum Shorthand {
@@ -26,7 +27,7 @@ pub(super) enum Shorthand {
 
 impl<'a> Token<'a> {
     pub(super) fn new(judge: &'a Judge<'a>, occurrence: &'a Occurrence) -> Self {
-        Self { judge, file: occurrence.file, span: occurrence.span, meaning: &occurrence.meaning }
+        Self { judge, file: occurrence.file, span: occurrence.span, site: site_of(occurrence) }
     }
 
     fn reading(&self) -> Option<Rc<Reading>> {
@@ -60,8 +61,8 @@ impl<'a> Token<'a> {
         if !cx.dialect(self.file).has_shorthand || !ends_entry || before.ends_with(['.', ':']) && !before.ends_with("..") && !crate::words::line_at(text, before.len()).contains("//") {
             return None;
         }
-        let is_taken_apart = match *self.meaning {
-            Meaning::Proven(site) | Meaning::Possible(site) | Meaning::Other(Some(site)) => {
+        let is_taken_apart = match self.site {
+            Some(site) => {
                 let reference = cx.view.reference(site);
                 let is_member = matches!(cx.view.facts(self.file).expr(reference.expr), Expr::Member { .. } | Expr::Unpack { .. });
                 is_member && reference.role() != Role::Import && crate::words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
@@ -96,7 +97,7 @@ impl<'a> Token<'a> {
             _ => false,
         };
         let call = facts.refs().iter().find(|it| it.role() == Role::Call && takes_it(it.expr))?;
-        let is_there = |&site: &rutter_graph::Site| {
+        let is_there = |&site: &Site| {
             let reference = view.reference(site);
             (reference.line, reference.column, reference.role()) == (call.line, call.column, Role::Call)
         };

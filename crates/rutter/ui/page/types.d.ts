@@ -94,7 +94,7 @@ export interface Changes extends Paged {
   broken: (Place & { symbol: string; reason: string; text: string })[];
   toCheck: Changes["broken"];
   tests: Place[];
-  commands: { command: string; folder: string }[];
+  commands: { command: string; cwd: string }[];
   companions: { file: string; with: string; together: number; of: number }[];
   hunks: Hunk[];
   memories: NoteBeside[];

@@ -202,7 +202,7 @@ impl Args {
             return Err(Error::failed("the index is not finished, so some uses may be missing; call again in a moment"));
         }
         let read = |file| call.searched_text(view, file);
-        let (accounts, readings) = (Accounts::new(view, &read), rutter_changes::readings(call));
+        let (accounts, readings) = (Accounts::new(view, &read), Readings::new(|view, file| rutter_changes::read_in_detail(call, view, file)));
         let (decisions, bound) = (Decisions { include: self.include.clone(), leave: self.leave.clone() }, bound_lines(call, view));
         let cx = Context::new(call, view, (&accounts, &readings), &decisions, &bound);
         let symbols = || find_symbols(call, view, needed(&self.symbol, "symbol")?);

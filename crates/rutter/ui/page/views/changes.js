@@ -71,7 +71,7 @@ function impactSections(impact) {
     notesBeside(memories),
     listed("Tests to run", tests, (it) => row(placeAddress(it), h("span", "name", it.qualifiedName), muted(it.file))),
     listed("Test commands", commands, (it) =>
-      h("li", "", h("div", "line", snippet(it.command), muted(`in ${it.folder}`))),
+      h("li", "", h("div", "line", snippet(it.command), muted(`in ${it.cwd}`))),
     ),
     listed("Often changed with these", companions, (it) =>
       row(placeAddress(it), h("span", "name", it.file), muted(`in ${it.together} of ${it.of} commits to ${it.with}`)),
