@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use rutter_analysis::{Accounts, Reading, Readings};
+use rutter_analysis::{Account, Accounts, Mention, Occurrence, Reading, Readings, Unnamed};
 use rutter_graph::{Site, View};
 use rutter_model::{DefRef, FileId, Outcome};
 use rutter_workspace::{Call, Error};
@@ -17,12 +17,38 @@ use crate::words::{LineStarts, line_end};
 pub struct Context<'a> {
     pub(crate) call: &'a Call<'a>,
     pub(crate) view: &'a View,
-    pub(crate) accounts: &'a Accounts<'a>,
+    pub(crate) accounts: &'a dyn Ask,
     pub(crate) readings: &'a Readings<'a>,
     pub(crate) decisions: &'a Decisions,
     /// The lines of specs and decisions that are bound to code by its name or path.
     pub(crate) bound: &'a [(DefRef, FileId, u32)],
     sources: RefCell<FxHashMap<FileId, Rc<Source>>>,
+}
+
+/// [`Accounts`] without its lifetime, which is invariant, and would tie each borrower of a context to the whole call.
+pub(crate) trait Ask {
+    fn of(&self, symbol: DefRef) -> Account;
+    fn occurrences(&self, symbol: DefRef) -> Vec<Occurrence>;
+    fn mentions_of(&self, name: &str) -> Vec<Mention>;
+    fn unnamed(&self, symbol: DefRef) -> Option<Unnamed>;
+}
+
+impl Ask for Accounts<'_> {
+    fn of(&self, symbol: DefRef) -> Account {
+        self.of(symbol)
+    }
+
+    fn occurrences(&self, symbol: DefRef) -> Vec<Occurrence> {
+        self.occurrences(symbol)
+    }
+
+    fn mentions_of(&self, name: &str) -> Vec<Mention> {
+        self.mentions_of(name)
+    }
+
+    fn unnamed(&self, symbol: DefRef) -> Option<Unnamed> {
+        self.unnamed(symbol)
+    }
 }
 
 pub(crate) struct Source {
@@ -34,7 +60,7 @@ impl<'a> Context<'a> {
     pub fn new(
         call: &'a Call<'a>,
         view: &'a View,
-        (accounts, readings): (&'a Accounts<'a>, &'a Readings<'a>),
+        (accounts, readings): (&'a Accounts<'_>, &'a Readings<'a>),
         decisions: &'a Decisions,
         bound: &'a [(DefRef, FileId, u32)],
     ) -> Self {

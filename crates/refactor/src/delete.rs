@@ -27,13 +27,19 @@ pub fn delete(cx: &Context<'_>, named: &[DefRef]) -> Result<Outcome> {
     let (view, group) = (cx.view, crate::rename::one_group(cx, named)?);
     let seed = group[0];
     // One overload goes alone if it is named alone.
-    let is_part = |&it: &DefRef| named.contains(&it) || rutter_analysis::with_body(view, it) == seed || view.def(seed).kind().is_type();
+    let is_part = |&it: &DefRef| {
+        named.contains(&it) || rutter_analysis::with_body(view, it) == seed || view.def(seed).kind().is_type()
+    };
     let mut parts: Vec<DefRef> = group.iter().copied().filter(is_part).collect();
     if view.def(seed).kind().is_type() {
         parts.extend(rutter_analysis::members(view, seed).into_iter().filter(|&it| !view.def(it).is_derived()));
-    } else if let Some(relative) = rutter_analysis::ancestors(view, seed).first().or(rutter_analysis::descendants(view, seed).first()) {
+    } else if let Some(relative) =
+        rutter_analysis::ancestors(view, seed).first().or(rutter_analysis::descendants(view, seed).first())
+    {
         let (symbol, other) = (Symbol::of(view, seed), Symbol::of(view, relative.symbol));
-        return Err(Error::failed(format!("{symbol} and {other} override one another, so neither goes alone; use checkpoint")));
+        return Err(Error::failed(format!(
+            "{symbol} and {other} override one another, so neither goes alone; use checkpoint"
+        )));
     }
     let mut patch = Patch::default();
     for &part in &parts {
@@ -54,9 +60,11 @@ pub fn delete(cx: &Context<'_>, named: &[DefRef]) -> Result<Outcome> {
             imports.entry(file).or_default().extend(imports_left_unused(cx, file, &patch));
         }
         imports.iter().for_each(|(&file, offsets)| remove_imports(cx, file, offsets, &mut patch));
-        let importers = patch.files(view).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
+        let importers =
+            patch.files(view).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
         let users = parts.iter().flat_map(|&part| view.references(part));
-        faults = Trial::new(cx, &patch, &renamed)?.faults(importers.chain(users).map(|site| site.file), &settled.given_up);
+        faults =
+            Trial::new(cx, &patch, &renamed)?.faults(importers.chain(users).map(|site| site.file), &settled.given_up);
         if faults.is_empty() {
             return settled.ready(cx, &patch, vec![seed]);
         }
@@ -69,22 +77,37 @@ fn remove_definition(cx: &Context<'_>, symbol: DefRef, patch: &mut Patch) -> Res
     let (def, text) = (view.def(symbol), source.text.as_str());
     if view.info(symbol.file).is_vendored {
         return Err(cx.refuse(symbol.file, def.line, "it is generated or vendored; change what it is made from"));
-    } else if patch.touches(symbol.file, &Span::new(def.start, def.end).range()) && def.qualifier.get().is_none() && def.parent != DefId::NONE {
+    } else if patch.touches(symbol.file, &Span::new(def.start, def.end).range())
+        && def.qualifier.get().is_none()
+        && def.parent != DefId::NONE
+    {
         return Ok(());
     }
     let language = cx.call.project().language(view.path(symbol.file), text);
-    let language = language.ok_or_else(|| cx.refuse(symbol.file, def.line, "it is in no language that Rutter reads"))?;
-    let span = rutter_edit::removal(language, text, facts, symbol.def).map_err(|why| cx.refuse(symbol.file, def.line, why))?;
+    let language =
+        language.ok_or_else(|| cx.refuse(symbol.file, def.line, "it is in no language that Rutter reads"))?;
+    let span =
+        rutter_edit::removal(language, text, facts, symbol.def).map_err(|why| cx.refuse(symbol.file, def.line, why))?;
     let (indent, empty_body) = (words::indent_at(text, span.start), cx.dialect(symbol.file).empty_body);
     let is_all_of_body = !empty_body.is_empty() && text[..span.start].trim_end().ends_with(':') && {
         let next = text.len() - text[span.end..].trim_start().len();
         next == text.len() || words::indent_at(text, next).len() < indent.len()
     };
-    if is_all_of_body { patch.replace(symbol.file, span, empty_body) } else { patch.replace(symbol.file, whole_lines(text, span), "") }
+    if is_all_of_body {
+        patch.replace(symbol.file, span, empty_body)
+    } else {
+        patch.replace(symbol.file, whole_lines(text, span), "")
+    }
     Ok(())
 }
 
-fn account_for_uses(cx: &Context<'_>, symbol: DefRef, patch: &Patch, doubts: &mut Doubts, imports: &mut Imports) -> Result<()> {
+fn account_for_uses(
+    cx: &Context<'_>,
+    symbol: DefRef,
+    patch: &Patch,
+    doubts: &mut Doubts,
+    imports: &mut Imports,
+) -> Result<()> {
     let (view, def, account) = (cx.view, cx.view.def(symbol), cx.accounts.of(symbol));
     let offset = |site: Site| cx.source(site.file).lines.offset(view.reference(site).line, view.reference(site).column);
     let stays = |&site: &Site| !patch.touches(site.file, &(offset(site)..offset(site) + 1));
@@ -110,17 +133,21 @@ fn account_for_uses(cx: &Context<'_>, symbol: DefRef, patch: &Patch, doubts: &mu
         }
     }
     account.unread.iter().for_each(|&file| doubts.ask(file, 0..0, None, "it could not be searched"));
-    let is_assigned_again = |it: &rutter_analysis::Occurrence| matches!(it.meaning, Meaning::Definition(other) if other == symbol);
+    let is_assigned_again =
+        |it: &rutter_analysis::Occurrence| matches!(it.meaning, Meaning::Definition(other) if other == symbol);
     for again in cx.accounts.occurrences(symbol).into_iter().filter(is_assigned_again) {
         doubts.ask(again.file, again.span.range(), None, "it is defined here too");
     }
 
     let own = cx.source(symbol.file).lines.offset(def.line, 0);
-    let runs_code = def.kind().is_data() && def.kind() != Kind::Property && !rutter_analysis::callees(view, symbol, rutter_analysis::Wanted::Calls).proven.is_empty();
+    let runs_code = def.kind().is_data()
+        && def.kind() != Kind::Property
+        && !rutter_analysis::callees(view, symbol, rutter_analysis::Wanted::Calls).proven.is_empty();
     let is_positional = matches!(def.kind(), Kind::Field | Kind::Variant) && !def.flags.contains(DefFlags::STATIC);
     let reason = match account.unnamed {
         Some(Unnamed::Test) | None if runs_code => Some("its value is made by a call, which may do more".into()),
-        Some(Unnamed::Test) | None => (is_positional && cx.dialect(symbol.file).fills_by_position).then(|| "it may be filled or numbered by its position".into()),
+        Some(Unnamed::Test) | None => (is_positional && cx.dialect(symbol.file).fills_by_position)
+            .then(|| "it may be filled or numbered by its position".into()),
         Some(reason) => Some(reason.describe(view)),
     };
     reason.into_iter().for_each(|reason| doubts.ask_of_symbol(symbol.file, own, reason));
@@ -129,20 +156,30 @@ fn account_for_uses(cx: &Context<'_>, symbol: DefRef, patch: &Patch, doubts: &mu
 
 /// The offsets of the imports of `file` whose names only the removed text spells.
 fn imports_left_unused(cx: &Context<'_>, file: FileId, patch: &Patch) -> Vec<usize> {
-    let (facts, text, Some(reading)) = (cx.view.facts(file), &cx.source(file).text, cx.reading(file)) else { return Vec::new() };
+    let (facts, text, Some(reading)) = (cx.view.facts(file), &cx.source(file).text, cx.reading(file)) else {
+        return Vec::new();
+    };
     let is_comment = |span: &Range<usize>| {
         let comments = &reading.details.comments;
-        comments[..comments.partition_point(|it| it.start as usize <= span.start)].last().is_some_and(|it| it.contains(span.start as u32))
+        comments[..comments.partition_point(|it| it.start as usize <= span.start)]
+            .last()
+            .is_some_and(|it| it.contains(span.start as u32))
     };
     let is_import = |row: &Binding| row.flags.contains(BindingFlags::ALIAS) && row.def == DefId::NONE;
     let unused = |row: Binding| {
-        let site = cx.sites(file).find(|&site| cx.view.reference(site).expr == row.value && cx.view.reference(site).role() == Role::Import)?;
+        let site = cx.sites(file).find(|&site| {
+            cx.view.reference(site).expr == row.value && cx.view.reference(site).role() == Role::Import
+        })?;
         let at = cx.token(site)?.start;
-        let statement = Statement::around(cx, file, at).filter(|it| !cx.dialect(file).is_reexport(&text[it.span.clone()]))?;
-        let elsewhere = words::find(text, facts.str(row.name)).filter(|it| !statement.span.contains(&it.start) && !is_comment(it));
+        let statement =
+            Statement::around(cx, file, at).filter(|it| !cx.dialect(file).is_reexport(&text[it.span.clone()]))?;
+        let elsewhere =
+            words::find(text, facts.str(row.name)).filter(|it| !statement.span.contains(&it.start) && !is_comment(it));
         let is_member = |span: &Range<usize>| text[..span.start].ends_with('.') && !text[..span.start].ends_with("..");
-        let goes: Vec<bool> = elsewhere.filter(|span| !is_member(span)).map(|span| patch.touches(file, &span)).collect();
-        let may_serve_unnamed = cx.dialect(file).imports_bring_methods && facts.str(row.name).starts_with(char::is_uppercase)
+        let goes: Vec<bool> =
+            elsewhere.filter(|span| !is_member(span)).map(|span| patch.touches(file, &span)).collect();
+        let may_serve_unnamed = cx.dialect(file).imports_bring_methods
+            && facts.str(row.name).starts_with(char::is_uppercase)
             && cx.target(site).is_none_or(|it| it.def.get().is_some() && cx.view.def(it).kind() == Kind::Trait)
             && is_named_as_bound(text, facts.str(row.name));
         (!goes.is_empty() && !goes.contains(&false) && !may_serve_unnamed).then_some(at)
@@ -161,7 +198,8 @@ fn is_named_as_bound(text: &str, name: &str) -> bool {
 
 fn remove_imports(cx: &Context<'_>, file: FileId, offsets: &[usize], patch: &mut Patch) {
     let mut statements: BTreeMap<usize, (Statement, Vec<usize>)> = BTreeMap::new();
-    for (offset, statement) in offsets.iter().filter_map(|&offset| Some((offset, Statement::around(cx, file, offset)?))) {
+    for (offset, statement) in offsets.iter().filter_map(|&offset| Some((offset, Statement::around(cx, file, offset)?)))
+    {
         statements.entry(statement.span.start).or_insert((statement, Vec::new())).1.push(offset);
     }
     statements.values().for_each(|(statement, offsets)| _ = statement.remove(cx, offsets, patch));

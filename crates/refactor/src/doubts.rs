@@ -77,14 +77,16 @@ impl Doubts {
 
     pub(crate) fn settle(&self, cx: &Context<'_>, patch: &mut Patch) -> Result<Settled> {
         let mut settled = Settled { undecided: Vec::new(), left: Vec::new(), given_up: Vec::new() };
-        let (Decisions { include, leave }, mut quotable) = (cx.decisions, None);
+        let Decisions { include, leave } = cx.decisions;
+        let mut quotable: Option<(FileId, LineStarts, String)> = None;
         let mut is_unused = vec![true; include.len()];
         for open in &self.0 {
             if open.kind != Kind::Symbol && patch.touches(open.file, &open.span) {
                 continue;
             }
             let is_doubt = open.kind != Kind::Mention;
-            let (path, (line, column)) = (cx.view.path(open.file), cx.source(open.file).lines.position(open.span.start));
+            let (path, (line, column)) =
+                (cx.view.path(open.file), cx.source(open.file).lines.position(open.span.start));
             let narrowest = |entries: &[String]| {
                 let fits = entries.iter().map(|entry| fit(entry, path, line, column + 1));
                 let needed = if is_doubt { 0 } else { path.len() };
@@ -101,7 +103,8 @@ impl Doubts {
                 let text = masking::quotable(cx.call, path, cx.source(open.file).text.clone());
                 quotable = Some((open.file, LineStarts::of(&text), text));
             }
-            let text = quotable.as_ref().map_or("", |(_, lines, text)| crate::words::line_at(text, lines.offset(line, 0)));
+            let text =
+                quotable.as_ref().map_or("", |(_, lines, text)| crate::words::line_at(text, lines.offset(line, 0)));
             let (file, reason, text) = (path.into(), open.reason.clone(), text.trim().into());
             let place = Place { file, line, column: column + 1, reason, text };
             if is_doubt && left.is_none() {

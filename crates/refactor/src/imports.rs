@@ -23,9 +23,11 @@ impl Statement {
     pub(crate) fn around(cx: &Context<'_>, file: FileId, offset: usize) -> Option<Self> {
         let (source, reading, openers) = (cx.source(file), cx.reading(file)?, cx.dialect(file).import_openers);
         let text = source.text.as_str();
-        let lines = std::iter::successors(Some(line_start(text, offset)), |&at| Some(line_start(text, at.checked_sub(1)?)));
+        let lines =
+            std::iter::successors(Some(line_start(text, offset)), |&at| Some(line_start(text, at.checked_sub(1)?)));
         let mut starts = lines.take(MOST_LINES).map(|at| at + crate::words::indent_at(text, at).len());
-        let opens = |rest: &str| openers.iter().chain(cx.dialect(file).reexport_openers).any(|opener| rest.starts_with(opener));
+        let opens =
+            |rest: &str| openers.iter().chain(cx.dialect(file).reexport_openers).any(|opener| rest.starts_with(opener));
         let start = starts.find(|&at| opens(&text[at..]))?;
 
         let (mut code, mut depth) = (String::new(), 0usize);
@@ -72,7 +74,8 @@ impl Statement {
         if is_empty {
             patch.replace(self.file, whole_lines(text, with_attributes(text, self.span.clone())), "");
         } else {
-            cuts.into_iter().for_each(|it| patch.replace(self.file, self.span.start + it.start..self.span.start + it.end, ""));
+            cuts.into_iter()
+                .for_each(|it| patch.replace(self.file, self.span.start + it.start..self.span.start + it.end, ""));
         }
         is_empty
     }
@@ -103,8 +106,13 @@ impl Statement {
 
     /// What stands between the keyword and the module or the end.
     fn outermost_list(&self) -> Range<usize> {
-        let word = |word| crate::words::find(&self.code, word).filter(|it| open_bracket(&self.code[..it.start]).is_none()).next();
-        let start = ["import", "export", "use", "using", "const", "let", "var"].into_iter().find_map(word).map_or(0, |it| it.end);
+        let word = |word| {
+            crate::words::find(&self.code, word).filter(|it| open_bracket(&self.code[..it.start]).is_none()).next()
+        };
+        let start = ["import", "export", "use", "using", "const", "let", "var"]
+            .into_iter()
+            .find_map(word)
+            .map_or(0, |it| it.end);
         let end = word("from").map(|it| it.start).filter(|&end| end > start);
         start..end.unwrap_or(self.code.trim_end_matches(';').len())
     }
@@ -159,7 +167,8 @@ pub(crate) fn whole_lines(text: &str, span: Range<usize>) -> Range<usize> {
     if !text[start..span.start].trim().is_empty() || !(rest.is_empty() || rest.starts_with(['#', '/'])) {
         return span;
     }
-    let gap_above = text[..start].trim_end().len().checked_sub(1).map_or(0, |last| line_end(text, text.floor_char_boundary(last)));
+    let gap_above =
+        text[..start].trim_end().len().checked_sub(1).map_or(0, |last| line_end(text, text.floor_char_boundary(last)));
     let next = text.len() - text[end..].trim_start().len();
     let gap_below = if next == text.len() { next } else { line_start(text, next).max(end) };
     let is_first = start == 0 || text[..start].trim_end().ends_with(['{', '(', ':']);

@@ -109,7 +109,8 @@ impl<'a> Trial<'a> {
         let name = || self.cx.name(site);
         match before {
             Outcome::Resolved(old, _) => {
-                let kept = there.iter().find_map(|site| Some((*site, target(site).filter(|&new| self.is_same(*old, new))?)));
+                let kept =
+                    there.iter().find_map(|site| Some((*site, target(site).filter(|&new| self.is_same(*old, new))?)));
                 let was = || Symbol::of(view, *old);
                 let Some((new_site, new)) = kept else {
                     let is_local = there.iter().all(|&it| after.outcome(it) == Outcome::Local);
@@ -120,21 +121,27 @@ impl<'a> Trial<'a> {
                     });
                 };
                 let denied = rutter_analysis::denied(after, new_site, new)?;
-                rutter_analysis::denied(view, site, *old).is_none().then(|| format!("{} would be {denied} there", was()))
+                rutter_analysis::denied(view, site, *old)
+                    .is_none()
+                    .then(|| format!("{} would be {denied} there", was()))
             }
             Outcome::OneOf(olds) => {
                 let keeps = |&site: &Site| match after.outcome(site) {
                     Outcome::OneOf(news) => olds.iter().all(|&old| news.iter().any(|&new| self.is_same(old, new))),
                     _ => false,
                 };
-                let is_whole = olds.iter().all(|old| self.renamed.contains(old)) || olds.iter().all(|old| !self.renamed.contains(old));
-                (is_whole && !there.iter().any(keeps)).then(|| format!("`{}` would no longer lead where it does", name()))
+                let is_whole = olds.iter().all(|old| self.renamed.contains(old))
+                    || olds.iter().all(|old| !self.renamed.contains(old));
+                (is_whole && !there.iter().any(keeps))
+                    .then(|| format!("`{}` would no longer lead where it does", name()))
             }
             // What was not proven cannot be lost, but it can be captured.
             Outcome::Unknown | Outcome::External(_) | Outcome::Local => {
                 let is_renamed = |new: DefRef| self.renamed.iter().any(|&old| self.is_same(old, new));
-                let is_captured = |site: &Site| target(site).is_some_and(|new| *before != Outcome::Unknown || is_renamed(new));
-                let is_respelled = || there.iter().all(|&it| after.facts(it.file).str(after.reference(it).name) != name());
+                let is_captured =
+                    |site: &Site| target(site).is_some_and(|new| *before != Outcome::Unknown || is_renamed(new));
+                let is_respelled =
+                    || there.iter().all(|&it| after.facts(it.file).str(after.reference(it).name) != name());
                 let is_captured = there.iter().all(is_captured) && !is_respelled();
                 instead().filter(|_| is_captured).map(|other| format!("`{}` would mean {other}", name()))
             }

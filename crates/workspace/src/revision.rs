@@ -21,7 +21,8 @@ impl Workspace {
             (graph, commit, written.map(|it| (it.len(), it.modified().ok())).collect::<Vec<_>>())
         };
         contain("revision", || {
-            let all: Vec<_> = self.projects(None)?.iter().map(|project| of_project(Call::new(self, project, &()))).collect();
+            let all: Vec<_> =
+                self.projects(None)?.iter().map(|project| of_project(Call::new(self, project, &()))).collect();
             Ok(rustc_hash::FxBuildHasher.hash_one(all))
         })
     }

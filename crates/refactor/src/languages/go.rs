@@ -32,14 +32,20 @@ fn join_package(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result
     for &file in files {
         let (from, to) = (folder(view.path(file)), folder(moves.new_path(file)));
         let Some(own) = package(view, file).filter(|_| from != to) else { continue };
-        let mut there = view.files_with_prefix(to).filter(|&it| folder(view.path(it)) == to && view.path(it).ends_with(".go"));
+        let mut there =
+            view.files_with_prefix(to).filter(|&it| folder(view.path(it)) == to && view.path(it).ends_with(".go"));
         let settled = there.find_map(|it| package(view, it)).map(|name| name.trim_end_matches("_test").to_owned());
-        let fresh = || (moves.map(from) != to && own != "main").then(|| file_name(to).replace(|c| !words::is_word(c), ""));
+        let fresh =
+            || (moves.map(from) != to && own != "main").then(|| file_name(to).replace(|c| !words::is_word(c), ""));
         let Some(name) = settled.or_else(fresh).filter(|name| !name.is_empty()) else { continue };
         let text = &moves.cx.source(file).text;
-        let is_clause = |span: &std::ops::Range<usize>| text[words::line_start(text, span.start)..span.start].trim() == "package";
+        let is_clause =
+            |span: &std::ops::Range<usize>| text[words::line_start(text, span.start)..span.start].trim() == "package";
         let suffix = if own.ends_with("_test") { "_test" } else { "" };
-        words::find(text, own).find(is_clause).into_iter().for_each(|span| patch.replace(file, span, format!("{name}{suffix}")));
+        words::find(text, own)
+            .find(is_clause)
+            .into_iter()
+            .for_each(|span| patch.replace(file, span, format!("{name}{suffix}")));
     }
     Ok(())
 }

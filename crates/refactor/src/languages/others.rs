@@ -23,8 +23,12 @@ pub(super) static JAVASCRIPT: Dialect = Dialect {
     ..Dialect::UNKNOWN
 };
 
-const PACKAGE: Spelling =
-    Spelling { declares: "package", imports: "import", separator: ".", names_file_after_type: |path| path.ends_with(".java") };
+const PACKAGE: Spelling = Spelling {
+    declares: "package",
+    imports: "import",
+    separator: ".",
+    names_file_after_type: |path| path.ends_with(".java"),
+};
 
 /// One list serves Java and Kotlin, since each may call the other.
 pub(super) static JVM: Dialect = Dialect {
@@ -42,7 +46,8 @@ pub(super) static JVM: Dialect = Dialect {
     ..Dialect::UNKNOWN
 };
 
-const NAMESPACE: Spelling = Spelling { declares: "namespace", imports: "use", separator: "\\", names_file_after_type: |_| true };
+const NAMESPACE: Spelling =
+    Spelling { declares: "namespace", imports: "use", separator: "\\", names_file_after_type: |_| true };
 
 pub(super) static PHP: Dialect = Dialect {
     keywords: "abstract and array as break callable case catch class clone const continue declare default do echo else \

@@ -75,7 +75,8 @@ impl<'a> Modules<'a> {
     fn of(moves: &'a Move<'a>) -> Self {
         let (view, mut created) = (moves.cx.view, Vec::new());
         for to in moves.paths.iter().map(|(_, to)| to) {
-            let is_new = |folder: &&str| view.files_with_prefix(&format!("{folder}/")).next().is_none() && !folder.is_empty();
+            let is_new =
+                |folder: &&str| view.files_with_prefix(&format!("{folder}/")).next().is_none() && !folder.is_empty();
             let new: Vec<&str> = folders(to).take_while(is_new).collect();
             let has_code = moves.files.values().any(|path| path.ends_with(".py"));
             if has_code && new.last().is_some_and(|outermost| view.file(&marker(folder(outermost))).is_some()) {
@@ -94,7 +95,11 @@ impl<'a> Modules<'a> {
         let above = folders(path).find(|folder| !self.is_package(folder)).unwrap_or_default();
         let from_root = root.and_then(|root| within(path, root)).filter(|rest| rest.split('/').next() != Some("src"));
         let name = from_root.or_else(|| within(path, above)).unwrap_or(path);
-        let is_name = |part: &str| !part.starts_with(char::is_numeric) && part.chars().all(is_word) && !PYTHON.keywords.split_whitespace().any(|it| it == part);
+        let is_name = |part: &str| {
+            !part.starts_with(char::is_numeric)
+                && part.chars().all(is_word)
+                && !PYTHON.keywords.split_whitespace().any(|it| it == part)
+        };
         if name.split('/').all(is_name) {
             Ok(name.replace('/', "."))
         } else {
@@ -104,7 +109,8 @@ impl<'a> Modules<'a> {
 
     /// How `file` names a module after the move, with dots if it did so before and still can.
     fn spell(&self, file: FileId, path: &str, root: Option<&str>) -> Result<String> {
-        let packages = folders(self.moves.new_path(file)).take_while(|folder| self.is_package(folder) || root.is_none() && self.has_gap(file));
+        let packages = folders(self.moves.new_path(file))
+            .take_while(|folder| self.is_package(folder) || root.is_none() && self.has_gap(file));
         let nearest = packages.enumerate().find_map(|(up, package)| Some((up, within(path, package)?)));
         let name = self.absolute(path, root)?;
         Ok(nearest.filter(|_| root.is_none()).map_or(name, |(up, rest)| ".".repeat(up + 1) + &rest.replace('/', ".")))
@@ -113,7 +119,8 @@ impl<'a> Modules<'a> {
     /// Whether a file lies in a folder with no `__init__.py`, within a package.
     fn has_gap(&self, file: FileId) -> bool {
         let mut above = folders(self.moves.new_path(file)).skip_while(|folder| self.is_package(folder));
-        above.any(|folder| self.is_package(folder)) || !self.is_package(folder(self.moves.new_path(file))) && !self.moves.files.contains_key(&file)
+        above.any(|folder| self.is_package(folder))
+            || !self.is_package(folder(self.moves.new_path(file))) && !self.moves.files.contains_key(&file)
     }
 
     /// The module that a specifier names, and the root that it does so from unless it has dots.
@@ -124,8 +131,11 @@ impl<'a> Modules<'a> {
             return Some((join(folders(own).nth(up)?, &rest)?, None));
         }
         let as_folder = || {
-            let roots = folders(own).flat_map(|folder| [join(folder, &rest), join(folder, &format!("src/{rest}"))]).flatten();
-            roots.into_iter().find(|path| cx.view.external_path(site).is_none() && cx.view.files_with_prefix(&format!("{path}/")).next().is_some())
+            let roots =
+                folders(own).flat_map(|folder| [join(folder, &rest), join(folder, &format!("src/{rest}"))]).flatten();
+            roots.into_iter().find(|path| {
+                cx.view.external_path(site).is_none() && cx.view.files_with_prefix(&format!("{path}/")).next().is_some()
+            })
         };
         let path = cx.target(site).map(|it| module(cx.view.path(it.file)).to_owned()).or_else(as_folder)?;
         let root = path.strip_suffix(&rest)?.trim_end_matches('/').to_owned();
@@ -169,11 +179,16 @@ impl<'a> Modules<'a> {
             statement.remove(cx, &offsets, patch);
             patch.insert(file, statement.span.start, lines.join(&separator) + &separator);
         }
-        let is_as_it_was = old == new && (root.is_some() || folder(cx.view.path(file)) == folder(self.moves.new_path(file)));
+        let is_as_it_was =
+            old == new && (root.is_some() || folder(cx.view.path(file)) == folder(self.moves.new_path(file)));
         if !is_as_it_was {
             let name = self.spell(file, &new, root.as_deref())?;
             if name != text[span.clone()] {
-                if cx.target(site).is_some() { patch.respell(file, span, name) } else { patch.replace(file, span, name) }
+                if cx.target(site).is_some() {
+                    patch.respell(file, span, name)
+                } else {
+                    patch.replace(file, span, name)
+                }
             }
         }
         Ok(())
@@ -181,23 +196,27 @@ impl<'a> Modules<'a> {
 
     fn names_imported(&self, file: FileId, from: ExprId) -> Vec<Site> {
         let (view, facts) = (self.moves.cx.view, self.moves.cx.view.facts(file));
-        let is_from = |&site: &Site| matches!(facts.expr(view.reference(site).expr), Expr::Member { base, .. } if base == from);
+        let is_from =
+            |&site: &Site| matches!(facts.expr(view.reference(site).expr), Expr::Member { base, .. } if base == from);
         self.moves.cx.sites(file).filter(is_from).collect()
     }
 
     /// A name that stands for a module: the last of `a.b.c` after `import a.b.c`, or `c` after `from a.b import c`.
     fn mend_use(&self, site: Site, span: Range<usize>, patch: &mut Patch) -> Result<()> {
         let (cx, file) = (self.moves.cx, site.file);
-        let Some((old, new)) = self.paths(site).filter(|(old, new)| old != new && file_name(old) == cx.name(site)) else { return Ok(()) };
+        let Some((old, new)) = self.paths(site).filter(|(old, new)| old != new && file_name(old) == cx.name(site))
+        else {
+            return Ok(());
+        };
         let text = &cx.source(file).text;
         let chain = words::path_start(text, span.start, ".")..span.end;
         let (written, facts) = (&text[chain.clone()], cx.view.facts(file));
         let first = rutter_model::Name::new(written.split('.').next().unwrap_or_default());
-        let is_plain_import = |row: rutter_model::Binding| {
-            matches!(facts.expr(row.value), Expr::Module { specifier, .. } if facts.str(specifier) == first.text)
-        };
+        let is_plain_import = |row: rutter_model::Binding| matches!(facts.expr(row.value), Expr::Module { specifier, .. } if facts.str(specifier) == first.text);
         let is_import = cx.view.reference(site).role() == Role::Import;
-        let root = old.strip_suffix(&written.replace('.', "/")).filter(|_| !is_import && facts.bindings_of(first).iter().any(is_plain_import));
+        let root = old
+            .strip_suffix(&written.replace('.', "/"))
+            .filter(|_| !is_import && facts.bindings_of(first).iter().any(is_plain_import));
         if let Some(root) = root {
             let name = self.absolute(new, Some(root.trim_end_matches('/')))?;
             if name != written {

@@ -56,12 +56,20 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
     for &file in files.iter().filter(|file| moves.files.contains_key(file)) {
         let (old, new) = (module(cx.view.path(file)), module(moves.new_path(file)));
         let sites = cx.view.references(DefRef { file, def: DefId::NONE }).into_iter();
-        let sites: Vec<(Site, Range<usize>)> =
-            sites.filter(|&site| cx.name(site) == file_name(old)).filter_map(|site| Some((site, cx.token(site)?))).collect();
-        let declares = |(site, span): &&(Site, Range<usize>)| cx.source(site.file).text[..span.start].trim_end().ends_with("mod");
-        let Some((parent, declared)) = sites.iter().find(declares).map(|(site, span)| (site.file, span.clone())) else { continue };
+        let sites: Vec<(Site, Range<usize>)> = sites
+            .filter(|&site| cx.name(site) == file_name(old))
+            .filter_map(|site| Some((site, cx.token(site)?)))
+            .collect();
+        let declares =
+            |(site, span): &&(Site, Range<usize>)| cx.source(site.file).text[..span.start].trim_end().ends_with("mod");
+        let Some((parent, declared)) = sites.iter().find(declares).map(|(site, span)| (site.file, span.clone())) else {
+            continue;
+        };
         let name = file_name(new);
-        if name.starts_with(char::is_numeric) || !name.chars().all(is_word) || RUST.keywords.split_whitespace().any(|it| it == name) {
+        if name.starts_with(char::is_numeric)
+            || !name.chars().all(is_word)
+            || RUST.keywords.split_whitespace().any(|it| it == name)
+        {
             return Err(Error::failed(format!("{name} is no name for a module")));
         }
         let parent_after = moves.new_path(parent);
@@ -101,10 +109,12 @@ impl<'a> Adoption<'a> {
     fn of(moves: &'a Move<'a>, file: FileId, parent: FileId) -> Result<Self> {
         let view = moves.cx.view;
         let (old, new) = (module(view.path(file)), module(moves.new_path(file)));
-        let has_root = |folder: &&str| ROOTS.iter().filter_map(|name| join(folder, name)).any(|path| view.file(&path).is_some());
+        let has_root =
+            |folder: &&str| ROOTS.iter().filter_map(|name| join(folder, name)).any(|path| view.file(&path).is_some());
         let root = folders(old).find(has_root).filter(|&root| Some(root) == folders(new).find(has_root));
         let root = root.ok_or_else(|| Error::failed(format!("{new} is not in the crate that {old} is in")))?;
-        let missing = || Error::failed(format!("{0} is no module; add {0}/mod.rs and its `mod` line first", folder(new)));
+        let missing =
+            || Error::failed(format!("{0} is no module; add {0}/mod.rs and its `mod` line first", folder(new)));
         Ok(Self { moves, old, new, parent, new_parent: file_of(view, folder(new)).ok_or_else(missing)?, root })
     }
 
@@ -117,14 +127,21 @@ impl<'a> Adoption<'a> {
         let (cx, text) = (self.moves.cx, &self.moves.cx.source(self.parent).text);
         let line = line_start(text, name.start)..line_end(text, name.start);
         if line_at(text, name.start).starts_with(char::is_whitespace) {
-            return Err(cx.refuse(self.parent, cx.source(self.parent).lines.position(name.start).0, "this `mod` line is within a block"));
+            return Err(cx.refuse(
+                self.parent,
+                cx.source(self.parent).lines.position(name.start).0,
+                "this `mod` line is within a block",
+            ));
         }
         let mut start = with_attributes(text, line.clone()).start;
         while start > 0 && line_at(text, start - 1).starts_with("///") {
             start = with_attributes(text, line_start(text, start - 1)..line.end).start;
         }
-        let is_bare = |(site, span): &&(Site, Range<usize>)| site.file == self.parent && *span != name && !text[..span.start].ends_with("::");
-        let is_named_bare = sites.iter().filter(is_bare).any(|(_, span)| Statement::around(cx, self.parent, span.start).is_none());
+        let is_bare = |(site, span): &&(Site, Range<usize>)| {
+            site.file == self.parent && *span != name && !text[..span.start].ends_with("::")
+        };
+        let is_named_bare =
+            sites.iter().filter(is_bare).any(|(_, span)| Statement::around(cx, self.parent, span.start).is_none());
         let head = &text[start..line.start];
         if is_named_bare {
             let conditions: String = head.split_inclusive('\n').filter(|line| line.starts_with("#[cfg(")).collect();
@@ -133,7 +150,9 @@ impl<'a> Adoption<'a> {
             patch.replace(self.parent, whole_lines(text, start..line.end), "");
         }
 
-        let is_outside = |(site, _): &(Site, Range<usize>)| within(self.moves.new_path(site.file), folder(self.new)).is_none() && site.file != self.new_parent;
+        let is_outside = |(site, _): &(Site, Range<usize>)| {
+            within(self.moves.new_path(site.file), folder(self.new)).is_none() && site.file != self.new_parent
+        };
         let visibility = match &text[line.start..name.start] {
             public if public.starts_with("pub mod") => "pub ",
             _ if folder(self.new) != self.root && sites.iter().any(is_outside) => "pub(crate) ",
@@ -143,11 +162,19 @@ impl<'a> Adoption<'a> {
         let there = &cx.source(self.new_parent).text;
         let is_declaration = |span: &Range<usize>| {
             let line = line_at(there, span.start);
-            (line.starts_with("mod ") || line.starts_with("pub")) && line.trim_end().ends_with(';') && !line.contains(" use ")
+            (line.starts_with("mod ") || line.starts_with("pub"))
+                && line.trim_end().ends_with(';')
+                && !line.contains(" use ")
         };
         match words::find(there, "mod").filter(is_declaration).last() {
-            Some(last) if there[last.end..].contains('\n') => patch.insert(self.new_parent, line_end(there, last.start), declaration),
-            _ => patch.insert(self.new_parent, there.len(), if there.is_empty() { declaration } else { format!("\n{declaration}") }),
+            Some(last) if there[last.end..].contains('\n') => {
+                patch.insert(self.new_parent, line_end(there, last.start), declaration)
+            }
+            _ => patch.insert(
+                self.new_parent,
+                there.len(),
+                if there.is_empty() { declaration } else { format!("\n{declaration}") },
+            ),
         }
         self.check_reach(sites)
     }
@@ -156,15 +183,19 @@ impl<'a> Adoption<'a> {
     fn check_reach(&self, sites: &[(Site, Range<usize>)]) -> Result<()> {
         let (cx, view) = (self.moves.cx, self.moves.cx.view);
         for above in folders(self.new).take_while(|&it| it != self.root) {
-            let declarations = file_of(view, above).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
+            let declarations =
+                file_of(view, above).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
             let line = |site: Site| Some(line_at(&cx.source(site.file).text, cx.token(site)?.start).trim().to_owned());
-            let declared = declarations.filter_map(line).find(|line| line.contains(&format!("mod {};", file_name(above))));
+            let declared =
+                declarations.filter_map(line).find(|line| line.contains(&format!("mod {};", file_name(above))));
             let seen_in = match declared.as_deref().unwrap_or_default() {
                 line if line.starts_with("pub mod") => continue,
                 line if line.starts_with("pub(crate)") => self.root,
                 _ => folder(above),
             };
-            if let Some((site, _)) = sites.iter().find(|(site, _)| within(module(self.moves.new_path(site.file)), seen_in).is_none()) {
+            if let Some((site, _)) =
+                sites.iter().find(|(site, _)| within(module(self.moves.new_path(site.file)), seen_in).is_none())
+            {
                 let why = format!("{} is private, so this could not name the module there", self.path("crate", above));
                 return Err(cx.refuse(site.file, view.reference(*site).line, why));
             }
@@ -177,15 +208,22 @@ impl<'a> Adoption<'a> {
         let mut nested: BTreeMap<(FileId, usize), (Statement, Vec<usize>, BTreeSet<String>)> = BTreeMap::new();
         for (site, span) in sites.iter().filter(|(site, span)| site.file != self.parent || span != declared) {
             let (file, text) = (site.file, &cx.source(site.file).text);
-            let (start, statement) = (words::path_start(text, span.start, "::"), Statement::around(cx, file, span.start));
-            let first = statement.as_ref().and_then(|it| Some(it.span.start + text[it.span.clone()].find("use ")? + "use ".len()));
+            let (start, statement) =
+                (words::path_start(text, span.start, "::"), Statement::around(cx, file, span.start));
+            let first = statement
+                .as_ref()
+                .and_then(|it| Some(it.span.start + text[it.span.clone()].find("use ")? + "use ".len()));
             let first = &text[words::widened(text, &(first.unwrap_or(start)..first.unwrap_or(start)), is_word)];
-            let is_own_crate = within(cx.view.path(file), self.root).is_some() && (first == "$crate" || file_of(cx.view, self.root) == Some(file) || !ROOTS.contains(&file_name(cx.view.path(file))) && first != "$crate");
+            let is_own_crate = within(cx.view.path(file), self.root).is_some()
+                && (first == "$crate"
+                    || file_of(cx.view, self.root) == Some(file)
+                    || !ROOTS.contains(&file_name(cx.view.path(file))) && first != "$crate");
             let path = self.path(if is_own_crate && first != "$crate" { "crate" } else { first }, self.new);
             match statement {
                 Some(statement) if statement.is_in_brackets(span.start) => {
                     let rest = &text[span.end..statement.item(span.start).end];
-                    let entry = nested.entry((file, statement.span.start)).or_insert((statement, Vec::new(), BTreeSet::new()));
+                    let entry =
+                        nested.entry((file, statement.span.start)).or_insert((statement, Vec::new(), BTreeSet::new()));
                     entry.1.push(span.start);
                     entry.2.insert(format!("{path}{rest}"));
                 }
@@ -195,7 +233,8 @@ impl<'a> Adoption<'a> {
         }
         for ((file, start), (statement, offsets, paths)) in nested {
             let text = &cx.source(file).text;
-            let opener = &text[with_attributes(text, statement.span.clone()).start..start + text[start..].find("use ").unwrap_or(0)];
+            let opener = &text
+                [with_attributes(text, statement.span.clone()).start..start + text[start..].find("use ").unwrap_or(0)];
             let separator = format!("\n{}", words::indent_at(text, start));
             let lines: Vec<String> = paths.iter().map(|path| format!("{opener}use {path};")).collect();
             if statement.remove(cx, &offsets, &mut Patch::default()) {
@@ -213,10 +252,16 @@ impl<'a> Adoption<'a> {
         for &file in self.moves.files.keys() {
             let (path, text) = (module(cx.view.path(file)), &cx.source(file).text);
             let (Some(below), Some(reading)) = (within(path, self.old), cx.reading(file)) else { continue };
-            let is_text = |at: usize| reading.details.comments.iter().chain(&reading.details.strings).any(|it| it.contains(at as u32));
-            for word in words::find(text, "super").filter(|it| !text[..it.start].ends_with("::") && !is_text(it.start)) {
-                let is_around = |def: &rutter_model::Def| def.kind() == Kind::Module && Span::new(def.start, def.end).contains(word.start as u32);
-                let depth = reading.facts().defs().iter().filter(is_around).count() + below.split('/').filter(|it| !it.is_empty()).count();
+            let is_text = |at: usize| {
+                reading.details.comments.iter().chain(&reading.details.strings).any(|it| it.contains(at as u32))
+            };
+            for word in words::find(text, "super").filter(|it| !text[..it.start].ends_with("::") && !is_text(it.start))
+            {
+                let is_around = |def: &rutter_model::Def| {
+                    def.kind() == Kind::Module && Span::new(def.start, def.end).contains(word.start as u32)
+                };
+                let depth = reading.facts().defs().iter().filter(is_around).count()
+                    + below.split('/').filter(|it| !it.is_empty()).count();
                 let end = text.len() - text[word.end..].trim_start_matches("::super").len();
                 let Some(up) = ((end - word.end) / "::super".len()).checked_sub(depth) else { continue };
                 let is_visibility = text[..word.start].ends_with("pub(");

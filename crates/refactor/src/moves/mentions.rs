@@ -27,7 +27,9 @@ impl Move<'_> {
             let mut token = words::widened(text, &mention.span.range(), is_in_path);
             token.end = token.start + text[token.clone()].trim_end_matches(['.', '/']).len();
             let as_path = self.as_path(file, &text[token.clone()]).map(|new| (token, new));
-            let Some((span, new)) = as_path.or_else(|| as_dotted(text, &mention.span.range(), &dotted)) else { continue };
+            let Some((span, new)) = as_path.or_else(|| as_dotted(text, &mention.span.range(), &dotted)) else {
+                continue;
+            };
             let is_bound = |&(_, at, line): &(_, FileId, u32)| at == file && line == mention.line;
             match mention.kind {
                 _ if patch.touches(file, &span) || text[span.clone()] == new => {}
@@ -66,12 +68,18 @@ impl Move<'_> {
         let (old_folder, new_folder) = (folder(view.path(file)), folder(self.new_path(file)));
         let Some(reading) = self.cx.reading(file).filter(|_| old_folder != new_folder) else { return };
         for string in &reading.details.strings {
-            let Some(start) = string.of(text).find(['"', '\'', '`']).map(|at| string.start as usize + at + 1) else { continue };
+            let Some(start) = string.of(text).find(['"', '\'', '`']).map(|at| string.start as usize + at + 1) else {
+                continue;
+            };
             let span = words::widened(text, &(start..start), is_in_path);
             let written = &text[span.clone()];
             let is_dotted = written.starts_with("./") || written.starts_with("../");
             let Some(old) = join(old_folder, written).filter(|_| words::is_quoted(text, &span)) else { continue };
-            let is_there = if is_dotted { view.files_with_prefix(&old).next().is_some() } else { written.contains('.') && view.file(&old).is_some() };
+            let is_there = if is_dotted {
+                view.files_with_prefix(&old).next().is_some()
+            } else {
+                written.contains('.') && view.file(&old).is_some()
+            };
             let new = self.map(&old);
             if is_there && written.contains(is_word) && join(new_folder, written).as_ref() != Some(&new) {
                 let path = relative(new_folder, &new);
@@ -89,7 +97,9 @@ fn as_dotted(text: &str, word: &Range<usize>, names: &[(String, String)]) -> Opt
     let fits = |(old, _): &&(String, String)| {
         let rest = text[start..].strip_prefix(old.as_str());
         // One word names a module only where more follows.
-        let is_telling = |rest: &str| old.contains(['.', '\\']) || rest.strip_prefix(['.', ':']).is_some_and(|it| it.starts_with(is_word));
+        let is_telling = |rest: &str| {
+            old.contains(['.', '\\']) || rest.strip_prefix(['.', ':']).is_some_and(|it| it.starts_with(is_word))
+        };
         rest.is_some_and(|rest| !rest.starts_with(is_word) && is_telling(rest)) && start + old.len() >= word.end
     };
     names.iter().filter(fits).max_by_key(|(old, _)| old.len()).map(|(old, new)| (start..start + old.len(), new.clone()))

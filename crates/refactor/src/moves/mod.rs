@@ -37,7 +37,10 @@ pub fn move_path(cx: &Context<'_>, from: &RepoPath, to: &RepoPath, into: bool) -
     let root = cx.call.project().root();
     let to = if into || to != from && root.is_folder(to) { to.join(from.name())? } else { to.clone() };
     if from.is_root() || from.holds(to.as_str()) {
-        return Err(Error::failed(format!("{to} is {} itself, or within it", if from.is_root() { "the root" } else { from.as_str() })));
+        return Err(Error::failed(format!(
+            "{to} is {} itself, or within it",
+            if from.is_root() { "the root" } else { from.as_str() }
+        )));
     }
     let mut paths = vec![(from.to_string(), to.to_string())];
     let files = Move::of(cx, paths.clone())?;
@@ -92,7 +95,8 @@ impl<'a> Move<'a> {
         let mut patch = Patch { moves: self.files.clone(), ..Patch::default() };
         let concerned = self.concerned();
         for dialect in self.dialects(concerned.iter().copied()) {
-            let own: Vec<FileId> = concerned.iter().copied().filter(|&it| std::ptr::eq(self.cx.dialect(it), dialect)).collect();
+            let own: Vec<FileId> =
+                concerned.iter().copied().filter(|&it| std::ptr::eq(self.cx.dialect(it), dialect)).collect();
             (dialect.mend_move)(self, &own, &mut patch)?;
             if let Some(is_relative) = dialect.is_relative_import {
                 own.iter().for_each(|&file| specifiers::mend(self, file, is_relative, out_of_reach, &mut patch));

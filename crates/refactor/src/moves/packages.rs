@@ -26,11 +26,15 @@ impl Spelling {
         for &file in files {
             let (text, (own, own_after)) = (&cx.source(file).text, self.packages(moves, file)?);
             if own != own_after {
-                let declared = self.declaration(text, &own).ok_or_else(|| cx.refuse(file, 1, "it declares no package"))?;
+                let declared =
+                    self.declaration(text, &own).ok_or_else(|| cx.refuse(file, 1, "it declares no package"))?;
                 patch.replace(file, declared, &own_after);
             }
             for site in cx.sites(file) {
-                let (Some(target), Some(span)) = (cx.target(site).and_then(|it| top_level(cx, it)), cx.token(site)) else { continue };
+                let (Some(target), Some(span)) = (cx.target(site).and_then(|it| top_level(cx, it)), cx.token(site))
+                else {
+                    continue;
+                };
                 let name = view.name(target);
                 if name != cx.name(site) || target.file == file && own == own_after {
                     continue;
@@ -62,7 +66,8 @@ impl Spelling {
         let mut names = BTreeSet::new();
         for &file in moves.files.keys() {
             let Some((old, new)) = self.packages(moves, file).ok().filter(|it| !it.0.is_empty()) else { continue };
-            let [was, is] = [moves.cx.view.path(file), moves.new_path(file)].map(|path| file_name(without_extension(path)));
+            let [was, is] =
+                [moves.cx.view.path(file), moves.new_path(file)].map(|path| file_name(without_extension(path)));
             names.insert(([&*old, was].join(self.separator), [&*new, is].join(self.separator)));
             names.extend(self.is_emptied(moves, file).then_some((old, new)));
         }
@@ -72,7 +77,8 @@ impl Spelling {
     /// A file's package before the move and after it. One that does not follow its folder stays.
     fn packages(&self, moves: &Move<'_>, file: FileId) -> Result<(String, String)> {
         let (cx, facts) = (moves.cx, moves.cx.view.facts(file));
-        let declared = facts.scopes().iter().filter(|it| it.kind() == ScopeKind::Namespace).map(|it| facts.str(it.path));
+        let declared =
+            facts.scopes().iter().filter(|it| it.kind() == ScopeKind::Namespace).map(|it| facts.str(it.path));
         let old = declared.max_by_key(|path| path.len()).unwrap_or_default().replace('.', self.separator);
         let (from, to) = (folder(cx.view.path(file)), folder(moves.new_path(file)));
         let follows = |folder: &str| rebased(&old, self.separator, folder, folder).is_some();
@@ -83,7 +89,11 @@ impl Spelling {
         let is_name = |part: &str| !part.starts_with(char::is_numeric) && part.chars().all(is_word);
         match rebased(&old, self.separator, from, to).filter(|new| new.split(self.separator).all(is_name)) {
             Some(new) => Ok((old, new)),
-            None => Err(cx.refuse(file, 1, format!("no package has the folder {to}; choose one below the same source root"))),
+            None => Err(cx.refuse(
+                file,
+                1,
+                format!("no package has the folder {to}; choose one below the same source root"),
+            )),
         }
     }
 
@@ -94,16 +104,21 @@ impl Spelling {
     }
 
     fn declaration(&self, text: &str, package: &str) -> Option<std::ops::Range<usize>> {
-        words::find(text, package).find(|span| text[words::line_start(text, span.start)..span.start].trim_end().ends_with(self.declares))
+        words::find(text, package)
+            .find(|span| text[words::line_start(text, span.start)..span.start].trim_end().ends_with(self.declares))
     }
 
     fn follow_wildcards(&self, moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()> {
         let emptied = moves.files.keys().filter(|&&file| self.is_emptied(moves, file));
         let emptied: BTreeSet<_> = emptied.map(|&file| self.packages(moves, file)).collect::<Result<_>>()?;
-        for ((old, new), &file) in emptied.iter().filter(|it| it.0 != it.1).flat_map(|it| files.iter().map(move |file| (it, file))) {
+        for ((old, new), &file) in
+            emptied.iter().filter(|it| it.0 != it.1).flat_map(|it| files.iter().map(move |file| (it, file)))
+        {
             let text = &moves.cx.source(file).text;
             let wildcards = words::find(text, old).filter(|span| text[span.end..].starts_with(".*"));
-            wildcards.filter(|span| words::line_at(text, span.start).starts_with(self.imports)).for_each(|span| patch.replace(file, span, new));
+            wildcards
+                .filter(|span| words::line_at(text, span.start).starts_with(self.imports))
+                .for_each(|span| patch.replace(file, span, new));
         }
         Ok(())
     }
@@ -111,18 +126,32 @@ impl Spelling {
     /// Each goes before the first import that sorts after it.
     fn add_imports(&self, cx: &Context<'_>, file: FileId, names: &BTreeSet<String>, patch: &mut Patch) {
         let (source, facts) = (cx.source(file), cx.view.facts(file));
-        let first_def = facts.defs().iter().find(|def| def.kind() != Kind::Module).map_or(source.text.len(), |def| def.start as usize);
+        let first_def = facts
+            .defs()
+            .iter()
+            .find(|def| def.kind() != Kind::Module)
+            .map_or(source.text.len(), |def| def.start as usize);
         let head = &source.text[..first_def];
-        let lines = |keyword| words::find(head, keyword).map(|it| it.start).filter(|&at| words::line_start(head, at) == at).collect::<Vec<_>>();
+        let lines = |keyword| {
+            words::find(head, keyword)
+                .map(|it| it.start)
+                .filter(|&at| words::line_start(head, at) == at)
+                .collect::<Vec<_>>()
+        };
         let (imports, declaration) = (lines(self.imports), lines(self.declares).first().copied());
-        let has_semicolon = imports.first().copied().or(declaration).is_none_or(|at| words::line_at(head, at).contains(';'));
+        let has_semicolon =
+            imports.first().copied().or(declaration).is_none_or(|at| words::line_at(head, at).contains(';'));
         if let (true, Some(at)) = (imports.is_empty(), declaration) {
             patch.insert(file, line_end(head, at), "\n");
         }
         let end = imports.last().copied().or(declaration).map_or(0, |at| line_end(head, at));
         for name in names {
             let line = format!("{} {name}{}\n", self.imports, if has_semicolon { ";" } else { "" });
-            patch.insert(file, imports.iter().copied().find(|&at| words::line_at(head, at) > line.as_str()).unwrap_or(end), line);
+            patch.insert(
+                file,
+                imports.iter().copied().find(|&at| words::line_at(head, at) > line.as_str()).unwrap_or(end),
+                line,
+            );
         }
     }
 
@@ -132,7 +161,11 @@ impl Spelling {
             let [old, new] = [from, to].map(|path| file_name(without_extension(path)));
             let named_so = facts.defs_named(old).map(|id| facts.def(id)).find(|def| def.kind().is_type());
             if let Some(def) = named_so.filter(|_| old != new && (self.names_file_after_type)(from)) {
-                return Err(moves.cx.refuse(file, def.line, format!("the file must be named after {old}; rename that, and the file follows")));
+                return Err(moves.cx.refuse(
+                    file,
+                    def.line,
+                    format!("the file must be named after {old}; rename that, and the file follows"),
+                ));
             }
         }
         Ok(())

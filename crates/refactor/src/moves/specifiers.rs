@@ -14,7 +14,13 @@ pub(crate) fn starts_with_dot(specifier: &str, _line: &str) -> bool {
     specifier.starts_with('.')
 }
 
-pub(super) fn mend(moves: &Move<'_>, file: FileId, is_relative: IsRelative, out_of_reach: &OutOfReach, patch: &mut Patch) {
+pub(super) fn mend(
+    moves: &Move<'_>,
+    file: FileId,
+    is_relative: IsRelative,
+    out_of_reach: &OutOfReach,
+    patch: &mut Patch,
+) {
     let (cx, facts) = (moves.cx, moves.cx.view.facts(file));
     let (old_folder, new_folder) = (folder(cx.view.path(file)), folder(moves.new_path(file)));
     for site in cx.sites(file).filter(|&site| matches!(facts.expr(cx.view.reference(site).expr), Expr::Module { .. })) {
@@ -24,10 +30,14 @@ pub(super) fn mend(moves: &Move<'_>, file: FileId, is_relative: IsRelative, out_
         span.end = span.start + written.len();
 
         let target = cx.target(site).map(|it| it.file);
-        let beside = join(old_folder, written).filter(|_| is_relative(written, line_at(&cx.source(file).text, span.start)));
+        let beside =
+            join(old_folder, written).filter(|_| is_relative(written, line_at(&cx.source(file).text, span.start)));
         let proven = target.and_then(|target| named(moves, target, beside.as_deref().unwrap_or(written)));
-        let beside = beside.filter(|beside| written.starts_with('.') || proven.as_ref().is_some_and(|it| it.0 == *beside));
-        let Some((old, new)) = proven.or_else(|| Some((beside.clone()?, moves.map(beside.as_deref()?)))) else { continue };
+        let beside =
+            beside.filter(|beside| written.starts_with('.') || proven.as_ref().is_some_and(|it| it.0 == *beside));
+        let Some((old, new)) = proven.or_else(|| Some((beside.clone()?, moves.map(beside.as_deref()?)))) else {
+            continue;
+        };
 
         let is_lost = out_of_reach.contains(&(file, cx.view.reference(site).line));
         let through_alias = match &beside {
@@ -38,7 +48,9 @@ pub(super) fn mend(moves: &Move<'_>, file: FileId, is_relative: IsRelative, out_
         };
         let respelled = through_alias.unwrap_or_else(|| {
             let path = relative(new_folder, &new);
-            let is_bare = beside.is_some() && !written.starts_with("./") && is_relative(&path, line_at(&cx.source(file).text, span.start));
+            let is_bare = beside.is_some()
+                && !written.starts_with("./")
+                && is_relative(&path, line_at(&cx.source(file).text, span.start));
             if is_bare || path == "." || path == ".." || path.starts_with("../") { path } else { format!("./{path}") }
         });
         if target.is_some() { patch.respell(file, span, respelled) } else { patch.replace(file, span, respelled) }

@@ -31,13 +31,23 @@ pub(super) fn check_spelling(cx: &Context<'_>, symbol: DefRef, name: &str) -> Re
     Err(Error::failed(format!("{name:.60} is {why} in {language}; choose another")))
 }
 
-pub(super) fn check_is_free(cx: &Context<'_>, trial: &Trial<'_>, patch: &Patch, group: &[DefRef], name: &str) -> Result<()> {
+pub(super) fn check_is_free(
+    cx: &Context<'_>,
+    trial: &Trial<'_>,
+    patch: &Patch,
+    group: &[DefRef],
+    name: &str,
+) -> Result<()> {
     let after = &trial.after;
     let (own, others): (Vec<DefRef>, Vec<DefRef>) =
         after.definitions(name).into_iter().partition(|&new| group.iter().any(|&old| trial.is_same(old, new)));
     let Some(&seed) = own.iter().find(|&&new| trial.is_same(group[0], new)) else {
         let line = cx.view.def(group[0]).line;
-        return Err(cx.refuse(group[0].file, line, format!("with the name {name}, this would be another kind of thing")));
+        return Err(cx.refuse(
+            group[0].file,
+            line,
+            format!("with the name {name}, this would be another kind of thing"),
+        ));
     };
     let joined = group::of(after, seed);
     let is_neighbour = |other: DefRef| own.iter().any(|&it| are_neighbours(after, it, other));
@@ -78,11 +88,14 @@ fn are_neighbours(view: &View, a: DefRef, b: DefRef) -> bool {
 /// For each scope, and functions apart where the language keeps them so: how often it binds `name`, and from where.
 fn bound(view: &View, file: Option<FileId>, name: &str) -> FxHashMap<(ScopeId, bool), (usize, u32)> {
     let mut found: FxHashMap<_, (usize, u32)> = FxHashMap::default();
-    for facts in file.map(|file| view.facts(file)) .into_iter() {
+    for facts in file.map(|file| view.facts(file)).into_iter() {
         let separates = crate::languages::of(facts).separate_functions;
         for row in facts.bindings_of(Name::new(name)).iter().filter(|row| !row.flags.contains(BindingFlags::NARROWED)) {
             let is_function = separates && row.def.get().is_some_and(|id| facts.def(id).kind().is_callable());
-            let from = row.def.get().map_or_else(|| facts.scope(row.scope).def.get().map_or(0, |id| facts.def(id).start), |id| facts.def(id).start);
+            let from = row.def.get().map_or_else(
+                || facts.scope(row.scope).def.get().map_or(0, |id| facts.def(id).start),
+                |id| facts.def(id).start,
+            );
             found.entry((row.scope, is_function)).or_insert((0, from)).0 += 1;
         }
     }

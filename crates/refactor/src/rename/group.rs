@@ -34,7 +34,8 @@ fn tied_to(view: &View, symbol: DefRef) -> FxHashSet<DefRef> {
     if view.def(symbol).kind().is_type() {
         // A struct that embeds a type has a field of that name.
         let embedded = view.each_reference(symbol).filter(|&site| view.reference(site).role() == Role::Inherit);
-        let fields = embedded.filter_map(|site| Some(DefRef { file: site.file, def: view.reference(site).within.get()? }));
+        let fields =
+            embedded.filter_map(|site| Some(DefRef { file: site.file, def: view.reference(site).within.get()? }));
         return fields.filter(|&it| view.def(it).kind() == Kind::Field).chain(view.prototypes(symbol)).collect();
     }
     let relations = view.relations_from(symbol).into_iter().chain(view.relations_to(symbol));
@@ -71,7 +72,9 @@ fn are_twins(view: &View, a: DefRef, b: DefRef) -> bool {
         return scopes[0].is_some() && scopes[0] == scopes[1] || is_conditional || has(view, a, DefFlags::PARTIAL);
     }
     let (path, other_path) = (view.path(a.file), view.path(b.file));
-    let is_stub = |path: &str, of: &str| dialect.stub_endings.iter().any(|it| path.strip_suffix(it) == Some(without_extension(of)));
+    let is_stub = |path: &str, of: &str| {
+        dialect.stub_endings.iter().any(|it| path.strip_suffix(it) == Some(without_extension(of)))
+    };
     is_stub(path, other_path)
         || is_stub(other_path, path)
         || (dialect.folder_is_package || has(view, a, DefFlags::PARTIAL) && has(view, b, DefFlags::PARTIAL))
@@ -97,7 +100,8 @@ fn makes(view: &View, member: DefRef, ty: DefRef) -> bool {
 
 /// The types that give members to an object which has this one.
 pub(super) fn family_of(view: &View, member: DefRef) -> FxHashSet<DefRef> {
-    let with = |ty: DefRef, relatives: Vec<rutter_analysis::Relative>| relatives.into_iter().map(|it| it.symbol).chain([ty]);
+    let with =
+        |ty: DefRef, relatives: Vec<rutter_analysis::Relative>| relatives.into_iter().map(|it| it.symbol).chain([ty]);
     let objects = owners(view, member).into_iter().flat_map(|ty| with(ty, descendants(view, ty)));
     objects.flat_map(|ty| with(ty, ancestors(view, ty))).collect()
 }
@@ -108,7 +112,8 @@ fn is_inherited_with(view: &View, member: DefRef, other: DefRef, family: &FxHash
         let is_contract = |ty: &DefRef| matches!(view.def(*ty).kind(), Kind::Interface | Kind::Trait);
         has(view, it, DefFlags::OVERRIDE | DefFlags::ABSTRACT) || owners(view, it).iter().any(is_contract)
     };
-    let is_virtual = |&it: &DefRef| view.def(it).kind().is_executable() && !has(view, it, DefFlags::PRIVATE | DefFlags::STATIC);
+    let is_virtual =
+        |&it: &DefRef| view.def(it).kind().is_executable() && !has(view, it, DefFlags::PRIVATE | DefFlags::STATIC);
     let (both, kinds) = ([member, other], [member, other].map(|it| view.def(it).kind()));
     let overrides = || match languages::of(view.facts(member.file)).members {
         Members::ByName => kinds[0].is_type() == kinds[1].is_type(),

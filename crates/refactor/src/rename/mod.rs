@@ -67,7 +67,8 @@ pub fn rename(cx: &Context<'_>, named: &[DefRef], new: &str) -> Result<Outcome> 
 pub(crate) fn one_group(cx: &Context<'_>, named: &[DefRef]) -> Result<Vec<DefRef>> {
     let view = cx.view;
     let is_code = |&it: &DefRef| it.def.get().is_some() && view.kind(it.file) == rutter_graph::FileKind::Source;
-    let mut written: Vec<DefRef> = named.iter().copied().filter(|it| is_code(it) && !view.def(*it).is_derived()).collect();
+    let mut written: Vec<DefRef> =
+        named.iter().copied().filter(|it| is_code(it) && !view.def(*it).is_derived()).collect();
     written.sort_by_key(|&it| view.def(it).kind() == Kind::Constructor);
     let Some(&seed) = written.first() else {
         let (symbol, is_file) = (Symbol::of(view, named[0]), named[0].def.get().is_none());
@@ -76,7 +77,10 @@ pub(crate) fn one_group(cx: &Context<'_>, named: &[DefRef]) -> Result<Vec<DefRef
     };
     let facts = view.facts(seed.file);
     if !cx.dialect(seed.file).is_known() {
-        return Err(Error::failed(format!("the uses of {} code are not proven well enough to change it", facts.language())));
+        return Err(Error::failed(format!(
+            "the uses of {} code are not proven well enough to change it",
+            facts.language()
+        )));
     }
     let group = group::of(view, seed);
     if written.iter().all(|other| group.contains(other)) {

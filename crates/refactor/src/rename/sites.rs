@@ -49,7 +49,12 @@ pub(super) struct Judge<'a> {
 }
 
 impl Sites {
-    pub(super) fn of(cx: &Context<'_>, group: &[DefRef], members: &FxHashSet<DefRef>, new: &str) -> Result<(Self, Doubts)> {
+    pub(super) fn of(
+        cx: &Context<'_>,
+        group: &[DefRef],
+        members: &FxHashSet<DefRef>,
+        new: &str,
+    ) -> Result<(Self, Doubts)> {
         let (view, mut doubts) = (cx.view, Doubts::default());
         let possible = group.iter().flat_map(|&it| possible_users(view, it, Wanted::Everything)).map(|it| it.site);
         let family = group.iter().flat_map(|&member| family_of(view, member)).collect();
@@ -104,7 +109,11 @@ impl Judge<'_> {
                 return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
             }
             match self.cx.accounts.unnamed(member) {
-                Some(reason) if reason.fixes_name() && def.kind() != Kind::Constructor && !view.name(member).starts_with('~') => {
+                Some(reason)
+                    if reason.fixes_name()
+                        && def.kind() != Kind::Constructor
+                        && !view.name(member).starts_with('~') =>
+                {
                     return Err(Error::failed(format!("{symbol} must keep its name: {}", reason.describe(view))));
                 }
                 Some(reason) if may_fix_name(&reason, def.kind()) => {
@@ -123,14 +132,26 @@ impl Judge<'_> {
         match occurrence.meaning {
             Meaning::Alias => Verdict::Rename,
             Meaning::Definition(def) if self.members.contains(&def) => Verdict::Rename,
-            Meaning::Definition(def) if token.is_in_constructor() && view.def(def).flags.contains(DefFlags::LOCAL) => Verdict::Rename,
-            Meaning::Definition(def) if is_structural && self.may_stand_in(def) => Verdict::Ask("its object may be passed as one".into()),
+            Meaning::Definition(def) if token.is_in_constructor() && view.def(def).flags.contains(DefFlags::LOCAL) => {
+                Verdict::Rename
+            }
+            Meaning::Definition(def) if is_structural && self.may_stand_in(def) => {
+                Verdict::Ask("its object may be passed as one".into())
+            }
             Meaning::Proven(site) | Meaning::Possible(site) | Meaning::Other(Some(site)) => match view.outcome(site) {
                 Outcome::Resolved(target, _) if self.members.contains(&target) => Verdict::Rename,
-                Outcome::Resolved(target, _) if matches!(occurrence.meaning, Meaning::Proven(_)) && view.name(target) != self.name() => Verdict::Rename,
+                Outcome::Resolved(target, _)
+                    if matches!(occurrence.meaning, Meaning::Proven(_)) && view.name(target) != self.name() =>
+                {
+                    Verdict::Rename
+                }
                 Outcome::OneOf(choices) if choices.iter().all(|it| self.members.contains(it)) => Verdict::Rename,
-                _ if self.possible.contains(&site) || matches!(occurrence.meaning, Meaning::Possible(_)) => Verdict::Ask("possible use".into()),
-                _ if matches!(occurrence.meaning, Meaning::Proven(_)) && self.cx.target(site).is_none() => Verdict::Rename,
+                _ if self.possible.contains(&site) || matches!(occurrence.meaning, Meaning::Possible(_)) => {
+                    Verdict::Ask("possible use".into())
+                }
+                _ if matches!(occurrence.meaning, Meaning::Proven(_)) && self.cx.target(site).is_none() => {
+                    Verdict::Rename
+                }
                 _ => self.unexplained(&token, is_structural),
             },
             Meaning::Definition(_) | Meaning::Other(None) => self.unexplained(&token, is_structural),
@@ -156,8 +177,12 @@ impl Judge<'_> {
         let (cx, file, span) = (self.cx, occurrence.file, occurrence.span.range());
         let text = &cx.source(file).text;
         let is_bound = |&(symbol, at, line): &(DefRef, FileId, u32)| {
-            let names_it = self.members.contains(&symbol) || symbol.def.get().is_some() && owners(cx.view, symbol).iter().any(|it| self.members.contains(it));
-            at == file && line == occurrence.line && names_it && text[words::line_start(text, span.start)..span.start].matches('`').count() % 2 == 1
+            let names_it = self.members.contains(&symbol)
+                || symbol.def.get().is_some() && owners(cx.view, symbol).iter().any(|it| self.members.contains(it));
+            at == file
+                && line == occurrence.line
+                && names_it
+                && text[words::line_start(text, span.start)..span.start].matches('`').count() % 2 == 1
         };
         match kind {
             _ if cx.bound.iter().any(is_bound) => Verdict::Rename,
@@ -171,7 +196,9 @@ impl Judge<'_> {
                 Verdict::Ask(format!("not understood: {}", kind.as_str()))
             }
             MentionKind::String if token.is_export() => Verdict::Rename,
-            MentionKind::String if is_quoted(text, &span) && cx.dialect(self.group[0].file).reaches_by_string(self.is_member) => {
+            MentionKind::String
+                if is_quoted(text, &span) && cx.dialect(self.group[0].file).reaches_by_string(self.is_member) =>
+            {
                 Verdict::Ask("a string that spells it".into())
             }
             _ if !kind.is_prose() && self.is_qualified(text, &span) => Verdict::Ask("a path that ends in it".into()),
@@ -204,7 +231,8 @@ impl Judge<'_> {
         };
         let meets = |ty: DefRef, wanted: DefRef| {
             let has: FxHashSet<&str> = all(ty).into_iter().map(|it| view.name(it)).collect();
-            let is_there = |&it: &DefRef| view.def(it).flags.contains(DefFlags::OPTIONAL) || has.contains(view.name(it));
+            let is_there =
+                |&it: &DefRef| view.def(it).flags.contains(DefFlags::OPTIONAL) || has.contains(view.name(it));
             view.def(wanted).kind() != Kind::Class && all(wanted).iter().all(is_there)
         };
         let mut own = self.group.iter().flat_map(|&member| owners(view, member)).peekable();
@@ -226,7 +254,9 @@ impl Judge<'_> {
 /// Whether code that the project does not hold, or a name that is put together, may ask for it by name.
 fn may_fix_name(reason: &Unnamed, kind: Kind) -> bool {
     match reason {
-        Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Constructor && kind != Kind::Module,
+        Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => {
+            kind != Kind::Constructor && kind != Kind::Module
+        }
         Unnamed::GivenToLibrary => kind == Kind::Method,
         _ => false,
     }
@@ -235,12 +265,18 @@ fn may_fix_name(reason: &Unnamed, kind: Kind) -> bool {
 /// `{name: name}` becomes `{name}`, so that a rename and its reverse give the text back.
 fn collapsed(cx: &Context<'_>, file: FileId, span: Range<usize>, new: String) -> (Range<usize>, String) {
     let text = &cx.source(file).text;
-    let as_value = text[..span.start].strip_suffix(": ").and_then(|it| it.strip_suffix(&new)).map(|it| it.len()..span.end);
-    let as_key = text[span.end..].strip_prefix(": ").and_then(|it| it.strip_prefix(&new)).map(|it| span.start..text.len() - it.len());
+    let as_value =
+        text[..span.start].strip_suffix(": ").and_then(|it| it.strip_suffix(&new)).map(|it| it.len()..span.end);
+    let as_key = text[span.end..]
+        .strip_prefix(": ")
+        .and_then(|it| it.strip_prefix(&new))
+        .map(|it| span.start..text.len() - it.len());
     let is_entry = |pair: &Range<usize>| {
         let (before, after) = (text[..pair.start].trim_end(), text[pair.end..].trim_start());
         let is_declared = || cx.view.facts(file).defs().iter().any(|def| def.start as usize == pair.start);
-        before.ends_with(['{', ',']) && after.starts_with([',', '}']) && !is_declared()
+        before.ends_with(['{', ','])
+            && after.starts_with([',', '}'])
+            && !is_declared()
             && words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
     };
     (as_value.or(as_key).filter(|pair| cx.dialect(file).has_shorthand && is_entry(pair)).unwrap_or(span), new)

@@ -58,14 +58,22 @@ impl<'a> Token<'a> {
         let text = &cx.source(self.file).text;
         let (before, after) = (text[..start].trim_end(), text[end..].trim_start());
         let ends_entry = after.starts_with([',', '}', '/']) || after.starts_with('=') && !after.starts_with("==");
-        if !cx.dialect(self.file).has_shorthand || !ends_entry || before.ends_with(['.', ':']) && !before.ends_with("..") && !crate::words::line_at(text, before.len()).contains("//") {
+        if !cx.dialect(self.file).has_shorthand
+            || !ends_entry
+            || before.ends_with(['.', ':'])
+                && !before.ends_with("..")
+                && !crate::words::line_at(text, before.len()).contains("//")
+        {
             return None;
         }
         let is_taken_apart = match self.site {
             Some(site) => {
                 let reference = cx.view.reference(site);
-                let is_member = matches!(cx.view.facts(self.file).expr(reference.expr), Expr::Member { .. } | Expr::Unpack { .. });
-                is_member && reference.role() != Role::Import && crate::words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
+                let is_member =
+                    matches!(cx.view.facts(self.file).expr(reference.expr), Expr::Member { .. } | Expr::Unpack { .. });
+                is_member
+                    && reference.role() != Role::Import
+                    && crate::words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
             }
             _ => false,
         };
@@ -81,7 +89,8 @@ impl<'a> Token<'a> {
         let (cx, text) = (self.judge.cx, &self.judge.cx.source(self.file).text);
         let list = crate::words::open_bracket(&text[..self.span.start as usize]);
         let head = list.map_or("", |at| text[crate::words::line_start(text, at)..at].trim_start());
-        cx.dialect(self.file).export_lists.iter().any(|it| head.starts_with(it)) && self.own_scopes().contains(&ScopeId::FILE)
+        cx.dialect(self.file).export_lists.iter().any(|it| head.starts_with(it))
+            && self.own_scopes().contains(&ScopeId::FILE)
     }
 
     /// For a named argument, whether it fills the field. None if that is not known.
@@ -113,7 +122,12 @@ impl<'a> Token<'a> {
 
     /// Whether it is the parameter that declares the field, used as a variable in its constructor.
     pub(super) fn is_in_constructor(&self) -> bool {
-        let constructors = self.judge.group.iter().filter(|it| it.file == self.file).filter_map(|&it| self.judge.constructor_declaring(it));
+        let constructors = self
+            .judge
+            .group
+            .iter()
+            .filter(|it| it.file == self.file)
+            .filter_map(|&it| self.judge.constructor_declaring(it));
         let mut defs = constructors.map(|it| self.judge.cx.view.def(it));
         defs.any(|def| Span::new(def.start, def.end).contains(self.span.start))
             && matches!(self.word(), Some(WordKind::Local(_) | WordKind::Binding))

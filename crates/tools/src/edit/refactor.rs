@@ -103,9 +103,18 @@ impl Tool for Refactor {
         effect: Effect::Destroys,
         needs_index: true,
         commands: &[
-            Command { preset: &[("action", "rename")], ..command("rename", "Rename a symbol and its uses", &["symbol", "new_name"]) },
-            Command { preset: &[("action", "move")], ..command("move", "Move a file or folder, and mend imports", &["path", "destination"]) },
-            Command { preset: &[("action", "delete")], ..command("delete", "Delete a symbol that nothing uses", &["symbol"]) },
+            Command {
+                preset: &[("action", "rename")],
+                ..command("rename", "Rename a symbol and its uses", &["symbol", "new_name"])
+            },
+            Command {
+                preset: &[("action", "move")],
+                ..command("move", "Move a file or folder, and mend imports", &["path", "destination"])
+            },
+            Command {
+                preset: &[("action", "delete")],
+                ..command("delete", "Delete a symbol that nothing uses", &["symbol"])
+            },
         ],
         only_for: &[("new_name", "rename"), ("symbol", "rename"), ("path", "move"), ("destination", "move")],
         aliases: &[("from", "path"), ("to", "destination")],
@@ -137,7 +146,8 @@ impl Tool for Refactor {
             let planned = rutter_edit::plan_rewrites(project.root(), files.iter().map(|(file, _)| file), &rules);
             planned.map_err(|error| unchanged(error.into()))
         })?;
-        let moved = args.path.as_deref().filter(|_| point.is_some()).and_then(|path| project.root().relative(path).ok());
+        let moved =
+            args.path.as_deref().filter(|_| point.is_some()).and_then(|path| project.root().relative(path).ok());
         output.remains = moved.filter(|path| project.root().is_folder(path)).map(|path| path.to_string());
         output.point_id = point.map(|id| id.to_string());
         output.files = files.into_iter().map(FileRow::of).collect();
@@ -154,7 +164,10 @@ impl Tool for Refactor {
         if !output.in_doubt.is_empty() {
             let how = if output.can_include { "`include` or `leave`" } else { "`leave` if it is no use" };
             let places = counted(output.in_doubt_total, "place");
-            say!(text, "Nothing was changed: {places} in doubt. Call again with each in {how} (file:line, a file or all).");
+            say!(
+                text,
+                "Nothing was changed: {places} in doubt. Call again with each in {how} (file:line, a file or all)."
+            );
             return Place::render(&output.in_doubt, output.in_doubt_total, text);
         }
         let (sites, count) = (counted(files.iter().map(|it| it.sites).sum(), "site"), counted(files.len(), "file"));
@@ -164,7 +177,8 @@ impl Tool for Refactor {
         }
         // The files that only move with their folder are no news.
         let moved = files.iter().filter(|it| it.moved_from.is_some()).count();
-        let shown: Vec<&FileRow> = files.iter().filter(|it| it.sites > 0 || it.moved_from.is_none() || moved <= 2).collect();
+        let shown: Vec<&FileRow> =
+            files.iter().filter(|it| it.sites > 0 || it.moved_from.is_none() || moved <= 2).collect();
         for FileRow { file, moved_from, sites } in shown.iter().take(MOST_FILES_SHOWN) {
             match moved_from.as_ref().filter(|_| moved <= 2) {
                 Some(from) => say!(text, "{from} -> {file} {sites}"),
@@ -191,19 +205,27 @@ impl Args {
     fn summary(&self) -> Result<String> {
         let given = |value, name| needed(value, name).map(|text| shorten(text, LONGEST_LINE));
         Ok(match self.action {
-            Action::Rename => format!("rename {} to {}", given(&self.symbol, "symbol")?, given(&self.new_name, "new_name")?),
-            Action::Move => format!("move {} to {}", given(&self.path, "path")?, given(&self.destination, "destination")?),
+            Action::Rename => {
+                format!("rename {} to {}", given(&self.symbol, "symbol")?, given(&self.new_name, "new_name")?)
+            }
+            Action::Move => {
+                format!("move {} to {}", given(&self.path, "path")?, given(&self.destination, "destination")?)
+            }
             Action::Delete => format!("delete {}", given(&self.symbol, "symbol")?),
         })
     }
 
     fn work_out(&self, call: &Call<'_>, view: &View) -> Result<Outcome> {
         if !view.is_complete() {
-            return Err(Error::failed("the index is not finished, so some uses may be missing; call again in a moment"));
+            return Err(Error::failed(
+                "the index is not finished, so some uses may be missing; call again in a moment",
+            ));
         }
         let read = |file| call.searched_text(view, file);
-        let (accounts, readings) = (Accounts::new(view, &read), Readings::new(|view, file| rutter_changes::read_in_detail(call, view, file)));
-        let (decisions, bound) = (Decisions { include: self.include.clone(), leave: self.leave.clone() }, bound_lines(call, view));
+        let (accounts, readings) =
+            (Accounts::new(view, &read), Readings::new(|view, file| rutter_changes::read_in_detail(call, view, file)));
+        let (decisions, bound) =
+            (Decisions { include: self.include.clone(), leave: self.leave.clone() }, bound_lines(call, view));
         let cx = Context::new(call, view, (&accounts, &readings), &decisions, &bound);
         let symbols = || find_symbols(call, view, needed(&self.symbol, "symbol")?);
         match self.action {
@@ -239,8 +261,12 @@ impl FileRow {
 
 impl Place {
     fn first(places: Vec<rutter_refactor::Place>, most: usize) -> Vec<Self> {
-        let row = |rutter_refactor::Place { file, line, column, reason, text }| {
-            Self { file, line, column, reason, text: shorten(&text, LONGEST_LINE).into_owned() }
+        let row = |rutter_refactor::Place { file, line, column, reason, text }| Self {
+            file,
+            line,
+            column,
+            reason,
+            text: shorten(&text, LONGEST_LINE).into_owned(),
         };
         places.into_iter().take(most).map(row).collect()
     }

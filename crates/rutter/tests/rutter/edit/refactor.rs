@@ -72,7 +72,10 @@ fn each_case_prints_and_changes_what_it_shows() {
 
 /// As an editor may save it.
 fn saved(text: &str, random: &mut fastrand::Rng) -> Vec<u8> {
-    let text: String = text.split_inclusive('\n').map(|line| if random.bool() { line.replace('\n', "\r\n") } else { line.into() }).collect();
+    let text: String = text
+        .split_inclusive('\n')
+        .map(|line| if random.bool() { line.replace('\n', "\r\n") } else { line.into() })
+        .collect();
     match random.u8(..3) {
         0 => text.into_bytes(),
         1 => format!("\u{feff}{text}").into_bytes(),
@@ -145,7 +148,8 @@ fn notes_specs_and_observed_calls_follow_the_symbol() {
     ]);
     project.commit_all();
     project.run(&["memory", "store", "Totals are in cents", "--anchors", "Cart.total"]);
-    project.call("knowledge_update", json!({"action": "traces", "traces": [{"caller": "pay", "callee": "Cart.total"}]}));
+    project
+        .call("knowledge_update", json!({"action": "traces", "traces": [{"caller": "pay", "callee": "Cart.total"}]}));
     project.run(&["rename", "Cart.total", "amount"]);
     project.run(&["rename", "Cart", "Basket"]);
     project.run(&["move", "cart.py", "shop/basket.py"]);
@@ -153,6 +157,9 @@ fn notes_specs_and_observed_calls_follow_the_symbol() {
     let spec = fs::read_to_string(project.root().join("docs/SPEC-001.md")).unwrap();
     assert!(spec.ends_with("The total is in cents, as `Basket.amount` in `shop/basket.py` gives it.\n"), "{spec}");
     let anchors = &project.call("memory_retrieve", json!({"query": "cents"}))["memories"][0]["anchors"];
-    assert_eq!((column(anchors, "qualifiedName"), column(anchors, "state")), (vec!["Basket.amount".into()], vec!["current".into()]));
+    assert_eq!(
+        (column(anchors, "qualifiedName"), column(anchors, "state")),
+        (vec!["Basket.amount".into()], vec!["current".into()])
+    );
     assert!(project.run(&["callers", "Basket.amount"]).contains("pay"));
 }
