@@ -127,7 +127,7 @@ impl<'a> Compared<'a> {
     }
 }
 
-pub(crate) fn readings<'a>(call: &'a Call<'_>) -> Readings<'a> {
+pub fn readings<'a>(call: &'a Call<'_>) -> Readings<'a> {
     Readings::new(|view, file| read_in_detail(call, view, file))
 }
 

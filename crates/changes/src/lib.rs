@@ -14,7 +14,7 @@ mod sides;
 mod to_run;
 mod unchecked;
 
-pub use breakage::{Compared, Problem, read_in_detail};
+pub use breakage::{Compared, Problem, readings};
 pub use commits::{Together, changed_together, companions, head, latest_commits};
 pub use diff::{ChangedFile, Content, Diff, FileStatus};
 pub use edited::{Earlier, report_edit};

@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
     /// The references that a file's own text makes.
     pub(crate) fn sites(&self, file: FileId) -> impl Iterator<Item = Site> + use<'a> {
         let refs = self.view.facts(file).refs().iter().enumerate();
-        let written = refs.filter(|(_, reference)| reference.framework.get().is_none());
+        let written = refs.filter(|(_, reference)| reference.framework.get().is_none() && !reference.is_implicit());
         written.map(move |(index, _)| Site { file, reference: rutter_model::RefId(index as u32) })
     }
 

@@ -63,10 +63,11 @@ pub fn delete(cx: &Context<'_>, named: &[DefRef]) -> Result<Outcome> {
         let importers =
             patch.files(view).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
         let users = parts.iter().flat_map(|&part| view.references(part));
-        faults =
-            Trial::new(cx, &patch, &renamed)?.faults(importers.chain(users).map(|site| site.file), &settled.given_up);
+        let trial = Trial::new(cx, &patch, &renamed)?;
+        faults = trial.faults(importers.chain(users).map(|site| site.file), &settled.given_up);
         if faults.is_empty() {
-            return settled.ready(cx, &patch, vec![seed]);
+            let changed = trial.whole_files([seed.file]);
+            return settled.ready(cx, &patch, trial.after, changed);
         }
     }
     Err(refusal(cx, &faults))

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rutter_graph::View;
 use rutter_model::{DefRef, FileId};
 use rutter_workspace::guard::masking;
 use rutter_workspace::{Error, Result};
@@ -136,7 +137,7 @@ impl Settled {
         (!self.undecided.is_empty()).then(|| Outcome::InDoubt(std::mem::take(&mut self.undecided)))
     }
 
-    pub(crate) fn ready(self, cx: &Context<'_>, patch: &Patch, changed: Vec<DefRef>) -> Result<Outcome> {
-        Ok(Outcome::Ready(Refactoring { files: patch.rewrites(cx)?, left: self.left, changed }))
+    pub(crate) fn ready(self, cx: &Context<'_>, patch: &Patch, after: View, changed: Vec<DefRef>) -> Result<Outcome> {
+        Ok(Outcome::Ready(Refactoring { files: patch.rewrites(cx)?, left: self.left, after, changed }))
     }
 }

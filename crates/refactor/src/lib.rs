@@ -20,6 +20,7 @@ pub use doubts::{Decisions, Place};
 pub use moves::move_path;
 pub use rename::rename;
 use rutter_edit::Rewrite;
+use rutter_graph::View;
 use rutter_model::DefRef;
 
 pub enum Outcome {
@@ -33,6 +34,8 @@ pub struct Refactoring {
     pub files: Vec<(Rewrite, usize)>,
     /// The mentions that stay as they are, the likeliest first.
     pub left: Vec<Place>,
-    /// What it changes, in the view that it was made from.
+    /// The graph as it will be.
+    pub after: View,
+    /// The symbols and files in that whose tests should be run.
     pub changed: Vec<DefRef>,
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
 use rutter_locate::Symbol;
-use rutter_model::{DefRef, FileId, Outcome, RefId};
+use rutter_model::{DefId, DefRef, FileId, Outcome, RefId};
 use rutter_resolve::paths::folder;
 use rutter_workspace::{Error, Result};
 
@@ -153,6 +153,11 @@ impl<'a> Trial<'a> {
             Some(shift) => shift.of(self.cx.source(file).lines.offset(line, column)),
             None => Some((line, column)..=(line, column)),
         }
+    }
+
+    /// Each of `files`, whole, in the patched graph.
+    pub(crate) fn whole_files(&self, files: impl IntoIterator<Item = FileId>) -> Vec<DefRef> {
+        files.into_iter().filter_map(|file| Some(DefRef { file: self.file_after(file)?, def: DefId::NONE })).collect()
     }
 
     pub(crate) fn file_after(&self, file: FileId) -> Option<FileId> {

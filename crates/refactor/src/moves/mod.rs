@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 use rutter_graph::FileKind;
-use rutter_model::{DefId, DefRef, FileId};
+use rutter_model::FileId;
 use rutter_repo::RepoPath;
 use rutter_resolve::paths::{file_name, join};
 use rutter_workspace::{Error, Result};
@@ -58,10 +58,11 @@ pub fn move_path(cx: &Context<'_>, from: &RepoPath, to: &RepoPath, into: bool) -
         let (mut patch, mut doubts) = (files.patch(&out_of_reach)?, Doubts::default());
         files.find_mentions(&patch, &mut doubts);
         let mut settled = doubts.settle(cx, &mut patch)?;
-        let faults = Trial::new(cx, &patch, &renamed)?.faults(files.users(), &settled.given_up);
+        let trial = Trial::new(cx, &patch, &renamed)?;
+        let faults = trial.faults(files.users(), &settled.given_up);
         if faults.is_empty() {
-            let changed = files.files.keys().map(|&file| DefRef { file, def: DefId::NONE }).collect();
-            return settled.questions().map_or_else(|| settled.ready(cx, &patch, changed), Ok);
+            let changed = trial.whole_files(files.files.keys().copied());
+            return settled.questions().map_or_else(|| settled.ready(cx, &patch, trial.after, changed), Ok);
         } else if !first_faults.is_empty() {
             return Err(refusal(cx, &first_faults));
         }

@@ -31,13 +31,14 @@ pub(super) fn check_spelling(cx: &Context<'_>, symbol: DefRef, name: &str) -> Re
     Err(Error::failed(format!("{name:.60} is {why} in {language}; choose another")))
 }
 
+/// Gives the group under its new name.
 pub(super) fn check_is_free(
     cx: &Context<'_>,
     trial: &Trial<'_>,
     patch: &Patch,
     group: &[DefRef],
     name: &str,
-) -> Result<()> {
+) -> Result<Vec<DefRef>> {
     let after = &trial.after;
     let (own, others): (Vec<DefRef>, Vec<DefRef>) =
         after.definitions(name).into_iter().partition(|&new| group.iter().any(|&old| trial.is_same(old, new)));
@@ -68,7 +69,7 @@ pub(super) fn check_is_free(
         Some(reason) if cx.accounts.unnamed(group[0]).is_none_or(|before| !before.fixes_name()) => {
             Err(Error::failed(format!("the name {name} has a meaning of its own: {}", reason.describe(after))))
         }
-        _ => Ok(()),
+        _ => Ok(own),
     }
 }
 

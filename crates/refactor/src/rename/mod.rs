@@ -43,13 +43,13 @@ pub fn rename(cx: &Context<'_>, named: &[DefRef], new: &str) -> Result<Outcome> 
         let mut settled = doubts.settle(cx, &mut patch)?;
         let trial = Trial::new(cx, &patch, &members)?;
         // A clash is told before any question is asked, since no answer could mend it.
-        clashes::check_is_free(cx, &trial, &patch, &group, new)?;
+        let renamed = clashes::check_is_free(cx, &trial, &patch, &group, new)?;
         if let Some(questions) = settled.questions() {
             return Ok(questions);
         }
         let faults = trial.faults(others.iter().copied(), &settled.given_up);
         if faults.is_empty() {
-            return settled.ready(cx, &patch, group);
+            return settled.ready(cx, &patch, trial.after, renamed);
         }
         // A site may reach the symbol through a namesake that stays, or use its name and reach something else, such as an
         // inherited constructor. Its edge is then lost, and is found again when it is treated the other way.

@@ -1,6 +1,7 @@
 //! `refactor`: rename, move or delete, with every use.
 
-use rutter_analysis::{Accounts, Readings};
+use rutter_analysis::Accounts;
+use rutter_changes::{CommandRow, TestRow, TestsToRun};
 use rutter_edit::{Kind, Rewrite, Rules};
 use rutter_graph::View;
 use rutter_knowledge::{BindingKind, Reach};
@@ -8,7 +9,7 @@ use rutter_locate::find_symbols;
 use rutter_memory::Target;
 use rutter_model::{DefId, DefRef, FileId};
 use rutter_refactor::{Context, Decisions, Outcome, Refactoring};
-use rutter_workspace::text::{Text, counted, say, shorten};
+use rutter_workspace::text::{Text, counted, say, shorten, some};
 use rutter_workspace::{Call, Command, Effect, Error, Result, Spec, Tool, Toolset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,11 @@ pub(crate) struct Output {
     left_total: usize,
     /// A folder that was moved, and still holds files that the index leaves out.
     remains: Option<String>,
+    /// The nearest first.
+    tests: Vec<TestRow>,
+    commands: Vec<CommandRow>,
+    #[serde(skip)]
+    test_lines: Vec<String>,
     /// False if what is in doubt can only be left.
     #[serde(skip)]
     can_include: bool,
@@ -132,7 +138,14 @@ impl Tool for Refactor {
         let unchanged = |error: Error| error.with_line("No file was changed.");
         let mut output = Output { summary: args.summary()?, dry_run: args.dry_run, ..Output::default() };
         output.can_include = !matches!(args.action, Action::Delete);
-        let refactoring = match call.read(|view| args.work_out(call, view)).map_err(unchanged)? {
+        let outcome = call.read(|view| {
+            let outcome = args.work_out(call, view)?;
+            if let Outcome::Ready(Refactoring { after, changed, .. }) = &outcome {
+                output.set_tests(TestsToRun::of_symbols(call, after, changed, u32::MAX, |_| true));
+            }
+            Ok(outcome)
+        });
+        let refactoring = match outcome.map_err(unchanged)? {
             Outcome::Ready(refactoring) => refactoring,
             Outcome::InDoubt(places) => {
                 (output.in_doubt_total, output.in_doubt) = (places.len(), Place::first(places, MOST_DOUBTS));
@@ -194,6 +207,22 @@ impl Tool for Refactor {
             say!(text, "Left as they are, {}:", counted(output.left_total, "mention"));
             Place::render(&output.left, output.left_total, text);
         }
+        output.test_lines.iter().for_each(|line| say!(text, "{line}"));
+    }
+}
+
+impl Output {
+    fn set_tests(&mut self, tests: TestsToRun) {
+        let files = tests.by_file().map(|rows| &rows[0].symbol.file);
+        self.test_lines = match tests.short_commands() {
+            _ if tests.tests.is_empty() => Vec::new(),
+            Some(commands @ [_, ..]) if tests.without_command.is_empty() => [format!("To run, {}:", tests.count())]
+                .into_iter()
+                .chain(commands.iter().map(ToString::to_string))
+                .collect(),
+            _ => vec![format!("To run, {}: {}. code_changes view=tests has them all.", tests.count(), some(files, 3))],
+        };
+        (self.tests, self.commands) = (tests.tests, tests.commands);
     }
 }
 
@@ -222,8 +251,7 @@ impl Args {
             ));
         }
         let read = |file| call.searched_text(view, file);
-        let (accounts, readings) =
-            (Accounts::new(view, &read), Readings::new(|view, file| rutter_changes::read_in_detail(call, view, file)));
+        let (accounts, readings) = (Accounts::new(view, &read), rutter_changes::readings(call));
         let (decisions, bound) =
             (Decisions { include: self.include.clone(), leave: self.leave.clone() }, bound_lines(call, view));
         let cx = Context::new(call, view, (&accounts, &readings), &decisions, &bound);
