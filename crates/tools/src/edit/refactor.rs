@@ -213,14 +213,14 @@ impl Tool for Refactor {
 
 impl Output {
     fn set_tests(&mut self, tests: TestsToRun) {
-        let files = tests.by_file().map(|rows| &rows[0].symbol.file);
+        let files = some(tests.by_file().map(|rows| &rows[0].symbol.file), 3);
         self.test_lines = match tests.short_commands() {
             _ if tests.tests.is_empty() => Vec::new(),
             Some(commands @ [_, ..]) if tests.without_command.is_empty() => [format!("To run, {}:", tests.count())]
                 .into_iter()
                 .chain(commands.iter().map(ToString::to_string))
                 .collect(),
-            _ => vec![format!("To run, {}: {}. code_changes view=tests has them all.", tests.count(), some(files, 3))],
+            _ => vec![format!("To run, {}: {files}. code_changes view=tests has them all.", tests.count())],
         };
         (self.tests, self.commands) = (tests.tests, tests.commands);
     }
