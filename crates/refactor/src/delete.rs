@@ -169,7 +169,10 @@ fn imports_left_unused(cx: &Context<'_>, file: FileId, patch: &Patch) -> Vec<usi
     let is_import = |row: &Binding| row.flags.contains(BindingFlags::ALIAS) && row.def == DefId::NONE;
     let unused = |row: Binding| {
         let site = cx.sites(file).find(|&site| {
-            cx.view.reference(site).expr == row.value && cx.view.reference(site).role() == Role::Import
+            // `import a.b` binds `a`.
+            let is_its_start = cx.name(site).strip_prefix(facts.str(row.name)).is_some_and(|it| it.starts_with('.'));
+            (cx.view.reference(site).expr == row.value || is_its_start)
+                && cx.view.reference(site).role() == Role::Import
         })?;
         let at = cx.token(site)?.start;
         let statement =

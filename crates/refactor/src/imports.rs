@@ -82,7 +82,7 @@ impl Statement {
 
     /// True if nothing is left of `list`, which is then for its owner to cut.
     fn cut(&self, list: Range<usize>, gone: &[usize], cuts: &mut Vec<Range<usize>>) -> bool {
-        let items = self.items(list);
+        let items = self.items(list.clone());
         let mut is_gone = |item: &Range<usize>| match self.code[item.clone()].find(['{', '(']) {
             _ if !gone.iter().any(|at| item.contains(at)) => false,
             Some(open) if gone.iter().all(|&at| !(item.start..item.start + open).contains(&at)) => {
@@ -92,6 +92,15 @@ impl Statement {
         };
         let goes: Vec<bool> = items.iter().map(&mut is_gone).collect();
         let Some(last_kept) = goes.iter().rposition(|goes| !goes) else { return true };
+        let (kept, before) = (&items[last_kept], &self.code[..list.start]);
+        // In a path, one name needs no braces.
+        if before.ends_with("::{")
+            && goes.iter().filter(|goes| !**goes).count() == 1
+            && !self.code[kept.clone()].starts_with("self")
+        {
+            cuts.extend([list.start - 1..kept.start, kept.end..list.end + 1]);
+            return false;
+        }
         for (at, item) in items.iter().enumerate().filter(|(at, _)| goes[*at]) {
             let lines = line_start(&self.code, item.start)..line_end(&self.code, item.end);
             let has_its_lines = self.code[lines.clone()].trim().trim_end_matches(',') == &self.code[item.clone()];

@@ -1,9 +1,13 @@
 //! Imports that give a path: each keeps its style, be that relative or through an alias, with an extension or without.
 
+use std::ops::Range;
+
+use rutter_graph::Site;
 use rutter_model::{Expr, FileId};
 use rutter_resolve::paths::{file_name, folder, join, without_extension};
 
 use super::{Move, OutOfReach, rebased, relative};
+use crate::Context;
 use crate::patch::Patch;
 use crate::words::line_at;
 
@@ -24,10 +28,9 @@ pub(super) fn mend(
     let (cx, facts) = (moves.cx, moves.cx.view.facts(file));
     let (old_folder, new_folder) = (folder(cx.view.path(file)), folder(moves.new_path(file)));
     for site in cx.sites(file).filter(|&site| matches!(facts.expr(cx.view.reference(site).expr), Expr::Module { .. })) {
-        let Some(mut span) = cx.token(site) else { continue };
         let written = cx.name(site).split('?').next().unwrap_or_default();
-        let written = written.strip_suffix('/').unwrap_or(written);
-        span.end = span.start + written.len();
+        let Some((span, unspelled)) = spelled(cx, site, written) else { continue };
+        let (written, slash) = written.strip_suffix('/').map_or((written, ""), |path| (path, "/"));
 
         let target = cx.target(site).map(|it| it.file);
         let beside =
@@ -53,8 +56,25 @@ pub(super) fn mend(
                 && is_relative(&path, line_at(&cx.source(file).text, span.start));
             if is_bare || path == "." || path == ".." || path.starts_with("../") { path } else { format!("./{path}") }
         });
+        let is_folder = target.is_none_or(|it| folder(moves.new_path(it)) == new);
+        let respelled = match respelled.strip_prefix(unspelled).filter(|it| unspelled != "." || it.starts_with('/')) {
+            None if unspelled == "." => format!("/{respelled}"),
+            rest => rest.unwrap_or(&respelled).to_owned(),
+        } + if is_folder { slash } else { "" };
         if target.is_some() { patch.respell(file, span, respelled) } else { patch.replace(file, span, respelled) }
     }
+}
+
+/// Where a specifier stands, and the start of it that its walk added, as for `require_relative "a"` or `__DIR__ . "/a"`.
+fn spelled(cx: &Context<'_>, site: Site, specifier: &str) -> Option<(Range<usize>, &'static str)> {
+    let (source, reference) = (cx.source(site.file), cx.view.reference(site));
+    let start = source.lines.offset(reference.line, reference.column);
+    let rest = source.text.get(start..)?.lines().next()?;
+    ["", ".", "./"].into_iter().find_map(|added| {
+        let own = specifier.strip_prefix(added)?;
+        let at = start + rest.find(own).filter(|&at| at == 0 || rest[..at].ends_with(['"', '\'', '`', '<']))?;
+        Some((at..at + own.len(), added))
+    })
 }
 
 /// The path that `written` gives for `target`, which may lack an extension or end at a folder; and the same after the move.

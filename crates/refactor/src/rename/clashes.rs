@@ -67,7 +67,8 @@ pub(super) fn check_is_free(
     let read = |file| cx.call.searched_text(after, file);
     match Accounts::new(after, &read).unnamed(seed).filter(|reason| reason.fixes_name()) {
         Some(reason) if cx.accounts.unnamed(group[0]).is_none_or(|before| !before.fixes_name()) => {
-            Err(Error::failed(format!("the name {name} has a meaning of its own: {}", reason.describe(after))))
+            let why = format!("the name {name} has a meaning of its own: {}", reason.describe(after));
+            super::sites::refuse_fixed(cx, group[0], &reason, why).map(|()| own)
         }
         _ => Ok(own),
     }

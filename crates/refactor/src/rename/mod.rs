@@ -13,7 +13,7 @@ use rutter_workspace::{Error, Result};
 
 use self::sites::Sites;
 use crate::moves::Move;
-use crate::verify::{Trial, refusal};
+use crate::verify::{Fault, Trial, refusal};
 use crate::{Context, Outcome};
 
 /// `named` is all that the caller's argument names, which must be one symbol with its overloads and the like.
@@ -57,7 +57,8 @@ pub fn rename(cx: &Context<'_>, named: &[DefRef], new: &str) -> Result<Outcome> 
         let spelled = faults.iter().filter(|fault| cx.name(fault.site) == old);
         reversed.extend(spelled.filter_map(|fault| Some((fault.site.file, cx.token(fault.site)?.start))));
         if !is_first || reversed.is_empty() {
-            return Err(refusal(cx, if is_first { &faults } else { &first_faults }));
+            first_faults.retain(|first: &Fault| faults.iter().any(|fault| fault.site == first.site));
+            return Err(refusal(cx, if first_faults.is_empty() { &faults } else { &first_faults }));
         }
         first_faults = faults;
     }

@@ -109,12 +109,14 @@ impl Judge<'_> {
                 return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
             }
             match self.cx.accounts.unnamed(member) {
-                Some(reason)
-                    if reason.fixes_name()
-                        && def.kind() != Kind::Constructor
-                        && !view.name(member).starts_with('~') =>
-                {
-                    return Err(Error::failed(format!("{symbol} must keep its name: {}", reason.describe(view))));
+                _ if def.kind() == Kind::Constructor || view.name(member).starts_with('~') => {}
+                Some(reason) if reason.fixes_name() => {
+                    refuse_fixed(
+                        self.cx,
+                        member,
+                        &reason,
+                        format!("{symbol} must keep its name: {}", reason.describe(view)),
+                    )?;
                 }
                 Some(reason) if may_fix_name(&reason, def.kind()) => {
                     let at = self.cx.source(member.file).lines.offset(def.line, 0);
@@ -251,12 +253,20 @@ impl Judge<'_> {
     }
 }
 
+/// That libraries call a name says nothing certain of one member, so the caller may vouch for it.
+pub(super) fn refuse_fixed(cx: &Context<'_>, member: DefRef, reason: &Unnamed, why: String) -> Result<()> {
+    let place = format!("{}:{}", cx.view.path(member.file), cx.view.def(member).line);
+    match reason {
+        Unnamed::Protocol if cx.decisions.leave.contains(&place) => Ok(()),
+        Unnamed::Protocol => Err(Error::failed(format!("{why}. If none calls this one, name {place} in `leave`"))),
+        _ => Err(Error::failed(why)),
+    }
+}
+
 /// Whether code that the project does not hold, or a name that is put together, may ask for it by name.
 fn may_fix_name(reason: &Unnamed, kind: Kind) -> bool {
     match reason {
-        Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => {
-            kind != Kind::Constructor && kind != Kind::Module
-        }
+        Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Module,
         Unnamed::GivenToLibrary => kind == Kind::Method,
         _ => false,
     }

@@ -133,12 +133,23 @@ impl<'a> Token<'a> {
             && matches!(self.word(), Some(WordKind::Local(_) | WordKind::Binding))
     }
 
-    /// Whether it assigns the symbol once more, in a language where that is also how a variable is declared.
+    /// Whether it assigns the symbol once more or reads that value, in a language where a variable is declared the same way.
     pub(super) fn rebinds_it(&self) -> bool {
-        if !self.judge.cx.dialect(self.file).assignment_declares || self.word() != Some(WordKind::Binding) {
+        let (view, facts) = (self.judge.cx.view, self.judge.cx.view.facts(self.file));
+        let is_local = || match self.site {
+            Some(site) => view.outcome(site) == rutter_model::Outcome::Local,
+            None => matches!(self.word(), Some(WordKind::Binding | WordKind::Local(_))),
+        };
+        let is_bare = !self.judge.cx.source(self.file).text[..self.span.start as usize].ends_with('.');
+        let own = self.judge.cx.dialect(self.file).assignment_declares.then(|| self.own_scopes()).unwrap_or_default();
+        let Some(innermost) = (is_bare && !own.is_empty() && is_local()).then(|| self.scope()).flatten() else {
             return false;
-        }
-        self.scope().is_some_and(|scope| self.own_scopes().contains(&scope))
+        };
+        let rows = facts.bindings_of(Name::new(self.judge.name()));
+        let mut seen = facts
+            .scope_chain(innermost)
+            .filter(|&id| id == innermost || facts.scope(id).kind() != rutter_model::ScopeKind::Type);
+        seen.find(|&id| rows.iter().any(|row| row.scope == id)).is_some_and(|scope| own.contains(&scope))
     }
 
     /// The innermost around it.

@@ -194,6 +194,7 @@ impl Tool for Refactor {
             files.iter().filter(|it| it.sites > 0 || it.moved_from.is_none() || moved <= 2).collect();
         for FileRow { file, moved_from, sites } in shown.iter().take(MOST_FILES_SHOWN) {
             match moved_from.as_ref().filter(|_| moved <= 2) {
+                Some(from) if *sites == 0 => say!(text, "{from} -> {file}"),
                 Some(from) => say!(text, "{from} -> {file} {sites}"),
                 None if *sites == 0 => say!(text, "{file} added"),
                 None => say!(text, "{file} {sites}"),
@@ -204,7 +205,7 @@ impl Tool for Refactor {
         }
         output.remains.iter().for_each(|folder| say!(text, "{folder} still holds files that the index leaves out."));
         if !output.left.is_empty() {
-            say!(text, "Left as they are, {}:", counted(output.left_total, "mention"));
+            say!(text, "Left as they are, {}:", counted(output.left_total, "place"));
             Place::render(&output.left, output.left_total, text);
         }
         output.test_lines.iter().for_each(|line| say!(text, "{line}"));
