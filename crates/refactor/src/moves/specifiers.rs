@@ -42,11 +42,12 @@ pub(super) fn mend(
             continue;
         };
 
+        let is_folder = target.is_none_or(|it| folder(moves.new_path(it)) == new);
         let is_lost = out_of_reach.contains(&(file, cx.view.reference(site).line));
         let through_alias = match &beside {
             None if !is_lost && old == new => continue,
             None if !is_lost => rebased(written, "/", &old, &new),
-            Some(_) if join(new_folder, written).as_ref() == Some(&new) => continue,
+            Some(_) if join(new_folder, written).as_ref() == Some(&new) && (is_folder || slash.is_empty()) => continue,
             _ => None,
         };
         let respelled = through_alias.unwrap_or_else(|| {
@@ -56,7 +57,6 @@ pub(super) fn mend(
                 && is_relative(&path, line_at(&cx.source(file).text, span.start));
             if is_bare || path == "." || path == ".." || path.starts_with("../") { path } else { format!("./{path}") }
         });
-        let is_folder = target.is_none_or(|it| folder(moves.new_path(it)) == new);
         let respelled = match respelled.strip_prefix(unspelled).filter(|it| unspelled != "." || it.starts_with('/')) {
             None if unspelled == "." => format!("/{respelled}"),
             rest => rest.unwrap_or(&respelled).to_owned(),

@@ -84,7 +84,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
 /// The start of a library's name, and the only crates that may depend on it.
 const KNOWN_ONLY_TO: &[(&str, &[&str])] = &[
     ("tree-sitter", &["syntax", "grammars"]),
-    ("arborium", &["grammars"]),
+    ("arborium", &["syntax", "grammars"]),
     ("rmcp", &["rutter"]),
     ("tokio", &["rutter"]),
     ("hyper", &["rutter"]),

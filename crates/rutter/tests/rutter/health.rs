@@ -42,6 +42,7 @@ fn blind_spots_are_listed_by_file_and_by_cause() {
         shop/blob.py: skipped: it is binary
         shop/one.py: parsed but for line 1 (unexpected text: `(` is never closed)
         shop/two.py: parsed but for line 3 (unexpected text: `(` is never closed)
+        logo.png: skipped: it is binary
         Never parsed, so not measured: 1 binary, 1 no extension
     "#]]
     .assert_eq(&project.run(&["status", "--view", "blindspots"]));

@@ -303,10 +303,17 @@ test("the page follows the project, and notices that the server has stopped", as
 
 test("notes are filtered by their code, open whole, and lead to their folder and back", async (context) => {
   await visit(context, { "shop/tax.py": TAX, "old.py": "def old(): return legacy(1)\n" }, (own) => {
-    own.call("memory_store", { content: "Kept for the old till.", anchors: ["old"] });
-    own.call("memory_store", { content: "The shop is taxed.", anchors: ["shop/"] });
+    own.call("memory_store", {
+      content: "This is kept for the old till, which the shop still runs at weekends.",
+      anchors: ["old"],
+    });
+    own.call("memory_store", {
+      content: "All that the shop sells is taxed at one rate, which the law fixes.",
+      anchors: ["shop/"],
+    });
     own.call("memory_store", { content: `${"ab 12, ".repeat(9000)}the end` });
-    for (let n = 0; n < 50; n++) own.call("memory_store", { content: `Till ${n} is in aisle ${n * 7}.` });
+    for (let n = 0; n < 50; n++)
+      own.call("memory_store", { content: `Till ${n} is in aisle ${n * 7}, and its drawer opens with key ${n * 13}.` });
     own.delete("old.py");
   });
   await page.keyboard.press("3");
@@ -324,7 +331,7 @@ test("notes are filtered by their code, open whole, and lead to their folder and
   await shows("the end");
   await page.getByLabel("State of the code").selectOption("gone");
   await page.getByRole("button", { name: "Show", exact: true }).click();
-  await shows("Kept for the old till.");
+  await shows("kept for the old till");
   assert.equal(await page.locator(".note").count(), 1);
 });
 

@@ -92,7 +92,7 @@ fn a_rename_and_its_reverse_give_back_the_same_bytes() {
             let is_manifest = [".json", ".toml", ".mod"].iter().any(|ending| path.ends_with(ending));
             project.write(path, if is_manifest { text.into() } else { saved(text, &mut random) });
         }
-        let (before, mut client) = (tree(&project.root()), project.serve(&["--toolsets", "code,edit"]));
+        let (before, mut client) = (tree(&project.root()), project.serve(&["--toolsets", "code,edit", "--structured"]));
         let query = "MATCH (s:Symbol) RETURN s.file, s.qualifiedName, s.name ORDER BY s.file, s.line, s.name LIMIT 200";
         let mut symbols = client.json("graph_query", json!({"query": query}))["rows"].as_array().unwrap().clone();
         random.shuffle(&mut symbols);
@@ -147,7 +147,13 @@ fn notes_specs_and_observed_calls_follow_the_symbol() {
         ("docs/SPEC-001.md", "# SPEC-001: Totals\n\nThe total is in cents, as `Cart.total` in `cart.py` gives it.\n"),
     ]);
     project.commit_all();
-    project.run(&["memory", "store", "Totals are in cents", "--anchors", "Cart.total"]);
+    project.run(&[
+        "memory",
+        "store",
+        "Every total of a cart is in cents, since floats lose money when they are added",
+        "--anchors",
+        "Cart.total",
+    ]);
     project
         .call("knowledge_update", json!({"action": "traces", "traces": [{"caller": "pay", "callee": "Cart.total"}]}));
     project.run(&["rename", "Cart.total", "amount"]);
