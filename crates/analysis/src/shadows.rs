@@ -1,7 +1,7 @@
 //! Members that take the place of others, though the graph has no edge between the two.
 
 use rutter_graph::View;
-use rutter_model::{DefFlags, DefRef, Kind, Name};
+use rutter_model::{DefFlags, DefId, DefRef, Facts, Kind, Name, Role, ScopeId};
 use rutter_syntax::Typing;
 
 use crate::family::{ancestors, has_flag, is_type, kind_of, subs, supers};
@@ -17,18 +17,29 @@ pub(crate) fn shadowed(view: &View, field: DefRef) -> Vec<DefRef> {
     ancestors(view, owner).iter().filter_map(|base| member(view, base.symbol, view.name(field))).collect()
 }
 
+/// The members whose uses may mean `symbol`, though it overrides none of them.
+pub(crate) fn stand_ins(view: &View, symbol: DefRef) -> Vec<DefRef> {
+    let mut found = mixed_in_before(view, symbol);
+    // As after `this.close = this.close.bind(this)`.
+    if kind_of(view, symbol) == Some(Kind::Method) {
+        let (facts, def) = (view.facts(symbol.file), view.def(symbol));
+        let is_field = |&id: &DefId| {
+            facts.def(id).kind() == Kind::Field && rutter_syntax::hooks(facts.family()).typing == Typing::Duck
+        };
+        let scope = def.parent.get().map_or(ScopeId::NONE, |parent| facts.def(parent).scope);
+        found.extend(bound_in(facts, scope, view.name(symbol)).filter(is_field).map(|def| DefRef { def, ..symbol }));
+    }
+    found
+}
+
 /// The namesakes in the other bases of a class that its type is mixed into. The order of bases says which one runs.
-pub(crate) fn mixed_in_before(view: &View, symbol: DefRef) -> Vec<DefRef> {
+fn mixed_in_before(view: &View, symbol: DefRef) -> Vec<DefRef> {
     /// A type with more subtypes than this is the base, and not what is mixed into it.
     const MOST_HEIRS: usize = 200;
     let is_member = kind_of(view, symbol).is_some_and(|kind| !kind.is_type() && kind != Kind::Constructor);
     let Some(owner) = is_member.then(|| owner(view, symbol)).flatten() else { return Vec::new() };
     if has_flag(view, symbol, DefFlags::PRIVATE)
-        || view
-            .each_reference(owner)
-            .filter(|&it| view.reference(it).role() == rutter_model::Role::Inherit)
-            .nth(MOST_HEIRS)
-            .is_some()
+        || view.each_reference(owner).filter(|&it| view.reference(it).role() == Role::Inherit).nth(MOST_HEIRS).is_some()
     {
         return Vec::new();
     }
@@ -63,8 +74,12 @@ fn owner(view: &View, member: DefRef) -> Option<DefRef> {
 }
 
 fn member(view: &View, ty: DefRef, name: &str) -> Option<DefRef> {
-    let (facts, scope) = (view.facts(ty.file), view.def(ty).scope);
+    bound_in(view.facts(ty.file), view.def(ty).scope, name).next().map(|def| DefRef { def, ..ty })
+}
+
+fn bound_in<'f>(facts: Facts<'f>, scope: ScopeId, name: &str) -> impl Iterator<Item = DefId> + use<'f> {
     let bound = facts.bindings_of(Name::new(name));
-    let own = bound.slice(bound.partition_point(|it| it.scope < scope)..).iter().take_while(|it| it.scope == scope);
-    own.filter_map(|it| it.def.get()).map(|def| DefRef { def, ..ty }).next()
+    let own =
+        bound.slice(bound.partition_point(|it| it.scope < scope)..).iter().take_while(move |it| it.scope == scope);
+    own.filter_map(|it| it.def.get())
 }

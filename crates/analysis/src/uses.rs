@@ -9,7 +9,7 @@ use rutter_model::{DefFlags, DefId, DefRef, Expr, Kind, Outcome, RefId, Role};
 use crate::family::{
     ancestors, constructors, descendants, enclosing_type, has_flag, is_type, kind_of, subs, with_body, with_prototypes,
 };
-use crate::shadows::{mixed_in_before, shadowed};
+use crate::shadows::{shadowed, stand_ins};
 
 /// One place where `user` uses `used`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
     let mut seen = FxHashSet::default();
     let mut found = gather(view, used, wanted, |name| view.possible_references(name));
     let may_dispatch = dispatch_to(view, used);
-    for sibling in mixed_in_before(view, used) {
+    for sibling in stand_ins(view, used) {
         let through = direct_users(view, sibling, wanted).into_iter().map(|it| Use { used, via: Some(sibling), ..it });
         found.extend(through.filter(&may_dispatch));
     }

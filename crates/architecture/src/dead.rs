@@ -1,10 +1,10 @@
 //! Definitions that nothing uses. Any doubt keeps one off the list, since people delete what is on it.
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_analysis::{Accounts, Members, descendants};
+use rustc_hash::FxHashSet;
+use rutter_analysis::{Accounts, Members, Wanted, callees};
 use rutter_graph::View;
-use rutter_model::{DefFlags, DefRef, FileId, Kind};
+use rutter_model::{DefFlags, DefRef, FileId, Kind, Role};
 
 use crate::tokens::is_word_part;
 use crate::{FileGraph, Reader};
@@ -37,12 +37,7 @@ pub fn dead_code(
     let accounts = Accounts::new(view, read);
     let mut found = accounts.unused(graph.files.par_iter().panic_fuse().flat_map_iter(in_file).collect());
     let mut members = Members::default();
-    // What overrides a method does not compile without it.
-    found.retain(|&symbol| {
-        (view.def(symbol).kind().is_type() || descendants(view, symbol).is_empty())
-            && !members.of(view, symbol).into_iter().any(is_reached)
-    });
-    drop_twins_of_used(view, &mut found);
+    found.retain(|&symbol| !members.of(view, symbol).into_iter().any(is_reached));
     let unused = |symbol| Unused { symbol, is_exported: view.def(symbol).flags.is_exposed() };
     let mut families = FxHashSet::default();
     let one_of_each = graph.files.iter().filter(|&&file| families.insert(view.facts(file).family()));
@@ -56,18 +51,11 @@ fn can_go_alone(view: &View, symbol: DefRef) -> bool {
     (matches!(def.kind(), Kind::Function | Kind::Method | Kind::Constant) || def.kind().is_type())
         && !def.flags.intersects(DefFlags::DECLARATION | DefFlags::ABSTRACT | DefFlags::LOCAL | DefFlags::PARTIAL)
         && view.name(symbol).chars().all(is_word_part)
+        && !(def.kind() == Kind::Constant && makes_a_call(view, symbol))
 }
 
-/// Of one definition for each platform, references lead to only one.
-fn drop_twins_of_used(view: &View, symbols: &mut Vec<DefRef>) {
-    let place =
-        |it: DefRef| (view.name(it), crate::split_path(view.path(it.file)).0, view.facts(it.file).owner_name(it.def));
-    let names: FxHashSet<&str> = symbols.iter().map(|&symbol| view.name(symbol)).collect();
-    let mut used: FxHashMap<_, Vec<FileId>> = FxHashMap::default();
-    for namesake in names.into_iter().flat_map(|name| view.definitions(name)) {
-        if view.each_reference(namesake).next().is_some() {
-            used.entry(place(namesake)).or_default().push(namesake.file);
-        }
-    }
-    symbols.retain(|&it| used.get(&place(it)).is_none_or(|files| files.iter().all(|&file| file == it.file)));
+/// A constant may be there for what making it does, such as starting a server or registering a metric.
+fn makes_a_call(view: &View, constant: DefRef) -> bool {
+    let made = callees(view, constant, Wanted::Calls);
+    !made.possible.is_empty() || !made.external.is_empty() || made.proven.iter().any(|it| it.role == Role::Call)
 }

@@ -14,6 +14,10 @@ impl Names {
         })
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
         self.0.split_ascii_whitespace()
     }
@@ -32,6 +36,8 @@ pub enum Typing {
 
 pub struct Hooks {
     pub typing: Typing,
+    /// The fields of a struct can be filled in a row without naming the struct.
+    pub has_bare_initialisers: bool,
     /// Definitions that the runtime starts or looks up.
     pub entry_points: Names,
     /// Definitions that syntax uses: operators, loops, conversions.
@@ -70,6 +76,7 @@ impl Hooks {
     /// What holds for a language that declares nothing.
     pub(crate) const UNDECLARED: Self = Self {
         typing: Typing::Nominal,
+        has_bare_initialisers: false,
         entry_points: Names("main"),
         implicit: Names("__*"),
         protocols: Names::NONE,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rutter_graph::View;
 use rutter_model::{BindingFlags, DefId, DefRef, FileId, Role, ScopeKind};
 
+use super::hooks_of;
 use super::tokens::{Found, Token, is_word_part};
 use crate::uses::Use;
 
@@ -31,7 +32,7 @@ pub(super) fn spellings<'v>(view: &'v View, symbol: DefRef, proven: &[Use]) -> V
         DefId::NONE => view.path(symbol.file).rsplit('/').next().unwrap_or_default(),
         _ => view.name(symbol),
     };
-    let anonymous = rutter_syntax::hooks(view.facts(symbol.file).family()).anonymous;
+    let anonymous = hooks_of(view, symbol.file).anonymous;
     let mut aliases: BTreeMap<&str, Spelling<'v>> = BTreeMap::new();
     let imports = proven.iter().filter(|it| it.role == Role::Import && it.via.is_none() && symbol.def != DefId::NONE);
     for file_imports in Vec::from_iter(imports).chunk_by(|a, b| a.site.file == b.site.file) {

@@ -9,6 +9,7 @@ use rutter_model::{DefId, DefRef, FileId};
 use rutter_syntax::Names;
 
 use super::Accounts;
+use super::hooks_of;
 use super::library::Question;
 use crate::family::{ancestors, is_type, owners};
 
@@ -99,7 +100,7 @@ impl Accounts<'_> {
     pub(super) fn looks_up_itself(&self, holder: DefRef) -> bool {
         self.owners.get((holder, Question::LooksUp), || {
             let view = self.view;
-            let (hooks, text) = (rutter_syntax::hooks(view.facts(holder.file).family()), (self.read)(holder.file));
+            let (hooks, text) = (hooks_of(view, holder.file), (self.read)(holder.file));
             let text = text.unwrap_or_default();
             if !is_type(view, holder) {
                 return has_open_lookup(&text, hooks.file_lookups);

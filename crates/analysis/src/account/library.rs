@@ -1,15 +1,12 @@
 //! How a library gets hold of a type or an object, and so of its members.
 
 use rustc_hash::FxHashSet;
-use rutter_graph::{Site, View};
-use rutter_model::{
-    DefFlags, DefId, DefRef, Expr, ExprId, Facts, FileId, Name, Outcome, RefId, Role, ScopeId, ScopeKind, Value,
-};
-use rutter_syntax::{Hooks, Typing};
+use rutter_graph::View;
+use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, FileId, Outcome, Role, ScopeId, ScopeKind};
 
-use super::Accounts;
-use crate::family::{ancestors, descendants, is_type, parts, supers};
-use crate::uses::{receiver, user_of};
+use super::given::{is_given, is_passed_on};
+use super::{Accounts, hooks_of};
+use crate::family::{ancestors, descendants, parts, supers};
 
 /// What is asked once of each type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,12 +18,10 @@ pub(super) enum Question {
     IsScannedFor,
     IsMentioned,
     IsReopened,
+    IsFilledByPlace,
+    IsScript,
     Escapes,
     LooksUp,
-}
-
-fn hooks_of(view: &View, file: FileId) -> &'static Hooks {
-    rutter_syntax::hooks(view.facts(file).family())
 }
 
 impl Accounts<'_> {
@@ -110,18 +105,16 @@ pub(super) fn holder(view: &View, member: DefRef) -> Option<ScopeId> {
     bound().or_else(around).filter(|&scope| matches!(facts.scope(scope).kind(), ScopeKind::Type | ScopeKind::Extension))
 }
 
-fn is_passed_on(view: &View, site: Site) -> bool {
-    let (facts, reference) = (view.facts(site.file), view.reference(site));
-    let next = Site { reference: RefId(site.reference.0 + 1), ..site };
-    let is_receiver =
-        || next.reference.index() < facts.refs().len() && receiver(view, next) == facts.expr(reference.expr);
-    reference.role() == Role::Value && !reference.is_write() && !is_receiver()
+pub(super) fn is_settings_file(view: &View, file: FileId) -> bool {
+    let path = view.path(file);
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    stem.rsplit('/').take(2).any(|part| hooks_of(view, file).settings_files.has(part))
 }
 
 /// Whether a class is one of a library's, which the project opens again.
 pub(super) fn is_reopened(view: &View, ty: DefRef) -> bool {
     let (facts, known) = (view.facts(ty.file), hooks_of(view, ty.file).reopened);
-    if known.iter().next().is_none() || !view.def(ty).flags.contains(DefFlags::PARTIAL) {
+    if known.is_empty() || !view.def(ty).flags.contains(DefFlags::PARTIAL) {
         return false;
     }
     let plain = |text: &str| text.replace(['_', '-'], "").to_lowercase();
@@ -135,129 +128,8 @@ pub(super) fn is_reopened(view: &View, ty: DefRef) -> bool {
     let is_misplaced = || {
         qualified.contains('.') && qualified.split('.').all(|name| !plain(view.path(ty.file)).contains(&plain(name)))
     };
-    known.has(outermost) || facts.refs().iter().zip(view.outcomes(ty.file)).any(is_required) || is_misplaced()
-}
-
-/// Follows a type's values through what makes or keeps them, a few steps far, to an argument of a library's function.
-fn is_given(view: &View, ty: DefRef, to_any: bool) -> bool {
-    const MOST_STEPS: usize = 3;
-    let typing = hooks_of(view, ty.file).typing;
-    let (mut carriers, mut seen) = (vec![ty], FxHashSet::from_iter([ty]));
-    for _ in 0..MOST_STEPS {
-        let mut next = Vec::new();
-        for (carrier, site) in carriers.iter().flat_map(|&it| view.each_reference(it).map(move |site| (it, site))) {
-            let (facts, reference) = (view.facts(site.file), view.reference(site));
-            if matches!(reference.role(), Role::Import | Role::Inherit) {
-                continue;
-            }
-            let (user, flow) = (user_of(view, site), Flow { facts, source: reference.expr });
-            let lines =
-                user.def.get().map_or((reference.line, u32::MAX), |def| (reference.line, facts.def(def).end_line));
-            let start =
-                user.def.get().map_or(reference.line.saturating_sub(FAR_LINES), |def| facts.def(def).start_line);
-            let mut is_only_tested = false;
-            for other in sites_on(facts, site.file, start, lines.1.min(lines.0.saturating_add(FAR_LINES))) {
-                let named = view.reference(other);
-                let is_argument = || named.role() == Role::Call && flow.is_argument_of(named.expr);
-                let is_declared_as = typing == Typing::Structural
-                    && named.role() == Role::Type
-                    && [start, reference.line].contains(&named.line);
-                if (is_declared_as || is_argument()) && is_outside(view, other) {
-                    if to_any || !is_plain(view, other) {
-                        return true;
-                    }
-                    is_only_tested = true;
-                }
-            }
-            // A class in a list or a setting is there for whoever reads that.
-            if carrier == ty && typing == Typing::Duck && !is_only_tested && is_passed_on(view, site) {
-                return true;
-            }
-            let carries = |def: DefId| {
-                let def = facts.def(def);
-                def.kind().is_data()
-                    || def
-                        .scope
-                        .get()
-                        .is_some_and(|it| def.line == reference.line || flow.reaches(facts.scope(it).result, DEEPEST))
-            };
-            next.extend(
-                user.def.get().filter(|&def| !is_type(view, user) && carries(def) && seen.insert(user)).map(|_| user),
-            );
-        }
-        carriers = next;
-    }
-    false
-}
-
-/// How far from where a value is made the calls that it may go into are looked at.
-const FAR_LINES: u32 = 100;
-const DEEPEST: u32 = 6;
-
-fn sites_on(facts: Facts<'_>, file: FileId, first_line: u32, last_line: u32) -> impl Iterator<Item = Site> {
-    let at = |line: u32| facts.refs().partition_point(|it| it.line < line) as u32;
-    (at(first_line.max(last_line.saturating_sub(2 * FAR_LINES)))..at(last_line.saturating_add(1)))
-        .map(move |index| Site { file, reference: RefId(index) })
-}
-
-/// Whether a reference means nothing of the project's.
-fn is_outside(view: &View, site: Site) -> bool {
-    match view.outcome(site) {
-        Outcome::External(_) => true,
-        Outcome::Unknown => view.definitions(view.facts(site.file).str(view.reference(site).name)).is_empty(),
-        _ => false,
-    }
-}
-
-fn is_plain(view: &View, site: Site) -> bool {
-    let (facts, plain) = (view.facts(site.file), hooks_of(view, site.file).plain_calls);
-    let reference = view.reference(site);
-    let is_builtin = reference.role() == Role::Type && matches!(facts.expr(reference.expr), Expr::Name { .. });
-    match view.external_path(site).and_then(|path| path.split_once(['.', '/'])) {
-        Some((library, _)) => plain.has(library),
-        None => is_builtin || plain.has(facts.str(reference.name)),
-    }
-}
-
-/// Where the value of one expression goes within its file.
-struct Flow<'f> {
-    facts: Facts<'f>,
-    source: ExprId,
-}
-
-impl Flow<'_> {
-    fn is_argument_of(&self, call: ExprId) -> bool {
-        let (Expr::Call { args, .. } | Expr::New { args, .. }) = self.facts.expr(call) else { return false };
-        self.facts.list(args).iter().any(|argument| self.reaches(argument, DEEPEST))
-    }
-
-    /// Whether `id` is the source, an object of it, or holds one.
-    fn reaches(&self, id: ExprId, depth: u32) -> bool {
-        const MOST_BINDINGS: usize = 8;
-        let facts = self.facts;
-        let Some(depth) = depth.checked_sub(1).filter(|_| id != ExprId::NONE) else { return false };
-        let any = |list| facts.list(list).iter().any(|part| self.reaches(part, depth));
-        if id == self.source
-            || facts.plain(id) == self.source
-            || matches!(facts.value(id), Some(Value::Compound(_, parts)) if any(parts))
-        {
-            return true;
-        }
-        match facts.expr(id) {
-            Expr::Of(inner) | Expr::Spread(inner) | Expr::Named { value: inner, .. } | Expr::New { ty: inner, .. } => {
-                self.reaches(inner, depth)
-            }
-            Expr::Unwrap { base, .. } | Expr::Item { base, .. } | Expr::Apply { base, .. } => self.reaches(base, depth),
-            Expr::Tuple(parts) | Expr::Union(parts) => any(parts),
-            Expr::Name { name, scope, .. } => {
-                let all = facts.bindings_of(Name::new(facts.str(name)));
-                let own = all.slice(all.partition_point(|it| it.scope < scope)..);
-                own.iter()
-                    .take_while(|it| it.scope == scope)
-                    .take(MOST_BINDINGS)
-                    .any(|it| self.reaches(it.value, depth))
-            }
-            _ => false,
-        }
-    }
+    known.has(outermost)
+        || is_settings_file(view, ty.file)
+        || facts.refs().iter().zip(view.outcomes(ty.file)).any(is_required)
+        || is_misplaced()
 }

@@ -5,6 +5,7 @@ use rutter_graph::{FileKind, Site, View};
 use rutter_model::{BindingFlags, DefFlags, DefId, DefRef, Expr, FileId, Name, Outcome, RefId, Role, Span};
 use rutter_syntax::Typing;
 
+use super::hooks_of;
 use super::mention::MentionKind;
 use super::tokens::{Found, Token, is_word_part};
 use crate::family::{constructors, has_flag, is_type, kind_of};
@@ -128,7 +129,7 @@ impl<'v> Subject<'v> {
 
     /// A script may drive a compiled language's objects, and a page any; but not one script those of another.
     fn is_out_of_reach(&self, from: FileId) -> bool {
-        let is_script = |file| rutter_syntax::hooks(self.view.facts(file).family()).typing == Typing::Duck;
+        let is_script = |file| hooks_of(self.view, file).typing == Typing::Duck;
         self.is_member && self.view.kind(from) == FileKind::Source && is_script(from) && is_script(self.symbol.file)
     }
 

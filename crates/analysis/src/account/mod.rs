@@ -4,11 +4,14 @@
 
 mod aliases;
 mod computed;
+mod given;
 mod layout;
 mod library;
 mod meaning;
 mod mention;
+mod reasons;
 mod tokens;
+mod twins;
 mod unnamed;
 mod unused;
 mod usage;
@@ -26,8 +29,10 @@ use self::layout::Layout;
 use self::meaning::Subject;
 pub use self::meaning::{Meaning, Occurrence};
 pub use self::mention::{Mention, MentionKind};
+pub use self::reasons::is_implicit;
 use self::tokens::{Finder, Found, Token};
-pub use self::unnamed::{Unnamed, is_implicit};
+use self::twins::Twins;
+pub use self::unnamed::Unnamed;
 use self::usage::Usage;
 use crate::uses::{Use, Wanted, possible_users, users};
 
@@ -84,11 +89,14 @@ pub struct Accounts<'a> {
     owners: Memo<(DefRef, library::Question), bool>,
     /// By family and name.
     interface_members: Memo<(&'a str, &'a str), Option<DefRef>>,
+    /// By name, the definitions that something is proven to use.
+    used_namesakes: Memo<&'a str, Arc<Twins<'a>>>,
 }
 
 impl<'a> Accounts<'a> {
     pub fn new(view: &'a View, read: Reader<'a>) -> Self {
-        let (skipped, layouts, patterns, reflected, unread, owners, interface_members) = Default::default();
+        let (skipped, layouts, patterns, reflected, unread, owners, interface_members, used_namesakes) =
+            Default::default();
         Self {
             view,
             read,
@@ -100,6 +108,7 @@ impl<'a> Accounts<'a> {
             unread,
             owners,
             interface_members,
+            used_namesakes,
         }
     }
 
@@ -205,6 +214,10 @@ impl<'a> Accounts<'a> {
         });
         mentions
     }
+}
+
+fn hooks_of(view: &View, file: FileId) -> &'static rutter_syntax::Hooks {
+    rutter_syntax::hooks(view.facts(file).family())
 }
 
 /// Two threads may make the same value. No lock is held meanwhile, since a read of the view may unwind.

@@ -129,7 +129,7 @@ fn references_over(facts: Facts<'_>, text: &str, line: u32, line_start: u32, wor
     let over = near.filter(|(_, it)| {
         let (start, name) = (line_start + it.column, facts.str(it.name));
         let is_marked = text.as_bytes().get(start as usize).is_some_and(u8::is_ascii_punctuation);
-        covers(start, name) || is_marked && covers(start + 1, name)
+        !it.is_implicit() && covers(start, name) || is_marked && covers(start + 1, name)
     });
     over.map(|(id, _)| id).collect()
 }

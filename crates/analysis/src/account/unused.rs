@@ -10,6 +10,8 @@ use rutter_model::{DefRef, FileId};
 use super::layout::Layout;
 use super::tokens::Finder;
 use super::{Accounts, Meaning, Subject};
+use crate::indirect::indirect_users;
+use crate::uses::Wanted;
 
 impl Accounts<'_> {
     /// Those of `symbols` that nothing outside their own text uses, may use or mentions, but for comments and prose.
@@ -22,7 +24,13 @@ impl Accounts<'_> {
                 && self.unread_beside(symbol.file).is_empty()
         };
         let left = self.unmentioned(symbols.into_par_iter().panic_fuse().filter(is_left).collect());
-        left.into_par_iter().panic_fuse().filter(|&symbol| self.unnamed_by_text(symbol).is_none()).collect()
+        let is_out_of_reach = |symbol| {
+            indirect_users(self.view, symbol, Wanted::Everything).iter().all(|it| self.is_within(it.site, symbol))
+        };
+        left.into_par_iter()
+            .panic_fuse()
+            .filter(|&symbol| self.unnamed_by_text(symbol).is_none() && is_out_of_reach(symbol))
+            .collect()
     }
 
     pub(super) fn is_within(&self, site: Site, symbol: DefRef) -> bool {

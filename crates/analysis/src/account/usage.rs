@@ -7,7 +7,7 @@ use rutter_model::DefRef;
 
 use super::Memo;
 use crate::family::{ancestors, supers, with_prototypes};
-use crate::shadows::{mixed_in_before, shadowed};
+use crate::shadows::{shadowed, stand_ins};
 use crate::uses::{Use, by_name, dispatch_to, is_virtual, may_mean, uses_of};
 
 /// It sees the uses that [`users`](crate::users) and [`possible_users`](crate::possible_users) do, and lists none.
@@ -35,7 +35,7 @@ impl<'a> Usage<'a> {
             || is_virtual(view, used)
                 && supers(view, used).into_iter().any(|(base, _)| self.named_from(base).iter().any(&through))
             || shadowed(view, used).iter().any(&through)
-            || mixed_in_before(view, used).iter().any(&through)
+            || stand_ins(view, used).iter().any(&through)
     }
 
     fn named_from(&self, base: DefRef) -> Arc<[DefRef]> {

@@ -57,7 +57,7 @@ fn mentions_come_likeliest_first_and_only_a_name_with_none_is_unused() {
         1	Call `refund` or `told`.
     "#]]
     .assert_eq(&trace(&project, json!({"symbol": "shop.py#refund"})));
-    assert_eq!(summary(&project, "idle"), "no proven callers; unused: nothing else in the project names it");
+    assert_eq!(summary(&project, "idle"), "no proven callers; unused in this project");
     assert_eq!(summary(&project, "told"), "no proven callers; 1 mention, only in comments and docs");
 }
 
@@ -124,6 +124,22 @@ fn what_is_used_without_its_name_is_never_unused() {
     for symbol in symbols.split(' ') {
         let said = summary(&project, symbol);
         assert!(said.contains("implicit") && !said.contains("unused"), "{symbol}: {said}");
+    }
+}
+
+#[test]
+fn what_another_definition_needs_is_never_unused() {
+    let project = Project::new(&[
+        (
+            "os_linux.go",
+            "package main\nfunc page() {}\ntype pair struct {\n\tleft int\n}\nfunc main() { page(); _ = pair{1} }\n",
+        ),
+        ("os_windows.go", "package main\nfunc page() {}\n"),
+        ("Shape.java", "class Shape {\n  void draw() {}\n}\nclass Dot extends Shape { @Override void draw() {} }\n"),
+        ("point.c", "struct point {\n  int depth;\n};\nstruct point origin = {0};\n"),
+    ]);
+    for symbol in ["os_linux.go:2", "os_windows.go:2", "left", "Shape.draw", "depth"] {
+        assert!(!summary(&project, symbol).contains("unused"), "{symbol}");
     }
 }
 

@@ -36,6 +36,18 @@ func (s screen) View() {}
 func start() tui.Model {
 	return screen{}
 }
+type Store struct{}
+func (s *Store) DeadQuery() {}
+func route(s *Store, r tui.Router) {}
+type Feed struct{}
+func (f Feed) Gather() {}
+func watch(name string, source metrics.Source) {}
+const (
+	low = iota
+	middle
+	high
+)
+const deadLimit = 3
 //export fromC
 func fromC() {}
 func main() {
@@ -44,6 +56,9 @@ func main() {
 	g := newGauge()
 	metrics.Register(g)
 	start()
+	route(&Store{}, nil)
+	watch("feed", Feed{})
+	println(high)
 }
 "#;
     check(&[("go.mod", "module orchard\n"), ("main.go", main)]);
@@ -61,6 +76,15 @@ fn typescript_objects_mixins_and_loaded_files() {
         declare global { interface Window { shop: number } }\ndeclare module 'library' { interface Commands {} }\n";
     check(&[
         ("main.ts", main),
+        ("env.d.ts", "interface ImportMeta { env: object }\n"),
+        (
+            "trap.js",
+            "export class Trap {\n  constructor() { this.onKey = this.onKey.bind(this); listen(this.onKey) }\n  onKey() {}\n}\nnew Trap();\nconst SERVER = listen(80);\n",
+        ),
+        (
+            "app.module.ts",
+            "import { Injectable, Module } from 'library';\n@Injectable()\nclass Pages { deadQuery() {} onModuleInit() {} }\n@Module({ providers: [Pages] })\nexport class App {}\n",
+        ),
         ("commands.ts", "export function restock() {}\n"),
         (
             "pages/cart.tsx",
@@ -123,6 +147,8 @@ fn ruby_classes_that_are_a_librarys() {
         ("lib/string.rb", "class String\n  private\n  def squash; end\nend\n"),
         ("config/boot.rb", "class Devise::Mailer\n  private\n  def subject_for; end\nend\n"),
         ("lib/login.rb", "class Login < Devise::Controller\n  private\n  def after_sign_in; end\nend\n"),
+        ("bin/start.rb", "APP_PATH = 'config'\n"),
+        ("config/initializers/bugs.rb", "module Bugs\n  def self.breadcrumb; end\nend\n"),
         ("lib/cart.rb", "class Cart\n  private\n  def dead_total; end\nend\n"),
     ]);
 }

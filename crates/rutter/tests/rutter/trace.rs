@@ -119,7 +119,7 @@ fn a_built_in_is_no_caller_of_its_namesake() {
     check(
         json!({"symbol": "filter"}),
         expect![[r#"
-            function filter (shop/store.py:15): no proven callers; unused: nothing else in the project names it
+            function filter (shop/store.py:15): no proven callers; unused in this project
         "#]],
     );
 }

@@ -9,6 +9,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
 };
 
 const HOOKS: Hooks = Hooks {
+    has_bare_initialisers: true,
     entry_points: Names(
         "main wmain _start WinMain wWinMain DllMain app_main setup loop LLVMFuzzer* Java_* JNI_On* PyInit_* Init_*
          luaopen_* *_Handler *_IRQHandler",

@@ -11,6 +11,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
 
 const HOOKS: Hooks = Hooks {
     typing: Typing::Structural,
+    has_bare_initialisers: true,
     entry_points: Names("main init"),
     implicit: Names(""),
     protocols: Names(

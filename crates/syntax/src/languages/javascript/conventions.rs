@@ -16,7 +16,9 @@ const HOOKS: Hooks = Hooks {
     protocols: Names(
         "toJSON toString valueOf toLocaleString then next return throw handleEvent *Callback observedAttributes
          formAssociated ngOn* ngAfter* ngDoCheck onModuleInit onModuleDestroy onApplication*
-         beforeApplicationShutdown",
+         beforeApplicationShutdown
+         canActivate* canDeactivate canMatch intercept transform catch use validate resolve afterInit handleConnection
+         handleDisconnect create*Options",
     ),
     loaded: Names(
         "GET HEAD POST PUT PATCH DELETE OPTIONS ALL getServerSideProps getStatic* generate* metadata viewport

@@ -25,6 +25,7 @@ const HOOKS: Hooks = Hooks {
     ),
     plain_bases: Names("Object BasicObject Exception *Error Comparable Enumerable Singleton"),
     plain_calls: Names("Kernel Array Hash puts p raise push is_a? kind_of? instance_of?"),
+    settings_files: Names("bin config initializers environments"),
     private_hooks: Names("*"),
     reopened: Names(
         "Object BasicObject Kernel Module Class String Symbol Integer Float Numeric Array Hash Range Regexp Set

@@ -67,7 +67,7 @@ pub(super) fn summary(query: &Query<'_>, symbol: DefRef, found: &Findings, besid
     parts.extend(unread_uses(view, symbol.file));
     match (verdict, beside.account) {
         (Some(Verdict::Unused), _) if found.possible.iter().all(|hit| hit.relation < Relation::Caller) => {
-            parts.push("unused: nothing else in the project names it".into())
+            parts.push("unused in this project".into())
         }
         (Some(_), Some(account)) => parts.extend(doubts(query, symbol, found, account, left_out)),
         _ if lists_users(query.kind)
