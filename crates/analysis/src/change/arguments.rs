@@ -156,7 +156,21 @@ impl<'a> Arguments<'a> {
         self.against(&parameters(view, body), is_bound).or_else(|| refusals?.pop())
     }
 
+    /// A closure after the parentheses fills the last parameter or, in Swift, any that the other arguments leave.
+    fn against_but_one(&self, parameters: &[Parameter<'_>], is_bound: bool) -> Option<Mismatch> {
+        let named = self.named.iter().copied().filter(|&name| name != Param::TRAILING).collect();
+        let others = Self { named, ..*self };
+        let open =
+            (0..parameters.len()).rev().filter(|&at| !parameters[at].is_receiver() && !self.names(parameters[at].name));
+        let refusals = open.map(|at| others.against(&[&parameters[..at], &parameters[at + 1..]].concat(), is_bound));
+        let too_many = Mismatch::TooMany { given: self.positional + self.named.len(), most: parameters.len() };
+        Some(refusals.collect::<Option<Vec<_>>>()?.into_iter().next().unwrap_or(too_many))
+    }
+
     fn against(&self, parameters: &[Parameter<'_>], is_bound: bool) -> Option<Mismatch> {
+        if self.names(Param::TRAILING) {
+            return self.against_but_one(parameters, is_bound);
+        }
         let has = |parameter: &Parameter<'_>, flags| parameter.flags.intersects(flags);
         let open = match parameters {
             [receiver, rest @ ..] if is_bound && has(receiver, ParamFlags::RECEIVER) => rest,
@@ -181,7 +195,8 @@ impl<'a> Arguments<'a> {
         // What follows a variadic parameter is not reached by position.
         let reach = open.iter().position(|it| has(it, ParamFlags::VARIADIC)).unwrap_or(usize::MAX).min(self.positional);
         open.iter().enumerate().find_map(|(place, parameter)| {
-            let by_position = place < reach && !has(parameter, by_name);
+            let by_position =
+                open[..place].iter().filter(|it| !has(it, by_name)).count() < reach && !has(parameter, by_name);
             let name = if parameter.name.is_empty() {
                 format!("argument {}", place + 1)
             } else {

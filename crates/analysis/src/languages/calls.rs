@@ -33,7 +33,7 @@ pub(crate) fn calls(language: LanguageId) -> Calls {
     use LanguageId as Id;
     match language {
         Id::Python | Id::Jupyter => Calls { has_replacing_decorators: true, ..STRICT },
-        Id::Java | Id::Kotlin | Id::CSharp => STRICT,
+        Id::Java | Id::Kotlin | Id::CSharp | Id::Swift | Id::Dart => STRICT,
         Id::Go => Calls { spreads_results: true, ..STRICT },
         Id::Rust => Calls { keeps_methods_apart: true, declares_receivers: true, ..STRICT },
         Id::Ruby => Calls { gathers_named_arguments: true, ..STRICT },

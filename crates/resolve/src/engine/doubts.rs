@@ -40,6 +40,9 @@ impl<'a> Engine<'a> {
                 return Some(Outcome::Unknown);
             }
         }
+        if self.traits.labels {
+            found.retain(|&symbol| self.has_name_of(symbol, file, reference.expr));
+        }
         let mut targets: Vec<DefRef> = Vec::new();
         for target in found.into_iter().filter_map(|symbol| self.def_ref(symbol)) {
             if !targets.contains(&target) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::calls::{Argument, Arguments, arguments};
 use super::undescribed::opaque;
 use super::{Engine, Fit};
-use crate::ty::{File, Overload, Place, Ty, Want};
+use crate::ty::{File, Overload, Place, Symbol, Ty, Want};
 
 pub(super) fn label(file: File<'_>, param: Param) -> Option<&str> {
     param.flags.contains(ParamFlags::KEYWORD_ONLY).then(|| file.str(param.name))
@@ -51,6 +51,16 @@ pub(super) fn arguments_of(file: File<'_>, call: ExprId) -> Arguments<'_> {
 impl<'a> Engine<'a> {
     pub(crate) fn has_labels(&self, file: File<'a>, call: ExprId) -> bool {
         arguments_of(file, call).iter().any(|argument| argument.name.is_some_and(|name| name != Param::TRAILING))
+    }
+
+    /// Whether `symbol` goes by the whole name that `used` spells, labels included.
+    pub(super) fn has_name_of(&mut self, symbol: Symbol<'a>, file: File<'a>, used: ExprId) -> bool {
+        let function = symbol.place().filter(|_| symbol.row().is_some_and(|def| def.kind().is_callable()));
+        match (function, matches!(file.expr(used), Expr::Call { .. })) {
+            (Some(place), true) => self.worst_fit(Overload { place, env: &[], bound: true }, file, used) != Fit::No,
+            (Some(_), false) => false,
+            (None, _) => !self.has_labels(file, used),
+        }
     }
 
     /// How the worst of a call's arguments fits a function.

@@ -1,6 +1,7 @@
 //! How each language's projects write, load and run their tests.
 
 mod csharp;
+mod dart;
 mod go;
 mod javascript;
 mod jvm;
@@ -8,6 +9,7 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
+mod swift;
 
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, Facts, FileId, LanguageId, ScopeKind};
@@ -74,7 +76,7 @@ const ANY: Habits = Habits {
 
 const INLINE: Habits = Habits { is_test: is_marked, holds_tests: has_tests, has_inline_tests: true, ..ANY };
 
-const ALL: [&Habits; 8] = [
+const ALL: [&Habits; 10] = [
     &python::HABITS,
     &javascript::HABITS,
     &go::HABITS,
@@ -83,6 +85,8 @@ const ALL: [&Habits; 8] = [
     &csharp::HABITS,
     &ruby::HABITS,
     &php::HABITS,
+    &swift::HABITS,
+    &dart::HABITS,
 ];
 
 pub(crate) fn habits(view: &View, file: FileId) -> &'static Habits {
@@ -96,6 +100,8 @@ pub(crate) fn habits(view: &View, file: FileId) -> &'static Habits {
         CSharp => &csharp::HABITS,
         Ruby => &ruby::HABITS,
         Php => &php::HABITS,
+        Swift => &swift::HABITS,
+        Dart => &dart::HABITS,
         Zig => &INLINE,
         _ => &ANY,
     }

@@ -33,6 +33,7 @@ impl Rules for Swift {
             uniform_arms: true,
             iterate: &[&["makeIterator", "next"]],
             call: "callAsFunction",
+            fallbacks: &[("!=", "=="), (">", "<"), ("<=", "<"), (">=", "<"), ("+=", "+"), ("-=", "-")],
             top: "Any",
             sealed: &[
                 "Array",

@@ -1,6 +1,6 @@
 //! How a Dart project is laid out.
 
-use crate::{Conventions, Language, Manifest, Package};
+use crate::{Conventions, Hooks, Language, Manifest, Names, Package};
 
 pub(super) static CONVENTIONS: Conventions = Conventions {
     manifests: &[Manifest {
@@ -9,7 +9,16 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
         read: |_, text| name(text).map(Package::named),
     }],
     entry_files: &["main.dart"],
+    hooks: HOOKS,
     ..Conventions::NONE
+};
+
+const HOOKS: Hooks = Hooks {
+    implicit: Names("noSuchMethod iterator moveNext current"),
+    protocols: Names("toString hashCode toJson compareTo"),
+    plain_bases: Names("Object Exception Error Comparable"),
+    plain_calls: Names("print debugPrint"),
+    ..Hooks::UNDECLARED
 };
 
 pub(in crate::languages) static PUBSPEC: Language =

@@ -66,8 +66,15 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             each(b, node);
             b.literal("bool")
         }
-        "type_test_expression" | "equality_expression" | "relational_expression" => {
+        "type_test_expression" => {
             each(b, node);
+            b.literal("bool")
+        }
+        "equality_expression" | "relational_expression" => {
+            if let ([left, right], Some(operator)) = (&each(b, node)[..], operators(node).next()) {
+                let method = if operator.text() == "!=" { "==" } else { operator.text() };
+                b.implicit_call(*left, method, Some(&[*right]), operator.start());
+            }
             b.literal("bool")
         }
         "additive_expression" | "multiplicative_expression" => arithmetic(b, node),
@@ -108,9 +115,15 @@ pub(super) fn each<'t>(b: &mut Builder<'t>, node: Node<'t>) -> Exprs {
 fn arithmetic<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let operands = each(b, node);
     let Some((&first, rest)) = operands.split_first() else { return UNKNOWN };
-    let operators = || node.children().filter(|child| child.kind().ends_with("_operator")).map(Node::text);
-    let like = operators().zip(rest).fold(first, |left, (operator, &right)| b.implied_call(left, operator, &[right]));
-    if operators().all(|operator| operator == "+") { b.joined(&operands, like) } else { b.operation(&operands, like) }
+    let like = operators(node).zip(rest).fold(first, |left, (operator, &right)| {
+        b.implicit_call(left, operator.text(), Some(&[right]), operator.start());
+        b.implied_call(left, operator.text(), &[right])
+    });
+    if operators(node).all(|it| it.text() == "+") { b.joined(&operands, like) } else { b.operation(&operands, like) }
+}
+
+fn operators(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.children().filter(|child| child.kind().ends_with("_operator"))
 }
 
 fn collection<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {

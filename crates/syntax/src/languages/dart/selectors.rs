@@ -59,6 +59,8 @@ fn step<'t>(b: &mut Builder<'t>, base: ExprId, head: Node<'t>, selector: Node<'t
         "argument_part" => call(b, base, node),
         _ if node.has("index_selector") => {
             let index = value(b, node.child("index_selector").first());
+            let is_target = selector.parent().is("assignable_expression") && selector.parent().last() == selector;
+            b.implicit_call(base, if is_target { "[]=" } else { "[]" }, None, selector.start());
             let element = b.implied_call(base, "[]", &[index]);
             b.subscript(base, &[index], element)
         }
@@ -72,6 +74,7 @@ fn step<'t>(b: &mut Builder<'t>, base: ExprId, head: Node<'t>, selector: Node<'t
 pub(super) fn call<'t>(b: &mut Builder<'t>, callee: ExprId, node: Node<'t>) -> ExprId {
     let given = if node.is("argument_part") { types::arguments(b, node.child("type_arguments")) } else { Exprs::new() };
     let (callee, args) = (b.apply(callee, &given), arguments(b, node.child("arguments")));
+    b.implicit_invocation(callee, "call", Some(&args), node.start());
     b.call(callee, &args)
 }
 

@@ -139,10 +139,12 @@ pub(super) fn call<'t>(b: &mut Builder<'t>, callee: ExprId, list: Node<'t>, clos
         args.push(b.argument(label.or(closure).start()..closure.end(), name, |b| b.visit(closure)));
     }
     if !list.has("[") {
+        b.implicit_invocation(callee, "callAsFunction", Some(&args), list.or(closures).start());
         let result = b.call(callee, &args);
         b.expect(site, result);
         return result;
     }
+    b.implicit_call(callee, "subscript", Some(&args), list.start());
     let element = b.implied_call(callee, "subscript", &args);
     b.expect(site, element);
     let is_slice = list.first().last().kind().contains("range");

@@ -116,11 +116,15 @@ fn group<'t>(b: &mut Builder<'t>, operands: &[Operand<'t>], expected: ExprId) ->
         let span = Span::new(start, side[side.len() - 1].end().max(start));
         b.nested(span, |b| b.spanned(span, |b| group(b, side, expected))).unwrap_or(UNKNOWN)
     };
+    let end = operands[loosest].end();
     let is_test = matches!(precedence(operator), Some((0..=4, _)));
     let first = side(b, left, if is_test { UNKNOWN } else { expected });
     match operator.kind() {
         "assignment" => {
             let assigned = side(b, right, first);
+            if !operator.has("=") {
+                b.implicit_call(first, operator.field("operator").text(), Some(&[first, assigned]), end);
+            }
             b.expect(assigned, first);
             b.assign(first, assigned);
             UNKNOWN
@@ -143,10 +147,16 @@ fn group<'t>(b: &mut Builder<'t>, operands: &[Operand<'t>], expected: ExprId) ->
             b.either(&[first, otherwise])
         }
         "equality_expression" => {
-            side(b, right, first);
+            let second = side(b, right, first);
+            b.implicit_call(first, operator.field("op").text(), Some(&[first, second]), end);
             b.literal("Bool")
         }
-        "comparison_expression" | "conjunction_expression" | "disjunction_expression" => {
+        "comparison_expression" => {
+            let second = side(b, right, UNKNOWN);
+            b.implicit_call(first, operator.field("op").text(), Some(&[first, second]), end);
+            b.literal("Bool")
+        }
+        "conjunction_expression" | "disjunction_expression" => {
             side(b, right, UNKNOWN);
             b.literal("Bool")
         }
@@ -156,6 +166,7 @@ fn group<'t>(b: &mut Builder<'t>, operands: &[Operand<'t>], expected: ExprId) ->
         }
         _ => {
             let (name, second) = (operator.field("op").text(), side(b, right, UNKNOWN));
+            b.implicit_call(first, name, Some(&[first, second]), end);
             let like = b.implied_call(first, name, &[first, second]);
             if name == "+" { b.joined(&[first, second], like) } else { b.operation(&[first, second], like) }
         }
