@@ -195,6 +195,11 @@ pub(crate) trait Rules: Sync {
         None
     }
 
+    /// Whether what a library offers at `path` stands for a value that the project supplies.
+    fn is_proxy<'a>(&self, _engine: &mut Engine<'a>, _path: Qualified) -> bool {
+        false
+    }
+
     /// Whether the project may give the method `name` to a library's type of which only the name is known.
     fn may_extend_foreign<'a>(&self, _engine: &mut Engine<'a>, _name: Name<'a>) -> bool {
         false

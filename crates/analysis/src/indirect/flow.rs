@@ -16,11 +16,14 @@ use super::structural::scope_of;
 use super::surroundings::{Surroundings, Taker};
 use crate::candidates::can_mean;
 use crate::family::{constructors, inner, kind_of, with_body, with_prototypes};
+use crate::languages::calls::calls;
 use crate::uses::{Wanted, users};
 
 /// The nearest places are followed first. What lies beyond these says little of one function.
 const MOST_STEPS: usize = 4096;
 const MOST_FILES: usize = 128;
+/// Of the uses that may or may not lead anywhere.
+const MOST_STARTS: usize = 32;
 
 /// The methods by which libraries' collections take a value in, and those by which they give it out.
 const STORING: [&str; 17] = [
@@ -110,34 +113,70 @@ impl Carrier<'_> {
 
 struct Flow<'v> {
     view: &'v View,
+    /// Whether a read counts as a call where the index has not kept what becomes of it.
+    counts_reads: bool,
     files: FxHashMap<FileId, Rc<Surroundings>>,
     pending: VecDeque<Carrier<'v>>,
     seen: FxHashSet<(FileId, ExprId, Held<'v>)>,
     holders: FxHashSet<(DefRef, Held<'v>)>,
-    calls: Vec<(Site, Option<DefRef>)>,
+    calls: Vec<Call>,
 }
 
-/// Each site with the definition through which it gets the function, if any.
-pub(super) fn calls_of_value(view: &View, function: DefRef) -> Vec<(Site, Option<DefRef>)> {
-    let (files, pending, seen, holders) = Default::default();
-    let mut flow = Flow { view, files, pending, seen, holders, calls: Vec::new() };
+/// A site, with the definition through which it gets the function, if any.
+pub(super) type Call = (Site, Option<DefRef>);
+
+/// The calls of a function that was used as a value, or that an object literal has.
+pub(super) fn calls_of_value(view: &View, function: DefRef) -> Vec<Call> {
+    let mut flow = Flow::new(view, true);
     flow.start(function);
-    for _ in 0..MOST_STEPS {
-        let Some(carrier) = flow.pending.pop_front() else { break };
-        flow.step(carrier);
+    flow.run()
+}
+
+/// The calls of `method` on the objects of its `class` that code keeps in a field or a variable, whatever type that
+/// seems to have. An object that is itself called is followed from wherever it is made.
+pub(super) fn calls_on_objects(view: &View, class: DefRef, method: DefRef) -> Vec<Call> {
+    let is_called = calls(view.facts(method.file).language_id()).call_method == view.name(method);
+    let held = if is_called { Held::Wrapped } else { Held::Inside(Some(view.name(method))) };
+    let mut flow = Flow::new(view, false);
+    let makings = constructors(view, class).into_iter().chain([class]).flat_map(|it| view.each_reference(it));
+    for site in makings.filter(|site| is_called || !view.is_test(site.file)).take(MOST_STARTS) {
+        let reference = view.reference(site);
+        let carrier = Carrier { held, ..Carrier::new(site.file, reference.expr) };
+        match reference.role() {
+            Role::Call if is_called => flow.first_use(site, carrier),
+            Role::Call | Role::Value if !is_called => _ = flow.store_by_place(site, carrier),
+            _ => {}
+        }
     }
-    flow.calls
+    flow.run()
 }
 
 impl<'v> Flow<'v> {
+    fn new(view: &'v View, counts_reads: bool) -> Self {
+        let (files, pending, seen, holders) = Default::default();
+        Self { view, counts_reads, files, pending, seen, holders, calls: Vec::new() }
+    }
+
+    fn run(mut self) -> Vec<Call> {
+        for _ in 0..MOST_STEPS {
+            let Some(carrier) = self.pending.pop_front() else { break };
+            self.step(carrier);
+        }
+        self.calls
+    }
+
     fn start(&mut self, function: DefRef) {
         let (view, facts) = (self.view, self.view.facts(function.file));
-
-        for site in with_prototypes(view, function).into_iter().flat_map(|part| view.each_reference(part)) {
-            let reference = view.reference(site);
-            if reference.role() == Role::Value && !reference.is_write() && reference.framework.get().is_none() {
-                self.first_use(site, Carrier::new(site.file, reference.expr));
-            }
+        let is_value = |site: &Site| {
+            let reference = view.reference(*site);
+            reference.role() == Role::Value && !reference.is_write() && reference.framework.get().is_none()
+        };
+        let proven = with_prototypes(view, function).into_iter().flat_map(|part| view.each_reference(part));
+        // A name that is read far and wide is that of some field.
+        let possible: Vec<Site> = view.each_possible_reference(function).filter(is_value).take(MOST_STARTS).collect();
+        let possible = if possible.len() < MOST_STARTS { possible } else { Vec::new() };
+        for site in proven.filter(is_value).chain(possible) {
+            self.first_use(site, Carrier::new(site.file, view.reference(site).expr));
         }
         let is_object =
             |scope: &ScopeId| facts.defs().get(facts.scope(*scope).def.index()).is_none_or(|it| it.kind().is_data());
@@ -151,28 +190,36 @@ impl<'v> Flow<'v> {
         }
     }
 
-    /// Where the index has not kept what takes a use, its place tells: after a key or an assignment's target, in a
-    /// variable's value, or else in a function whose written type stands for what it returns.
+    /// Where the index has not kept what takes a use, its place tells.
     fn first_use(&mut self, site: Site, carrier: Carrier<'v>) {
         let Some(around) = self.surroundings(site.file) else { return };
+        let facts = self.view.facts(site.file);
         if !around.takers(carrier.expr).is_empty() {
-            return self.push(carrier);
-        }
-        let (facts, reference) = (self.view.facts(site.file), self.view.reference(site));
-        let before = facts.refs().slice(..site.reference.index()).iter().enumerate().rev();
-        let target = before.take_while(|(_, it)| it.line == reference.line).find(|(_, it)| it.is_write());
-        let owner = DefRef { file: site.file, def: reference.within };
-        if let Some(field) = self.key_before(site) {
-            self.hold(field, carrier);
-        } else if let Some((index, _)) = target {
-            self.store_at(Site { reference: RefId(index as u32), ..site }, carrier);
-        } else if kind_of(self.view, owner).is_some_and(Kind::is_data) {
-            self.hold(owner, carrier);
-        } else if let Expr::Name { scope, .. } = facts.expr(carrier.expr)
+            self.push(carrier);
+        } else if !self.store_by_place(site, carrier)
+            && let Expr::Name { scope, .. } = facts.expr(carrier.expr)
+            // A function's written type stands for what it returns.
             && matches!(facts.expr(facts.scope(scope).result), Expr::Of(_))
         {
             self.give_back(scope, Carrier { held: Held::Wrapped, ..carrier });
         }
+    }
+
+    /// Stores a use that stands after a key or an assignment's target, or in a variable's value. False for any other.
+    fn store_by_place(&mut self, site: Site, carrier: Carrier<'v>) -> bool {
+        const NEAREST: usize = 16;
+        let (facts, reference) = (self.view.facts(site.file), self.view.reference(site));
+        let before = facts.refs().slice(..site.reference.index()).iter().enumerate().rev();
+        let target = before.take(NEAREST).take_while(|(_, it)| it.line == reference.line).find(|(_, it)| it.is_write());
+        let owner = Some(DefRef { file: site.file, def: reference.within });
+        match (self.key_before(site), target) {
+            (None, Some((index, _))) => self.store_at(Site { reference: RefId(index as u32), ..site }, carrier),
+            (field, _) => match field.or(owner.filter(|&it| kind_of(self.view, it).is_some_and(Kind::is_data))) {
+                Some(holder) => self.hold(holder, carrier),
+                None => return false,
+            },
+        }
+        true
     }
 
     /// A decorator is given the function, or makes a function that is.
@@ -221,7 +268,7 @@ impl<'v> Flow<'v> {
         let (carrier, facts) = (Carrier { site, ..carrier }, self.view.facts(carrier.file));
         let takers = around.takers(carrier.expr);
         // `table[key]()` and `make()()` leave only the reference to the table or the maker.
-        if takers.is_empty() && carrier.via.is_some() && carrier.held != Held::Wrapped {
+        if self.counts_reads && takers.is_empty() && carrier.via.is_some() && carrier.held != Held::Wrapped {
             let is_run = |site: &Site| {
                 let reference = self.view.reference(*site);
                 !reference.is_write()
@@ -265,6 +312,10 @@ impl<'v> Flow<'v> {
             (Some(Value::Compound(CompoundKind::Either | CompoundKind::Cast, _)), _) => held,
             (Some(_), _) => return,
             (_, Expr::Call { callee, .. } | Expr::New { ty: callee, .. }) if callee == carrier.expr => {
+                // A class has the methods of the objects that it makes.
+                if !self.counts_reads && matches!(held, Held::Inside(_)) {
+                    return self.push(Carrier { expr: outer, ..carrier });
+                }
                 let site = self.site_of(carrier.file, outer).or(carrier.site).filter(|_| carrier.may_be_called());
                 return self.calls.extend(site.map(|site| (site, carrier.via)));
             }
@@ -273,6 +324,7 @@ impl<'v> Flow<'v> {
             }
             (_, Expr::Member { name, .. }) => return self.reach(outer, facts.str(name), carrier),
             (_, Expr::Tuple(_)) => contained,
+            (_, Expr::TypeOf(_)) if self.counts_reads => return,
             (_, Expr::Item { .. }) if held == Held::Wrapped => held,
             (_, Expr::Index { .. } | Expr::Element(_) | Expr::Item { .. }) => match held {
                 Held::Inside(_) => return self.push(Carrier { expr: outer, is_element: true, ..carrier }),
@@ -493,7 +545,8 @@ impl<'v> Flow<'v> {
             let (reference, via) = (view.reference(site), Some(holder));
             match reference.role() {
                 Role::Call if carrier.may_be_called() => self.calls.push((site, via)),
-                Role::Value if !reference.is_write() => {
+                Role::Call if self.counts_reads => {}
+                Role::Call | Role::Value if !reference.is_write() => {
                     let (file, expr) = (site.file, reference.expr);
                     self.push(Carrier { file, expr, site: None, via, is_argument: false, ..carrier });
                 }

@@ -62,6 +62,7 @@ impl Surroundings {
             | Expr::Apply { base, .. }
             | Expr::Index { base, .. }
             | Expr::Unwrap { base, .. }
+            | Expr::TypeOf(base)
             | Expr::Element(base)
             | Expr::Item { base, .. }
             | Expr::Unpack { base, .. }

@@ -68,6 +68,7 @@ impl<'a> Engine<'a> {
         found: &mut Vec<Symbol<'a>>,
     ) -> Option<()> {
         let is_open = match receiver {
+            Ty::External { path, .. } if self.rules.is_proxy(self, path) => return None,
             Ty::Foreign(..) if self.rules.may_extend_foreign(self, name) => return None,
             Ty::Foreign(..) => true,
             Ty::Instance(place, _) => !place.file.is_prelude() || is_contract(place),

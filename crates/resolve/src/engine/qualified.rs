@@ -78,6 +78,10 @@ impl<'a> Engine<'a> {
         self.paths.push(owner, if text.len() == name.text.len() { name } else { Name::new(text) })
     }
 
+    pub(crate) fn spelled_path(&self, path: Qualified) -> String {
+        self.paths.spell(path)
+    }
+
     /// The module or name that a path starts with.
     pub(crate) fn path_root(&self, path: Qualified) -> &'a str {
         let segment = |path: Qualified| self.paths.segments.get(path.index());

@@ -4,7 +4,7 @@ use rutter_model::{Facts, Key, Name};
 
 use crate::engine::Engine;
 use crate::rules::{Rules, Traits};
-use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::ty::{File, Meaning, Place, Qualified, Ty, Want};
 use crate::{keys, paths};
 
 pub(super) struct Python;
@@ -109,6 +109,21 @@ impl Rules for Python {
         let mut sources = engine.open_wildcards(from);
         sources.retain(|_| !is_builtin(name.text));
         engine.external_from(&sources, name)
+    }
+
+    fn is_proxy<'a>(&self, engine: &mut Engine<'a>, path: Qualified) -> bool {
+        let root = engine.path_root(path);
+        if !["celery", "django", "flask", "quart"].iter().any(|family| root.starts_with(family)) {
+            return false;
+        }
+        let path = engine.spelled_path(path);
+        let mut names = path.split('.').skip(1);
+        match (names.next(), names.next()) {
+            // All that these have is the project's. The others may be of its subclass.
+            (Some("g" | "current_user"), _) => true,
+            (Some(name), None) => name.starts_with("current_"),
+            _ => ["django.contrib.admin.site", "django.core.files.storage.default_storage"].contains(&&*path),
+        }
     }
 
     fn may_be_implicit<'a>(&self, engine: &mut Engine<'a>, name: Name<'a>) -> bool {

@@ -230,3 +230,57 @@ fn a_long_chain_of_results_and_a_name_with_thousands_of_values_leave_calls_prove
     let calls = Project::new(&[("steps.py", &code)]).run(&["export", "calls"]);
     assert_eq!(calls.lines().count(), 400 + 2 * 1000);
 }
+
+#[test]
+fn an_object_is_followed_where_types_do_not_show_it() {
+    let matcher = r#"
+class State:
+    def restore(self): ...
+class DirectedState:
+    def restore(self): ...
+class Matcher:
+    def __init__(self):
+        self.state = State()
+    def undo(self):
+        self.state.restore()
+class DirectedMatcher(Matcher):
+    def __init__(self):
+        self.state = DirectedState()
+
+class Check:
+    def __call__(self): ...
+is_valid = Check()
+
+class Graph:
+    def neighbours(self): ...
+def search(graph):
+    walk(graph.neighbours)
+def walk(step):
+    step()
+"#;
+    let views = r#"
+from matcher import is_valid
+class View:
+    def render(self): ...
+class Cached(View):
+    def render(self):
+        super().render()
+class Logged(View):
+    def render(self): ...
+class Alone(View):
+    def render(self): ...
+class Page(Cached, Logged): ...
+def submit():
+    is_valid()
+"#;
+    check(
+        &[("matcher.py", matcher), ("views.py", views)],
+        &[
+            ("DirectedState.restore", "| undo"),
+            ("Check.__call__", "| submit"),
+            ("Graph.neighbours", "| search walk"),
+            ("Logged.render", "| render"),
+            ("Alone.render", "|"),
+        ],
+    );
+}

@@ -10,11 +10,13 @@ use rutter_model::{Binding, BindingFlags, Evidence, Expr, ExprId, Facts, Key, La
 
 use crate::engine::{END, Engine};
 use crate::rules::{Rules, Traits};
-use crate::ty::{File, Meaning, Place, Ty, Want};
+use crate::ty::{File, Meaning, Place, Qualified, Ty, Want};
 use crate::{keys, paths};
 
 /// The member that stands for CommonJS's `module.exports`.
 const WHOLE: &str = "export=";
+
+const GLOBAL_OBJECTS: [&str; 3] = ["global", "globalThis", "window"];
 
 pub(super) struct JavaScript;
 
@@ -130,6 +132,7 @@ impl Rules for JavaScript {
         match found[..] {
             // A template sees its component's options, and a build step may import the rest.
             [] if from.file.language_id() == LanguageId::Vue && !is_browser_global(name.text) => Meaning::UNKNOWN,
+            [] if engine.is_published(installed_key(name.text)) => Meaning::UNKNOWN,
             [] => engine.external(name),
             // A module cannot count on any script having been loaded.
             [(script, only)]
@@ -147,12 +150,18 @@ impl Rules for JavaScript {
             && !engine.is_published(script_key(file.path()))
     }
 
+    fn is_proxy<'a>(&self, engine: &mut Engine<'a>, path: Qualified) -> bool {
+        GLOBAL_OBJECTS.contains(&engine.path_root(path))
+            && engine.spelled_path(path).split('.').nth(1).is_some_and(|name| engine.is_published(installed_key(name)))
+    }
+
     fn spelling<'s>(&self, name: &'s str) -> &'s str {
         name.strip_prefix("node:").unwrap_or(name)
     }
 
     fn publish(&self, path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {
         aliases::publish(path, facts, keys);
+        keys.extend(installed(facts).map(installed_key));
         if paths::file_name(path) == "package.json" {
             keys.extend(packages::published(facts));
         } else if is_script(facts) {
@@ -165,6 +174,24 @@ impl Rules for JavaScript {
 
 fn is_browser_global(name: &str) -> bool {
     ["JSON", "Math", "console", "document", "localStorage", "navigator", "window"].contains(&name)
+}
+
+/// Files that put a value on the global object under this name.
+fn installed_key(name: &str) -> Key {
+    keys::key("javascript installed", &[name])
+}
+
+/// The names in `window.name = value`, but for a browser's own, which tests replace.
+fn installed(facts: Facts<'_>) -> impl Iterator<Item = &str> {
+    let on_global =
+        move |base| matches!(facts.expr(base), Expr::Name { name, .. } if GLOBAL_OBJECTS.contains(&facts.str(name)));
+    let values = facts.assignments().iter().filter_map(move |row| match facts.expr(row.target) {
+        Expr::Member { base, name } if on_global(base) => Some(name),
+        _ => None,
+    });
+    let functions = facts.defs().iter().filter(move |def| GLOBAL_OBJECTS.contains(&facts.str(def.qualifier)));
+    let names = values.chain(functions.map(|def| def.name)).map(move |name| facts.str(name));
+    names.filter(|name| !is_browser_global(name) && !["fetch", "location", "setTimeout"].contains(name))
 }
 
 fn global_key(name: &str) -> Key {

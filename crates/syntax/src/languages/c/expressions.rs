@@ -33,6 +33,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
                 return b.construct(ty, &args);
             }
             let given = initializer(b, given, value);
+            convert(b, given, node.field("type"), node);
             b.cast(given, value)
         }
         "initializer_list" => braces(b, node, UNKNOWN),
@@ -201,6 +202,13 @@ fn overloaded<'t>(b: &mut Builder<'t>, operand: ExprId, operator: &str, args: Op
     }
 }
 
+/// The call of a conversion operator that a cast to the type `to` may be.
+fn convert<'t>(b: &mut Builder<'t>, value: ExprId, to: Node<'t>, cast: Node<'t>) {
+    if is_cpp(b) && !to.text().contains(['*', '&']) {
+        b.implicit_call(value, b.compose(&["operator ", to.text()]), None, cast.end());
+    }
+}
+
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (b.visit(node.field("left")), b.visit(node.field("right")));
     let operator = node.field("operator").text();
@@ -249,6 +257,9 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             .contains(&function.field("name").text().trim_end_matches("cast"));
         if !is_keyword && !function.field("arguments").text().contains(['*', '&']) {
             return call;
+        }
+        if let (true, &[value]) = (is_keyword, &args[..]) {
+            convert(b, value, function.field("arguments").first(), node);
         }
         let like = b.of(ty);
         return b.cast(args.first().copied().filter(|_| is_keyword).unwrap_or(call), like);

@@ -125,6 +125,7 @@ fn assign(b: &mut Builder<'_>, origin: Origin, target: &ast::Expr, value: ExprId
             note_assigned_name(b, target, value);
         }
         ast::Expr::Tuple(ast::ExprTuple { elts, .. }) | ast::Expr::List(ast::ExprList { elts, .. }) => {
+            b.implicit_call(value, "__iter__", None, end(target));
             for (index, part) in elts.iter().enumerate() {
                 let item = b.item(value, index);
                 assign(b, origin, part, item);

@@ -39,7 +39,11 @@ fn guarded(b: &mut Builder<'_>, condition: &Expr, body: &[Stmt], false_until: u3
         assume(b, condition, true, span.start..span.end);
         assume(b, condition, false, span.end..false_until);
     }
-    expression(b, condition);
+    let tested = expression(b, condition);
+    // A field or a result that is tested is nearly always a flag, or may be `None`.
+    if condition.is_name_expr() {
+        b.implicit_call(tested, "__bool__", None, end(condition));
+    }
     block(b, body);
 }
 

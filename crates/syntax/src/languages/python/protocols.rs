@@ -8,7 +8,10 @@ use crate::builder::Builder;
 
 /// A loop over `node`, whose value is `sequence`.
 pub(super) fn iterate(b: &mut Builder<'_>, node: &ast::Expr, sequence: ExprId, is_async: bool) {
-    b.implicit_call(sequence, if is_async { "__aiter__" } else { "__iter__" }, None, end(node));
+    let (start, next) = if is_async { ("__aiter__", "__anext__") } else { ("__iter__", "__next__") };
+    b.implicit_call(sequence, start, None, end(node));
+    let iterator = b.unwrap(sequence, start);
+    b.implicit_call(iterator, next, None, end(node));
 }
 
 pub(super) fn binary(b: &mut Builder<'_>, node: &ast::ExprBinOp, left: ExprId, right: ExprId) {

@@ -32,6 +32,10 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "call_expression" => {
             let (function, list) = (node.field("function"), node.field("arguments"));
             let (callee, args) = (b.visit(function), arguments(b, list));
+            if function.is("identifier") && function.text() != "this" {
+                let is_target = node.role() == "left" && node.parent().is("assignment_expression");
+                b.implicit_invocation(callee, if is_target { "update" } else { "apply" }, None, function.end());
+            }
             if function.text() == "this" { b.implied_construct(function, callee, &args) } else { b.call(callee, &args) }
         }
         "infix_expression" => infix(b, node),
@@ -70,6 +74,12 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "prefix_expression" => {
             let operand = b.visit_last(node);
+            b.implicit_call(
+                operand,
+                b.compose(&["unary_", node.text().get(..1).unwrap_or_default()]),
+                None,
+                node.end(),
+            );
             b.operation(&[operand], operand)
         }
         "parenthesized_expression" | "colon_argument" => b.visit_last(node),
