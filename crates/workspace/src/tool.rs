@@ -37,7 +37,7 @@ pub struct Spec {
     pub title: &'static str,
     /// When to use the tool, and in place of what. Hosts cut it near 2 KB.
     pub description: &'static str,
-    /// What a host is sent in place of the description and those of the optional arguments. A tool that is on
+    /// What a host is sent in place of the description. A tool that is on
     /// by default has one, since the list of tools takes room in every prompt.
     pub brief: Option<&'static str>,
     pub toolset: Toolset,

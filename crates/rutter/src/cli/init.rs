@@ -15,6 +15,11 @@ use crate::init::{self, Change, Entry, Setup, probe, program};
 
 pub(super) const COMMAND: Builtin = Builtin { name: "init", define, run };
 
+const NOT_ON_PATH: &str = "The file is committed, so it starts `rutter` and holds no path of this machine. Put this \
+    program on your PATH, or set it up with --scope user.";
+const NOT_TO_COMMIT: &str =
+    "It holds a path of this machine. To commit it, put this program on your PATH and run this again.";
+
 fn define(command: Command) -> Command {
     let hosts = PossibleValuesParser::new(HOSTS.iter().map(|host| PossibleValue::new(host.name)));
     let scope = Arg::new("scope").long("scope").value_name("SCOPE").value_parser(["project", "user"]);
@@ -29,7 +34,7 @@ fn define(command: Command) -> Command {
         Arg::new("command")
             .long("command")
             .value_name("PROGRAM")
-            .help("What the host starts; `rutter` suits a file that a team shares [default: this program's full path]"),
+            .help("What the host starts [default: `rutter` in a project's file, if that is on PATH; else this program's full path]"),
         switch("remove", "Take this project's entry and hooks out, and with --instructions its block"),
         switch("dry-run", "Show the changes and make none"),
         switch("yes", "Ask nothing: take every host that is found, and download no model").short('y'),
@@ -68,6 +73,13 @@ fn run(matches: &ArgMatches) -> Result<()> {
             report
                 .terminal
                 .print(&format!("Its command, `{program}`, was kept and not tried; --command replaces it."))?;
+        }
+        match &entry {
+            Entry::Shared => report.terminal.print(NOT_ON_PATH)?,
+            Entry::Written(launch) if host.project_file.is_some() && !for_user && launch.is_one_machines() => {
+                report.terminal.print(NOT_TO_COMMIT)?;
+            }
+            _ => {}
         }
         ready.extend((!remove).then_some((host, entry)));
         if matches.get_flag("instructions") {

@@ -29,7 +29,7 @@ impl Launch {
     }
 
     /// Whether it names Rutter by a full path, as `init` does. Any other command is somebody's choice.
-    pub(super) fn is_one_machines(&self) -> bool {
+    pub(crate) fn is_one_machines(&self) -> bool {
         Path::new(&self.program).is_absolute() && is_rutter(&self.program)
     }
 

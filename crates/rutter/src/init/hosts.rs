@@ -31,9 +31,11 @@ pub(super) struct Shape {
     pub(super) kind: Option<&'static str>,
     /// `command` lists the program and its arguments, and there is no `args`.
     pub(super) one_list: bool,
+    /// The entry must say which tools the model may see.
+    pub(super) lists_tools: bool,
 }
 
-const PLAIN: Shape = Shape { servers: "mcpServers", kind: None, one_list: false };
+const PLAIN: Shape = Shape { servers: "mcpServers", kind: None, one_list: false, lists_tools: false };
 const TYPED: Shape = Shape { kind: Some("stdio"), ..PLAIN };
 
 pub(super) const AGENTS: &str = "AGENTS.md";
@@ -109,7 +111,7 @@ pub(crate) const HOSTS: &[Host] = &[
         title: "OpenCode",
         project_file: Some("opencode.json"),
         user_file: |home| config_folder(home).join("opencode").join("opencode.json"),
-        format: Format::Json(Shape { servers: "mcp", kind: Some("local"), one_list: true }),
+        format: Format::Json(Shape { servers: "mcp", kind: Some("local"), one_list: true, ..PLAIN }),
         instructions: &[AGENTS, "CLAUDE.md"],
         next: "start a new session",
     },
@@ -132,13 +134,69 @@ pub(crate) const HOSTS: &[Host] = &[
         ],
         next: "look for the server in the settings of its Agent Panel",
     },
+    Host {
+        name: "kiro",
+        title: "Kiro",
+        project_file: Some(".kiro/settings/mcp.json"),
+        user_file: |home| home.join(".kiro").join("settings").join("mcp.json"),
+        format: Format::Json(PLAIN),
+        instructions: &[AGENTS],
+        next: "look for the server among the MCP servers of its panel",
+    },
+    Host {
+        name: "cline",
+        title: "Cline",
+        project_file: None,
+        user_file: cline_file,
+        format: Format::Json(PLAIN),
+        instructions: &[AGENTS],
+        next: "look for the server under MCP Servers, or start a new session",
+    },
+    Host {
+        name: "roo",
+        title: "Roo Code",
+        project_file: Some(".roo/mcp.json"),
+        user_file: |home| extension_settings(home, "rooveterinaryinc.roo-cline").join("mcp_settings.json"),
+        format: Format::Json(PLAIN),
+        instructions: &[AGENTS],
+        next: "look for the server in its MCP settings",
+    },
+    Host {
+        name: "copilot",
+        title: "Copilot CLI",
+        project_file: Some(".github/mcp.json"),
+        user_file: |home| folder_in("COPILOT_HOME").unwrap_or(home.join(".copilot")).join("mcp-config.json"),
+        format: Format::Json(Shape { lists_tools: true, ..TYPED }),
+        instructions: &[AGENTS],
+        next: "start a new session; it reads a project's file only once you trust the folder",
+    },
+    Host {
+        name: "junie",
+        title: "Junie",
+        project_file: Some(".junie/mcp/mcp.json"),
+        user_file: |home| home.join(".junie").join("mcp").join("mcp.json"),
+        format: Format::Json(PLAIN),
+        instructions: &[".junie/AGENTS.md", AGENTS, ".junie/guidelines.md"],
+        next: "look for the server in its MCP settings",
+    },
+    Host {
+        name: "amp",
+        title: "Amp",
+        project_file: Some(".amp/settings.json"),
+        user_file: |home| home.join(".config").join("amp").join("settings.json"),
+        format: Format::Json(Shape { servers: "amp.mcpServers", ..PLAIN }),
+        instructions: &[AGENTS, "AGENT.md", "CLAUDE.md"],
+        next: "start a new session; for a project's file, first run `amp mcp approve rutter`",
+    },
 ];
 
 impl Host {
     /// Whether it has left its folder or file in the home folder or the project.
     pub(crate) fn is_present(&self, home: &Path, root: Option<&Path>) -> bool {
         let is_marked = |file: PathBuf, top: &Path| {
-            file.exists() || file.parent().is_some_and(|folder| folder != top && folder.exists())
+            // Nearly every project has a `.github`.
+            let is_own = |folder: &Path| folder != top && !folder.ends_with(".github");
+            file.exists() || file.parent().is_some_and(|folder| is_own(folder) && folder.exists())
         };
         let in_project = root.zip(self.project_file).is_some_and(|(root, name)| is_marked(root.join(name), root));
         in_project || is_marked((self.user_file)(home), home) || (self.name == CLAUDE && claude_folder(home).exists())
@@ -147,6 +205,18 @@ impl Host {
 
 pub(super) fn claude_folder(home: &Path) -> PathBuf {
     folder_in("CLAUDE_CONFIG_DIR").unwrap_or(home.join(".claude"))
+}
+
+/// Its command line and its extensions share one file, but an older extension for VS Code has its own.
+fn cline_file(home: &Path) -> PathBuf {
+    let (shared, older) =
+        (home.join(".cline").join("data").join("settings"), extension_settings(home, "saoudrizwan.claude-dev"));
+    let folder = if !shared.exists() && older.exists() { older } else { shared };
+    folder_in("CLINE_MCP_SETTINGS_PATH").unwrap_or(folder.join("cline_mcp_settings.json"))
+}
+
+fn extension_settings(home: &Path, extension: &str) -> PathBuf {
+    application_folder(home).join("Code").join("User").join("globalStorage").join(extension).join("settings")
 }
 
 fn zed_folder(home: &Path) -> PathBuf {

@@ -43,6 +43,9 @@ pub(super) fn with_entry(text: &str, shape: Shape, launch: &Launch) -> Edited {
             set_text(&entry, "command", &launch.program);
             set_list(&entry, "args", &launch.arguments);
         }
+        if shape.lists_tools && entry.get("tools").is_none() {
+            set_list(&entry, "tools", &["*".to_owned()]);
+        }
         Ok(())
     })
 }

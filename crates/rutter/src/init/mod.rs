@@ -42,6 +42,8 @@ pub(crate) enum Entry {
     Written(Launch),
     /// It keeps a command that somebody chose, perhaps a stranger, so it is not tried.
     Kept(Launch),
+    /// The file is committed, so it has the bare name, which does not start this program here.
+    Shared,
     Removed,
 }
 
@@ -57,9 +59,16 @@ impl Setup {
             (self.for_other_projects(host, earlier.clone())?, Entry::Removed)
         } else {
             let kept = earlier.clone().filter(|earlier| !self.is_program_named && !earlier.is_one_machines());
-            let entry = if kept.is_some() { Entry::Kept } else { Entry::Written };
-            let launch =
-                self.with_root(host, kept.unwrap_or_else(|| Launch::after(earlier.as_ref(), &self.program)))?;
+            let shared = host.project_file.filter(|_| !self.for_user && !self.is_program_named);
+            let is_found = program::is_found_by_name(&self.program);
+            let is_bare = shared.is_some_and(|name| is_found || self.is_committed(name));
+            let program = if is_bare { entry::NAME } else { &self.program };
+            let entry: fn(Launch) -> Entry = match kept {
+                Some(_) => Entry::Kept,
+                None if is_bare && !is_found => |_| Entry::Shared,
+                None => Entry::Written,
+            };
+            let launch = self.with_root(host, kept.unwrap_or_else(|| Launch::after(earlier.as_ref(), program)))?;
             (Some(launch.clone()), entry(launch))
         };
         let change = file.change(|text| match &launch {
@@ -68,6 +77,15 @@ impl Setup {
             None => host.format.without_entry(text),
         });
         Ok((change?, entry))
+    }
+
+    fn is_committed(&self, name: &str) -> bool {
+        let find = || {
+            let root = Root::open(self.root.as_ref().ok()?).ok()?;
+            let history = root.history().ok()?;
+            history.file_at(&history.head()?, name)
+        };
+        find().is_some()
     }
 
     /// Names the project wherever the server would not find it by itself.

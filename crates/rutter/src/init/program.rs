@@ -11,22 +11,35 @@ const PASSING: &[&str] = &["_npx", "archive-v0", "dlx"];
 /// A program in a package runner's cache is first copied to a lasting place, unless `dry_run` is set.
 pub(crate) fn lasting_path(dry_run: bool) -> Result<String> {
     let running = dunce::canonicalize(env::current_exe()?)?;
-    let name = format!("rutter{}", env::consts::EXE_SUFFIX);
     if !is_passing(&running) {
         // A package manager's link outlasts the versioned folder that it leads to.
-        let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-        let mut links = folders.iter().filter(|folder| folder.is_absolute()).map(|folder| folder.join(&name));
-        let link = links.find(|link| dunce::canonicalize(link).is_ok_and(|target| target == running));
+        let link = on_path().find(|link| dunce::canonicalize(link).is_ok_and(|target| target == running));
         return super::text_of(&link.unwrap_or(running));
     }
     let data = rutter_repo::user_data_dir().ok_or_else(|| Error::failed("there is no home folder; set HOME"))?;
-    let (folder, lasting) = (data.join("bin"), data.join("bin").join(name));
+    let (folder, lasting) = (data.join("bin"), data.join("bin").join(file_name()));
     if !dry_run {
         copy(&running, &folder, &lasting).map_err(|error| {
             Error::failed(format!("cannot copy Rutter to {}: {error}; name one with --command", lasting.display()))
         })?;
     }
     super::text_of(&lasting)
+}
+
+/// Whether the bare name starts this very program.
+pub(super) fn is_found_by_name(program: &str) -> bool {
+    let real = |path: &Path| dunce::canonicalize(path).ok();
+    on_path().next().is_some_and(|first| real(&first) == real(Path::new(program)))
+}
+
+/// Each program of this name on the PATH, in its order.
+fn on_path() -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    folders.into_iter().filter(|it| it.is_absolute()).map(|it| it.join(file_name())).filter(|it| it.is_file())
+}
+
+fn file_name() -> String {
+    format!("rutter{}", env::consts::EXE_SUFFIX)
 }
 
 fn is_passing(path: &Path) -> bool {

@@ -18,7 +18,7 @@ pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) 
     }
     if let Some(brief) = spec.brief {
         tool.description = Some(brief.into());
-        shorten(Arc::make_mut(&mut tool.input_schema), false);
+        shorten(Arc::make_mut(&mut tool.input_schema), true);
     }
     if spec.always_load {
         tool = tool.with_meta(MetaObject(Object::from_iter([("anthropic/alwaysLoad".into(), true.into())])));
@@ -26,10 +26,14 @@ pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) 
     tool.with_annotations(annotations)
 }
 
-/// Leaves out what a brief says, and what goes without saying. A call's arguments are still held to the whole schema.
-fn shorten(schema: &mut Object, is_required: bool) {
+/// The optional arguments that their names and values explain, or their tools' briefs.
+const OBVIOUS: &str = "root cursor token_budget limit dry_run session_id view max_files language ignore_case \
+    include_tests before_context after_context mermaid profile findings dismiss entities facts event traces";
+
+/// Leaves out what goes without saying. A call's arguments are still held to the whole schema.
+fn shorten(schema: &mut Object, is_described: bool) {
     let is_obvious = |key: &str, value: &Value| match key {
-        "description" => !is_required,
+        "description" => !is_described,
         "default" => *value == false,
         _ => key == "minimum",
     };
@@ -37,7 +41,8 @@ fn shorten(schema: &mut Object, is_required: bool) {
     let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
     for (name, property) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
         if let Value::Object(property) = property {
-            shorten(property, required.iter().any(|it| it == name));
+            let is_obvious = OBVIOUS.split_whitespace().any(|it| it == name);
+            shorten(property, !is_obvious || required.iter().any(|it| it == name));
         }
     }
     if let Some(Value::Object(items)) = schema.get_mut("items") {

@@ -18,12 +18,12 @@ pub(crate) struct Update;
 pub(crate) struct Args {
     /// What to do.
     action: Action,
-    /// full also embeds the code, if a model is installed or a provider chosen; core goes without, until the next full.
+    /// full also embeds the code, if there is a model; core does not.
     #[serde(default)]
     mode: Mode,
-    /// For rebuild: the first step to do again. Default facts, which parses every file.
+    /// For rebuild: the first step to do again. Default facts.
     stage: Option<FirstStage>,
-    /// For overlay: texts that stand in for files. They replace the last call's; none ends the overlay.
+    /// For overlay: unsaved texts. They replace the last call's; none ends it.
     #[serde(default)]
     files: Vec<Buffer>,
     /// Say what would be done, and change nothing.
@@ -87,10 +87,7 @@ impl Tool for Update {
     type Output = Output;
 
     const SPEC: Spec = Spec {
-        brief: Some(
-            "Rarely needed: the index follows saved edits. delete removes the index only. overlay indexes files' \
-             unsaved texts; none ends it.",
-        ),
+        brief: Some("Rarely needed: the index follows saved edits. delete removes the index only."),
         effect: Effect::Destroys,
         ..Spec::new(
             Toolset::Code,

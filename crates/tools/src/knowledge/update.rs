@@ -85,8 +85,7 @@ impl Tool for Update {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "decision: record Markdown content, or change target (ADR-007 or ADR-007#Section); revert undoes. \
-             feedback: an event on a symbol, path or id moves its rank. traces: add calls seen at run time.",
+            "decision: record or change one; revert undoes. feedback: an event moves its target's rank. traces: add calls seen at run time.",
         ),
         effect: Effect::Writes,
         needs_index: true,

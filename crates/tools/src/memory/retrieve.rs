@@ -80,7 +80,7 @@ impl Tool for Retrieve {
     const SPEC: Spec = Spec {
         brief: Some(
             "Find notes from any session before you re-investigate or ask the user again. Each says if its code has \
-             changed. No query gives the newest. Dates are ISO.",
+             changed.",
         ),
         budget: Some(8000),
         paged: true,

@@ -52,7 +52,7 @@ struct FactArg {
     subject: String,
     predicate: String,
     object: String,
-    /// Whether it ends earlier objects. Default: by the predicate's name, such as `version` or `owned_by`.
+    /// Whether it ends earlier objects. Default: by the predicate.
     single_valued: Option<bool>,
 }
 
@@ -88,8 +88,7 @@ impl Tool for Store {
     const SPEC: Spec = Spec {
         brief: Some(
             "Keep what a later session should know and the code does not say: a decision and why, a pitfall, a \
-             preference. anchors: symbols or paths; default, those it names. supersedes: a note's id. An event is \
-             working memory; core opens every briefing.",
+             preference.",
         ),
         effect: Effect::Writes,
         commands: &[Command { name: "memory store", about: "Keep a note", positional: &["content"], preset: &[] }],

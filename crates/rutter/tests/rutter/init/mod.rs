@@ -1,6 +1,7 @@
 //! `rutter init`, and the hooks that it adds.
 
 mod keeping;
+mod sharing;
 
 use std::fs;
 
@@ -40,6 +41,8 @@ fn add_and_remove(host: &str, path: &str, before: &str) -> (String, String) {
 fn each_host_gets_the_entry_that_it_documents() {
     let project = project();
     let report = project.run(&["init", "claude", "cursor", "vscode", "gemini", "opencode", "zed", "windsurf"]);
+    project.run(&["init", "kiro", "cline", "roo", "copilot", "junie", "amp"]);
+    let with_tools = json!({"rutter": {"type": "stdio", "command": PROGRAM, "args": ["mcp"], "tools": ["*"]}});
     assert!(report.contains("index_status says:\n  root: /project\n"), "{report}");
     let typed = json!({"rutter": {"type": "stdio", "command": PROGRAM, "args": ["mcp"]}});
     let plain = json!({"rutter": {"command": PROGRAM, "args": ["mcp"]}});
@@ -52,6 +55,12 @@ fn each_host_gets_the_entry_that_it_documents() {
         ("opencode.json", json!({"mcp": {"rutter": {"type": "local", "command": [PROGRAM, "mcp"]}}})),
         (".zed/settings.json", json!({"context_servers": plain})),
         ("../home/.codeium/windsurf/mcp_config.json", json!({"mcpServers": rooted})),
+        (".kiro/settings/mcp.json", json!({"mcpServers": plain})),
+        ("../home/.cline/data/settings/cline_mcp_settings.json", json!({"mcpServers": rooted})),
+        (".roo/mcp.json", json!({"mcpServers": plain})),
+        (".github/mcp.json", json!({"mcpServers": with_tools})),
+        (".junie/mcp/mcp.json", json!({"mcpServers": plain})),
+        (".amp/settings.json", json!({"amp.mcpServers": plain})),
     ] {
         assert_eq!(parsed(&project, path), expected, "{path}");
     }

@@ -101,7 +101,7 @@ impl Tool for Architecture {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "How the project is put together; call it first in unfamiliar code. cluster: an id to open. routes also \
+            "How the project is put together; call it first in unfamiliar code. routes also \
              links clients to handlers.",
         ),
         budget: Some(2000),

@@ -29,8 +29,7 @@ pub(crate) struct Changes;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// A branch, tag or commit: covers everything since HEAD forked from it. Or `A..B`, or `HASH^!` for one
-    /// commit. Default: uncommitted work.
+    /// A branch or commit: all since HEAD forked from it. Or `A..B`, or `HASH^!`. Default: uncommitted work.
     base: Option<String>,
     /// Only changes in these folders or globs. What they break is sought everywhere.
     path: Option<String>,
@@ -119,8 +118,7 @@ impl Tool for Changes {
 
     const SPEC: Spec = Spec {
         brief: Some(
-            "Call after editing, in place of git diff: changed symbols by risk, uses now broken or to check, tests to run. \
-             base: a branch, A..B or HASH^!; default, uncommitted work.",
+            "Call after editing, in place of git diff: changed symbols by risk, uses now broken or to check, tests to run. view=tests: only their commands.",
         ),
         budget: Some(2000),
         paged: true,

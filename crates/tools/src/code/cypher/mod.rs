@@ -58,7 +58,7 @@ impl Tool for GraphQuery {
     const SPEC: Spec = Spec {
         brief: Some(
             "Read-only openCypher, for counts, rankings and joins that no other tool gives: MATCH \
-             (c)-[:CALLS]->(f:Function) RETURN f.name, count(c). No query gives the schema.",
+             (c)-[:CALLS]->(f:Function) RETURN f.name, count(c).",
         ),
         budget: Some(2000),
         paged: true,

@@ -17,7 +17,7 @@ pub(crate) struct Outline;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// A folder or glob for a tree, or a file for its skeleton. The whole project if left out.
+    /// A folder, glob or file. Default: the whole project.
     path: Option<String>,
     /// How many levels of folders, or of nested definitions, to show.
     #[schemars(range(min = 1))]

@@ -26,14 +26,14 @@ pub(crate) struct SearchCode;
 pub(crate) struct Args {
     /// A name (`*` matches any part), literal text, a regular expression or a few words.
     query: String,
-    /// symbol: definitions by name. word, text, regex: lines, like rg -wF, rg -F, rg. keyword, semantic: by topic.
+    /// symbol: definitions by exact or partial name. word, text, regex: lines, like rg -wF, rg -F, rg. keyword, semantic: by topic.
     /// commits: by their messages.
     #[serde(default)]
     mode: Mode,
-    /// Give one row for each symbol, or for each file.
+    /// A row for each symbol, or each file.
     #[serde(default)]
     target: Target,
-    /// Only in or of these: function, method, class, struct, enum, interface, trait, type, field, constant, ...
+    /// Only in or of these: function, method, class, interface, field, constant, ...
     #[serde(default)]
     kinds: Vec<String>,
     /// Only in these folders, files or globs, and not in those after a `!`.
@@ -55,7 +55,7 @@ pub(crate) struct Args {
     before_context: Option<u32>,
     /// Lines to show below each hit.
     after_context: Option<u32>,
-    /// Show each hit's whole function, type or block.
+    /// Show each hit's whole function, to edit from.
     #[serde(default)]
     block: bool,
     /// The most rows to give. Default 60 lines, 20 symbols or 10 commits.
@@ -127,11 +127,7 @@ impl Tool for SearchCode {
     type Output = Output;
 
     const SPEC: Spec = Spec {
-        brief: Some(
-            "Use in place of grep, find and git log --grep. Modes: symbol (definitions by exact, partial or * name); \
-             word, text, regex (lines, under their function and its range); keyword, semantic (by topic); commits. \
-             block=true or context shows enough to edit from. target=file: a row a file.",
-        ),
+        brief: Some("Use in place of grep, find and git log --grep. Lines come under their function and its range."),
         budget: Some(2000),
         paged: true,
         commands: &[Command {

@@ -148,7 +148,7 @@ impl Tool for Trace {
         brief: Some(
             "Use in place of grepping a name, and before changing or deleting code. Views: \
              references (every use), impact (what a change reaches), path (calls from symbol to `to`), deps (of a \
-             file), history (its commits, and all that the first touched). possible=true lists the unproven sites.",
+             file), history (its commits, and all that the first touched).",
         ),
         budget: Some(2000),
         paged: true,

@@ -86,10 +86,7 @@ impl Tool for Query {
     type Output = Output;
 
     const SPEC: Spec = Spec {
-        brief: Some(
-            "Why code is as it is, from specs (SPEC-001), decisions (ADR-001) and feature hubs. target: words for \
-             search and hubs; an id for impact, implementers and decision; a symbol or file for specs.",
-        ),
+        brief: Some("Why code is as it is, from specs (SPEC-001), decisions (ADR-001) and feature hubs."),
         budget: Some(2000),
         paged: true,
         needs_index: true,
