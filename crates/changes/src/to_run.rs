@@ -69,7 +69,7 @@ impl TestsToRun {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Self {
         let seeds: Vec<Seed> = symbols.iter().map(|&symbol| Seed { symbol, fate: Fate::Edited }).collect();
-        let mut selection = select(view, &seeds, most_hops);
+        let mut selection = selected(call, view, &seeds, most_hops);
         let is_in_doubt = symbols.iter().any(|&symbol| selection.reach(symbol) != Reach::Untested);
         let before = selection.files.len();
         selection.files.retain(|selected| is_wanted(view.path(selected.file)));
@@ -80,9 +80,10 @@ impl TestsToRun {
     /// The tests that could run what changed, or that used it before.
     pub fn of_change(call: &Call<'_>, compared: &Compared<'_>) -> Self {
         let seeds = Seeds::of(compared, &readings(call));
-        let mut selection = select(compared.after, &seeds.after, u32::MAX);
+        let mut selection = selected(call, compared.after, &seeds.after, u32::MAX);
         let has_all = selection.is_most && selection.files.len() == selection.suite_size();
-        let earlier = (!seeds.before.is_empty() && !has_all).then(|| select(compared.before, &seeds.before, u32::MAX));
+        let earlier =
+            (!seeds.before.is_empty() && !has_all).then(|| selected(call, compared.before, &seeds.before, u32::MAX));
         let reach_before = |old: DefRef| earlier.as_ref().map_or(Reach::InDoubt, |earlier| earlier.reach(old));
         let reach = |change: &SymbolChange| {
             let old = change.old.filter(|_| change.kind != rutter_analysis::ChangeKind::Body).map(reach_before);
@@ -159,6 +160,10 @@ impl TestsToRun {
         let bytes: usize = self.commands.iter().map(|it| it.cwd.len() + it.command.len()).sum();
         (bytes <= SHORT_COMMANDS_BYTES).then_some(&self.commands)
     }
+}
+
+fn selected(call: &Call<'_>, view: &View, seeds: &[Seed], most_hops: u32) -> Selection {
+    select(view, &|file| call.searched_text(view, file), seeds, most_hops)
 }
 
 fn rows(view: &View, selected: &TestFile, is_most: bool) -> Vec<TestRow> {

@@ -5,6 +5,7 @@
 //! between languages and their runners is in `languages`.
 
 mod languages;
+mod mentions;
 mod paths;
 mod reason;
 mod requests;
@@ -16,11 +17,12 @@ mod values;
 mod walk;
 
 use rustc_hash::FxHashMap;
+use rutter_analysis::{Accounts, Reader};
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId};
 
 pub use reason::{Basis, Reason};
-pub use runner::{Command, Commands, Reader};
+pub use runner::{Command, Commands};
 pub use suite::tests_in;
 
 use crate::suite::Suite;
@@ -29,9 +31,10 @@ use crate::walk::Walk;
 /// A smaller suite is listed file by file, however much of it is needed.
 const LEAST_SUITE: usize = 20;
 
-/// The tests that could run any of `seeds`, within `most_hops`.
-pub fn select(view: &View, seeds: &[Seed], most_hops: u32) -> Selection {
-    Walk::new(view, most_hops).run(seeds)
+/// The tests that could run any of `seeds`, within `most_hops`. `read` gives the text of a file.
+pub fn select(view: &View, read: Reader<'_>, seeds: &[Seed], most_hops: u32) -> Selection {
+    let accounts = Accounts::new(view, read);
+    Walk::new(view, read, &accounts, most_hops).run(seeds)
 }
 
 /// A symbol with its members, or a whole file, which need not be code.

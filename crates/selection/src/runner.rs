@@ -1,6 +1,10 @@
 //! From selected tests to the commands that run them.
 
-use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use rutter_analysis::Reader;
 use rutter_graph::View;
 use rutter_model::{DefId, DefRef, FileId};
 
@@ -8,9 +12,6 @@ use crate::languages::habits;
 use crate::paths::{file_name, folder_of, folders_above, join, relative};
 use crate::suite::{Suite, tests_in};
 use crate::{Selection, TestFile};
-
-/// Gives the text of a file.
-pub type Reader<'a> = &'a dyn Fn(FileId) -> Option<String>;
 
 /// With more names than this, a runner is given whole files: such a line is too long to read.
 const MOST_NAMES: usize = 40;
@@ -68,14 +69,13 @@ pub(crate) struct Target<'a> {
 /// Each test file asks about the same few.
 struct Manifests<'a> {
     read: Reader<'a>,
-    texts: std::cell::RefCell<rustc_hash::FxHashMap<FileId, std::rc::Rc<str>>>,
+    texts: RefCell<FxHashMap<FileId, Rc<str>>>,
 }
 
 impl Selection {
     /// `read` gives the text of a file, for the manifests that say which runner a project has.
     pub fn commands(&self, view: &View, read: Reader<'_>) -> Commands {
-        let read = |file| read(file);
-        let manifests = Manifests { read: &read, texts: Default::default() };
+        let manifests = Manifests { read, texts: Default::default() };
         let project = Project { view, manifests: &manifests };
         let (mut batches, mut all) = (Vec::<(&Runner, &str, Vec<Target<'_>>)>::new(), Commands::default());
         for selected in &self.files {
@@ -177,7 +177,7 @@ impl<'a> Project<'a> {
         self.view.file(&join(folder, name)).is_some_and(|file| self.text(file).contains(word))
     }
 
-    pub(crate) fn text(&self, file: FileId) -> std::rc::Rc<str> {
+    pub(crate) fn text(&self, file: FileId) -> Rc<str> {
         let Manifests { read, texts } = self.manifests;
         texts.borrow_mut().entry(file).or_insert_with(|| read(file).unwrap_or_default().into()).clone()
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{
-    Use, Wanted, ancestors, descendants, is_likely, is_test, members, possible_users, user_of, users,
+    Accounts, Use, Wanted, ancestors, descendants, is_likely, is_test, members, possible_users, user_of, users,
 };
 use rutter_graph::{FileKind, View};
 use rutter_model::{BindingFlags, DefFlags, DefId, DefRef, Expr, FileId, Kind, Role};
@@ -101,6 +101,7 @@ pub(crate) fn file_node(file: FileId) -> Node {
 
 pub(crate) struct Steps<'a> {
     view: &'a View,
+    pub(crate) accounts: &'a Accounts<'a>,
     pub(crate) suite: Suite,
     pub(crate) survey: Survey<'a>,
     values: Values<'a>,
@@ -111,13 +112,14 @@ pub(crate) struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub(crate) fn new(view: &'a View) -> Self {
+    pub(crate) fn new(view: &'a View, accounts: &'a Accounts<'a>) -> Self {
         let (seeds, named_data, holders) = Default::default();
         Self {
             view,
             suite: Suite::of(view),
             survey: Survey::new(view),
-            values: Values::new(view),
+            values: Values::new(view, accounts),
+            accounts,
             seeds,
             named_data,
             holders,
@@ -197,11 +199,9 @@ impl<'a> Steps<'a> {
     }
 
     fn may_be_used_unseen(&self, member: DefRef) -> bool {
-        let def = self.view.def(member);
-        def.flags.contains(DefFlags::DECORATED)
-            || !def.kind().is_callable()
-            || rutter_analysis::has_ancestors(self.view, member)
+        !self.view.def(member).kind().is_callable()
             || self.survey.may_hide_uses(member.file)
+            || self.accounts.unnamed(member).is_some()
     }
 
     /// What else may lead to a definition that is in no type or function.

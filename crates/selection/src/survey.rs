@@ -10,7 +10,7 @@ use rutter_analysis::user_of;
 use rutter_graph::{FileKind, Site, View};
 use rutter_model::{DefId, DefRef, Expr, FileId, Outcome, Role, Value};
 
-use crate::languages::habits;
+use crate::languages::{self, Habits, habits};
 use crate::paths::{file_name, folder_of, stem};
 use crate::requests::Requests;
 use crate::values::references_in;
@@ -63,7 +63,8 @@ impl<'a> Survey<'a> {
     }
 
     fn loaders(&self) -> &[Loader<'a>] {
-        let sources = || code(self.view).filter(|&file| !self.view.is_test(file));
+        let sources =
+            || naming(self.view, |habits| habits.loaders).into_iter().filter(|&file| !self.view.is_test(file));
         self.loaders.get_or_init(|| sources().filter_map(|file| Loader::of(self.view, file)).collect())
     }
 
@@ -75,7 +76,8 @@ impl<'a> Survey<'a> {
             sites_named(view, file, move |name| names.contains(&name))
         };
         let starts = |&site: &Site| view.reference(site).role() != Role::Import && !is_ours(view, site);
-        code(view)
+        naming(view, |habits| habits.spawners)
+            .into_iter()
             .filter(|&file| view.is_test(file))
             .flat_map(in_file)
             .filter(starts)
@@ -135,6 +137,16 @@ pub(crate) fn readers(view: &View, files: &[FileId]) -> Vec<(FileId, FileId)> {
         found.extend(named.map(|&file| (file, reader)));
     }
     found
+}
+
+/// The files of code that may have one of some names, of any language.
+fn naming(view: &View, names: fn(&Habits) -> &'static [&'static str]) -> Vec<FileId> {
+    let words: FxHashSet<&str> = languages::every().flat_map(names).copied().collect();
+    let mut files = Vec::from_iter(words.into_iter().flat_map(|word| rutter_search::files_with_word(view, word)));
+    files.retain(|&file| view.kind(file) == FileKind::Source);
+    files.sort_unstable_by(|&a, &b| view.path_order(a, b));
+    files.dedup();
+    files
 }
 
 pub(crate) fn code(view: &View) -> impl Iterator<Item = FileId> {

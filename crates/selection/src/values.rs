@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_analysis::{Wanted, ancestors, has_ancestors, is_test, user_of, users};
+use rutter_analysis::{Accounts, Wanted, ancestors, has_ancestors, is_implicit, is_test, user_of, users};
 use rutter_graph::{Site, View};
 use rutter_model::{
     DefFlags, DefId, DefRef, Expr, ExprId, Facts, FileId, Kind, Outcome, RefId, Role, ScopeId, ScopeKind, Value,
@@ -24,7 +24,7 @@ pub(crate) struct Values<'a> {
     view: &'a View,
     arguments: Memo<FileId, Rc<Arguments>>,
     types: Memo<DefRef, Exposure>,
-    foreign_bases: Memo<DefRef, bool>,
+    accounts: &'a Accounts<'a>,
     keys: Memo<FileId, Rc<Keys>>,
     makers: Memo<DefRef, Option<usize>>,
     lookups: Memo<FileId, Rc<[DefRef]>>,
@@ -67,9 +67,9 @@ fn remembered<K: std::hash::Hash + Eq, V: Clone>(memo: &Memo<K, V>, key: K, make
 }
 
 impl<'a> Values<'a> {
-    pub(crate) fn new(view: &'a View) -> Self {
-        let (arguments, types, foreign_bases, keys, makers, lookups, readers, script_starts) = Default::default();
-        Self { view, arguments, types, foreign_bases, keys, makers, lookups, readers, script_starts }
+    pub(crate) fn new(view: &'a View, accounts: &'a Accounts<'a>) -> Self {
+        let (arguments, types, keys, makers, lookups, readers, script_starts) = Default::default();
+        Self { view, accounts, arguments, types, keys, makers, lookups, readers, script_starts }
     }
 
     /// The function, type or object that a definition is in, or the types that it may be added to.
@@ -102,9 +102,12 @@ impl<'a> Values<'a> {
     /// Whether whoever has an object of `owner` may run a member without naming it.
     pub(crate) fn may_run_unnamed(&self, member: DefRef, owner: DefRef, has_source_use: bool) -> bool {
         let (view, def, name) = (self.view, self.view.def(member), self.view.name(member));
-        let is_implicit = name.starts_with("__") && name.ends_with("__")
-            || !name.starts_with(|c: char| c.is_alphabetic() || "_#$".contains(c))
-            || def.flags.contains(DefFlags::OVERRIDE) && !has_ancestors(view, member);
+        let (facts, hooks) = (view.facts(member.file), rutter_syntax::hooks(view.facts(member.file).family()));
+        let around = def.scope.get().and_then(|scope| facts.scope(scope).parent.get()).map(|scope| facts.scope(scope));
+        let implements = around.is_some_and(|scope| scope.kind() == ScopeKind::Extension && scope.supers.len > 0);
+        let is_implicit = is_implicit(view, member)
+            || def.kind().is_executable() && hooks.protocols.has(name)
+            || (implements || def.flags.contains(DefFlags::OVERRIDE)) && !has_ancestors(view, member);
         if is_implicit || !view.def(owner).kind().is_type() {
             return is_implicit || !has_source_use;
         }
@@ -126,17 +129,13 @@ impl<'a> Values<'a> {
     fn exposure(&self, ty: DefRef) -> Exposure {
         let view = self.view;
         let family = Vec::from_iter([ty].into_iter().chain(ancestors(view, ty).into_iter().map(|base| base.symbol)));
-        let has_foreign_base = |&ty: &DefRef| {
-            let is_base = |site| view.reference(site).role() == Role::Inherit && is_foreign(view, site);
-            remembered(&self.foreign_bases, ty, || references_in(view, ty).any(is_base))
-        };
         let looks_up_members = |&ty: &DefRef| {
             let (def, keys) = (view.def(ty), self.keys(ty.file));
             let is_inside = |&site: &Site| (def.start_line..=def.end_line).contains(&view.reference(site).line);
             keys.indexes_itself || keys.reflective.iter().any(is_inside)
         };
         Exposure {
-            has_foreign_base: family.iter().any(has_foreign_base),
+            has_foreign_base: self.accounts.extends_library(ty) || self.accounts.is_mixed_into_library(ty),
             looks_up_members: family.iter().any(looks_up_members),
             is_given_away: self.is_given_away(ty),
         }

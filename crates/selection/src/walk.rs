@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_analysis::{Members, is_test};
+use rutter_analysis::{Accounts, Members, Reader, is_test};
 use rutter_graph::{FileKind, View};
 use rutter_model::{DefId, DefRef, FileId, Role};
 use rutter_search::Area;
 
+use crate::mentions::mentioners;
 use crate::paths::{folders_above, stem};
 use crate::reason::{Basis, Reason, Way};
 use crate::steps::{Link, Node, Step, Steps, file_node};
@@ -19,6 +20,8 @@ use crate::{Fate, Reach, Seed, Selection, Test, TestFile, is_most};
 const PATIENCE: usize = 30_000;
 /// The files whose tests are still told apart when most of the suite is needed.
 const NEAREST_FILES: usize = 10;
+/// The seeds whose names are sought in the text, those without tests first.
+const MOST_SEARCHED: usize = 50;
 /// How much nearer a test file counts if it is named after a seed's file.
 const NAMESAKE: u32 = 3;
 
@@ -37,6 +40,7 @@ struct Visit {
 
 pub(crate) struct Walk<'a> {
     view: &'a View,
+    read: Reader<'a>,
     steps: Steps<'a>,
     most_hops: u32,
     visits: Vec<Visit>,
@@ -51,15 +55,29 @@ pub(crate) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(crate) fn new(view: &'a View, most_hops: u32) -> Self {
+    pub(crate) fn new(view: &'a View, read: Reader<'a>, accounts: &'a Accounts<'a>, most_hops: u32) -> Self {
         let (visits, places, pending, edges, picks, picked_files, is_cut) = Default::default();
-        Self { view, steps: Steps::new(view), most_hops, visits, places, pending, edges, picks, picked_files, is_cut }
+        Self {
+            view,
+            read,
+            steps: Steps::new(view, accounts),
+            most_hops,
+            visits,
+            places,
+            pending,
+            edges,
+            picks,
+            picked_files,
+            is_cut,
+        }
     }
 
     pub(crate) fn run(mut self, seeds: &[Seed]) -> Selection {
         let mut members = Members::default();
         let starts: Vec<At> = seeds.iter().map(|seed| self.start(seed, &mut members)).collect();
         self.add_readers(seeds, &starts);
+        self.drain();
+        self.add_mentions(seeds, &starts);
         self.drain();
         let doubtful = self.widen(seeds, &starts);
 
@@ -106,6 +124,23 @@ impl<'a> Walk<'a> {
         for (file, reader) in crate::survey::readers(view, &files) {
             self.steps.named_data.insert(file);
             self.take(data[&file], Step { to: file_node(reader), link: Link::Folder });
+        }
+    }
+
+    fn add_mentions(&mut self, seeds: &[Seed], starts: &[At]) {
+        if self.is_cut {
+            return;
+        }
+        let (view, tested) = (self.view, self.leading_to_tests(Basis::Possible));
+        let mut named = Vec::from_iter(
+            seeds.iter().zip(starts).filter(|it| it.0.fate != Fate::Added && !is_test(view, it.0.symbol)),
+        );
+        named.sort_by_key(|&(_, &at)| tested[at]);
+        for (seed, &at) in named.into_iter().take(MOST_SEARCHED) {
+            let reflects = || self.steps.survey.may_hide_uses(seed.symbol.file);
+            for user in mentioners(view, self.read, self.steps.accounts, seed.symbol, reflects) {
+                self.take(at, Step { to: Node::Code(user), link: Link::Possible });
+            }
         }
     }
 
@@ -173,7 +208,13 @@ impl<'a> Walk<'a> {
             let is_in_doubt = match view.kind(file) {
                 FileKind::Source if area == Area::Docs || is_test(view, seed.symbol) => false,
                 FileKind::Source if seed.fate == Fate::Added && !is_lost[at] => false,
-                FileKind::Source => is_lost[at] || self.steps.survey.may_hide_uses(file),
+                FileKind::Source => {
+                    is_lost[at]
+                        || self.steps.survey.may_hide_uses(file)
+                        || seed.symbol.def != DefId::NONE
+                            && view.reference_count(seed.symbol) == 0
+                            && self.steps.accounts.unnamed(seed.symbol).is_some()
+                }
                 _ => is_data(view, seed.symbol),
             };
             doubtful.extend(is_in_doubt.then_some((at, seed.symbol)));

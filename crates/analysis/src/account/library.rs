@@ -26,7 +26,7 @@ pub(super) enum Question {
 
 impl Accounts<'_> {
     /// Whether a type has a supertype, at any distance, that the project does not hold.
-    pub(super) fn extends_library(&self, ty: DefRef) -> bool {
+    pub fn extends_library(&self, ty: DefRef) -> bool {
         let view = self.view;
         let names_one = |ty: DefRef| {
             let own = |part: DefRef| {
@@ -39,7 +39,7 @@ impl Accounts<'_> {
     }
 
     /// Whether one of its subtypes does, so that the library's code may call what this one adds.
-    pub(super) fn is_mixed_into_library(&self, ty: DefRef) -> bool {
+    pub fn is_mixed_into_library(&self, ty: DefRef) -> bool {
         self.owners.get((ty, Question::IsMixedIn), || {
             descendants(self.view, ty).iter().any(|it| self.extends_library(it.symbol))
         })

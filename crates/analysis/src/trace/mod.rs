@@ -48,7 +48,7 @@ pub struct Query<'a> {
 impl Query<'_> {
     pub fn depth(&self) -> u32 {
         self.depth.unwrap_or(match self.kind {
-            TraceView::Impact | TraceView::Tests => 3,
+            TraceView::Impact => 3,
             TraceView::Hierarchy | TraceView::Path => u32::MAX,
             _ => 1,
         })
@@ -64,12 +64,12 @@ impl Query<'_> {
                 self.users(symbol, Wanted::Calls, &mut found);
             }
             TraceView::References => self.users(symbol, Wanted::Everything, &mut found),
-            TraceView::Impact | TraceView::Tests => self.impact(symbol, &mut found),
+            TraceView::Impact => self.impact(symbol, &mut found),
             TraceView::Hierarchy => self.hierarchy(symbol, &mut found),
             TraceView::Path => self.path(symbol, &mut found),
             TraceView::Deps => self.deps(symbol, &mut found),
-            // Commits are no part of the graph.
-            TraceView::History => {}
+            // Commits are no part of the graph, and tests are selected by a walk of their own.
+            TraceView::History | TraceView::Tests => {}
             TraceView::Related => {
                 // Its own members go without saying.
                 let own: FxHashSet<DefRef> = crate::members(self.view, symbol).into_iter().collect();
@@ -80,7 +80,7 @@ impl Query<'_> {
         }
         if self.depth() > 1
             && !self.follows_possible
-            && !matches!(self.kind, TraceView::Path | TraceView::Hierarchy | TraceView::Deps | TraceView::Tests)
+            && !matches!(self.kind, TraceView::Path | TraceView::Hierarchy | TraceView::Deps)
         {
             let incoming = found.possible.iter().filter(|hit| hit.relation >= Relation::Caller);
             found.stops = incoming.map(|hit| hit.from).collect();
@@ -227,16 +227,13 @@ impl Query<'_> {
     }
 
     fn impact(&self, symbol: DefRef, found: &mut Findings) {
-        let only_tests = self.kind == TraceView::Tests;
         let relation = |link| match link {
-            _ if only_tests => Relation::Test,
             Link::Relation(RelationKind::Overrides) => Relation::Override,
             Link::Relation(_) => Relation::Subtype,
             Link::Use(_) | Link::SetUp => Relation::Affected,
         };
-        let mut reached = crate::impact(self.view, &[symbol], self.depth(), self.goes_on);
+        let reached = crate::impact(self.view, &[symbol], self.depth(), self.goes_on);
         let mut seen: FxHashSet<DefRef> = reached.iter().map(|reached| reached.symbol).collect();
-        reached.retain(|reached| !only_tests || crate::is_test_entry(self.view, reached.symbol));
         found.proven.extend(reached.iter().map(|reached| self.reached_hit(relation(reached.link), reached)));
 
         let changed = self.with_members(symbol);
@@ -246,7 +243,7 @@ impl Query<'_> {
             Vec::from_iter(next.iter().map(|it| Hit { depth, ..self.reached_hit(relation(it.link), it) }))
         };
         let hops = Hops { wanted: Wanted::Everything, relation: &|found| relation(Link::Use(*found)), proven: &proven };
-        let is_new = |hit: &Hit| (!only_tests || hit.is_test) && seen.insert(hit.symbol);
+        let is_new = |hit: &Hit| seen.insert(hit.symbol);
         found.possible = self.doubtful(&changed, &found.proven, &hops, is_new);
     }
 

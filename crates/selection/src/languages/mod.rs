@@ -74,9 +74,10 @@ const ANY: Habits = Habits {
     spawners: &["system", "popen"],
 };
 
-const INLINE: Habits = Habits { is_test: is_marked, holds_tests: has_tests, has_inline_tests: true, ..ANY };
+static OTHER: Habits = ANY;
+static INLINE: Habits = Habits { is_test: is_marked, holds_tests: has_tests, has_inline_tests: true, ..ANY };
 
-const ALL: [&Habits; 10] = [
+static ALL: [&Habits; 10] = [
     &python::HABITS,
     &javascript::HABITS,
     &go::HABITS,
@@ -103,8 +104,12 @@ pub(crate) fn habits(view: &View, file: FileId) -> &'static Habits {
         Swift => &swift::HABITS,
         Dart => &dart::HABITS,
         Zig => &INLINE,
-        _ => &ANY,
+        _ => &OTHER,
     }
+}
+
+pub(crate) fn every() -> impl Iterator<Item = &'static Habits> {
+    ALL.into_iter().chain([&OTHER])
 }
 
 /// The habits of the tests that depend on a file of this name, if it holds a project's or a runner's settings.

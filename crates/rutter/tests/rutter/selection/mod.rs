@@ -238,6 +238,21 @@ fn a_program_is_tested_by_those_that_start_a_process() {
 }
 
 #[test]
+fn a_test_that_names_it_by_its_path_depends_on_it() {
+    let tests = "from unittest import mock\n\ndef test_patched():\n    mock.patch('tax.rate')\n\ndef test_word():\n    print('rate')\n";
+    let project = Project::new(&[("tax.py", "def rate():\n    pass\n"), ("test_tax.py", tests)]);
+    assert_eq!(tests_of(&project, "rate"), "test_patched");
+}
+
+#[test]
+fn what_implements_a_foreign_trait_runs_wherever_its_type_is() {
+    let source = "pub struct Coin;\n\nimpl std::fmt::Display for Coin {\n    fn fmt(&self) {}\n}\n\n\
+        #[test]\nfn shows() {\n    let coin = Coin;\n}\n\n#[test]\nfn adds() {}\n";
+    let project = Project::new(&[("Cargo.toml", "[package]\nname = \"coin\"\n"), ("src/lib.rs", source)]);
+    assert_eq!(tests_of(&project, "Coin.fmt"), "shows");
+}
+
+#[test]
 fn exporting_a_function_is_no_use_of_it() {
     let project = Project::new(&[
         ("sums.js", "function add() {}\nfunction sub() {}\nmodule.exports = { add, sub };\n"),

@@ -261,10 +261,9 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
         follows_possible: args.possible,
         goes_on: &|| !call.is_cancelled(),
     };
-    let wants_tests = args.include_tests || args.view == TraceView::Tests;
-    let is_wanted = |hit: &Hit| (wants_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
+    let is_wanted = |hit: &Hit| (args.include_tests || !hit.is_test) && filter.matches(view.path(hit.symbol.file));
 
-    let is_shown = |it: &Mention| (wants_tests || !view.is_test(it.file)) && filter.matches(view.path(it.file));
+    let is_shown = |it: &Mention| (args.include_tests || !view.is_test(it.file)) && filter.matches(view.path(it.file));
     let read = |file| call.searched_text(view, file);
     let accounts = Accounts::new(view, &read);
 

@@ -108,7 +108,7 @@ fn counts(query: &Query<'_>, symbol: DefRef, found: &Findings) -> String {
     for hit in &found.proven {
         let (all, in_tests) = by_relation.entry((hit.relation, hit.access)).or_default();
         *all += 1;
-        *in_tests += usize::from(hit.is_test && hit.relation != Relation::Test);
+        *in_tests += usize::from(hit.is_test);
     }
     let counts = by_relation.into_iter().map(|((relation, access), (all, in_tests))| {
         let (one, many) = nouns(relation, access);
@@ -143,7 +143,7 @@ fn absence(query: &Query<'_>, left_out: usize) -> String {
         TraceView::Deps => "no proven dependencies or dependents".into(),
         TraceView::Related => "nothing is related to it".into(),
         TraceView::History => "no commits".into(),
-        TraceView::Tests => format!("no test is proven to reach it{}", within(query)),
+        TraceView::Tests => "no tests".into(),
     }
 }
 

@@ -101,8 +101,7 @@ impl<'a> RowMaker<'a> {
             Relation::Dependency | Relation::Dependent if !is_possible => Layout::File,
             _ => Layout::Listed,
         };
-        let quotes =
-            is_possible || layout != Layout::File && !matches!(self.kind, TraceView::Impact | TraceView::Tests);
+        let quotes = is_possible || layout != Layout::File && self.kind != TraceView::Impact;
         let site = hit.site.map(|site| self.site(site, quotes));
         let mut symbol = Symbol::of(self.view, hit.symbol);
         if let Some(site) = site.as_ref().filter(|_| layout == Layout::Listed || hit.relation == Relation::Dependent) {
@@ -165,10 +164,10 @@ impl<'a> RowMaker<'a> {
         let mut heading =
             format!("{}{}", if is_possible { "possible " } else { "" }, nouns(hit.relation, hit.access).1);
         if hit.relation != Relation::Step {
-            if hit.via.is_some() && self.kind != TraceView::Impact && self.kind != TraceView::Tests {
+            if hit.via.is_some() && self.kind != TraceView::Impact {
                 heading += if self.route(hit).is_some() { " by request" } else { " by dispatch" };
             }
-            if hit.is_test && hit.relation != Relation::Test {
+            if hit.is_test {
                 heading += " in tests";
             }
             if hit.depth > 1 {
