@@ -43,4 +43,4 @@ pub use reading::{Reading, Readings};
 pub use related::related;
 pub use set_up::is_set_up;
 pub use unlisted::{Unlisted, unlisted};
-pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, user_of, users};
+pub use uses::{Callees, Use, Wanted, callees, is_likely, possible_users, possible_users_by_name, user_of, users};

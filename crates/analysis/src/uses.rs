@@ -49,6 +49,15 @@ pub fn users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
 
 /// The sites that may use a symbol, of which nothing more is proven.
 pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
+    possible_uses(view, used, wanted, true)
+}
+
+/// The same less the sites that call it as a value, which take long to find. Whoever takes that value is a user too.
+pub fn possible_users_by_name(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
+    possible_uses(view, used, wanted, false)
+}
+
+fn possible_uses(view: &View, used: DefRef, wanted: Wanted, follows_value: bool) -> Vec<Use> {
     let mut seen = FxHashSet::default();
     let mut found = gather(view, used, wanted, |name| view.possible_references(name));
     let may_dispatch = dispatch_to(view, used);
@@ -59,7 +68,11 @@ pub fn possible_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
     found.retain(|found| may_mean(view, found.site, used) && seen.insert(found.site));
     found.retain(|found| crate::can_mean(view, found.site, found.via.unwrap_or(used)));
     let mut listed: FxHashSet<Site> = found.iter().map(|found| found.site).collect();
-    found.extend(crate::indirect::indirect_users(view, used, wanted).into_iter().filter(|it| listed.insert(it.site)));
+    let indirect = match follows_value {
+        true => crate::indirect::indirect_users(view, used, wanted),
+        false => crate::indirect::users_through(view, used, wanted, false),
+    };
+    found.extend(indirect.into_iter().filter(|it| listed.insert(it.site)));
     found
 }
 

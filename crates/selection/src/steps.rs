@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{
-    Accounts, Use, Wanted, ancestors, descendants, is_likely, is_test, members, possible_users, user_of, users,
+    Accounts, Use, Wanted, ancestors, descendants, is_likely, is_test, members, possible_users_by_name, user_of, users,
 };
 use rutter_graph::{FileKind, View};
 use rutter_model::{BindingFlags, DefFlags, DefId, DefRef, Expr, FileId, Kind, Role};
@@ -109,11 +109,12 @@ pub(crate) struct Steps<'a> {
     /// The files of data that some code names.
     pub(crate) named_data: FxHashSet<FileId>,
     holders: RefCell<FxHashMap<DefRef, bool>>,
+    heirs: RefCell<FxHashMap<DefRef, Vec<Step>>>,
 }
 
 impl<'a> Steps<'a> {
     pub(crate) fn new(view: &'a View, accounts: &'a Accounts<'a>) -> Self {
-        let (seeds, named_data, holders) = Default::default();
+        let (seeds, named_data, holders, heirs) = Default::default();
         Self {
             view,
             suite: Suite::of(view),
@@ -123,6 +124,7 @@ impl<'a> Steps<'a> {
             seeds,
             named_data,
             holders,
+            heirs,
         }
     }
 
@@ -238,11 +240,16 @@ impl<'a> Steps<'a> {
         let owners = self.values.owners(symbol);
         if is_test_case(view, symbol) {
             // Each class that inherits it runs it.
-            let heirs = owners.iter().flat_map(|&owner| descendants(view, owner));
-            out.extend(heirs.map(|heir| to(heir.symbol, Link::Use)));
+            for &owner in &owners {
+                let find = || descendants(view, owner).iter().map(|heir| to(heir.symbol, Link::Use)).collect();
+                out.extend_from_slice(self.heirs.borrow_mut().entry(owner).or_insert_with(find));
+            }
             if view.each_reference(symbol).next().is_some() {
                 self.proven(symbol, out);
             }
+            return;
+        }
+        if habits(view, symbol.file).benchmarks.iter().any(|start| view.name(symbol).starts_with(start)) {
             return;
         }
         if self.holds_tests(symbol) {
@@ -311,7 +318,7 @@ impl<'a> Steps<'a> {
     /// Adds a step for each possible use that `counts`, and gives their number.
     fn possible(&self, symbol: DefRef, out: &mut Vec<Step>, counts: impl Fn(&Use) -> bool) -> usize {
         let (view, start) = (self.view, out.len());
-        for found in possible_users(view, symbol, Wanted::Everything).iter().filter(|it| counts(it)) {
+        for found in possible_users_by_name(view, symbol, Wanted::Everything).iter().filter(|it| counts(it)) {
             out.push(
                 self.to_user(found, if is_likely(view, found.site, symbol) { Link::Likely } else { Link::Possible }),
             );

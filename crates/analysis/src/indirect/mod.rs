@@ -15,6 +15,11 @@ use crate::uses::{Use, Wanted, direct_users, is_on_super, user_of};
 
 /// None of them is proven, and none is among the symbol's proven uses.
 pub(crate) fn indirect_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<Use> {
+    users_through(view, used, wanted, true)
+}
+
+/// The same, less the calls that its value or its object flows to unless it `follows_value`.
+pub(crate) fn users_through(view: &View, used: DefRef, wanted: Wanted, follows_value: bool) -> Vec<Use> {
     let Some(kind) = kind_of(view, used).filter(|&kind| kind.is_executable() || kind == Kind::Field) else {
         return Vec::new();
     };
@@ -28,8 +33,8 @@ pub(crate) fn indirect_users(view: &View, used: DefRef, wanted: Wanted) -> Vec<U
 
     let rules = calls(view.facts(used.file).language_id());
     let class = enclosing_type(view, used).filter(|_| kind == Kind::Method);
-    let mut called = if kind.is_callable() { flow::calls_of_value(view, used) } else { Vec::new() };
-    let is_followed = rules.call_method == view.name(used) || rules.is_duck_typed && has_rival(view, used, &bases);
+    let mut called = if follows_value && kind.is_callable() { flow::calls_of_value(view, used) } else { Vec::new() };
+    let is_followed = follows_value && (rules.call_method == view.name(used) || rules.is_duck_typed && has_rival(view, used, &bases));
     called.extend(
         class.filter(|_| is_followed).map(|class| flow::calls_on_objects(view, class, used)).unwrap_or_default(),
     );

@@ -7,7 +7,7 @@ pub(crate) struct Host {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
     /// None if it has settings for the user only.
-    pub(super) project_file: Option<&'static str>,
+    pub(crate) project_file: Option<&'static str>,
     /// Given the home folder.
     pub(super) user_file: fn(&Path) -> PathBuf,
     pub(super) format: Format,

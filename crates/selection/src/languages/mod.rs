@@ -23,6 +23,8 @@ pub(crate) struct Habits {
     pub(crate) is_test: fn(&View, DefRef) -> bool,
     /// Whether a runner finds tests in this file of test code, which need not be definitions.
     pub(crate) holds_tests: fn(&View, FileId) -> bool,
+    /// How the names of benchmarks start, which are neither tests nor their set-up.
+    pub(crate) benchmarks: &'static [&'static str],
     /// Tests may stand in any file, beside the source.
     pub(crate) has_inline_tests: bool,
     /// The first that claims a file runs it.
@@ -62,6 +64,7 @@ const ANY: Habits = Habits {
         let is_named = (name.contains("test") || name.contains("spec")) && !name.contains("helper");
         has_tests(view, file) || is_named && view.reference_count(whole(file)) == 0
     },
+    benchmarks: &[],
     has_inline_tests: false,
     runners: &[],
     settings: &[],

@@ -94,7 +94,8 @@ fn go_test() {
     let test = |package: &str| {
         format!(
             "package {package}\n\nimport (\n\t\"testing\"\n\t\"shop/tax\"\n)\n\n\
-             func TestRate(t *testing.T) {{ tax.Rate() }}\n\nfunc TestRateOther(t *testing.T) {{}}\n"
+             func TestRate(t *testing.T) {{ tax.Rate() }}\n\nfunc TestRateOther(t *testing.T) {{}}\n\n\
+             func BenchmarkRate(b *testing.B) {{ tax.Rate() }}\n"
         )
     };
     let files = [

@@ -11,6 +11,7 @@ use crate::suite::has_tests;
 pub(super) static HABITS: Habits = Habits {
     is_test,
     holds_tests: |view, file| view.path(file).ends_with("_test.go") && has_tests(view, file),
+    benchmarks: &["Benchmark"],
     runners: &[&go_test::RUNNER],
     settings: &["go.mod", "go.sum", "go.work"],
     loaded_with: |_| LoadedWith::ItsFolder,
