@@ -96,7 +96,7 @@ fn each_view_reads_well() {
         [high] signature of method Cart.total (shop/cart.py:2): breaks 2 uses, 1 dependent, public
         [high] renamed function fallback (shop/cart.py:11), was legacy (shop/cart.py:11): breaks 2 uses, 1 dependent, public
         [high] removed function discount (shop/cart.py:8): breaks 2 uses, public
-        [low] body of method Cart.clear (shop/cart.py:5): 0 dependents
+        [low] body of method Cart.clear (shop/cart.py:5): 0 dependents, no test is known to run it
         [low] added function fresh (shop/cart.py:8): 0 dependents, no test reaches it
         Tests to run:
         tests/test_pay.py: test_pay (through pay)

@@ -62,8 +62,8 @@ fn a_hostile_name_stays_a_name() {
     check(
         &files,
         expect![[r#"
-        (cd ./api && python -m pytest ./-p/test_a.py::test_rate "it's "'$(id)/test_b.py::test_rate' pages)
-    "#]],
+            (cd ./api && python -m pytest ./-p/test_a.py::test_rate 'it'\''s $(id)/test_b.py::test_rate' pages)
+        "#]],
     );
 }
 
@@ -82,10 +82,10 @@ fn jest_and_vitest_each_in_its_package() {
     check(
         &files,
         expect![[r#"
-        (cd ./apps/web && npx vitest run '--testNamePattern=(''^| )('"\\-is 10% \\(or \\"'$5'"\\))"'$' tax.test.ts)
-        (cd ./apps/web && npx vitest run each.test.ts)
-        (cd ./apps/api && npx jest --runTestsByPath '--testNamePattern=(''^| )('"\\-is 10% \\(or \\"'$5'"\\))"'$' '[id].test.ts')
-    "#]],
+            (cd ./apps/web && npx vitest run '--testNamePattern=(^| )(\-is 10% \(or \$5\))$' tax.test.ts)
+            (cd ./apps/web && npx vitest run each.test.ts)
+            (cd ./apps/api && npx jest --runTestsByPath '--testNamePattern=(^| )(\-is 10% \(or \$5\))$' '[id].test.ts')
+        "#]],
     );
 }
 
@@ -131,9 +131,9 @@ fn cargo_test() {
     check(
         &files,
         expect![[r#"
-        (cd ./shop && cargo test --lib -- --exact money::tax::tests::rates)
-        (cd ./shop && cargo test '--test=all' -- --exact taxes::outside)
-    "#]],
+            (cd ./shop && cargo test --lib -- --exact money::tax::tests::rates)
+            (cd ./shop && cargo test --test=all -- --exact taxes::outside)
+        "#]],
     );
 }
 
@@ -150,8 +150,8 @@ fn maven_and_gradle() {
     check(
         &[source, test, parent, ("core/pom.xml", "<project/>"), ("mvnw", "")],
         expect![[r#"
-        ./mvnw test -pl ./core -am '-Dsurefire.failIfNoSpecifiedTests=false' '-Dtest=shop.TaxTest#rates,shop.TaxTest$Inner,shop.TaxTest$Inner$*'
-    "#]],
+            ./mvnw test -pl ./core -am -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=shop.TaxTest#rates,shop.TaxTest$Inner,shop.TaxTest$Inner$*'
+        "#]],
     );
     check(
         &[source, test, ("settings.gradle", ""), ("core/build.gradle", ""), ("gradlew", "")],
@@ -193,9 +193,9 @@ fn rspec_and_minitest() {
     check(
         &files,
         expect![[r#"
-        bundle exec rspec spec/tax_spec.rb
-        bundle exec ruby -Ilib -Itest test/tax_test.rb -n /'^(test_rate'"\\?)"'$/'
-    "#]],
+            bundle exec rspec spec/tax_spec.rb
+            bundle exec ruby -Ilib -Itest test/tax_test.rb -n '/^(test_rate\?)$/'
+        "#]],
     );
 }
 
@@ -213,8 +213,8 @@ fn phpunit() {
     check(
         &files,
         expect![[r#"
-        vendor/bin/phpunit --filter "/\\b(TaxTest::testRate|TaxTest::marked)\\b/" tests/TaxTest.php
-    "#]],
+            vendor/bin/phpunit --filter '/\b(TaxTest::testRate|TaxTest::marked)\b/' tests/TaxTest.php
+        "#]],
     );
 }
 

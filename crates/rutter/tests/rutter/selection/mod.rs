@@ -185,10 +185,9 @@ fn a_lost_trail_widens_the_selection_and_says_so() {
         ("tests/test_loader.py", "from app.loader import load\n\ndef test_load():\n    load('gzip')\n"),
     ]);
     expect![[r#"
-        function do_stop (app/commands.py:1): 2 tests; the trail is lost at do_stop, so the selection is widened
+        function do_stop (app/commands.py:1): 1 test; the trail is lost at do_stop, so the selection is widened
         tests/test_shell.py: test_stop (imports app/commands.py through app/shell.py)
-        tests/test_loader.py: test_load (imports app/commands.py through load)
-        $ python -m pytest tests/test_shell.py tests/test_loader.py::test_load
+        $ python -m pytest tests/test_shell.py
         function start (app/plugins/gzip.py:1): 1 test; the trail is lost at start, so the selection is widened
         tests/test_loader.py: test_load (may load app/plugins/gzip.py by name through load)
         $ python -m pytest tests/test_loader.py::test_load
