@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{
-    Accounts, Use, Wanted, ancestors, descendants, is_likely, is_test, members, possible_users_by_name, user_of, users,
+    Accounts, Use, Wanted, ancestors, descendants, is_likely, is_test, members, possible_users, possible_users_by_name,
+    user_of, users,
 };
 use rutter_graph::{FileKind, View};
 use rutter_model::{BindingFlags, DefFlags, DefId, DefRef, Expr, FileId, Kind, Role};
@@ -20,6 +21,8 @@ use crate::values::{Values, references_in};
 
 /// So many sites that only share a method's name are always followed one by one.
 const FEW_SITES: usize = 8;
+/// Up to so many seeds are followed as values too, which ranks their tests better and takes long.
+const FEW_SEEDS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
@@ -318,7 +321,9 @@ impl<'a> Steps<'a> {
     /// Adds a step for each possible use that `counts`, and gives their number.
     fn possible(&self, symbol: DefRef, out: &mut Vec<Step>, counts: impl Fn(&Use) -> bool) -> usize {
         let (view, start) = (self.view, out.len());
-        for found in possible_users_by_name(view, symbol, Wanted::Everything).iter().filter(|it| counts(it)) {
+        let is_near = self.seeds.len() <= FEW_SEEDS && self.seeds.contains_key(&symbol);
+        let find = if is_near { possible_users } else { possible_users_by_name };
+        for found in find(view, symbol, Wanted::Everything).iter().filter(|it| counts(it)) {
             out.push(
                 self.to_user(found, if is_likely(view, found.site, symbol) { Link::Likely } else { Link::Possible }),
             );

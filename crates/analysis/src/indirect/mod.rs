@@ -34,7 +34,8 @@ pub(crate) fn users_through(view: &View, used: DefRef, wanted: Wanted, follows_v
     let rules = calls(view.facts(used.file).language_id());
     let class = enclosing_type(view, used).filter(|_| kind == Kind::Method);
     let mut called = if follows_value && kind.is_callable() { flow::calls_of_value(view, used) } else { Vec::new() };
-    let is_followed = follows_value && (rules.call_method == view.name(used) || rules.is_duck_typed && has_rival(view, used, &bases));
+    let is_followed =
+        follows_value && (rules.call_method == view.name(used) || rules.is_duck_typed && has_rival(view, used, &bases));
     called.extend(
         class.filter(|_| is_followed).map(|class| flow::calls_on_objects(view, class, used)).unwrap_or_default(),
     );

@@ -28,7 +28,8 @@ pub(super) fn tool(workspace: &Workspace, declared: &Declaration, forms: Forms) 
 
 /// The optional arguments that their names and values explain, or their tools' briefs.
 const OBVIOUS: &str = "root cursor token_budget limit dry_run session_id view max_files language ignore_case \
-    include_tests before_context after_context mermaid profile findings dismiss entities facts event traces";
+    include_tests before_context after_context mermaid profile findings dismiss entities facts event traces \
+    context stage max_hops count correction summary review_id paths version single_valued weight";
 
 /// Leaves out what goes without saying. A call's arguments are still held to the whole schema.
 fn shorten(schema: &mut Object, is_described: bool) {
