@@ -24,6 +24,7 @@ mod history;
 mod http;
 mod indirect;
 mod init;
+mod jvm_and_dotnet;
 mod knowledge;
 mod language_folders;
 mod languages;

@@ -46,6 +46,14 @@ impl<'t> Builder<'t> {
         self.refer_implicitly(Role::Value, name, member, at, self.within);
     }
 
+    /// As [`Self::implicit_call`], but always kept.
+    pub(crate) fn implicit_use(&mut self, receiver: ExprId, method: &'t str, args: &[ExprId], at: u32) {
+        let name = self.str(method);
+        let callee = self.expr(Expr::Member { base: receiver, name });
+        let call = self.applied(callee, args);
+        self.refer_implicitly(Role::Call, name, call, at, self.within);
+    }
+
     /// Only at the end of the walk are all the bindings known.
     pub(super) fn keep_implicit_calls(&mut self) {
         let mut calls = std::mem::take(&mut self.implicit);

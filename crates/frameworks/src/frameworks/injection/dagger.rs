@@ -70,8 +70,15 @@ fn derive(writer: &mut Writer<'_, '_>) {
         }
         for need in Need::of(writer, asker) {
             let Some(topic) = topic(writer, need.value, &need.annotations) else { continue };
-            let providers = writer.announced(&topic).into_iter().filter(|it| sees_stand_ins || it.texts == ["false"]);
-            providers.filter_map(|it| it.symbol).for_each(|provider| writer.runs(need.site(), provider));
+            let (stand_ins, real): (Vec<_>, Vec<_>) =
+                writer.announced(&topic).into_iter().partition(|it| it.texts == ["true"]);
+            // Only a test's class path says whether a stand-in takes the place of the real one.
+            let providers = match (sees_stand_ins && !stand_ins.is_empty(), real.is_empty()) {
+                (false, _) => real,
+                (true, true) => stand_ins,
+                (true, false) => continue,
+            };
+            providers.into_iter().filter_map(|it| it.symbol).for_each(|provider| writer.runs(need.site(), provider));
         }
     }
     add_calls(writer, is_injected);

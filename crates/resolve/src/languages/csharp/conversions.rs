@@ -1,12 +1,13 @@
-//! How an argument fits where the two types alone do not say.
+//! Conversions and operators, which the types of their operands declare.
 
-use rutter_model::Name;
+use rutter_model::{Evidence, Expr, ExprId, Name};
 
 use crate::engine::{Engine, Fit};
-use crate::ty::{Overload, Ty, Want};
+use crate::ty::{File, Meaning, Overload, Ty, Want};
 
-/// The name under which a type binds its implicit conversions.
+/// The names under which a type binds its conversions.
 const IMPLICIT: &str = "op_Implicit";
+const EXPLICIT: &str = "op_Explicit";
 
 pub(super) fn fit<'a>(engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
     match (argument, parameter) {
@@ -14,8 +15,7 @@ pub(super) fn fit<'a>(engine: &mut Engine<'a>, argument: Ty<'a>, parameter: Ty<'
             discards_result(engine, closure, wanted).then_some(Fit::Near(2))
         }
         (_, Ty::Instance(..) | Ty::Foreign(..)) if !engine.is_a(argument, parameter) => {
-            let converts =
-                [argument, parameter].into_iter().find_map(|owner| by_operator(engine, owner, argument, parameter));
+            let converts = conversions(engine, IMPLICIT, argument, parameter).into_iter().map(|(fit, _)| fit).min();
             let is_library = parameter.is_library() && parameter.builtin() != Some("Object");
             converts.or((argument.is_nameless() && is_library).then_some(Fit::Unsure))
         }
@@ -33,22 +33,63 @@ fn discards_result<'a>(engine: &mut Engine<'a>, closure: Overload<'a>, wanted: O
         && !matches!(engine.value(closure.place.file, given.result), Ty::Unknown | Ty::Never)
 }
 
-fn by_operator<'a>(engine: &mut Engine<'a>, owner: Ty<'a>, argument: Ty<'a>, parameter: Ty<'a>) -> Option<Fit> {
-    let Ty::Function(operators) = engine.declared_member(owner, Name::new(IMPLICIT), Want::Call)?.ty else {
-        return None;
+/// The operators called `name` that a type declares, each with the types of its operands and then of its result.
+fn operators<'a>(engine: &mut Engine<'a>, owner: Ty<'a>, name: &'a str) -> Vec<(Overload<'a>, Vec<Ty<'a>>)> {
+    let Some(Ty::Function(found)) = engine.declared_member(owner, Name::new(name), Want::Call).map(|it| it.ty) else {
+        return Vec::new();
     };
-    let convert = |&operator: &Overload<'a>| {
-        let (file, result) = (operator.place.file, engine.signature(operator.place).result);
-        let from = engine.open_params(operator).first()?.value;
-        let [from, to] = [from, result].map(|value| {
-            let ty = engine.value(file, value);
+    let with_types = |&operator: &Overload<'a>| {
+        let values = engine
+            .open_params(operator)
+            .iter()
+            .map(|param| param.value)
+            .chain([engine.signature(operator.place).result]);
+        let types = values.map(|value| {
+            let ty = engine.value(operator.place.file, value);
             engine.substitute(ty, operator.env)
         });
-        match engine.is_a(to, parameter) {
-            true if engine.is_a(argument, from) => Some(Fit::Converted),
-            true if argument.is_nameless() && from.is_library() => Some(Fit::Unsure),
-            _ => None,
-        }
+        (operator, types.collect())
     };
-    operators.iter().filter_map(convert).min()
+    found.iter().map(with_types).collect()
+}
+
+/// The conversions called `name` that may make a `wanted` of a `given`.
+fn conversions<'a>(engine: &mut Engine<'a>, name: &'a str, given: Ty<'a>, wanted: Ty<'a>) -> Vec<(Fit, Overload<'a>)> {
+    let mut found = Vec::new();
+    for (operator, types) in [operators(engine, given, name), operators(engine, wanted, name)].concat() {
+        match types[..] {
+            [_, to] if !engine.is_a(to, wanted) => {}
+            [from, _] if engine.is_a(given, from) => found.push((Fit::Converted, operator)),
+            [from, _] if given.is_nameless() && from.is_library() => found.push((Fit::Unsure, operator)),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// What a use of an operator or of a conversion means, if `call` is one. Most such are the language's own.
+pub(super) fn operator<'a>(engine: &mut Engine<'a>, file: File<'a>, call: ExprId) -> Option<Meaning<'a>> {
+    let Expr::Call { callee, args } = file.expr(call) else { return None };
+    let Expr::Member { base, name } = file.expr(callee) else { return None };
+    let name =
+        Some(file.str(name)).filter(|name| name.starts_with("operator ") || [IMPLICIT, EXPLICIT].contains(name))?;
+    let operands = Vec::from_iter(file.list(args).iter().map(|operand| engine.value(file, operand)));
+    let mut chosen: Vec<Overload<'a>> = Vec::new();
+    if name.starts_with("operator ") {
+        for (operator, types) in operands.iter().flat_map(|&owner| operators(engine, owner, name)).collect::<Vec<_>>() {
+            let fits = Vec::from_iter(operands.iter().zip(&types).map(|(&given, &wanted)| engine.fit(given, wanted)));
+            chosen.extend((types.len() == operands.len() + 1 && !fits.contains(&Fit::No)).then_some(operator));
+        }
+    } else {
+        let (given, wanted) = (*operands.first()?, engine.value(file, base));
+        for name in [IMPLICIT, name].into_iter().filter(|_| given != wanted) {
+            let sure = conversions(engine, name, given, wanted).into_iter().filter(|(fit, _)| *fit == Fit::Converted);
+            chosen.extend(sure.map(|(_, operator)| operator));
+        }
+    }
+    chosen.sort_by_key(|it| (it.place.file.path(), it.place.scope));
+    chosen.dedup_by_key(|it| it.place);
+    let symbol = chosen.first().and_then(|first| first.place.symbol());
+    let named = |symbol| engine.naming(Ty::Function(engine.slice(&chosen)), symbol, Evidence::Type);
+    Some(symbol.map_or(Meaning::UNKNOWN, named))
 }

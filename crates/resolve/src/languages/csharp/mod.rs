@@ -3,7 +3,7 @@
 mod conversions;
 mod projects;
 
-use rutter_model::{Binding, DefFlags, Expr, Facts, Key, Kind, Name, Scope, ScopeKind};
+use rutter_model::{Binding, DefFlags, Expr, ExprId, Facts, Key, Kind, Name, Scope, ScopeKind};
 
 use super::jvm::{has_unknown_supertype, nearest, widening};
 use crate::engine::{Bound, Engine, Fit};
@@ -139,6 +139,16 @@ impl Rules for CSharp {
             || from.scopes().iter().any(is_inside)
             || own.chain(global).any(opens)
             || namespaces.contains(&path)
+    }
+
+    fn callee<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        file: File<'a>,
+        call: ExprId,
+        _named: Meaning<'a>,
+    ) -> Option<Meaning<'a>> {
+        conversions::operator(engine, file, call)
     }
 
     fn publish(&self, _path: &str, facts: Facts<'_>, keys: &mut Vec<Key>) {

@@ -31,6 +31,13 @@ impl Rules for Jvm {
             inference: Some(Inference::FromContext),
             index: "get",
             call: "invoke",
+            fallbacks: &[
+                ("plusAssign", "plus"),
+                ("minusAssign", "minus"),
+                ("timesAssign", "times"),
+                ("divAssign", "div"),
+                ("remAssign", "rem"),
+            ],
             top: "Any",
             sealed: &[
                 "String",
@@ -119,7 +126,7 @@ impl Rules for Jvm {
         Meaning::outside(ty).with_path(engine.external_from(&sources, name).path())
     }
 
-    /// A member of the type that a smart cast has given `this`.
+    /// A variable whose type has `invoke`, or a member of the type that a smart cast has given `this`.
     fn beyond_scopes<'a>(
         &self,
         engine: &mut Engine<'a>,
@@ -128,6 +135,17 @@ impl Rules for Jvm {
         at: u32,
         want: Want,
     ) -> Option<Meaning<'a>> {
+        if want == Want::Call
+            && from.file.language_id() == LanguageId::Kotlin
+            && !engine.bindings_anywhere(from.file, name).is_empty()
+        {
+            let variable = from.chain().find_map(|place| engine.bound_at(place, name, at, Want::Value));
+            let is_callable =
+                |it: &Meaning<'a>| engine.declared_member(it.ty, Name::new("invoke"), Want::Call).is_some();
+            if let found @ Some(_) = variable.filter(is_callable) {
+                return found;
+            }
+        }
         let cast = Name::new("<cast this>");
         engine.bindings_anywhere(from.file, cast).first().filter(|_| want != Want::Type)?;
         from.chain().find_map(|place| {

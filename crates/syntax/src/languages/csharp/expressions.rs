@@ -2,6 +2,7 @@
 
 use rutter_model::{BindingFlags, CompoundKind, DefId, Expr, ExprId, LiteralKind, ParamFlags, Span};
 
+use super::implicit::{self, EXPLICIT};
 use super::members::{attributes, parameters};
 use super::statements::{bind_from, declaration};
 use super::types::{ARRAY, simple_name, ty, with_arguments};
@@ -33,6 +34,13 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "element_access_expression" | "element_binding_expression" => {
             let base = receiver(b, node);
             let indexes = arguments(b, node.field("subscript").or(node), UNKNOWN);
+            match indexes[..] {
+                // Settings are read so.
+                [key] if b.value(key).is_some() && is_named_settings(node.field("expression")) => {
+                    b.implicit_use(base, "this[]", &indexes, node.end());
+                }
+                _ => b.implicit_call(base, "this[]", Some(&indexes), node.field("expression").end().max(node.start())),
+            }
             b.index(base, &indexes)
         }
         "invocation_expression" => call(b, node),
@@ -61,6 +69,9 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             let declared = ty(b, node.field("type").or(node.field("right")));
             let declared = b.of(declared);
             let value = expecting(b, node.field("value").or(node.field("left")), declared);
+            if node.is("cast_expression") {
+                implicit::conversion(b, EXPLICIT, value, declared, node.end());
+            }
             b.cast(value, declared)
         }
         "typeof_expression" => {
@@ -74,6 +85,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "await_expression" => {
             let task = b.visit(node.first());
+            b.implicit_invocation(task, "GetAwaiter", Some(&[]), node.end());
             let like = b.unwrap(task, "GetResult");
             b.cast(task, like)
         }
@@ -101,6 +113,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "postfix_unary_expression" if node.has("!") => b.visit_last(node),
         "postfix_unary_expression" | "prefix_unary_expression" => {
             let operand = b.visit_last(node);
+            implicit::operator(b, node, &[operand]);
             if node.has("++") || node.has("--") { b.update(operand) } else { b.operation(&[operand], operand) }
         }
         "parenthesized_expression"
@@ -133,6 +146,11 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "interpolated_string_expression" => interpolated(b, node),
         _ => b.visit_children(node),
     }
+}
+
+fn is_named_settings(node: Node<'_>) -> bool {
+    let name = node.field("name").or(node).text().to_ascii_lowercase();
+    name.contains("config") || name.contains("section") || name.contains("settings")
 }
 
 fn interpolated<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
@@ -246,7 +264,11 @@ fn initialise<'t>(b: &mut Builder<'t>, initializer: Node<'t>, made: ExprId) -> E
                 b.assign(member, value);
             }
         } else {
-            b.visit(entry);
+            let items =
+                if entry.is("initializer_expression") { b.visit_each(entry) } else { [b.visit(entry)][..].into() };
+            if !entry.is("assignment_expression") {
+                b.implicit_call(made, "Add", Some(&items), entry.end());
+            }
         }
     }
     made
@@ -297,12 +319,14 @@ fn assignment<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     }
     let place = b.visit(left);
     let value = expecting(b, right, place);
+    implicit::operator(b, node, &[place, value]);
     b.assign(place, value);
     b.cast(value, place)
 }
 
 fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     let (left, right) = (b.visit(node.field("left")), b.visit(node.field("right")));
+    implicit::operator(b, node, &[left, right]);
     let text = b.literal("String");
     let operator = node.field("operator").text();
     let like = match operator {

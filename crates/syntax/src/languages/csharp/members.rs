@@ -3,6 +3,7 @@
 use rutter_model::{BindingFlags, DefFlags, ExprId, Kind, ParamFlags, Role};
 
 use super::expressions::{arguments, expecting};
+use super::implicit::{EXPLICIT, IMPLICIT};
 use super::types::{ty, type_parameters, with_arity};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::tree::Node;
@@ -94,8 +95,14 @@ pub(super) fn method<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     // An explicit implementation overrides, but is reached through its interface alone.
     let def =
         b.define(if is_explicit { decl.binding(BindingFlags::NARROWED).extent(Extent::Within(0..0)) } else { decl });
-    if node.has("implicit") {
-        b.bind_def("op_Implicit", def, UNKNOWN, Extent::Block, BindingFlags::VALUE);
+    if node.is("conversion_operator_declaration") {
+        b.bind_def(
+            if node.has("implicit") { IMPLICIT } else { EXPLICIT },
+            def,
+            UNKNOWN,
+            Extent::Block,
+            BindingFlags::VALUE,
+        );
     }
     b.decorate_all(def, attributes(node));
     b.function(def, |b| {

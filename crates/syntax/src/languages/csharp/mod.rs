@@ -2,6 +2,7 @@
 
 mod conventions;
 mod expressions;
+mod implicit;
 mod members;
 mod project;
 mod razor;

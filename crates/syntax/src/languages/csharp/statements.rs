@@ -3,13 +3,19 @@
 use rutter_model::{ExprId, WordKind};
 
 use super::expressions::{expecting, expression};
+use super::implicit::{self, IMPLICIT};
 use super::types::ty;
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
 pub(super) fn statement<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
     match node.kind() {
-        "block" | "for_statement" | "using_statement" | "fixed_statement" | "catch_clause" | "switch_body" => {
+        "using_statement" => b.block(node, |b| {
+            let resource = b.visit(node.first());
+            implicit::dispose(b, node, resource, node.first().end());
+            node.first().following().for_each(|body| _ = b.visit(body));
+        }),
+        "block" | "for_statement" | "fixed_statement" | "catch_clause" | "switch_body" => {
             b.visit_block(node);
         }
         "variable_declaration" => {
@@ -17,13 +23,16 @@ pub(super) fn statement<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             let declared = b.of(declared);
             for declarator in node.all("variable_declarator") {
                 let value = expecting(b, declarator.nth(1), declared);
+                implicit::conversion(b, IMPLICIT, value, declared, declarator.end());
                 let value = if declared == UNKNOWN { value } else { b.cast(value, declared) };
+                implicit::dispose(b, node.parent(), value, declarator.first().end());
                 bind(b, declarator.first(), value);
             }
         }
         "catch_declaration" | "declaration_expression" => return declaration(b, node, UNKNOWN),
         "foreach_statement" => {
             let (declared, sequence) = (ty(b, node.field("type")), b.visit(node.field("right")));
+            implicit::enumerate(b, node, sequence);
             let element = b.element(sequence);
             let (value, _) = b.typed(declared, element);
             b.block(node.field("body"), |b| bind_from(b, node.field("left"), value, node.field("right").end()));
@@ -70,6 +79,7 @@ pub(super) fn bind_from<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId
             bind_from(b, target.last(), value, at);
         }
         "parenthesized_variable_designation" | "tuple_expression" => {
+            b.implicit_call(value, "Deconstruct", Some(&vec![UNKNOWN; target.children().count()]), target.end());
             for (index, part) in target.children().enumerate() {
                 let item = b.item(value, index);
                 match part.last() {

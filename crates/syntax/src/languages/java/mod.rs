@@ -49,7 +49,7 @@ fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "block" if b.in_type() => _ = b.closure(|b| _ = b.visit_children(node)),
         "block" | "for_statement" | "try_with_resources_statement" => _ = b.visit_block(node),
         "enhanced_for_statement" => statements::for_each(b, node),
-        "resource" if node.field("name").exists() => statements::local(b, node.field("type"), node),
+        "resource" if node.field("name").exists() => statements::resource(b, node.field("type"), node),
         "catch_clause" => statements::catch(b, node),
         "switch_expression" => return statements::switch(b, node),
         "labeled_statement" => _ = b.visit(node.last()),

@@ -14,20 +14,23 @@ pub(super) fn locals<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     }
 }
 
-pub(super) fn local<'t>(b: &mut Builder<'t>, written: Node<'t>, declarator: Node<'t>) {
+pub(super) fn resource<'t>(b: &mut Builder<'t>, written: Node<'t>, declarator: Node<'t>) {
     let declared = ty(b, written);
-    declare(b, declared, declarator);
+    let resource = declare(b, declared, declarator);
+    b.implicit_call(resource, "close", Some(&[]), declarator.end());
 }
 
-fn declare<'t>(b: &mut Builder<'t>, element: ExprId, declarator: Node<'t>) {
+fn declare<'t>(b: &mut Builder<'t>, element: ExprId, declarator: Node<'t>) -> ExprId {
     let declared = with_dimensions(b, element, declarator.field("dimensions"));
     let value = b.visit(declarator.field("value"));
     let (value, _) = b.typed(declared, value);
     b.local(declarator.field("name").text(), value, declarator.field("name").end());
+    value
 }
 
 pub(super) fn for_each<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let (declared, sequence) = (ty(b, node.field("type")), b.visit(node.field("value")));
+    b.implicit_call(sequence, "iterator", Some(&[]), node.field("value").end());
     let element = b.element(sequence);
     let (value, _) = b.typed(declared, element);
     b.block(node, |b| {

@@ -4,6 +4,7 @@ use rutter_model::{Expr, ExprId, LiteralKind, Param, Span};
 
 use super::flow::{assert, assume, cast};
 use super::functions::{function_scope, lambda};
+use super::operators;
 use super::types::{ty, type_in, with_arguments};
 use crate::builder::{Builder, Exprs, Spanned, UNKNOWN};
 use crate::languages::jvm;
@@ -15,6 +16,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             "true" | "false" => b.token_literal(LiteralKind::Bool, node, "Boolean"),
             "null" => b.null_literal(node),
             "break" | "continue" => b.null(),
+            _ if is_callee(node) => b.name(unquoted(node)),
             _ => b.name(node),
         },
         "this_expression" => this(b, node),
@@ -25,7 +27,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         "navigation_expression" | "callable_reference" if node.has("::") => reference(b, node),
         "navigation_expression" => {
             let base = operand(b, node.first());
-            b.member(base, node.last())
+            b.member(base, if is_callee(node) { unquoted(node.last()) } else { node.last().span() })
         }
         "call_expression" => call(b, node),
         "infix_expression" => {
@@ -35,7 +37,9 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "index_expression" => {
             let parts = b.visit_each(node);
-            parts.split_first().map_or(UNKNOWN, |(&base, indexes)| b.index(base, indexes))
+            let Some((&base, indexes)) = parts.split_first() else { return UNKNOWN };
+            operators::index(b, node, base, indexes);
+            b.index(base, indexes)
         }
         "lambda_literal" => lambda(b, node),
         "anonymous_function" => function_scope(b, rutter_model::DefId::NONE, node),
@@ -47,12 +51,26 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.typed(declared, value).0
         }
         "is_expression" | "in_expression" => {
-            b.visit_children(node);
+            if let (true, &[item, collection]) = (node.is("in_expression"), &b.visit_each(node)[..]) {
+                b.implicit_call(collection, "contains", Some(&[item]), node.end());
+            }
             b.literal("Boolean")
         }
         "binary_expression" => binary(b, node),
+        "range_expression" => {
+            if let &[from, to] = &b.visit_each(node)[..] {
+                b.implicit_call(
+                    from,
+                    if node.has("..") { "rangeTo" } else { "rangeUntil" },
+                    Some(&[to]),
+                    node.first().end(),
+                );
+            }
+            UNKNOWN
+        }
         "unary_expression" if !node.has("!!") => {
             let operand = b.visit_last(node);
+            operators::unary(b, node, operand);
             if node.has("++") || node.has("--") { b.update(operand) } else { b.operation(&[operand], operand) }
         }
         "unary_expression" | "parenthesized_expression" | "annotated_expression" | "labeled_expression" => {
@@ -66,6 +84,7 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         }
         "assignment" => {
             let (place, value) = (b.visit(node.field("left")), b.visit(node.field("right")));
+            operators::binary(b, node, place, value);
             b.expect(value, place);
             b.assign(place, value);
             UNKNOWN
@@ -95,6 +114,17 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         ),
         _ => b.visit_children(node),
     }
+}
+
+fn is_callee(node: Node<'_>) -> bool {
+    node.parent().is("call_expression")
+}
+
+/// A function's name without the backticks that only keep it from being a keyword, and that Java does not write.
+pub(super) fn unquoted(name: Node<'_>) -> Span {
+    let inside = name.text().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    let is_word = inside.is_some_and(|inside| inside.chars().all(char::is_alphanumeric));
+    if is_word { Span::new(name.start() + 1, name.end() - 1) } else { name.span() }
 }
 
 /// The grammar reads `!a.b()` as `(!a).b()`, so a prefix before a dot or a call is looked through.
@@ -175,6 +205,7 @@ fn call<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         args.push(b.argument(closure, Param::TRAILING, |b| b.visit(closure)));
     }
     assert(b, head, callee);
+    operators::invoke(b, head.first(), callee, &args);
     b.call(callee, &args)
 }
 
@@ -195,13 +226,10 @@ fn binary<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
         assume(b, node.field("left"), operator == "&&", right.start()..chain.end());
     }
     let (left, right) = (b.visit(node.field("left")), b.visit(right));
-    let method = match operator {
-        "?:" => return b.either(&[left, right]),
-        "+" => "plus",
-        "-" => "minus",
-        "*" => "times",
-        "/" => "div",
-        "%" => "rem",
+    operators::binary(b, node, left, right);
+    let method = match (operator, operators::arithmetic(operator)) {
+        ("?:", _) => return b.either(&[left, right]),
+        (_, Some(method)) => method,
         _ => return b.literal("Boolean"),
     };
     let like = b.implied_call(left, method, &[right]);

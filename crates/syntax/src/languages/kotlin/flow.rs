@@ -14,6 +14,7 @@ pub(super) fn for_loop<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     let mut rest = target.following();
     let Some(sequence) = rest.next() else { return };
     let (declared, value) = (ty(b, type_in(target)), b.visit(sequence));
+    super::operators::iterate(b, value, sequence.end());
     let element = b.element(value);
     let (element, _) = b.typed(declared, element);
     b.block(node, |b| {

@@ -4,7 +4,7 @@ use rutter_model::{Binding, BindingFlags, DefFlags, DefId, Expr, ExprId, Kind, P
 
 use super::annotations::{annotations, annotations_in, extent};
 use super::classes::flags;
-use super::expressions::{arguments, callee_name};
+use super::expressions::{arguments, callee_name, unquoted};
 use super::types::{ty, type_in, type_parameters, types_around, variable_flags};
 use crate::builder::{Builder, Decl, Extent, UNKNOWN};
 use crate::languages::jvm;
@@ -16,7 +16,7 @@ pub(super) fn function<'t>(b: &mut Builder<'t>, node: Node<'t>) {
         Decl::new(Kind::Constructor, node, node.child("constructor")).named(class.field("name").text())
     } else {
         let is_extension = types_around(node, node.field("name")).0.exists();
-        Decl::new(Kind::Function, node, node.field("name"))
+        Decl::new(Kind::Function, node, unquoted(node.field("name")))
             .flag_if(DefFlags::EXTENSION, is_extension)
             .flag_if(DefFlags::ABSTRACT, class.has("interface") && !body.exists())
     };
@@ -108,6 +108,7 @@ pub(super) fn lambda<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
 pub(super) fn bind<'t>(b: &mut Builder<'t>, target: Node<'t>, value: ExprId, at: u32) {
     if target.is("multi_variable_declaration") {
         for (index, part) in target.children().enumerate() {
+            b.implicit_call(value, b.compose(&["component", &(index + 1).to_string()]), Some(&[]), part.end());
             let (declared, item) = (ty(b, type_in(part)), b.item(value, index));
             let (item, _) = b.typed(declared, item);
             bind(b, part, item, at);
@@ -172,7 +173,8 @@ fn initial_value<'t>(b: &mut Builder<'t>, target: Node<'t>) -> ExprId {
     let declared = ty(b, type_in(target));
     let value = match target.following().find(|next| !matches!(next.kind(), "type_constraints" | "getter" | "setter")) {
         Some(delegate) if delegate.is("property_delegate") => {
-            let delegate = b.visit(delegate.first());
+            let (at, delegate) = (delegate.end(), b.visit(delegate.first()));
+            super::operators::delegate(b, delegate, target.parent().has("var"), at);
             b.implied_call(delegate, "getValue", &[UNKNOWN, UNKNOWN])
         }
         Some(value) => b.visit(value),

@@ -6,6 +6,7 @@ mod expressions;
 mod flow;
 mod functions;
 mod mask;
+mod operators;
 mod repair;
 mod signs;
 mod types;

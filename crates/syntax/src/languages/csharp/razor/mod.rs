@@ -11,6 +11,7 @@ use super::expressions::expecting;
 use super::members::attributes;
 use super::types::ty;
 use crate::builder::{Builder, Decl, UNKNOWN};
+use crate::languages::markup::classes;
 use crate::tree::Node;
 use crate::{Language, Level};
 
@@ -73,6 +74,7 @@ fn file<'t>(b: &mut Builder<'t>, root: Node<'t>) {
             let def = b.define(decl.header_until(0).flags(DefFlags::PUBLIC).unbound());
             b.class(def, |b| {
                 directives.iter().for_each(|&it| directive(b, def, it));
+                classes::read(b, b.source(0..root.end()));
                 let members = items.clone().filter(|item| !is_markup(item) && Directive::of(*item).is_none());
                 members.for_each(|member| _ = b.visit(member));
                 b.closure(|b| items.filter(is_markup).for_each(|part| _ = b.visit_children(part.field("body"))));
