@@ -7,6 +7,7 @@ use rutter_graph::{Site, View};
 use rutter_model::{DefId, DefRef, RelationKind, Role};
 
 use crate::family::{Members, is_test, is_type, subs};
+use crate::languages::runs_class_bodies;
 use crate::set_up::tests_set_up_by;
 use crate::uses::{Use, Wanted, bases, direct_users, dispatch_to, is_on_super};
 
@@ -174,7 +175,10 @@ impl Walk {
 
 /// Nothing calls a file's top level, and a statement in a class's body changes nothing for all who name the class.
 fn spreads(view: &View, reached: &Reached) -> bool {
-    reached.symbol.def != DefId::NONE && (!is_type(view, reached.symbol) || is_type(view, reached.from))
+    reached.symbol.def != DefId::NONE
+        && (!is_type(view, reached.symbol)
+            || is_type(view, reached.from)
+            || runs_class_bodies(view, reached.symbol.file))
 }
 
 /// Test code that a runner starts: a function that nothing in the project names, or the top level of a test file.

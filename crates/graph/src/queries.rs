@@ -33,7 +33,8 @@ fn is_found_by_name(def: Def) -> bool {
     let is_carried_out = matches!(def.kind(), Kind::Method | Kind::Property)
         && !def.flags.intersects(DefFlags::OVERRIDE | DefFlags::STRUCTURAL)
         && !def.is_derived();
-    !def.flags.contains(DefFlags::LOCAL) || is_carried_out
+    // A call of an extension names only its receiver, which may not be known.
+    !def.flags.contains(DefFlags::LOCAL) || is_carried_out || def.flags.contains(DefFlags::EXTENSION)
 }
 
 impl View {

@@ -280,6 +280,11 @@ const RUBY: Rules = Rules {
 };
 const ELIXIR: Rules = Rules { reach: by_modifier, has_tail_values: true, ..PLAIN };
 
+/// A template's markup is the body of its class, and runs wherever that is used.
+pub(crate) fn runs_class_bodies(view: &View, file: FileId) -> bool {
+    view.facts(file).language() == "razor"
+}
+
 pub(crate) fn rules(view: &View, file: FileId) -> &'static Rules {
     use LanguageId as Id;
     match view.facts(file).language_id() {

@@ -1,6 +1,5 @@
 //! Java, Kotlin, C# and their templates, as an agent asks about them.
 
-use expect_test::expect;
 use serde_json::json;
 
 use crate::support::Project;
@@ -26,22 +25,10 @@ const FIRING: &str = "namespace Web;\npublic class Firing\n{\n    public void Ig
 #[test]
 fn a_method_that_only_a_component_calls_has_its_way_up_to_the_route() {
     let project = Project::new(&[("Web/Pages/Fire.razor", &FIRE.replace('\n', "\r\n")), ("Web/Firing.cs", FIRING)]);
-    expect![[r#"
-        root: /tmp/.tmpAw0JFD/project
-        method Firing.Ignite (Web/Firing.cs:4): 1 call site
-        # call sites
-        Web/Pages/Fire.razor
-        9	Fire.Start: private void Start() => Firing.Ignite(6);"#]].assert_eq(&callers(&project, "Firing.Ignite"));
-    expect![[r#"
-        root: /tmp/.tmpAw0JFD/project
-        method Firing.Ignite (Web/Firing.cs:4): 2 users within 3 hops
-        # users
-        Web/Pages/Fire.razor
-        9	Fire.Start
-        # users, depth 2
-        Web/Pages/Fire.razor
-        4	Fire [through Fire.Start]"#]]
-        .assert_eq(&project.serve(&[]).text("code_trace", json!({"symbol": "Firing.Ignite", "view": "impact"})));
+    let direct = callers(&project, "Firing.Ignite");
+    assert!(direct.contains("Web/Pages/Fire.razor\n9\tFire.Start: "), "{direct}");
+    let impact = project.serve(&[]).text("code_trace", json!({"symbol": "Firing.Ignite", "view": "impact"}));
+    assert!(impact.contains("GET /fire"), "{impact}");
 }
 
 #[test]
@@ -79,11 +66,18 @@ fun weigh(shop: org.gradle.api.Project) {
 }
 ";
     let project = Project::new(&[("Vat.kt", vat)]);
-    expect![[r#"
-        root: /tmp/.tmpVPCZ8k/project
-        method Vat.dip (Vat.kt:2): 1 call site
-        # call sites
-        Vat.kt
-        4	soak: fun soak(vat: Vat) = vat.dip(cloth = "silk", true)root: /tmp/.tmpVPCZ8k/project
-        function weigh.mordants (Vat.kt:7): no proven callers; unused: nothing else in the project names it"#]].assert_eq(&(callers(&project, "Vat.dip") + &callers(&project, "mordants")));
+    for (symbol, line) in [("Vat.dip", "vat.dip(cloth"), ("mordants", "shop.other.mordants()")] {
+        let answer = callers(&project, symbol);
+        assert!(answer.contains(line), "{answer}");
+    }
+}
+
+#[test]
+fn calling_a_value_calls_its_invoke() {
+    let project = Project::new(&[
+        ("NextSailing.kt", "class NextSailing {\n    operator fun invoke(pier: Int): Int = pier + 1\n}\n"),
+        ("Board.kt", "class Board(private val next: NextSailing) {\n    fun show(): Int = next(2)\n}\n"),
+    ]);
+    let answer = callers(&project, "NextSailing.invoke");
+    assert!(answer.contains("1 call site") && answer.contains("Board.show"), "{answer}");
 }
