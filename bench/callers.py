@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import random
 import statistics
 from collections import Counter
@@ -18,6 +19,15 @@ SAMPLE = 300
 COMMON_NAMES = 20
 
 Place = tuple[str, int]
+
+
+@contextlib.contextmanager
+def indexed(root: Path) -> Iterator[McpClient]:
+    """A server that is still indexing would answer from a part of the project."""
+    with product(root) as rutter:
+        rutter.run("index", rutter.root)
+        with rutter.serve("--structured") as client:
+            yield client
 
 
 def places(client: McpClient, symbol: str, possible: bool) -> Iterator[Place]:
@@ -39,7 +49,7 @@ def runs(data: Path, _provider: str) -> Json:
         sites: dict[str, set[Place]] = {}
         for row in score_calls.read_rows(gold):
             sites.setdefault(f"{row['target_file']}:{row['target_line']}", set()).add((row["file"], row["line"]))
-        with product(corpora.folder(name)) as rutter, rutter.serve("--structured") as client:
+        with indexed(corpora.folder(name)) as client:
             for target in random.Random(0).sample(sorted(sites), min(SAMPLE, len(sites))):
                 sure, maybe = set(places(client, target, False)), set(places(client, target, True))
                 proven.append(len(sites[target] & sure) / len(sites[target]))
@@ -53,13 +63,11 @@ def possible(_data: Path, _provider: str) -> Json:
     root = corpora.folder("django")
     called, methods = methods_and_calls(root)
     names = [name for name, _ in called.most_common() if name in methods][:COMMON_NAMES]
-    with product(root) as rutter:
-        rutter.run("index", rutter.root)
-        with rutter.serve("--structured") as client:
-            counts = {
-                name: [structured(client, "code_trace", {"symbol": it})["possibleTotal"] for it in methods[name]]
-                for name in names
-            }
+    with indexed(root) as client:
+        counts = {
+            name: [structured(client, "code_trace", {"symbol": it})["possibleTotal"] for it in methods[name]]
+            for name in names
+        }
     medians = {name: statistics.median(each) for name, each in counts.items()}
     return {"median": statistics.median(medians.values()), "by_name": medians}
 

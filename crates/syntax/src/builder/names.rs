@@ -117,6 +117,17 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// The variable of the file that the function around the walk has declared `name` to mean.
+    pub(crate) fn global_variable(&mut self, name: &'t str) -> Option<DefId> {
+        let name = self.str(name);
+        let first = self.bound.get(&(self.scope(), name)).filter(|_| self.in_function())?.rows().next()?;
+        // An import may name a type too.
+        (self.tables.bindings[first].flags == BindingFlags::VALUE | BindingFlags::ALIAS).then_some(())?;
+        let mut outer = self.enclosing(self.scope()).skip(1).filter(|&scope| self.kind_of(scope) != ScopeKind::Type);
+        let def = outer.find_map(|scope| self.bound.get(&(scope, name)))?.def?;
+        self.tables.defs[def.index()].kind().is_data().then_some(def)
+    }
+
     /// The kind of definition that `name` means here, if the walk has come across it.
     pub(crate) fn kind_named(&mut self, name: impl Spanned) -> Option<Kind> {
         let (name, at) = self.token(name);

@@ -100,7 +100,7 @@ fn assign_with<'t>(
     target: &ast::Expr,
     evaluate: impl FnOnce(&mut Builder<'t>) -> ExprId,
 ) -> ExprId {
-    if !target.is_name_expr() {
+    if !target.is_name_expr() || b.global_variable(b.source(target)).is_some() {
         let value = evaluate(b);
         assign(b, origin, target, value);
         return value;
@@ -117,6 +117,11 @@ fn assign_with<'t>(
 /// Binds each name of `target` to its part of `value`.
 fn assign(b: &mut Builder<'_>, origin: Origin, target: &ast::Expr, value: ExprId) {
     match target {
+        ast::Expr::Name(_) if let Some(def) = b.global_variable(b.source(target)) => {
+            let variable = expression(b, target);
+            b.assign(variable, value);
+            b.bind_def(b.source(target), def, value, Extent::Assigned(origin.at), BindingFlags::VALUE);
+        }
         ast::Expr::Name(_) => {
             match origin.statement.get() {
                 Some(_) => b.variable(origin.variable(b, target.span()), |_| value),
