@@ -77,7 +77,8 @@ impl<'a> Compared<'a> {
     /// but that what only a name ties to the change comes last.
     pub fn problems(&self, call: &Call<'_>) -> Vec<Problem> {
         let readings = readings(call);
-        let mut flagged = self.comparison.flagged(&self.changes, &self.pairs, &readings);
+        let mut flagged =
+            self.comparison.flagged(&self.changes, &self.pairs, &readings, &|view, file| call.text(view, file));
         flagged.extend(self.stale_imports());
         let is_told = |it: &Flagged| (it.certainty == Certainty::Broken).then_some((it.file, it.line));
         let told: FxHashSet<_> = flagged.iter().filter_map(is_told).collect();

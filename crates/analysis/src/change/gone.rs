@@ -1,24 +1,29 @@
 //! The uses of a symbol that is gone, renamed or elsewhere.
 
-use rutter_graph::Site;
+use rutter_graph::{Site, View};
 use rutter_model::{DefFlags, DefRef, Kind, Outcome, Role};
 
 use super::arguments::{Arguments, parameters};
-use super::judge::{Judge, Verdict, broken, in_doubt};
+use super::judge::{Judge, Verdict, broken, broken_if, in_doubt};
 use super::{ChangeKind, SymbolChange};
 use crate::family::{constructors, has_flag, is_type, kind_of};
 use crate::uses::{Wanted, direct_users};
 use crate::{ancestors, possible_users, with_body};
 
+/// None for a symbol that is still where it was, by the same name.
+pub(super) fn fate(after: &View, change: &SymbolChange) -> Option<String> {
+    match (change.kind, change.new) {
+        (ChangeKind::Removed, _) => Some("is gone".to_owned()),
+        (ChangeKind::Renamed, Some(new)) => Some(format!("is now called {}", after.name(new))),
+        (ChangeKind::Moved, Some(new)) => Some(format!("has moved to {}", after.path(new.file))),
+        _ => None,
+    }
+}
+
 impl Judge<'_, '_> {
     pub(super) fn dangling_uses(&mut self, change: &SymbolChange) {
         let Some(old) = change.old else { return };
-        let reason = match (change.kind, change.new) {
-            (ChangeKind::Removed, _) => "is gone".to_owned(),
-            (ChangeKind::Renamed, Some(new)) => format!("is now called {}", self.after.name(new)),
-            (ChangeKind::Moved, Some(new)) => format!("has moved to {}", self.after.path(new.file)),
-            _ => return,
-        };
+        let Some(reason) = fate(self.after, change) else { return };
         // What only declared a function leaves the function behind.
         if with_body(self.before, old) != old {
             return self.calls_of_lost_signature(change, old);
@@ -35,13 +40,18 @@ impl Judge<'_, '_> {
                 self.flag_line(site.file, self.before.reference(site).line, in_doubt(&reason));
             }
         }
-        let is_inherited =
-            || ancestors(self.before, old).iter().any(|it| self.comparison.successor(it.symbol).is_some());
-        if change.kind != ChangeKind::Moved && (is_type(self.before, old) || !is_inherited()) {
+
+        if change.kind != ChangeKind::Moved && !self.is_inherited(old) {
             let sites = self.possible_sites(old).into_iter().map(|site| (site, reason.clone())).collect();
             let owner = super::owner(old, self.before).and_then(|owner| self.comparison.successor(owner));
             self.flag_possible(change.new.or(owner), sites);
         }
+    }
+
+    /// Whether what a member overrode is still there to serve in its place.
+    pub(super) fn is_inherited(&self, old: DefRef) -> bool {
+        !is_type(self.before, old)
+            && ancestors(self.before, old).iter().any(|it| self.comparison.unmoved(it.symbol).is_some())
     }
 
     /// The sites that may have meant `old` itself, and of which no more is known now.
@@ -60,7 +70,8 @@ impl Judge<'_, '_> {
             Outcome::Unknown => broken(reason),
             // What replaced a library's method leaves that behind.
             Outcome::External(_) | Outcome::Local if was.flags.contains(DefFlags::OVERRIDE) => None,
-            Outcome::External(_) | Outcome::Local => broken(reason),
+            // An operator may have a meaning of the language's own to fall back on.
+            Outcome::External(_) | Outcome::Local => broken_if(!self.after.reference(site).is_implicit(), reason),
             Outcome::Resolved(now, _) if was.kind() == Kind::Constructor && is_type(self.after, now) => {
                 self.refuses_arguments(now, site).then(|| broken(reason))?
             }

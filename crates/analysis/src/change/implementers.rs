@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_graph::View;
-use rutter_model::{DefFlags, DefRef, Kind, ParamFlags, Role};
+use rutter_graph::{Site, View};
+use rutter_model::{DefFlags, DefRef, Expr, Kind, ParamFlags, Role, Scope, ScopeKind};
 
 use super::arguments::parameters;
 use super::contract::{Access, Contract, Difference};
@@ -39,7 +39,7 @@ impl Judge<'_, '_> {
             let is_first =
                 |&ty: &DefRef| ancestors(self.after, ty).iter().all(|it| lacking.binary_search(&it.symbol).is_err());
             let first: Vec<DefRef> = lacking.iter().copied().filter(is_first).collect();
-            first.into_iter().for_each(|ty| self.flag_lack(ty, "is required, and this type lacks it".into()));
+            first.into_iter().for_each(|ty| self.flag_lack(ty, new, "is required, and this type lacks it".into()));
             self.anonymous_implementers(new);
             self.undeclared_implementers(new);
         }
@@ -137,10 +137,23 @@ impl Judge<'_, '_> {
         self.flag_definition(method, verdict);
     }
 
-    fn flag_lack(&mut self, ty: DefRef, reason: String) {
+    fn flag_lack(&mut self, ty: DefRef, duty: DefRef, reason: String) {
         self.uses_as_supertype(ty);
         let is_certain = !rules(self.after, ty.file).implements_unasked;
-        self.flag_definition(ty, if is_certain { broken(reason) } else { in_doubt(reason) });
+        // The implementation may stand in another file than its type.
+        let is_apart = |site: &Site| {
+            let (facts, written) = (self.after.facts(site.file), self.after.reference(*site).expr);
+            let extends = |it: Scope| it.kind() == ScopeKind::Extension && facts.str(it.path) == self.after.name(ty);
+            let mut supers = facts.scopes().iter().filter(|&it| extends(it)).flat_map(|it| facts.list(it.supers));
+            supers.any(|id| id == written || matches!(facts.expr(id), Expr::Apply { base, .. } if base == written))
+        };
+        let sites = enclosing_type(self.after, duty).map(|it| self.after.references(it)).unwrap_or_default();
+        let blocks: Vec<Site> =
+            sites.into_iter().filter(|&it| self.after.reference(it).role() == Role::Inherit).filter(is_apart).collect();
+        match blocks.first().filter(|_| blocks.iter().all(|it| it.file != ty.file)) {
+            Some(&site) => self.flag(site, broken_if(is_certain, reason)),
+            None => self.flag_definition(ty, broken_if(is_certain, reason)),
+        }
     }
 
     /// The types that needed a removed method to satisfy an interface.
@@ -152,6 +165,7 @@ impl Judge<'_, '_> {
         let ty = own.filter(|ty| namesakes.contains(ty)).or(namesakes.first().copied())?;
         self.flag_lack(
             ty,
+            required,
             format!("is gone, and {} requires it", self.after.facts(required.file).owner_name(required.def)),
         );
         Some(())

@@ -9,11 +9,21 @@ use rutter_model::{DefFlags, DefRef, ExprId, FileId, Kind, Outcome, RefId};
 use super::contract::{Contract, Difference};
 use super::holders::Holders;
 use super::lost::Withdrawn;
+use super::mentions::Texts;
 use super::{Certainty, ChangeKind, Comparison, FilePair, Flagged, SymbolChange, owner};
 use crate::{Reading, Readings, is_likely, with_body};
 
 /// Of the places that only a name ties to one symbol, so many are listed.
-const MOST_BY_NAME: usize = 50;
+pub(super) const MOST_BY_NAME: usize = 50;
+
+/// What a reason says of the places past that limit.
+pub(super) fn unlisted(count: usize) -> String {
+    if count > MOST_BY_NAME {
+        format!(" ({} less likely ones are not listed)", count - MOST_BY_NAME)
+    } else {
+        String::new()
+    }
+}
 
 pub(super) type Verdict = (Certainty, String);
 
@@ -67,7 +77,13 @@ pub(super) struct Judge<'j, 'a> {
 impl<'a> Comparison<'a> {
     /// What `changes` leave wrong or in doubt, and what no longer leads anywhere though no symbol changed.
     /// `files` are some or all of those that were compared.
-    pub fn flagged(&self, changes: &[SymbolChange], files: &[FilePair], readings: &Readings<'_>) -> Vec<Flagged> {
+    pub fn flagged(
+        &self,
+        changes: &[SymbolChange],
+        files: &[FilePair],
+        readings: &Readings<'_>,
+        texts: Texts<'_>,
+    ) -> Vec<Flagged> {
         let renames = changes.iter().filter(|it| it.kind == ChangeKind::Renamed).filter_map(|it| it.old.zip(it.new));
         let renames = renames.filter(|&(_, new)| self.after.def(new).kind().is_type());
         let mut judge = Judge {
@@ -91,6 +107,7 @@ impl<'a> Comparison<'a> {
             judge.change(change);
         }
         judge.lost_meanings(files);
+        judge.mentions(changes, texts);
         judge.found
     }
 }
@@ -188,14 +205,13 @@ impl<'a> Judge<'_, 'a> {
 
     /// Flags sites that may mean `symbol`, each with what would be wrong if it did.
     pub(super) fn flag_possible(&mut self, symbol: Option<DefRef>, mut sites: Vec<(Site, String)>) {
-        let mut others = String::new();
+        let others = unlisted(sites.len());
         if sites.len() > MOST_BY_NAME {
             let near: FxHashSet<FileId> =
                 symbol.iter().flat_map(|it| self.after.references_into(it.file)).map(|(site, _)| site.file).collect();
             sites.sort_by_cached_key(|&(site, _)| {
                 (!symbol.is_some_and(|it| is_likely(self.after, site, it)), !near.contains(&site.file))
             });
-            others = format!(" ({} less likely places are not listed)", sites.len() - MOST_BY_NAME);
         }
         for (site, reason) in sites.into_iter().take(MOST_BY_NAME) {
             self.flag_as(site, in_doubt(format!("{reason}, if this means it{others}")), true);

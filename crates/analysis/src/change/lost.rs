@@ -39,7 +39,9 @@ impl Judge<'_, '_> {
         let reason = format!("is no longer a subtype of {name}");
 
         self.withdraw(name, (if has_new_one { Certainty::ToCheck } else { Certainty::Broken }, reason.clone()));
-        self.uses_of_lessened(ty, &reason);
+        if !self.still_fits(ty, name) {
+            self.uses_of_lessened(ty, &reason);
+        }
     }
 
     /// A compiler may have taken a type's values for those of a supertype anywhere that it is named.

@@ -13,6 +13,7 @@ mod keys;
 mod lost;
 mod makings;
 mod matching;
+mod mentions;
 mod records;
 mod risk;
 mod sites;

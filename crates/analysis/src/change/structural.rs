@@ -28,12 +28,11 @@ impl Judge<'_, '_> {
         let functions = holders.gives.iter().copied().filter(|&it| self.after.def(it).kind() == Kind::Function);
         let givers: FxHashSet<DefRef> = variables.chain(functions).collect();
         sites.extend(givers.into_iter().flat_map(|it| direct_users(self.after, it, Wanted::Calls)).map(|it| it.site));
-        sites.sort_unstable();
-        let mut users = FxHashSet::default();
+
         for site in sites {
             let user = user_of(self.after, site);
             let owner = user.def.get().map(|id| self.after.facts(user.file).owner_name(id));
-            if owner != Some(self.after.name(ty)) && users.insert(user) {
+            if owner != Some(self.after.name(ty)) {
                 self.flag(site, in_doubt(&reason));
             }
         }
@@ -64,7 +63,10 @@ impl Judge<'_, '_> {
         }
         let had: FxHashSet<&str> = members(self.before, was).into_iter().map(|it| self.before.name(it)).collect();
         let duties = self.after.definitions(name).into_iter().filter(|&it| is_duty(self.after, it));
-        let mut contracts = duties.filter_map(|it| enclosing_type(self.after, it)).map(|it| members(self.after, it));
+        // One name alone is shared by chance.
+        let bases: Vec<DefRef> = ancestors(self.after, ty).iter().map(|it| it.symbol).collect();
+        let contracts = duties.filter_map(|it| enclosing_type(self.after, it)).map(|it| (it, members(self.after, it)));
+        let mut contracts = contracts.filter(|(it, all)| all.len() > 1 || bases.contains(it)).map(|(_, all)| all);
         let is_inherited = members(self.after, ty).iter().any(|it| is_open(it) && !is_duty(self.after, *it))
             && self.comparison.successor(old).is_none();
         if !is_inherited
@@ -73,6 +75,16 @@ impl Judge<'_, '_> {
             self.uses_as_supertype(ty);
         }
         Some(())
+    }
+
+    /// Whether a type still has every member of one that it no longer says it inherits, which is all that counts.
+    pub(super) fn still_fits(&self, ty: DefRef, name: &str) -> bool {
+        let Some(old) = self.comparison.predecessor(ty).filter(|_| rules(self.after, ty.file).is_structural) else {
+            return false;
+        };
+        let base = ancestors(self.before, old).into_iter().find(|it| self.before.name(it.symbol) == name);
+        let own: FxHashSet<&str> = members(self.after, ty).into_iter().map(|it| self.after.name(it)).collect();
+        base.is_some_and(|base| members(self.before, base.symbol).iter().all(|&it| own.contains(self.before.name(it))))
     }
 
     /// The classes that had every member of an interface without saying so, where they are made near its uses.

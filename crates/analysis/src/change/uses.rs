@@ -32,8 +32,13 @@ impl Judge<'_, '_> {
             results.extend((verdict.is_some() && delta.has(Difference::Type)).then_some(site));
             self.flag(site, verdict);
         }
-        let possible =
-            self.possible_sites(old).into_iter().filter_map(|site| Some((site, self.judge_use(delta, site)?.1)));
+        // Of a name that is only read, too little says that it is a function's.
+        let is_callable = delta.is.kind.is_callable();
+        let possible = self
+            .possible_sites(old)
+            .into_iter()
+            .filter(|&it| !is_callable || self.after.reference(it).role() == Role::Call);
+        let possible = possible.filter_map(|site| Some((site, self.judge_use(delta, site)?.1)));
         self.flag_possible(Some(new), possible.collect());
         for difference in &delta.differences {
             match difference {

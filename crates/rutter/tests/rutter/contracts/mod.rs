@@ -111,6 +111,11 @@ fn subtypes_and_overrides() {
 }
 
 #[test]
+fn each_language() {
+    check("languages");
+}
+
+#[test]
 fn many_lines_to_check_neither_read_as_an_all_clear_nor_crowd_out_the_rest() {
     let user = |at| (format!("user_{at:02}.py"), "from tide import depth\na = depth()\nb = depth()\n");
     let project = Project::new(&[("tide.py", "def depth() -> int:\n    return 1\n")]);
