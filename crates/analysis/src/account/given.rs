@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 use rutter_graph::{Site, View};
-use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, Outcome, ParamFlags, RefId, Role, Value};
+use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, FileId, Outcome, ParamFlags, RefId, Role, Value};
 use rutter_syntax::Typing;
 
 use super::hooks_of;
-use crate::family::is_type;
+use crate::family::{ancestors, is_type};
 use crate::uses::{receiver, user_of};
 
 /// Through how many functions that make a value, and variables that keep it, it is followed.
@@ -18,6 +18,9 @@ const DEEPEST: u32 = 6;
 /// With `to_any`, the plain functions of the standard library count too.
 pub(super) fn is_given(view: &View, ty: DefRef, to_any: bool) -> bool {
     let search = Search { view, ty, to_any, typing: hooks_of(view, ty.file).typing };
+    if ancestors(view, ty).iter().map(|base| base.symbol).chain([ty]).any(|it| search.gives_itself(it)) {
+        return true;
+    }
     let (mut carriers, mut seen) = (vec![ty], FxHashSet::from_iter([ty]));
     for _ in 0..MOST_STEPS {
         let sites = carriers.iter().flat_map(|&it| view.each_reference(it).map(move |site| (it, site)));
@@ -41,6 +44,16 @@ struct Search<'v> {
 }
 
 impl Search<'_> {
+    /// As in `register(this)`.
+    fn gives_itself(&self, ty: DefRef) -> bool {
+        let (view, def) = (self.view, self.view.def(ty));
+        let flow = Flow { facts: view.facts(ty.file), source: None };
+        sites_on(view, ty.file, def.start_line..=def.end_line).any(|call| {
+            let reference = view.reference(call);
+            reference.role() == Role::Call && flow.position_in(reference.expr).is_some() && self.is_library(call)
+        })
+    }
+
     fn has_value(&self, carrier: DefRef, site: Site) -> bool {
         // A framework that makes the objects of a decorated class calls what it declares, and no more.
         let is_managed =
@@ -55,13 +68,13 @@ impl Search<'_> {
     fn leaves_at(&self, carrier: DefRef, site: Site) -> bool {
         let (view, facts) = (self.view, self.view.facts(site.file));
         let (reference, user) = (view.reference(site), user_of(view, site));
-        let flow = Flow { facts, source: reference.expr };
+        let flow = Flow { facts, source: Some(reference.expr) };
         let (first, last) =
             user.def.get().map_or((0, u32::MAX), |def| (facts.def(def).start_line, facts.def(def).end_line));
         let near =
             first.max(reference.line.saturating_sub(FAR_LINES))..=last.min(reference.line.saturating_add(FAR_LINES));
         let mut is_only_tested = false;
-        for call in sites_on(view, site, near).filter(|&it| view.reference(it).role() == Role::Call) {
+        for call in sites_on(view, site.file, near).filter(|&it| view.reference(it).role() == Role::Call) {
             let Some(position) = flow.position_in(view.reference(call).expr) else { continue };
             if self.is_library(call) || self.takes_library_type(call, position) {
                 return true;
@@ -88,9 +101,9 @@ impl Search<'_> {
         let is_in_header = reference.role() == Role::Type && header.is_some_and(|def| def.line == reference.line);
         // A hidden type has exported methods for some interface, and their parameters may show whose.
         let is_hint = !is_in_header || !view.def(self.ty).flags.is_exposed();
-        is_hint && self.library_types_on(site, reference.line).next().is_some()
+        is_hint && self.library_types_on(site.file, reference.line).next().is_some()
             || !is_in_header
-                && header.zip(result).is_some_and(|(def, result)| self.names_library_type(site, def.line, result))
+                && header.zip(result).is_some_and(|(def, result)| self.names_library_type(site.file, def.line, result))
     }
 
     /// Whether a function of the project takes the argument at `position` as a library's interface.
@@ -103,18 +116,18 @@ impl Search<'_> {
         let params = def.scope.get().map(|scope| facts.params(facts.scope(scope))).unwrap_or_default();
         let mut open = params.iter().filter(|it| !it.flags.contains(ParamFlags::RECEIVER));
         open.nth(position)
-            .is_some_and(|param| self.names_library_type(Site { file: callee.file, ..call }, def.line, param.value))
+            .is_some_and(|param| self.names_library_type(callee.file, def.line, param.value))
     }
 
-    /// Whether `value`, which is declared on a line of the file of `site`, has a library's type.
-    fn names_library_type(&self, site: Site, line: u32, value: ExprId) -> bool {
-        let facts = self.view.facts(site.file);
-        self.library_types_on(site, line)
-            .any(|ty| Flow { facts, source: self.view.reference(ty).expr }.reaches(value, DEEPEST))
+    /// Whether `value`, which is declared on that line, has a library's type.
+    fn names_library_type(&self, file: FileId, line: u32, value: ExprId) -> bool {
+        let facts = self.view.facts(file);
+        self.library_types_on(file, line)
+            .any(|ty| Flow { facts, source: Some(self.view.reference(ty).expr) }.reaches(value, DEEPEST))
     }
 
-    fn library_types_on(&self, site: Site, line: u32) -> impl Iterator<Item = Site> {
-        sites_on(self.view, site, line..=line)
+    fn library_types_on(&self, file: FileId, line: u32) -> impl Iterator<Item = Site> {
+        sites_on(self.view, file, line..=line)
             .filter(|&it| self.view.reference(it).role() == Role::Type && self.is_library(it))
     }
 
@@ -123,20 +136,20 @@ impl Search<'_> {
         let (view, user) = (self.view, user_of(self.view, site));
         let facts = view.facts(site.file);
         let def = facts.def(user.def.get().filter(|_| !is_type(view, user))?);
-        let flow = Flow { facts, source: view.reference(site).expr };
+        let flow = Flow { facts, source: Some(view.reference(site).expr) };
         (def.kind().is_data() || flow.reaches(facts.scope(def.scope.get()?).result, DEEPEST)).then_some(user)
     }
 }
 
-/// Those in the file of `site`. On a very long line, only the first.
-fn sites_on(view: &View, site: Site, lines: std::ops::RangeInclusive<u32>) -> impl Iterator<Item = Site> {
+/// Of very many, as in generated code, only the first.
+fn sites_on(view: &View, file: FileId, lines: std::ops::RangeInclusive<u32>) -> impl Iterator<Item = Site> {
     const MOST: usize = 2000;
-    let references = view.facts(site.file).refs();
+    let references = view.facts(file).refs();
     let (first, end) = (
         references.partition_point(|it| it.line < *lines.start()),
         references.partition_point(|it| it.line <= *lines.end()),
     );
-    (first as u32..end as u32).take(MOST).map(move |index| Site { reference: RefId(index), ..site })
+    (first as u32..end as u32).take(MOST).map(move |index| Site { file, reference: RefId(index) })
 }
 
 /// Whether what a reference names is used as a whole, and not just before a dot.
@@ -170,7 +183,8 @@ fn is_plain(view: &View, site: Site) -> bool {
 /// Where the value of one expression goes within its file.
 struct Flow<'f> {
     facts: Facts<'f>,
-    source: ExprId,
+    /// None for the receiver of the method around.
+    source: Option<ExprId>,
 }
 
 impl Flow<'_> {
@@ -186,8 +200,7 @@ impl Flow<'_> {
         let facts = self.facts;
         let Some(depth) = depth.checked_sub(1).filter(|_| id != ExprId::NONE) else { return false };
         let any = |list| facts.list(list).iter().any(|part| self.reaches(part, depth));
-        if id == self.source
-            || facts.plain(id) == self.source
+        if self.source.is_some_and(|source| id == source || facts.plain(id) == source)
             || matches!(facts.value(id), Some(Value::Compound(_, parts)) if any(parts))
         {
             return true;
@@ -197,6 +210,7 @@ impl Flow<'_> {
                 self.reaches(inner, depth)
             }
             Expr::Unwrap { base, .. } | Expr::Item { base, .. } | Expr::Apply { base, .. } => self.reaches(base, depth),
+            Expr::This(_) => self.source.is_none(),
             Expr::Tuple(parts) | Expr::Union(parts) => any(parts),
             Expr::Name { name, scope, .. } => {
                 let all = facts.bindings_named(name);

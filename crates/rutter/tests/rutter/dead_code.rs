@@ -71,6 +71,7 @@ fn typescript_objects_mixins_and_loaded_files() {
         const options = { onOpen() {} };\nconst tools = { used() {}, deadTool() {} };\n\
         class Gate extends AuthGuard('gate') { handleRequest() {} private deadPrivate() {} }\n\
         class Reporter { onFinished() {} }\nclass Cart { deadMethod() {} toJSON() {} }\n\
+        class Ticker { constructor() { plug(this) } onTick() {} }\nnew Ticker();\n\
         class DeadError extends Error {}\nexport function deadFunction() {}\n\
         plug(Pruning, options, new Gate(), { reporter: new Reporter() });\ntools.used();\nconsole.log(new Cart(), commands[process.argv[2]]);\n\
         declare global { interface Window { shop: number } }\ndeclare module 'library' { interface Commands {} }\n";
@@ -99,6 +100,7 @@ fn python_classes_that_a_library_holds_or_finds() {
         class Stamped:\n    def form_valid(self): pass\nclass Edit(Stamped, library.View): pass\n\
         class Quote:\n    def to_url(self): pass\nlibrary.register(Quote)\n\
         class Sink:\n    def on_line(self): pass\nsink = Sink()\nlibrary.follow(out=sink)\n\
+        class Own:\n    def start(self): library.watch(self)\n    def on_event(self): pass\nOwn().start()\n\
         class Backend:\n    def get_user(self): pass\nBACKENDS = ['app.Backend']\n\
         class Plugin: pass\nclass Csv(Plugin): pass\nprint(Plugin.__subclasses__(), BACKENDS)\n\
         class Shell:\n    def run(self, word): getattr(self, word)()\n    def leave(self): pass\nShell().run(input())\n\

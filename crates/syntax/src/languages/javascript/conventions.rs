@@ -32,7 +32,7 @@ const HOOKS: Hooks = Hooks {
     plain_bases: Names("Object *Error Array Map Set"),
     plain_calls: Names(
         "console JSON Object Array Map Set WeakMap WeakSet Promise String Boolean push unshift add set has includes
-         expect",
+         Function bind call apply expect",
     ),
     scanners: Names("glob globSync readdir readdirSync"),
     member_lookups: Names("this[ getOwnPropertyNames("),

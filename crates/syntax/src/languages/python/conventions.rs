@@ -35,7 +35,7 @@ const HOOKS: Hooks = Hooks {
     plain_calls: Names(
         "builtins typing json copy functools itertools collections dataclasses pickle print len repr str list tuple
          set dict sorted isinstance issubclass super id type hasattr cast append add extend insert setdefault
-         assert*",
+         getattr setattr assert*",
     ),
     scanners: Names("__subclasses__ __init_subclass__ issubclass metaclass getmembers"),
     reflection: Names("getattr hasattr globals import_module import_string methodcaller attrgetter"),
