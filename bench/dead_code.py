@@ -26,6 +26,8 @@ ORIGINALS = (
 
 def pages(rutter: Product, tool: str, arguments: Json, field: str) -> list[Json]:
     rows: list[Json] = []
+    # A server would answer from an unfinished index.
+    rutter.run("index", rutter.root)
     with rutter.serve("--structured") as client:
         page = structured(client, tool, arguments | {"token_budget": 20_000})
         while cursor := page.get("cursor"):

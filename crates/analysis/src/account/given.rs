@@ -115,8 +115,7 @@ impl Search<'_> {
         };
         let params = def.scope.get().map(|scope| facts.params(facts.scope(scope))).unwrap_or_default();
         let mut open = params.iter().filter(|it| !it.flags.contains(ParamFlags::RECEIVER));
-        open.nth(position)
-            .is_some_and(|param| self.names_library_type(callee.file, def.line, param.value))
+        open.nth(position).is_some_and(|param| self.names_library_type(callee.file, def.line, param.value))
     }
 
     /// Whether `value`, which is declared on that line, has a library's type.

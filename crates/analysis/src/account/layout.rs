@@ -21,6 +21,8 @@ pub(super) struct Layout {
     comments: Vec<Span>,
     strings: Vec<Span>,
     faults: Vec<Span>,
+    /// The dotted names of the packages that the file is in or imports from.
+    packages: Vec<String>,
 }
 
 impl Layout {
@@ -35,8 +37,8 @@ impl Layout {
             Area::Config => MentionKind::Setting,
             _ => MentionKind::Text,
         };
-        let (names, comments, strings, faults) = Default::default();
-        let mut layout = Self { plain, line_comments: &[], names, comments, strings, faults };
+        let (names, comments, strings, faults, packages) = Default::default();
+        let mut layout = Self { plain, line_comments: &[], names, comments, strings, faults, packages };
         match language.filter(|_| !plain.is_prose()) {
             Some(language) if has_uses_read(language) => {
                 layout.add(rutter_syntax::extract_detailed(language, text), text)
@@ -70,6 +72,11 @@ impl Layout {
         self.names = defined.chain(words).chain(keys.filter(is_word)).filter(|it| it.0.start < it.0.end).collect();
         self.names.sort_by_key(|(span, _)| span.start);
         self.names.dedup_by_key(|(span, _)| span.start);
+        let imported = facts.exprs().filter_map(|it| if let Expr::Namespace(path) = it { Some(path) } else { None });
+        let paths = imported.chain(facts.scopes().iter().map(|scope| scope.path)).map(|path| facts.str(path));
+        self.packages = paths.filter(|path| path.contains('.')).map(Into::into).collect();
+        self.packages.sort_unstable();
+        self.packages.dedup();
         (self.comments, self.strings) = (details.comments, details.strings);
         self.faults = details.faults.iter().map(|fault| fault.span).collect();
     }
@@ -81,8 +88,19 @@ impl Layout {
             Some((span, token)) if span.end >= word.end && (*span == word || !span.of(text).contains(' ')) => {
                 token.clone()
             }
-            _ => Token::Text(self.kind(text, word)),
+            _ => match self.kind(text, word) {
+                MentionKind::Code if self.is_in_package_name(text, word) => Token::Local,
+                kind => Token::Text(kind),
+            },
         }
+    }
+
+    fn is_in_package_name(&self, text: &str, word: Span) -> bool {
+        let near = text.floor_char_boundary((word.start as usize).saturating_sub(REACH));
+        let start = near + text[near..word.start as usize].trim_end_matches(|c| is_word_part(c) || c == '.').len();
+        let spells =
+            |package: &String| start + package.len() >= word.end as usize && text[start..].starts_with(package);
+        self.packages.iter().any(spells)
     }
 
     fn kind(&self, text: &str, word: Span) -> MentionKind {
@@ -96,7 +114,7 @@ impl Layout {
         let is_markup =
             ["{{", "{%", "<%"].iter().any(|mark| before.contains(mark)) || before.trim_start().starts_with('<');
         if let Some(comment) = around(&self.comments) {
-            let is_directive = is_directive(Span::new(comment.start, word.start).of(text), before);
+            let is_directive = is_directive(Span::new(comment.start, word.start).of(text), before, &text[start..]);
             if is_directive { MentionKind::Directive } else { MentionKind::Comment }
         } else if let Some(string) = around(&self.strings) {
             let is_among_words = before.ends_with(' ') || text[end..].starts_with(' ');
@@ -134,8 +152,8 @@ fn is_read_by_programs(path: &str) -> bool {
     !is_prose_by_name || is_plain_text || folders.split('/').any(|folder| folder == "templates")
 }
 
-/// `opening` is a comment up to a word, and `before` that word's line up to it.
-fn is_directive(opening: &str, before: &str) -> bool {
+/// `opening` is a comment up to a word, `before` that word's line up to it, and `rest` the text from the word on.
+fn is_directive(opening: &str, before: &str, rest: &str) -> bool {
     const LEADS: [&str; 7] = ["go:", "export ", "extern ", "type:", "cgo ", "+build", "+kubebuilder"];
     const TYPED_TAGS: [&str; 12] = [
         "@type",
@@ -154,12 +172,14 @@ fn is_directive(opening: &str, before: &str) -> bool {
     let content = opening.trim_start_matches(['/', '#']);
     let is_lead =
         |lead: &&str| content.starts_with(lead) || lead.ends_with(':') && content.trim_start().starts_with(lead);
-    // The type follows its tag at once, or stands in braces. What comes after it is a description.
+    let is_capitalised = rest.starts_with(char::is_uppercase);
+    // A type or a provider follows its tag at once, or stands in braces. What comes after it is a description.
     let is_type = |tag: &&str| {
-        let rest = before.split_once(tag).map(|(_, rest)| rest.trim_start_matches(char::is_alphabetic).trim_start());
-        rest.is_some_and(|rest| !rest.contains(' ') || rest.contains(['{', '<']) && !rest.contains(['}', '>']))
+        let between = before.split_once(tag).map(|(_, it)| it.trim_start_matches(char::is_alphabetic).trim_start());
+        let is_first = |it: &str| !it.contains(' ') && (is_capitalised || *tag != "@param");
+        between.is_some_and(|it| is_first(it) || it.contains(['{', '<']) && !it.contains(['}', '>']))
     };
-    LEADS.iter().any(is_lead) || TYPED_TAGS.iter().any(is_type) || before.ends_with('@')
+    LEADS.iter().any(is_lead) || TYPED_TAGS.iter().any(is_type) || before.ends_with('@') && is_capitalised
 }
 
 /// A string in three quotes that is a statement of its own.

@@ -277,7 +277,8 @@ impl Case<'_, '_> {
 
     fn for_another(&self) -> Option<Unnamed> {
         let Self { accounts, view, symbol, def, hooks, .. } = *self;
-        let heir = if def.kind().is_type() { None } else { subs(view, symbol).first().map(|&(heir, _)| heir) };
+        let heir =
+            if def.kind().is_type() { self.declared_with() } else { subs(view, symbol).first().map(|&(heir, _)| heir) };
         // Without a value of its own, a constant has that of its place in a list.
         let signature = view.facts(symbol.file).str(def.signature);
         let is_counted = def.kind() == Kind::Constant
@@ -286,6 +287,26 @@ impl Case<'_, '_> {
         heir.map(Unnamed::NeededFor)
             .or_else(|| when(is_counted, Unnamed::Serialised))
             .or_else(|| accounts.used_twin(symbol).map(Unnamed::Twin))
+    }
+
+    /// What the statement that defines a type declares with it, as `struct point { .. } origin;` does.
+    fn declared_with(&self) -> Option<DefRef> {
+        let (view, symbol) = (self.view, self.symbol);
+        let facts = view.facts(symbol.file);
+        let after = inner(view, symbol)
+            .map(|id| id.0)
+            .take_while(|&id| !facts.def(DefId(id)).is_derived())
+            .last()
+            .unwrap_or(symbol.def.0)
+            + 1;
+        let is_declared = |&id: &u32| {
+            facts
+                .defs()
+                .get(id as usize)
+                .is_some_and(|it| it.line == self.def.end_line && (it.kind().is_data() || it.kind() == Kind::TypeAlias))
+        };
+        let beside = [after, symbol.def.0.wrapping_sub(1)].into_iter().filter(|_| self.hooks.has_bare_initialisers);
+        beside.filter(is_declared).map(|id| DefRef { def: DefId(id), ..symbol }).next()
     }
 
     fn by_lookup(&self) -> Option<Unnamed> {

@@ -20,6 +20,7 @@ pub(super) enum Token {
     References(Vec<RefId>),
     Definition(DefId),
     Binding,
+    /// A use of a local, or a part of a package's name.
     Local,
     /// An argument's name, with the line and column of its call.
     Argument(Option<(u32, u32)>),

@@ -92,6 +92,13 @@ fn aliases_and_re_exports_are_followed() {
 }
 
 #[test]
+fn a_package_and_a_documented_parameter_are_no_uses() {
+    let source = "package org.stock;\nimport com.stock.Item;\nclass Shop {\n  void stock() {}\n  /** @param stock the rest */\n  void sell(int stock) {}\n}\n";
+    let project = Project::new(&[("Shop.java", source)]);
+    assert_eq!(summary(&project, "Shop.stock"), "no proven callers; 1 mention, only in comments and docs");
+}
+
+#[test]
 fn skipped_files_are_searched_or_named() {
     let project = Project::new(&[("shop.py", "def refund(): pass\ndef idle(): pass\n")]);
     project.write("big.py", format!("{}refund()\n", format!("# {}\n", "x".repeat(1000)).repeat(4300)));

@@ -162,6 +162,10 @@ fn native_code_that_a_macro_or_another_language_names() {
             "shell.c",
             "#define RUN(word) cmd_##word()\nstatic void cmd_list(void) {}\nstatic void dead_one(void) {}\nvoid crunch(void) {}\nint main(void) { RUN(list); }\n",
         ),
+        (
+            "node.h",
+            "typedef struct tag {\n  struct key {\n    int next;\n  } u;\n} node;\nnode root;\nstruct dead_struct {\n  int gone;\n};\n",
+        ),
         ("fast.py", "import ctypes\nctypes.CDLL('shell.so').crunch()\n"),
         (
             "src/lib.rs",
