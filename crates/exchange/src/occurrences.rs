@@ -22,7 +22,7 @@ struct Row<'a> {
 struct Place<'a> {
     file: &'a str,
     line: u32,
-    /// In bytes of the text as UTF-8.
+    /// In bytes of the text as UTF-8, with one for each line end.
     start: u32,
     end: u32,
     class: &'static str,

@@ -342,6 +342,8 @@ fn each_whole_word_of_a_name_is_in_exactly_one_class() {
         }
     }
     let project = Project::new(&Vec::from_iter(files.iter().map(|(path, text)| (path.as_str(), text.as_str()))));
+    // Offsets count the decoded text, in which a line ends in one byte.
+    files.values_mut().for_each(|text| *text = text.replace("\r\n", "\n"));
     let indexed =
         |path: &&String| !path.split('/').any(|folder| ["node_modules", "dist", "build", "vendor"].contains(&folder));
     let edges = json_lines(&project, &["export", "references"]);
