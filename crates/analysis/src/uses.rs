@@ -10,6 +10,7 @@ use crate::family::{
     ancestors, constructors, descendants, enclosing_type, has_flag, is_type, kind_of, subs, with_body, with_prototypes,
 };
 use crate::shadows::{shadowed, stand_ins};
+use crate::stored::{is_named_by_strings, mapped_fields};
 
 /// One place where `user` uses `used`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub struct Use {
     pub role: Role,
     pub user: DefRef,
     pub used: DefRef,
-    /// The overridden method or the route that the site names, if it reaches `used` only through that.
+    /// The overridden method, the route or the model's field that the site names, if it reaches `used` only through that.
     pub via: Option<DefRef>,
 }
 
@@ -111,7 +112,14 @@ fn gather(view: &View, used: DefRef, wanted: Wanted, sites: impl Fn(DefRef) -> V
         let through = uses_of(view, base, &sites).map(|found| Use { used, via: Some(base), ..found });
         found.extend(through.filter(&may_dispatch));
     }
-    let kind = kind_of(view, used);
+    for field in mapped_fields(view, used) {
+        // A query may name both.
+        let line = |it: &Use| (it.site.file, view.reference(it.site).line);
+        let known = FxHashSet::from_iter(found.iter().map(line));
+        let through = uses_of(view, field, &sites).map(|found| Use { used, via: Some(field), ..found });
+        found.extend(through.filter(|it| !known.contains(&line(it))));
+    }
+    let kind = if is_named_by_strings(view, used) { Some(Kind::Key) } else { kind_of(view, used) };
     found.retain(|found| wanted.admits(found.role, kind));
     with_requests(view, found)
 }

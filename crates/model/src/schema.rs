@@ -53,7 +53,7 @@ pub fn migration_name(path: &str) -> Option<&str> {
     let is_numbered = |name: &str| name.trim_start_matches(['V', 'v']).starts_with(|c: char| c.is_ascii_digit());
     let is_home = |name: &str| {
         let stem = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
-        matches!(&*stem, "migrate" | "migration" | "migrations" | "post_migrate" | "alembic" | "drizzle")
+        matches!(&*stem, "migrate" | "migration" | "migrations" | "post_migrate" | "alembic")
     };
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
     let parent = folder.rsplit('/').next().unwrap_or(folder);

@@ -30,6 +30,7 @@ pub(super) fn spellings<'v>(view: &'v View, symbol: DefRef, proven: &[Use]) -> V
     const SHORTEST_SHARED: usize = 3;
     let own = match symbol.def {
         DefId::NONE => view.path(symbol.file).rsplit('/').next().unwrap_or_default(),
+        _ if crate::stored::is_style(view, symbol) => &view.name(symbol)[1..],
         _ => view.name(symbol),
     };
     let anonymous = hooks_of(view, symbol.file).anonymous;

@@ -10,6 +10,7 @@ use super::library::{Question, has_unknown_super, holder, is_reopened, is_settin
 use super::tokens::is_word_part;
 use super::{Accounts, MentionKind, Unnamed};
 use crate::family::{ancestors, constructors, inner, is_test, is_type, owners, subs};
+use crate::stored::{is_stored, is_style};
 
 /// One symbol, with what every question about it needs.
 struct Case<'s, 'a> {
@@ -81,8 +82,13 @@ impl Case<'_, '_> {
         let overrides_library =
             |it: DefRef| view.def(it).flags.contains(DefFlags::OVERRIDE) && ancestors(view, it).is_empty();
         let is_member = def.parent != DefId::NONE || def.qualifier.get().is_some();
-        when(def.is_derived(), Unnamed::Derived)
-            .or_else(|| when(!language.is_some_and(has_uses_read), Unnamed::UsesNotRead))
+        // A key that is put together at run time is a use of its group.
+        let mut groups = view.facts(symbol.file).def_chain(def.parent).map(|def| DefRef { def, ..symbol });
+        let group = groups.find(|&it| def.kind() == Kind::Key && view.reference_count(it) > 0);
+        when(def.is_derived() || is_stored(view, symbol), Unnamed::Derived)
+            .or_else(|| group.map(|it| Unnamed::Computed(view.facts(it.file).qualified_name(it.def) + ".*")))
+            .or_else(|| when(is_style(view, symbol), Unnamed::Computed(String::new())))
+            .or_else(|| when(def.kind() != Kind::Key && !language.is_some_and(has_uses_read), Unnamed::UsesNotRead))
             .or_else(|| when(hooks.entry_points.has(name), Unnamed::EntryPoint))
             .or_else(|| when(is_implicit(view, symbol), Unnamed::Implicit))
             .or_else(|| {

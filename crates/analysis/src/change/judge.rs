@@ -104,7 +104,13 @@ impl<'a> Comparison<'a> {
             let (view, symbol) = change.old.map_or((self.after, change.new), |old| (self.before, Some(old)));
             judge.symbol = symbol.map(|it| view.facts(it.file).qualified_name(it.def)).unwrap_or_default();
             judge.cause = Some(cause);
+            let known = judge.found.len();
             judge.change(change);
+            // A migration runs against the database as it was then.
+            if change.old.is_some_and(|old| crate::stored::is_stored(self.before, old)) {
+                let is_history = |it: &mut Flagged| rutter_model::migration_name(self.after.path(it.file)).is_some();
+                judge.found.extract_if(known.., is_history).for_each(drop);
+            }
         }
         judge.lost_meanings(files);
         judge.mentions(changes, texts);

@@ -172,6 +172,8 @@ impl<'a> Comparison<'a> {
             let removed = matching::definitions(self.before, pair.old).filter(is_gone);
             let removed = removed.filter(|&old| !owner(old, self.before).is_some_and(|owner| is_gone(&owner)));
             all.extend(removed.map(|old| SymbolChange { kind: ChangeKind::Removed, old: Some(old), new: None }));
+            let dropped = pair.old.into_iter().flat_map(|file| self.dropped(file));
+            all.extend(dropped.map(|old| SymbolChange { kind: ChangeKind::Removed, old: Some(old), new: None }));
 
             let owners: FxHashSet<DefRef> = all[first..].iter().flat_map(|change| self.owners(change)).collect();
             let set_in_methods = LazyCell::new(|| fields_set_in_methods(self.after, pair.new));
@@ -192,6 +194,14 @@ impl<'a> Comparison<'a> {
             all.extend(own);
         }
         all
+    }
+
+    /// The tables and columns that a file's text still creates, and that a later migration now drops.
+    fn dropped(&self, old: FileId) -> impl Iterator<Item = DefRef> {
+        let is_dropped = |(symbol, global): &(DefRef, &str)| {
+            self.forward.contains_key(symbol) && self.after.providers(rutter_model::Key::global(global)).is_empty()
+        };
+        crate::stored::stored_in(self.before.facts(old), old).filter(is_dropped).map(|(symbol, _)| symbol)
     }
 
     /// The definitions around a changed one, in the view after.

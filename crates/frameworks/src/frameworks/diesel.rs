@@ -1,9 +1,9 @@
 //! Diesel: the modules that `table!` writes into a `schema`, whose members start its queries.
 
-use rutter_model::{Expr, LanguageId};
+use rutter_model::{Expr, LanguageId, Role, Shared};
 
 use crate::framework::Framework;
-use crate::reader::Term;
+use crate::reader::{Call, Term};
 use crate::writer::Writer;
 
 /// What does not run a query gives another piece of one.
@@ -33,6 +33,16 @@ pub(super) static FRAMEWORK: Framework =
     Framework { words: &["diesel"], stubs: STUBS, derive, ..Framework::new("Diesel", LanguageId::Rust) };
 
 fn derive(writer: &mut Writer<'_, '_>) {
+    let (home, calls) = (writer.home(), writer.calls(&["insert_into", "replace_into", "update", "delete"]));
+    for reference in home.refs().iter().filter(|it| it.role() == Role::Value) {
+        let term = writer.term(reference.expr);
+        if let Some(table) = term.receiver().filter(|_| is_of_a_table(writer, term)).map(Term::name) {
+            let name = if term.name() == "table" { Shared::Table(table) } else { Shared::Column(table, term.name()) };
+            let is_target = |call: &Call<'_>| (call.term.callee().id..call.term.id).contains(&term.id);
+            let is_write = term.name() == "table" && calls.iter().any(is_target);
+            writer.access(reference.into(), name.name(), &name.global(), is_write);
+        }
+    }
     for call in writer.every_call() {
         let Some(receiver) = call.term.receiver() else { continue };
         let is_statement = ["insert_into", "replace_into", "update", "delete"].contains(&call.name);

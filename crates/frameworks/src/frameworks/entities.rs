@@ -107,5 +107,5 @@ fn drizzle(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
             mappings.push(Mapping { site, table: table.clone(), column });
         }
     }
-    announce(reader, out, Source::Model, mappings);
+    announce(reader, out, Source::Listing, mappings);
 }

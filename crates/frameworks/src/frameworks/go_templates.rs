@@ -2,7 +2,7 @@
 //!
 //! The reader of markup makes the references of their actions, to the global names here.
 
-use rutter_model::{CompoundKind, DefFlags, DefId, Expr, Kind, LanguageId, Role};
+use rutter_model::{DefFlags, DefId, Expr, Kind, LanguageId, Role};
 
 use super::templates::MEMBER;
 use crate::framework::Framework;
@@ -81,15 +81,14 @@ fn renders(writer: &mut Writer<'_, '_>) {
 fn functions(writer: &mut Writer<'_, '_>) {
     let home = writer.home();
     for reference in home.refs().iter().filter(|it| home.str(it.name) == "FuncMap") {
-        // A literal is made after its type and all that it holds.
-        let is_of_it = |&id: &_| match home.expr(id) {
-            Expr::Of(ty) | Expr::New { ty, .. } => ty == reference.expr || id == reference.expr,
-            _ => false,
+        let Some(map) = home.assignments().iter().find(|it| it.target == reference.expr).map(|it| it.value) else {
+            continue;
         };
-        let mut later = home.expr_ids().skip(reference.expr.index());
-        let Some(map) = later.find(|id| is_of_it(id) && home.parts(*id, CompoundKind::Map).is_some()) else { continue };
+        let mut previous = reference.expr.0;
         for (name, value) in writer.entries(Term { file: home, id: map }) {
-            let own = home.refs().iter().find(|it| it.expr == value.id);
+            // A closure has no line of its own, but what it names first has.
+            let own = home.refs().iter().find(|it| (previous + 1..=value.id.0).contains(&it.expr.0));
+            previous = value.id.0;
             let site = Site::from(own.unwrap_or(reference));
             let within = define(writer, FUNCTION, &name, site.line);
             match Handler::of(writer, value) {

@@ -148,23 +148,23 @@ fn has_form_of_handler(reader: &mut Reader<'_, '_>, id: DefId) -> bool {
 /// Whether the path of a module or a package says that it was generated from a `.proto` file.
 fn is_of_protocol(path: &str) -> bool {
     let is_mark =
-        |word: &str| word.ends_with("pb") || word.ends_with("Grpc") || matches!(word, "grpc" | "proto" | "genproto");
+        |word: &str| word.ends_with("pb") || word.ends_with("Grpc") || matches!(word, "pb2" | "proto" | "genproto");
     !path.contains(' ') && path.split(['.', '/', '_']).any(is_mark)
 }
 
 /// The method that a call asks for, by the name of its stub alone.
-fn undeclared<'a>(reader: &mut Reader<'_, 'a>, call: Call<'a>) -> Option<String> {
-    call.term.receiver().filter(|_| !call.name.starts_with("new") && !call.name.starts_with("with"))?;
-    let stub = match reader.target(call.term) {
+fn undeclared<'a>(writer: &mut Writer<'_, 'a>, call: Call<'a>) -> Option<String> {
+    let is_plumbing = |name: &str| name.starts_with("new") || name.starts_with("with");
+    call.term.receiver().filter(|_| !is_plumbing(call.name))?;
+    let stub = match writer.target(call.term) {
         Some(method) => is_generated(method.file.path()).then(|| method.file.owner_name(method.def).to_owned()),
         None => {
-            reader.paths(call.term.file, call.term.id).into_iter().find(|path| is_of_protocol(path)).and_then(|path| {
-                let owners = path.rsplit('.').skip(1).take(2).map(|owner| owner.trim_end_matches("()"));
-                owners
-                    .map(str::to_owned)
-                    .find(|owner| !owner.starts_with("new") && services(owner, CLIENTS).next().is_some())
-            })
+            let path = writer.paths(call.term.file, call.term.id).into_iter().find(|path| is_of_protocol(path))?;
+            // Java's stubs are made by `StockGrpc.newBlockingStub()`.
+            let mut owners = path.rsplit('.').skip(1).map(|owner| owner.trim_end_matches("()"));
+            owners.find(|owner| !is_plumbing(owner)).map(str::to_owned)
         }
     }?;
-    Some(format!("{}/{}", services(&stub, CLIENTS).next()?, spelled(call.name)))
+    let service = services(&stub, CLIENTS).next()?;
+    writer.announced(&topic(service)).is_empty().then(|| format!("{service}/{}", spelled(call.name)))
 }

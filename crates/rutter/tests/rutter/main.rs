@@ -25,6 +25,7 @@ mod http;
 mod indirect;
 mod init;
 mod jvm_and_dotnet;
+mod keys;
 mod knowledge;
 mod language_folders;
 mod languages;

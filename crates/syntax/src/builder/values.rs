@@ -148,6 +148,11 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// Stores a literal of the type `ty`, which a framework reads, wherever it goes.
+    pub(crate) fn keep_literal(&mut self, ty: ExprId, value: ExprId) {
+        self.tables.assignments.push(Assignment { target: ty, value, within: self.within });
+    }
+
     /// `variable += items` outside any function, which is stored too: it may add to a list that a framework reads.
     pub(crate) fn extend_variable(&mut self, variable: ExprId, items: ExprId) {
         self.assign(variable, items);

@@ -74,9 +74,12 @@ pub(super) const STUBS: &str = concat!(
     },
     "}\nclass _LaravelTestResponse {\n",
     gives! {
-        "_LaravelTestResponse" => assertOk assertStatus assertSuccessful assertRedirect assertSee assertDontSee assertSeeText assertJson;
+        "_LaravelTestResponse" => assertOk assertStatus assertSuccessful assertRedirect assertSee assertDontSee assertSeeText assertJson
+            assertCreated assertNoContent assertForbidden assertNotFound assertUnauthorized assertJsonPath assertJsonStructure
+            assertJsonCount assertJsonFragment assertHeader;
+        "mixed" => json getContent status;
     },
-    "}\nclass _LaravelTestCase {\n",
+    "}\n/** @property _LaravelLibrary $app */\nclass _LaravelTestCase {\n",
     gives! {
         "static" => actingAs be from withHeader withHeaders withSession withCookie withToken withoutMiddleware followingRedirects
             withoutExceptionHandling;
@@ -88,7 +91,16 @@ pub(super) const STUBS: &str = concat!(
     gives! { "mixed" => middleware; },
     "}\nclass _LaravelValidation {\n",
     gives! { "mixed" => validate validateWith validateWithBag; },
-    "}\nclass _LaravelCommand {\n",
+    "}\nclass _LaravelAuthorization {\n",
+    gives! { "mixed" => authorize authorizeForUser authorizeResource; },
+    "}\nclass _LaravelRequest {\n",
+    gives! { "mixed" => input get query post all only except has filled boolean integer string file validated route user header merge; },
+    "}\nclass _LaravelResource {\n",
+    gives! {
+        "static" => make additional;
+        "mixed" => collection when whenLoaded mergeWhen resolve response;
+    },
+    "}\n/** @property _LaravelLibrary $components */\nclass _LaravelCommand {\n",
     gives! { "mixed" => argument arguments option options line info comment warn error confirm ask secret choice table call; },
     "}\n",
 );

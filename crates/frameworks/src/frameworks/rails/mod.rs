@@ -2,6 +2,7 @@
 
 mod concerns;
 mod controllers;
+mod examples;
 mod jobs;
 mod models;
 mod routes;

@@ -43,7 +43,7 @@ fn groups<'a>(reader: &Reader<'_, 'a>) -> Vec<Call<'a>> {
     let mut calls = reader.calls(&["describe", "feature", "shared_examples", "shared_examples_for", "shared_context"]);
     calls.retain(|call| match call.term.receiver() {
         Some(receiver) => spelled(receiver) == "RSpec",
-        None => reader.home().path().ends_with("_spec.rb"),
+        None => reader.home().path().ends_with("_spec.rb") || call.name.starts_with("shared_"),
     });
     calls
 }
@@ -107,6 +107,7 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
     let mut open = Vec::new();
     if !groups.is_empty() {
         memoize(writer);
+        super::examples::variables(writer);
         open = examples(writer, groups[0], described);
     } else if is_test {
         open = unbound_calls(writer, |name| VERBS.contains(&name) || BUILDERS.contains(&name));
@@ -125,6 +126,7 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
         }
     }
     factory_attributes(writer);
+    super::examples::fixtures(writer);
 }
 
 /// `let(:name) { value }` defines a method for its group and those within it.

@@ -23,7 +23,12 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
                 node.field("type").kind(),
                 "type_identifier" | "qualified_type" | "generic_type" | "struct_type"
             );
-            elements(b, node.field("body"), value, is_collection)
+            let literal = elements(b, node.field("body"), value, is_collection);
+            // Templates call its functions by their keys.
+            if node.field("type").text().ends_with(".FuncMap") {
+                b.keep_literal(ty, literal);
+            }
+            literal
         }
         "func_literal" => definitions::function_scope(b, DefId::NONE, node),
         "index_expression" => {

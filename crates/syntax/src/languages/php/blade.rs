@@ -76,7 +76,7 @@ impl Page<'_> {
         before[before.rfind('<')?..].starts_with("<x-").then_some(start..start + value.find('"')?)
     }
 
-    /// `@name(a, b)` is read as the list `[a, b]`, or as `view(a, b)` if it renders one. `View` renders one that may be missing.
+    /// `@name(a, b)` is read as the list `[a, b]`, or as `view(a, b)` if it renders one. `View` renders one that may be missing, and `__` translates.
     fn directive(&mut self, at: usize) -> Option<usize> {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let rest = self.text[at..].strip_prefix('@').filter(|_| !self.text[..at].ends_with(is_word))?;
@@ -92,12 +92,15 @@ impl Page<'_> {
         }
         self.keep(open + 1..open + 1 + inside.len());
         (self.code[at], self.code[open], self.code[close]) = (b';', b'[', b']');
-        if (name.starts_with("include") || matches!(name, "extends" | "component" | "each")) && open >= "<?view".len() {
-            self.code[open - "view".len()..=open].copy_from_slice(if name == "includeIf" {
-                b"View("
-            } else {
-                b"view("
-            });
+        let call = match name {
+            "lang" | "choice" => "__(",
+            "includeIf" => "View(",
+            "extends" | "component" | "each" => "view(",
+            _ if name.starts_with("include") => "view(",
+            _ => "",
+        };
+        if !call.is_empty() && open >= "<?view".len() {
+            self.code[open + 1 - call.len()..=open].copy_from_slice(call.as_bytes());
             self.code[close] = b')';
         }
         Some(close + 1)

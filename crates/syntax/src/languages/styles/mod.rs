@@ -65,7 +65,8 @@ fn define(b: &mut Builder<'_>, statements: &[Statement], selectors: &[Selectors]
         for class in selectors.classes.iter().filter(|it| it.is_subject || !styled.contains(&*it.name)) {
             let name = b.compose(&[".", &class.name]);
             if !b.is_bound(name) {
-                b.define(decl(Kind::Class, class.at).named(name));
+                // A selector may have several, or only the end of one.
+                b.define(decl(Kind::Class, class.at).named(name).header_until(head.start));
             }
         }
         let text = b.source(head);

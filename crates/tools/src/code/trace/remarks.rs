@@ -64,7 +64,7 @@ pub(super) fn summary(query: &Query<'_>, symbol: DefRef, found: &Findings, besid
         parts.push(format!("{left_out} left out by path or include_tests"));
     }
     parts.extend(external(query, found));
-    parts.extend(unread_uses(view, symbol.file));
+    parts.extend(unread_uses(view, symbol.file).filter(|_| !rutter_analysis::is_named_by_strings(view, symbol)));
     match (verdict, beside.account) {
         (Some(Verdict::Unused), _) if found.possible.iter().all(|hit| hit.relation < Relation::Caller) => {
             parts.push("unused in this project".into())
