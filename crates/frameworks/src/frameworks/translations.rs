@@ -77,7 +77,10 @@ fn refer<'a>(writer: &mut Writer<'_, 'a>, call: Call<'a>, catalogues: &[String])
     let arms = key.parts(rutter_model::CompoundKind::Either).unwrap_or_else(|| vec![key]);
     for written in Vec::from_iter(arms.into_iter().map(|arm| prefix.clone() + &writer.template(arm))) {
         // A sentence is its own default, and its colon marks nothing.
-        let is_sentence = written.contains(char::is_whitespace);
+        let is_word = written.starts_with(char::is_uppercase)
+            && written.contains(char::is_lowercase)
+            && !written.trim_end_matches(['.', ':']).contains(['.', ':']);
+        let is_sentence = is_word || written.contains(char::is_whitespace);
         let (namespaces, path) = match written.split_once(':').filter(|_| !is_sentence) {
             Some((namespace, path)) => (vec![namespace.to_owned()], path),
             None => (namespaces.clone(), &*written),

@@ -21,8 +21,34 @@ fn a_column_is_traced_through_sql_and_through_its_model() {
         ),
         ("report.go", "package report\nconst all = `\n\tSELECT u.email\n\tFROM users u`\n"),
     ]);
-    expect![[]].assert_eq(&project.tidy(&project.run(&["trace", "users.email"])));
-    expect![[]].assert_eq(&project.tidy(&project.run(&["trace", "users"])));
+    expect![[r#"
+        root: /project
+        field users.email (shop/models.py:3): 1 write, 3 reads
+        # writes
+        shop/views.py
+        5	clear [Django]: User.objects.update(email='')
+        # reads
+        report.go
+        3	all [SQL]: SELECT u.email
+        shop/models.py
+        3	User.email [Django]: email = models.TextField()
+        # reads by dispatch
+        shop/views.py
+        3	show [via User.email]: return user.email
+    "#]]
+    .assert_eq(&project.tidy(&project.run(&["trace", "users.email"])));
+    expect![[r#"
+        root: /project
+        table users (shop/models.py:2): 3 call sites
+        # call sites
+        report.go
+        4	all [SQL] [as a value]: FROM users u`
+        shop/models.py
+        2	User [Django] [as a value]: class User(models.Model):
+        shop/views.py
+        5	clear [Django] [as a value]: User.objects.update(email='')
+    "#]]
+    .assert_eq(&project.tidy(&project.run(&["trace", "users"])));
 }
 
 #[test]
@@ -38,7 +64,18 @@ fn a_key_is_unused_only_if_nothing_can_name_it() {
         ),
     ]);
     let answers = ["picker.hex", "picker.old", "size.big"].map(|key| project.tidy(&project.run(&["trace", key])));
-    expect![[]].assert_eq(&answers.concat());
+    expect![[r#"
+        root: /project
+        key picker.hex (locales/en.json:2): 1 call site
+        # call sites
+        app.ts
+        2	label [i18n] [as a value]: export const label = (kind) => t('picker.hex') + t(`size.${kind}`);
+        root: /project
+        key picker.old (locales/en.json:2): no proven callers; unused in this project
+        root: /project
+        key size.big (locales/en.json:3): no proven callers; code puts together names like size.*
+    "#]]
+    .assert_eq(&answers.concat());
 }
 
 #[test]
@@ -57,7 +94,34 @@ fn a_nested_class_is_defined_and_traced() {
         project.run(&["outline", "card.less"]),
         project.run(&["trace", ".card-title", "--view", "references"]),
     ];
-    expect![[]].assert_eq(&project.tidy(&answers.concat()));
+    expect![[r#"
+        root: /project
+        card.scss (scss, 7 lines)
+        exports: $gap, framed, .card, .card-title, .icon, .card-row, body, --ink
+        2 $gap: math.div(4, 2) !default
+        3 @mixin framed($width: 1px)
+        4-6 .card
+        5 .card-title
+        5 .icon
+        5 .card-row
+        7 body
+        7 --ink: red
+        root: /project
+        card.less (less, 3 lines)
+        exports: @pad, .round, .@{pad}-x
+        1 @pad: 1px
+        2 .round
+        3 .@{pad}-x
+        root: /project
+        class .card-title (card.scss:5): 1 reference; 1 mention
+        # references
+        card.tsx
+        1	Card: export const Card = () => <b className="card-title" />;
+        # mentions
+        card.tsx
+        2	export const kind = 'card-title';
+    "#]]
+    .assert_eq(&project.tidy(&answers.concat()));
 }
 
 #[test]
@@ -78,8 +142,8 @@ fn a_file_that_ends_anywhere_is_no_trouble() {
     for (path, whole) in samples {
         whole.char_indices().for_each(|(at, _)| project.write(&path.replace("{}", &at.to_string()), &whole[..at]));
     }
-    let status = project.run(&["status", "--view", "blindspots", "--token-budget", "20000"]);
-    assert!(status.contains(".scss") && !status.contains("bug in Rutter"), "{status}");
+    let status = project.run(&["index"]);
+    assert!(status.contains("\n0 files skipped"), "{status}");
 }
 
 #[test]

@@ -352,9 +352,9 @@ pub(super) fn derive(writer: &mut Writer<'_, '_>) {
 pub(in crate::frameworks) fn reversed<'a>(reader: &mut Reader<'_, 'a>, call: Term<'a>) -> Option<(String, String)> {
     let owners = ["django.urls.*", "django.shortcuts.*", "rest_framework.reverse.*"];
     let is_reverser = REVERSERS.contains(&call.name()) && reader.is(call, &owners);
-    let name = is_reverser
-        .then(|| string_argument(reader, call, 0, "viewname"))?
-        .filter(|name| !name.contains(['/', '?', '#']) && name.contains(char::is_alphabetic) && name != "api-root")?;
+    let name = is_reverser.then(|| string_argument(reader, call, 0, "viewname"))?.filter(|name| {
+        !name.contains(['/', '?', '#']) && name.contains(char::is_alphabetic) && !name.ends_with("api-root")
+    })?;
     Some((name.clone(), NAMES.global(&name)))
 }
 

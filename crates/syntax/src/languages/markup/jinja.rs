@@ -35,7 +35,10 @@ pub(super) fn uses(text: &str) -> Vec<Use> {
                 ("extends" | "include" | "import" | "from", _) if is_string && is_in_tag(1) => {
                     Some((Role::Call, "template:"))
                 }
-                ("url", _) if is_string && is_in_tag(1) => Some((Role::Value, "Django route:")),
+                // A router of REST framework adds `api-root` itself.
+                ("url", _) if is_string && is_in_tag(1) && !name.ends_with("api-root") => {
+                    Some((Role::Value, "Django route:"))
+                }
                 // Which blueprint a leading dot means is only known at run time, and Flask serves `static` itself.
                 ("url_for", _) if is_string && !name.starts_with('.') && !name.ends_with("static") => {
                     Some((Role::Value, "Flask route:"))
