@@ -31,17 +31,16 @@ class Symbol:
     file: str
     line: int
     name: str
-    qualified: str
 
     def argument(self) -> str:
-        return f"{self.file}#{self.qualified}"
+        return f"{self.file}:{self.line}"
 
 
 def symbols(client: McpClient, suffix: str) -> list[Symbol]:
     found: list[Symbol] = []
     while True:
         query = (
-            f"MATCH (s:Symbol) WHERE s.file ENDS WITH '{suffix}' RETURN s.file, s.line, s.name, s.qualifiedName "
+            f"MATCH (s:Symbol) WHERE s.file ENDS WITH '{suffix}' RETURN s.file, s.line, s.name "
             f"ORDER BY s.file, s.line, s.name SKIP {len(found)} LIMIT {PAGE}"
         )
         rows = structured(client, "graph_query", {"query": query, "token_budget": 50_000})["rows"]

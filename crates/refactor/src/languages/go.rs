@@ -5,7 +5,7 @@ use rutter_model::{FileId, ScopeKind};
 use rutter_resolve::paths::{file_name, folder};
 use rutter_workspace::Result;
 
-use super::{Dialect, Members};
+use super::{Dialect, Members, Reach};
 use crate::moves::{Move, within};
 use crate::patch::Patch;
 use crate::words;
@@ -14,6 +14,7 @@ pub(super) static GO: Dialect = Dialect {
     keywords: "break case chan const continue default defer else fallthrough for func go goto if import init interface map \
         package range return select struct switch type var",
     members: Members::Declared,
+    strings_reach: Reach::Marked(&["ByName("]),
     import_openers: &["import ", "import("],
     folder_is_package: true,
     mend_move: join_package,

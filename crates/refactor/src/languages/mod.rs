@@ -16,6 +16,8 @@ use crate::patch::Patch;
 pub(crate) struct Dialect {
     /// With white space between. A language that has none here is not known well enough to rename or delete in.
     pub(crate) keywords: &'static str,
+    /// Those that are names as well.
+    pub(crate) soft_keywords: &'static str,
     pub(crate) members_may_be_keywords: bool,
     /// What a name may hold beside letters, digits and `_`, and what it may end in.
     pub(crate) name_characters: &'static str,
@@ -74,15 +76,18 @@ pub(crate) enum Members {
 }
 
 /// What a string that spells a name may reach by it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Reach {
     Members,
     Everything,
+    /// Nothing, unless its line has one of these marks of reflection.
+    Marked(&'static [&'static str]),
 }
 
 impl Dialect {
     const UNKNOWN: Self = Self {
         keywords: "",
+        soft_keywords: "",
         members_may_be_keywords: false,
         name_characters: "",
         name_endings: "",
@@ -113,8 +118,12 @@ impl Dialect {
         !self.keywords.is_empty()
     }
 
-    pub(crate) fn reaches_by_string(&self, is_member: bool) -> bool {
-        is_member || self.strings_reach == Reach::Everything
+    pub(crate) fn reaches_by_string(&self, is_member: bool, line: &str) -> bool {
+        match self.strings_reach {
+            Reach::Members => is_member,
+            Reach::Everything => true,
+            Reach::Marked(marks) => marks.iter().any(|mark| line.contains(mark)),
+        }
     }
 
     pub(crate) fn is_reexport(&self, statement: &str) -> bool {

@@ -9,6 +9,8 @@ pub(super) static JAVASCRIPT: Dialect = Dialect {
     keywords: "arguments await break case catch class const continue debugger default delete do else enum eval export \
         extends false finally for function if implements import in instanceof interface let new null package private \
         protected public return static super switch this throw true try typeof undefined var void while with yield",
+    soft_keywords: "abstract any as asserts async boolean declare from get infer is keyof module namespace never number \
+        object of override readonly satisfies set string symbol type unknown using",
     members_may_be_keywords: true,
     name_characters: "$#",
     members: Members::ByName,
@@ -36,8 +38,19 @@ pub(super) static JVM: Dialect = Dialect {
         extends false final finally float for fun goto if implements import in instanceof int interface is long native new \
         null object package private protected public return short static strictfp super switch synchronized this throw \
         throws transient true try typealias typeof val var void volatile when while",
+    soft_keywords: "by data exports get init internal module open opens operator out permits provides record requires \
+        sealed set to uses value with yield",
     name_characters: "$",
     separate_functions: true,
+    strings_reach: Reach::Marked(&[
+        "@",
+        "getDeclared",
+        "getField(",
+        "getMethod(",
+        "findStatic",
+        "findVirtual",
+        "Updater(",
+    ]),
     file_stem: Some(str::to_owned),
     is_relative_import: None,
     mend_move: |moves, files, patch| PACKAGE.mend(moves, files, patch),

@@ -16,6 +16,7 @@ use crate::words::{self, is_word};
 pub(super) static PYTHON: Dialect = Dialect {
     keywords: "False None True and as assert async await break class continue def del elif else except finally for from \
         global if import in is lambda nonlocal not or pass raise return try while with yield",
+    soft_keywords: "case match type",
     members: Members::ByName,
     assignment_declares: true,
     strings_reach: Reach::Everything,

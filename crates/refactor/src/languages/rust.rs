@@ -22,7 +22,7 @@ pub(super) static RUST: Dialect = Dialect {
     separate_functions: true,
     has_shorthand: true,
     // An attribute may name a function: `#[serde(default = "port")]`.
-    strings_reach: Reach::Everything,
+    strings_reach: Reach::Marked(&["#["]),
     fills_by_position: false,
     import_openers: &["use "],
     reexport_openers: &["pub use ", "pub(crate) use ", "pub(super) use "],

@@ -66,7 +66,10 @@ pub(super) fn check_is_free(
     }
     let read = |file| cx.call.searched_text(after, file);
     match Accounts::new(after, &read).unnamed(seed).filter(|reason| reason.fixes_name()) {
-        Some(reason) if cx.accounts.unnamed(group[0]).is_none_or(|before| !before.fixes_name()) => {
+        Some(reason)
+            if !rutter_analysis::is_test(after, seed)
+                && cx.accounts.unnamed(group[0]).is_none_or(|before| !before.fixes_name()) =>
+        {
             let why = format!("the name {name} has a meaning of its own: {}", reason.describe(after));
             super::sites::refuse_fixed(cx, group[0], &reason, why).map(|()| own)
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use rutter_analysis::{Meaning, MentionKind, Occurrence, Unnamed, Wanted, owners, possible_users};
 use rutter_graph::Site;
 use rutter_locate::Symbol;
-use rutter_model::{DefFlags, DefRef, FileId, Kind, Outcome};
+use rutter_model::{DefFlags, DefRef, Expr, FileId, Kind, Outcome, Role};
 use rutter_resolve::paths::{file_name, without_extension};
 use rutter_workspace::{Error, Result};
 
@@ -62,7 +62,7 @@ impl Sites {
             && super::group::scope_of(view, group[0]).is_none_or(|it| it.1.kind() == rutter_model::ScopeKind::Type)
             || !owners(view, group[0]).is_empty();
         let judge = Judge { cx, group, members, family, possible: possible.collect(), is_member };
-        judge.check_name_is_ours(&mut doubts)?;
+        judge.check_name_is_ours(new, &mut doubts)?;
 
         let (mut all, mut occurrences) = (Vec::new(), cx.accounts.occurrences(group[0]));
         occurrences.retain(|occurrence| !occurrence.is_alias);
@@ -101,15 +101,23 @@ pub(super) fn site_of(occurrence: &Occurrence) -> Option<Site> {
 }
 
 impl Judge<'_> {
-    fn check_name_is_ours(&self, doubts: &mut Doubts) -> Result<()> {
+    fn check_name_is_ours(&self, new: &str, doubts: &mut Doubts) -> Result<()> {
         let view = self.cx.view;
         for &member in self.group {
             let (symbol, def) = (Symbol::of(view, member), view.def(member));
             if view.info(member.file).is_vendored {
                 return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
             }
+            let at = self.cx.source(member.file).lines.offset(def.line, 0);
             match self.cx.accounts.unnamed(member) {
                 _ if def.kind() == Kind::Constructor || view.name(member).starts_with('~') => {}
+                Some(Unnamed::Test | Unnamed::EntryPoint)
+                    if is_test_name(view.name(member)) && def.kind().is_callable() =>
+                {
+                    if !is_test_name(new) {
+                        doubts.ask_of_symbol(member.file, at, "a runner may find it by the start of its name".into());
+                    }
+                }
                 Some(reason) if reason.fixes_name() => {
                     refuse_fixed(
                         self.cx,
@@ -118,14 +126,55 @@ impl Judge<'_> {
                         format!("{symbol} must keep its name: {}", reason.describe(view)),
                     )?;
                 }
-                Some(reason) if may_fix_name(&reason, def.kind()) => {
-                    let at = self.cx.source(member.file).lines.offset(def.line, 0);
+                Some(reason) if self.may_fix_name(&reason, member) => {
                     doubts.ask_of_symbol(member.file, at, reason.describe(view));
                 }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Whether code that the project does not hold, or a name that is put together, may ask for it by name.
+    fn may_fix_name(&self, reason: &Unnamed, member: DefRef) -> bool {
+        let (view, kind) = (self.cx.view, self.cx.view.def(member).kind());
+        // A type that is merely handed on gives no cause for doubt of a method that the project itself calls.
+        let is_called = || self.group.iter().any(|&it| view.each_reference(it).next().is_some());
+        match reason {
+            Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Module,
+            Unnamed::GivenToLibrary => kind == Kind::Method && (owners(view, member).is_empty() || !is_called()),
+            _ => false,
+        }
+    }
+
+    /// Whether an unproven name is imported from the project, which defines nothing else that it could be.
+    fn is_imported_as_it(&self, site: Site) -> bool {
+        let (cx, facts) = (self.cx, self.cx.view.facts(site.file));
+        let is_own_import = |import: Site| {
+            let (reference, is_module) =
+                (cx.view.reference(import), |it: Site, base| cx.view.reference(it).expr == base);
+            reference.role() == Role::Import
+                && cx.name(import) == self.name()
+                && matches!(facts.expr(reference.expr), Expr::Member { base, .. }
+                    if cx.sites(site.file).any(|it| is_module(it, base) && cx.target(it).is_some()))
+        };
+        let is_bare = || !matches!(facts.expr(cx.view.reference(site).expr), Expr::Member { .. } | Expr::Call { .. });
+        !self.is_member
+            && (is_own_import(site) || is_bare() && cx.sites(site.file).any(is_own_import))
+            && cx.view.candidates(site).iter().all(|it| self.members.contains(it))
+    }
+
+    /// No string or key outside the function that defines a symbol can mean it.
+    fn is_within_reach(&self, occurrence: &Occurrence) -> bool {
+        self.group.iter().any(|&member| {
+            let facts = self.cx.view.facts(member.file);
+            let around = facts.def_chain(facts.def(member.def).parent).map(|id| facts.def(id));
+            let function = around.filter(|def| def.kind().is_executable()).last();
+            let function =
+                function.filter(|_| facts.def(member.def).flags.contains(DefFlags::LOCAL) && !self.is_member);
+            function
+                .is_none_or(|it| member.file == occurrence.file && (it.start..it.end).contains(&occurrence.span.start))
+        })
     }
 
     fn verdict(&self, occurrence: &Occurrence) -> Verdict {
@@ -148,6 +197,7 @@ impl Judge<'_> {
                     Verdict::Rename
                 }
                 Outcome::OneOf(choices) if choices.iter().all(|it| self.members.contains(it)) => Verdict::Rename,
+                Outcome::Unknown if self.is_imported_as_it(site) => Verdict::Rename,
                 _ if self.possible.contains(&site) || matches!(occurrence.meaning, Meaning::Possible(_)) => {
                     Verdict::Ask("possible use".into())
                 }
@@ -178,6 +228,7 @@ impl Judge<'_> {
     fn mention(&self, token: &Token<'_>, occurrence: &Occurrence, kind: MentionKind) -> Verdict {
         let (cx, file, span) = (self.cx, occurrence.file, occurrence.span.range());
         let text = &cx.source(file).text;
+        let line = words::line_at(text, span.start);
         let is_bound = |&(symbol, at, line): &(DefRef, FileId, u32)| {
             let names_it = self.members.contains(&symbol)
                 || symbol.def.get().is_some() && owners(cx.view, symbol).iter().any(|it| self.members.contains(it));
@@ -194,12 +245,20 @@ impl Judge<'_> {
                 _ => Verdict::Keep,
             },
             MentionKind::Code if token.is_in_constructor() || token.rebinds_it() => Verdict::Rename,
+            MentionKind::Code if cx.dialect(file).soft_keywords.split_whitespace().any(|it| it == self.name()) => {
+                Verdict::Keep
+            }
+            MentionKind::Directive if line.trim_start().starts_with(['*', '/']) && line.contains('@') => {
+                Verdict::Mention(MentionKind::Comment)
+            }
             MentionKind::Code | MentionKind::Unparsed | MentionKind::Template | MentionKind::Directive => {
                 Verdict::Ask(format!("not understood: {}", kind.as_str()))
             }
             MentionKind::String if token.is_export() => Verdict::Rename,
             MentionKind::String
-                if is_quoted(text, &span) && cx.dialect(self.group[0].file).reaches_by_string(self.is_member) =>
+                if is_quoted(text, &span)
+                    && cx.dialect(self.group[0].file).reaches_by_string(self.is_member, line)
+                    && self.is_within_reach(occurrence) =>
             {
                 Verdict::Ask("a string that spells it".into())
             }
@@ -263,13 +322,8 @@ pub(super) fn refuse_fixed(cx: &Context<'_>, member: DefRef, reason: &Unnamed, w
     }
 }
 
-/// Whether code that the project does not hold, or a name that is put together, may ask for it by name.
-fn may_fix_name(reason: &Unnamed, kind: Kind) -> bool {
-    match reason {
-        Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Module,
-        Unnamed::GivenToLibrary => kind == Kind::Method,
-        _ => false,
-    }
+fn is_test_name(name: &str) -> bool {
+    name.starts_with("test") || name.starts_with("Test")
 }
 
 /// `{name: name}` becomes `{name}`, so that a rename and its reverse give the text back.
