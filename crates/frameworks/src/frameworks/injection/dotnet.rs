@@ -6,7 +6,7 @@ use rutter_resolve::Symbol;
 use super::{add_calls, is_test, own_type, register};
 use crate::announce::Announcements;
 use crate::framework::Framework;
-use crate::reader::{Call, Reader};
+use crate::reader::{Call, Reader, Term};
 use crate::writer::Writer;
 
 const REGISTRATIONS: &[&str] = &["Singleton", "Scoped", "Transient", "HostedService", "HttpClient", "DbContext"];
@@ -27,7 +27,7 @@ fn registrations<'a>(reader: &mut Reader<'_, 'a>) -> Vec<(Call<'a>, Symbol<'a>, 
     for call in reader.calls_if(is_registration) {
         let Expr::Call { callee, .. } = call.term.expr() else { continue };
         let Expr::Apply { args, .. } = call.term.at(callee).expr() else { continue };
-        let types = Vec::from_iter(call.term.file.list(args).iter().map(|ty| own_type(reader, call.term.at(ty))));
+        let types = Vec::from_iter(call.term.file.list(args).iter().map(|ty| named_type(reader, call.term.at(ty))));
         // A factory or an instance takes the place of the constructor.
         let is_made = call.term.arguments().is_empty() || matches!(call.name, "AddHttpClient" | "AddDbContext");
         if let (Some(&Some(service)), Some(&Some(class))) = (types.first(), types.last())
@@ -38,6 +38,11 @@ fn registrations<'a>(reader: &mut Reader<'_, 'a>) -> Vec<(Call<'a>, Symbol<'a>, 
         }
     }
     found
+}
+
+/// A type parameter stands for more than its bound.
+fn named_type<'a>(reader: &mut Reader<'_, 'a>, written: Term<'a>) -> Option<Symbol<'a>> {
+    own_type(reader, written).filter(|ty| written.name().split('`').next() == Some(ty.name().text))
 }
 
 fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {

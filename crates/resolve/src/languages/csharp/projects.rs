@@ -3,11 +3,34 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
-use rutter_model::{Binding, FileId, Key, Name};
+use rutter_model::{Binding, Expr, FileId, Key, Name};
 
 use crate::engine::{Bound, Engine};
 use crate::ty::File;
 use crate::{keys, paths};
+
+/// What the SDKs open by themselves. A project declares its extensions there so that they need no `using`.
+const IMPLICIT_USINGS: &[&str] = &[
+    "Aspire.Hosting",
+    "Microsoft.AspNetCore.Builder",
+    "Microsoft.AspNetCore.Hosting",
+    "Microsoft.AspNetCore.Http",
+    "Microsoft.AspNetCore.Routing",
+    "Microsoft.Extensions.Configuration",
+    "Microsoft.Extensions.DependencyInjection",
+    "Microsoft.Extensions.Hosting",
+    "Microsoft.Extensions.Logging",
+    "Microsoft.Maui.Controls",
+    "Microsoft.Maui.Hosting",
+    "System",
+    "System.Collections.Generic",
+    "System.IO",
+    "System.Linq",
+    "System.Net.Http",
+    "System.Net.Http.Json",
+    "System.Threading",
+    "System.Threading.Tasks",
+];
 
 /// Each of MSBuild's files publishes it.
 pub(super) fn key() -> Key {
@@ -33,6 +56,9 @@ pub(super) fn usings<'a>(engine: &mut Engine<'a>, file: File<'a>) -> (Vec<Bound<
             let rows = engine.bindings_anywhere(source, Name::new(Binding::WILDCARD));
             global.extend(rows.iter().filter(|row| keys::is_member(*row)).map(|row| Bound::new(source, row)));
         }
+    }
+    if ["Aspire", "Microsoft", "System"].iter().any(|root| engine.has_namespace(root)) {
+        namespaces.extend(IMPLICIT_USINGS.iter().copied().filter(|path| engine.has_namespace(path)));
     }
     (global, namespaces)
 }
@@ -63,13 +89,15 @@ fn find_surroundings<'a>(engine: &mut Engine<'a>, file: File<'a>) -> Vec<FileId>
     found.into_iter().map(|it| it.0.id).collect()
 }
 
-/// Drops what lies in a project that `from` does not refer to, unless nothing would be left.
+/// Drops what lies in a project that `from` does not refer to, if there is something else that it can mean.
+///
+/// Not every reference is written in the project's file, so the last candidate stays.
 pub(super) fn prefer_referenced<'a>(engine: &mut Engine<'a>, from: File<'a>, candidates: &mut Vec<Bound<'a>>) {
-    if from.is_prelude() || candidates.windows(2).all(|pair| pair[0].file == pair[1].file) {
+    let Some(own) = Some(from).filter(|from| !from.is_prelude()).and_then(|from| owner(engine, from)) else { return };
+    if candidates.iter().all(|bound| bound.file.is_prelude() || is_above(own, bound.file)) {
         return;
     }
-    let mut seen = Vec::from_iter(owner(engine, from));
-    let mut next = 0;
+    let (mut seen, mut next) = (vec![own], 0);
     while let Some(&project) = seen.get(next) {
         for reference in engine.settings(project, "reference") {
             let other = paths::join(paths::folder(project.path()), reference).and_then(|path| engine.file(&path));
@@ -81,7 +109,19 @@ pub(super) fn prefer_referenced<'a>(engine: &mut Engine<'a>, from: File<'a>, can
     let is_seen = |project: File<'a>| seen.iter().any(|it| paths::folder(it.path()) == paths::folder(project.path()));
     let mut referenced = candidates.clone();
     referenced.retain(|bound| bound.file.is_prelude() || owner(engine, bound.file).is_none_or(is_seen));
-    if !seen.is_empty() && !referenced.is_empty() {
+    if !referenced.is_empty() || is_opened_in(engine, from, own, candidates[0]) {
         *candidates = referenced;
     }
+}
+
+/// Whether a global using gives `from` a namesake of `other` in its own project.
+fn is_opened_in<'a>(engine: &mut Engine<'a>, from: File<'a>, project: File<'a>, other: Bound<'a>) -> bool {
+    let name = other.file.name(other.row.name);
+    for using in usings(engine, from).0 {
+        let Expr::Namespace(path) = using.file.expr(using.row.value) else { continue };
+        if engine.namespace_bindings(using.file.str(path), name).iter().any(|bound| is_above(project, bound.file)) {
+            return true;
+        }
+    }
+    false
 }
