@@ -4,7 +4,7 @@ use rutter_model::{Binding, Evidence, Expr, ExprId, Kind, List, Name, Param, Par
 use smallvec::SmallVec;
 
 use super::generics::{Inferred, has_parameters};
-use super::labels::{is_further_variadic, label, trailing_param};
+use super::labels::{is_further_variadic, label, open_after, trailing_param};
 use super::{Engine, Fit};
 use crate::rules::Overloading;
 use crate::ty::{File, Meaning, Overload, Place, SELF, Symbol, Target, Ty, Want};
@@ -264,7 +264,10 @@ impl<'a> Engine<'a> {
             let param = match argument.name {
                 Some(Param::TRAILING) if self.traits.labels => trailing_param(file, params, &pairs, args),
                 Some(Param::TRAILING) => params.last(),
-                Some(name) if self.traits.labels => params.iter().find(|&param| label(file, param) == Some(name)),
+                // Two parameters may have one label.
+                Some(name) if self.traits.labels => {
+                    open_after(params, &pairs).find(|&it| label(file, it) == Some(name))
+                }
                 Some(name) => params.iter().find(|param| file.str(param.name) == name),
                 None if self.traits.labels && is_further_variadic(&pairs) => pairs.last().map(|pair| pair.1),
                 None => positional

@@ -1,6 +1,6 @@
 //! Calls whose arguments have labels, and what a call expects of an argument that leaves its type out.
 
-use rutter_model::{Expr, ExprId, Kind, Name, Param, ParamFlags, Rows};
+use rutter_model::{DefFlags, Expr, ExprId, Kind, Name, Param, ParamFlags, Rows};
 use smallvec::SmallVec;
 
 use super::calls::{Argument, Arguments, arguments};
@@ -17,6 +17,15 @@ pub(super) fn is_further_variadic(pairs: &[(Argument<'_>, Param)]) -> bool {
     pairs.last().is_some_and(|(_, param)| param.flags.contains(ParamFlags::VARIADIC))
 }
 
+/// Arguments come in the order of their parameters, so the next takes one of these.
+pub(super) fn open_after<'a>(
+    params: Rows<'a, Param>,
+    filled: &[(Argument<'a>, Param)],
+) -> impl Iterator<Item = Param> + use<'a> {
+    let last = filled.last().map(|pair| pair.1.index);
+    params.iter().filter(move |param| Some(param.index) > last)
+}
+
 /// The parameter for a closure after the parentheses. It lies between those that are filled and those of later closures.
 pub(super) fn trailing_param<'a>(
     file: File<'a>,
@@ -25,10 +34,7 @@ pub(super) fn trailing_param<'a>(
     args: &[Argument<'a>],
 ) -> Option<Param> {
     let next = args.iter().skip_while(|it| it.name != Some(Param::TRAILING)).nth(1).and_then(|it| it.name);
-    let open = || {
-        let rest = params.iter().filter(|param| filled.last().is_none_or(|last| last.1.index < param.index));
-        rest.take_while(|&param| next.is_none() || label(file, param) != next)
-    };
+    let open = || open_after(params, filled).take_while(|&param| next.is_none() || label(file, param) != next);
     let is_function =
         |param: &Param| matches!(file.expr(param.value), Expr::Of(ty) if matches!(file.expr(ty), Expr::Function(_)));
     let required = open().find(|param| !param.flags.intersects(ParamFlags::OPTIONAL | ParamFlags::VARIADIC));
@@ -57,6 +63,7 @@ impl<'a> Engine<'a> {
     pub(super) fn has_name_of(&mut self, symbol: Symbol<'a>, file: File<'a>, used: ExprId) -> bool {
         let function = symbol.place().filter(|_| symbol.row().is_some_and(|def| def.kind().is_callable()));
         match (function, matches!(file.expr(used), Expr::Call { .. })) {
+            _ if symbol.file != file && symbol.has(DefFlags::PRIVATE) => false,
             (Some(place), true) => self.worst_fit(Overload { place, env: &[], bound: true }, file, used) != Fit::No,
             (Some(_), false) => false,
             (None, _) => !self.has_labels(file, used),
@@ -87,13 +94,16 @@ impl<'a> Engine<'a> {
                 types.push(self.specialise(declared, overload, &args, &closures));
             }
         }
+        let trailing = args.iter().find(|argument| argument.name == Some(Param::TRAILING)).map(|it| it.value);
         match (callee.ty, args.get(index).and_then(|argument| argument.name)) {
             _ if !types.is_empty() => self.union(&types),
             // The initialiser that the language supplies takes each field by its name.
             (Ty::Type(&instance), Some(field)) if !instance.is_library() => {
                 self.declared_member(instance, Name::new(field), Want::Value).map_or(Ty::Unknown, |found| found.ty)
             }
-            _ if self.is_given_nothing(callee.ty, &args, &closures) => opaque(),
+            _ if self.may_be_inferred(file, call, callee.ty) => Ty::Unknown,
+            // A key path among the arguments may lead to a type of the project's, so only a last closure is left aside.
+            _ if self.is_given_nothing(callee.ty, &args, trailing.as_slice()) => opaque(),
             _ => Ty::Unknown,
         }
     }

@@ -142,8 +142,10 @@ impl<'a> Engine<'a> {
                 return a_is_nearer && (receivers.0 != receivers.1 || b.place.file.is_prelude());
             }
             return if same_type(a_owner, b_owner) {
-                let is_generic =
-                    |overload: &Overload<'a>| overload.place.file.scope(overload.place.scope).generics.len > 0;
+                // Where the wanted result has a say, one that is generic only in that may well be meant.
+                let is_generic = |overload: &Overload<'a>| {
+                    !self.traits.labels && overload.place.file.scope(overload.place.scope).generics.len > 0
+                };
                 let is_no_worse = a_fits.iter().zip(b_fits).all(|(a, b)| a <= b);
                 is_no_worse && (a_fits != b_fits || !is_generic(a) && is_generic(b)) || !is_const(a) && is_const(b)
             } else {

@@ -182,18 +182,27 @@ impl<'a> Engine<'a> {
     pub(super) fn undescribed_parameter(&mut self, closure: Place<'a>) -> Ty<'a> {
         let (file, call) = (closure.file, self.signature(closure).subject);
         let parts = if self.traits.typed_libraries { self.parts(file, call) } else { None };
-        let (Some((callee, args)), Expr::Call { callee: written, .. }) = (parts, file.expr(call)) else {
-            return Ty::Unknown;
-        };
+        let Some((callee, args)) = parts else { return Ty::Unknown };
         // An inherited method may hand over its receiver.
-        let receiver = match file.expr(written) {
-            Expr::Member { base, .. } => self.value(file, base),
-            _ if matches!(callee.ty, Ty::Type(_)) => callee.ty,
-            _ => Ty::Unknown,
-        };
+        let is_closed = self.receiver_in(file, call).is_some_and(|receiver| self.is_closed(self.home, receiver));
         let own = args.iter().map(|argument| argument.value).find(|&it| file.expr(it) == Expr::Function(closure.scope));
-        let is_closed = self.is_closed(self.home, receiver) && !has_type_arguments(file, call);
-        if is_closed && self.is_given_nothing(callee.ty, &args, own.as_slice()) { opaque() } else { Ty::Unknown }
+        let is_plain = is_closed && !self.may_be_inferred(file, call, callee.ty);
+        if is_plain && self.is_given_nothing(callee.ty, &args, own.as_slice()) { opaque() } else { Ty::Unknown }
+    }
+
+    fn receiver_in(&mut self, file: File<'a>, call: ExprId) -> Option<Ty<'a>> {
+        let Expr::Call { callee, .. } = file.expr(call) else { return None };
+        let Expr::Member { base, .. } = file.expr(callee) else { return None };
+        Some(self.value(file, base))
+    }
+
+    /// Whether a call may have type arguments that its own arguments do not show. Those of an undescribed type may come
+    /// from where its value goes, as in `state = State(initialValue: .loading)`.
+    pub(super) fn may_be_inferred(&mut self, file: File<'a>, call: ExprId, callee: Ty<'a>) -> bool {
+        let is_undescribed = |ty: Ty<'a>| matches!(ty, Ty::Type(Ty::Foreign(..) | Ty::All(_)));
+        has_type_arguments(file, call)
+            || is_undescribed(callee)
+            || self.receiver_in(file, call).is_some_and(is_undescribed)
     }
 
     /// A library's, for a method of an unknown receiver whose arguments suit none of the project's with that name.

@@ -71,7 +71,9 @@ pub(super) fn expression<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {
             b.literal("bool")
         }
         "equality_expression" | "relational_expression" => {
-            if let ([left, right], Some(operator)) = (&each(b, node)[..], operators(node).next()) {
+            // A comparison with null runs no method.
+            let operator = operators(node).next().filter(|_| !node.has("null_literal"));
+            if let ([left, right], Some(operator)) = (&each(b, node)[..], operator) {
                 let method = if operator.text() == "!=" { "==" } else { operator.text() };
                 b.implicit_call(*left, method, Some(&[*right]), operator.start());
             }

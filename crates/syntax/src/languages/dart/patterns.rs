@@ -43,6 +43,8 @@ fn pattern<'t>(b: &mut Builder<'t>, node: Node<'t>, against: Match) {
     };
     match node.kind() {
         "constant_pattern" if matches!(node.text(), "" | "_") => {}
+        // A repair has made a variable of empty parentheses.
+        "variable_pattern" if node.last().text() == ")" => {}
         "constant_pattern" if !against.binds || !node.has("identifier") => _ = each(b, node),
         "constant_pattern" | "variable_pattern" => b.local(node.last().text(), value, node.end()),
         "object_pattern" | "record_pattern" => fields(b, node, Match { value, ..against }),

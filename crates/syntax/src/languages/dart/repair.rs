@@ -9,6 +9,11 @@ pub(super) const RULES: &[Rule] = &[
     // A statement's label.
     (r"^[ \t]*(\w+:)\s*(?:for|while|do|switch|try|if)\b", &[" "]),
     (r"^[ \t]*(\w+:)[ \t]*\r?\n\s*\{", &[" "]),
+    // An object pattern with no fields, which is read as a variable's.
+    (r"\bcase [\w.]+(?:<[\w<>, ?]+>)?(\(\))", &[" _"]),
+    (r"(?:^|[{,]|\|\|)[ \t]*(?:\w+\.)?_*[A-Z]\w*(?:<[\w<>, ?]+>)?(\(\))\s*(?:=>|when\b|\|\|)", &[" _"]),
+    // An element that is left out if it is null.
+    (r"(?:^|[\[,])[ \t]*(\?)[A-Za-z_]", &[" "]),
     // `get` and `set` as the names of arguments.
     (r"[(,]\s*([gs])et:", &["_"]),
     // The empty record, and `.named(..)` with its type left out.

@@ -10,6 +10,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
 };
 
 const HOOKS: Hooks = Hooks {
+    entry_points: Names("main previews appShortcuts"),
     implicit: Names(
         "makeIterator makeAsyncIterator next wrappedValue projectedValue buildBlock buildEither buildOptional buildArray
          buildExpression buildFinalResult buildLimitedAvailability buildPartialBlock appendInterpolation appendLiteral
@@ -21,7 +22,6 @@ const HOOKS: Hooks = Hooks {
          CustomStringConvertible CustomDebugStringConvertible ObservableObject String Int",
     ),
     plain_calls: Names("print debugPrint"),
-    scanned: Names("*_Previews"),
     reflection: Names("Selector NSSelectorFromString NSClassFromString"),
     ..Hooks::UNDECLARED
 };

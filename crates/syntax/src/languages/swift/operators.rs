@@ -148,7 +148,10 @@ fn group<'t>(b: &mut Builder<'t>, operands: &[Operand<'t>], expected: ExprId) ->
         }
         "equality_expression" => {
             let second = side(b, right, first);
-            b.implicit_call(first, operator.field("op").text(), Some(&[first, second]), end);
+            // A comparison with nil is the optional's own.
+            if !right[0].head.is("nil_literal") {
+                b.implicit_call(first, operator.field("op").text(), Some(&[first, second]), end);
+            }
             b.literal("Bool")
         }
         "comparison_expression" => {
