@@ -215,7 +215,7 @@ impl<'a> Arguments<'a> {
 pub(super) fn is_on_type(view: &View, site: Site) -> bool {
     match super::sites::named(view.facts(site.file), view.reference(site).expr) {
         Expr::Path { .. } => true,
-        Expr::Member { base, .. } => names_a_type(view, site, base),
+        Expr::Member { base, .. } => names_a_type(view, site, base) && !makes_a_type(view, site),
         _ => false,
     }
 }
@@ -226,4 +226,11 @@ fn names_a_type(view: &View, site: Site, base: ExprId) -> bool {
     let previous = Site { reference: RefId(site.reference.0.saturating_sub(1)), ..site };
     earlier.last().is_some_and(|reference| reference.expr == base && reference.role() != Role::Call)
         && matches!(view.outcome(previous), Outcome::Resolved(named, _) if is_type(view, named))
+}
+
+/// `Outer.Inner()` is given its receiver, though it is named through a type.
+fn makes_a_type(view: &View, site: Site) -> bool {
+    let Outcome::Resolved(symbol, _) = view.outcome(site) else { return false };
+    let written = view.facts(site.file).str(view.reference(site).name);
+    is_type(view, symbol) || symbol.def.get().is_some_and(|def| view.facts(symbol.file).owner_name(def) == written)
 }

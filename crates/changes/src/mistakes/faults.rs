@@ -2,8 +2,10 @@
 
 use rutter_analysis::{Arguments, Certainty, Mismatch, denied, unlisted};
 use rutter_graph::{Site, View};
-use rutter_model::{DefRef, FileId, Outcome, Ref, RefId, Role};
+use rutter_model::{DefRef, FileId, Outcome, Ref, RefId, RelationKind, Role};
 use rutter_resolve::{Absence, Arity, Probe, Resolver, Sought, Supplier};
+
+const UNCHECKED_FOLDERS: [&str; 6] = ["__fixtures__", "fixtures", "test_data", "testdata", "third_party", "vendor"];
 
 pub(super) struct Fault {
     pub(super) site: Site,
@@ -33,6 +35,10 @@ impl Fault {
 }
 
 pub(super) fn faults_in(view: &View, resolver: &Resolver<'_>, file: FileId) -> Vec<Fault> {
+    // What a test reads as data may be wrong on purpose, and what was copied in is another project's.
+    if view.path(file).split('/').any(|folder| UNCHECKED_FOLDERS.contains(&folder)) {
+        return Vec::new();
+    }
     let facts = view.facts(file);
     let sites = || (0..).map(|at| Site { file, reference: RefId(at) }).zip(view.outcomes(file));
     let fault = |site: Site, cause: Cause| {
@@ -88,6 +94,12 @@ fn refusal(view: &View, probe: &mut Probe<'_>, site: Site) -> Option<Cause> {
         arguments.mismatch(view, function)?;
     }
     let callees = probe.callees(site.reference)?;
+    // Where nothing holds an override to its header, the one that runs may take other arguments.
+    let overrides = callees.functions.iter().flat_map(|&function| view.relations_to(function));
+    let mut overrides = overrides.filter(|it| it.kind == RelationKind::Overrides);
+    if overrides.any(|it| arguments.mismatch(view, it.from).is_none()) {
+        return None;
+    }
     let each = callees.functions.iter().map(|&function| arguments.mismatch(view, function));
     let refusals = each.collect::<Option<Vec<_>>>()?;
     let is_surplus = |it: &&Mismatch| matches!(it, Mismatch::TooMany { .. });

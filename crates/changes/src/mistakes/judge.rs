@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_analysis::{Certainty, Flagged, ancestors};
 use rutter_graph::{Site, View};
-use rutter_model::{DefFlags, DefRef, FileId, Kind};
+use rutter_model::{DefFlags, DefRef, FileId, Kind, Role};
 use rutter_resolve::{Absence, Excuse, Probe, Receiver, Resolver, Sought, Supplier};
 
 use super::faults::{Cause, Fault};
@@ -69,6 +69,14 @@ impl<'a, 's> Judge<'a, 's> {
         })
     }
 
+    /// A type between quotes is never looked up when the code runs, and a library may give it a meaning of its own.
+    fn is_quoted_type(&self, site: Site) -> bool {
+        let reference = self.view.reference(site);
+        let line = self.lines.get(reference.line.saturating_sub(1) as usize).copied().unwrap_or_default();
+        let start = line.get(..reference.column as usize).unwrap_or_default();
+        reference.role() == Role::Type && start.matches(['"', '\'']).count() % 2 == 1
+    }
+
     fn absent(&self, probe: &mut Probe<'_>, site: Site, name: &str, absence: &Absence) -> Option<Verdict> {
         let (certainty, reason) = match &absence.sought {
             Sought::Module => self.missing_module(absence),
@@ -95,9 +103,12 @@ impl<'a, 's> Judge<'a, 's> {
                     .map(|home| format!("is not in {module}; {home}"));
                 self.weigh(probe, site, name, supplier, &format!("is not in {module}"), home)
             }
+            // Where its enum is known, a variant may stand by its bare name.
+            Sought::Name { .. } if absence.is_of_namespace && self.is_variant(name) => None,
             Sought::Name { needs_import } => {
                 let supplier =
                     absence.supplier.max(self.unread_supplier(absence, folder_of(self.view.path(self.file))));
+                let supplier = if self.is_quoted_type(site) { Supplier::Likely } else { supplier };
                 let home = needs_import.then(|| self.unimported(site, name, supplier)).flatten();
                 let lacks = if *needs_import { "is not defined or imported" } else { "is not defined" };
                 self.weigh(probe, site, name, supplier, lacks, home)
@@ -125,10 +136,10 @@ impl<'a, 's> Judge<'a, 's> {
         let is_sure = supplier <= Supplier::Rare;
         let alike = self.names_like(name, is_sure);
         let meant = alike.into_iter().take(MOST_TRIED).find(|other| probe.would_find(site.reference, other));
-        let certainty = match (supplier, meant.is_some_and(|meant| is_slip(name, meant))) {
+        let certainty = match (supplier, meant.is_some_and(|meant| self.is_mistyped(name, meant))) {
             (Supplier::Nothing, _) | (Supplier::Rare, true) => Certainty::Broken,
             (Supplier::Rare, false) => Certainty::ToCheck,
-            (_, true) if meant.is_some_and(|meant| self.is_mistyped(name, meant)) => Certainty::ToCheck,
+            (_, true) => Certainty::ToCheck,
             _ => return None,
         };
         Some((certainty, meant.map_or(lacks.to_owned(), |meant| format!("{lacks}; did you mean {meant}?"))))
@@ -168,6 +179,10 @@ impl<'a, 's> Judge<'a, 's> {
         all
     }
 
+    fn is_variant(&self, name: &str) -> bool {
+        self.namesakes(name).into_iter().any(|symbol| self.view.def(symbol).kind() == Kind::Variant)
+    }
+
     fn misspelt_method(&self, name: &str) -> Option<Verdict> {
         if !self.namesakes(name).is_empty() {
             return None;
@@ -193,6 +208,13 @@ impl<'a, 's> Judge<'a, 's> {
         let Some(owner) = owner.filter(|_| supplier < Supplier::Likely) else { return Some(Supplier::Likely) };
         supplier = supplier.max(self.unread_supplier(absence, folder_of(view.path(owner.file))));
         let namesakes = self.namesakes(name);
+        // A twin for another build has it, or a declaration that merges with the type.
+        if namesakes
+            .iter()
+            .any(|it| view.facts(it.file).owner_name(it.def) == view.name(owner) && it.file != owner.file)
+        {
+            return None;
+        }
         if receiver == Receiver::Checked {
             return Some(supplier);
         }
@@ -210,14 +232,12 @@ impl<'a, 's> Judge<'a, 's> {
             return None;
         }
         let is_doubtful = receiver == Receiver::Inferred && !namesakes.is_empty();
-        Some(match () {
-            // A test that no binding shows may have narrowed it.
-            () if is_doubtful && (view.def(owner).kind() != Kind::Class || !view.relations_to(owner).is_empty()) => {
-                Supplier::Likely
-            }
-
-            () if is_doubtful => supplier.max(Supplier::Rare),
-            () => supplier,
+        // A test that no binding shows may have narrowed it.
+        let may_be_narrowed = view.def(owner).kind() != Kind::Class || !view.relations_to(owner).is_empty();
+        Some(match (is_doubtful, may_be_narrowed) {
+            (true, true) => Supplier::Likely,
+            (true, false) => supplier.max(Supplier::Rare),
+            (false, _) => supplier,
         })
     }
 

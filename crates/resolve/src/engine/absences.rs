@@ -56,7 +56,10 @@ impl<'a> Probe<'a> {
         // The text of a macro has the names of wherever it is used.
         let is_in_macro = file.def_chain(reference.within).any(|def| file.def(def).kind() == Kind::Macro);
         let is_unsure = is_in_macro || !file.gaps().is_empty() && absence.sought != Sought::Module;
-        absence.supplier = absence.supplier.max(self.lexicon.context(site)).max(likely_if(is_unsure));
+        absence.supplier = absence.supplier.max(likely_if(is_unsure));
+        if absence.supplier < Supplier::Likely {
+            absence.supplier = absence.supplier.max(self.lexicon.context(site));
+        }
         absence.is_of_package = self.engine.traits.extensions_in_folder;
         absence.is_of_namespace = self.engine.traits.global_namespace && site.name.starts_with(char::is_uppercase);
         absence.guards = self.lexicon.guards(name, &absence.sought);
@@ -137,7 +140,9 @@ impl<'a> Probe<'a> {
     fn of_name(&mut self, site: Use<'a>, name: Name<'a>, at: u32) -> Option<Absence> {
         let (engine, from) = (&mut self.engine, site.from);
         // Bound around it, it is at worst used too early, which the order of the text cannot prove.
-        if from.chain().any(|place| place.kind() != ScopeKind::Type && !engine.bindings(place, name).is_empty())
+        if from
+            .chain()
+            .any(|place| (place == from || place.kind() != ScopeKind::Type) && !engine.bindings(place, name).is_empty())
             && !engine.traits.closed_modules
         {
             return None;
@@ -165,7 +170,8 @@ impl<'a> Probe<'a> {
                 break;
             }
         }
-        Some(absent(Sought::Name { needs_import: self.lexicon.has_imports() }, supplier))
+        let stems = self.lexicon.member_stem(from.file.path(), site.name).into_iter().collect();
+        Some(Absence { stems, ..absent(Sought::Name { needs_import: self.lexicon.has_imports() }, supplier) })
     }
 
     /// What a scope could have beyond its bindings: through its wildcards, or by the language's own ways.
@@ -294,6 +300,10 @@ impl<'a> Probe<'a> {
         let parts = if let Ty::All(each) = instance { each } else { std::slice::from_ref(&instance) };
         let lineage: Vec<Ty<'a>> = parts.iter().flat_map(|&part| self.engine.lineage(part)).collect();
         let each = lineage.into_iter().map(|ty| match ty {
+            // An import in a class's body makes a member too.
+            Ty::Instance(place, _) if !self.engine.bindings(place, Name::new(site.name)).is_empty() => {
+                Supplier::Language
+            }
             Ty::Instance(place, _) if !place.file.is_prelude() => {
                 self.lexicon.own_type(&mut self.engine, site, place).max(likely_if(!place.file.gaps().is_empty()))
             }

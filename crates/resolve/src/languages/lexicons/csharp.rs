@@ -33,10 +33,12 @@ impl Lexicon for CSharp {
         let has_library = opened.iter().any(|it| {
             matches!(it.file.expr(it.row.value), Expr::Namespace(path) if is_library(engine, site, it.file.str(path)))
         });
-        match () {
-            () if has_static => Supplier::Likely,
-            () if is_method || is_variable => Supplier::Rare.when(is_variable),
-            () => Supplier::Standard.max(Supplier::Likely.when(has_library)),
+        if has_static {
+            Supplier::Likely
+        } else if is_method || is_variable {
+            Supplier::Rare.when(is_variable)
+        } else {
+            Supplier::Standard.max(Supplier::Likely.when(has_library))
         }
     }
 

@@ -74,7 +74,11 @@ impl Lexicon for JavaScript {
         Supplier::Likely.when(is_open || is_merged || ty.file.path().contains(".d."))
     }
 
-    fn export<'a>(&self, _engine: &mut Engine<'a>, _site: Use<'a>, module: Place<'a>) -> Supplier {
+    fn export<'a>(&self, _engine: &mut Engine<'a>, site: Use<'a>, module: Place<'a>) -> Supplier {
+        // A mock, or a plug-in of the compiler, adds such names.
+        if site.name.starts_with("__") {
+            return Supplier::Language;
+        }
         let file = module.file;
         let is_common_js = uses_any(file, "exports") && !is_typed(file);
         let is_open = is_component(file) || !is_module(file) || is_common_js || module.scope != ScopeId::FILE;

@@ -3,7 +3,7 @@
 use rutter_model::{DefFlags, Expr, Kind, LanguageId, Name, Role, ScopeKind};
 
 use super::{Lexicon, Use, annotations, decorators, has_word, is_declared};
-use crate::absence::Supplier;
+use crate::absence::{Sought, Supplier};
 use crate::engine::Engine;
 use crate::paths;
 use crate::ty::{Place, Ty};
@@ -106,6 +106,17 @@ impl Lexicon for Java {
             Ty::Namespace(path) => Supplier::Likely.when(!is_declared(engine, site.from.file, path)),
             _ => Supplier::Likely.when(!site.is_like_a_type()).max(Supplier::Standard),
         }
+    }
+
+    fn member_stem(&self, path: &str, name: &str) -> Option<String> {
+        paths::join(paths::folder(path), name)
+            .filter(|_| path.ends_with(".java") && name.starts_with(char::is_uppercase))
+    }
+
+    /// An enum's constant needs no qualifier in a `case`.
+    fn guards(&self, name: &str, sought: &Sought) -> Vec<String> {
+        let forms = [format!("case {name}"), format!(", {name}:"), format!(", {name} ->")];
+        if matches!(sought, Sought::Name { .. }) { forms.into() } else { Vec::new() }
     }
 
     fn checks_members(&self, _site: Use<'_>) -> bool {

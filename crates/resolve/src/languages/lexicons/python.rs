@@ -66,7 +66,12 @@ impl Lexicon for Python {
         let may_gain = binds_any(engine, ty, "__new__ __init_subclass__")
             || decorators(ty).any(|name| !has_word(PLAIN_DECORATORS, name))
             || uses_any(ty.file, "setattr __dict__ __setattr__ vars");
-        Supplier::Likely.when(is_open).max(Supplier::Standard.when(may_gain))
+        // A class that has no state of its own may be there to be mixed in.
+        let is_bare = ty.file.scope(ty.scope).supers.len == 0
+            && decorators(ty).next().is_none()
+            && !binds_any(engine, ty, "__init__ <new>")
+            && site.from.chain().any(|around| around == ty);
+        Supplier::Likely.when(is_open).max(Supplier::Standard.when(may_gain)).max(Supplier::Rare.when(is_bare))
     }
 
     fn library_type(&self, site: Use<'_>, ty: &str) -> Supplier {
@@ -174,7 +179,10 @@ impl Lexicon for Python {
             let is_unbound = function.parent().is_some_and(|around| around.kind() == ScopeKind::Type)
                 && matches!(callee, Ty::Function([only, ..]) if !only.bound)
                 && !function.has(DefFlags::STATIC);
-            return !is_wrapped && !is_unbound;
+            // Nothing holds a value to the protocol that it is declared as.
+            let header = function.parent().and_then(Place::symbol).and_then(|class| class.row());
+            let is_protocol = header.is_some_and(|def| function.file.str(def.signature).contains("Protocol"));
+            return !is_wrapped && !is_unbound && !is_protocol;
         };
         // Anything on the way to the `__init__` that was found may have made another.
         for ty in engine.lineage(instance) {
