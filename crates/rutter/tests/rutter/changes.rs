@@ -176,8 +176,13 @@ fn a_caller_that_was_mended_is_not_broken_and_one_that_was_missed_is() {
 fn arguments_are_checked_by_number_and_name() {
     let files = [("shop/cart.py", CART), ("shop/checkout.py", CHECKOUT)];
     assert_eq!(broken_by(&files, "tax):", "tax, currency=None):"), [""; 0]);
-    assert_eq!(broken_by(&files, "tax):", "*rest, **more):"), [""; 0]);
-    assert_eq!(broken_by(&files, "tax):", "rate):"), ["shop/checkout.py:5 is given `tax`, which it no longer takes"]);
+    // The body still reads `tax`.
+    let unbound = "shop/cart.py:3 is not defined or imported";
+    assert_eq!(broken_by(&files, "tax):", "*rest, **more):"), [unbound]);
+    assert_eq!(
+        broken_by(&files, "tax):", "rate):"),
+        [unbound, "shop/checkout.py:5 is given `tax`, which it no longer takes"]
+    );
     assert_eq!(
         broken_by(&files, "discount(cart)", "discount()"),
         ["shop/checkout.py:6 is given 1 argument, and now takes at most 0"]

@@ -22,9 +22,11 @@ fn a_diff_is_checked_with_its_callers_notes_and_the_reviewers_findings() {
         NEEDS_WORK. Step 1 is IN_PROGRESS; the review is IN_PROGRESS.
         F1 high unsafe-deserialization in cart.py:3: This reader can run code that the data names: the input is variable. Use a format for plain data, such as JSON, unless only you can write the data.
         > return yaml.load(rates)
-        F2 high broken-caller in checkout.py:4: Cart.total now needs `rates`.
+        F2 high broken-caller in cart.py:3: yaml is not defined or imported.
+        > return yaml.load(rates)
+        F3 high broken-caller in checkout.py:4: Cart.total now needs `rates`.
         > return cart.total(1) - discount(cart)
-        F3 low naming in cart.py:2: Say which rates.
+        F4 low naming in cart.py:2: Say which rates.
         > def total(self, tax, rates):
         Patch for line 3: replace `yaml.load(` with `yaml.safe_load(`. The safe loader makes only plain data.
         Cart.total (cart.py:2): 1 reference, 1 dependent; called by pay (checkout.py:4)

@@ -211,7 +211,7 @@ fn a_folders_name_lowers_nothing_that_the_application_uses() {
 #[test]
 fn a_package_of_samples_that_is_loaded_by_a_string_is_the_applications() {
     let project = shop();
-    project.write("lims/urls.py", "urlpatterns = [include('lims.samples.views')]\n");
+    project.write("lims/urls.py", "from django.urls import include\nurlpatterns = [include('lims.samples.views')]\n");
     project.write("lims/samples/views.py", EVAL);
     project.write("samples/views.py", EVAL);
     assert_eq!(findings(&project), ["lims/samples/views.py:2 high eval", "samples/views.py:2 medium eval"]);
@@ -253,7 +253,10 @@ fn an_ignored_file_is_not_quoted_once_it_is_deleted() {
 fn a_very_long_expression_hides_nothing() {
     let project = shop();
     project.write("run.py", format!("def run(q):\n    return eval(q){}\n", " + 1".repeat(5000)));
-    project.write("find.py", format!("db.execute('SELECT a FROM b WHERE c = ' + q{})\n", " + ' '".repeat(300)));
+    project.write(
+        "find.py",
+        format!("def find(db, q): db.execute('SELECT a FROM b WHERE c = ' + q{})\n", " + ' '".repeat(300)),
+    );
     assert_eq!(findings(&project), ["find.py:1 high sql-injection", "run.py:2 high eval"]);
     assert!(project.try_run(&["review"]).stdout.contains("Not checked: run.py:2: its code is nested too deep"));
 }
@@ -317,7 +320,7 @@ fn sarif_has_what_github_reads() {
         let sarif = project.try_run(&["review", "--sarif", "--root", "web"]).stdout;
         serde_json::from_str::<serde_json::Value>(&sarif).unwrap()["runs"][0].take()
     };
-    let run = results("a = 'é' + eval(q) + b\na = 'é' + eval(q) + b\n");
+    let run = results("a = 'é' + eval(q) + b\na = 'é' + eval(q) + b\nfrom inputs import b, q\n");
     let place = &run["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(place["artifactLocation"]["uri"], "web/app/run.py");
     assert_eq!(["startColumn", "endLine", "endColumn"].map(|it| &place["region"][it]), [11, 1, 18]);
@@ -325,6 +328,6 @@ fn sarif_has_what_github_reads() {
     assert!(rule["fullDescription"]["text"].is_string() && rule["properties"]["security-severity"] == "8.0");
     let prints = column(&run["results"], "partialFingerprints");
     assert!(prints[0].contains("primaryLocationLineHash") && prints[0] != prints[1]);
-    let moved = results("import os\nif os:\n    a = 'é' + eval(q) + b\n");
+    let moved = results("from inputs import b, q\nif q:\n    a = 'é' + eval(q) + b\n");
     assert_eq!(column(&moved["results"], "partialFingerprints"), prints[..1]);
 }

@@ -23,7 +23,7 @@ fn the_reviewers_blocker_needs_an_edit_of_its_own_code() {
     assert_eq!(review.outcome("cart.py", unsaved), "PASS IN_PROGRESS");
     project.write("cart.py", changed.replace("return 1", "return 3"));
     assert_eq!(review.outcome("cart.py", json!({})), "NEEDS_WORK IN_PROGRESS");
-    project.write("cart.py", changed.replace("    def total", "    @rounded\n    def total"));
+    project.write("cart.py", changed.replace("    def total", "    @rounded  # rutter: allow mistake\n    def total"));
     assert_eq!(review.outcome("cart.py", json!({})), "PASS VALIDATED");
 
     for more in [json!({}), json!({"code": "def pay(cart):\n    return 0"})] {
