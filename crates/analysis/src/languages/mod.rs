@@ -282,7 +282,7 @@ const ELIXIR: Rules = Rules { reach: by_modifier, has_tail_values: true, ..PLAIN
 
 /// A template's markup is the body of its class, and runs wherever that is used.
 pub(crate) fn runs_class_bodies(view: &View, file: FileId) -> bool {
-    view.facts(file).language() == "razor"
+    view.facts(file).language_id() == LanguageId::Razor
 }
 
 pub(crate) fn rules(view: &View, file: FileId) -> &'static Rules {
@@ -294,7 +294,7 @@ pub(crate) fn rules(view: &View, file: FileId) -> &'static Rules {
         Id::Java => &JAVA,
         Id::Kotlin => &KOTLIN,
         Id::Scala => &SCALA,
-        _ if view.facts(file).family_id() == Id::CSharp => &CSHARP,
+        Id::CSharp | Id::Razor => &CSHARP,
         Id::Swift => &SWIFT,
         Id::Dart => &DART,
         Id::C | Id::Cpp | Id::Cuda => &CPP,

@@ -26,7 +26,7 @@ fn is_template(path: &str) -> bool {
 }
 
 fn is_read(reader: &Reader<'_, '_>) -> bool {
-    reader.home().language() == "razor" && !reader.home().defs().is_empty()
+    reader.home().language_id() == LanguageId::Razor && !reader.home().defs().is_empty()
 }
 
 /// The folders above a path, innermost first. Each ends in a slash, but for the root, which is empty.
