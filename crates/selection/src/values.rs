@@ -23,7 +23,8 @@ type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 pub(crate) struct Values<'a> {
     view: &'a View,
     arguments: Memo<FileId, Rc<Arguments>>,
-    types: Memo<DefRef, Exposure>,
+    searched: Memo<DefRef, bool>,
+    given_away: Memo<DefRef, bool>,
     accounts: &'a Accounts<'a>,
     keys: Memo<FileId, Rc<Keys>>,
     makers: Memo<DefRef, Option<usize>>,
@@ -49,14 +50,6 @@ struct Keys {
     indexes_itself: bool,
 }
 
-/// How a type's members may be run by code that does not name them.
-#[derive(Clone, Copy)]
-struct Exposure {
-    has_foreign_base: bool,
-    looks_up_members: bool,
-    is_given_away: bool,
-}
-
 fn remembered<K: std::hash::Hash + Eq, V: Clone>(memo: &Memo<K, V>, key: K, make: impl FnOnce() -> V) -> V {
     if let Some(known) = memo.borrow().get(&key) {
         return known.clone();
@@ -68,8 +61,8 @@ fn remembered<K: std::hash::Hash + Eq, V: Clone>(memo: &Memo<K, V>, key: K, make
 
 impl<'a> Values<'a> {
     pub(crate) fn new(view: &'a View, accounts: &'a Accounts<'a>) -> Self {
-        let (arguments, types, keys, makers, lookups, readers, script_starts) = Default::default();
-        Self { view, accounts, arguments, types, keys, makers, lookups, readers, script_starts }
+        let (arguments, searched, given_away, keys, makers, lookups, readers, script_starts) = Default::default();
+        Self { view, accounts, arguments, searched, given_away, keys, makers, lookups, readers, script_starts }
     }
 
     /// The function, type or object that a definition is in, or the types that it may be added to.
@@ -111,34 +104,28 @@ impl<'a> Values<'a> {
         if is_implicit || !view.def(owner).kind().is_type() {
             return is_implicit || !has_source_use;
         }
-        let exposure = remembered(&self.types, owner, || self.exposure(owner));
         let inner = || references_in(view, member);
         let is_hook = || match def.kind().is_executable() {
             true => inner()
                 .any(|site| is_foreign(view, site) && view.facts(site.file).str(view.reference(site).name) == name),
             false => inner().any(|site| !is_foreign(view, site)),
         };
-        exposure.is_given_away
-            && def.kind().is_executable()
-            && !def.flags.contains(DefFlags::PRIVATE)
-            && !name.starts_with('_')
-            || exposure.looks_up_members && !has_source_use
-            || exposure.has_foreign_base && (!has_source_use || is_hook())
+        let is_open = def.kind().is_executable() && !def.flags.contains(DefFlags::PRIVATE) && !name.starts_with('_');
+        // The cheapest first: a walk asks this of thousands of members.
+        let is_foreign_hook = (!has_source_use || is_hook()) && self.accounts.extends_library(owner);
+        is_foreign_hook
+            || !has_source_use && remembered(&self.searched, owner, || self.looks_up_members(owner))
+            || is_open && remembered(&self.given_away, owner, || self.is_given_away(owner))
+            || !has_source_use && is_open && self.accounts.is_mixed_into_library(owner)
     }
 
-    fn exposure(&self, ty: DefRef) -> Exposure {
+    fn looks_up_members(&self, ty: DefRef) -> bool {
         let view = self.view;
-        let family = Vec::from_iter([ty].into_iter().chain(ancestors(view, ty).into_iter().map(|base| base.symbol)));
-        let looks_up_members = |&ty: &DefRef| {
+        [ty].into_iter().chain(ancestors(view, ty).into_iter().map(|base| base.symbol)).any(|ty| {
             let (def, keys) = (view.def(ty), self.keys(ty.file));
             let is_inside = |&site: &Site| (def.start_line..=def.end_line).contains(&view.reference(site).line);
             keys.indexes_itself || keys.reflective.iter().any(is_inside)
-        };
-        Exposure {
-            has_foreign_base: self.accounts.extends_library(ty) || self.accounts.is_mixed_into_library(ty),
-            looks_up_members: family.iter().any(looks_up_members),
-            is_given_away: self.is_given_away(ty),
-        }
+        })
     }
 
     /// Whether the source hands a type or one of its objects to a library, at once or from a variable.
