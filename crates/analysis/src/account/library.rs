@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 use rutter_graph::View;
-use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, FileId, Outcome, Role, ScopeId, ScopeKind};
+use rutter_model::{
+    BindingFlags, DefFlags, DefRef, Expr, ExprId, Facts, FileId, Name, Outcome, Role, ScopeId, ScopeKind,
+};
 
 use super::given::{is_given, is_passed_on};
 use super::{Accounts, hooks_of};
@@ -75,7 +77,15 @@ impl Accounts<'_> {
 pub(super) fn has_unknown_super(view: &View, file: FileId, scope: ScopeId, ty: Option<DefRef>) -> bool {
     let (facts, plain) = (view.facts(file), hooks_of(view, file).plain_bases);
     let known = ty.map(|ty| supers(view, ty)).unwrap_or_default();
-    facts.list(facts.scope(scope).supers).iter().any(|id| match last_name(facts, id) {
+    let named = facts.list(facts.scope(scope).supers);
+    // An import may give a supertype another name.
+    let is_renamed = |name: &str| {
+        known.len() == named.len()
+            && facts.bindings_of(Name::new(name)).iter().any(|it| it.flags.contains(BindingFlags::ALIAS))
+            && known.iter().any(|&(base, _)| named.iter().all(|id| last_name(facts, id) != Some(view.name(base))))
+    };
+    named.iter().any(|id| match last_name(facts, id) {
+        Some(name) if is_renamed(name) => false,
         Some(name) => !name.is_empty() && !plain.has(name) && known.iter().all(|&(base, _)| view.name(base) != name),
         None => true,
     })

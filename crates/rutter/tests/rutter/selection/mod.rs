@@ -252,6 +252,17 @@ fn what_implements_a_foreign_trait_runs_wherever_its_type_is() {
 }
 
 #[test]
+fn a_base_under_another_name_is_no_librarys() {
+    let tests = "from app import App\n\ndef test_put():\n    App().put()\n\ndef test_make():\n    App()\n";
+    let project = Project::new(&[
+        ("base.py", "class App:\n    def put(self):\n        pass\n"),
+        ("app.py", "from base import App as Base\n\nclass App(Base):\n    pass\n"),
+        ("test_app.py", tests),
+    ]);
+    assert_eq!(tests_of(&project, "App.put"), "test_put");
+}
+
+#[test]
 fn exporting_a_function_is_no_use_of_it() {
     let project = Project::new(&[
         ("sums.js", "function add() {}\nfunction sub() {}\nmodule.exports = { add, sub };\n"),
