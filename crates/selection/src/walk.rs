@@ -17,9 +17,9 @@ use crate::suite::is_test_case;
 use crate::{Fate, LEAST_SUITE, Reach, Seed, Selection, Test, TestFile, is_most};
 
 /// After this many steps the walk ends once it is heading for most of the suite, and takes the rest with it.
-const PATIENCE: usize = 15_000;
-/// With so much still to visit, a fifth of the suite is only the start.
-const WIDE_FRONT: usize = 2_500;
+const PATIENCE: usize = 8_000;
+/// With so much still to visit, an eighth of the suite is only the start.
+const WIDE_FRONT: usize = 1_500;
 /// The files whose tests are still told apart when most of the suite is needed.
 const NEAREST_FILES: usize = 10;
 /// The seeds whose names are sought in the text, those without tests first.
@@ -184,7 +184,7 @@ impl<'a> Walk<'a> {
             self.steps.from(node, &mut steps);
             steps.drain(..).for_each(|step| self.take(at, step));
             let (picked, suite) = (self.picked_files.len(), self.steps.suite.len());
-            let is_spreading = self.pending.len() > WIDE_FRONT && 5 * picked > suite && suite >= LEAST_SUITE;
+            let is_spreading = self.pending.len() > WIDE_FRONT && 8 * picked > suite && suite >= LEAST_SUITE;
             self.is_cut = self.edges.len() > PATIENCE && (is_most(picked, suite) || is_spreading);
         }
     }
