@@ -321,7 +321,9 @@ impl<'a> Steps<'a> {
     /// Adds a step for each possible use that `counts`, and gives their number.
     fn possible(&self, symbol: DefRef, out: &mut Vec<Step>, counts: impl Fn(&Use) -> bool) -> usize {
         let (view, start) = (self.view, out.len());
-        let is_near = self.seeds.len() <= FEW_SEEDS && self.seeds.contains_key(&symbol);
+        // What a decorator gives back flows to the callers of all that it decorates.
+        let is_decorated = view.def(symbol).flags.contains(DefFlags::DECORATED);
+        let is_near = self.seeds.len() <= FEW_SEEDS && self.seeds.contains_key(&symbol) && !is_decorated;
         let find = if is_near { possible_users } else { possible_users_by_name };
         for found in find(view, symbol, Wanted::Everything).iter().filter(|it| counts(it)) {
             out.push(
