@@ -36,7 +36,8 @@ def gold(folder: Path, dotnet_root: Path) -> bytes:
         references = [f"-r:{path}" for path in (*libraries, *roslyn)]
         build = [dotnet, compiler / "csc.dll", "-nologo", "-noconfig", f"-out:{program}", *references, PROGRAM]
         subprocess.run(build, env=environment, check=True)
-        return subprocess.run([dotnet, program, folder, *libraries], env=environment, check=True, stdout=subprocess.PIPE).stdout
+        run = [dotnet, program, folder, *libraries]
+        return subprocess.run(run, env=environment, check=True, stdout=subprocess.PIPE).stdout
 
 
 def main() -> None:
