@@ -2,8 +2,8 @@
 """Apply random renames, moves and deletions to a copy of a project, and run its own check after them.
 
 A rename is of any symbol. A move gives a file or folder another name, another folder or a new one. A deletion is of a
-symbol that no proven reference names. Nothing in doubt is included or left: such a trial counts as asked. The check runs
-once for each batch, and then for each trial of a batch that fails it.
+symbol that no proven reference names. Nothing in doubt is included or left: such a trial counts as asked. The check
+runs once for each batch, and then for each trial of a batch that fails it.
 """
 
 from __future__ import annotations
@@ -146,7 +146,8 @@ def main() -> None:
             used = {(row["target_file"], row["target_line"]) for row in rutter.export("references")}
             unused = (symbol for symbol in defined if (symbol.file, symbol.line) not in used)
             deletions = ({"action": "delete", "symbol": symbol.argument()} for symbol in unused)
-            for name, trials in (("renames", renames(defined)), ("moves", moves(defined, chance)), ("deletions", deletions)):
+            kinds = {"renames": renames(defined), "moves": moves(defined, chance), "deletions": deletions}
+            for name, trials in kinds.items():
                 print(f"{name}: {run.measure(trials, getattr(arguments, name), arguments.batch)}", flush=True)
 
 

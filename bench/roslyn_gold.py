@@ -34,7 +34,8 @@ def gold(folder: Path, dotnet_root: Path) -> bytes:
         roslyn = [shutil.copy(compiler / name, scratch) for name in ROSLYN]
         shutil.copy(compiler / "csc.runtimeconfig.json", program.with_suffix(".runtimeconfig.json"))
         references = [f"-r:{path}" for path in (*libraries, *roslyn)]
-        build = [dotnet, compiler / "csc.dll", "-nologo", "-noconfig", f"-out:{program}", *references, PROGRAM]
+        options = ["-nologo", "-noconfig", f"-out:{program}", *references]
+        build: list[str | Path] = [dotnet, compiler / "csc.dll", *options, PROGRAM]
         subprocess.run(build, env=environment, check=True)
         run = [dotnet, program, folder, *libraries]
         return subprocess.run(run, env=environment, check=True, stdout=subprocess.PIPE).stdout

@@ -115,9 +115,8 @@ impl Statement {
 
     /// What stands between the keyword and the module or the end.
     fn outermost_list(&self) -> Range<usize> {
-        let word = |word| {
-            crate::words::find(&self.code, word).filter(|it| open_bracket(&self.code[..it.start]).is_none()).next()
-        };
+        let word =
+            |word| crate::words::find(&self.code, word).find(|it| open_bracket(&self.code[..it.start]).is_none());
         let start = ["import", "export", "use", "using", "const", "let", "var"]
             .into_iter()
             .find_map(word)

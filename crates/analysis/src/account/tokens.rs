@@ -109,8 +109,9 @@ impl<'n> Finder<'n> {
 /// As for `grep -w`, but a name that starts or ends with a mark needs no gap on that side.
 fn is_whole(text: &str, start: usize, end: usize) -> bool {
     let word = &text[start..end];
-    !(word.starts_with(is_word_part) && text[..start].ends_with(is_word_part))
-        && !(word.ends_with(is_word_part) && text[end..].starts_with(is_word_part))
+    let is_joined_before = word.starts_with(is_word_part) && text[..start].ends_with(is_word_part);
+    let is_joined_after = word.ends_with(is_word_part) && text[end..].starts_with(is_word_part);
+    !is_joined_before && !is_joined_after
 }
 
 fn definitions_by_place(facts: Facts<'_>) -> FxHashMap<(u32, &str), DefId> {

@@ -32,13 +32,14 @@ impl Reading {
     }
 }
 
+/// A file, and the hash of its text.
+type Version = (FileId, u64);
 type Read<'a> = dyn Fn(&View, FileId) -> Option<Reading> + 'a;
 
 /// Reads each version of a file once, when it is first asked for.
 pub struct Readings<'a> {
     read: Box<Read<'a>>,
-    /// By the file and the hash of its text.
-    known: RefCell<FxHashMap<(FileId, u64), Option<Rc<Reading>>>>,
+    known: RefCell<FxHashMap<Version, Option<Rc<Reading>>>>,
 }
 
 impl<'a> Readings<'a> {

@@ -89,6 +89,9 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
     Ok(())
 }
 
+/// A `use` with braces, the offsets of the items that leave it, and the paths that take their place.
+type Nested = (Statement, Vec<usize>, BTreeSet<String>);
+
 /// A module that gets another parent.
 struct Adoption<'a> {
     moves: &'a Move<'a>,
@@ -205,7 +208,7 @@ impl<'a> Adoption<'a> {
 
     fn mend_paths(&self, sites: &[(Site, Range<usize>)], declared: &Range<usize>, patch: &mut Patch) {
         let cx = self.moves.cx;
-        let mut nested: BTreeMap<(FileId, usize), (Statement, Vec<usize>, BTreeSet<String>)> = BTreeMap::new();
+        let mut nested: BTreeMap<(FileId, usize), Nested> = BTreeMap::new();
         for (site, span) in sites.iter().filter(|(site, span)| site.file != self.parent || span != declared) {
             let (file, text) = (site.file, &cx.source(site.file).text);
             let (start, statement) =
@@ -214,10 +217,9 @@ impl<'a> Adoption<'a> {
                 .as_ref()
                 .and_then(|it| Some(it.span.start + text[it.span.clone()].find("use ")? + "use ".len()));
             let first = &text[words::widened(text, &(first.unwrap_or(start)..first.unwrap_or(start)), is_word)];
-            let is_own_crate = within(cx.view.path(file), self.root).is_some()
-                && (first == "$crate"
-                    || file_of(cx.view, self.root) == Some(file)
-                    || !ROOTS.contains(&file_name(cx.view.path(file))) && first != "$crate");
+            let is_other_root =
+                ROOTS.contains(&file_name(cx.view.path(file))) && file_of(cx.view, self.root) != Some(file);
+            let is_own_crate = within(cx.view.path(file), self.root).is_some() && !is_other_root;
             let path = self.path(if is_own_crate && first != "$crate" { "crate" } else { first }, self.new);
             match statement {
                 Some(statement) if statement.is_in_brackets(span.start) => {

@@ -109,14 +109,12 @@ impl Judge<'_> {
                 return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
             }
             let at = self.cx.source(member.file).lines.offset(def.line, 0);
+            let is_test = is_test_name(view.name(member)) && def.kind().is_callable();
             match self.cx.accounts.unnamed(member) {
                 _ if def.kind() == Kind::Constructor || view.name(member).starts_with('~') => {}
-                Some(Unnamed::Test | Unnamed::EntryPoint)
-                    if is_test_name(view.name(member)) && def.kind().is_callable() =>
-                {
-                    if !is_test_name(new) {
-                        doubts.ask_of_symbol(member.file, at, "a runner may find it by the start of its name".into());
-                    }
+                Some(Unnamed::Test | Unnamed::EntryPoint) if is_test && is_test_name(new) => {}
+                Some(Unnamed::Test | Unnamed::EntryPoint) if is_test => {
+                    doubts.ask_of_symbol(member.file, at, "a runner may find it by the start of its name".into());
                 }
                 Some(reason) if reason.fixes_name() => {
                     refuse_fixed(

@@ -141,7 +141,7 @@ impl<'a> Token<'a> {
             None => matches!(self.word(), Some(WordKind::Binding | WordKind::Local(_))),
         };
         let is_bare = !self.judge.cx.source(self.file).text[..self.span.start as usize].ends_with('.');
-        let own = self.judge.cx.dialect(self.file).assignment_declares.then(|| self.own_scopes()).unwrap_or_default();
+        let own = if self.judge.cx.dialect(self.file).assignment_declares { self.own_scopes() } else { Vec::new() };
         let Some(innermost) = (is_bare && !own.is_empty() && is_local()).then(|| self.scope()).flatten() else {
             return false;
         };

@@ -42,10 +42,9 @@ impl<'a> Engine<'a> {
         let takes: SmallVec<[bool; 4]> = left.iter().map(|&overload| self.takes(overload, args)).collect();
         if takes.contains(&true) {
             left = left.into_iter().zip(takes).filter_map(|(overload, takes)| takes.then_some(overload)).collect();
-        } else if self.traits.labels && left.iter().any(|each| has_unseen_namesakes(each.place)) {
-            return Overloads::new();
-        } else if self.traits.overloading == Overloading::Inherited
-            && left.iter().any(|each| self.may_be_inherited(each.place))
+        } else if self.traits.labels && left.iter().any(|each| has_unseen_namesakes(each.place))
+            || self.traits.overloading == Overloading::Inherited
+                && left.iter().any(|each| self.may_be_inherited(each.place))
         {
             return Overloads::new();
         }

@@ -49,7 +49,7 @@ fn announce(reader: &mut Reader<'_, '_>, out: &mut Announcements) {
     let (home, path) = (reader.home(), reader.home().path());
     let folder = folders(path).next().unwrap_or_default();
     let namespaces = home.scopes().iter().filter(|scope| scope.kind() == ScopeKind::Namespace);
-    let namespace = namespaces.map(|scope| home.str(scope.path)).last().unwrap_or_default();
+    let namespace = namespaces.map(|scope| home.str(scope.path)).next_back().unwrap_or_default();
     if let Some(project) = path[folder.len()..].strip_suffix(".csproj") {
         let root = reader.settings(home, "namespace").pop().unwrap_or(project);
         out.add(&format!("Razor project {folder}"), texts(vec![root.into()]));
