@@ -34,8 +34,8 @@ pub use govern::Reached;
 pub use hubs::{BrokenLink, Hub, HubContents};
 pub use id::Id;
 pub use ledger::{
-    Change, Confidence, Error, Event, Ledger, OBSERVED_TRANSFER, Observations, Observed, Rating, Record, Subject,
-    TRANSFER, Version,
+    CarriedEnds, Change, Confidence, Error, Event, Ledger, OBSERVED_TRANSFER, Observations, Observed, Rating, Record,
+    Subject, TRANSFER, Version,
 };
 pub use library::{Doc, Library, Link, Reach, Standing};
 pub use problems::{Problem, ProblemKind};

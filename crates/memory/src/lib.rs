@@ -29,7 +29,10 @@ mod wording;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use anchor::{Anchor, AnchoredNote, AnchoredNotes, Code, Location, Lookalikes, Origin, State, Target, mentions};
+pub use anchor::{
+    Anchor, AnchoredNote, AnchoredNotes, CarriedNotes, Carrier, Code, Location, Lookalikes, Origin, State, Target,
+    mentions,
+};
 pub use compress::{Compression, Span, WORKING_TOKEN_LIMIT};
 pub use error::{Error, Result};
 pub use exchange::Imported;

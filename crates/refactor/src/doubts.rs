@@ -138,6 +138,10 @@ impl Settled {
     }
 
     pub(crate) fn ready(self, cx: &Context<'_>, patch: &Patch, after: View, changed: Vec<DefRef>) -> Result<Outcome> {
-        Ok(Outcome::Ready(Refactoring { files: patch.rewrites(cx)?, left: self.left, after, changed }))
+        let count = |view: &View, file| view.parsed_facts(file).defs().len();
+        let pairs =
+            patch.files(cx.view).into_iter().filter_map(|old| Some((old, after.file(patch.path(cx.view, old))?)));
+        let kept = pairs.filter(|&(old, new)| count(cx.view, old) == count(&after, new)).collect();
+        Ok(Outcome::Ready(Refactoring { files: patch.rewrites(cx)?, left: self.left, after, changed, kept }))
     }
 }

@@ -19,9 +19,10 @@ pub use delete::delete;
 pub use doubts::{Decisions, Place};
 pub use moves::move_path;
 pub use rename::rename;
+use rustc_hash::FxHashMap;
 use rutter_edit::Rewrite;
 use rutter_graph::View;
-use rutter_model::DefRef;
+use rutter_model::{DefRef, FileId};
 
 pub enum Outcome {
     /// Nothing may be changed until the caller has decided on each of these.
@@ -38,4 +39,15 @@ pub struct Refactoring {
     pub after: View,
     /// The symbols and files in that whose tests should be run.
     pub changed: Vec<DefRef>,
+    /// The files that change and keep all their definitions, with their ids afterwards.
+    kept: FxHashMap<FileId, FileId>,
+}
+
+impl Refactoring {
+    /// What a symbol or a file that it changes becomes. None for one of any other file, or where definitions go.
+    pub fn successor(&self, symbol: DefRef) -> Option<DefRef> {
+        let file = *self.kept.get(&symbol.file)?;
+        let is_written = symbol.def.get().is_none_or(|def| def.index() < self.after.parsed_facts(file).defs().len());
+        is_written.then_some(DefRef { file, ..symbol })
+    }
 }

@@ -59,6 +59,9 @@ fn splice(original: &[u8], old: &str, new: &str, encoding: &'static Encoding) ->
         let mut nearby_ends = old_lines.iter().take(old_at + 1).rev().map(|line| line_end(line));
         let end = nearby_ends.find(|end| !end.is_empty()).unwrap_or(b"\n");
         for (index, line) in new_lines.iter().enumerate().skip(new_at).take(hunk.new_lines as usize) {
+            // Where lines are only rewritten, each keeps its own end.
+            let own = (hunk.old_lines == hunk.new_lines).then(|| line_end(old_lines[old_at + index - new_at]));
+            let end = own.filter(|own| !own.is_empty()).unwrap_or(end);
             if has_stray_bytes && line.contains(char::REPLACEMENT_CHARACTER) {
                 return Err(EncodeError::Lossy);
             }

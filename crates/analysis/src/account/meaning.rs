@@ -73,6 +73,10 @@ impl<'v> Subject<'v> {
             Meaning::Mention(kind) if !kind.is_prose() => {
                 self.adrift.get(&(file, found.line)).copied().unwrap_or(meaning)
             }
+            // A framework may fill a parameter by its name.
+            Meaning::Other(None) if matches!(found.token, Token::Binding) => {
+                self.adrift.get(&(file, found.line)).copied().unwrap_or(meaning)
+            }
             _ => meaning,
         }
     }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use feedback::{Confidence, Event, Rating, Subject};
-pub use observed::{Observations, Observed};
+pub use observed::{CarriedEnds, Observations, Observed};
 pub use records::{Change, Record, Version};
 use rutter_store::{Schema, Store};
 pub use transfer::{OBSERVED_TRANSFER, TRANSFER};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::View;
-use rutter_memory::{Anchor, Code, Target};
+use rutter_memory::{Anchor, Carrier, Code, Target};
 use rutter_model::{DefId, DefRef};
 use rutter_store::rusqlite::{self, Connection, params};
 use rutter_store::{Error, Schema, Store};
@@ -25,6 +25,9 @@ pub struct Observations(Store);
 
 /// A path and a qualified name, as they were when a call was recorded.
 type End = (String, String);
+
+/// The ends that a refactoring changes, each with its new anchor.
+pub type CarriedEnds = Vec<(End, String)>;
 
 #[derive(Default)]
 struct Stored {
@@ -79,6 +82,26 @@ impl Observations {
                      EXCEPT SELECT caller_path, caller_name FROM observed_calls
                      EXCEPT SELECT callee_path, callee_name FROM observed_calls)",
             )?;
+            Ok(Ok::<(), Infallible>(()))
+        })?;
+        Ok(())
+    }
+
+    pub fn carried(&mut self, carrier: &Carrier<'_>) -> Result<CarriedEnds, Error> {
+        let carry = |(end, anchor): (End, String)| {
+            Some((end, serde_json::to_string(&carrier.carry(&serde_json::from_str(&anchor).ok()?)?).ok()?))
+        };
+        Ok(self.0.read(load)?.unwrap_or_default().anchors.into_iter().filter_map(carry).collect())
+    }
+
+    pub fn store(&mut self, carried: &CarriedEnds) -> Result<(), Error> {
+        if carried.is_empty() {
+            return Ok(());
+        }
+        let Ok(()) = self.0.write(|db| {
+            for ((path, name), anchor) in carried {
+                db.prepare_cached("REPLACE INTO observed_ends VALUES (?, ?, ?)")?.execute((path, name, anchor))?;
+            }
             Ok(Ok::<(), Infallible>(()))
         })?;
         Ok(())

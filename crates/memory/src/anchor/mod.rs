@@ -3,6 +3,7 @@
 //! An anchor describes the code as it was when its note was last confirmed, and no reader changes what
 //! it says. So each worktree, and each teammate, works out its own answer from the same record.
 
+mod carry;
 mod folder;
 mod follow;
 mod layout;
@@ -24,10 +25,11 @@ use serde::{Deserialize, Serialize};
 
 use self::origin::Checkout;
 
+pub use carry::Carrier;
 pub use lookalikes::Lookalikes;
 pub(crate) use mention::looks_like_code;
 pub use mention::mentions;
-pub use notes::{AnchoredNote, AnchoredNotes};
+pub use notes::{AnchoredNote, AnchoredNotes, CarriedNotes};
 pub use origin::Origin;
 
 const FILE: &str = "file";

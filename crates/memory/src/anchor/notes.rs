@@ -9,7 +9,7 @@ use rutter_model::DefRef;
 use rutter_repo::RepoPath;
 use rutter_store::Store;
 
-use super::{Code, FOLDER, Location, State, Target};
+use super::{Anchor, Carrier, Code, FOLDER, Location, State, Target};
 use crate::sql::{SCHEMA, anchors, notes, to_json};
 use crate::{Note, Result, Scope, Session};
 
@@ -26,6 +26,9 @@ pub struct AnchoredNote {
     pub state: State,
 }
 
+/// Each anchor that a refactoring changes: its note, and how it is before and after.
+pub type CarriedNotes = Vec<(i64, Anchor, Anchor)>;
+
 impl AnchoredNotes {
     pub fn new(project: PathBuf) -> Self {
         Self(Store::new(project, &SCHEMA))
@@ -34,6 +37,27 @@ impl AnchoredNotes {
     /// Stamps anew the anchors whose shapes are of another version. One that is not stamped is worked out at each reading.
     pub fn restamp(&mut self, code: &Code<'_>) -> Result<()> {
         if self.0.path().exists() && code.view.is_complete() { code.restamp_all(&mut self.0) } else { Ok(()) }
+    }
+
+    pub fn carried(&mut self, carrier: &Carrier<'_>) -> Result<CarriedNotes> {
+        let all = if self.0.path().exists() { self.0.read(|db| anchors::select(db, "1", []))? } else { None };
+        let carry = |(note, old): (i64, Anchor)| carrier.carry(&old).map(|new| (note, old, new));
+        Ok(all.unwrap_or_default().into_iter().filter_map(carry).collect())
+    }
+
+    /// An anchor that was bound anew meanwhile stays.
+    pub fn store(&mut self, carried: &CarriedNotes) -> Result<()> {
+        if carried.is_empty() {
+            return Ok(());
+        }
+        self.0.write(|db| {
+            for (note, old, new) in carried {
+                let mut own = anchors::of(db, *note)?;
+                own.iter_mut().filter(|anchor| *anchor == old).for_each(|anchor| *anchor = new.clone());
+                anchors::replace(db, *note, &own)?;
+            }
+            Ok(Ok(()))
+        })?
     }
 
     /// The notes in force on any of `shown`, each once: in the order of `shown`, then those on folders, and newest first.

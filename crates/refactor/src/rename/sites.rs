@@ -217,7 +217,7 @@ impl Judge<'_> {
     fn unexplained(&self, token: &Token<'_>, is_structural: bool) -> Verdict {
         match token.fills_it() {
             Some(true) => Verdict::Rename,
-            _ if token.is_in_constructor() || token.rebinds_it() => Verdict::Rename,
+            _ if token.is_in_constructor() || token.rebinds_it() || token.is_injected() => Verdict::Rename,
             _ if is_structural && token.is_key() => Verdict::Ask("its object may be passed as one".into()),
             _ => Verdict::Keep,
         }

@@ -133,6 +133,23 @@ impl<'a> Token<'a> {
             && matches!(self.word(), Some(WordKind::Local(_) | WordKind::Binding))
     }
 
+    /// Whether it is a parameter that a framework fills by its name, as a fixture's is, or a use of that.
+    pub(super) fn is_injected(&self) -> bool {
+        let (view, facts) = (self.judge.cx.view, self.judge.cx.view.facts(self.file));
+        let sites =
+            self.judge.group.iter().flat_map(|&it| view.each_reference(it)).filter(|site| site.file == self.file);
+        let asking = sites.map(|site| view.reference(site)).filter(|it| it.framework.get().is_some());
+        let has_it = |def: rutter_model::Def| {
+            let mut params = def.scope.get().into_iter().flat_map(|scope| facts.params(facts.scope(scope)));
+            Span::new(def.start, def.end).contains(self.span.start)
+                && params.any(|it| facts.str(it.name) == self.judge.name())
+        };
+        let is_local = self.site.is_none_or(|site| view.outcome(site) == rutter_model::Outcome::Local);
+        asking.filter_map(|it| Some(facts.def(it.within.get()?))).any(has_it)
+            && is_local
+            && (self.site.is_some() || matches!(self.word(), Some(WordKind::Local(_) | WordKind::Binding)))
+    }
+
     /// Whether it assigns the symbol once more or reads that value, in a language where a variable is declared the same way.
     pub(super) fn rebinds_it(&self) -> bool {
         let (view, facts) = (self.judge.cx.view, self.judge.cx.view.facts(self.file));

@@ -1,5 +1,6 @@
 //! The `edit` toolset.
 
+mod anchors;
 mod checkpoint;
 mod points;
 mod refactor;

@@ -14,6 +14,7 @@ use rutter_workspace::{Call, Command, Effect, Error, Result, Spec, Tool, Toolset
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::anchors::Carried;
 use crate::knowledge::Knowledge;
 
 const MOST_FILES_SHOWN: usize = 40;
@@ -138,9 +139,13 @@ impl Tool for Refactor {
         let unchanged = |error: Error| error.with_line("No file was changed.");
         let mut output = Output { summary: args.summary()?, dry_run: args.dry_run, ..Output::default() };
         output.can_include = !matches!(args.action, Action::Delete);
+        let mut carried = Ok(Carried::default());
         let outcome = call.read(|view| {
             let outcome = args.work_out(call, view)?;
-            if let Outcome::Ready(Refactoring { after, changed, .. }) = &outcome {
+            if let Outcome::Ready(refactoring @ Refactoring { after, changed, .. }) = &outcome {
+                if !args.dry_run {
+                    carried = Carried::of(call, view, refactoring);
+                }
                 output.set_tests(TestsToRun::of_symbols(call, after, changed, u32::MAX, |_| true));
             }
             Ok(outcome)
@@ -159,6 +164,10 @@ impl Tool for Refactor {
             let planned = rutter_edit::plan_rewrites(project.root(), files.iter().map(|(file, _)| file), &rules);
             planned.map_err(|error| unchanged(error.into()))
         })?;
+        // The files have changed, so this may not fail the call. An anchor still finds most code by its likeness.
+        if let Some(Err(error)) = point.map(|_| carried.and_then(|carried| carried.store(call))) {
+            log::warn!("notes were not taken along: {error}");
+        }
         let moved =
             args.path.as_deref().filter(|_| point.is_some()).and_then(|path| project.root().relative(path).ok());
         output.remains = moved.filter(|path| project.root().is_folder(path)).map(|path| path.to_string());

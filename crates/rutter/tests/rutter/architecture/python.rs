@@ -138,7 +138,7 @@ class Other:
     def test_apart(self): pass
 "#,
         &[
-            ("light", "tests", &["test_fires", "test_cools", "test_glazes"], &["test_apart"]),
+            ("light", "tests", &["test_fires", "tests.test_kiln.Firing ", "test_glazes"], &["test_apart"]),
             ("stack", "tests", &["test_glazes"], &["test_fires", "test_cools"]),
         ],
     );
