@@ -111,6 +111,11 @@ fn subtypes_and_overrides() {
 }
 
 #[test]
+fn tables_and_keys() {
+    check("tables");
+}
+
+#[test]
 fn each_language() {
     check("languages");
 }
