@@ -70,6 +70,8 @@ impl Code<'_> {
                     .slice(from..)
                     .iter()
                     .take_while(|site| site.line <= def.end_line)
+                    // Anchors are stored, so only what the text spells may count.
+                    .filter(|site| !site.is_implicit() && site.framework.get().is_none())
                     .map(|site| site.name);
                 let params = def.scope.get().map(|scope| facts.params(facts.scope(scope))).unwrap_or_default();
                 let members =

@@ -248,6 +248,7 @@ fn translations_fold_into_a_line() {
         menu.js
         1	const label = t("labels.paste");
         locales/en.json
+         in labels (2-4)
         3	    "paste": "Paste"
         [also in 3 translations, locales/*.json; for those, cursor="2"]
     "#]]
@@ -255,17 +256,9 @@ fn translations_fold_into_a_line() {
     assert_eq!(quoted(&project.run(&["search", "paste", "-w", "--cursor=2"])).len(), 3);
     expect![[r#"
         root: /project
-        labels.paste is not defined in the project; this is where it occurs.
 
-        ## menu.js: label 1
-        1	const label = t("labels.paste");
-
-        ## locales/en.json: lines 1-5
-        1	{
-        2	  "labels": {
+        ## locales/en.json: labels.paste 3
         3	    "paste": "Paste"
-        4	  }
-        5	}
     "#]]
     .assert_eq(&explore(&project, "labels.paste"));
     assert_eq!(

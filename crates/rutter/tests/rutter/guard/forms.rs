@@ -93,6 +93,7 @@ fn files_of_variables_are_neither_printed_nor_passed() {
     let project = Project::new(&[("a.py", "")]);
     project.commit_all();
     hidden.iter().chain(&shown).for_each(|name| project.write(name, "COLOUR=aubergine\n"));
+    project.write("app.env.ts", "const COLOUR = 'aubergine';\n");
     let found = project.call("code_search", json!({"query": "aubergine", "mode": "text"}));
     let mut found = column(&found["results"], "file");
     found.sort();
