@@ -134,10 +134,23 @@ fn account_for_uses(
         }
     }
     account.unread.iter().for_each(|&file| doubts.ask(file, 0..0, None, "it could not be searched"));
-    let is_assigned_again =
-        |it: &rutter_analysis::Occurrence| matches!(it.meaning, Meaning::Definition(other) if other == symbol);
-    for again in cx.accounts.occurrences(symbol).into_iter().filter(is_assigned_again) {
-        doubts.ask(again.file, again.span.range(), None, "it is defined here too");
+    let has_literals = cx.dialect(symbol.file).has_structural_types && def.parent != DefId::NONE;
+    for it in cx.accounts.occurrences(symbol) {
+        let (span, text) = (it.span.range(), &cx.source(it.file).text);
+        let is_key = || {
+            let before = text[..span.start].trim_end();
+            let is_in_braces = || words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'));
+            before.ends_with(['{', ','])
+                && text[span.end..].trim_start().starts_with([',', '}', ':', '('])
+                && is_in_braces()
+        };
+        match it.meaning {
+            Meaning::Definition(other) if other == symbol => doubts.ask(it.file, span, None, "it is defined here too"),
+            Meaning::Definition(_) | Meaning::Other(_) if has_literals && is_key() => {
+                doubts.ask(it.file, span, None, "its object may be passed as one");
+            }
+            _ => {}
+        }
     }
 
     let own = cx.source(symbol.file).lines.offset(def.line, 0);

@@ -74,7 +74,11 @@ fn every_language_and_rule_has_a_case() {
     assert!(languages.len() >= 19, "{languages:?}");
     let is_expected = |id: &str| cases.iter().flat_map(|case| &case.expected).any(|(_, what)| what.starts_with(id));
     let untested: Vec<_> = RULES.iter().map(|rule| rule.id).filter(|id| !is_expected(id)).collect();
-    assert_eq!(untested, ["broken-caller", "credential-file", "not-checked"], "which need a graph and a diff");
+    assert_eq!(
+        untested,
+        ["broken-caller", "credential-file", "not-checked", "to-check"],
+        "which need a graph and a diff"
+    );
 }
 
 #[test]

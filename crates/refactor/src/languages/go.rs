@@ -15,6 +15,8 @@ pub(super) static GO: Dialect = Dialect {
         package range return select struct switch type var",
     members: Members::Declared,
     strings_reach: Reach::Marked(&["ByName("]),
+    implements_unasked: true,
+    predeclared: "any clear comparable max min",
     import_openers: &["import ", "import("],
     folder_is_package: true,
     mend_move: join_package,

@@ -27,6 +27,10 @@ pub(crate) struct Dialect {
     pub(crate) separate_functions: bool,
     /// An object is of any type whose members it has.
     pub(crate) has_structural_types: bool,
+    /// A library's type meets an interface without naming it, though a literal has a type of its own.
+    pub(crate) implements_unasked: bool,
+    /// The built-in names that a package may define itself for some builds alone.
+    pub(crate) predeclared: &'static str,
     /// `{name}` stands for `{name: name}`.
     pub(crate) has_shorthand: bool,
     pub(crate) assignment_declares: bool,
@@ -94,6 +98,8 @@ impl Dialect {
         members: Members::Inherited,
         separate_functions: false,
         has_structural_types: false,
+        implements_unasked: false,
+        predeclared: "",
         has_shorthand: false,
         assignment_declares: false,
         strings_reach: Reach::Members,

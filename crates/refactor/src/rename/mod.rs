@@ -2,6 +2,7 @@
 
 mod clashes;
 mod group;
+mod implementers;
 mod sites;
 mod tokens;
 
@@ -18,7 +19,13 @@ use crate::{Context, Outcome};
 
 /// `named` is all that the caller's argument names, which must be one symbol with its overloads and the like.
 pub fn rename(cx: &Context<'_>, named: &[DefRef], new: &str) -> Result<Outcome> {
-    let group = one_group(cx, named)?;
+    // A constructor that is named after its type stands for that.
+    let or_its_type = |&symbol: &DefRef| {
+        let is_constructor = symbol.def.get().is_some() && cx.view.def(symbol).kind() == Kind::Constructor;
+        let mut types = is_constructor.then(|| rutter_analysis::owners(cx.view, symbol)).into_iter().flatten();
+        types.find(|&ty| cx.view.name(ty) == cx.view.name(symbol)).unwrap_or(symbol)
+    };
+    let group = one_group(cx, &named.iter().map(or_its_type).collect::<Vec<_>>())?;
     let (view, seed) = (cx.view, group[0]);
     let old = view.name(seed);
     if old == new {

@@ -109,6 +109,13 @@ impl Judge<'_> {
                 return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
             }
             let at = self.cx.source(member.file).lines.offset(def.line, 0);
+            let dialect = self.cx.dialect(member.file);
+            if dialect.implements_unasked {
+                super::implementers::ask(self.cx, member, doubts);
+            }
+            if !self.is_member && dialect.predeclared.split(' ').any(|it| it == self.name()) {
+                doubts.ask_of_symbol(member.file, at, "in other builds its uses may mean the built-in".into());
+            }
             let is_test = is_test_name(view.name(member)) && def.kind().is_callable();
             match self.cx.accounts.unnamed(member) {
                 _ if def.kind() == Kind::Constructor || view.name(member).starts_with('~') => {}
