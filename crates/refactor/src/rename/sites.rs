@@ -202,6 +202,11 @@ impl Judge<'_> {
                     Verdict::Rename
                 }
                 Outcome::OneOf(choices) if choices.iter().all(|it| self.members.contains(it)) => Verdict::Rename,
+                Outcome::External(_)
+                    if self.is_member && view.external_path(site).is_some_and(|it| it.contains(".Self.")) =>
+                {
+                    Verdict::Ask("possible use".into())
+                }
                 Outcome::Unknown if self.is_imported_as_it(site) => Verdict::Rename,
                 _ if self.possible.contains(&site) || matches!(occurrence.meaning, Meaning::Possible(_)) => {
                     Verdict::Ask("possible use".into())
@@ -334,6 +339,18 @@ fn is_test_name(name: &str) -> bool {
 /// `{name: name}` becomes `{name}`, so that a rename and its reverse give the text back.
 fn collapsed(cx: &Context<'_>, file: FileId, span: Range<usize>, new: String) -> (Range<usize>, String) {
     let text = &cx.source(file).text;
+    // `ref name` binds the value, and so stays with that.
+    let modifiers = ["ref mut ", "ref ", "mut "].into_iter().filter(|_| cx.dialect(file).has_shorthand);
+    let before = modifiers.clone().find(|it| text[..span.start].ends_with(it));
+    if let (Some(modifier), Some((key, value))) = (before, new.split_once(": ")) {
+        return (span.start - modifier.len()..span.end, format!("{key}: {modifier}{value}"));
+    }
+    let is_repeated = |rest: &&str| rest.trim_start().starts_with([',', '}']);
+    let mut repeated =
+        modifiers.map(|it| (it, text[span.end..].strip_prefix(&format!(": {it}{new}")).filter(is_repeated)));
+    if let Some((modifier, Some(rest))) = repeated.find(|(_, rest)| rest.is_some()) {
+        return (span.start..text.len() - rest.len(), format!("{modifier}{new}"));
+    }
     let as_value =
         text[..span.start].strip_suffix(": ").and_then(|it| it.strip_suffix(&new)).map(|it| it.len()..span.end);
     let as_key = text[span.end..]
