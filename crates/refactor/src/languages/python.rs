@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rutter_graph::Site;
-use rutter_model::{Expr, ExprId, FileId, Role};
+use rutter_model::{DefId, DefRef, Expr, ExprId, FileId, Role};
 use rutter_resolve::paths::{file_name, folder, folders, join, without_extension};
 use rutter_workspace::{Error, Result};
 
@@ -26,6 +26,7 @@ pub(super) static PYTHON: Dialect = Dialect {
     import_openers: &["import ", "from "],
     is_relative_import: None,
     mend_move,
+    check_move,
     dotted_names,
     ..Dialect::UNKNOWN
 };
@@ -59,6 +60,24 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
         }
     }
     patch.created.extend(modules.created);
+    Ok(())
+}
+
+/// Code can import only from the roots that it is run with, which no file tells.
+fn check_move(moves: &Move<'_>) -> Result<()> {
+    let (cx, view) = (moves.cx, moves.cx.view);
+    for (&file, to) in &moves.files {
+        let old = module(view.path(file));
+        let root = folders(old).find(|folder| view.file(&marker(folder)).is_none()).unwrap_or_default();
+        let keeps_its_name =
+            within(old, root).is_some_and(|name| format!("/{}", module(to)).ends_with(&format!("/{name}")));
+        let mut importers =
+            view.each_reference(DefRef { file, def: DefId::NONE }).filter(|it| !moves.files.contains_key(&it.file));
+        if let Some(site) = importers.next().filter(|_| within(to, root).is_none() && !keeps_its_name) {
+            let why = format!("it imports from {root}, which {to} would be outside of");
+            return Err(cx.refuse(site.file, view.reference(site).line, why));
+        }
+    }
     Ok(())
 }
 

@@ -184,26 +184,37 @@ impl<'a> Adoption<'a> {
 
     /// Each module above the new place must be one that the users may name.
     fn check_reach(&self, sites: &[(Site, Range<usize>)]) -> Result<()> {
-        let (cx, view) = (self.moves.cx, self.moves.cx.view);
+        let cx = self.moves.cx;
         for above in folders(self.new).take_while(|&it| it != self.root) {
-            let declarations =
-                file_of(view, above).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
-            let line = |site: Site| Some(line_at(&cx.source(site.file).text, cx.token(site)?.start).trim().to_owned());
-            let declared =
-                declarations.filter_map(line).find(|line| line.contains(&format!("mod {};", file_name(above))));
-            let seen_in = match declared.as_deref().unwrap_or_default() {
-                line if line.starts_with("pub mod") => continue,
-                line if line.starts_with("pub(crate)") => self.root,
-                _ => folder(above),
-            };
-            if let Some((site, _)) =
-                sites.iter().find(|(site, _)| within(module(self.moves.new_path(site.file)), seen_in).is_none())
-            {
-                let why = format!("{} is private, so this could not name the module there", self.path("crate", above));
-                return Err(cx.refuse(site.file, view.reference(*site).line, why));
-            }
+            self.check_seen(above, sites.iter().map(|(site, _)| *site))?;
+        }
+        // And the module must still see those that it names.
+        for site in self.moves.files.keys().flat_map(|&file| cx.sites(file)) {
+            let named = cx.target(site).filter(|it| it.def.get().is_none() && !self.moves.files.contains_key(&it.file));
+            let named = named
+                .map(|it| module(cx.view.path(it.file)))
+                .filter(|&it| it != self.root && within(it, self.root).is_some());
+            named.map(|named| self.check_seen(named, [site].into_iter())).transpose()?;
         }
         Ok(())
+    }
+
+    fn check_seen(&self, named: &str, mut sites: impl Iterator<Item = Site>) -> Result<()> {
+        let (cx, view) = (self.moves.cx, self.moves.cx.view);
+        let declarations =
+            file_of(view, named).into_iter().flat_map(|file| view.references(DefRef { file, def: DefId::NONE }));
+        let line = |site: Site| Some(line_at(&cx.source(site.file).text, cx.token(site)?.start).trim().to_owned());
+        let declared = declarations.filter_map(line).find(|line| line.contains(&format!("mod {};", file_name(named))));
+        let seen_in = match declared.as_deref().unwrap_or_default() {
+            line if line.starts_with("pub mod") => return Ok(()),
+            line if line.starts_with("pub(crate)") => self.root,
+            _ => folder(named),
+        };
+        let Some(site) = sites.find(|site| within(module(self.moves.new_path(site.file)), seen_in).is_none()) else {
+            return Ok(());
+        };
+        let why = format!("{} is private, so this could not name the module there", self.path("crate", named));
+        Err(cx.refuse(site.file, view.reference(site).line, why))
     }
 
     fn mend_paths(&self, sites: &[(Site, Range<usize>)], declared: &Range<usize>, patch: &mut Patch) {

@@ -148,8 +148,18 @@ impl Judge<'_> {
         match reason {
             Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Module,
             Unnamed::GivenToLibrary => kind == Kind::Method && (owners(view, member).is_empty() || !is_called()),
+            // That it is test code hides any other reason.
+            Unnamed::Test => kind == Kind::Method && self.family.iter().any(|&ty| self.extends_library(ty)),
             _ => false,
         }
+    }
+
+    fn extends_library(&self, ty: DefRef) -> bool {
+        let is_base = |&site: &Site| {
+            let reference = self.cx.view.reference(site);
+            reference.role() == Role::Inherit && reference.within == ty.def
+        };
+        self.cx.sites(ty.file).filter(is_base).any(|site| self.cx.target(site).is_none())
     }
 
     /// Whether an unproven name is imported from the project, which defines nothing else that it could be.
