@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rutter_analysis::MentionKind;
 use rutter_model::FileId;
-use rutter_resolve::paths::{folder, folders, join, without_extension};
+use rutter_resolve::paths::{file_name, folder, folders, join, without_extension};
 
 use super::{Move, relative, stem, within};
 use crate::doubts::Doubts;
@@ -27,6 +27,12 @@ impl Move<'_> {
             let mut token = words::widened(text, &mention.span.range(), is_in_path);
             token.end = token.start + text[token.clone()].trim_end_matches(['.', '/']).len();
             let as_path = self.as_path(file, &text[token.clone()]).map(|new| (token, new));
+            let as_name = || {
+                let span = mention.span.range();
+                let (_, to) = self.paths.iter().find(|(from, _)| file_name(from) == &text[span.clone()])?;
+                words::is_quoted(text, &span).then(|| (span, file_name(to).to_owned()))
+            };
+            let as_path = as_path.or_else(as_name);
             let Some((span, new)) = as_path.or_else(|| as_dotted(text, &mention.span.range(), &dotted)) else {
                 continue;
             };
