@@ -114,9 +114,11 @@ fn account_for_uses(
     let stays = |&site: &Site| !patch.touches(site.file, &(offset(site)..offset(site) + 1));
     let mut uses = Vec::new();
     for site in account.proven.iter().map(|it| it.site).filter(stays) {
-        match Statement::around(cx, site.file, offset(site)).filter(|_| view.reference(site).role() == Role::Import) {
-            Some(_) => imports.entry(site.file).or_default().push(offset(site)),
-            None => uses.push(format!("{}:{}", view.path(site.file), view.reference(site).line)),
+        let reference = view.reference(site);
+        if reference.role() == Role::Import && Statement::around(cx, site.file, offset(site)).is_some() {
+            imports.entry(site.file).or_default().push(offset(site));
+        } else {
+            uses.push(format!("{}:{}", view.path(site.file), reference.line));
         }
     }
     uses.dedup();
@@ -139,10 +141,9 @@ fn account_for_uses(
         let (span, text) = (it.span.range(), &cx.source(it.file).text);
         let is_key = || {
             let before = text[..span.start].trim_end();
-            let is_in_braces = || words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'));
             before.ends_with(['{', ','])
                 && text[span.end..].trim_start().starts_with([',', '}', ':', '('])
-                && is_in_braces()
+                && words::ends_in_braces(before)
         };
         match it.meaning {
             Meaning::Definition(other) if other == symbol => doubts.ask(it.file, span, None, "it is defined here too"),
@@ -204,7 +205,7 @@ fn imports_left_unused(cx: &Context<'_>, file: FileId, patch: &Patch) -> Vec<usi
     facts.bindings().iter().filter(is_import).filter_map(unused).collect()
 }
 
-/// Whether a name is used as a trait is: after `impl`, `dyn`, `:` or `+`, or before `for`.
+/// Whether a name is used as a trait is: after `impl`, `dyn`, `+`, or a one-letter name and `:`.
 fn is_named_as_bound(text: &str, name: &str) -> bool {
     words::find(text, name).any(|span| {
         let before = text[..span.start].trim_end();

@@ -6,6 +6,16 @@ pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
+/// Whether it may be one part of a module's or a package's name.
+pub(crate) fn is_name(text: &str) -> bool {
+    !text.starts_with(char::is_numeric) && text.chars().all(is_word)
+}
+
+/// `list` has white space between its words.
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it == word)
+}
+
 /// Where `word` stands with no word character on either side.
 pub(crate) fn find<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
     let spans = text.match_indices(word).map(move |(at, _)| at..at + word.len());
@@ -61,6 +71,10 @@ pub(crate) fn open_bracket(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+pub(crate) fn ends_in_braces(text: &str) -> bool {
+    open_bracket(text).is_some_and(|at| text[at..].starts_with('{'))
 }
 
 /// The offsets at which the lines of a text start.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rutter_graph::Site;
+use rutter_graph::{Site, View};
 use rutter_model::{DefId, DefRef, Expr, ExprId, FileId, Role};
 use rutter_resolve::paths::{file_name, folder, folders, join, without_extension};
 use rutter_workspace::{Error, Result};
@@ -41,6 +41,11 @@ fn marker(folder: &str) -> String {
     join(folder, "__init__.py").unwrap_or_default()
 }
 
+/// The folder above a module's packages.
+fn source_root<'p>(view: &View, module: &'p str) -> &'p str {
+    folders(module).find(|folder| view.file(&marker(folder)).is_none()).unwrap_or_default()
+}
+
 struct Modules<'a> {
     moves: &'a Move<'a>,
     /// The `__init__.py` files that new folders within a package get.
@@ -68,7 +73,7 @@ fn check_move(moves: &Move<'_>) -> Result<()> {
     let (cx, view) = (moves.cx, moves.cx.view);
     for (&file, to) in &moves.files {
         let old = module(view.path(file));
-        let root = folders(old).find(|folder| view.file(&marker(folder)).is_none()).unwrap_or_default();
+        let root = source_root(view, old);
         let keeps_its_name =
             within(old, root).is_some_and(|name| format!("/{}", module(to)).ends_with(&format!("/{name}")));
         let mut importers =
@@ -85,7 +90,7 @@ fn dotted_names(moves: &Move<'_>) -> Vec<(String, String)> {
     let (modules, view) = (Modules::of(moves), moves.cx.view);
     let names = |(from, to): &(String, String)| {
         let (old, new) = if view.file(from).is_some() { (module(from), module(to)) } else { (&**from, &**to) };
-        let root = folders(old).find(|folder| view.file(&marker(folder)).is_none()).unwrap_or_default();
+        let root = source_root(view, old);
         Some((within(old, root)?.replace('/', "."), modules.absolute(new, Some(root)).ok()?))
     };
     moves.paths.iter().filter_map(names).collect()
@@ -115,11 +120,7 @@ impl<'a> Modules<'a> {
         let above = folders(path).find(|folder| !self.is_package(folder)).unwrap_or_default();
         let from_root = root.and_then(|root| within(path, root)).filter(|rest| rest.split('/').next() != Some("src"));
         let name = from_root.or_else(|| within(path, above)).unwrap_or(path);
-        let is_name = |part: &str| {
-            !part.starts_with(char::is_numeric)
-                && part.chars().all(is_word)
-                && !PYTHON.keywords.split_whitespace().any(|it| it == part)
-        };
+        let is_name = |part: &str| words::is_name(part) && !words::is_among(PYTHON.keywords, part);
         if name.split('/').all(is_name) {
             Ok(name.replace('/', "."))
         } else {

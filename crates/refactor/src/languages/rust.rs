@@ -66,10 +66,7 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
             continue;
         };
         let name = file_name(new);
-        if name.starts_with(char::is_numeric)
-            || !name.chars().all(is_word)
-            || RUST.keywords.split_whitespace().any(|it| it == name)
-        {
+        if !words::is_name(name) || words::is_among(RUST.keywords, name) {
             return Err(Error::failed(format!("{name} is no name for a module")));
         }
         let parent_after = moves.new_path(parent);

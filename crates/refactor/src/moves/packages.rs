@@ -9,7 +9,7 @@ use rutter_workspace::Result;
 use super::{Move, rebased};
 use crate::Context;
 use crate::patch::Patch;
-use crate::words::{self, is_word, line_end};
+use crate::words::{self, line_end};
 
 pub(crate) struct Spelling {
     pub(crate) declares: &'static str,
@@ -86,8 +86,7 @@ impl Spelling {
         if from == to || is_there || !follows(from) {
             return Ok((old.clone(), old));
         }
-        let is_name = |part: &str| !part.starts_with(char::is_numeric) && part.chars().all(is_word);
-        match rebased(&old, self.separator, from, to).filter(|new| new.split(self.separator).all(is_name)) {
+        match rebased(&old, self.separator, from, to).filter(|new| new.split(self.separator).all(words::is_name)) {
             Some(new) => Ok((old, new)),
             None => Err(cx.refuse(
                 file,

@@ -21,7 +21,7 @@ pub(super) fn check_spelling(cx: &Context<'_>, symbol: DefRef, name: &str) -> Re
     let is_member = dialect.members_may_be_keywords && !owners(cx.view, symbol).is_empty();
     let why = if word.is_empty() || word.starts_with(char::is_numeric) || !word.chars().all(is_letter) || word == "_" {
         "not a name"
-    } else if !is_member && dialect.keywords.split_whitespace().any(|keyword| keyword == name) {
+    } else if !is_member && crate::words::is_among(dialect.keywords, name) {
         "a keyword"
     } else if name.len() > LONGEST_NAME {
         "too long for a name"

@@ -113,7 +113,7 @@ impl Judge<'_> {
             if dialect.implements_unasked {
                 super::implementers::ask(self.cx, member, doubts);
             }
-            if !self.is_member && dialect.predeclared.split(' ').any(|it| it == self.name()) {
+            if !self.is_member && words::is_among(dialect.predeclared, self.name()) {
                 doubts.ask_of_symbol(member.file, at, "in other builds its uses may mean the built-in".into());
             }
             let is_test = is_test_name(view.name(member)) && def.kind().is_callable();
@@ -265,9 +265,7 @@ impl Judge<'_> {
                 _ => Verdict::Keep,
             },
             MentionKind::Code if token.is_in_constructor() || token.rebinds_it() => Verdict::Rename,
-            MentionKind::Code if cx.dialect(file).soft_keywords.split_whitespace().any(|it| it == self.name()) => {
-                Verdict::Keep
-            }
+            MentionKind::Code if words::is_among(cx.dialect(file).soft_keywords, self.name()) => Verdict::Keep,
             MentionKind::Directive if line.trim_start().starts_with(['*', '/']) && line.contains('@') => {
                 Verdict::Mention(MentionKind::Comment)
             }
@@ -370,10 +368,7 @@ fn collapsed(cx: &Context<'_>, file: FileId, span: Range<usize>, new: String) ->
     let is_entry = |pair: &Range<usize>| {
         let (before, after) = (text[..pair.start].trim_end(), text[pair.end..].trim_start());
         let is_declared = || cx.view.facts(file).defs().iter().any(|def| def.start as usize == pair.start);
-        before.ends_with(['{', ','])
-            && after.starts_with([',', '}'])
-            && !is_declared()
-            && words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
+        before.ends_with(['{', ',']) && after.starts_with([',', '}']) && !is_declared() && words::ends_in_braces(before)
     };
     (as_value.or(as_key).filter(|pair| cx.dialect(file).has_shorthand && is_entry(pair)).unwrap_or(span), new)
 }

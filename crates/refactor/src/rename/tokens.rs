@@ -71,9 +71,7 @@ impl<'a> Token<'a> {
                 let reference = cx.view.reference(site);
                 let is_member =
                     matches!(cx.view.facts(self.file).expr(reference.expr), Expr::Member { .. } | Expr::Unpack { .. });
-                is_member
-                    && reference.role() != Role::Import
-                    && crate::words::open_bracket(before).is_some_and(|at| before[at..].starts_with('{'))
+                is_member && reference.role() != Role::Import && crate::words::ends_in_braces(before)
             }
             _ => false,
         };
