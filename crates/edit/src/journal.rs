@@ -54,6 +54,8 @@ impl Journal {
         for id in self.store.read(|db| worktree.pending(db))?.unwrap_or_default() {
             let changes = self.store.read(|db| points::changes(db, id))?.unwrap_or_default();
             let state = if changes.iter().all(|change| holds(root, change, &change.after)) {
+                // The process may have died between its last file and this step.
+                remove_own_folders(root, changes.iter().filter(|change| change.after.is_none()));
                 Some(APPLIED)
             } else {
                 undo(root, id, &changes)?;
