@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rutter_model::{DefId, DefRef, FileId, Resolution};
+use rutter_model::{DefId, DefRef, FileId, Lookup, Resolution};
+use zerocopy::IntoBytes;
 
 use crate::bytes::Region;
 use crate::file::{Calls, Head, Part};
@@ -47,8 +48,14 @@ impl Edit<'_> {
         self.entry(file).head.stamp = stamp;
     }
 
+    /// Records that a file's references mean what they did, and now rest on these questions.
+    pub fn set_lookups(&mut self, file: FileId, lookups: &[Lookup]) {
+        self.entry(file).parts[Part::Lookups as usize] = Some(Region::copy_of(&[lookups.as_bytes()]));
+    }
+
     /// Records what a file's references mean.
     pub fn resolve(&mut self, file: FileId, resolution: &Resolution) {
+        self.set_lookups(file, &resolution.lookups);
         let calls = Calls::count(self.view.facts(file), &resolution.outcomes);
         let entry = self.entry(file);
         entry.head.calls = calls;
@@ -89,7 +96,7 @@ impl Edit<'_> {
     fn replace(&mut self, file: FileId, head: Head, names: [&str; 2], content: Content<'_>, buffer: Option<Arc<str>>) {
         let mut entry = Entry { head, parts: Default::default(), buffer };
         let [path, label] = names.map(str::as_bytes);
-        let others = [(Part::Path, path), (Part::Label, label), (Part::Links, &[][..])];
+        let others = [(Part::Path, path), (Part::Label, label), (Part::Links, &[][..]), (Part::Lookups, &[][..])];
         for (part, bytes) in others.into_iter().chain(content.parts()) {
             entry.parts[part as usize] = Some(Region::copy_of(&[bytes]));
         }

@@ -137,6 +137,8 @@ pub(crate) enum Part {
     /// The facts without that, if it is anything.
     Parsed,
     Terms,
+    /// The questions that resolving it asked. An edit may change those of thousands of files, and none of their edges.
+    Lookups,
     Links,
 }
 

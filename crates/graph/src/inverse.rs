@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rutter_model::{DefId, DefRef, FileId, Key, Name, Outcome, Ref, RefId, RelationKind};
+use rutter_model::{DefId, DefRef, FileId, Key, Lookup, Name, Outcome, Ref, RefId, RelationKind};
 
 use crate::View;
 use crate::bytes::{self, Region};
@@ -75,6 +75,7 @@ impl Inverse {
         match self {
             Self::Definitions | Self::Names => Part::Facts,
             Self::Providers => Part::Keys,
+            Self::Dependents => Part::Lookups,
             _ => Part::Links,
         }
     }
@@ -90,7 +91,7 @@ impl Inverse {
                 };
                 by_item(files, |file| keys(file, Part::Keys, false).chain(keys(file, Part::DerivedKeys, true)))
             }
-            Self::Dependents => by_item(files, |file| view.links(file).lookups.iter().map(|lookup| (lookup.0, 0))),
+            Self::Dependents => by_item(files, |file| view.lookups(file).iter().map(|lookup| (lookup.0, 0))),
             Self::Definitions => by_item(files, |file| {
                 let facts = view.facts(file);
                 (0..).zip(facts.defs()).map(move |(index, def)| (folded_key(facts.str(def.name)), index))
@@ -135,6 +136,19 @@ fn by_item<K: Ord + Copy + Into<u64>, I: Iterator<Item = (K, u32)>>(
 }
 
 impl View {
+    /// Makes now the tables that queries need, of which a draft would make each on its first use.
+    pub fn make_tables(&self, goes_on: impl Fn() -> bool) {
+        self.base.postings();
+        let is_queried = |inverse: &Inverse| !matches!(inverse, Inverse::Dependents | Inverse::Providers);
+        for inverse in Inverse::ALL.into_iter().filter(is_queried).take_while(|_| goes_on()) {
+            self.base.inverse(inverse);
+        }
+    }
+
+    pub(crate) fn lookups(&self, file: FileId) -> &[Lookup] {
+        bytes::rows(self.part(file, Part::Lookups))
+    }
+
     pub(crate) fn overlay_inverse(&self, inverse: Inverse) -> &Region {
         self.overlay.inverses[inverse as usize]
             .get_or_init(|| inverse.build(self, self.overlay.replacing(inverse.source()).into_iter()))

@@ -5,19 +5,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use rutter_model::packed::{Row, SLACK, pack};
 use rutter_model::{
-    DefId, DefRef, Evidence, Facts, FileId, Lookup, Name, Outcome, PathId, RefId, Relation, RelationKind, Resolution,
-    Rows,
+    DefId, DefRef, Evidence, Facts, FileId, Name, Outcome, PathId, RefId, Relation, RelationKind, Resolution, Rows,
 };
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::bytes::{self, Damaged};
 
-/// After it come the lookups, the packed tables and the text of the paths.
+/// After it come the packed tables and the text of the paths.
 #[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct Header {
-    lookups: u32,
-    /// Where each of the others starts. This one has an index into `distinct` for each reference.
+    /// Where each starts. This one has an index into `distinct` for each reference.
     outcomes: u32,
     distinct: u32,
     choices: u32,
@@ -76,9 +74,8 @@ pub(crate) fn encode(resolution: &Resolution) -> Vec<u8> {
         path_ends.push(text.len() as u32);
     }
 
-    let mut out = [Header::default().as_bytes(), resolution.lookups.as_bytes()].concat();
+    let mut out = vec![0; size_of::<Header>()];
     let header = Header {
-        lookups: resolution.lookups.len() as u32,
         outcomes: append(&outcomes, &mut out),
         distinct: append(&distinct, &mut out),
         choices: append(&choices, &mut out),
@@ -97,7 +94,6 @@ pub(crate) fn encode(resolution: &Resolution) -> Vec<u8> {
 pub(crate) struct Links<'a> {
     header: Header,
     bytes: &'a [u8],
-    pub(crate) lookups: &'a [Lookup],
     /// What has become of the targets since these were written.
     renumbered: Option<&'a Renumbered>,
 }
@@ -107,11 +103,8 @@ impl<'a> Links<'a> {
         if bytes.is_empty() {
             return Self::default();
         }
-        let Ok((&header, rest)) = Header::ref_from_prefix(bytes) else { Damaged::raise() };
-        let Ok((lookups, _)) = <[Lookup]>::ref_from_prefix_with_elems(rest, header.lookups as usize) else {
-            Damaged::raise()
-        };
-        Self { header, bytes, lookups, renumbered: renumbered.filter(|renumbered| !renumbered.is_empty()) }
+        let Ok((&header, _)) = Header::ref_from_prefix(bytes) else { Damaged::raise() };
+        Self { header, bytes, renumbered: renumbered.filter(|renumbered| !renumbered.is_empty()) }
     }
 
     #[inline]
@@ -168,12 +161,13 @@ impl<'a> Links<'a> {
         indexes.filter_map(move |index| Some((index, self.relation(index)?)))
     }
 
+    /// Without its lookups.
     pub(crate) fn resolution(self) -> Resolution {
         Resolution {
             outcomes: self.outcomes().map(|(_, outcome)| outcome).collect(),
             paths: (0..).map_while(|id| self.path(PathId(id)).map(str::to_owned)).collect(),
             relations: self.relations().map(|(_, relation)| relation).collect(),
-            lookups: self.lookups.to_vec(),
+            lookups: Vec::new(),
         }
     }
 

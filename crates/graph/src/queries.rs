@@ -191,7 +191,7 @@ impl View {
             stored.map(|(_, item)| item.file).filter(|&file| !self.overlay.replaces(file, part)).collect();
         // Each overlay is asked this only once, so a table for it would not pay.
         files.extend(self.overlay.replacing(part).into_iter().filter(|&file| {
-            let asked = self.links(file).lookups;
+            let asked = self.lookups(file);
             questions.iter().any(|question| asked.binary_search(question).is_ok())
         }));
         files.sort_unstable();

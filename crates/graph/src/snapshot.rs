@@ -4,6 +4,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
 use rutter_model::FileId;
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -12,6 +13,7 @@ use crate::bytes::{Damaged, Memory, Region, Span};
 use crate::container::{self, Container};
 use crate::file::{Part, Row};
 use crate::inverse::{Inverse, Inverses};
+use crate::kept::Kept;
 use crate::table::{Table, partition_point};
 use crate::view::next_generation;
 use crate::{Identity, OpenError, Totals, View};
@@ -43,6 +45,9 @@ pub(crate) struct Snapshot {
     totals: OnceLock<Totals>,
     /// Each file after a hash of its name, sorted. Made on first use.
     by_name: OnceLock<Vec<(u32, FileId)>>,
+    /// Each file by a hash of its path. Only a draft is asked often enough to pay for it.
+    by_path: OnceLock<FxHashMap<u64, FileId>>,
+    pub(crate) kept: Kept,
 }
 
 /// What ties a saved overlay to its snapshot.
@@ -86,6 +91,8 @@ impl Snapshot {
             generation: next_generation(),
             totals,
             by_name: OnceLock::new(),
+            by_path: OnceLock::new(),
+            kept: Kept::default(),
         }
     }
 
@@ -103,6 +110,13 @@ impl Snapshot {
     }
 
     pub(crate) fn find(&self, path: &str) -> Option<FileId> {
+        if self.seal.is_none() {
+            let all = || (0..self.len()).map(|index| (xxh3_64(self.path(index)), FileId(index as u32))).collect();
+            let &file = self.by_path.get_or_init(all).get(&xxh3_64(path.as_bytes()))?;
+            if self.path(file.index()) == path.as_bytes() {
+                return Some(file);
+            }
+        }
         let index = partition_point(self.len(), |index| self.path(index) < path.as_bytes());
         (index < self.len() && self.path(index) == path.as_bytes()).then_some(FileId(index as u32))
     }

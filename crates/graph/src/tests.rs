@@ -96,6 +96,30 @@ fn a_raised_stop_ends_a_loop_over_its_view_on_every_thread() {
 }
 
 #[test]
+fn what_is_kept_lasts_as_long_as_what_it_was_made_from() {
+    struct Count(usize);
+    impl crate::Keepable for Count {
+        fn bytes(&self) -> usize {
+            0
+        }
+    }
+    let view = shop(None);
+    let (run, pay) = (symbol(&view, "run"), symbol(&view, "pay"));
+    let with_shop = |names: &[&str]| {
+        let mut edit = view.edit();
+        edit.put(info("shop.py"), content(&facts(names, &[])), None);
+        edit.finish()
+    };
+    let kept = |view: &View, fresh| {
+        let [main, shop] = [run, pay].map(|it| view.kept_for_file(it.file, || Count(fresh)).0);
+        [main, shop, view.kept_for_symbol(run, || Count(fresh)).0]
+    };
+    assert_eq!((kept(&view, 1), kept(&view, 2)), ([1, 1, 1], [1, 1, 1]));
+    assert_eq!(kept(&with_shop(&["pay"]), 3), [1, 3, 3]);
+    assert_eq!(kept(&with_shop(&["pay", "tax"]), 4), [1, 4, 4]);
+}
+
+#[test]
 fn a_snapshot_answers_in_both_directions() {
     let view = shop(Some(tempfile::tempfile().unwrap()));
     let (run, pay, refund) = (symbol(&view, "run"), symbol(&view, "pay"), symbol(&view, "Refund"));

@@ -88,7 +88,7 @@ impl View {
         if !links.is_whole() {
             return false;
         }
-        links.resolution();
+        self.resolution(file);
         let current = |target| match self.overlay.replaces(file, Part::Links) {
             true => Some(target),
             false => self.overlay.renumbered.forward(target),

@@ -66,6 +66,11 @@ impl View {
         self.is_complete
     }
 
+    /// Whether the disk is known to have moved on, so that a file's text may be any.
+    pub fn is_outdated(&self) -> bool {
+        !self.is_complete && self.base.seal.is_some()
+    }
+
     /// The same graph, marked as incomplete because the disk is known to have moved on.
     pub fn outdated(&self) -> Self {
         Self { is_complete: false, ..self.clone() }
@@ -208,7 +213,7 @@ impl View {
     }
 
     pub fn resolution(&self, file: FileId) -> Resolution {
-        self.links(file).resolution()
+        Resolution { lookups: self.lookups(file).into(), ..self.links(file).resolution() }
     }
 
     /// What search ranks the file by.

@@ -78,9 +78,10 @@ impl SnapshotWriter {
     pub fn resolve(&self, file: FileId, facts: Facts<'_>, resolution: &Resolution) -> io::Result<()> {
         let (bytes, calls) = (links::encode(resolution), Calls::count(facts, &resolution.outcomes));
         let mut state = self.state();
-        let span = state.sink.append(&bytes)?;
+        let (span, lookups) = (state.sink.append(&bytes)?, state.sink.append(resolution.lookups.as_bytes())?);
         let row = &mut state.rows[file.index()];
         (row.parts[Part::Links as usize], row.head.calls) = (span, calls);
+        row.parts[Part::Lookups as usize] = lookups;
         Ok(())
     }
 

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use rutter_graph::{SnapshotWriter, View};
+use rutter_graph::View;
 
+use crate::drafts::Drafts;
 use crate::{IndexError, Result, lock};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,8 +65,8 @@ pub struct Status {
 #[derive(Default)]
 pub(crate) struct Activity {
     pub(crate) status: Mutex<Status>,
-    /// The snapshot being written, from which a caller that cannot wait takes a draft.
-    pub(crate) writer: Mutex<Option<Arc<SnapshotWriter>>>,
+    /// Those of the snapshot being written, for a caller that cannot wait.
+    pub(crate) drafts: Mutex<Option<Arc<Drafts>>>,
     /// The view that is being brought up to date, for that same caller when there is no such snapshot.
     pub(crate) latest: Mutex<Option<View>>,
     pub(crate) closing: AtomicBool,
@@ -93,7 +94,7 @@ impl Activity {
 
     pub(crate) fn end(&self) {
         lock(&self.status).progress = None;
-        *lock(&self.writer) = None;
+        *lock(&self.drafts) = None;
         *lock(&self.latest) = None;
     }
 

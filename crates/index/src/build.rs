@@ -10,6 +10,7 @@ use rutter_model::FileId;
 
 use crate::activity::{Activity, Phase};
 use crate::derive::{self, Asked};
+use crate::drafts::Drafts;
 use crate::parse::{Cache, Parser};
 use crate::resolve::with_resolver;
 use crate::scan::Found;
@@ -34,7 +35,7 @@ pub(crate) struct Build<'a> {
 impl Build<'_> {
     pub(crate) fn write(&self, target: Option<File>, identity: Identity) -> Result<View> {
         let writer = Arc::new(SnapshotWriter::new(target, postings));
-        *lock(&self.activity.writer) = Some(writer.clone());
+        *lock(&self.activity.drafts) = Some(Drafts::of(writer.clone()));
         in_own_pool(|| {
             self.parse(&writer)?;
             let asked = self.derive(&writer)?;

@@ -12,6 +12,7 @@ use rutter_model::FileId;
 use rutter_repo::{Places, RepoPath, Root, Walker};
 
 use crate::activity::Activity;
+use crate::drafts::Drafts;
 use crate::engine::Engine;
 use crate::parse::Parser;
 use crate::scan::Scanner;
@@ -180,11 +181,16 @@ impl Index {
     }
 
     fn what_is_ready(&self) -> Result<View> {
-        let writer = lock(&self.activity.writer).clone();
-        if let (None, Some(latest)) = (&writer, &*lock(&self.activity.latest)) {
-            return Ok(latest.outdated());
+        let (drafts, latest) = (self.drafts(), lock(&self.activity.latest).clone());
+        match (drafts, latest) {
+            (Some(drafts), _) => drafts.best(),
+            (None, Some(latest)) => Ok(latest.outdated()),
+            (None, None) => Ok(SnapshotWriter::new(None, build::postings).draft()?),
         }
-        Ok(writer.unwrap_or_else(|| SnapshotWriter::new(None, build::postings).into()).draft()?)
+    }
+
+    fn drafts(&self) -> Option<Arc<Drafts>> {
+        lock(&self.activity.drafts).clone()
     }
 
     fn run<T: Send + 'static>(
@@ -202,6 +208,9 @@ impl Index {
                 Err(RecvTimeoutError::Timeout) if (wait.cancelled)() => return Err(IndexError::Cancelled),
                 Err(RecvTimeoutError::Timeout) if left < TICK => return Err(IndexError::Busy),
                 Err(RecvTimeoutError::Timeout) => self.status().progress.into_iter().for_each(wait.progress),
+            }
+            if let Some(Err(error)) = deadline.and_then(|_| self.drafts()).map(|drafts| drafts.renew()) {
+                log::warn!("no draft of the index was made: {error}");
             }
         }
     }

@@ -7,6 +7,7 @@
 mod activity;
 mod build;
 mod derive;
+mod drafts;
 mod engine;
 mod handle;
 mod parse;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_frameworks::Derivation;
 use rutter_graph::{Content, Derived, Edit, FileInfo, View};
-use rutter_model::{Facts, FileId, Lookup};
+use rutter_model::{Facts, FileId, Lookup, Resolution};
 use rutter_repo::RepoPath;
 
 use crate::Result;
@@ -164,16 +164,32 @@ fn resolve_again(staged: Staged, dependents: Vec<FileId>, asked: &Asked, activit
             .map(|file| {
                 activity.step()?;
                 // A compiler's edges go too: it spoke of the code as it was.
-                let (resolution, before) = (resolve(file), staged.resolution(file));
-                // Most dependents come out as they were, and stay out of the overlay.
-                let is_new = void.binary_search(&file).is_ok() || resolution != before;
-                Ok(is_new.then_some((file, resolution)))
+                let (resolution, is_void) = (resolve(file), void.binary_search(&file).is_ok());
+                let news =
+                    if is_void { Some(News::Edges(resolution)) } else { news(resolution, staged.resolution(file)) };
+                Ok(news.map(|news| (file, news)))
             })
             .collect::<Result<Vec<_>>>()
     });
     let mut edit = staged.edit();
-    for (file, resolution) in resolutions?.into_iter().flatten() {
-        edit.resolve(file, &resolution);
+    for (file, news) in resolutions?.into_iter().flatten() {
+        match news {
+            News::Edges(resolution) => edit.resolve(file, &resolution),
+            News::Lookups(lookups) => edit.set_lookups(file, &lookups),
+        }
     }
     Ok(edit.finish())
+}
+
+enum News {
+    Edges(Resolution),
+    Lookups(Vec<Lookup>),
+}
+
+/// Most dependents come out with the edges that they had, and those stay out of the overlay.
+fn news(now: Resolution, before: Resolution) -> Option<News> {
+    if (&now.outcomes, &now.paths, &now.relations) != (&before.outcomes, &before.paths, &before.relations) {
+        return Some(News::Edges(now));
+    }
+    (now.lookups != before.lookups).then_some(News::Lookups(now.lookups))
 }

@@ -79,7 +79,7 @@ pub fn files_with_word(view: &View, word: &str) -> Vec<FileId> {
 }
 
 fn files_with_all(view: &View, terms: &[Term]) -> Vec<FileId> {
-    let Some((&first, others)) = terms.split_first().filter(|_| view.is_complete()) else {
+    let Some((&first, others)) = terms.split_first().filter(|_| !view.is_outdated()) else {
         return view.files().filter(|&file| view.kind(file) != FileKind::Skipped).collect();
     };
     let lexicon = Lexicon::new(view);
