@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::FxHashSet;
-use rutter_graph::FileKind;
-use rutter_model::{DefId, DefRef, FileId};
+use rutter_graph::{FileKind, Keepable};
+use rutter_model::{DefId, DefRef, FileId, Ref};
 use rutter_syntax::Names;
 
-use super::Accounts;
-use super::hooks_of;
 use super::library::Question;
+use super::{Accounts, hooks_of, is_indexed_text};
 use crate::family::{ancestors, is_type, owners};
 
 /// Each has a start, an end, or both: a template, a sum of strings, or C's `##`.
@@ -27,6 +27,21 @@ static FORMS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 /// The starts and ends of names, in pairs. One of a pair may be empty.
 #[derive(Default)]
 pub(super) struct Patterns(FxHashSet<(String, String)>);
+
+impl Keepable for Patterns {
+    fn bytes(&self) -> usize {
+        self.0.len() * 128
+    }
+}
+
+/// Whether a file uses one of its language's means of reflection.
+struct Reflects(bool);
+
+impl Keepable for Reflects {
+    fn bytes(&self) -> usize {
+        0
+    }
+}
 
 impl Patterns {
     fn add(&mut self, text: &str) {
@@ -72,28 +87,34 @@ impl Accounts<'_> {
         let users = holders.iter().flat_map(|&it| view.each_reference(it).take(MOST_USERS)).map(|site| site.file);
         let mut seen = FxHashSet::default();
         let mut near = [symbol.file].into_iter().chain(bases).chain(users).filter(|&file| seen.insert(file));
-        let in_file = |file| self.patterns.get(file, || self.patterns_in([file])).fit(name);
+        let in_file = |file| self.patterns.get(file, || self.patterns_of(file)).fit(name);
         near.find_map(in_file).or_else(|| {
             let reflect = || {
                 let words = Vec::from_iter(rutter_syntax::hooks(family).reflection.iter());
                 let mut files = self.files_with(&words);
                 files.retain(|&file| {
                     let facts = view.facts(file);
+                    let is_reflection = |it: Ref| words.contains(&facts.str(it.name).trim_end_matches('?'));
                     view.kind(file) == FileKind::Source
                         && !view.is_test(file)
                         && facts.family() == family
-                        && facts.refs().iter().any(|it| words.contains(&facts.str(it.name).trim_end_matches('?')))
+                        && view.kept_for_file(file, || Reflects(facts.refs().iter().any(is_reflection))).0
                 });
-                self.patterns_in(files)
+                let each: Vec<_> = files.into_par_iter().panic_fuse().map(|file| self.patterns_of(file)).collect();
+                Patterns(each.iter().flat_map(|it| it.0.iter().cloned()).collect()).into()
             };
             self.reflected.get(family, reflect).fit(name)
         })
     }
 
-    fn patterns_in(&self, files: impl IntoIterator<Item = FileId>) -> Arc<Patterns> {
-        let mut patterns = Patterns::default();
-        files.into_iter().filter_map(self.read).for_each(|text| patterns.add(&text));
-        patterns.into()
+    fn patterns_of(&self, file: FileId) -> Arc<Patterns> {
+        let text = (self.read)(file).unwrap_or_default();
+        let make = || {
+            let mut patterns = Patterns::default();
+            patterns.add(&text);
+            patterns
+        };
+        if is_indexed_text(self.view, file, &text) { self.view.kept_for_file(file, make) } else { make().into() }
     }
 
     /// Whether a type or a file looks up its own definitions by a value, of which no part is written.

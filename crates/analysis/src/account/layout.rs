@@ -1,11 +1,14 @@
 //! What stands at an offset of a file, where its stored facts do not tell.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
-use rutter_graph::{FileKind, View};
+use rutter_graph::{FileKind, Keepable, View};
 use rutter_model::{DefId, Detailed, Expr, ExprId, FileId, LiteralKind, RefId, Role, Span, Value, WordKind};
 use rutter_search::Area;
 use rutter_syntax::{Language, Level};
 
+use super::is_indexed_text;
 use super::mention::MentionKind;
 use super::tokens::{Token, is_word_part};
 
@@ -25,7 +28,18 @@ pub(super) struct Layout {
     packages: Vec<String>,
 }
 
+impl Keepable for Layout {
+    fn bytes(&self) -> usize {
+        size_of::<(Span, Token)>() * self.names.capacity() + size_of_val(&*self.comments) + size_of_val(&*self.strings)
+    }
+}
+
 impl Layout {
+    pub(super) fn kept(view: &View, file: FileId, text: &str) -> Arc<Self> {
+        let make = || Self::of(view, file, text);
+        if is_indexed_text(view, file, text) { view.kept_for_file(file, make) } else { make().into() }
+    }
+
     pub(super) fn of(view: &View, file: FileId, text: &str) -> Self {
         let info = view.info(file);
         let language = info.language().and_then(rutter_syntax::language_named);

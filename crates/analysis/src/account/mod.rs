@@ -173,7 +173,7 @@ impl<'a> Accounts<'a> {
         let finder = Finder::new(names);
         let in_file = |file: FileId| {
             let text = (self.read)(file).unwrap_or_default();
-            let layout = || self.layouts.get(file, || Layout::of(self.view, file, &text).into());
+            let layout = || self.layouts.get(file, || Layout::kept(self.view, file, &text));
             let found = finder.tokens(self.view, file, &text, |_| true, layout);
             found.into_iter().map(move |found| (file, found))
         };
@@ -214,6 +214,11 @@ impl<'a> Accounts<'a> {
         });
         mentions
     }
+}
+
+/// False where a reader had nothing to give, or gave a file of which the view knows no text.
+fn is_indexed_text(view: &View, file: FileId, text: &str) -> bool {
+    !text.is_empty() && view.kind(file) != FileKind::Skipped
 }
 
 fn hooks_of(view: &View, file: FileId) -> &'static rutter_syntax::Hooks {

@@ -3,17 +3,17 @@
 //! It goes forward through variables, fields, tables, arguments and results, in just the files that the value gets to.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use rutter_graph::{Site, View};
+use rutter_graph::{Keepable, Site, View};
 use rutter_model::{
     Binding, CompoundKind, DefFlags, DefId, DefRef, Expr, ExprId, FileId, Kind, List, Outcome, ParamFlags, RefId, Role,
     ScopeId, ScopeKind, Str, Value,
 };
 
 use super::structural::scope_of;
-use super::surroundings::{Surroundings, Taker};
+use super::surroundings::{Surroundings, Taker, binder};
 use crate::candidates::can_mean;
 use crate::family::{constructors, inner, kind_of, with_body, with_prototypes};
 use crate::languages::calls::calls;
@@ -115,7 +115,7 @@ struct Flow<'v> {
     view: &'v View,
     /// Whether a read counts as a call where the index has not kept what becomes of it.
     counts_reads: bool,
-    files: FxHashMap<FileId, Rc<Surroundings>>,
+    files: FxHashMap<FileId, Arc<Surroundings>>,
     pending: VecDeque<Carrier<'v>>,
     seen: FxHashSet<(FileId, ExprId, Held<'v>)>,
     holders: FxHashSet<(DefRef, Held<'v>)>,
@@ -240,9 +240,9 @@ impl<'v> Flow<'v> {
         takers.into_iter().for_each(|taker| self.pass(taker, Slot::Place(0), carrier));
     }
 
-    fn surroundings(&mut self, file: FileId) -> Option<Rc<Surroundings>> {
+    fn surroundings(&mut self, file: FileId) -> Option<Arc<Surroundings>> {
         if !self.files.contains_key(&file) && self.files.len() < MOST_FILES {
-            self.files.insert(file, Rc::new(Surroundings::of(self.view.facts(file))));
+            self.files.insert(file, self.view.kept_for_file(file, || Surroundings::of(self.view.facts(file))));
         }
         self.files.get(&file).cloned()
     }
@@ -281,10 +281,10 @@ impl<'v> Flow<'v> {
             match taker {
                 Taker::Expr(outer) => self.enter(outer, carrier),
                 Taker::Target(target) => self.store(target, carrier),
-                Taker::Binding(row) if row.def != DefId::NONE => {
-                    self.hold(DefRef { file: carrier.file, def: row.def }, carrier);
-                }
-                Taker::Binding(row) => self.bind(row.name, row.scope, carrier),
+                Taker::Binding(index) => match facts.bindings().at(index as usize) {
+                    Binding { def: DefId::NONE, name, scope, .. } => self.bind(name, scope, carrier),
+                    Binding { def, .. } => self.hold(DefRef { file: carrier.file, def }, carrier),
+                },
                 Taker::Result(scope) => self.give_back(scope, carrier),
             }
         }
@@ -430,7 +430,7 @@ impl<'v> Flow<'v> {
             let is_marked = |row: &Binding| {
                 row.scope == scope && facts.str(row.name).strip_prefix('$') == Some(facts.str(param.name))
             };
-            let is_bound = facts.bindings_named(param.name).iter().any(|row| row.scope == scope);
+            let is_bound = binder(facts, param.name, scope) == Some(scope);
             let marked =
                 if is_bound || param.name == Str::NONE { None } else { facts.bindings().iter().find(is_marked) };
             self.bind(marked.map_or(param.name, |row| row.name), scope, Carrier { held, ..carrier });
@@ -497,9 +497,8 @@ impl<'v> Flow<'v> {
             (Expr::Index { base, .. }, _) => self.store_inside(base, carrier),
             (_, Some(site)) => self.store_at(site, carrier),
             (Expr::Name { name, scope, .. }, _) => {
-                let facts = self.view.facts(carrier.file);
-                let binds = |outer: &ScopeId| facts.bindings_named(name).iter().any(|row| row.scope == *outer);
-                facts.scope_chain(scope).find(binds).into_iter().for_each(|scope| self.bind(name, scope, carrier));
+                let binder = binder(self.view.facts(carrier.file), name, scope);
+                binder.into_iter().for_each(|scope| self.bind(name, scope, carrier));
             }
             _ => {}
         }
@@ -560,7 +559,9 @@ impl<'v> Flow<'v> {
         let view = self.view;
         let proven = users(view, symbol, Wanted::Everything).into_iter().map(|it| it.site);
         let is_call = |&site: &Site| view.reference(site).role() == Role::Call && can_mean(view, site, symbol);
-        proven.chain(view.each_possible_reference(symbol).take_while(|_| with_possible).filter(is_call)).collect()
+        let calls = || PossibleCalls(view.each_possible_reference(symbol).filter(is_call).collect());
+        let possible = with_possible.then(|| view.kept_for_symbol(symbol, calls));
+        proven.chain(possible.iter().flat_map(|calls| calls.0.iter().copied())).collect()
     }
 
     /// Into a local variable or a parameter.
@@ -568,10 +569,9 @@ impl<'v> Flow<'v> {
         let Some(around) = self.surroundings(carrier.file) else { return };
         let facts = self.view.facts(carrier.file);
         // A pattern in the place of a parameter has no name, and takes its parts from the parameter itself.
-        let is_whole = |id: &ExprId| matches!(facts.expr(*id), Expr::Parameter { closure, .. } if closure == scope);
         let declared = facts.params(facts.scope(scope)).iter().filter(|it| it.name == name).map(|it| it.value);
         let uses = match facts.str(name) {
-            "" => facts.expr_ids().filter(is_whole).chain(declared.filter_map(ExprId::get)).collect(),
+            "" => around.parameters(scope).iter().copied().chain(declared.filter_map(ExprId::get)).collect(),
             _ if facts.scope(scope).kind() == ScopeKind::Type => return,
             _ => around.uses_of_local(facts, name, scope),
         };
@@ -602,6 +602,15 @@ impl<'v> Flow<'v> {
                 self.push(Carrier { file, expr: reference.expr, site: None, via: Some(maker), ..carrier });
             }
         }
+    }
+}
+
+/// The unproven calls that may mean a symbol. Many values pass through the same few, such as a `get`.
+struct PossibleCalls(Vec<Site>);
+
+impl Keepable for PossibleCalls {
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
     }
 }
 
