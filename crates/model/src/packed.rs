@@ -29,7 +29,19 @@ pub fn pack<T: Row>(rows: &[T], out: &mut Vec<u8>) {
     pack_words(rows.as_bytes().as_chunks().0, size_of::<T>() / 4, out);
 }
 
+/// The loops are unrolled for the widths of the tables that have most rows.
 fn pack_words(words: &[[u8; 4]], columns: usize, out: &mut Vec<u8>) {
+    match columns {
+        1 => pack_columns(words, 1, out),
+        2 => pack_columns(words, 2, out),
+        4 => pack_columns(words, 4, out),
+        7 => pack_columns(words, 7, out),
+        _ => pack_columns(words, columns, out),
+    }
+}
+
+#[inline(always)]
+fn pack_columns(words: &[[u8; 4]], columns: usize, out: &mut Vec<u8>) {
     let biased = |word: &[u8; 4]| u32::from_ne_bytes(*word).wrapping_add(BIAS);
     let mut used = [1; MOST_COLUMNS];
     for row in words.chunks_exact(columns) {
@@ -41,21 +53,23 @@ fn pack_words(words: &[[u8; 4]], columns: usize, out: &mut Vec<u8>) {
     if rows == 0 {
         return;
     }
-    out.reserve(WIDTHS_AT + columns + rows * usize::from(stride) / 8);
     out.extend(stride.to_le_bytes());
     out.extend(&widths[..columns]);
+    let (start, len) = (out.len(), (rows * usize::from(stride)).div_ceil(8));
+    // A whole word is written each time, so that no branch depends on the widths.
+    out.resize(start + len + size_of::<u64>(), 0);
+    let mut rest = &mut out[start..];
     let (mut pending, mut filled) = (0u64, 0);
     for row in words.chunks_exact(columns) {
-        for (word, width) in row.iter().zip(widths) {
+        for (word, &width) in row.iter().zip(&widths) {
             pending |= u64::from(biased(word)) << filled;
-            filled += width;
-            if filled >= 32 {
-                out.extend_from_slice(&(pending as u32).to_le_bytes());
-                (pending, filled) = (pending >> 32, filled - 32);
-            }
+            filled += usize::from(width);
+            rest[..size_of::<u64>()].copy_from_slice(&pending.to_le_bytes());
+            rest = &mut rest[filled / 8..];
+            (pending, filled) = (pending >> (filled / 8 * 8), filled % 8);
         }
     }
-    out.extend(&pending.to_le_bytes()[..usize::from(filled.div_ceil(8))]);
+    out.truncate(start + len);
 }
 
 /// Any bytes read as some row. Inlined, it reads only the columns that its caller uses; a debug build keeps it in this

@@ -140,8 +140,13 @@ pub(crate) fn read_in(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, St
     if metadata.len() > limit {
         return Err(Reason::Oversized(metadata.len()));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    // The file may be growing.
-    let read = file.take(limit + 1).read_to_end(&mut bytes)? as u64;
+    let mut bytes = vec![0; metadata.len() as usize + 1];
+    // One read is enough where it ends just where the file should. Else that may be growing.
+    let first = (&file).read(&mut bytes).unwrap_or(0);
+    bytes.truncate(first);
+    if first == 0 || first as u64 != metadata.len() {
+        file.take(limit + 1 - first as u64).read_to_end(&mut bytes)?;
+    }
+    let read = bytes.len() as u64;
     if read > limit { Err(Reason::Oversized(read)) } else { Ok((bytes, Stamp::of(&metadata))) }
 }

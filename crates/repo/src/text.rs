@@ -59,7 +59,9 @@ fn sample(bytes: &[u8]) -> &[u8] {
 }
 
 fn count_below(limit: u8, bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte < limit).count()
+    // A sum in bytes takes many at a time.
+    let count = |piece: &[u8]| piece.iter().fold(0u8, |sum, &byte| sum.wrapping_add(u8::from(byte < limit)));
+    bytes.chunks(128).map(|piece| usize::from(count(piece))).sum()
 }
 
 fn why_not_text(sample: &[u8]) -> Reason {
@@ -87,8 +89,12 @@ pub(crate) fn is_minified(name: &str, text: &str) -> bool {
         let count = |set: &[u8]| line.bytes().filter(|byte| set.contains(byte)).count();
         line.len() > LONG_LINE && count(b" ") < line.len() / 12 && count(b";(){}") > line.len() / 30
     };
+    // A long line holds a whole one of these pieces.
+    let has_long_line = || text.as_bytes().chunks_exact(LONG_LINE / 2).any(|piece| memchr(b'\n', piece).is_none());
     name.contains(".min.")
-        || text.len() > 2 * LONG_LINE && text.lines().filter(is_dense).map(str::len).sum::<usize>() > text.len() / 2
+        || text.len() > 2 * LONG_LINE
+            && has_long_line()
+            && text.lines().filter(is_dense).map(str::len).sum::<usize>() > text.len() / 2
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use regex::Regex;
 
 use crate::Secret;
 use crate::words::is_wordy;
@@ -37,13 +37,16 @@ const NARROW_GAP: usize = 24;
 
 /// The lines of each private key, in order. It is far quicker than [`find`](crate::find).
 pub fn private_keys(text: &str) -> Vec<Secret> {
-    static FINDER: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new([HEADERS, OPENINGS].concat()).expect("they are few"));
+    // For a list of literals, this searches many bytes at a time.
+    static FINDER: LazyLock<Regex> = LazyLock::new(|| {
+        let literals = Vec::from_iter(HEADERS.iter().chain(OPENINGS).map(|it| regex::escape(it)));
+        Regex::new(&literals.join("|")).expect("they are few")
+    });
     let (mut lines, mut read_to) = (Vec::<Range<usize>>::new(), 0);
     for found in FINDER.find_iter(text) {
         let before = &text.as_bytes()[read_to.min(found.start())..found.start()];
         let near = &before[before.len().saturating_sub(NARROW_GAP)..];
-        let start = match HEADERS.get(found.pattern().as_usize()) {
+        let start = match HEADERS.iter().find(|&&header| header == found.as_str()) {
             _ if found.start() < read_to => continue,
             Some(header) if header.ends_with(':') || near.windows(5).any(|word| word == b"BEGIN") => found.end(),
             Some(_) => continue,

@@ -5,7 +5,7 @@ const MAX_DOC: usize = 320;
 
 /// A definition's header on one line.
 pub(crate) fn signature(header: &str) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(header.len().min(MAX_SIGNATURE));
     for word in header.split_whitespace() {
         if word.starts_with([')', ']']) {
             line.truncate(line.trim_end_matches(',').len());
@@ -23,7 +23,7 @@ pub(crate) fn signature(header: &str) -> String {
 
 /// The first paragraph of a comment or docstring, on one line and without its marks.
 pub(crate) fn summary(comment: &str) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(comment.len().min(MAX_DOC));
     for line in comment.lines().map(strip_marks).skip_while(|line| line.is_empty()) {
         if line.is_empty() || (line.starts_with(['@', '\\']) && !text.is_empty()) || text.len() > MAX_DOC {
             break;

@@ -43,10 +43,11 @@ impl<'a> Engine<'a> {
     /// What stands before a dot or in an import: a value if there is one, else a type or module.
     pub(super) fn qualifier(&mut self, file: File<'a>, id: ExprId) -> Meaning<'a> {
         let value = self.meaning(file, id, Want::Value);
-        let is_name =
-            matches!(file.expr(id), Expr::Name { .. } | Expr::Member { .. } | Expr::Path { .. } | Expr::Apply { .. });
+        let is_name = || {
+            matches!(file.expr(id), Expr::Name { .. } | Expr::Member { .. } | Expr::Path { .. } | Expr::Apply { .. })
+        };
         let may_be_type = value.target == Target::Unknown || matches!(value.ty, Ty::External { .. });
-        if is_name && may_be_type && matches!(value.ty, Ty::Unknown | Ty::External { .. }) {
+        if may_be_type && matches!(value.ty, Ty::Unknown | Ty::External { .. }) && is_name() {
             let ty = self.meaning(file, id, Want::Type);
             if !matches!(ty.ty, Ty::Unknown | Ty::Never | Ty::External { .. }) {
                 return ty;

@@ -57,7 +57,7 @@ impl<'a> Engine<'a> {
         let mut all = SmallVec::from_elem(ty, 1);
         if let Ty::Instance(place, args) = ty {
             let question = Question::Lineage(place);
-            let is_too_far = self.heirs > MAX_ANCESTORS && !self.memo.contains_key(&question);
+            let is_too_far = self.heirs > MAX_ANCESTORS && !self.memo.is_asked(question);
             self.heirs += 1;
             let work = |engine: &mut Self| Answer::Lineage(engine.linearise(place));
             let answer = if is_too_far { Answer::Exhausted } else { self.ask(question, work) };

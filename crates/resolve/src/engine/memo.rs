@@ -1,6 +1,7 @@
 //! Each question is answered once, even where questions lead round in circles.
 
-use rutter_model::{ExprId, Name};
+use rustc_hash::FxHashMap;
+use rutter_model::{ExprId, FileId, Name};
 
 use super::Engine;
 use super::hierarchy::Lineage;
@@ -25,8 +26,58 @@ pub(super) enum Question<'a> {
     Extensions(Option<Place<'a>>, Name<'a>),
 }
 
+/// What is known of each question. Nearly all are about an expression, and those are found with the least work.
+pub(super) struct Memos<'a> {
+    home: File<'a>,
+    /// These three give places in `memos`, or zero for none yet. This one goes by expression, and then by want.
+    of_home: Vec<[u32; 3]>,
+    of_other_files: FxHashMap<(FileId, ExprId, Want), u32>,
+    others: FxHashMap<Question<'a>, u32>,
+    memos: Vec<Memo<'a>>,
+}
+
+impl<'a> Memos<'a> {
+    pub(super) fn new(home: File<'a>) -> Self {
+        let of_home = vec![[0; 3]; home.expr_ids().size_hint().0];
+        Self {
+            home,
+            of_home,
+            of_other_files: FxHashMap::default(),
+            others: FxHashMap::default(),
+            memos: vec![Memo::Absent],
+        }
+    }
+
+    pub(super) fn is_asked(&mut self, question: Question<'a>) -> bool {
+        let place = self.place(question);
+        !matches!(self.memos[place], Memo::Absent)
+    }
+
+    pub(super) fn forget(&mut self, question: Question<'a>) {
+        let place = self.place(question);
+        self.memos[place] = Memo::Absent;
+    }
+
+    #[inline]
+    fn place(&mut self, question: Question<'a>) -> usize {
+        let place = match question {
+            Question::Expr(file, id, want) if file == self.home && id.index() < self.of_home.len() => {
+                &mut self.of_home[id.index()][want as usize]
+            }
+            Question::Expr(file, id, want) => self.of_other_files.entry((file.0.id, id, want)).or_default(),
+            _ => self.others.entry(question).or_default(),
+        };
+        if *place == 0 {
+            *place = self.memos.len() as u32;
+            self.memos.push(Memo::Absent);
+        }
+        *place as usize
+    }
+}
+
 #[derive(Clone, Copy)]
-pub(super) enum Memo<'a> {
+enum Memo<'a> {
+    Absent,
     /// Questions are numbered as they are opened. One `is_met` once another has run into it.
     Open {
         number: u32,
@@ -37,7 +88,7 @@ pub(super) enum Memo<'a> {
     Fruitless {
         cycle: u32,
     },
-    Done(Answer<'a>),
+    Done(&'a Answer<'a>),
 }
 
 #[derive(Clone, Copy)]
@@ -64,22 +115,23 @@ fn is_fruitless(question: Question<'_>, answer: Answer<'_>) -> bool {
 impl<'a> Engine<'a> {
     /// An answer that leaned on an open question is partial, and is not kept beyond that question.
     pub(super) fn ask(&mut self, question: Question<'a>, work: impl FnOnce(&mut Self) -> Answer<'a>) -> Answer<'a> {
-        match self.memo.get_mut(&question) {
-            Some(&mut Memo::Done(answer)) => return answer,
-            Some(&mut Memo::Fruitless { cycle }) => {
-                self.cycle = self.cycle.min(cycle);
+        let place = self.memo.place(question);
+        match &mut self.memo.memos[place] {
+            Memo::Done(answer) => return **answer,
+            Memo::Fruitless { cycle } => {
+                self.cycle = self.cycle.min(*cycle);
                 return Answer::Meaning(None);
             }
-            Some(Memo::Open { number, is_met }) => {
+            Memo::Open { number, is_met } => {
                 (self.cycle, *is_met) = (self.cycle.min(*number), true);
                 return Answer::Cycle;
             }
-            None if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS => return Answer::Exhausted,
-            None => {}
+            Memo::Absent if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS => return Answer::Exhausted,
+            Memo::Absent => {}
         }
         let (number, earlier) = (self.opened, self.fruitless.len());
         let outer_cycle = std::mem::replace(&mut self.cycle, u32::MAX);
-        self.memo.insert(question, Memo::Open { number, is_met: false });
+        self.memo.memos[place] = Memo::Open { number, is_met: false };
         (self.opened, self.depth, self.steps) = (number.saturating_add(1), self.depth + 1, self.steps + 1);
         let answer = stacker::maybe_grow(256 << 10, 4 << 20, || work(self));
         self.depth -= 1;
@@ -87,18 +139,18 @@ impl<'a> Engine<'a> {
             self.cramped.push(question);
         }
         let voids_fruitless = if self.cycle >= number {
-            self.memo.insert(question, Memo::Done(answer));
+            self.memo.memos[place] = Memo::Done(self.arena.alloc(answer));
             self.cycle = u32::MAX;
             true
         } else if is_fruitless(question, answer) {
-            self.memo.insert(question, Memo::Fruitless { cycle: self.cycle });
+            self.memo.memos[place] = Memo::Fruitless { cycle: self.cycle };
             self.fruitless.push(question);
             false
         } else {
-            matches!(self.memo.remove(&question), Some(Memo::Open { is_met: true, .. }))
+            matches!(std::mem::replace(&mut self.memo.memos[place], Memo::Absent), Memo::Open { is_met: true, .. })
         };
         if voids_fruitless && self.fruitless.len() > earlier {
-            self.fruitless.drain(earlier..).for_each(|void| _ = self.memo.remove(&void));
+            self.fruitless.drain(earlier..).for_each(|void| self.memo.forget(void));
         }
         self.cycle = self.cycle.min(outer_cycle);
         answer

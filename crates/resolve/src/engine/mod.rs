@@ -42,7 +42,7 @@ pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
 use crowds::Crowds;
 pub use inquiry::{Ancestor, Inquiry, Origin};
-use memo::{Answer, Memo, Question};
+use memo::{Answer, Memos, Question};
 pub(crate) use overloads::Fit;
 use qualified::Paths;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,7 +69,7 @@ pub(crate) struct Engine<'a> {
     prelude: Option<File<'a>>,
     providers: FxHashMap<Key, &'a [File<'a>]>,
     lookups: FxHashSet<Lookup>,
-    memo: FxHashMap<Question<'a>, Memo<'a>>,
+    memo: Memos<'a>,
     /// The one list of files that a language's rules keep.
     kept: Option<&'a [FileId]>,
     depth: u32,
@@ -119,7 +119,7 @@ impl<'a> Engine<'a> {
             prelude: project.prelude(family).map(|facts| File(arena.alloc(Source::new(FileId::NONE, "", facts)))),
             providers: FxHashMap::default(),
             lookups: FxHashSet::default(),
-            memo: FxHashMap::with_capacity_and_hasher(home.refs().len() * 2, Default::default()),
+            memo: Memos::new(home),
             kept: None,
             depth: 0,
             steps: 0,
@@ -165,7 +165,7 @@ impl<'a> Engine<'a> {
         self.project.check_wanted();
         self.steps = 0;
         while let Some(question) = self.cramped.pop() {
-            self.memo.remove(&question);
+            self.memo.forget(question);
         }
     }
 

@@ -78,6 +78,9 @@ impl<'a> Engine<'a> {
 
     /// None if they are all the prelude's.
     pub(super) fn outcome_among(&mut self, symbols: &[Symbol<'a>], evidence: Evidence) -> Option<Outcome> {
+        if let &[only] = symbols {
+            return self.def_ref(only).map(|only| Outcome::Resolved(only, evidence));
+        }
         let targets: Vec<DefRef> = symbols.iter().filter_map(|&symbol| self.def_ref(symbol)).collect();
         match targets[..] {
             [] => None,

@@ -192,7 +192,7 @@ fn module_at<'a>(engine: &mut Engine<'a>, folder: &str, relative: &str) -> Optio
 }
 
 fn is_in_package(engine: &mut Engine<'_>, folder: &str) -> bool {
-    engine.file(format!("{folder}/__init__.py").trim_start_matches('/')).is_some()
+    engine.file([folder, "/__init__.py"].concat().trim_start_matches('/')).is_some()
 }
 
 /// The folders that `import top` may be looking in. A package's own folder is not one, which keeps

@@ -43,7 +43,7 @@ pub fn file_terms(path: &str, area: Area, text: &str, facts: Option<Facts<'_>>) 
 }
 
 fn tally(sorted: &[Occurrence]) -> TermsWriter {
-    let mut writer = TermsWriter::default();
+    let mut writer = TermsWriter::for_occurrences(sorted.len());
     let mut symbols = Vec::new();
     for of_term in sorted.chunk_by(|a, b| a.term() == b.term()) {
         let mut file = FileUse::default();

@@ -182,7 +182,6 @@ impl<'a> Entry<'a> {
 }
 
 /// Lays out what [`Terms`] reads.
-#[derive(Default)]
 pub(super) struct TermsWriter {
     sorted: Vec<U32>,
     offsets: Vec<U32>,
@@ -191,6 +190,12 @@ pub(super) struct TermsWriter {
 }
 
 impl TermsWriter {
+    /// With room for what so many usually give.
+    pub(super) fn for_occurrences(count: usize) -> Self {
+        let (sorted, offsets) = (Vec::with_capacity(count / 2), Vec::with_capacity(count / STRIDE));
+        Self { sorted, offsets, entries: Vec::with_capacity(count * 2), scratch: Vec::with_capacity(256) }
+    }
+
     /// Terms must come in order, and so must the symbols of each.
     pub(super) fn push(&mut self, term: Term, file: FileUse, symbols: &[(DefId, SymbolUse)]) {
         if self.sorted.len().is_multiple_of(STRIDE) {

@@ -16,6 +16,11 @@ const LONGEST_WORD: usize = 80;
 /// The most terms that one word gives. With its key and count, a cache entry fills one cache line.
 const MOST_TERMS: usize = 13;
 const CACHE_ENTRIES: usize = 1 << 15;
+/// A thread that only meets texts this short, as questions are, does not pay for the whole cache.
+const SHORT_TEXT: usize = 1024;
+const FEW_CACHE_ENTRIES: usize = 1 << 9;
+/// How many words are looked up together.
+const BATCH: usize = 16;
 /// In most languages, two words that start with this many of the same letters are forms of one.
 const PREFIX_LETTERS: usize = 5;
 
@@ -72,18 +77,28 @@ pub fn for_each_term(text: &str, mut visit: impl FnMut(usize, Term)) {
     }
     // Taken out while in use, so that `visit` may tokenise too.
     let mut cache = CACHE.take();
-    cache.words.resize(CACHE_ENTRIES, Analysis::EMPTY);
-    cache.parts.resize(CACHE_ENTRIES, (0, Term(0)));
-    for (at, word) in words(text) {
-        if !word.is_ascii() && word.starts_with(is_unspaced) {
-            scripts::character_pairs(word, |pair| visit(at, Term::exact(pair)));
-        } else if (2..=LONGEST_WORD).contains(&word.len()) {
-            let key = xxh3_64(word.as_bytes());
-            let entry = &mut cache.words[key as usize % CACHE_ENTRIES];
-            if entry.key != key {
-                *entry = Analysis::of(word, key, &mut cache.parts);
+    cache.make_room(if text.len() < SHORT_TEXT { FEW_CACHE_ENTRIES } else { CACHE_ENTRIES });
+    let (mut words, mut batch) = (words(text), [(0, "", 0); BATCH]);
+    loop {
+        let mut len = 0;
+        for (place, (at, word)) in batch.iter_mut().zip(&mut words) {
+            (*place, len) = ((at, word, xxh3_64(word.as_bytes())), len + 1);
+        }
+        // An entry is seldom in the processor's cache. This asks for many at once, where the loop below would wait for each.
+        std::hint::black_box(batch[..len].iter().fold(0, |all, &(.., key)| all ^ slot(&mut cache.words, key).key));
+        for &(at, word, key) in &batch[..len] {
+            if word.starts_with(|c: char| !c.is_ascii() && is_unspaced(c)) {
+                scripts::character_pairs(word, |pair| visit(at, Term::exact(pair)));
+            } else if (2..=LONGEST_WORD).contains(&word.len()) {
+                let entry = slot(&mut cache.words, key);
+                if entry.key != key {
+                    *entry = Analysis::of(word, key, &mut cache.parts);
+                }
+                entry.terms[..entry.len as usize].iter().for_each(|&term| visit(at, term));
             }
-            entry.terms[..entry.len as usize].iter().for_each(|&term| visit(at, term));
+        }
+        if len < BATCH {
+            break;
         }
     }
     CACHE.set(cache);
@@ -115,6 +130,20 @@ struct Cache {
     parts: Vec<(u64, Term)>,
 }
 
+impl Cache {
+    fn make_room(&mut self, entries: usize) {
+        if self.words.len() < entries {
+            self.words.resize(entries, Analysis::EMPTY);
+            self.parts.resize(entries, (0, Term(0)));
+        }
+    }
+}
+
+/// Among a number of entries that is a power of two.
+fn slot<T>(entries: &mut [T], key: u64) -> &mut T {
+    &mut entries[key as usize & (entries.len() - 1)]
+}
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Analysis {
@@ -129,12 +158,17 @@ impl Analysis {
     fn of(word: &str, key: u64, known_parts: &mut [(u64, Term)]) -> Self {
         let mut analysis = Self { key, ..Self::EMPTY };
         let whole = Some(word.trim_matches('_')).filter(|word| word.len() > 1).map(Term::whole);
+        // Most words of prose have no parts.
+        if let Some(whole) = whole.filter(|_| split::is_plain(word)) {
+            (analysis.terms[0], analysis.len) = (whole, 1);
+            return analysis;
+        }
         let composed = scripts::compose(word);
         let word = composed.trim_matches('_');
         let pieces = parts(word).chain(compounds(word)).chain(scripts::without_particles(word));
         let pieces = pieces.filter(|part| (2..word.len()).contains(&part.len())).map(|part| {
             let key = xxh3_64(part.as_bytes());
-            let known = &mut known_parts[key as usize % CACHE_ENTRIES];
+            let known = slot(known_parts, key);
             if known.0 != key {
                 *known = (key, Term::whole(part));
             }
@@ -170,6 +204,17 @@ mod tests {
         assert_eq!(split("__init__"), "init");
         assert_eq!(split("userIDsByURLs"), "user IDs By URLs");
         assert_eq!(split("ÜberÄnderung"), "Über Änderung");
+    }
+
+    #[test]
+    fn words_are_the_runs_of_word_characters() {
+        for c in ('\0'..='\u{600}').chain(['\u{2014}']) {
+            for lead in ["", "abcdefg", "abcdefgh", " ,.;:-+= "] {
+                let text = format!("{lead}{c}a_Z9{c}{c}  {c}0123456789{c}");
+                let expected = text.split(|c| !regex_syntax::is_word_character(c)).filter(|word| !word.is_empty());
+                assert!(words(&text).map(|(_, word)| word).eq(expected), "{text:?}");
+            }
+        }
     }
 
     #[test]

@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 
 use rust_stemmers::Algorithm;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// With each accent joined to its letter, and wide or narrow letters made plain.
 pub(super) fn compose(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() { word.into() } else { word.nfkc().collect::<String>().into() }
+    let is_composed = word.is_ascii() || is_nfkc_quick(word.chars()) == IsNormalized::Yes;
+    if is_composed { word.into() } else { word.nfkc().collect::<String>().into() }
 }
 
 /// In small letters, with no accent and no underscore.
 pub(super) fn fold(word: &str) -> String {
     let mut folded = String::with_capacity(word.len());
-    // By way of capitals, `ß` becomes `ss`, and both sigmas become one.
-    for c in word.nfkd().flat_map(char::to_uppercase).flat_map(char::to_lowercase) {
+    let mut push = |c: char| {
         match c {
             // The Russian stemmer tells `й` from `и`.
             '\u{306}' if folded.ends_with('и') => folded.replace_range(folded.len() - 'и'.len_utf8().., "й"),
@@ -28,6 +28,13 @@ pub(super) fn fold(word: &str) -> String {
             'æ' => folded.push_str("ae"),
             'œ' => folded.push_str("oe"),
             _ => folded.push(c),
+        }
+    };
+    for c in word.nfkd() {
+        match c {
+            '\0'..='\x7f' | 'а'..='я' => push(c.to_ascii_lowercase()),
+            // By way of capitals, `ß` becomes `ss`, and both sigmas become one.
+            _ => c.to_uppercase().flat_map(char::to_lowercase).for_each(&mut push),
         }
     }
     folded

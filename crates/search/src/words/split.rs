@@ -34,6 +34,8 @@ impl Class {
     pub(super) fn of(c: char) -> Self {
         match c {
             '\0'..='\x7f' => Self::ASCII[c as usize],
+            // The letters of Latin and Cyrillic, without a search.
+            '\u{d8}'..='\u{f6}' | '\u{f8}'..='\u{2c1}' | '\u{400}'..='\u{481}' => Self::Word,
             _ if is_unspaced(c) => Self::Unspaced,
             // The `\w` of regular expressions, so that the index can rule files out of a whole-word search.
             _ if regex_syntax::is_word_character(c) => Self::Word,
@@ -46,6 +48,16 @@ impl Class {
 #[inline(always)]
 fn skip(text: &str, mut at: usize, class: Class) -> usize {
     while let Some(&byte) = text.as_bytes().get(at) {
+        if let Some(&bytes) =
+            text.as_bytes()[at..].first_chunk().filter(|_| byte.is_ascii() && class != Class::Unspaced)
+        {
+            let len = ascii_run(bytes, class == Class::Word);
+            at += len;
+            match bytes.get(len) {
+                Some(next) if next.is_ascii() => break,
+                _ => continue,
+            }
+        }
         let (found, len) = match Class::ASCII.get(usize::from(byte)) {
             Some(&found) => (found, 1),
             None => text[at..].chars().next().map_or((Class::Gap, 1), |c| (Class::of(c), c.len_utf8())),
@@ -56,6 +68,26 @@ fn skip(text: &str, mut at: usize, class: Class) -> usize {
         at += len;
     }
     at
+}
+
+/// How many of `bytes` in a row are ASCII that belongs to words, or that does not. It takes no branch for each.
+#[inline(always)]
+fn ascii_run(bytes: [u8; 8], of_words: bool) -> usize {
+    const EACH: u64 = u64::MAX / 0xff;
+    const TOPS: u64 = EACH * 0x80;
+    // A sum carries into a byte's top bit where that byte is above a bound.
+    let above = |bytes: u64, bound: u8| bytes + EACH * u64::from(0x7f - bound);
+    let within = |bytes: u64, first: u8, last: u8| above(bytes, first - 1) & !above(bytes, last);
+    let all = u64::from_le_bytes(bytes);
+    let low = all & !TOPS;
+    let in_words = within(low | (EACH * 0x20), b'a', b'z') | within(low, b'0', b'9') | within(low, b'_', b'_');
+    let ends = if of_words { !in_words } else { in_words } | all;
+    (ends & TOPS).trailing_zeros() as usize / 8
+}
+
+/// Whether it is one word of ASCII in small letters, but for its first.
+pub(super) fn is_plain(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
 }
 
 /// Thai, Lao, Burmese, Khmer, kana and Han; and Hangul, whose words carry their particles. Each in all its forms.

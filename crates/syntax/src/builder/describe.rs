@@ -1,5 +1,6 @@
 //! What is kept of a definition's text: its signature and its documentation.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rutter_model::{Kind, Span};
@@ -28,7 +29,8 @@ pub(super) fn signature(source: &Source<'_>, header: Span, kind: Kind, is_whole:
         at = comment.end;
     }
     let rest = source.slice(at..header.end.max(at));
-    line.push_str(&rest[..rest.floor_char_boundary(2048)]);
+    let rest = &rest[..rest.floor_char_boundary(2048)];
+    let line = if line.is_empty() { Cow::Borrowed(rest) } else { Cow::Owned(line + rest) };
     match line.trim().split_once('\n') {
         // A variable's value can be a whole table.
         Some((first, _)) if kind.is_data() && is_whole => text::signature(&format!("{first} …")),
