@@ -1,5 +1,6 @@
 //! What a handler is given.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -60,6 +61,8 @@ pub struct Call<'a> {
     watch: Arc<Watchdog>,
     /// The files, of any root, that changed while the call read them.
     outdated: Arc<Mutex<Vec<Outdated>>>,
+    /// Where it last found the project's database, since that takes a search for the repository.
+    pub(crate) database_seen_at: Arc<Mutex<Option<PathBuf>>>,
 }
 
 impl<'a> Call<'a> {
@@ -85,6 +88,7 @@ impl<'a> Call<'a> {
             guesses: Mutex::default(),
             watch,
             outdated: Arc::default(),
+            database_seen_at: Arc::default(),
         }
     }
 
@@ -99,6 +103,11 @@ impl<'a> Call<'a> {
     {
         Call {
             outdated: self.outdated.clone(),
+            database_seen_at: if std::ptr::eq(project, self.project) {
+                self.database_seen_at.clone()
+            } else {
+                Arc::default()
+            },
             ..Call::under(self.watch.clone(), self.workspace, project, self.caller)
         }
     }

@@ -29,12 +29,11 @@ impl Origin {
     }
 }
 
-/// The asking worktree. Git's objects are opened only when something needs them.
+/// The asking worktree. Its repository is sought, and git's objects are opened, only when something needs them.
 pub(super) struct Checkout<'a> {
     root: &'a Root,
-    git: Option<Git>,
-    /// The root's place in the worktree: empty, or ending in `/`.
-    prefix: String,
+    git: OnceCell<Option<Git>>,
+    prefix: OnceCell<String>,
     history: OnceCell<Option<History>>,
     origin: OnceCell<Origin>,
     sparse: OnceCell<Option<Sparse>>,
@@ -42,22 +41,32 @@ pub(super) struct Checkout<'a> {
 
 impl<'a> Checkout<'a> {
     pub(super) fn of(root: &'a Root) -> Self {
-        let git = root.git();
-        let inner = git.as_ref().and_then(|git| root.path().strip_prefix(git.work_dir()).ok());
-        let prefix = inner.into_iter().flatten().map(|part| format!("{}/", part.display())).collect();
-        Self { root, git, prefix, history: OnceCell::new(), origin: OnceCell::new(), sparse: OnceCell::new() }
+        let (git, prefix, history, origin, sparse) = Default::default();
+        Self { root, git, prefix, history, origin, sparse }
+    }
+
+    fn git(&self) -> Option<&Git> {
+        self.git.get_or_init(|| self.root.git()).as_ref()
+    }
+
+    /// The root's place in the worktree: empty, or ending in `/`.
+    fn prefix(&self) -> &str {
+        self.prefix.get_or_init(|| {
+            let inner = self.git().and_then(|git| self.root.path().strip_prefix(git.work_dir()).ok());
+            inner.into_iter().flatten().map(|part| format!("{}/", part.display())).collect()
+        })
     }
 
     fn project(&self) -> &Path {
-        self.git.as_ref().map_or(self.root.path(), Git::common_dir)
+        self.git().map_or(self.root.path(), Git::common_dir)
     }
 
     fn worktree(&self) -> &Path {
-        self.git.as_ref().map_or(self.root.path(), Git::work_dir)
+        self.git().map_or(self.root.path(), Git::work_dir)
     }
 
     fn history(&self) -> Option<&History> {
-        self.history.get_or_init(|| self.git.as_ref()?.history()).as_ref()
+        self.history.get_or_init(|| self.git()?.history()).as_ref()
     }
 
     pub(super) fn origin(&self) -> &Origin {
@@ -70,12 +79,12 @@ impl<'a> Checkout<'a> {
     }
 
     pub(super) fn path_from_top(&self, path: &str) -> String {
-        format!("{}{path}", self.prefix)
+        format!("{}{path}", self.prefix())
     }
 
     /// Whether a sparse checkout leaves out this file, or any in this folder.
     pub(super) fn is_partly_left_out(&self, path: &str) -> bool {
-        let sparse = self.sparse.get_or_init(|| self.git.as_ref()?.sparse());
+        let sparse = self.sparse.get_or_init(|| self.git()?.sparse());
         sparse.as_ref().is_some_and(|sparse| sparse.hides_any_of(&self.path_from_top(path)))
     }
 
@@ -88,7 +97,7 @@ impl<'a> Checkout<'a> {
             && !worktree.starts_with(self.worktree())
             && project.exists()
             && !self.history().is_some_and(|history| history.has_commit(commit));
-        anchor.path.strip_prefix(&self.prefix).filter(|_| !is_foreign)
+        anchor.path.strip_prefix(self.prefix()).filter(|_| !is_foreign)
     }
 
     /// The anchor's file as git has had it since the anchor was made, oldest first: its code may have been committed later.

@@ -2,16 +2,13 @@
 //! request without a reply.
 
 use std::collections::{HashSet, VecDeque};
-use std::io;
-use std::sync::Arc;
+use std::io::{self, Write};
 use std::time::Duration;
 
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use tokio::io::{AsyncWriteExt, Stdout};
-use tokio::sync::{Mutex, mpsc};
-use tokio::task::JoinHandle;
+use tokio::sync::{mpsc, oneshot};
 
 use super::lines::{self, Line};
 
@@ -23,7 +20,8 @@ pub(super) struct Stdio {
     /// Read, and not handed on yet.
     waiting: VecDeque<ClientJsonRpcMessage>,
     batches: Vec<Batch>,
-    output: Arc<Mutex<Stdout>>,
+    /// Each text with where to say how its writing went.
+    output: mpsc::UnboundedSender<(String, oneshot::Sender<io::Result<()>>)>,
 }
 
 /// Its replies go out together, once the last is there.
@@ -40,18 +38,23 @@ impl Stdio {
             std::iter::from_fn(|| lines::read(&mut stdin)).try_for_each(|line| sender.blocking_send(line))
         };
         std::thread::Builder::new().name("input".into()).spawn(read)?;
-        let output = Arc::new(Mutex::new(tokio::io::stdout()));
+        let (output, mut texts) = mpsc::unbounded_channel::<(String, oneshot::Sender<_>)>();
+        let write = move || {
+            while let Some((text, written)) = texts.blocking_recv() {
+                let mut stdout = io::stdout().lock();
+                let _ = written.send(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
+            }
+        };
+        std::thread::Builder::new().name("output".into()).spawn(write)?;
         Ok(Self { input, waiting: VecDeque::new(), batches: Vec::new(), output })
     }
 
-    /// A task of its own does it, so that no line is left half written. They take their turns in order.
-    fn write(&self, text: String) -> JoinHandle<io::Result<()>> {
-        let output = self.output.clone();
-        tokio::spawn(async move {
-            let mut output = output.lock().await;
-            output.write_all(text.as_bytes()).await?;
-            output.flush().await
-        })
+    /// A thread of its own does it, so that no line is left half written. They take their turns in order.
+    fn write(&self, text: String) -> oneshot::Receiver<io::Result<()>> {
+        let (written, outcome) = oneshot::channel();
+        // If the thread has ended, `outcome` says so.
+        let _ = self.output.send((text, written));
+        outcome
     }
 
     fn take_in(&mut self, Line { messages, refusals, is_batch }: Line) {
@@ -76,7 +79,7 @@ impl Stdio {
     fn write_finished_batches(&mut self) {
         let finished: Vec<Batch> = self.batches.extract_if(.., |batch| batch.unanswered.is_empty()).collect();
         for batch in finished.iter().filter(|batch| !batch.replies.is_empty()) {
-            self.write(format!("[{}]\n", batch.replies.join(",")));
+            drop(self.write(format!("[{}]\n", batch.replies.join(","))));
         }
     }
 
@@ -104,7 +107,7 @@ impl Transport<RoleServer> for Stdio {
         });
         async move {
             match written? {
-                Some(writing) => writing.await?,
+                Some(writing) => writing.await.map_err(io::Error::other)?,
                 None => Ok(()),
             }
         }

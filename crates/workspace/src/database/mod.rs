@@ -45,12 +45,14 @@ impl Call<'_> {
         access: Access,
         open: impl FnOnce(PathBuf) -> T,
     ) -> Result<Arc<Mutex<T>>> {
-        let mut path = self.database_path(Access::Read)?;
+        let seen_at = lock(&self.database_seen_at).clone();
+        let mut path = seen_at.map_or_else(|| self.database_path(Access::Read), Ok)?;
         let gathered_at = lock(&self.project().state().get::<Mutex<DatabaseState>>()).gathered_at.clone();
         if access == Access::Write || gathered_at != Some((path.clone(), path.exists())) {
             self.gather_data(access)?;
             path = self.database_path(access)?;
         }
+        *lock(&self.database_seen_at) = Some(path.clone());
         let all = self.handles::<T>();
         let mut all = lock(&all.0);
         if let Some((_, handle)) = all.iter().find(|(known, _)| *known == path) {

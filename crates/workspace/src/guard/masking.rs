@@ -15,7 +15,6 @@ use rutter_secrets::{MARKER, Secret};
 use serde_json::Value;
 
 use crate::outdated::Outdated;
-use crate::text::Source;
 use crate::{Call, Object};
 
 const MOST_LINES_NAMED: usize = 6;
@@ -61,23 +60,42 @@ pub fn quotable(call: &Call<'_>, path: &str, mut text: String) -> String {
 /// A file of which only single lines are quoted, as call sites are. Masking all of it would double such an answer's time.
 pub struct SingleLines {
     path: String,
-    source: Source,
+    text: String,
+    /// How many lines end before each piece of the text. Counting them is far quicker than finding each.
+    ended: Vec<u32>,
 }
 
 impl SingleLines {
+    const PIECE: usize = 1024;
+
     pub fn of(call: &Call<'_>, view: &View, file: FileId) -> Option<Self> {
         let (path, text) = (view.path(file), call.searched_text(view, file)?);
         // Only a private key reaches further than a few lines.
         let text = if rutter_secrets::private_keys(&text).is_empty() { text } else { quotable(call, path, text) };
-        Some(Self { path: path.into(), source: Source::new(text) })
+        let mut so_far = 0;
+        let count = |piece: &[u8]| {
+            let before = so_far;
+            so_far += memchr::memchr_iter(b'\n', piece).count() as u32;
+            before
+        };
+        Some(Self { path: path.into(), ended: text.as_bytes().chunks(Self::PIECE).map(count).collect(), text })
     }
 
     pub fn line(&self, call: &Call<'_>, number: u32) -> String {
         /// A value may be given to a name on another line.
         const REACH: u32 = 8;
-        let near = self.source.window(number, REACH, REACH);
-        let masked = quotable(call, &self.path, self.source.lines(near.0, near.1).into());
-        masked.lines().nth(number.saturating_sub(near.0) as usize).unwrap_or_default().into()
+        let first = number.saturating_sub(REACH).max(1);
+        let near = &self.text[self.end_of(first - 1)..self.end_of(number.saturating_add(REACH))];
+        let masked = quotable(call, &self.path, near.into());
+        masked.lines().nth(number.saturating_sub(first) as usize).unwrap_or_default().into()
+    }
+
+    /// The offset after so many lines.
+    fn end_of(&self, lines: u32) -> usize {
+        let Some(piece) = self.ended.partition_point(|&ended| ended < lines).checked_sub(1) else { return 0 };
+        let start = piece * Self::PIECE;
+        let mut ends = memchr::memchr_iter(b'\n', &self.text.as_bytes()[start..]);
+        ends.nth((lines - self.ended[piece] - 1) as usize).map_or(self.text.len(), |at| start + at + 1)
     }
 }
 
