@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use rutter_graph::{FileKind, View};
 use rutter_model::FileId;
-use rutter_repo::{Attributes, Input, Reason, RepoPath, Root, Stamp, Walker, affects_rules};
+use rutter_repo::{Attributes, Input, Reason, RepoPath, Root, Speller, Stamp, Walker, affects_rules};
 
 use crate::activity::{Activity, Freshness};
 use crate::parse::digest;
@@ -165,10 +165,13 @@ impl Scanner {
         let dirty = std::mem::take(&mut self.dirty);
         let is_outermost = |path: &&RepoPath| !ancestors(path).any(|folder| dirty.contains(&folder));
         let (mut edited, mut scopes) = (Vec::new(), Vec::new());
+        let mut speller = Speller::new(&self.root);
+        // Where case does not count, a file that was renamed to another case still answers to its old name.
+        let mut is_listed = |path: &RepoPath| speller.spell(path).is_ok_and(|listed| listed == *path);
         for path in dirty.iter().filter(is_outermost) {
             match self.root.absolute(path).symlink_metadata() {
                 // The rules admitted this file before and have not changed, so they need not be read.
-                Ok(entry) if entry.is_file() && was_read(view, path) => edited.push(path),
+                Ok(entry) if entry.is_file() && was_read(view, path) && is_listed(path) => edited.push(path),
                 // An editor's temporary file, come and gone.
                 Err(_) if files_in(view, path).next().is_none() => {}
                 _ => scopes.push(path.clone()),
@@ -212,7 +215,10 @@ impl Scanner {
             }
         }
         let is_reported = |reason: &Reason| {
-            matches!(reason, Reason::Symlink | Reason::Special | Reason::BadName | Reason::Unreadable(_))
+            matches!(
+                reason,
+                Reason::Symlink | Reason::Special | Reason::BadName | Reason::Reserved | Reason::Unreadable(_)
+            )
         };
         let skipped = walk.skipped.into_iter().filter(|it| is_reported(&it.reason) && scope.holds(it.path.as_str()));
         let files = walk.files.into_iter().map(|file| Found { path: file.path, stamp: Ok(file.stamp) });

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rutter_graph::{Fault, Identity, OpenError, Stage, View};
-use rutter_repo::{Places, RepoPath, Root};
+use rutter_repo::{Places, RepoPath, Root, remove_in_use, replace_in_use};
 use tempfile::NamedTempFile;
 
 use crate::activity::{Activity, Phase};
@@ -222,10 +222,10 @@ impl Storage {
         let path = folder.join(SNAPSHOT);
         let _ = fs::remove_file(folder.join(OVERLAY));
         // No sync is needed: if a crash tears the file, its checksums say so.
-        let file = unfinished.persist(&path).unwrap_or_else(|failure| {
-            log::warn!("the snapshot could not be published, and serves this process alone: {}", failure.error);
-            failure.file.into_file()
-        });
+        let (file, draft) = unfinished.into_parts();
+        if let Err(error) = replace_in_use(draft, &path) {
+            log::warn!("the snapshot could not be published, and serves this process alone: {error}");
+        }
         let mapped = Mapped::new(file, path);
         Ok(Loaded { view, mapped: Some(mapped) })
     }
@@ -245,13 +245,12 @@ impl Storage {
         let Some(folder) = self.folder() else { return Ok(()) };
         let mut unfinished = unfinished_file(&folder)?;
         unfinished.write_all(&view.save_overlay()?)?;
-        unfinished.persist(folder.join(OVERLAY))?;
-        Ok(())
+        replace_in_use(unfinished.into_temp_path(), &folder.join(OVERLAY))
     }
 
     pub(crate) fn delete(&self, _lock: &BuildLock) -> io::Result<Vec<Stored>> {
         let files = self.files();
-        files.iter().try_for_each(|file| fs::remove_file(&file.path))?;
+        files.iter().try_for_each(|file| remove_in_use(&file.path))?;
         Ok(files)
     }
 

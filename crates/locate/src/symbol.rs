@@ -56,12 +56,11 @@ pub fn find_symbols(call: &Call<'_>, view: &View, typed: &str) -> Result<Vec<Def
     let is_quoted = typed.starts_with('`') || typed.matches('`').count() % 2 == 1;
     let typed = if is_quoted && !is_defined(typed) { typed.trim_matches('`') } else { typed };
     // Agents often hold absolute paths.
-    let path = call.project().root().relative(typed.split_once('#').map_or(typed, |(path, _)| path));
-    let relative = match (path, typed.split_once('#')) {
-        _ if !std::path::Path::new(typed).is_absolute() || is_defined(typed) => typed.to_owned(),
-        (Ok(path), Some((_, name))) => format!("{path}#{name}"),
-        (Ok(path), None) => path.to_string(),
-        (Err(error), _) => return Err(error.into()),
+    let relative = if std::path::Path::new(typed).is_absolute() && !is_defined(typed) {
+        let (path, rest) = split_after_path(typed);
+        format!("{}{rest}", call.project().root().relative(path)?)
+    } else {
+        typed.to_owned()
     };
     let mut found: Vec<DefRef> = Vec::new();
     let mut seen = rustc_hash::FxHashSet::default();
@@ -73,6 +72,13 @@ pub fn find_symbols(call: &Call<'_>, view: &View, typed: &str) -> Result<Vec<Def
     }
     call.check_health(view, found.first().map(|symbol| symbol.file));
     Ok(found)
+}
+
+/// Before `#name` or `:line`, but not at a drive's colon.
+fn split_after_path(typed: &str) -> (&str, &str) {
+    let place = typed.split('#').next().unwrap_or(typed);
+    let name_at = place.rfind(['/', '\\']).unwrap_or(0);
+    typed.split_at(place[name_at..].find(':').map_or(place.len(), |colon| name_at + colon))
 }
 
 fn no_symbol(call: &Call<'_>, view: &View, typed: &str) -> Error {

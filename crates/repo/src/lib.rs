@@ -8,6 +8,7 @@ mod attributes;
 mod credentials;
 mod encode;
 mod git;
+mod in_use;
 mod output;
 mod path;
 mod permissions;
@@ -15,6 +16,7 @@ mod places;
 mod policy;
 mod reason;
 mod root;
+mod spelling;
 mod stamp;
 mod text;
 mod uri;
@@ -29,6 +31,7 @@ pub use git::{
     Provenance, Span, Sparse, Stored, Touched, TouchedPlace, Tracked, Unavailable, Unlisted, UnlistedReason, Version,
     cochanges, companions, hunks, pair_renames,
 };
+pub use in_use::{remove_in_use, replace_in_use};
 pub use output::Output;
 pub use path::{PathError, RepoPath};
 pub use permissions::Permissions;
@@ -36,6 +39,7 @@ pub use places::{FolderIdentity, Places, make_private};
 pub use policy::RootError;
 pub use reason::{Reason, Rule};
 pub use root::{MAX_FILE_BYTES, Root, Source};
+pub use spelling::Speller;
 pub use stamp::Stamp;
 pub use text::{Decoded, decode};
 pub use uri::path_of_uri;

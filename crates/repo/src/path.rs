@@ -17,6 +17,8 @@ pub enum PathError {
     Outside(String),
     #[error("{0:?} is not a valid path")]
     Invalid(String),
+    #[error("{0:?} is another name of a file or folder; give the one that its folder lists")]
+    Alias(String),
     #[error("a path may have {LONGEST} bytes, and this one has {0}")]
     TooLong(usize),
 }

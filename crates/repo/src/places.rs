@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::{Git, Root, Stamp, stamp, user_cache_dir, user_data_dir};
+use crate::{Git, Root, stamp, user_cache_dir, user_data_dir};
 
 pub(crate) const CACHE_FOLDER: &str = ".rutter";
 const IDENTITY_FILE: &str = "identity";
@@ -135,10 +135,17 @@ impl FolderIdentity {
     pub fn of(folder: &Path) -> Option<Self> {
         let metadata = folder.metadata().ok()?;
         #[cfg(unix)]
-        let device = std::os::unix::fs::MetadataExt::dev(&metadata);
-        #[cfg(not(unix))]
-        let device = 0;
-        Some(Self { device, inode: Stamp::of_path(folder)?.inode, time: metadata.created().map_or(0, stamp::nanos) })
+        let (device, inode) = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.dev(), metadata.ino())
+        };
+        // An archive can set the time of creation there, so that alone proves nothing.
+        #[cfg(windows)]
+        let (device, inode) = {
+            let about = winapi_util::Handle::from_path_any(folder).and_then(winapi_util::file::information).ok()?;
+            (about.volume_serial_number(), about.file_index())
+        };
+        Some(Self { device, inode, time: metadata.created().map_or(0, stamp::nanos) })
     }
 }
 
@@ -160,8 +167,10 @@ fn claim(folder: PathBuf) -> io::Result<PathBuf> {
         let _ = hide_from_git(&folder);
         return Ok(folder);
     }
-    // Keeps a second process from emptying what the first has just begun, where folders can be locked.
-    let _lock = fs::File::open(&folder).inspect(|handle| drop(handle.lock()));
+    // Keeps a second process from emptying what the first has just begun. Windows locks no folder, but there the
+    // temporary one is the user's own.
+    let stand_in = || fs::File::create(std::env::temp_dir().join("rutter-cache.lock"));
+    let _lock = if cfg!(windows) { stand_in() } else { fs::File::open(&folder) }.inspect(|handle| drop(handle.lock()));
     if !is_ours() {
         for entry in folder.read_dir()? {
             let entry = entry?;

@@ -25,6 +25,8 @@ pub enum Reason {
     Special,
     #[error("not named in valid Unicode")]
     BadName,
+    #[error("named in a way that Windows reserves")]
+    Reserved,
     #[error("too large ({0} bytes; the limit is {MAX_FILE_BYTES})")]
     Oversized(u64),
     #[error("binary")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 
-use crate::{Git, PathError, Reason, RepoPath, RootError, Stamp, policy, text};
+use crate::{Git, PathError, Reason, RepoPath, RootError, Speller, Stamp, policy, text};
 
 /// Above the largest files that people write by hand.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -68,8 +68,13 @@ impl Root {
         git.worktrees().into_iter().map(|top| top.components().chain(inner.components()).collect()).collect()
     }
 
-    /// Reads a path as a user typed it: relative to the root or absolute, with either kind of slash.
+    /// Reads a path as a user typed it: relative to the root or absolute, with either kind of slash, and in any
+    /// spelling that the file system takes.
     pub fn relative(&self, typed: &str) -> Result<RepoPath, PathError> {
+        Speller::new(self).spell(&self.as_typed(typed)?)
+    }
+
+    fn as_typed(&self, typed: &str) -> Result<RepoPath, PathError> {
         RepoPath::check_length(typed)?;
         let literal = cfg!(unix) && typed.contains('\\') && self.dir.symlink_metadata(typed).is_ok();
         let slashed = if literal { typed.to_owned() } else { typed.replace('\\', "/") };

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use cap_std::fs::{Dir, OpenOptions};
 
 use crate::root::read_in;
+use crate::spelling::is_reserved_on_windows;
 use crate::walk::METADATA;
 use crate::{MAX_FILE_BYTES, Permissions, Reason, RepoPath, Root};
 
@@ -84,6 +85,8 @@ impl Root {
             return Err(Reason::Metadata);
         } else if path.holds_credentials() {
             return Err(Reason::Credentials);
+        } else if cfg!(windows) && path.as_str().split('/').any(is_reserved_on_windows) {
+            return Err(Reason::Reserved);
         }
         let mut folder = self.dir.try_clone()?;
         for name in path.parent().unwrap_or_default().as_str().split_terminator('/') {

@@ -11,8 +11,11 @@ use tokio::sync::{RwLock, mpsc};
 /// How long cancelled calls get to end, and their projects to save.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// Of each thread that runs a call.
+pub(crate) const STACK_SIZE: usize = 16 << 20;
+
 pub(crate) fn start() -> io::Result<Runtime> {
-    Builder::new_current_thread().enable_all().thread_stack_size(16 << 20).build()
+    Builder::new_current_thread().enable_all().thread_stack_size(STACK_SIZE).build()
 }
 
 /// Runs work on a workspace off the protocol's thread.

@@ -76,7 +76,8 @@ impl Cache {
     /// The right to add vectors, unless another process or thread has it.
     pub(crate) fn writer(&self) -> io::Result<Option<Writer>> {
         let path = self.path()?;
-        let lock = File::options().create(true).append(true).open(path.with_extension("lock"))?;
+        // Windows locks no file that is open only for appending.
+        let lock = File::options().create(true).read(true).append(true).open(path.with_extension("lock"))?;
         let is_taken = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
         Ok((!is_taken).then_some(Writer { path, model: self.model, _lock: lock }))
     }

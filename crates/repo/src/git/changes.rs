@@ -6,6 +6,7 @@ use std::path::Path;
 use gix::bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::Stage;
 use gix::{ObjectId, Repository};
+use rustc_hash::FxHashSet;
 
 use super::blobs::Blobs;
 use super::history::{head, merge_base, resolve};
@@ -14,7 +15,7 @@ use super::trees::{Delta, Item, as_prefix, differences_in, tree_of};
 use super::worktree::{Worktree, is_assumed_unchanged};
 use super::{Git, GitError, Stored, Tracked};
 use crate::root::read_unconfined;
-use crate::{RepoPath, Root};
+use crate::{RepoPath, Root, Speller};
 
 /// Submodules nest this deep only on purpose.
 const MAX_SUBMODULE_DEPTH: usize = 8;
@@ -37,7 +38,7 @@ pub struct Touched {
     pub old: Stored,
     /// What a commit would hold, where that is not `old` and the disk has something else.
     pub index: Option<Stored>,
-    /// A sparse checkout keeps it off the disk, so `index` is its new version.
+    /// It is off the disk, as in a sparse checkout, so `index` is its new version.
     pub is_left_out: bool,
     /// What an unfinished merge brings in, where that is not `old`.
     pub merged: Vec<Stored>,
@@ -93,8 +94,24 @@ impl Root {
         let mut changes = Changes { since: since.map(|commit| commit.to_string()), ..Changes::default() };
         let folder = git.path_of(self.path());
         Checkout { git, repository, folder: folder.as_ref(), in_root: b"", depth: 0 }.gather(since, &mut changes)?;
+        self.respell(&mut changes.files, &Blobs::of(repository));
         changes.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(changes)
+    }
+
+    /// On macOS and Windows git may know a file in another case or Unicode form than the disk and the graph do.
+    fn respell(&self, files: &mut [Touched], blobs: &Blobs) {
+        let mut taken: FxHashSet<RepoPath> = files.iter().map(|file| file.path.clone()).collect();
+        let mut speller = Speller::new(self);
+        for file in files.iter_mut().filter(|file| !file.is_left_out) {
+            let Some(listed) = speller.spell(&file.path).ok().filter(|listed| *listed != file.path) else { continue };
+            if taken.insert(listed.clone()) {
+                file.path = listed;
+            } else {
+                // It was renamed to that spelling, and its old name would still open it.
+                (file.is_left_out, file.index) = (true, Some(blobs.stored(None)));
+            }
+        }
     }
 }
 

@@ -103,6 +103,10 @@ impl Git {
             let path = self.work_dir.join(path);
             settings.set_value(&gix::config::tree::Core::EXCLUDES_FILE, path.as_os_str().as_encoded_bytes())?;
         }
+        if !READS_SYSTEM_SETTINGS && settings.string("core.autocrlf").is_none() {
+            // Git for Windows sets it there. Without it, a file that was only touched would differ in every line's end.
+            settings.set_value(&gix::config::tree::Core::AUTO_CRLF, "true")?;
+        }
         let drivers: Vec<_> =
             settings.sections_and_ids_by_name("filter").into_iter().flatten().map(|it| it.1).collect();
         for section in drivers {

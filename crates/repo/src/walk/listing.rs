@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::spelling::is_reserved_on_windows;
 use crate::{RepoPath, Root, Stamp};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,12 +12,14 @@ pub(super) enum Kind {
     Symlink,
     Special,
     BadName,
+    Reserved,
 }
 
 pub(super) struct Item {
     pub(super) name: String,
     pub(super) kind: Kind,
-    entry: cap_std::fs::DirEntry,
+    /// It holds its folder open.
+    entry: Option<cap_std::fs::DirEntry>,
 }
 
 pub(super) struct Listing(pub(super) Vec<Item>);
@@ -33,14 +36,22 @@ impl Listing {
             }
             let (name, kind) = match entry.file_name().into_string() {
                 Err(name) => (name.to_string_lossy().into_owned(), Kind::BadName),
+                // Opening it would fail as if it were missing.
+                Ok(name) if cfg!(windows) && is_reserved_on_windows(&name) => (name, Kind::Reserved),
                 Ok(name) if file_type.is_file() => (name, Kind::File),
                 Ok(name) if file_type.is_dir() => (name, Kind::Folder),
                 Ok(name) if file_type.is_symlink() => (name, Kind::Symlink),
                 Ok(name) => (name, Kind::Special),
             };
-            items.push(Item { name, kind, entry });
+            items.push(Item { name, kind, entry: Some(entry) });
         }
         Ok(Self(items))
+    }
+
+    /// Without stamps, for one that is kept among many: macOS lets a process have 256 files open.
+    pub(super) fn closed(mut self) -> Self {
+        self.0.iter_mut().for_each(|item| item.entry = None);
+        self
     }
 
     pub(super) fn kind_of(&self, name: &str) -> Option<Kind> {
@@ -54,6 +65,6 @@ impl Listing {
 
 impl Item {
     pub(super) fn stamp(&self) -> io::Result<Stamp> {
-        Ok(Stamp::of(&self.entry.metadata()?))
+        Ok(Stamp::of(&self.entry.as_ref().ok_or(io::ErrorKind::NotFound)?.metadata()?))
     }
 }

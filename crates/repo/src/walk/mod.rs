@@ -119,7 +119,7 @@ impl Walker {
         let (book, outer) = SharedRules::new(&self.root, &self.patterns);
         let full = |path: &RepoPath| format!("{}{path}", book.prefix);
         let enter = |folder: &RepoPath, rules: Rules| {
-            let listing = Listing::read(&self.root, folder).unwrap_or(Listing(Vec::new()));
+            let listing = Listing::read(&self.root, folder).map_or(Listing(Vec::new()), Listing::closed);
             book.enter(folder, &listing, rules).map(|rules| (rules, listing))
         };
         let mut folders = HashMap::from([(RepoPath::root(), enter(&RepoPath::root(), outer))]);
@@ -211,6 +211,7 @@ impl Run<'_> {
                 Kind::Symlink => admit_file().and(Err(Reason::Symlink)),
                 Kind::Special => admit_file().and(Err(Reason::Special)),
                 Kind::BadName => admit_file().and(Err(Reason::BadName)),
+                Kind::Reserved => admit_file().and(Err(Reason::Reserved)),
             };
             match admitted {
                 Ok(Admitted::Folder(rules)) => children.push((path, rules)),

@@ -36,7 +36,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
     };
     let (sender, receiver) = mpsc::channel();
     std::panic::set_hook(Box::new(|_| {}));
-    let _ = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
+    let _ = std::thread::Builder::new().stack_size(crate::runtime::STACK_SIZE).spawn(move || {
         let event = serde_json::from_reader(io::stdin().lock()).ok();
         sender.send(event.and_then(|event| answer(&event)))
     });

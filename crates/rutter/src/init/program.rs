@@ -51,5 +51,5 @@ fn copy(from: &Path, folder: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let next = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
     fs::copy(from, &next)?;
-    next.persist(to).map_err(|failure| failure.error)
+    rutter_repo::replace_in_use(next, to)
 }

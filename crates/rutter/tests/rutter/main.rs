@@ -57,6 +57,7 @@ mod stdio;
 mod stopping;
 mod subfolder;
 mod support;
+mod systems;
 mod trace;
 mod vectors;
 mod walks;

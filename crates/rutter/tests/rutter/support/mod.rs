@@ -76,7 +76,7 @@ impl Project {
         command
     }
 
-    fn program(&self, program: &str) -> Command {
+    pub(crate) fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let kept = ["PATH", "SystemRoot", "TMPDIR", "TEMP"]
             .into_iter()
