@@ -7,6 +7,7 @@ Build first with `cargo build --release --bins --example floor`. The report is J
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import random
@@ -42,6 +43,8 @@ RUNS = 9
 PROBES = 300
 EDITS = 40
 MOST_CALLED = 25
+# How long a call waits for a first build.
+WAIT_SECONDS = 20
 KEYWORDS = {"if", "for", "while", "switch", "sizeof", "return", "defined"}
 INCLUDE = re.compile(r"^#include <(.+)>", re.MULTILINE)
 
@@ -69,6 +72,21 @@ def cold_index(peer: Peer) -> Json:
         "ms_per_mb": round(usage.wall_seconds * 1000 / floor["mb"], 1),
         "rss_mib_per_mb": round(usage.peak_rss_bytes / MIB / floor["mb"], 2),
     }
+
+
+def first_build(peer: Peer, probes: Sequence[Probe]) -> Json:
+    """Calls to a server that has no index, one after the other until it has. Each is timed from the end of its wait."""
+    shutil.rmtree(peer.index_folder(), ignore_errors=True)
+    kinds = {"lookup": peer.lookup, "callers": peer.callers, "question": lambda _: peer.question(QUESTIONS[0])}
+    late: list[tuple[str, int]] = []
+    with McpClient(peer.serve_command(), cwd=peer.repository, env=peer.environment()) as client:
+        for (kind, call), probe in zip(itertools.cycle(kinds.items()), probes, strict=False):
+            seconds = client.call_tool(*call(probe.symbol)).seconds
+            if seconds < WAIT_SECONDS:
+                break
+            late.append((kind, round((seconds - WAIT_SECONDS) * 1000)))
+    usage = client.usage
+    return {"ms_after_the_wait": late, "wall_s": round(usage.wall_seconds), "peak_rss_mib": round(usage.peak_rss_bytes / MIB)}
 
 
 def restart(peer: Peer, probes: Sequence[Probe]) -> Json:
@@ -115,7 +133,7 @@ def edits(client: McpClient, peer: Peer, probes: Sequence[Probe], sample: Path) 
     included = (peer.repository / "include" / name for name in most_common(sample, INCLUDE.findall))
     header, *_, other = [path for path in included if path.is_file()]
     include = f"#include <{other.relative_to(peer.repository / 'include')}>\n".encode()
-    return {
+    report = {
         "p50_ms": percentile(timings, 0.5),
         "p95_ms": percentile(timings, 0.95),
         "max_ms": max(timings),
@@ -123,6 +141,26 @@ def edits(client: McpClient, peer: Peer, probes: Sequence[Probe], sample: Path) 
         "new_function_in_it_ms": add_function(client, peer, header),
         "new_include_in_it_ms": add_function(client, peer, header, include),
     }
+    return report | {"edits_right_after_a_new_include_ms": edits_after(client, peer, probes, header, include)}
+
+
+def edits_after(client: McpClient, peer: Peer, probes: Sequence[Probe], header: Path, include: bytes) -> list[int]:
+    """Milliseconds until a new function's callers are answered, with no pause in which a snapshot could be written."""
+    paths = [header, *(peer.repository / probe.file for probe in probes[:RUNS])]
+    texts = {path: path.read_bytes() for path in paths}
+    timings = []
+    try:
+        for number, (path, text) in enumerate(texts.items()):
+            symbol = f"freshly_added_{number}"
+            path.write_bytes(text + b"\n" + (include if path == header else b"") + f"void {symbol}(void) {{}}\n".encode())
+            answer = client.call_tool(*peer.callers(symbol), timeout=600)
+            if answer.is_error:
+                raise PeerError(answer.text)
+            timings.append(round(answer.seconds * 1000))
+    finally:
+        for path, text in texts.items():
+            path.write_bytes(text)
+    return timings[1:]
 
 
 def serve(peer: Peer, sample: Path) -> Json:
@@ -158,6 +196,7 @@ def main() -> int:
     parser.add_argument("corpus", type=Path, metavar="CORPUS_DIR")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the copies here, or use those that are here")
     parser.add_argument("--serve-only", action="store_true", help="do not time a cold index")
+    parser.add_argument("--first-build", action="store_true", help="time calls during a first build instead")
     args = parser.parse_args()
     report: Json = {}
     try:
@@ -167,7 +206,9 @@ def main() -> int:
             if not tenth.repository.exists():
                 with private_copy(Rutter.name, args.corpus, work):
                     copy_tenth(args.corpus, tenth.repository)
-            if args.serve_only:
+            if args.first_build:
+                report = {"first_build": first_build(whole, choose_probes(tenth.repository, PROBES))}
+            elif args.serve_only:
                 index(whole)
             else:
                 report = {"tenth": cold_index(tenth), "whole": cold_index(whole)}
