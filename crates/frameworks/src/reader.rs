@@ -1,8 +1,9 @@
 //! Reading code as frameworks need it: calls, decorators, arguments and constant text.
 
+use std::cell::OnceCell;
 use std::ops::{Deref, DerefMut};
 
-use rutter_model::{CompoundKind, Decorator, DefId, Endpoint, Expr, ExprId, LiteralKind, Role, Value};
+use rutter_model::{CompoundKind, Decorator, DefId, Endpoint, Expr, ExprId, LiteralKind, RefId, Role, Value};
 use rutter_resolve::{File, Inquiry, Symbol};
 
 /// Text is put together from at most this many pieces.
@@ -116,11 +117,15 @@ impl<'a> Term<'a> {
 }
 
 /// Asks about the home file. It is an [`Inquiry`] too.
-pub(crate) struct Reader<'r, 'a>(&'r mut Inquiry<'a>);
+pub(crate) struct Reader<'r, 'a> {
+    inquiry: &'r mut Inquiry<'a>,
+    /// The home's calls by their names. Each framework looks through them several times.
+    calls: OnceCell<Vec<(&'a str, RefId)>>,
+}
 
 impl<'r, 'a> Reader<'r, 'a> {
     pub(crate) fn new(inquiry: &'r mut Inquiry<'a>) -> Self {
-        Self(inquiry)
+        Self { inquiry, calls: OnceCell::new() }
     }
 
     pub(crate) fn own(&self, def: DefId) -> Symbol<'a> {
@@ -142,7 +147,11 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     pub(crate) fn calls_if(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Call<'a>> {
         let home = self.home();
-        let calls = home.refs().iter().filter(|it| it.role() == Role::Call && is_wanted(home.str(it.name)));
+        let all = self.calls.get_or_init(|| {
+            let calls = (0..).zip(home.refs()).filter(|(_, it)| it.role() == Role::Call);
+            calls.map(|(index, it)| (home.str(it.name), RefId(index))).collect()
+        });
+        let calls = all.iter().filter(|(name, _)| is_wanted(name)).map(|&(_, id)| home.reference(id));
         let call = |it: rutter_model::Ref| Call { term: self.term(it.expr), name: home.str(it.name), site: it.into() };
         calls.map(call).collect()
     }
@@ -261,13 +270,13 @@ impl<'a> Deref for Reader<'_, 'a> {
     type Target = Inquiry<'a>;
 
     fn deref(&self) -> &Inquiry<'a> {
-        self.0
+        self.inquiry
     }
 }
 
 impl DerefMut for Reader<'_, '_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        self.0
+        self.inquiry
     }
 }
 

@@ -175,6 +175,11 @@ impl View {
         self.files_in_order(self.items(Inverse::Providers, provider_key(key)).filter(|item| item.index == 0))
     }
 
+    /// Whether there are any [`View::providers`] or, `by_text` alone, [`View::parsed_providers`].
+    pub fn has_provider(&self, key: Key, by_text: bool) -> bool {
+        self.items(Inverse::Providers, provider_key(key)).any(|item| !by_text || item.index == 0)
+    }
+
     fn files_in_order(&self, items: impl Iterator<Item = Item>) -> Vec<FileId> {
         let mut files: Vec<_> = items.map(|item| item.file).collect();
         files.sort_unstable_by(|&a, &b| self.path_order(a, b));

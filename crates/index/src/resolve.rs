@@ -79,6 +79,10 @@ impl Project for ViewedProject<'_> {
         if self.is_parsed { self.view.parsed_providers(key) } else { self.view.providers(key) }
     }
 
+    fn has_provider(&self, key: Key) -> bool {
+        self.view.has_provider(key, self.is_parsed)
+    }
+
     fn prelude(&self, family: &str) -> Option<Facts<'_>> {
         static WITH_STUBS: [OnceLock<Option<FactsBuf>>; LanguageId::ALL.len()] =
             [const { OnceLock::new() }; LanguageId::ALL.len()];

@@ -33,6 +33,10 @@ pub trait Project: Sync {
     fn facts(&self, file: FileId) -> Facts<'_>;
     /// The files for which [`published`] gives `key`, in any order.
     fn providers(&self, key: Key) -> Vec<FileId>;
+    /// Whether there are any. Every file of a project may publish the key of its outermost namespace.
+    fn has_provider(&self, key: Key) -> bool {
+        !self.providers(key).is_empty()
+    }
     /// The standard-library stubs of a language family.
     fn prelude(&self, family: &str) -> Option<Facts<'_>>;
     /// Whether the whole file is test code.

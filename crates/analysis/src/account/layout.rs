@@ -40,7 +40,7 @@ impl Layout {
         if is_indexed_text(view, file, text) { view.kept_for_file(file, make) } else { make().into() }
     }
 
-    pub(super) fn of(view: &View, file: FileId, text: &str) -> Self {
+    fn of(view: &View, file: FileId, text: &str) -> Self {
         let info = view.info(file);
         let language = info.language().and_then(rutter_syntax::language_named);
         let plain = match Area::of(info.path) {
@@ -122,24 +122,19 @@ impl Layout {
             let last = spans[..spans.partition_point(|span| span.start <= word.start)].last();
             last.copied().filter(|span| span.contains(word.start))
         };
-        let (start, end) = (word.start as usize, word.end as usize);
-        let before =
-            text[text.floor_char_boundary(start.saturating_sub(REACH))..start].rsplit('\n').next().unwrap_or("");
-        let is_markup =
-            ["{{", "{%", "<%"].iter().any(|mark| before.contains(mark)) || before.trim_start().starts_with('<');
+        let (start, before) = (word.start as usize, line_before(text, word));
         if let Some(comment) = around(&self.comments) {
             let is_directive = is_directive(Span::new(comment.start, word.start).of(text), before, &text[start..]);
             if is_directive { MentionKind::Directive } else { MentionKind::Comment }
         } else if let Some(string) = around(&self.strings) {
-            let is_among_words = before.ends_with(' ') || text[end..].starts_with(' ');
             match is_documentation(text, string) && !before.contains(">>> ") {
                 true => MentionKind::Comment,
-                false if is_among_words && !is_markup => MentionKind::Sentence,
+                false if !may_stand_alone(text, word) => MentionKind::Sentence,
                 false => MentionKind::String,
             }
         } else if around(&self.faults).is_some() {
             MentionKind::Unparsed
-        } else if is_markup && self.plain != MentionKind::Setting && self.plain < MentionKind::Skipped {
+        } else if is_markup(before) && self.plain != MentionKind::Setting && self.plain < MentionKind::Skipped {
             MentionKind::Template
         } else if self
             .line_comments
@@ -151,6 +146,21 @@ impl Layout {
             self.plain
         }
     }
+}
+
+/// False for a word that is one among others, wherever it stands.
+pub(super) fn may_stand_alone(text: &str, word: Span) -> bool {
+    let before = line_before(text, word);
+    is_markup(before) || !before.ends_with(' ') && !text[word.end as usize..].starts_with(' ')
+}
+
+fn line_before(text: &str, word: Span) -> &str {
+    let start = word.start as usize;
+    text[text.floor_char_boundary(start.saturating_sub(REACH))..start].rsplit('\n').next().unwrap_or("")
+}
+
+fn is_markup(line: &str) -> bool {
+    ["{{", "{%", "<%"].iter().any(|mark| line.contains(mark)) || line.trim_start().starts_with('<')
 }
 
 pub(super) fn has_uses_read(language: &Language) -> bool {

@@ -8,7 +8,7 @@ use super::hooks_of;
 use super::layout::has_uses_read;
 use super::library::{Question, has_unknown_super, holder, is_reopened, is_settings_file};
 use super::tokens::is_word_part;
-use super::{Accounts, MentionKind, Unnamed};
+use super::{Accounts, Unnamed};
 use crate::family::{ancestors, constructors, inner, is_test, is_type, owners, subs};
 use crate::stored::{is_stored, is_style};
 
@@ -330,10 +330,6 @@ impl Case<'_, '_> {
             return None;
         }
         let owners = owners(view, symbol);
-        let is_named_in_text = |name: &str| {
-            let is_exact = |kind| matches!(kind, MentionKind::String | MentionKind::Setting | MentionKind::Template);
-            accounts.mentions_of(name).iter().any(|it| is_exact(it.kind) && !view.is_test(it.file))
-        };
         let property = hooks.accessors.iter().find_map(|it| name.strip_prefix(it.trim_end_matches('*')));
         let property = property.filter(|it| def.kind() == Kind::Method && it.starts_with(char::is_uppercase));
         let is_serialised = property.is_some_and(|property| {
@@ -342,10 +338,11 @@ impl Case<'_, '_> {
             view.facts(symbol.file).defs_named(&property).next().is_some()
                 || owners.iter().any(|&it| accounts.is_given_away(it, true))
                 || !view.unresolved(&property).is_empty()
-                || is_named_in_text(&property)
+                || accounts.is_named_in_text(&property)
         });
-        let is_set_up =
-            |&it: &DefRef| accounts.owners.get((it, Question::IsMentioned), || is_named_in_text(view.name(it)));
+        let is_set_up = |&it: &DefRef| {
+            accounts.owners.get((it, Question::IsMentioned), || accounts.is_named_in_text(view.name(it)))
+        };
         when(is_serialised, Unnamed::Serialised).or_else(|| {
             when(
                 (hooks.typing == Typing::Duck || self.has(DefFlags::STATIC)) && owners.iter().any(is_set_up),

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use rutter_graph::{FileKind, View};
 use rutter_model::{DefId, Facts, FileId, RefId, Span};
 
-use super::layout::{Layout, has_uses_read};
+use super::Accounts;
+use super::layout::{Layout, has_uses_read, may_stand_alone};
 use super::mention::MentionKind;
 
 /// No reference's token is longer, which bounds the work on a very long line.
@@ -41,6 +42,8 @@ pub(super) struct Finder<'n> {
     names: &'n [&'n str],
     /// None only for names of gigabytes.
     automaton: Option<AhoCorasick>,
+    /// Which of the words that the facts leave open are worth a layout. The others are left out.
+    is_telling: fn(&str, Span) -> bool,
 }
 
 pub(super) fn is_word_part(c: char) -> bool {
@@ -49,7 +52,7 @@ pub(super) fn is_word_part(c: char) -> bool {
 
 impl<'n> Finder<'n> {
     pub(super) fn new(names: &'n [&'n str]) -> Self {
-        Self { names, automaton: AhoCorasick::new(names).ok() }
+        Self { names, automaton: AhoCorasick::new(names).ok(), is_telling: |_, _| true }
     }
 
     /// Every whole word of `text` that is one of the `wanted` names. The layout is made only if the facts leave one open.
@@ -96,13 +99,29 @@ impl<'n> Finder<'n> {
         for on_line in found.chunk_by_mut(|a, b| a.line == b.line) {
             let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
             on_line.iter().filter(|it| is_open(it)).for_each(|it| *counts.entry(it.name).or_default() += 1);
-            for it in on_line.iter_mut().filter(|it| is_open(it)) {
+            for it in on_line.iter_mut().filter(|it| is_open(it) && (!is_code || (self.is_telling)(text, it.span))) {
                 let own =
                     (is_code && counts[&it.name] == 1).then(|| defs.get(&(it.line, self.names[it.name]))).flatten();
                 it.token = own.map_or_else(|| layout.token(text, it.span), |&def| Token::Definition(def));
             }
         }
+        found.retain(|it| !is_open(it));
         found
+    }
+}
+
+impl Accounts<'_> {
+    /// Whether a string, a setting or a template outside the tests has `name` by itself, and not in a sentence.
+    pub(super) fn is_named_in_text(&self, name: &str) -> bool {
+        let (view, names) = (self.view, [name]);
+        let finder = Finder { is_telling: may_stand_alone, ..Finder::new(&names) };
+        let is_exact = |it: &Found| {
+            matches!(it.token, Token::Text(MentionKind::String | MentionKind::Setting | MentionKind::Template))
+        };
+        self.files_with(&names).into_iter().filter(|&file| !view.is_test(file)).any(|file| {
+            let text = (self.read)(file).unwrap_or_default();
+            finder.tokens(view, file, &text, |_| true, || Layout::kept(view, file, &text)).iter().any(is_exact)
+        })
     }
 }
 

@@ -54,7 +54,7 @@ impl Accounts<'_> {
         let finder = Finder::new(&names);
         let in_file = |file: FileId| {
             let text = (self.read)(file).unwrap_or_default();
-            let layout = || Layout::of(view, file, &text).into();
+            let layout = || Layout::kept(view, file, &text);
             for found in finder.tokens(view, file, &text, |name| open(name).next().is_some(), layout) {
                 for index in open(found.name) {
                     let is_own = || {

@@ -45,8 +45,12 @@ fn by_similarity(view: &View, count: usize, words: &Vocabulary, vectors: Option<
         }
         let mut best: Vec<(usize, f32)> =
             cosines.into_iter().filter(|&(other, it)| other != file && it > 0.0).collect();
-        best.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        best.truncate(NEAREST);
+        let order = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if best.len() > NEAREST {
+            best.select_nth_unstable_by(NEAREST, order);
+            best.truncate(NEAREST);
+        }
+        best.sort_unstable_by(order);
         let sum = best.iter().map(|(_, cosine)| cosine * cosine).sum::<f32>().max(0.25);
         best.into_iter().map(move |(other, cosine)| (file, other, cosine * cosine / sum))
     };

@@ -194,7 +194,7 @@ impl<'a> Engine<'a> {
     /// Whether any file publishes `key`. It opens none of them, as there may be thousands.
     pub(crate) fn is_published(&mut self, key: Key) -> bool {
         self.lookups.insert(keys::asked_providers(key));
-        !self.project.providers(key).is_empty()
+        self.project.has_provider(key)
     }
 
     fn depend(&mut self, file: File<'a>, name_hash: impl FnOnce() -> u32) {

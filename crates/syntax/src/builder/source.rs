@@ -1,5 +1,6 @@
 //! What any parser says of a text beside its syntax: lines, comments, tokens and faults.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use bumpalo::Bump;
@@ -32,6 +33,8 @@ impl<T: Spanned> Spanned for Option<T> {
 pub(crate) struct Source<'t> {
     pub(crate) text: &'t str,
     line_starts: Vec<u32>,
+    /// The line that was last asked for, which the next offset is likely to lie on too.
+    last_asked: Cell<usize>,
     pub(crate) comments: Vec<Range<u32>>,
     /// Annotations and decorators that stand inside the span of a definition, and are no part of its signature.
     pub(crate) annotations: Vec<Range<u32>>,
@@ -46,7 +49,7 @@ impl<'t> Source<'t> {
         let newlines = memchr::memchr_iter(b'\n', file.as_bytes()).map(|at| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(newlines).collect();
         let (comments, annotations, faults, arena) = Default::default();
-        Self { text, line_starts, comments, annotations, faults, arena }
+        Self { text, line_starts, last_asked: Cell::new(1), comments, annotations, faults, arena }
     }
 
     /// Records text that gave no syntax. One that lies within the last fault is part of that.
@@ -92,7 +95,11 @@ impl<'t> Source<'t> {
 
     /// The line of an offset, from 1, and its distance from the start of that line.
     pub(crate) fn position(&self, offset: u32) -> (u32, u32) {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let starts = &self.line_starts;
+        let holds = |&line: &usize| starts.get(line).is_some_and(|&end| (starts[line - 1]..end).contains(&offset));
+        let near = (self.last_asked.get()..).take(3).find(holds);
+        let line = near.unwrap_or_else(|| starts.partition_point(|&start| start <= offset));
+        self.last_asked.set(line);
         (line as u32, offset - self.line_starts[line - 1])
     }
 
