@@ -6,8 +6,8 @@ use rutter_analysis::{Accounts, Members, Wanted, callees};
 use rutter_graph::View;
 use rutter_model::{DefFlags, DefRef, FileId, Kind, Role};
 
+use crate::Reader;
 use crate::tokens::is_word_part;
-use crate::{FileGraph, Reader};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Unused {
@@ -23,10 +23,10 @@ pub struct DeadCode {
     pub unread: Vec<FileId>,
 }
 
-/// `is_reached` tells of uses that the graph lacks, such as an observed call.
+/// Of what `files` define. `is_reached` tells of uses that the graph lacks, such as an observed call.
 pub fn dead_code(
     view: &View,
-    graph: &FileGraph,
+    files: &[FileId],
     read: Reader<'_>,
     is_reached: &(dyn Fn(DefRef) -> bool + Sync),
 ) -> DeadCode {
@@ -35,12 +35,12 @@ pub fn dead_code(
         all.filter(|&symbol| can_go_alone(view, symbol) && !is_reached(symbol))
     };
     let accounts = Accounts::new(view, read);
-    let mut found = accounts.unused(graph.files.par_iter().panic_fuse().flat_map_iter(in_file).collect());
+    let mut found = accounts.unused(files.par_iter().panic_fuse().flat_map_iter(in_file).collect());
     let mut members = Members::default();
     found.retain(|&symbol| !members.of(view, symbol).into_iter().any(is_reached));
     let unused = |symbol| Unused { symbol, is_exported: view.def(symbol).flags.is_exposed() };
     let mut families = FxHashSet::default();
-    let one_of_each = graph.files.iter().filter(|&&file| families.insert(view.facts(file).family()));
+    let one_of_each = files.iter().filter(|&&file| families.insert(view.facts(file).family()));
     let unread = one_of_each.flat_map(|&file| accounts.unread_beside(file)).collect();
     DeadCode { unused: found.into_iter().map(unused).collect(), unread }
 }

@@ -7,6 +7,7 @@ mod breakage;
 mod commits;
 mod diff;
 mod edited;
+mod elsewhere;
 mod mistakes;
 mod review;
 mod seeds;
@@ -18,6 +19,7 @@ pub use breakage::{Compared, Problem, readings};
 pub use commits::{Together, changed_together, companions, head, latest_commits};
 pub use diff::{ChangedFile, Content, Diff, FileStatus};
 pub use edited::{Earlier, report_edit};
+pub use elsewhere::{Planned, problems_elsewhere};
 pub use review::{
     Examined, Outcome, ReportFormat, Verdict, broken_uses, examine, in_use, render_patch, require_complete,
     review_diff, subject,

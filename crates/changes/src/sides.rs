@@ -19,8 +19,15 @@ pub struct Sides {
 }
 
 impl Sides {
-    /// `view` with each of `files` as it was, and as it is even if the index lacks it.
+    /// `view` with each of `files` as it was, and as it is even if the index lacks it. Both hold the neighbouring roots.
     pub fn of<'a>(call: &Call<'_>, view: &View, files: impl Iterator<Item = &'a ChangedFile>) -> Result<Self> {
+        let files = Vec::from_iter(files);
+        let former = files.iter().map(|file| (file.old_path().as_str(), file.old.text().unwrap_or_default()));
+        Self::within(call, &with_neighbours(call, view, former)?, files.into_iter())
+    }
+
+    /// The same with only the roots that `view` holds.
+    pub fn within<'a>(call: &Call<'_>, view: &View, files: impl Iterator<Item = &'a ChangedFile>) -> Result<Self> {
         let files: Vec<_> = files.filter(|file| file.is_comparable() && why_skipped(view, file).is_none()).collect();
         let index = call.project().index()?;
         let lacking = files.iter().filter(|file| view.file(file.path.as_str()).is_none());
@@ -44,7 +51,8 @@ impl Sides {
 
     /// `view` with each of these files at its old text, and at its new one. A file with no text is absent.
     pub fn of_texts(call: &Call<'_>, view: &View, files: &[Rewritten]) -> Result<Self> {
-        let index = call.project().index()?;
+        let former = files.iter().map(|(path, old, _)| (path.as_str(), old.as_deref().unwrap_or_default()));
+        let (index, view) = (call.project().index()?, &with_neighbours(call, view, former)?);
         let with = |side: fn(&Rewritten) -> &Option<Arc<str>>| {
             let sources: Vec<_> = files.iter().map(|file| (file.0.clone(), side(file).clone())).collect();
             index.with_sources(view, &sources)
@@ -57,6 +65,14 @@ impl Sides {
 
     pub fn compare(&self) -> Compared<'_> {
         Compared::new(&self.before, &self.after, &self.pairs)
+    }
+}
+
+/// `former` has the path and the old text of each changed file.
+fn with_neighbours<'a>(call: &Call<'_>, view: &View, former: impl Iterator<Item = (&'a str, &'a str)>) -> Result<View> {
+    match Vec::from_iter(former) {
+        former if former.is_empty() => Ok(view.clone()),
+        former => rutter_roots::joined_for_change(call, view, rutter_roots::Reach::Neighbours, &former),
     }
 }
 

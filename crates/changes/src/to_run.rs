@@ -224,7 +224,8 @@ impl fmt::Display for CommandRow {
 /// A command as a line that runs it in a folder, and leaves the shell where it was.
 pub fn in_folder(folder: &str, command: &str) -> String {
     // `cd` would take any other start for an option, or look for it in CDPATH.
-    let path = if std::path::Path::new(folder).is_absolute() { folder.to_owned() } else { format!("./{folder}") };
+    let is_plain = std::path::Path::new(folder).is_absolute() || !rutter_model::roots::top_of(folder).is_empty();
+    let path = if is_plain { folder.trim_end_matches("/.").to_owned() } else { format!("./{folder}") };
     match shlex::try_quote(&path) {
         Ok(path) if folder != "." => format!("(cd {path} && {command})"),
         _ => command.into(),

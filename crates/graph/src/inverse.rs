@@ -81,7 +81,8 @@ impl Inverse {
     }
 
     pub(crate) fn build(self, view: &View, files: impl Iterator<Item = FileId>) -> Region {
-        let files = files.filter(|&file| view.kind(file).has_facts());
+        // A symbolic link has no facts, and is found by a key.
+        let files = files.filter(|&file| matches!(self, Self::Providers) || view.kind(file).has_facts());
         match self {
             Self::Names => crate::names::list(view, files),
             Self::Providers => {

@@ -18,6 +18,7 @@ mod links;
 mod names;
 mod overlay;
 mod queries;
+mod roots;
 mod snapshot;
 mod stop;
 mod table;

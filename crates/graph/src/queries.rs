@@ -109,7 +109,8 @@ impl View {
         let is_named = target.def != DefId::NONE && is_found_by_name(self.def(target));
         let by_name = is_named.then_some(target).into_iter().flat_map(move |target| {
             let family = self.facts(target.file).family();
-            self.each_unresolved(self.name(target)).filter(move |&site| self.may_mean(site, family))
+            let sites = self.each_unresolved(self.name(target));
+            sites.filter(move |&site| self.may_mean(site, family) && self.may_reach(site.file, target))
         });
         self.items_by_def(Inverse::Choices, target).map(Site::from).chain(by_name)
     }
@@ -133,7 +134,9 @@ impl View {
                 let facts = self.facts(site.file);
                 let mut namesakes = self.definitions(facts.str(facts.reference(site.reference).name));
                 namesakes.retain(|&symbol| {
-                    is_found_by_name(self.def(symbol)) && self.may_mean(site, self.facts(symbol.file).family())
+                    is_found_by_name(self.def(symbol))
+                        && self.may_mean(site, self.facts(symbol.file).family())
+                        && self.may_reach(site.file, symbol)
                 });
                 namesakes
             }

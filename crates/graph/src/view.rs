@@ -24,6 +24,9 @@ pub struct View {
     pub(crate) generation: u64,
     pub(crate) is_complete: bool,
     pub(crate) stop: Stop,
+    pub(crate) roots: Arc<rutter_model::roots::Roots>,
+    /// An index into the members of `roots`.
+    pub(crate) standpoint: usize,
 }
 
 pub(crate) fn next_generation() -> u64 {
@@ -38,8 +41,8 @@ impl View {
     }
 
     pub(crate) fn of(base: Arc<Snapshot>) -> Self {
-        let (overlay, stop) = Default::default();
-        Self { generation: base.generation, is_complete: base.seal.is_some(), base, overlay, stop }
+        let (overlay, stop, roots, standpoint) = Default::default();
+        Self { generation: base.generation, is_complete: base.seal.is_some(), base, overlay, stop, roots, standpoint }
     }
 
     /// The same graph, whose reads unwind on any thread once `stop` is raised. So do those of the views made from it.

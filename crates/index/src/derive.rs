@@ -7,6 +7,7 @@ use rutter_graph::{Derived, View};
 use rutter_model::{FileId, Lookup};
 
 use crate::contain;
+use crate::join::at_home;
 use crate::resolve::ViewedProject;
 
 /// For some files, the questions that deriving them asked. They are stored with those of resolving.
@@ -22,7 +23,7 @@ pub(crate) fn has_facts(view: &View, file: FileId) -> bool {
 
 /// Gives `work` a deriver that knows what the `fresh` files announce now, and takes the others' from the view.
 pub(crate) fn with_deriver<T>(view: &View, fresh: &[FileId], work: impl FnOnce(&Deriver<'_>) -> T) -> T {
-    let (project, stored) = (ViewedProject::parsed(view), |topic| view.providers(topic));
+    let (project, stored) = (ViewedProject::parsed(view), |topic| at_home(view, view.providers(topic)));
     let mut deriver = Deriver::new(&project, &stored);
     let is_sound = |&file: &FileId| contain(view.path(file), || deriver.announce(file)).is_some();
     let fresh: Vec<FileId> = fresh.par_iter().panic_fuse().copied().filter(is_sound).collect();
@@ -43,7 +44,11 @@ pub(crate) fn after_edit(
     edited: &[FileId],
     dependents: &[FileId],
 ) -> Vec<(FileId, Derivation)> {
-    let mut suspects = [edited, dependents].concat();
+    let in_root = |(old, new): (View, View)| in_root(&old, &new, at_home(&new, [edited, dependents].concat()));
+    old.standpoints().zip(new.standpoints()).flat_map(in_root).collect()
+}
+
+fn in_root(old: &View, new: &View, mut suspects: Vec<FileId>) -> Vec<(FileId, Derivation)> {
     suspects.sort_unstable();
     suspects.dedup();
     let is_concerned = |view: &View, file: FileId| {
@@ -63,7 +68,7 @@ pub(crate) fn after_edit(
             };
             suspects.par_iter().panic_fuse().flat_map_iter(changed).collect()
         });
-        files.extend(old.dependents(&topics).into_iter().filter(|&file| has_facts(new, file)));
+        files.extend(old.dependents(&topics).into_iter().filter(|&file| has_facts(new, file) && new.is_home(file)));
         files.sort_unstable();
         files.dedup();
         files.into_par_iter().panic_fuse().map(|file| (file, derive(new, deriver, file))).collect()

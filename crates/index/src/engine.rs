@@ -16,7 +16,7 @@ use crate::watch::Watcher;
 use crate::{Result, Validation, lock};
 
 /// An overlay of more files than this is folded into a new snapshot.
-const MAX_OVERLAY_FILES: usize = 256;
+pub(crate) const MAX_OVERLAY_FILES: usize = 256;
 
 /// The overlay is held in memory, so a larger change is streamed into a new snapshot instead.
 const MAX_OVERLAY_BYTES: u64 = 32 << 20;

@@ -123,6 +123,16 @@ impl Index {
         update::lay_over(view, sources, &self.parser, &Activity::default())
     }
 
+    /// One view of `roots`, from a view of each. The first is this index's, which is not changed.
+    pub fn join(
+        &self,
+        roots: &rutter_model::roots::Roots,
+        views: &[View],
+        earlier: Option<&crate::Joined>,
+    ) -> Result<crate::Joined> {
+        crate::join::join(roots, views, earlier, self.storage.identity)
+    }
+
     /// Lays a compiler's SCIP index over this one, for the files that have not changed since it was written.
     pub fn import_scip(&self, path: &Path, wait: &Wait<'_>) -> Result<ScipReport> {
         let (scip, root) = (ScipIndex::read(path)?, self.root.clone());

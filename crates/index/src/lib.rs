@@ -10,6 +10,8 @@ mod derive;
 mod drafts;
 mod engine;
 mod handle;
+mod join;
+mod links;
 mod parse;
 mod quarantine;
 mod resolve;
@@ -25,6 +27,8 @@ use std::time::Duration;
 
 pub use activity::{Freshness, Phase, Progress, Status};
 pub use handle::Index;
+pub use join::Joined;
+pub use links::Links;
 pub use resolve::as_project;
 use rutter_graph::{Damaged, Stopped};
 use rutter_repo::Patterns;

@@ -71,7 +71,20 @@ impl<'a> Parsed<'a> {
     }
 
     fn skipped(path: &'a str, reason: &dyn ToString, stamp: u64) -> Self {
-        Self::new(path, FileKind::Skipped, reason.to_string(), stamp)
+        let mut skipped = Self::new(path, FileKind::Skipped, reason.to_string(), stamp);
+        if Reason::link_target(&skipped.label).is_some() {
+            skipped.keys = vec![crate::links::LINK].into();
+        }
+        skipped
+    }
+
+    /// A stored file under the path that it has in another view.
+    pub(crate) fn moved(view: &'a View, file: FileId, path: &'a str) -> Self {
+        let mut moved = Self { path, ..Self::stored(view, file, view.info(file).stamp) };
+        if let Some(keys) = moved.facts().map(|facts| rutter_resolve::published(path, facts)) {
+            moved.keys = keys.into();
+        }
+        moved
     }
 
     fn stored(view: &'a View, file: FileId, stamp: u64) -> Self {

@@ -5,12 +5,15 @@ use std::sync::{LazyLock, OnceLock};
 
 use rutter_frameworks::Deriver;
 use rutter_graph::View;
+use rutter_model::roots::{Roots, top_of};
 use rutter_model::{Facts, FactsBuf, FileId, Key, LanguageId, Outcome, Resolution};
 use rutter_resolve::{Project, Resolver};
 
 use crate::activity::Activity;
 use crate::contain;
 use crate::derive::{self, Asked};
+use crate::join::{at_home, in_sight};
+use crate::links::Links;
 
 /// Gives `work` the means to resolve any of the files of `view`. `asked` saves deriving some of them again.
 pub(crate) fn with_resolver<T>(
@@ -19,8 +22,24 @@ pub(crate) fn with_resolver<T>(
     asked: &Asked,
     work: impl FnOnce(&(dyn Fn(FileId) -> Resolution + Sync)) -> T,
 ) -> T {
-    let (project, parsed) = (ViewedProject { view, is_parsed: false }, ViewedProject::parsed(view));
-    let (resolver, stored) = (Resolver::new(&project), |topic| view.providers(topic));
+    let views: Vec<View> = view.standpoints().collect();
+    in_each_root(&views, activity, asked, &|_| Resolution::default(), Box::new(work))
+}
+
+type Resolve<'a> = &'a (dyn Fn(FileId) -> Resolution + Sync);
+type Work<'a, T> = Box<dyn FnOnce(Resolve<'_>) -> T + 'a>;
+
+/// Each root sees other files, and so has a resolver of its own. `others` resolves those of the roots before `views`.
+fn in_each_root<T>(views: &[View], activity: &Activity, asked: &Asked, others: Resolve<'_>, work: Work<'_, T>) -> T {
+    let Some((view, rest)) = views.split_first() else { return work(others) };
+    in_root(view, activity, asked, |own| {
+        in_each_root(rest, activity, asked, &|file| if view.is_home(file) { own(file) } else { others(file) }, work)
+    })
+}
+
+fn in_root<T>(view: &View, activity: &Activity, asked: &Asked, work: impl FnOnce(Resolve<'_>) -> T) -> T {
+    let (project, parsed) = (as_project(view), ViewedProject::parsed(view));
+    let (resolver, stored) = (Resolver::new(&project), |topic| at_home(view, view.providers(topic)));
     let deriver = LazyLock::new(|| Deriver::new(&parsed, &stored));
     work(&|file| {
         activity.files_resolved.fetch_add(1, Ordering::Relaxed);
@@ -43,18 +62,19 @@ pub(crate) fn with_resolver<T>(
 
 /// A view with all that frameworks add, for a [`Resolver`] that asks again what the index has not kept.
 pub fn as_project(view: &View) -> impl Project + '_ {
-    ViewedProject { view, is_parsed: false }
+    ViewedProject { is_parsed: false, ..ViewedProject::parsed(view) }
 }
 
 pub(crate) struct ViewedProject<'a> {
     view: &'a View,
-    /// Without what frameworks add.
+    /// Without what frameworks add, and without other roots.
     is_parsed: bool,
+    links: Links<'a>,
 }
 
 impl<'a> ViewedProject<'a> {
     pub(crate) fn parsed(view: &'a View) -> Self {
-        Self { view, is_parsed: true }
+        Self { view, is_parsed: true, links: Links::of(view) }
     }
 }
 
@@ -76,11 +96,21 @@ impl Project for ViewedProject<'_> {
     }
 
     fn providers(&self, key: Key) -> Vec<FileId> {
-        if self.is_parsed { self.view.parsed_providers(key) } else { self.view.providers(key) }
+        let view = self.view;
+        if self.is_parsed { at_home(view, view.parsed_providers(key)) } else { in_sight(view, view.providers(key)) }
+    }
+
+    fn real_path(&self, path: &str) -> Option<String> {
+        self.links.follow(path).filter(|real| !self.is_parsed || top_of(real) == self.view.standpoint())
+    }
+
+    fn roots(&self) -> Option<&Roots> {
+        Some(self.view.roots()).filter(|roots| roots.are_several() && !self.is_parsed)
     }
 
     fn has_provider(&self, key: Key) -> bool {
         self.view.has_provider(key, self.is_parsed)
+            && (!self.view.roots().are_several() || !self.providers(key).is_empty())
     }
 
     fn prelude(&self, family: &str) -> Option<Facts<'_>> {

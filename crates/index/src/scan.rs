@@ -222,7 +222,11 @@ impl Scanner {
         };
         let skipped = walk.skipped.into_iter().filter(|it| is_reported(&it.reason) && scope.holds(it.path.as_str()));
         let files = walk.files.into_iter().map(|file| Found { path: file.path, stamp: Ok(file.stamp) });
-        let mut found: Vec<_> = files.chain(skipped.map(|it| Found { path: it.path, stamp: Err(it.reason) })).collect();
+        let unread = skipped.map(|it| {
+            let target = (it.reason == Reason::Symlink).then(|| self.root.link_target(&it.path)).flatten();
+            Found { path: it.path, stamp: Err(target.map_or(it.reason, Reason::LinkTo)) }
+        });
+        let mut found: Vec<_> = files.chain(unread).collect();
         found.sort_by(|a, b| a.path.cmp(&b.path));
         // Two names that are not Unicode can read the same.
         found.dedup_by(|a, b| a.path == b.path);

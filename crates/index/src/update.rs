@@ -16,7 +16,7 @@ use crate::parse::{Cache, Parsed, Parser, UNSETTLED};
 use crate::resolve::with_resolver;
 use crate::scan::Drift;
 
-enum Change<'a> {
+pub(crate) enum Change<'a> {
     /// With the file's text, if that is not the disk's.
     Put(Parsed<'a>, Option<Arc<str>>),
     Remove(FileId),
@@ -35,7 +35,7 @@ pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Parser, activity: &A
         Ok(put.or_else(|| view.file(found.path.as_str()).map(Change::Remove)))
     });
     let changes = changes.collect::<Result<Vec<_>>>()?.into_iter().flatten();
-    apply(view, changes.chain(drift.gone.iter().copied().map(Change::Remove)), activity)
+    apply(view, changes.chain(drift.gone.iter().copied().map(Change::Remove)), Vec::new(), activity)
 }
 
 /// `view` as it would be if the files held these texts.
@@ -45,10 +45,16 @@ pub(crate) fn lay_over(view: &View, sources: &[Source], parser: &Parser, activit
         Some(text) => Some(Change::Put(parser.text(path.as_str(), text, UNSETTLED, &cache), Some(text.clone()))),
         None => view.file(path.as_str()).map(Change::Remove),
     });
-    Ok(apply(view, changes.collect::<Vec<_>>().into_iter(), activity)?.unwrap_or_else(|| view.clone()))
+    Ok(apply(view, changes.collect::<Vec<_>>().into_iter(), Vec::new(), activity)?.unwrap_or_else(|| view.clone()))
 }
 
-fn apply<'a>(view: &View, changes: impl Iterator<Item = Change<'a>>, activity: &Activity) -> Result<Option<View>> {
+/// The `unsettled` files are resolved again, whatever they have looked up.
+pub(crate) fn apply<'a>(
+    view: &View,
+    changes: impl Iterator<Item = Change<'a>>,
+    unsettled: Vec<FileId>,
+    activity: &Activity,
+) -> Result<Option<View>> {
     let (mut touches, mut real, mut is_restamped) = (view.edit(), Vec::new(), false);
     for change in changes {
         let stored = match &change {
@@ -85,12 +91,14 @@ fn apply<'a>(view: &View, changes: impl Iterator<Item = Change<'a>>, activity: &
     let mut staged = Staged::new(edit, edited);
     let questions = questions(view, &staged.view, &staged.edited, View::parsed_facts);
     let mut dependents = view.dependents(&questions);
+    dependents.extend(crate::links::unsettled(view, &staged.view, &staged.edited));
     let derivations = derive::after_edit(view, &staged.view, &staged.edited, &dependents);
     let had_additions = |&file: &FileId| has_facts(view, file) && view.content(file).derived != Derived::default();
     if !derivations.is_empty() || staged.edited.iter().any(had_additions) {
         staged = staged.with_additions(view, &derivations);
         dependents.extend(view.dependents(&self::questions(view, &staged.view, &staged.edited, View::facts)));
     }
+    dependents.extend(unsettled);
     let asked = derivations.into_iter().map(|(file, derivation)| (file, derivation.lookups)).collect();
     resolve_again(staged, dependents, &asked, activity).map(Some)
 }

@@ -2,6 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet};
 use rutter_graph::View;
+use rutter_model::roots::{top_of, within_root};
 use rutter_repo::RepoPath;
 use rutter_workspace::text::shorten;
 use rutter_workspace::{Call, Error, Result};
@@ -11,6 +12,8 @@ const MOST_PATHS: usize = 200;
 
 pub enum PathFilter {
     Under(RepoPath),
+    /// A folder or file of one other root, by the view's path.
+    Elsewhere(String),
     Glob(GlobSet),
     /// With nothing included, everything is.
     Several {
@@ -28,21 +31,21 @@ impl PathFilter {
         let parts = if is_whole(typed.trim_start_matches('!')) { vec![typed] } else { split(typed) };
         match parts[..] {
             [only] if !only.starts_with('!') || is_whole(only) => Self::included(call, view, only),
-            _ => Self::several(call, &parts, |part| Self::included(call, view, part)),
+            _ => Self::several(call, view, &parts, |part| Self::included(call, view, part)),
         }
     }
 
     /// As ripgrep's `--glob` reads them.
     pub fn of_globs(call: &Call<'_>, view: &View, globs: &[String]) -> Result<Self> {
         let parts: Vec<&str> = globs.iter().flat_map(|glob| split(glob)).collect();
-        let filter = Self::several(call, &parts, |part| Self::glob(call, part))?;
+        let filter = Self::several(call, view, &parts, |part| Self::glob(call, part))?;
         if view.is_complete() && !view.files().any(|file| filter.matches(view.path(file))) {
             return Err(Error::failed(format!("no indexed file matches glob {:?}", shorten(&parts.join(" "), 200))));
         }
         Ok(filter)
     }
 
-    fn several(call: &Call<'_>, parts: &[&str], include: impl Fn(&str) -> Result<Self>) -> Result<Self> {
+    fn several(call: &Call<'_>, view: &View, parts: &[&str], include: impl Fn(&str) -> Result<Self>) -> Result<Self> {
         if parts.len() > MOST_PATHS {
             return Err(Error::usage(format!(
                 "{} paths are too many; give at most {MOST_PATHS}, or a glob",
@@ -52,6 +55,7 @@ impl PathFilter {
         let (mut included, mut excluded) = (Vec::new(), Vec::new());
         for part in parts.iter().filter(|part| !part.is_empty()) {
             match part.strip_prefix('!') {
+                Some(part) if let Some(followed) = Self::followed(call, view, part) => excluded.push(followed),
                 // The name may be a real one with brackets in it.
                 Some(part) => {
                     excluded.extend([Self::glob(call, part)?, Self::Under(call.project().root().relative(part)?)])
@@ -62,7 +66,16 @@ impl PathFilter {
         Ok(Self::Several { included, excluded })
     }
 
+    fn followed(call: &Call<'_>, view: &View, typed: &str) -> Option<Self> {
+        let path = call.followed(view, typed)?;
+        let filter = RepoPath::new(&path).ok().filter(|_| top_of(&path).is_empty()).map(Self::Under);
+        Some(filter.unwrap_or(Self::Elsewhere(path)))
+    }
+
     fn included(call: &Call<'_>, view: &View, typed: &str) -> Result<Self> {
+        if let Some(filter) = Self::followed(call, view, typed) {
+            return Ok(filter);
+        }
         let path = call.project().root().relative(typed)?;
         // Tried first, since real names hold brackets too: `app/[id]`.
         if holds_files(view, &path) {
@@ -95,8 +108,11 @@ impl PathFilter {
 
     pub fn matches(&self, path: &str) -> bool {
         match self {
-            Self::Under(folder) => folder.holds(path),
+            // As when several roots answer, a path means the same place in each.
+            Self::Under(folder) => folder.holds(within_root(path)),
+            Self::Elsewhere(place) => path.strip_prefix(place).is_some_and(|it| it.is_empty() || it.starts_with('/')),
             Self::Glob(glob) => {
+                let path = within_root(path);
                 glob.is_match(path) || path.match_indices('/').any(|(at, _)| glob.is_match(&path[..at]))
             }
             Self::Several { included, excluded } => {

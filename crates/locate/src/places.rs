@@ -126,8 +126,11 @@ fn number(text: &str) -> Option<(u32, &str)> {
 fn file_before(call: &Call<'_>, view: &View, text: &str, line: u32) -> Option<(usize, Result<FileId, String>)> {
     let is_gap = |c: char| c.is_whitespace() || ",;(<\"'`=".contains(c);
     let starts = text.rmatch_indices(is_gap).map(|(at, gap)| at + gap.len()).chain([0]).take(MOST_BLANKS);
-    let paths: Vec<_> =
-        starts.filter_map(|start| Some((start, call.project().root().relative(&text[start..]).ok()?))).collect();
+    let real = |typed: &str| {
+        let followed = call.followed(view, typed);
+        call.project().root().relative(followed.as_deref().unwrap_or(typed)).ok()
+    };
+    let paths: Vec<_> = starts.filter_map(|start| Some((start, real(&text[start..])?))).collect();
     let exact = paths.iter().rev().find_map(|(start, path)| Some((*start, view.file(path.as_str())?)));
     let by_ending = || {
         let (start, path) = paths.first().filter(|(_, path)| !path.is_root())?;

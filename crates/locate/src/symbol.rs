@@ -55,6 +55,9 @@ pub fn find_symbols(call: &Call<'_>, view: &View, typed: &str) -> Result<Vec<Def
     let typed = typed.trim();
     let is_quoted = typed.starts_with('`') || typed.matches('`').count() % 2 == 1;
     let typed = if is_quoted && !is_defined(typed) { typed.trim_matches('`') } else { typed };
+    let (place, rest) = typed.split_at(typed.find(['#', ':']).unwrap_or(typed.len()));
+    let followed = (!is_defined(typed)).then(|| call.followed(view, place)).flatten().map(|path| path + rest);
+    let typed = followed.as_deref().unwrap_or(typed);
     // Agents often hold absolute paths.
     let relative = if std::path::Path::new(typed).is_absolute() && !is_defined(typed) {
         let (path, rest) = split_after_path(typed);

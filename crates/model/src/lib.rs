@@ -15,6 +15,7 @@ mod language;
 pub mod packed;
 mod reopen;
 mod resolution;
+pub mod roots;
 mod rows;
 mod schema;
 mod shared;

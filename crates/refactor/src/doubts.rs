@@ -28,6 +28,13 @@ pub struct Place {
     pub text: String,
 }
 
+impl Place {
+    /// Whether an entry of [`Decisions`] covers it.
+    pub fn is_named_by(&self, entry: &str) -> bool {
+        fit(entry, &self.file, self.line, self.column).is_some()
+    }
+}
+
 /// A place, with the text that it gets if the caller includes it.
 struct Open {
     file: FileId,

@@ -9,6 +9,7 @@ mod credentials;
 mod encode;
 mod git;
 mod in_use;
+mod links;
 mod output;
 mod path;
 mod permissions;

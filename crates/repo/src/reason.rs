@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::MAX_FILE_BYTES;
+use crate::{MAX_FILE_BYTES, RepoPath};
+
+const LINK_TO: &str = "a symbolic link to ";
 
 /// Why a file or folder is left out. It reads as the end of "PATH is ...".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +23,9 @@ pub enum Reason {
     OtherWorktree,
     #[error("a symbolic link")]
     Symlink,
+    /// To a place in the same root, where its files are read.
+    #[error("{LINK_TO}{0}")]
+    LinkTo(RepoPath),
     #[error("not a regular file")]
     Special,
     #[error("not named in valid Unicode")]
@@ -39,6 +44,13 @@ pub enum Reason {
     Missing,
     #[error("unreadable ({0})")]
     Unreadable(io::ErrorKind),
+}
+
+impl Reason {
+    /// The path in the text of a [`Reason::LinkTo`].
+    pub fn link_target(text: &str) -> Option<&str> {
+        text.strip_prefix(LINK_TO).map(|path| if path == "." { "" } else { path })
+    }
 }
 
 impl From<io::Error> for Reason {

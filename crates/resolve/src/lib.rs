@@ -43,6 +43,14 @@ pub trait Project: Sync {
     fn is_test(&self, _file: FileId) -> bool {
         false
     }
+    /// The path of what a path leads to through symbolic links, or in another root. None if that is the path itself.
+    fn real_path(&self, _path: &str) -> Option<String> {
+        None
+    }
+    /// Present if it holds the files of other roots too.
+    fn roots(&self) -> Option<&rutter_model::roots::Roots> {
+        None
+    }
     /// Called before each reference. It may unwind, if nobody waits for the result any more.
     fn check_wanted(&self) {}
 }

@@ -1,5 +1,7 @@
 //! Root-relative paths with `/`. The root itself is the empty path.
 
+use rutter_model::roots::top_of;
+
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -14,9 +16,10 @@ pub fn without_extension(path: &str) -> &str {
     &path[..path.len() - extension]
 }
 
-/// The folders that hold `path`, innermost first and the root last.
+/// The folders that hold `path`, innermost first and its root last.
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder(path)), |inner| (!inner.is_empty()).then(|| folder(inner)))
+    let top = top_of(path).len();
+    std::iter::successors(Some(folder(path)), move |inner| (inner.len() > top).then(|| folder(inner)))
 }
 
 /// `relative` as seen from `folder`, without `.` or `..`. None if it leaves the root.
@@ -25,7 +28,7 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
     for part in relative.split('/') {
         match part {
             "" | "." => {}
-            ".." if path.is_empty() => return None,
+            ".." if path.len() == top_of(folder).len() => return None,
             ".." => path.truncate(self::folder(&path).len()),
             _ => path.extend([if path.is_empty() { "" } else { "/" }, part]),
         }
@@ -33,9 +36,10 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
     Some(path)
 }
 
-/// How many leading folders two paths share.
+/// How many leading folders two paths share, counting their root.
 pub(crate) fn shared_depth(a: &str, b: &str) -> usize {
-    folder(a).split('/').zip(folder(b).split('/')).take_while(|(a, b)| a == b && !a.is_empty()).count()
+    let shared = folder(a).split('/').zip(folder(b).split('/')).take_while(|(a, b)| a == b && !a.is_empty());
+    if top_of(a) == top_of(b) { 1 + shared.count() } else { 0 }
 }
 
 #[cfg(test)]

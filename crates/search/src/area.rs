@@ -27,6 +27,7 @@ impl Area {
     }
 
     pub fn of(path: &str) -> Self {
+        let path = rutter_model::roots::within_root(path);
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let within = |names: &[&str]| folders.split('/').any(|folder| is_any(folder, names));

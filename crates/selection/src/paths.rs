@@ -13,9 +13,10 @@ pub(crate) fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
 }
 
-/// The nearest first, and the root last.
+/// The nearest first, and its root last.
 pub(crate) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
+    let top = rutter_model::roots::top_of(path).len();
+    std::iter::successors(Some(folder_of(path)), move |folder| (folder.len() > top).then(|| folder_of(folder)))
 }
 
 pub(crate) fn join(folder: &str, name: &str) -> String {

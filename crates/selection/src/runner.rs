@@ -85,6 +85,8 @@ impl Selection {
                 all.left_out.push(selected.file);
                 continue;
             };
+            // A runner that finds no manifest starts in the root.
+            let folder = if folder.is_empty() { rutter_model::roots::top_of(view.path(selected.file)) } else { folder };
             let target = Target::of(view, selected, folder);
             match batches.iter_mut().find(|batch| batch.0.name == runner.name && batch.1 == folder) {
                 Some((.., targets)) => targets.push(target),

@@ -1,8 +1,10 @@
 //! Which files hold tests, and which definitions are tests.
 
 use rutter_graph::{FileKind, View};
+use rutter_model::roots::top_of;
 use rutter_model::{DefFlags, DefRef, Expr, ExprId, Facts, FileId};
 
+use crate::Seed;
 use crate::languages::habits;
 use crate::paths::join;
 
@@ -23,6 +25,13 @@ impl Suite {
         Self(files)
     }
 
+    /// A library's tests run none of the code of the roots that depend on it.
+    pub(crate) fn keep_users_of(&mut self, view: &View, seeds: &[Seed]) {
+        let mut used: Vec<FileId> = seeds.iter().map(|seed| seed.symbol.file).collect();
+        used.dedup_by_key(|file| top_of(view.path(*file)));
+        self.0.retain(|&test| used.is_empty() || used.iter().any(|&file| view.sees(test, file)));
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
@@ -33,7 +42,9 @@ impl Suite {
 
     /// Those in a folder, at any depth, in the order of their paths.
     pub(crate) fn below<'a>(&'a self, view: &'a View, folder: &str) -> impl Iterator<Item = FileId> + use<'a> {
-        view.files_with_prefix(&join(folder, "")).filter(|&file| self.contains(file))
+        let top = top_of(folder).len();
+        let files = view.files_with_prefix(&join(folder, "")).filter(|&file| self.contains(file));
+        files.filter(move |&file| top_of(view.path(file)).len() == top)
     }
 }
 

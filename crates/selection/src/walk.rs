@@ -75,6 +75,7 @@ impl<'a> Walk<'a> {
     }
 
     pub(crate) fn run(mut self, seeds: &[Seed]) -> Selection {
+        self.steps.suite.keep_users_of(self.view, seeds);
         let mut members = Members::default();
         let starts: Vec<At> = seeds.iter().map(|seed| self.start(seed, &mut members)).collect();
         self.add_readers(seeds, &starts);

@@ -6,7 +6,7 @@ use crate::guard::masking;
 use crate::health::Envelope;
 use crate::text::Text;
 use crate::tool::{MergeOutputs, Output};
-use crate::{Call, Declaration, Error, Merge, Object, Result};
+use crate::{Call, Declaration, Error, Merge, Object, Result, elsewhere};
 
 /// The forms in which a result is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl RootAnswer {
         let (mut envelope, mut text) = (call.envelope(), Text::within(call.token_budget()));
         envelope.render(&mut text);
         output.render(&mut text);
-        let mut text = text.finish();
+        let mut text = elsewhere::plain_paths(text.finish(), &envelope.joined);
         if let Some(notice) = call.encoding_notice(&text) {
             text = format!("{text}\n{notice}");
             envelope.notices.push(notice);
@@ -66,11 +66,15 @@ impl Answer {
         let text = sections.map(String::as_str).collect::<Vec<_>>().join("\n");
         let Some(first) = answers.first() else { return Err(Error::failed(text)) };
         let passed = answers.iter().all(|answer| answer.output.passed());
+        let joined = Vec::from_iter(answers.iter().map(|answer| (answer.root.clone(), answer.envelope.joined.clone())));
         let mut json = match (forms, merge) {
             (Forms::Text, _) => return Ok(Self { text, json: None, passed }),
             (Forms::TextAndJson, None) => to_json(&first.envelope, &*first.output)?,
             (Forms::TextAndJson, Some(merge)) => merged_json(answers, failures, merge)?,
         };
+        if joined.iter().any(|(_, others)| !others.is_empty()) {
+            json.values_mut().for_each(|value| elsewhere::assign_rows(value, &joined[0].0, &joined));
+        }
         masking::mask_json(&calls, arguments, &mut json);
         Ok(Self { text, json: Some(json), passed })
     }

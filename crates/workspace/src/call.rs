@@ -56,6 +56,7 @@ pub struct Call<'a> {
     caller: &'a dyn Caller,
     token_budget: usize,
     pub(crate) cursor: Cursor,
+    pub(crate) is_one_of_several: bool,
     envelope: Mutex<Envelope>,
     guesses: Mutex<Guesses>,
     watch: Arc<Watchdog>,
@@ -84,6 +85,7 @@ impl<'a> Call<'a> {
             caller,
             token_budget: usize::MAX,
             cursor: Cursor::default(),
+            is_one_of_several: false,
             envelope,
             guesses: Mutex::default(),
             watch,
@@ -118,6 +120,11 @@ impl<'a> Call<'a> {
 
     pub fn project(&self) -> &'a Project {
         self.project
+    }
+
+    /// Whether the other roots are asked the same, and so answer for themselves.
+    pub fn is_one_of_several(&self) -> bool {
+        self.is_one_of_several
     }
 
     /// Whether nobody waits for the work any more, or its time is up.
@@ -193,6 +200,11 @@ impl<'a> Call<'a> {
         lock(&self.envelope).note_other_roots(others);
     }
 
+    /// Makes the answer start with this.
+    pub fn note(&self, notice: String) {
+        lock(&self.envelope).note(notice);
+    }
+
     /// Makes the answer say whether `view` is complete, and why it has no source if it has none.
     pub fn rests_on(&self, view: &View) {
         lock(&self.envelope).note_view(self.project, view);
@@ -217,7 +229,10 @@ impl<'a> Call<'a> {
         if let Some(buffer) = view.buffer(file) {
             return Some(buffer.to_string());
         }
-        let path = RepoPath::new(view.path(file)).ok()?;
+        self.in_root_of(view, file, |call, path| call.text_at(view, file, path))
+    }
+
+    fn text_at(&self, view: &View, file: FileId, path: RepoPath) -> Option<String> {
         if view.kind(file) == FileKind::Skipped {
             // It has no facts to fit. The index lists a link without reading it, and that may lead to a hidden file.
             return self.project.walker().check(&path).ok().and_then(|_| self.text_on_disk(&path).ok());
@@ -234,12 +249,13 @@ impl<'a> Call<'a> {
     /// As [`Call::text`], and also that of a file in a known language which is too large for the index.
     pub fn searched_text(&self, view: &View, file: FileId) -> Option<String> {
         const MOST_BYTES: u64 = 64 << 20;
-        self.text(view, file).or_else(|| {
-            let path = RepoPath::new(view.path(file)).ok().filter(|_| view.kind(file) == FileKind::Skipped)?;
-            self.project.language(path.as_str(), "")?;
-            self.project.walker().check(&path).ok()?;
-            self.decode(&path, self.project.root().read_up_to(&path, MOST_BYTES).ok()?.0).ok()
-        })
+        let too_large = |call: &Call<'_>, path: RepoPath| {
+            call.project.language(path.as_str(), "")?;
+            call.project.walker().check(&path).ok()?;
+            call.decode(&path, call.project.root().read_up_to(&path, MOST_BYTES).ok()?.0).ok()
+        };
+        let is_skipped = view.kind(file) == FileKind::Skipped;
+        self.text(view, file).or_else(|| is_skipped.then(|| self.in_root_of(view, file, too_large))?)
     }
 
     /// A file's text as it is now, whatever the index has.

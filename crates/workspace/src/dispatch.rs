@@ -98,7 +98,8 @@ impl Workspace {
         // A view may outlive the read that gave it.
         let stopped = || watch.check().err().unwrap_or_else(Error::cancelled);
         let run_once = |cursor: Cursor, budget| {
-            let call = Call::under(watch.clone(), self, &projects[cursor.root], caller).with_page(budget, cursor);
+            let mut call = Call::under(watch.clone(), self, &projects[cursor.root], caller).with_page(budget, cursor);
+            call.is_one_of_several = projects.len() > 1;
             call.note_other_roots(&passed_over);
             let found = Stopped::catch(|| RootAnswer::of(tool, &call, arguments.clone()));
             let found = found.unwrap_or_else(|Stopped| Err(stopped())).map_err(|error| call.explain(error))?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rutter_graph::View;
 use rutter_model::FileId;
+use rutter_model::roots::JoinedRoot;
 use rutter_repo::RepoPath;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -26,6 +27,9 @@ pub(crate) struct Envelope {
     lasting: usize,
     #[serde(skip)]
     pub(crate) documents_suffice: bool,
+    /// The other roots whose files the answer may name.
+    #[serde(skip)]
+    pub(crate) joined: Vec<JoinedRoot>,
 }
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
@@ -48,8 +52,8 @@ struct Unparsed {
 
 impl Envelope {
     pub(crate) fn new(root: String) -> Self {
-        let (index_health, notices) = Default::default();
-        Self { root, complete: true, index_health, notices, lasting: 0, documents_suffice: false }
+        let (index_health, notices, joined) = Default::default();
+        Self { root, complete: true, index_health, notices, lasting: 0, documents_suffice: false, joined }
     }
 
     pub(crate) fn note_other_roots(&mut self, others: &[Arc<Project>]) {
@@ -57,7 +61,15 @@ impl Envelope {
         self.lasting = self.notices.len();
     }
 
+    pub(crate) fn note(&mut self, notice: String) {
+        if !self.notices.contains(&notice) {
+            self.notices.insert(self.lasting, notice);
+            self.lasting += 1;
+        }
+    }
+
     pub(crate) fn note_view(&mut self, project: &Project, view: &View) {
+        self.joined.extend(view.roots().members.iter().skip(1).cloned());
         self.complete = view.is_complete();
         self.notices.truncate(self.lasting);
         if self.complete && view.totals().source_files == 0 {
@@ -108,7 +120,7 @@ impl Merge for Envelope {
         parts.iter_mut().for_each(|(_, envelope)| envelope.root = first.into());
         merge_fields!(parts, {
             root: shared, complete: all, index_health: nested, notices: sentences, lasting: text_only,
-            documents_suffice: text_only,
+            documents_suffice: text_only, joined: text_only,
         })
     }
 }

@@ -8,6 +8,7 @@ mod arguments;
 mod call;
 mod database;
 mod dispatch;
+mod elsewhere;
 mod encodings;
 mod error;
 pub mod guard;

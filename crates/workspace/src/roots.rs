@@ -85,6 +85,13 @@ impl Workspace {
         )))
     }
 
+    /// The folders that a call may name besides the default roots, with no link in their paths.
+    pub fn other_allowed_roots(&self) -> Vec<PathBuf> {
+        let offered = if self.has_launch_roots() { lock(&self.client_roots).clone() } else { Vec::new() };
+        let allowed = offered.into_iter().chain(self.listed_roots());
+        allowed.filter_map(|path| Some(Root::open(&path).ok()?.path().into())).collect()
+    }
+
     /// The roots that the user granted, and those in settings that the user wrote or approved.
     fn listed_roots(&self) -> Vec<PathBuf> {
         let projects = self.projects(None).unwrap_or_default();

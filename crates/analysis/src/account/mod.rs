@@ -149,7 +149,8 @@ impl<'a> Accounts<'a> {
         let subject = Subject::new(view, symbol, proven, possible);
         let mut all = Vec::new();
         for spelling in aliases::spellings(view, symbol, proven) {
-            let files = spelling.files.clone().unwrap_or_else(|| self.files_with(&[spelling.name]));
+            let mut files = spelling.files.clone().unwrap_or_else(|| self.files_with(&[spelling.name]));
+            files.retain(|&file| view.sees(file, symbol.file));
             all.extend(self.find(&[spelling.name], files).into_iter().map(|(file, found)| {
                 let meaning = match subject.meaning(file, &found) {
                     Meaning::Other(None) if spelling.is_bound_at(file, &found) => Meaning::Alias,
@@ -192,8 +193,9 @@ impl<'a> Accounts<'a> {
         const NO_TEXT: [&str; 3] = ["binary", "a symbolic link", "not a regular file"];
         self.skipped.get_or_init(|| {
             let view = self.view;
-            let has_text =
-                |&file: &FileId| view.kind(file) == FileKind::Skipped && !NO_TEXT.contains(&view.info(file).label);
+            let has_text = |&file: &FileId| {
+                view.kind(file) == FileKind::Skipped && !NO_TEXT.iter().any(|it| view.info(file).label.starts_with(it))
+            };
             if view.totals().skipped_files == 0 { Vec::new() } else { view.files().filter(has_text).collect() }
         })
     }

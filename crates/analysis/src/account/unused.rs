@@ -63,6 +63,7 @@ impl Accounts<'_> {
                     };
                     if matches!(subjects[index].meaning(file, &found), Meaning::Mention(kind) if !kind.is_prose())
                         && !is_own()
+                        && view.may_reach(file, symbols[index])
                     {
                         mentioned[index].store(true, Ordering::Relaxed);
                     }

@@ -36,6 +36,7 @@ pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Brok
     require_complete(view)?;
     let sides =
         Sides::of(call, view, diff.files.iter().filter(|file| file.hidden.is_none() || file.old != Content::Absent))?;
+    require_complete(&sides.after)?;
     let compared = sides.compare();
     let by_path: FxHashMap<&str, _> =
         diff.files.iter().flat_map(|file| [(file.old_path().as_str(), file), (file.path.as_str(), file)]).collect();

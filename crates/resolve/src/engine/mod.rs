@@ -27,6 +27,7 @@ mod outcomes;
 mod overloads;
 mod qualified;
 mod receivers;
+mod roots;
 mod shared;
 mod surveys;
 mod this;
@@ -175,7 +176,7 @@ impl<'a> Engine<'a> {
 
     pub(crate) fn file(&mut self, path: &str) -> Option<File<'a>> {
         self.lookups.insert(keys::asked_path(path));
-        self.project.file(path).map(|id| self.open(id))
+        self.project.file(path).map(|id| self.open(id)).or_else(|| self.file_through_links(path))
     }
 
     /// The files that publish `key`, in the order of their paths.

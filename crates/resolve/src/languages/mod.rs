@@ -11,6 +11,7 @@ pub(crate) mod lexicons;
 mod lua;
 mod php;
 mod python;
+mod python_roots;
 mod queried;
 mod ruby;
 mod rust;

@@ -1,7 +1,9 @@
 //! Python: a module is a file or a folder under some source root.
 
+use rutter_model::roots::{top_of, within_root};
 use rutter_model::{Facts, Key, Name};
 
+use super::python_roots;
 use crate::engine::Engine;
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Qualified, Ty, Want};
@@ -136,7 +138,7 @@ impl Rules for Python {
             return;
         }
         let module = if is_package(path) { paths::folder(path) } else { paths::without_extension(path) };
-        if is_package(path) || !path.contains('/') || paths::file_name(paths::folder(path)) == "src" {
+        if is_package(path) || !within_root(path).contains('/') || paths::file_name(paths::folder(path)) == "src" {
             keys.push(top_level_key(paths::file_name(module)));
         }
         // A folder with no `__init__.py` is a package too. Only the two above a file say so, to keep the lists short.
@@ -161,7 +163,7 @@ fn is_builtin(name: &str) -> bool {
 }
 
 /// Files that may be what `import name` means from anywhere in the project.
-fn top_level_key(name: &str) -> Key {
+pub(super) fn top_level_key(name: &str) -> Key {
     keys::key("python top level", &[name])
 }
 
@@ -170,15 +172,15 @@ fn submodule_key(name: &str) -> Key {
     keys::key("python submodule", &[name])
 }
 
-fn folder_key(folder: &str) -> Key {
+pub(super) fn folder_key(folder: &str) -> Key {
     keys::key("python folder", &[folder])
 }
 
-fn is_package(path: &str) -> bool {
+pub(super) fn is_package(path: &str) -> bool {
     paths::file_name(paths::without_extension(path)) == "__init__"
 }
 
-fn module_file<'a>(engine: &mut Engine<'a>, stem: &str) -> Option<File<'a>> {
+pub(super) fn module_file<'a>(engine: &mut Engine<'a>, stem: &str) -> Option<File<'a>> {
     let paths = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].map(|ending| format!("{stem}{ending}"));
     paths.iter().find_map(|path| engine.file(path.trim_start_matches('/')))
 }
@@ -188,6 +190,7 @@ fn module_at<'a>(engine: &mut Engine<'a>, folder: &str, relative: &str) -> Optio
     if let Some(file) = module_file(engine, &stem) {
         return Some(engine.file_module(file));
     }
+    let stem = engine.real_folder(stem);
     engine.is_published(folder_key(&stem)).then(|| Meaning::outside(Ty::Namespace(engine.text(stem.into()))))
 }
 
@@ -200,7 +203,7 @@ fn is_in_package(engine: &mut Engine<'_>, folder: &str) -> bool {
 fn source_roots<'a>(engine: &mut Engine<'a>, from: File<'a>, top: &str) -> Vec<String> {
     let mut plain_folder = None;
     for folder in paths::folders(from.path()) {
-        if !folder.is_empty() && is_in_package(engine, folder) {
+        if folder != top_of(folder) && is_in_package(engine, folder) {
             continue;
         }
         for root in [folder.to_owned(), paths::join(folder, "src").unwrap_or_default()] {
@@ -209,22 +212,25 @@ fn source_roots<'a>(engine: &mut Engine<'a>, from: File<'a>, top: &str) -> Vec<S
             if module_file(engine, &stem).is_some_and(|file| file != from || is_package(file.path())) {
                 return vec![root];
             }
-            if plain_folder.is_none() && engine.is_published(folder_key(&stem)) {
+            if plain_folder.is_none() && engine.is_published(folder_key(&engine.real_folder(stem))) {
                 plain_folder = Some(root);
             }
         }
     }
     // Another package of a monorepo.
-    let mut roots: Vec<String> = Vec::new();
-    for file in engine.providers(top_level_key(top)).iter().filter(|&&file| file != from) {
+    let (mut roots, is_near) = (Vec::<String>::new(), |file: File<'a>| top_of(file.path()) == top_of(from.path()));
+    for file in engine.providers(top_level_key(top)).iter().filter(|&&file| file != from && is_near(file)) {
         let root = paths::folders(file.path()).nth(usize::from(is_package(file.path()))).unwrap_or_default();
         if !is_in_package(engine, root) && !roots.iter().any(|known| known == root) {
             roots.push(root.to_owned());
         }
     }
+    if roots.is_empty() {
+        roots = python_roots::with_module(engine, from, top);
+    }
     // The standard library comes before a folder that merely has its name.
     if roots.is_empty() && !Python.traits().standard_roots.contains(&top) {
-        roots.extend(plain_folder);
+        roots.extend(plain_folder.into_iter().chain(python_roots::with_namespace(engine, from, top)));
     }
     roots
 }

@@ -25,12 +25,14 @@ impl Rules for Ruby {
     fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
         let wanted = format!("{}.rb", specifier.trim_end_matches(".rb"));
         if specifier.starts_with('.') {
-            let file = paths::join(paths::folder(from.file.path()), &wanted).and_then(|path| engine.file(&path));
+            let file = engine.join(paths::folder(from.file.path()), &wanted).and_then(|path| engine.file(&path));
             return file.map_or(Meaning::UNKNOWN, |file| engine.file_module(file));
         }
         // The load path holds the folders that are conventionally on it.
         let is_on_load_path = |file: &&File<'a>| {
-            let root = file.path().strip_suffix(&wanted).filter(|root| root.is_empty() || root.ends_with('/'));
+            let root = rutter_model::roots::within_root(file.path())
+                .strip_suffix(&wanted)
+                .filter(|root| root.is_empty() || root.ends_with('/'));
             root.is_some_and(|root| {
                 matches!(paths::file_name(root.trim_end_matches('/')), "" | "lib" | "test" | "spec")
             })

@@ -132,7 +132,7 @@ fn last_word(name: &'static str) -> &'static str {
 
 /// `--root`, which every command that works on a project takes.
 fn root_flag() -> Arg {
-    let help = "The project's folder [default: RUTTER_CODE_ROOT, else the project around the working directory]";
+    let help = "The project's folder [default: RUTTER_CODE_ROOT, else the project around the working directory]. Repeat it for several";
     Arg::new("root")
         .long("root")
         .value_name("PATH")

@@ -29,6 +29,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("review", &["model", "syntax", "resolve", "search", "secrets", "store"]),
     ("workspace", &["model", "repo", "syntax", "graph", "index", "secrets", "store"]),
     ("vectors", &["model", "repo", "graph", "search", "embed", "index", "workspace"]),
+    ("roots", &["model", "repo", "syntax", "graph", "search", "index", "workspace"]),
     ("locate", &["model", "repo", "graph", "search", "analysis", "workspace"]),
     (
         "changes",
@@ -46,6 +47,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "review",
             "workspace",
             "locate",
+            "roots",
         ],
     ),
     ("exchange", &["model", "graph", "analysis", "index", "secrets", "workspace"]),
@@ -76,6 +78,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
             "locate",
             "refactor",
             "changes",
+            "roots",
         ],
     ),
     ("rutter", &["grammars", "repo", "syntax", "workspace", "vectors", "changes", "exchange", "evaluate", "tools"]),

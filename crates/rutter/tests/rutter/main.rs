@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "tests make files and start the binary")]
 
 mod accounts;
+mod across_roots;
 mod architecture;
 mod boundaries;
 mod broken_scripts;

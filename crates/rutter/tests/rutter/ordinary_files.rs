@@ -58,7 +58,7 @@ fn what_cannot_be_source_is_reported_and_the_rest_is_indexed() {
         fifo.py: not a regular file
         image.py: binary
         line.py: too large (52428800 bytes; the limit is 4194304)
-        loop.py: a symbolic link
+        loop.py: a symbolic link to loop.py
     "#]]
     .assert_eq(&found.concat());
     client.close();

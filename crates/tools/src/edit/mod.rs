@@ -2,6 +2,7 @@
 
 mod anchors;
 mod checkpoint;
+mod dependents;
 mod points;
 mod refactor;
 mod report;

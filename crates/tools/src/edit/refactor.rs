@@ -141,7 +141,7 @@ impl Tool for Refactor {
         output.can_include = !matches!(args.action, Action::Delete);
         let mut carried = Ok(Carried::default());
         let outcome = call.read(|view| {
-            let outcome = args.work_out(call, view)?;
+            let outcome = super::dependents::checked(call, view, args.work_out(call, view)?, &args.leave)?;
             if let Outcome::Ready(refactoring @ Refactoring { after, changed, .. }) = &outcome {
                 if !args.dry_run {
                     carried = Carried::of(call, view, refactoring);
@@ -184,7 +184,13 @@ impl Tool for Refactor {
     fn render(output: &Output, text: &mut Text) {
         let Output { summary, files, .. } = output;
         if !output.in_doubt.is_empty() {
-            let how = if output.can_include { "`include` or `leave`" } else { "`leave` if it is no use" };
+            let how = if output.in_doubt.iter().all(|place| place.reason.ends_with(super::dependents::ELSEWHERE)) {
+                "`leave`, and then mend it there"
+            } else if output.can_include {
+                "`include` or `leave`"
+            } else {
+                "`leave` if it is no use"
+            };
             let places = counted(output.in_doubt_total, "place");
             say!(
                 text,

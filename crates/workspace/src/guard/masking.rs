@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashSet;
 use rutter_graph::{Damaged, PerFile, View};
 use rutter_model::FileId;
+use rutter_model::roots::top_of;
 use rutter_repo::lock;
 use rutter_secrets::{MARKER, Secret};
 use serde_json::Value;
@@ -51,7 +52,9 @@ fn is_for_callers_code(patch: &Value, arguments: &Object) -> bool {
 /// A file's text, made fit for quoting any part of it. Every line keeps its number.
 pub fn quotable(call: &Call<'_>, path: &str, mut text: String) -> String {
     let secrets = rutter_secrets::find_in(path, &text);
-    if !secrets.is_empty() && !call.project().settings().secrets.allowed_paths()(path) {
+    // A root's settings speak of its own files.
+    let is_allowed = || top_of(path).is_empty() && call.project().settings().secrets.allowed_paths()(path);
+    if !secrets.is_empty() && !is_allowed() {
         Mask::new([call]).hide(&mut text, secrets);
     }
     text

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
+use rutter_model::roots::top_of;
 use rutter_model::{Binding, Expr, FileId, Key, Name};
 
 use crate::engine::{Bound, Engine};
@@ -43,7 +44,7 @@ fn is_project(file: File<'_>) -> bool {
 
 fn is_above(manifest: File<'_>, file: File<'_>) -> bool {
     let folder = paths::folder(manifest.path());
-    folder.is_empty() || file.path().strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+    paths::folders(file.path()).any(|around| around == folder)
 }
 
 /// The global usings that serve a file, and the namespaces that the manifests above it open.
@@ -83,6 +84,7 @@ fn find_surroundings<'a>(engine: &mut Engine<'a>, file: File<'a>) -> Vec<FileId>
     let project_of = |file: File<'a>| paths::folders(file.path()).find(|folder| projects.contains(folder));
     let own = project_of(file);
     let usings = engine.providers(keys::member(file.family(), "", Binding::WILDCARD)).iter();
+    let usings = usings.filter(|it| top_of(it.path()) == top_of(file.path()));
     let usings = usings.filter(|&&it| own.is_none() || project_of(it).is_none_or(|project| Some(project) == own));
     let mut found = Vec::from_iter(manifests.iter().filter(|&&it| is_above(it, file)).chain(usings));
     found.sort_by_cached_key(|it| Reverse(paths::shared_depth(file.path(), it.path())));
@@ -100,7 +102,7 @@ pub(super) fn prefer_referenced<'a>(engine: &mut Engine<'a>, from: File<'a>, can
     let (mut seen, mut next) = (vec![own], 0);
     while let Some(&project) = seen.get(next) {
         for reference in engine.settings(project, "reference") {
-            let other = paths::join(paths::folder(project.path()), reference).and_then(|path| engine.file(&path));
+            let other = engine.join(paths::folder(project.path()), reference).and_then(|path| engine.file(&path));
             seen.extend(other.filter(|other| !seen.contains(other)));
         }
         next += 1;
@@ -108,6 +110,8 @@ pub(super) fn prefer_referenced<'a>(engine: &mut Engine<'a>, from: File<'a>, can
     // Two project files may share a folder.
     let is_seen = |project: File<'a>| seen.iter().any(|it| paths::folder(it.path()) == paths::folder(project.path()));
     let mut referenced = candidates.clone();
+    let packages = Vec::from_iter(engine.live_packages(from).map(|package| package.folder.as_str()));
+    let is_seen = |project: File<'a>| is_seen(project) || packages.contains(&paths::folder(project.path()));
     referenced.retain(|bound| bound.file.is_prelude() || owner(engine, bound.file).is_none_or(is_seen));
     if !referenced.is_empty() || is_opened_in(engine, from, own, candidates[0]) {
         *candidates = referenced;

@@ -203,6 +203,7 @@ fn package_folder<'a>(
         if let Some((manifest, root)) = own {
             roots.extend(engine.settings(manifest, &format!("replace {module}")).map(|to| paths::join(root, to)));
         }
+        roots.extend(engine.live_package(from, module).map(|folder| Some(folder.to_owned())));
         let declaring = engine.providers(module_key(module)).iter().rev();
         let nearest =
             declaring.max_by_key(|file| (Some(**file) == manifest, paths::shared_depth(file.path(), from.path())));
@@ -223,5 +224,6 @@ fn package_folder<'a>(
             folders.extend(roots.map(|root| paths::join(root, specifier)));
         }
     }
-    folders.into_iter().flatten().find(|folder| engine.is_published(folder_key(folder)))
+    let folders = Vec::from_iter(folders.into_iter().flatten().map(|folder| engine.real_folder(folder)));
+    folders.into_iter().find(|folder| engine.is_published(folder_key(folder)))
 }

@@ -10,7 +10,7 @@ use crate::ty::File;
 const ENDINGS: [&str; 9] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
 
 pub(super) fn relative<'a>(engine: &mut Engine<'a>, folder: &str, specifier: &str) -> Option<File<'a>> {
-    let path = paths::join(folder, specifier)?;
+    let path = engine.join(folder, specifier)?;
     let is_folder = specifier.ends_with(['/', '.']);
     let file = if is_folder { None } else { source(engine, &path) };
     file.or_else(|| index(engine, &path)).or_else(|| packages::entry(engine, &path))

@@ -36,8 +36,10 @@ pub(super) fn named<'a>(engine: &mut Engine<'a>, from: File<'a>, specifier: &str
         return targets.iter().find_map(|target| source(engine, manifest, target));
     }
     let (name, rest) = split(specifier);
-    let manifests = engine.providers(package_key(name));
-    let &manifest = manifests.iter().rev().max_by_key(|manifest| paths::shared_depth(manifest.path(), from.path()))?;
+    let manifest = engine.live_package(from, name).and_then(|folder| manifest_in(engine, folder)).or_else(|| {
+        let manifests = engine.providers(package_key(name)).iter().rev();
+        manifests.max_by_key(|manifest| paths::shared_depth(manifest.path(), from.path())).copied()
+    })?;
     let targets = files::targets(engine, manifest, "exports", &format!(".{rest}"));
     targets.iter().find_map(|target| source(engine, manifest, target)).or_else(|| match rest {
         "" => entry(engine, paths::folder(manifest.path())),

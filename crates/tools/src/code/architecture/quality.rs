@@ -94,15 +94,20 @@ impl Selection<'_> {
     }
 
     pub(super) fn dead_code(&self, include_exported: bool) -> Result<Output> {
-        if !self.view.is_complete() {
+        let view = &rutter_roots::joined(self.call, self.view, rutter_roots::Reach::Users)?;
+        if !view.is_complete() {
             return Ok(Output::with_summary("Dead code is not known until the index is finished.".into()));
         }
         let seen = observed(self.call, self.view).into_iter().map(|call| call.callee);
         let routes = &services(self.call, self.view)?.routes;
-        let reached: BTreeSet<DefRef> = seen.chain(routes.iter().filter_map(|route| route.handler)).collect();
-        let read = |file| self.call.searched_text(self.view, file);
-        let find = || Ok(dead_code(self.view, &*self.graph()?, &read, &|symbol| reached.contains(&symbol)));
-        let found = self.cached(&format!("{reached:?}"), find)?;
+        let reached = seen.chain(routes.iter().filter_map(|route| route.handler));
+        let reached: BTreeSet<DefRef> = reached.filter_map(|symbol| self.view.counterpart(symbol, view)).collect();
+        let read = |file| self.call.searched_text(view, file);
+        let find = || {
+            let files = Vec::from_iter(self.graph()?.files.iter().filter_map(|&file| view.file(self.view.path(file))));
+            Ok(dead_code(view, &files, &read, &|symbol| reached.contains(&symbol)))
+        };
+        let found = self.cached(&format!("{} {reached:?}", view.generation()), find)?;
         let listed: Vec<_> = found.unused.iter().filter(|it| include_exported || !it.is_exported).collect();
         let mut summary = format!(
             "{} with no proven or possible use, nor any mention outside comments and docs.",
@@ -112,7 +117,7 @@ impl Selection<'_> {
             summary += &format!(" {more} more are exported; for them, include_exported=true.");
         }
         if !found.unread.is_empty() {
-            let paths = Vec::from_iter(found.unread.iter().map(|&file| self.view.path(file)));
+            let paths = Vec::from_iter(found.unread.iter().map(|&file| view.path(file)));
             summary += &format!(
                 " None is listed in the language of {}, which cannot be read (see index_status).",
                 some(&paths, 3)
@@ -120,8 +125,8 @@ impl Selection<'_> {
         }
         let mut output = Output::with_summary(summary);
         let row = |at: usize| UnusedRow {
-            symbol: Symbol::of(self.view, listed[at].symbol),
-            end_line: self.view.def(listed[at].symbol).end_line,
+            symbol: Symbol::of(view, listed[at].symbol),
+            end_line: view.def(listed[at].symbol).end_line,
             exported: listed[at].is_exported,
         };
         output.dead_code = output.show(self.call, listed.len(), row, UnusedRow::lines);

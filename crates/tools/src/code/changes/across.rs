@@ -26,7 +26,8 @@ pub(super) struct Client {
 }
 
 pub(super) fn clients(call: &Call<'_>, system: &System, compared: &Compared<'_>, depth: u32) -> Vec<Client> {
-    let changed: Vec<DefRef> = compared.changes.iter().filter_map(|change| change.new).collect();
+    let in_own_view = |symbol| compared.after.counterpart(symbol, &system.members[0].view);
+    let changed: Vec<DefRef> = compared.changes.iter().filter_map(|change| in_own_view(change.new?)).collect();
     let steps = system.walk(call, &changed, Direction::ToCallers, depth).into_iter().filter(|step| step.has_crossed);
     let client = |step: rutter_architecture::Step<'_>| Client {
         symbol: system.symbol(step.node),

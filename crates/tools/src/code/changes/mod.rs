@@ -165,11 +165,13 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let compare = || Sides::of(call, view, diff.files.iter().filter(|file| file.has_text()));
     let sides = args.view.compares().then(compare).transpose()?;
     let after = sides.as_ref().map_or(view, |sides| &sides.after);
+    // Notes, history and requests are kept root by root.
+    let own = if after.roots().are_several() { view } else { after };
     let filter = PathFilter::new(call, after, args.path.as_deref())
         .or_else(|_| PathFilter::new(call, &compare()?.before, args.path.as_deref()))?;
     let mut compared = sides.as_ref().map(Sides::compare);
     let companions =
-        if args.view == ChangesView::Impact { rutter_changes::companions(call, after, &diff)? } else { Vec::new() };
+        if args.view == ChangesView::Impact { rutter_changes::companions(call, own, &diff)? } else { Vec::new() };
     diff.files.retain(|file| filter.matches(file.path.as_str()) || filter.matches(file.old_path().as_str()));
     compared.iter_mut().for_each(|compared| compared.narrow(|path| filter.matches(path)));
     call.check_health(after, diff.files.iter().filter_map(|file| after.file(file.path.as_str())));
@@ -200,7 +202,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
             let problems = compared.problems(call);
             output.symbols = risk::assess(compared, &problems, &to_run, args.depth);
             (output.broken, output.to_check) = problems.into_iter().partition(Problem::is_broken);
-            let system = System::for_crossing(call, after)?;
+            let system = System::for_crossing(call, own)?;
             output.broken.extend(across::unserved_requests(call, &system, compared, &filter));
             output.clients = across::clients(call, &system, compared, args.depth);
             output.companions = companions
@@ -223,9 +225,10 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
             .iter()
             .filter_map(|file| after.file(file.path.as_str()))
             .map(|file| DefRef { file, def: DefId::NONE });
-        let touched: Vec<DefRef> = compared.changes.iter().filter_map(|change| change.new).chain(files).collect();
-        output.notes = NotesBeside::find(call, after, &touched, &mut budget);
-        output.in_force = InForce::find(call, after, &touched, &mut budget);
+        let touched = compared.changes.iter().filter_map(|change| change.new).chain(files);
+        let touched: Vec<DefRef> = touched.filter_map(|symbol| after.counterpart(symbol, own)).collect();
+        output.notes = NotesBeside::find(call, own, &touched, &mut budget);
+        output.in_force = InForce::find(call, own, &touched, &mut budget);
     }
     let render = |text: &mut Text, row: &Row, previous: Option<&Row>| row.render(text, previous);
     (output.shown, output.page) = call.page(&mut budget, rows.len(), usize::MAX, |at| rows[at].located(after), render);
@@ -243,7 +246,7 @@ fn report(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
 fn view_at_end(call: &Call<'_>, view: &View, span: Span, diff: &Diff, wanted: ChangesView) -> Result<View> {
     if wanted.compares() {
         let since = Diff::of(call, call.project().root().changes_after(span)?)?;
-        return Ok(Sides::of(call, view, since.files.iter().filter(|file| file.has_text()))?.before);
+        return Ok(Sides::within(call, view, since.files.iter().filter(|file| file.has_text()))?.before);
     }
     let files = diff.files.iter().filter(|file| file.has_text());
     let sources: Vec<_> = files.map(|file| (file.path.clone(), file.new.shared().cloned())).collect();

@@ -150,6 +150,10 @@ impl Blindspot {
         if let Some(reason) = info.skip_reason() {
             let language = call.project().language(info.path, "");
             let language = language.filter(|language| !language.is_document)?.name.into();
+            // What a link leads to is read where it lies.
+            if rutter_repo::Reason::link_target(reason).is_some() && call.followed(view, info.path).is_some() {
+                return None;
+            }
             let (file, cause) = (info.path.into(), reason.into());
             return Some(Self { file, language, parsed: false, cause, lines: Vec::new(), gaps: 0 });
         }

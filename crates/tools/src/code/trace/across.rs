@@ -42,11 +42,13 @@ impl<'a> Across<'a> {
             TraceView::Path if found.proven.is_empty() => &[(Direction::ToCallees, Relation::Step)],
             _ => &[],
         };
+        let own = &self.system.members[0].view;
+        let Some(symbol) = query.view.counterpart(symbol, own) else { return Vec::new() };
         let mut rows = Vec::new();
         for &(direction, relation) in ways {
             let mut starts = vec![symbol];
             if direction == Direction::ToCallers {
-                starts.extend(rutter_analysis::members(query.view, symbol));
+                starts.extend(rutter_analysis::members(own, symbol));
             }
             let mut steps = self.system.walk(self.call, &starts, direction, query.depth());
             if relation == Relation::Step {
@@ -55,7 +57,10 @@ impl<'a> Across<'a> {
                 found.stops.retain(|_| steps.is_empty());
             } else {
                 steps.retain(|step| step.has_crossed);
-                let is_confirmed = |hit: DefRef| steps.iter().any(|it| it.node == Node { project: 0, symbol: hit });
+                let is_confirmed = |hit: DefRef| {
+                    let hit = query.view.counterpart(hit, own);
+                    steps.iter().any(|it| it.node.project == 0 && Some(it.node.symbol) == hit)
+                };
                 found.possible.retain(|hit| hit.count > 1 || !is_confirmed(hit.symbol));
             }
             rows.extend(steps.iter().map(|step| self.row(subject, relation, step)));

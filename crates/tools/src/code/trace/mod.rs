@@ -8,6 +8,7 @@ mod mentions;
 mod related;
 mod remarks;
 mod rows;
+mod subjects;
 mod to_run;
 mod unparsed;
 
@@ -233,12 +234,17 @@ impl Tool for Trace {
     }
 }
 
-fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
-    let filter = PathFilter::new(call, view, args.path.as_deref())?;
-    let knowledge = (args.view == TraceView::Related).then(|| Knowledge::if_on(call, view)).flatten();
-    let links = knowledge.as_ref().map(|knowledge| DocumentLinks::new(call, view, knowledge));
+fn trace(call: &Call<'_>, own: &View, args: &Args) -> Result<Output> {
+    let knowledge = (args.view == TraceView::Related).then(|| Knowledge::if_on(call, own)).flatten();
+    let links = knowledge.as_ref().map(|knowledge| DocumentLinks::new(call, own, knowledge));
     let document = links.as_ref().and_then(|links| links.document(&args.symbol));
-    let mut symbols = if document.is_some() { Vec::new() } else { find_symbols(call, view, &args.symbol)? };
+    let (view, mut symbols) = match args.view {
+        TraceView::Related if document.is_some() => (own.clone(), Vec::new()),
+        TraceView::Related => (own.clone(), find_symbols(call, own, &args.symbol)?),
+        _ => subjects::find(call, own, &args.symbol)?,
+    };
+    let view = &view;
+    let filter = PathFilter::new(call, view, args.path.as_deref())?;
     drop_translations(view, &mut symbols);
     if args.view == TraceView::Deps {
         symbols.iter_mut().for_each(|symbol| symbol.def = rutter_model::DefId::NONE);
@@ -250,7 +256,7 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     if args.view == TraceView::Tests {
         return Ok(to_run::trace(call, view, args, &symbols, &filter));
     }
-    let across = Across::open(call, view, args.to.as_deref())?;
+    let across = Across::open(call, own, args.to.as_deref())?;
     let to = args.to.as_deref().map(|to| find_symbols(call, view, to)).transpose();
     let to = to.or_else(|error| if across.has_goal() { Ok(None) } else { Err(error) })?.unwrap_or_default();
     let query = Query {
@@ -313,8 +319,9 @@ fn trace(call: &Call<'_>, view: &View, args: &Args) -> Result<Output> {
     let mut budget = call.budget();
     budget.spend(|text| subjects.iter().for_each(|subject| subject.render(text)));
     let nearest = proven.iter().take(MOST_WITH_NOTES).map(|(_, hit)| hit.symbol);
-    let noted: Vec<DefRef> = symbols.iter().copied().chain(nearest).filter(|_| call.is_first_page()).collect();
-    let notes = NotesBeside::find(call, view, &noted, &mut budget);
+    let noted = symbols.iter().copied().chain(nearest).filter(|_| call.is_first_page());
+    let noted: Vec<DefRef> = noted.filter_map(|symbol| view.counterpart(symbol, own)).collect();
+    let notes = NotesBeside::find(call, own, &noted, &mut budget);
     documents.retain(|row| call.is_first_page() && budget.try_spend(|text| rows::render(text, row, None)));
     let paged = match (args.mentions, args.possible) {
         (true, _) => Paged::Mentions,
