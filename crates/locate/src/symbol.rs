@@ -98,7 +98,7 @@ fn no_symbol(call: &Call<'_>, view: &View, typed: &str) -> Error {
     let nearest = rutter_search::nearest_names(view, typed, MOST_SUGGESTED);
     let nearest: Vec<String> = nearest.into_iter().map(|symbol| Symbol::of(view, symbol).to_string()).collect();
     let typed = shorten(typed, 200);
-    Error::failed(if nearest.is_empty() {
+    Error::absent(if nearest.is_empty() {
         format!("no symbol {typed:?} is defined in this project; code_search finds text, and uses of a library's names")
     } else {
         format!("no symbol {typed:?}; nearest: {}", nearest.join(", "))

@@ -3,6 +3,7 @@
 //! Such a view is read like any other, so no analysis knows of roots. This crate must know no tool. What differs between
 //! package managers is in `languages`.
 
+mod allowed;
 mod dependencies;
 mod languages;
 mod manifest;

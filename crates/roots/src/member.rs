@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashSet;
 use rutter_graph::{PerFile, View};
 use rutter_model::FileId;
-use rutter_repo::{Reason, RepoPath, Root, lock};
+use rutter_repo::{RepoPath, Root, lock};
 use rutter_workspace::{Call, Project};
 
-use crate::languages;
 use crate::manifest::{Declared, Manifest, Requirement};
+use crate::{allowed, languages};
 
 pub(crate) struct Member {
     pub(crate) project: Arc<Project>,
@@ -22,14 +22,7 @@ pub(crate) struct Member {
     pub(crate) links: Vec<(RepoPath, PathBuf)>,
 }
 
-/// A file that may tie its root to another.
-#[derive(Clone)]
-enum Tie {
-    Manifest(Arc<Manifest>),
-    Link(RepoPath),
-}
-
-/// The call's own root, those that are served with it, and the allowed ones that any of these names by a path or a link.
+/// The call's own root, those that are served with it, and the allowed ones that are tied to them.
 ///
 /// Empty if there can be no other.
 pub(crate) fn gather(call: &Call<'_>, view: &View, former: &[(&str, &str)]) -> Vec<Member> {
@@ -62,8 +55,10 @@ pub(crate) fn gather(call: &Call<'_>, view: &View, former: &[(&str, &str)]) -> V
         }
         let Some(member) = members.get(next) else { break };
         let unheld = member.destinations().filter(|place| members.iter().all(|it| !place.starts_with(it.place())));
-        let places = unheld.filter_map(|place| root_around(&place, &allowed));
-        pending = places.flat_map(|place| workspace.projects(place.to_str()).unwrap_or_default()).collect();
+        // Only the own root's allowed neighbours are sought by name, or one common library would bring in all.
+        let untried = allowed.iter().filter(|place| next == 0 && !tried.contains(*place));
+        let tied = untried.filter(|place| allowed::may_be_tied(workspace, place, member)).cloned();
+        pending = unheld.chain(tied).filter_map(|place| workspace.allowed_project_around(&place, &allowed)).collect();
     }
     members
 }
@@ -72,31 +67,16 @@ fn is_indexed_with(other: &Project, root: &Root, view: &View) -> bool {
     root.relative(&other.name()).is_ok_and(|inner| view.files_with_prefix(&format!("{inner}/")).next().is_some())
 }
 
-/// The project that holds a place, as far as it is allowed.
-fn root_around(place: &Path, allowed: &[PathBuf]) -> Option<PathBuf> {
-    let allowed = allowed.iter().find(|allowed| place.starts_with(allowed))?;
-    let around = Root::around(if place.is_dir() { place } else { place.parent()? }).ok()?;
-    Some(if around.path().starts_with(allowed) { around.path().into() } else { allowed.clone() })
-}
-
 impl Member {
     fn of(call: &Call<'_>, project: &Arc<Project>, view: &View) -> Self {
-        let (root, unfollowed) = (project.root(), Reason::Symlink.to_string());
-        let tie = |file: FileId| match view.info(file) {
-            info if info.skip_reason() == Some(unfollowed.as_str()) => RepoPath::new(info.path).ok().map(Tie::Link),
-            info => {
-                Manifest::ecosystem_of(info.path)?;
-                Some(Tie::Manifest(Manifest::read(root, info.path, &call.text(view, file)?)?.into()))
-            }
+        let root = project.root();
+        let read = |file: FileId| {
+            Manifest::ecosystem_of(view.path(file))?;
+            Manifest::read(root, view.path(file), &call.text(view, file)?).map(Arc::new)
         };
-        let (mut manifests, mut links) = (Vec::new(), Vec::new());
-        let kept = project.state().get::<Mutex<PerFile<Tie>>>();
-        for tie in lock(&kept).get(view, || view.files().collect(), tie).values() {
-            match tie {
-                Tie::Manifest(manifest) => manifests.push(manifest.clone()),
-                Tie::Link(link) => links.extend(root.destination(link, "").map(|place| (link.clone(), place))),
-            }
-        }
+        let kept = project.state().get::<Mutex<PerFile<Arc<Manifest>>>>();
+        let mut manifests = Vec::from_iter(lock(&kept).get(view, || view.files().collect(), read).values().cloned());
+        let links = call.outward_links(view);
         manifests.extend(installed(root, &manifests));
         Self { project: project.clone(), view: view.clone(), manifests, former: Vec::new(), links }
     }

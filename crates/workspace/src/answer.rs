@@ -34,6 +34,11 @@ pub(crate) struct RootAnswer {
 }
 
 impl RootAnswer {
+    /// Whether it was worked out with another root's files in view.
+    pub(crate) fn covers(&self, other: &crate::Project) -> bool {
+        self.envelope.joined.iter().any(|root| root.place == other.name())
+    }
+
     pub(crate) fn of(tool: &Declaration, call: &Call<'_>, arguments: Object) -> Result<Self> {
         call.check_cancelled()?;
         let output = (tool.run)(call, arguments)?;

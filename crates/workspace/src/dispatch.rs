@@ -87,6 +87,11 @@ impl Workspace {
         let cursors = cursor.as_str().map(Cursor::parse_list).transpose()?;
 
         *projects = self.projects(root.as_str())?;
+        let served = projects.len();
+        for at in (0..served).filter(|_| tool.spec.follows_links && root.is_null()) {
+            let linked = Call::new(self, &projects[at], caller).linked_projects(projects);
+            projects.extend(linked);
+        }
         let passed_over = if tool.merge.is_some() { Vec::new() } else { projects.split_off(1) };
         let cursors = cursors.unwrap_or_else(|| (0..projects.len()).map(|root| Cursor { root, skip: 0 }).collect());
         if cursors.iter().any(|cursor| cursor.root >= projects.len()) {
@@ -121,11 +126,16 @@ impl Workspace {
             match run(cursor) {
                 Ok(answer) => answers.push(answer),
                 Err(error) if error.kind() == ErrorKind::Failed && cursors.len() > 1 => {
-                    failures.push(format!("in {}: {error}", projects[cursor.root].name()));
+                    failures.push((cursor.root, error));
                 }
                 Err(error) => return Err(error),
             }
         }
+        // That a root lacks a symbol is no news if the answer covers that root, or if it was not asked for.
+        let is_covered =
+            |root: usize| answers.iter().any(|(_, answer)| root >= served || answer.covers(&projects[root]));
+        failures.retain(|(root, error)| !(is_covered(*root) && (error.is_absence() || *root >= served)));
+        let failures = failures.iter().map(|(root, error)| format!("in {}: {error}", projects[*root].name())).collect();
         let merge = tool.merge.filter(|_| cursors.len() > 1);
         Stopped::catch(|| Answer::join(answers, failures, merge, &arguments, forms))
             .unwrap_or_else(|Stopped| Err(stopped()))

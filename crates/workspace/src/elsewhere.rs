@@ -4,7 +4,7 @@ use rutter_graph::View;
 use rutter_index::Links;
 use rutter_model::FileId;
 use rutter_model::roots::{JoinedRoot, top_of, within_root};
-use rutter_repo::RepoPath;
+use rutter_repo::{RepoPath, Root};
 use serde_json::Value;
 
 use crate::Call;
@@ -35,7 +35,12 @@ impl Call<'_> {
             return None;
         }
         let path = match self.project().root().relative(typed) {
-            Ok(path) => links.follow(path.as_str())?,
+            Ok(path) if let Some(real) = links.follow(path.as_str()) => real,
+            // It may lead here through another root's link.
+            Ok(path) if self.is_one_of_several && view.file(path.as_str()).is_none() => {
+                self.as_another_root_names_it(typed)?
+            }
+            Ok(_) => return None,
             Err(_) => {
                 let path = view.roots().locate(typed).or_else(|| self.as_another_root_names_it(typed))?;
                 links.follow(&path).unwrap_or(path)
@@ -47,10 +52,14 @@ impl Call<'_> {
 
     fn as_another_root_names_it(&self, typed: &str) -> Option<String> {
         let root = self.project().root();
-        let from = |other: &std::path::Path| root.relative(other.join(typed).to_str()?).ok();
-        let served = self.workspace().projects(None).ok()?;
-        let mut others = served.iter().map(|other| other.root().path()).filter(|&other| other != root.path());
-        others.find_map(from).map(|path| path.as_str().to_owned())
+        let from = |other: &Root| {
+            // A plain path into a root that lies within is not meant for that one, since the outer answers.
+            let place = other.destination(&RepoPath::root(), typed).filter(|it| !it.starts_with(other.path()))?;
+            Some(root.relative(place.to_str()?).ok()?.as_str().to_owned())
+        };
+        let open = self.workspace().open_projects();
+        let mut others = open.iter().map(|other| &**other.root()).filter(|other| other.path() != root.path());
+        others.find_map(from)
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Error {
     cause: Arc<dyn std::error::Error + Send + Sync>,
     /// What else the caller should know, a line each.
     notes: Vec<String>,
+    is_absence: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,15 @@ impl Error {
         Self::new(ErrorKind::Failed, cause)
     }
 
+    /// What the call names is not in this root, and may be in another.
+    pub fn absent(message: String) -> Self {
+        Self { is_absence: true, ..Self::failed(message) }
+    }
+
+    pub(crate) fn is_absence(&self) -> bool {
+        self.is_absence
+    }
+
     pub(crate) fn unknown(message: String) -> Self {
         Self::new(ErrorKind::Unknown, message)
     }
@@ -53,7 +63,7 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, cause: impl Into<Cause>) -> Self {
-        Self { kind, cause: cause.into().into(), notes: Vec::new() }
+        Self { kind, cause: cause.into().into(), notes: Vec::new(), is_absence: false }
     }
 
     pub fn kind(&self) -> ErrorKind {

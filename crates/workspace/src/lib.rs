@@ -13,6 +13,7 @@ mod encodings;
 mod error;
 pub mod guard;
 mod health;
+mod linked;
 pub mod merge;
 mod outdated;
 mod page;

@@ -63,6 +63,8 @@ pub struct Spec {
     pub lists: &'static [&'static str],
     /// Its `query` mixes words with paths, which a command reads from the shell's folder.
     pub paths_in_query: bool,
+    /// It also answers for each allowed root that a symbolic link of a default one leads into.
+    pub follows_links: bool,
 }
 
 impl Spec {
@@ -84,6 +86,7 @@ impl Spec {
             aliases: &[],
             lists: &[],
             paths_in_query: false,
+            follows_links: false,
         }
     }
 }

@@ -58,7 +58,6 @@ fn each_view_of_a_trace_crosses() {
         # call sites
         ../app/cart.py
         10	total: return price(3)
-        in /app: no symbol "price" is defined in this project; code_search finds text, and uses of a library's names
         root: /project
         function price (src/money/__init__.py:1): 1 reference, 1 import
         # references
@@ -67,7 +66,6 @@ fn each_view_of_a_trace_crosses() {
         # imports
         ../app/cart.py
         1	(top level): from money import Tax, price
-        in /app: no symbol "price" is defined in this project; code_search finds text, and uses of a library's names
         root: /project
         function price (src/money/__init__.py:1): 3 users (1 in tests) within 3 hops
         # users
@@ -79,31 +77,26 @@ fn each_view_of_a_trace_crosses() {
         # users in tests, depth 2
         ../app/tests/test_cart.py
         5	test_total [through total]
-        in /app: no symbol "price" is defined in this project; code_search finds text, and uses of a library's names
         root: /project
         function price (src/money/__init__.py:1): 1 test
         ../app/tests/test_cart.py: test_total (through total)
         $ (cd ../app && python -m pytest tests/test_cart.py::test_total)
-        in /app: no symbol "price" is defined in this project; code_search finds text, and uses of a library's names
         root: /project
         class Tax (src/money/__init__.py:9): 1 subtype
         # subtypes
         ../app/cart.py
         4	Vat
-        in /app: no symbol "Tax" is defined in this project; code_search finds text, and uses of a library's names
         root: /app
         function total (cart.py:9): 1 callee
         # callees
         cart.py
         10	price (../project/src/money/__init__.py:1): return price(3)
-        in /project: no symbol "../app/cart.py#total" is defined in this project; code_search finds text, and uses of a library's names
         root: /app
         function checkout (cart.py:13): reaches price (../project/src/money/__init__.py:1) in 2 calls
         # calls
         cart.py
         14	checkout -> total (cart.py:9): return total()
         10	total -> price (../project/src/money/__init__.py:1): return price(3)
-        in /project: no symbol "checkout" is defined in this project; code_search finds text, and uses of a library's names
     "#]].assert_eq(
         &[
             trace(&["price", "--view", "callers"]),
@@ -232,6 +225,41 @@ fn a_root_that_is_asked_alone_answers_for_its_library_and_that_ones_other_users(
     let text = client.text("code_trace", json!({"symbol": "price", "view": "callers", "path": "../far/away/tool"}));
     assert!(text.contains("../far/away/tool/run.py") && !text.contains("cart.py"), "{text}");
     assert!(client.text("code_explore", json!({"query": "../far/away/tool/run.py:2"})).contains("price(1)"));
+}
+
+#[test]
+fn an_allowed_root_joins_if_its_manifest_ties_it_and_is_not_indexed_otherwise() {
+    let project = python();
+    project.write("../stranger/requirements.txt", "flask\n");
+    project.write("../stranger/cart.py", CART);
+    let mut client = project.serve(&["--structured"]);
+    assert_eq!(callers(&project, &mut client, "price"), [""; 0]);
+    project.run(&["allow", "../app"]);
+    project.run(&["allow", "../stranger"]);
+    assert_eq!(callers(&project, &mut client, "price"), ["/app/cart.py:10"]);
+    assert!(!project.beside("stranger/.rutter").exists());
+}
+
+#[test]
+fn a_root_that_cannot_be_read_is_named() {
+    let project = python();
+    project.write("../home/.config/rutter/rutter.toml", "limits.files = 4");
+    (0..4).for_each(|n| project.write(&format!("../app/m{n}.py"), ""));
+    let text = project.tidy(&serve(&project).text("code_trace", json!({"symbol": "price", "root": "project"})));
+    assert!(text.contains("Uses in /app are not known: the project has 7 files"), "{text}");
+}
+
+#[test]
+fn a_review_and_a_worktree_see_the_other_root_too() {
+    let project = python();
+    project.git("worktree add -q ../twin");
+    for root in ["project", "twin"] {
+        project.write(&format!("../{root}/src/money/__init__.py"), PRICE.replace("def price", "def cost"));
+    }
+    let done = project.try_run(&[&["review"][..], &BOTH].concat());
+    assert!(done.code == 1 && done.stdout.contains("../app/cart.py"), "{done:?}");
+    let result = serve(&project).json("code_changes", json!({"root": project.beside("twin")}));
+    assert_eq!(places(&project, &result, "broken"), ["/app/cart.py:1", "/app/cart.py:10"]);
 }
 
 #[test]
@@ -606,5 +634,13 @@ mod links {
         }
         let callees = client.json("code_trace", json!({"symbol": "total", "view": "callees"}));
         assert_eq!(places(&project, &callees, "results"), ["/library/code/prices.py:1"]);
+        for (tool, arguments) in [
+            ("code_search", json!({"query": "price"})),
+            ("code_explore", json!({"query": "money/prices.py:1-2"})),
+            ("code_outline", json!({"path": "money/prices.py"})),
+        ] {
+            let text = project.tidy(&client.text(tool, arguments));
+            assert!(text.contains("root: /library") && text.contains("price(amount)"), "{text}");
+        }
     }
 }

@@ -110,6 +110,7 @@ impl Tool for Explore {
         aliases: &[("paths", "path")],
         lists: &["path", "query"],
         paths_in_query: true,
+        follows_links: true,
         ..Spec::new(
             Toolset::Code,
             "code_explore",

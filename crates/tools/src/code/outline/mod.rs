@@ -65,6 +65,7 @@ impl Tool for Outline {
             command("skeleton", "Show a file's imports, exports and signatures"),
         ],
         lists: &["path"],
+        follows_links: true,
         ..Spec::new(
             Toolset::Code,
             "code_outline",

@@ -155,6 +155,7 @@ impl Tool for SearchCode {
             ("word_regexp", "mode=word"),
         ],
         lists: &["path"],
+        follows_links: true,
         ..Spec::new(
             Toolset::Code,
             "code_search",
