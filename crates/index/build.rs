@@ -12,6 +12,7 @@ const SOURCES: &[&str] = &[
     "../grammars/queries",
     "../grammars/src",
     "../graph/src",
+    "../libraries/src",
     "../model/src",
     "../repo/src/text.rs",
     "../resolve/src",

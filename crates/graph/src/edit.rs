@@ -63,6 +63,11 @@ impl Edit<'_> {
         self.changes_graph = true;
     }
 
+    /// Sets [`View::consulted`].
+    pub fn set_consulted(&mut self, consulted: &[u8]) {
+        self.overlay.consulted = Some(Region::copy_of(&[consulted]));
+    }
+
     /// The files with a proven edge to a definition that this edit takes away.
     pub fn files_left_dangling(&self) -> Vec<FileId> {
         let before = self

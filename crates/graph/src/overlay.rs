@@ -25,6 +25,8 @@ pub(crate) struct Overlay {
     /// From the snapshot's definitions to today's. The overlay's own links are always in today's numbers.
     pub(crate) renumbered: Renumbered,
     pub(crate) inverses: Inverses,
+    /// If it is not the snapshot's.
+    pub(crate) consulted: Option<Region>,
 }
 
 #[derive(Clone)]
@@ -39,7 +41,7 @@ impl Overlay {
     /// A copy to make changes in.
     pub(crate) fn fork(&self) -> Self {
         let (entries, added, renumbered) = (self.entries.clone(), self.added.clone(), self.renumbered.clone());
-        Self { entries, added, renumbered, inverses: Inverses::default() }
+        Self { entries, added, renumbered, inverses: Inverses::default(), consulted: self.consulted.clone() }
     }
 
     pub(crate) fn part(&self, file: FileId, part: Part) -> Option<&[u8]> {
@@ -70,7 +72,7 @@ impl Overlay {
     }
 }
 
-/// The directory of a saved overlay is its snapshot's digest, and then one of these for each entry.
+/// The directory of a saved overlay is its snapshot's digest, the span of what was consulted, and then one of these for each entry.
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct SavedEntry {
@@ -85,7 +87,7 @@ impl View {
     pub fn save_overlay(&self) -> io::Result<Vec<u8>> {
         let seal = self.base.seal.ok_or_else(|| io::Error::other("the snapshot is unfinished"))?;
         let mut sink = Sink::new(None);
-        let mut directory = seal.digest.as_bytes().to_vec();
+        let mut directory = [seal.digest.as_bytes(), sink.append(self.consulted())?.as_bytes()].concat();
         for (file, entry) in &self.overlay.entries {
             let mut row = Row { head: entry.head, parts: [ABSENT; PARTS] };
             for (span, part) in row.parts.iter_mut().zip(&entry.parts) {
@@ -105,9 +107,10 @@ impl View {
         let overlay = Damaged::catch(|| {
             // All of it is checked now, so that no later read can fail on it.
             body.all();
-            let (digest, entries) = directory.all().split_at_checked(size_of::<u64>())?;
+            let (digest, rest) = directory.all().split_at_checked(size_of::<u64>())?;
+            let (consulted, entries) = Span::read_from_prefix(rest).ok()?;
             (digest == seal.digest.as_bytes()).then(|| {
-                let mut overlay = Overlay::default();
+                let mut overlay = Overlay { consulted: Some(body.narrow(consulted)), ..Overlay::default() };
                 for SavedEntry { file, row } in bytes::rows(entries) {
                     let parts = row.parts.map(|span| (span != ABSENT).then(|| body.narrow(span)));
                     overlay.insert(&self.base, FileId(*file as u32), Entry { head: row.head, parts, buffer: None });

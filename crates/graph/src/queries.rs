@@ -45,6 +45,11 @@ impl View {
         found
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        let mut items = self.items(Inverse::Definitions, folded_key(name).into());
+        items.any(|item| self.name(DefRef { file: item.file, def: DefId(item.index) }) == name)
+    }
+
     pub fn definitions_in_any_case(&self, name: &str) -> Vec<DefRef> {
         let folded = name.to_lowercase();
         let mut found = self.maybe_defined_as(name);

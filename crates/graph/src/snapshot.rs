@@ -24,6 +24,7 @@ pub(crate) struct Directory {
     pub(crate) rows: Span,
     pub(crate) labels: Span,
     pub(crate) postings: Span,
+    pub(crate) consulted: Span,
     pub(crate) inverses: [Span; Inverse::ALL.len()],
 }
 
@@ -35,6 +36,7 @@ pub(crate) struct Snapshot {
     pub(crate) rows: Region,
     /// Paths and labels, side by side so that listing files reads little.
     pub(crate) labels: Region,
+    pub(crate) consulted: Region,
     /// These two are filled from the start in a finished snapshot, and on demand in a draft.
     postings: OnceLock<Region>,
     inverses: Inverses,
@@ -72,6 +74,7 @@ impl Snapshot {
             Self {
                 inverses: at.inverses.map(|span| body.narrow(span).into()),
                 postings: body.narrow(at.postings).into(),
+                consulted: body.narrow(at.consulted),
                 seal: Some(Seal { identity, digest }),
                 ..Self::draft(body.clone(), body.narrow(at.rows), body.narrow(at.labels), |_| Vec::new())
             }
@@ -84,6 +87,7 @@ impl Snapshot {
             body,
             rows,
             labels,
+            consulted: Region::copy_of(&[]),
             postings,
             inverses,
             make_postings,

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::sync::atomic::{self, AtomicU64};
 use std::sync::{Arc, LazyLock};
 
-use rutter_model::{Def, DefRef, Facts, FactsBuf, FileId, Outcome, Ref, RefId, Relation, Resolution, Tables};
+use rutter_model::{Def, DefRef, Facts, FactsBuf, FileId, Outcome, PathId, Ref, RefId, Relation, Resolution, Tables};
 
 use crate::bytes::{self, Damaged, Section};
 use crate::file::{Head, Part};
@@ -204,6 +204,12 @@ impl View {
         if let Outcome::External(path) = links.outcome(site.reference) { links.path(path) } else { None }
     }
 
+    /// The qualified paths of all that a file uses outside the project.
+    pub fn external_paths(&self, file: FileId) -> impl Iterator<Item = &str> {
+        let links = self.links(file);
+        (0..).map_while(move |id| links.path(PathId(id)))
+    }
+
     /// One for each of the file's references, in order.
     pub fn outcomes(&self, file: FileId) -> impl ExactSizeIterator<Item = Outcome> + '_ {
         let links = self.links(file);
@@ -228,6 +234,11 @@ impl View {
     pub fn postings(&self) -> Section<'_> {
         self.stop.check();
         Section::of(self.base.postings())
+    }
+
+    /// What the edges rest on besides the files, in the words of whoever resolved them.
+    pub fn consulted(&self) -> &[u8] {
+        self.overlay.consulted.as_ref().unwrap_or(&self.base.consulted).all()
     }
 
     /// Whether the file was edited, added or removed since the snapshot, so that its postings are void.

@@ -25,6 +25,7 @@ struct State {
     sink: Sink,
     rows: Vec<Row>,
     labels: Vec<u8>,
+    consulted: Vec<u8>,
 }
 
 impl SnapshotWriter {
@@ -32,7 +33,8 @@ impl SnapshotWriter {
     ///
     /// `make_postings` turns the terms of a draft's files into [`View::postings`].
     pub fn new(file: Option<File>, make_postings: fn(&View) -> Vec<u8>) -> Self {
-        Self { state: State { sink: Sink::new(file), rows: Vec::new(), labels: Vec::new() }.into(), make_postings }
+        let (rows, labels, consulted) = Default::default();
+        Self { state: State { sink: Sink::new(file), rows, labels, consulted }.into(), make_postings }
     }
 
     /// Each path may be added once.
@@ -52,7 +54,7 @@ impl SnapshotWriter {
 
     /// An incomplete view of what has been written. Once all files are added, its ids are final.
     pub fn draft(&self) -> io::Result<View> {
-        let State { sink, rows, labels } = &mut *self.state();
+        let State { sink, rows, labels, .. } = &mut *self.state();
         rows.sort_by_key(|row| {
             let Span { start, len } = row.parts[Part::Path as usize];
             &labels[start as usize..][..len as usize]
@@ -85,9 +87,15 @@ impl SnapshotWriter {
         Ok(())
     }
 
+    /// Sets [`View::consulted`].
+    pub fn set_consulted(&self, consulted: &[u8]) {
+        self.state().consulted = consulted.into();
+    }
+
     /// Writes all the files and resolutions of `view`, which folds its overlay into the new snapshot.
     pub fn copy(&self, view: &View) -> io::Result<()> {
         const RELEASE_EVERY: usize = 1024;
+        self.set_consulted(view.consulted());
         let mut new_ids = vec![FileId::NONE; view.file_bound()];
         for (index, file) in view.files().enumerate() {
             new_ids[file.index()] = FileId(index as u32);
@@ -123,7 +131,9 @@ impl SnapshotWriter {
             || append(&(self.make_postings)(&draft)),
             || Inverse::ALL.par_iter().map(|&inverse| append(draft.base.invert(inverse).all())).collect::<Vec<_>>(),
         );
+        let consulted = std::mem::take(&mut self.state().consulted);
         let mut directory = Directory {
+            consulted: append(&consulted)?,
             postings: postings?,
             labels: append(draft.base.labels.all())?,
             rows: append(draft.base.rows.all())?,

@@ -14,7 +14,7 @@ use crate::drafts::Drafts;
 use crate::parse::{Cache, Parser};
 use crate::resolve::with_resolver;
 use crate::scan::Found;
-use crate::{Result, lock};
+use crate::{Result, libraries, lock};
 
 /// The stack that resolving one file may need.
 pub(crate) const STACK_SIZE: usize = 16 << 20;
@@ -78,8 +78,9 @@ impl Build<'_> {
         let draft = writer.draft()?;
         let files: Vec<FileId> = draft.files().filter(|&file| draft.kind(file).has_facts()).collect();
         self.activity.begin(Phase::Resolving, files.len());
+        let libraries = [libraries::of(&draft, self.parser)];
         // In the order of their paths: neighbours look at the same files.
-        with_resolver(&draft, self.activity, asked, |resolve| {
+        let resolved = with_resolver(&draft, &libraries, self.activity, asked, |resolve| {
             files.into_iter().par_bridge().try_for_each(|file| {
                 writer.resolve(file, draft.facts(file), &resolve(file))?;
                 if self.activity.step()?.is_multiple_of(RELEASE_EVERY) {
@@ -87,7 +88,9 @@ impl Build<'_> {
                 }
                 Ok(())
             })
-        })
+        });
+        writer.set_consulted(&libraries[0].ledger(&[], &[]));
+        resolved
     }
 }
 

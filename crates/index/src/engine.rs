@@ -13,7 +13,7 @@ use crate::scan::{Drift, Found, Scanner};
 use crate::storage::{BuildLock, Loaded, Storage, Stored};
 use crate::update::{self, Source};
 use crate::watch::Watcher;
-use crate::{Result, Validation, lock};
+use crate::{Result, Validation, libraries, lock};
 
 /// An overlay of more files than this is folded into a new snapshot.
 pub(crate) const MAX_OVERLAY_FILES: usize = 256;
@@ -80,7 +80,7 @@ impl Engine {
     pub(crate) fn view_if_current(&mut self) -> Option<View> {
         let Loaded { view, mapped } = self.disk.as_ref()?;
         let is_sound = !view.is_damaged() && mapped.as_ref().is_none_or(|it| it.is_intact() && !it.has_news());
-        if !is_sound || !self.scanner.is_quiet() {
+        if !is_sound || !self.scanner.is_quiet() || !libraries::outdated(view, &self.parser).is_empty() {
             return None;
         }
         match &self.buffers.laid {
@@ -256,7 +256,10 @@ impl Engine {
             self.scanner.distrust_all();
             return Ok(false);
         }
-        let Some(view) = update::catch_up(&disk.view, &drift, &self.parser, &self.activity)? else { return Ok(true) };
+        let edited = update::catch_up(&disk.view, &drift, &self.parser, &self.activity)?;
+        let reinstalled =
+            update::follow_libraries(edited.as_ref().unwrap_or(&disk.view), &self.parser, &self.activity)?;
+        let Some(view) = reinstalled.or(edited) else { return Ok(true) };
         (disk.view, self.has_unsaved_edits) = (view.clone(), true);
         let has_background = self.is_server && disk.mapped.is_some();
         // Here the caller waits for it, and the larger the project, the longer: so it must be rarer.
@@ -300,7 +303,7 @@ impl Engine {
             return Ok(laid.clone());
         }
         let sources: Vec<Source> = sources.iter().map(|(source, _)| source.clone()).collect();
-        let buffered = update::lay_over(&view, &sources, &self.parser, &self.activity)?;
+        let buffered = update::lay_over(&view, &sources, std::slice::from_ref(&self.parser), &self.activity)?;
         Ok(laid.insert((buffered, view.generation())).0.clone())
     }
 }

@@ -1,13 +1,15 @@
 //! What callers hold. All work runs on one thread, so that a caller can stop waiting for it.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
 use rutter_graph::{Damaged, SnapshotWriter, Stage, View};
+use rutter_libraries::Libraries;
 use rutter_model::FileId;
 use rutter_repo::{Places, RepoPath, Root, Walker};
 
@@ -18,7 +20,7 @@ use crate::parse::Parser;
 use crate::scan::Scanner;
 use crate::scip::{ScipIndex, ScipReport};
 use crate::storage::{self, Storage};
-use crate::{IndexError, Options, Result, Status, Stored, Validation, Wait, build, lock, team, update};
+use crate::{IndexError, Options, Result, Status, Stored, Validation, Wait, build, libraries, lock, team, update};
 
 /// How often a waiting caller reports progress and looks for cancellation.
 const TICK: Duration = Duration::from_millis(100);
@@ -39,6 +41,8 @@ pub struct Index {
     jobs: OnceLock<Sender<Job>>,
     activity: Arc<Activity>,
     parser: Arc<Parser>,
+    /// Those of the roots that it has been joined with, which read their own libraries.
+    neighbours: Mutex<FxHashMap<PathBuf, Arc<Parser>>>,
     storage: Storage,
 }
 
@@ -46,7 +50,7 @@ impl Index {
     /// Reads and writes nothing until it is asked for something.
     pub fn new(root: Arc<Root>, options: Options) -> Self {
         let activity = Arc::<Activity>::default();
-        let parser = Parser::new(root.clone(), &options.extensions, activity.clone());
+        let parser = Parser::new(root.clone(), &options, activity.clone());
         let mut patterns = options.patterns;
         let inner_data_dir = options.data_dir.as_ref().and_then(|folder| root.relative(folder.to_str()?).ok());
         patterns.ignore.extend(inner_data_dir.filter(|folder| !folder.is_root()).map(|folder| format!("/{folder}/")));
@@ -57,7 +61,15 @@ impl Index {
             Scanner::new(root.clone(), walker, parser.attributes.clone(), options.most_files, activity.clone());
         let engine =
             Engine::new(root.clone(), parser.clone(), scanner, storage.clone(), activity.clone(), options.watch);
-        Self { root, engine: Arc::new(engine.into()), jobs: OnceLock::new(), activity, parser, storage }
+        Self {
+            root,
+            engine: Arc::new(engine.into()),
+            jobs: OnceLock::new(),
+            activity,
+            parser,
+            neighbours: Mutex::default(),
+            storage,
+        }
     }
 
     /// Starts loading or building in the background, ahead of the first call.
@@ -120,17 +132,31 @@ impl Index {
     ///
     /// Each path may be given once. The index itself is not changed.
     pub fn with_sources(&self, view: &View, sources: &[(RepoPath, Option<Arc<str>>)]) -> Result<View> {
-        update::lay_over(view, sources, &self.parser, &Activity::default())
+        update::lay_over(view, sources, &self.parsers(view.roots()), &Activity::default())
     }
 
-    /// One view of `roots`, from a view of each. The first is this index's, which is not changed.
+    /// One view of `roots`, from a view of each. The first is this index's, which is not changed. The rest are among `others`.
     pub fn join(
         &self,
         roots: &rutter_model::roots::Roots,
         views: &[View],
+        others: &[&Self],
         earlier: Option<&crate::Joined>,
     ) -> Result<crate::Joined> {
-        crate::join::join(roots, views, earlier, self.storage.identity)
+        lock(&self.neighbours).extend(others.iter().map(|index| (index.root.path().into(), index.parser.clone())));
+        crate::join::join(roots, views, &self.parsers(roots), earlier, self.storage.identity)
+    }
+
+    /// Its own, and then that of each other root.
+    fn parsers(&self, roots: &rutter_model::roots::Roots) -> Vec<Arc<Parser>> {
+        let neighbours = lock(&self.neighbours);
+        let others = roots.members.iter().skip(1).map_while(|root| neighbours.get(Path::new(&root.place)));
+        [&self.parser].into_iter().chain(others).cloned().collect()
+    }
+
+    /// The libraries that are installed for `view`, for one piece of work. None if it has met no sign of any.
+    pub fn libraries<'a>(&'a self, view: &'a View) -> Option<Libraries<'a>> {
+        rutter_libraries::has_signs(view.consulted()).then(|| libraries::of(view, &self.parser))
     }
 
     /// Lays a compiler's SCIP index over this one, for the files that have not changed since it was written.

@@ -11,6 +11,7 @@ mod drafts;
 mod engine;
 mod handle;
 mod join;
+mod libraries;
 mod links;
 mod parse;
 mod quarantine;
@@ -45,6 +46,8 @@ pub struct Options {
     pub extensions: Vec<(String, String)>,
     /// Whether to watch for changes, which pays in a process that answers more than one call.
     pub watch: bool,
+    /// Whether libraries outside the root may be read.
+    pub reads_package_caches: bool,
     /// A project with more files than this is refused before any is read.
     pub most_files: Option<usize>,
 }

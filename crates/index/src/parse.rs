@@ -16,10 +16,10 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zerocopy::IntoBytes;
 
 use crate::activity::Activity;
-use crate::contain;
 use crate::quarantine::Quarantine;
 use crate::scan::Found;
 use crate::storage::Storage;
+use crate::{Options, contain};
 
 /// Stored for a file that could change again without a new stamp. It matches none, so the file is read next time too.
 pub(crate) const UNSETTLED: u64 = 0;
@@ -138,7 +138,8 @@ impl Cache {
 }
 
 pub(crate) struct Parser {
-    root: Arc<Root>,
+    pub(crate) root: Arc<Root>,
+    pub(crate) reads_package_caches: bool,
     detector: Detector,
     /// The scanner keeps them current.
     pub(crate) attributes: Arc<Attributes>,
@@ -149,9 +150,10 @@ pub(crate) struct Parser {
 }
 
 impl Parser {
-    pub(crate) fn new(root: Arc<Root>, extensions: &[(String, String)], activity: Arc<Activity>) -> Self {
-        let detector = Detector::new(extensions);
-        Self { root, detector, attributes: Arc::default(), activity, storage: None, quarantine: OnceLock::new() }
+    pub(crate) fn new(root: Arc<Root>, options: &Options, activity: Arc<Activity>) -> Self {
+        let (detector, reads_package_caches) = (Detector::new(&options.extensions), options.reads_package_caches);
+        let (attributes, storage, quarantine) = Default::default();
+        Self { root, reads_package_caches, detector, attributes, activity, storage, quarantine }
     }
 
     pub(crate) fn noting_crashes_in(self, storage: Storage) -> Self {
@@ -227,6 +229,13 @@ impl Parser {
         contain(path, read)
             .flatten()
             .unwrap_or_else(|| Parsed::skipped(path, &"not parsed, because of a bug in Rutter", stamp))
+    }
+
+    /// The facts of an installed file, on which the project's settings have no say.
+    pub(crate) fn of_library(&self, path: &str, text: &str) -> Option<FactsBuf> {
+        let language = rutter_syntax::detect(path, text)?;
+        let extract = || rutter_syntax::extract(language, &without_secrets(path, text, language));
+        contain(path, || self.quarantine().attempt(path, xxh3_64(text.as_bytes()), extract))?
     }
 
     fn parse<'a>(

@@ -5,9 +5,10 @@ use std::sync::{LazyLock, OnceLock};
 
 use rutter_frameworks::Deriver;
 use rutter_graph::View;
+use rutter_libraries::Libraries;
 use rutter_model::roots::{Roots, top_of};
-use rutter_model::{Facts, FactsBuf, FileId, Key, LanguageId, Outcome, Resolution};
-use rutter_resolve::{Project, Resolver};
+use rutter_model::{DefRef, Facts, FactsBuf, FileId, Key, LanguageId, Outcome, Resolution};
+use rutter_resolve::{Installed, Project, Resolver};
 
 use crate::activity::Activity;
 use crate::contain;
@@ -16,29 +17,46 @@ use crate::join::{at_home, in_sight};
 use crate::links::Links;
 
 /// Gives `work` the means to resolve any of the files of `view`. `asked` saves deriving some of them again.
+///
+/// `libraries` are those of its roots, in their order.
 pub(crate) fn with_resolver<T>(
     view: &View,
+    libraries: &[Libraries<'_>],
     activity: &Activity,
     asked: &Asked,
     work: impl FnOnce(&(dyn Fn(FileId) -> Resolution + Sync)) -> T,
 ) -> T {
-    let views: Vec<View> = view.standpoints().collect();
+    let views: Vec<Standpoint<'_, '_>> =
+        view.standpoints().enumerate().map(|(root, view)| (view, libraries.get(root))).collect();
     in_each_root(&views, activity, asked, &|_| Resolution::default(), Box::new(work))
 }
 
+type Standpoint<'a, 'l> = (View, Option<&'a Libraries<'l>>);
 type Resolve<'a> = &'a (dyn Fn(FileId) -> Resolution + Sync);
 type Work<'a, T> = Box<dyn FnOnce(Resolve<'_>) -> T + 'a>;
 
 /// Each root sees other files, and so has a resolver of its own. `others` resolves those of the roots before `views`.
-fn in_each_root<T>(views: &[View], activity: &Activity, asked: &Asked, others: Resolve<'_>, work: Work<'_, T>) -> T {
-    let Some((view, rest)) = views.split_first() else { return work(others) };
-    in_root(view, activity, asked, |own| {
+fn in_each_root<T>(
+    views: &[Standpoint<'_, '_>],
+    activity: &Activity,
+    asked: &Asked,
+    others: Resolve<'_>,
+    work: Work<'_, T>,
+) -> T {
+    let Some(((view, libraries), rest)) = views.split_first() else { return work(others) };
+    in_root(view, *libraries, activity, asked, |own| {
         in_each_root(rest, activity, asked, &|file| if view.is_home(file) { own(file) } else { others(file) }, work)
     })
 }
 
-fn in_root<T>(view: &View, activity: &Activity, asked: &Asked, work: impl FnOnce(Resolve<'_>) -> T) -> T {
-    let (project, parsed) = (as_project(view), ViewedProject::parsed(view));
+fn in_root<T>(
+    view: &View,
+    libraries: Option<&Libraries<'_>>,
+    activity: &Activity,
+    asked: &Asked,
+    work: impl FnOnce(Resolve<'_>) -> T,
+) -> T {
+    let (project, parsed) = (as_project(view, libraries), ViewedProject::parsed(view));
     let (resolver, stored) = (Resolver::new(&project), |topic| at_home(view, view.providers(topic)));
     let deriver = LazyLock::new(|| Deriver::new(&parsed, &stored));
     work(&|file| {
@@ -61,8 +79,9 @@ fn in_root<T>(view: &View, activity: &Activity, asked: &Asked, work: impl FnOnce
 }
 
 /// A view with all that frameworks add, for a [`Resolver`] that asks again what the index has not kept.
-pub fn as_project(view: &View) -> impl Project + '_ {
-    ViewedProject { is_parsed: false, ..ViewedProject::parsed(view) }
+pub fn as_project<'a>(view: &'a View, libraries: Option<&'a Libraries<'_>>) -> impl Project + 'a {
+    let libraries = libraries.map(|it| it as &dyn Installed);
+    ViewedProject { is_parsed: false, libraries, ..ViewedProject::parsed(view) }
 }
 
 pub(crate) struct ViewedProject<'a> {
@@ -70,11 +89,12 @@ pub(crate) struct ViewedProject<'a> {
     /// Without what frameworks add, and without other roots.
     is_parsed: bool,
     links: Links<'a>,
+    libraries: Option<&'a dyn Installed>,
 }
 
 impl<'a> ViewedProject<'a> {
     pub(crate) fn parsed(view: &'a View) -> Self {
-        Self { view, is_parsed: true, links: Links::of(view) }
+        Self { view, is_parsed: true, links: Links::of(view), libraries: None }
     }
 }
 
@@ -124,6 +144,18 @@ impl Project for ViewedProject<'_> {
 
     fn is_test(&self, file: FileId) -> bool {
         self.view.is_test(file)
+    }
+
+    fn installed(&self) -> Option<&dyn Installed> {
+        self.libraries
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.view.defines(name)
+    }
+
+    fn definitions(&self, name: &str) -> Vec<DefRef> {
+        self.view.definitions(name)
     }
 
     fn check_wanted(&self) {

@@ -6,15 +6,16 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_frameworks::Derivation;
 use rutter_graph::{Content, Derived, Edit, FileInfo, View};
-use rutter_model::{Facts, FileId, Lookup, Resolution};
+use rutter_libraries::Libraries;
+use rutter_model::{Facts, FileId, LanguageId, Lookup, Resolution};
 use rutter_repo::RepoPath;
 
-use crate::Result;
 use crate::activity::{Activity, Phase};
 use crate::derive::{self, Asked, has_facts};
 use crate::parse::{Cache, Parsed, Parser, UNSETTLED};
 use crate::resolve::with_resolver;
 use crate::scan::Drift;
+use crate::{Result, libraries};
 
 pub(crate) enum Change<'a> {
     /// With the file's text, if that is not the disk's.
@@ -26,7 +27,7 @@ pub(crate) enum Change<'a> {
 pub(crate) type Source = (RepoPath, Option<Arc<str>>);
 
 /// `view` brought up to date with the disk. None if that changes nothing.
-pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Parser, activity: &Activity) -> Result<Option<View>> {
+pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Arc<Parser>, activity: &Activity) -> Result<Option<View>> {
     activity.begin(Phase::Parsing, drift.suspects.len());
     let cache = Cache::of(Some(view.clone()));
     let changes = drift.suspects.par_iter().map(|found| {
@@ -35,24 +36,32 @@ pub(crate) fn catch_up(view: &View, drift: &Drift, parser: &Parser, activity: &A
         Ok(put.or_else(|| view.file(found.path.as_str()).map(Change::Remove)))
     });
     let changes = changes.collect::<Result<Vec<_>>>()?.into_iter().flatten();
-    apply(view, changes.chain(drift.gone.iter().copied().map(Change::Remove)), Vec::new(), activity)
+    apply(
+        view,
+        changes.chain(drift.gone.iter().copied().map(Change::Remove)),
+        Vec::new(),
+        std::slice::from_ref(parser),
+        activity,
+    )
 }
 
 /// `view` as it would be if the files held these texts.
-pub(crate) fn lay_over(view: &View, sources: &[Source], parser: &Parser, activity: &Activity) -> Result<View> {
-    let cache = Cache::of(Some(view.clone()));
+pub(crate) fn lay_over(view: &View, sources: &[Source], parsers: &[Arc<Parser>], activity: &Activity) -> Result<View> {
+    let (cache, parser) = (Cache::of(Some(view.clone())), &parsers[0]);
     let changes = sources.par_iter().panic_fuse().filter_map(|(path, text)| match text {
         Some(text) => Some(Change::Put(parser.text(path.as_str(), text, UNSETTLED, &cache), Some(text.clone()))),
         None => view.file(path.as_str()).map(Change::Remove),
     });
-    Ok(apply(view, changes.collect::<Vec<_>>().into_iter(), Vec::new(), activity)?.unwrap_or_else(|| view.clone()))
+    Ok(apply(view, changes.collect::<Vec<_>>().into_iter(), Vec::new(), parsers, activity)?
+        .unwrap_or_else(|| view.clone()))
 }
 
-/// The `unsettled` files are resolved again, whatever they have looked up.
+/// The `unsettled` files are resolved again, whatever they have looked up. `parsers` are those of its roots.
 pub(crate) fn apply<'a>(
     view: &View,
     changes: impl Iterator<Item = Change<'a>>,
     unsettled: Vec<FileId>,
+    parsers: &[Arc<Parser>],
     activity: &Activity,
 ) -> Result<Option<View>> {
     let (mut touches, mut real, mut is_restamped) = (view.edit(), Vec::new(), false);
@@ -100,7 +109,24 @@ pub(crate) fn apply<'a>(
     }
     dependents.extend(unsettled);
     let asked = derivations.into_iter().map(|(file, derivation)| (file, derivation.lookups)).collect();
-    resolve_again(staged, dependents, &asked, activity).map(Some)
+    let staged_view = staged.view.clone();
+    let libraries = libraries::of_each_root(&staged_view, parsers);
+    for path in staged.edited.iter().map(|&file| staged_view.path(file)).filter(|path| view.file(path).is_none()) {
+        libraries[0].notice(path);
+    }
+    resolve_again(staged, dependents, &asked, &libraries, &[], activity).map(Some)
+}
+
+/// `view` with the edges that the libraries give as they are installed now. None if it has those.
+pub(crate) fn follow_libraries(view: &View, parser: &Parser, activity: &Activity) -> Result<Option<View>> {
+    let families = libraries::outdated(view, parser);
+    if families.is_empty() {
+        return Ok(None);
+    }
+    let files = view.files().filter(|&file| has_facts(view, file) && families.contains(&view.facts(file).family_id()));
+    let staged = Staged::new(view.edit(), Vec::new());
+    resolve_again(staged, files.collect(), &Asked::default(), &[libraries::of(view, parser)], &families, activity)
+        .map(Some)
 }
 
 /// A view whose files are in place, and not yet resolved.
@@ -157,7 +183,16 @@ pub(crate) fn with_relayed(view: &View, mut questions: Vec<Lookup>) -> Vec<Looku
 }
 
 /// Resolves the files whose edges are void, the `dependents`, and those that were derived again.
-fn resolve_again(staged: Staged, dependents: Vec<FileId>, asked: &Asked, activity: &Activity) -> Result<View> {
+///
+/// All files of the `renewed` families are among them.
+fn resolve_again(
+    staged: Staged,
+    dependents: Vec<FileId>,
+    asked: &Asked,
+    libraries: &[Libraries<'_>],
+    renewed: &[LanguageId],
+    activity: &Activity,
+) -> Result<View> {
     let (mut void, staged) = ([staged.edited, staged.dangling].concat(), &staged.view);
     void.sort_unstable();
     let mut files = [dependents, void.clone(), asked.keys().copied().collect()].concat();
@@ -165,7 +200,7 @@ fn resolve_again(staged: Staged, dependents: Vec<FileId>, asked: &Asked, activit
     files.sort_unstable();
     files.dedup();
     activity.begin(Phase::Resolving, files.len());
-    let resolutions = with_resolver(staged, activity, asked, |resolve| {
+    let resolutions = with_resolver(staged, libraries, activity, asked, |resolve| {
         files
             .into_par_iter()
             .panic_fuse()
@@ -180,6 +215,7 @@ fn resolve_again(staged: Staged, dependents: Vec<FileId>, asked: &Asked, activit
             .collect::<Result<Vec<_>>>()
     });
     let mut edit = staged.edit();
+    edit.set_consulted(&libraries[0].ledger(staged.consulted(), renewed));
     for (file, news) in resolutions?.into_iter().flatten() {
         match news {
             News::Edges(resolution) => edit.resolve(file, &resolution),

@@ -5,6 +5,7 @@
 #![allow(clippy::disallowed_methods, reason = "this crate is the one that confines file access")]
 
 mod attributes;
+mod browse;
 mod credentials;
 mod encode;
 mod git;

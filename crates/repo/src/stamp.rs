@@ -38,7 +38,8 @@ impl Stamp {
         Self { size: metadata.len(), mtime, ctime: mtime, inode: time(metadata.created()) as u64 }
     }
 
-    pub(crate) fn of_path(path: &std::path::Path) -> Option<Self> {
+    /// Of whatever a path leads to, through any link.
+    pub fn of_path(path: &std::path::Path) -> Option<Self> {
         Some(Self::of(&Metadata::from_just_metadata(path.metadata().ok()?)))
     }
 

@@ -67,6 +67,11 @@ pub(crate) fn asked_offered(name_hash: u32, is_exported: bool) -> Lookup {
     asked_name(hash(if is_exported { "<exported>" } else { "<private>" }), name_hash)
 }
 
+/// The question to all files of whether they define a name with this hash, anywhere.
+pub(crate) fn asked_defined(name_hash: u32) -> Lookup {
+    asked_name(hash("<defined>"), name_hash)
+}
+
 /// The keys under which other files may look for this one, sorted and distinct.
 pub fn published(path: &str, facts: Facts<'_>) -> Vec<Key> {
     let (family, mut keys) = (facts.family(), Vec::new());

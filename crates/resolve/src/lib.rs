@@ -7,6 +7,7 @@
 
 mod absence;
 mod engine;
+mod installed;
 mod keys;
 mod languages;
 pub mod paths;
@@ -16,9 +17,10 @@ mod surface;
 mod ty;
 
 pub use absence::{Absence, Arity, Callees, Excuse, Receiver, Sought, Supplier};
-pub use engine::{Ancestor, Inquiry, Origin, Probe, relayed};
+pub use engine::{Ancestor, Consultation, Inquiry, Lack, Origin, Probe, relayed};
+pub use installed::{FIRST_INSTALLED, INSTALLED, Installed};
 pub use keys::published;
-use rutter_model::{Facts, FileId, Key, Lookup, Resolution};
+use rutter_model::{DefRef, Facts, FileId, Key, Lookup, Resolution};
 pub use standalone::{Names, Standalone};
 pub use surface::changed;
 pub use ty::{File, Symbol};
@@ -51,6 +53,17 @@ pub trait Project: Sync {
     fn roots(&self) -> Option<&rutter_model::roots::Roots> {
         None
     }
+    /// Its libraries. A project that has them also says what it defines.
+    fn installed(&self) -> Option<&dyn Installed> {
+        None
+    }
+    fn defines(&self, _name: &str) -> bool {
+        false
+    }
+    /// In the order of their paths.
+    fn definitions(&self, _name: &str) -> Vec<DefRef> {
+        Vec::new()
+    }
     /// Called before each reference. It may unwind, if nobody waits for the result any more.
     fn check_wanted(&self) {}
 }
@@ -59,17 +72,32 @@ pub trait Project: Sync {
 pub struct Resolver<'p> {
     sources: engine::Sources<'p>,
     shared: engine::Shared,
+    /// For the second look, which follows imports into what is installed.
+    shared_with_libraries: engine::Shared,
 }
 
 impl<'p> Resolver<'p> {
     pub fn new(project: &'p dyn Project) -> Self {
-        Self { sources: engine::Sources::new(project), shared: engine::Shared::default() }
+        let (shared, shared_with_libraries) = Default::default();
+        Self { sources: engine::Sources::new(project), shared, shared_with_libraries }
     }
 
     /// The result holds until [`changed`] or [`relayed`] names one of its lookups.
     pub fn resolve(&self, file: FileId) -> Resolution {
         let arena = bumpalo::Bump::new();
-        engine::Engine::new(&self.sources, &self.shared, &arena, file).resolve()
+        let (mut resolution, described) = engine::Engine::new(&self.sources, &self.shared, &arena, file).resolve();
+        self.with_libraries(file, |engine| engine.revise(&mut resolution, &described));
+        resolution
+    }
+
+    /// Lets `ask` learn what one file uses of the installed libraries. None if nothing is installed for it.
+    pub fn consult<T>(&self, file: FileId, ask: impl FnOnce(&mut Consultation<'_>) -> T) -> Option<T> {
+        self.with_libraries(file, |engine| ask(&mut Consultation(engine)))
+    }
+
+    fn with_libraries<T>(&self, file: FileId, work: impl FnOnce(engine::Engine<'_>) -> T) -> Option<T> {
+        let (sources, arena) = (self.sources.with_libraries(file)?, bumpalo::Bump::new());
+        Some(work(engine::Engine::new(&sources, &self.shared_with_libraries, &arena, file)))
     }
 
     /// Lets `ask` learn why references of one file lead nowhere. None if too little is known of its language.

@@ -173,8 +173,19 @@ pub(crate) trait Rules: Sync {
         Meaning::UNKNOWN
     }
 
+    /// The module that a library has at `path`, for an import of `specifier`.
+    fn installed<'a>(&self, engine: &mut Engine<'a>, path: &'a str, _specifier: &'a str) -> Option<Meaning<'a>> {
+        engine.file(path).map(|file| engine.file_module(file))
+    }
+
     /// A member that a module or namespace has without binding it, such as a package's submodule.
-    fn implicit_member<'a>(&self, _engine: &mut Engine<'a>, _of: Ty<'a>, _name: Name<'a>) -> Option<Meaning<'a>> {
+    fn implicit_member<'a>(
+        &self,
+        _engine: &mut Engine<'a>,
+        _of: Ty<'a>,
+        _name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
         None
     }
 

@@ -58,6 +58,9 @@ fn answers(path: &str, facts: Facts<'_>) -> FxHashMap<Lookup, u64> {
         let is_exported = binding.flags.contains(BindingFlags::EXPORTED);
         answer(keys::asked_offered(facts.name(binding.name).hash, is_exported), digest.scope(binding.scope));
     }
+    for (def, &identity) in facts.defs().iter().zip(&digest.defs) {
+        answer(keys::asked_defined(facts.name(def.name).hash), identity);
+    }
     let mut about = |name: u32, value: u64| answer(keys::asked_name(path_hash, name), value);
     for (def, &identity) in facts.defs().iter().zip(&digest.defs) {
         about(facts.name(def.name).hash, identity);

@@ -38,6 +38,10 @@ impl<'a> File<'a> {
         self.0.id == FileId::NONE
     }
 
+    pub(crate) fn is_installed(self) -> bool {
+        crate::installed::is_installed(self.0.id)
+    }
+
     pub(crate) fn at(self, scope: ScopeId) -> Place<'a> {
         Place { file: self, scope }
     }

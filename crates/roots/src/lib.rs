@@ -63,8 +63,9 @@ fn join(call: &Call<'_>, roots: &Roots, views: &[View]) -> Result<View> {
     let (index, kept) = (call.project().index()?, call.project().state().get::<Kept>());
     // It is indexing, which does not count against a query's time.
     call.waiting(|_| {
-        let mut kept = lock(&kept.0);
-        let mut joined = index.join(roots, views, kept.iter().find(|it| it.view.roots() == roots))?;
+        let (mut kept, open) = (lock(&kept.0), call.workspace().open_projects());
+        let others = Vec::from_iter(open.iter().filter_map(|project| project.index().ok()));
+        let mut joined = index.join(roots, views, &others, kept.iter().find(|it| it.view.roots() == roots))?;
         let view = joined.view.clone();
         joined.view = view.until(Stop::default());
         kept.retain(|it| it.view.roots() != roots);

@@ -1,11 +1,13 @@
 //! One root, and what is kept open for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use rutter_index::Index;
 use rutter_repo::{Attributes, Patterns, Places, Reason, RepoPath, Root, Walker};
 use rutter_syntax::{Detector, Language};
 
+use crate::guard::grants::{Grants, allows_libraries};
 use crate::settings::{self, Settings};
 use crate::{Error, Options, Result, TypeMap};
 
@@ -16,6 +18,9 @@ pub struct Project {
     settings: Settings,
     /// Of the project's own settings file, from before it was read.
     settings_stamp: settings::Version,
+    /// Whether the user allowed the package caches, and the version of the grants that was last seen to say so.
+    reads_package_caches: bool,
+    grants_seen: Mutex<Option<(u64, SystemTime)>>,
     places: Places,
     detector: Detector,
     index: Index,
@@ -27,11 +32,13 @@ impl Project {
         let settings = user.for_project(&root)?;
         let places = Places::new(&root, settings.storage.data_dir.as_deref());
         let root = Arc::new(root);
+        let (grants_seen, reads_package_caches) = (Grants::version().into(), allows_libraries());
         let options = rutter_index::Options {
             data_dir: settings.storage.data_dir.clone(),
             patterns: patterns(&settings),
             extensions: settings.index.extensions.clone().into_iter().collect(),
             watch: options.watch,
+            reads_package_caches,
             most_files: Some(settings.limits.files),
         };
         Ok(Self {
@@ -41,13 +48,24 @@ impl Project {
             root,
             settings,
             settings_stamp,
+            reads_package_caches,
+            grants_seen,
             places,
         })
     }
 
     /// False once its settings have changed, or its folder was deleted and made again, as worktrees often are.
     pub(crate) fn is_as_opened(&self) -> bool {
-        self.root.is_in_place() && settings::project_stamp(&self.root) == self.settings_stamp
+        self.root.is_in_place() && settings::project_stamp(&self.root) == self.settings_stamp && self.has_same_grant()
+    }
+
+    fn has_same_grant(&self) -> bool {
+        let (version, mut seen) = (Grants::version(), rutter_repo::lock(&self.grants_seen));
+        let is_same = *seen == version || allows_libraries() == self.reads_package_caches;
+        if is_same {
+            *seen = version;
+        }
+        is_same
     }
 
     pub fn root(&self) -> &Arc<Root> {

@@ -1,9 +1,13 @@
 //! The references of one file that may be wrong, before anything is weighed against that.
 
+use rustc_hash::FxHashMap;
 use rutter_analysis::{Arguments, Certainty, Mismatch, denied, unlisted};
 use rutter_graph::{Site, View};
+use rutter_libraries::Libraries;
 use rutter_model::{DefRef, FileId, Outcome, Ref, RefId, RelationKind, Role};
 use rutter_resolve::{Absence, Arity, Probe, Resolver, Sought, Supplier};
+
+use super::lacks::{Finding, in_libraries};
 
 const UNCHECKED_FOLDERS: [&str; 6] = ["__fixtures__", "fixtures", "test_data", "testdata", "third_party", "vendor"];
 
@@ -17,6 +21,8 @@ pub(super) enum Cause {
     Absent(Absence),
     /// It needs no more weighing, and has this reason.
     Plain(Certainty, String),
+    /// An installed library lacks it. By one of the pieces of text the file would show that it allows for that.
+    Lacking(Certainty, String, Vec<String>),
 }
 
 /// What a fault keeps when its code is moved or laid out anew.
@@ -34,7 +40,12 @@ impl Fault {
     }
 }
 
-pub(super) fn faults_in(view: &View, resolver: &Resolver<'_>, file: FileId) -> Vec<Fault> {
+pub(super) fn faults_in(
+    view: &View,
+    resolver: &Resolver<'_>,
+    libraries: Option<&Libraries<'_>>,
+    file: FileId,
+) -> Vec<Fault> {
     // What a test reads as data may be wrong on purpose, and what was copied in is another project's.
     if view.path(file).split('/').any(|folder| UNCHECKED_FOLDERS.contains(&folder)) {
         return Vec::new();
@@ -47,18 +58,30 @@ pub(super) fn faults_in(view: &View, resolver: &Resolver<'_>, file: FileId) -> V
                 sought: Sought::Member { owner: of, .. } | Sought::Export { module: of, .. },
                 ..
             })
-            | Cause::Plain(_, of) => of.clone(),
+            | Cause::Plain(_, of)
+            | Cause::Lacking(_, of, _) => of.clone(),
             Cause::Absent(Absence { sought: Sought::Method, .. }) => ".".to_owned(),
             Cause::Absent(_) => String::new(),
         };
         Fault { site, identity: Identity { name: facts.str(view.reference(site).name).to_owned(), detail }, cause }
     };
+    let is_written = |reference: Ref| reference.framework.get().is_none() && !reference.is_implicit();
+    let written = || sites().filter(|(site, _)| is_written(view.reference(*site)));
+    let findings = libraries.and_then(|libraries| {
+        resolver.consult(file, |consultation| {
+            let open = written().filter(|(_, outcome)| matches!(outcome, Outcome::Unknown | Outcome::External(_)));
+            open.filter_map(|(site, _)| Some((site, in_libraries(view, libraries, consultation, site)?))).collect()
+        })
+    });
+    let mut findings: FxHashMap<Site, Finding> = findings.unwrap_or_default();
     let probed = resolver.probe(file, |probe| {
-        let is_written = |reference: Ref| reference.framework.get().is_none() && !reference.is_implicit();
-        let written = sites().filter(|(site, _)| is_written(view.reference(*site)));
-        let causes = written.filter_map(|(site, outcome)| {
+        let causes = written().filter_map(|(site, outcome)| {
             let cause = match outcome {
-                Outcome::Unknown | Outcome::External(_) => Cause::Absent(probe.absence(site.reference)?),
+                Outcome::Unknown | Outcome::External(_) => match findings.remove(&site) {
+                    Some(Finding::Declared) => return None,
+                    Some(Finding::Lacking(cause)) => cause,
+                    None => Cause::Absent(probe.absence(site.reference)?),
+                },
                 Outcome::Resolved(symbol, _) => misuse(view, probe, site, symbol)?,
                 Outcome::OneOf(_) => refusal(view, probe, site)?,
                 Outcome::Local => return None,

@@ -44,6 +44,9 @@ impl<'a, 's> Judge<'a, 's> {
             for &fault in &faults {
                 let verdict = match (&fault.cause, probe.as_deref_mut()) {
                     (Cause::Plain(certainty, reason), _) => Some((*certainty, reason.clone())),
+                    (Cause::Lacking(certainty, reason, guards), _) => {
+                        (!guards.iter().any(|guard| self.text.contains(guard))).then(|| (*certainty, reason.clone()))
+                    }
                     (Cause::Absent(absence), Some(probe)) if !doubted.contains(&fault.identity) => {
                         self.absent(probe, fault.site, &fault.identity.name, absence)
                     }

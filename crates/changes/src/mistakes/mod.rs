@@ -5,6 +5,7 @@
 
 mod faults;
 mod judge;
+mod lacks;
 mod spelling;
 mod surroundings;
 
@@ -23,10 +24,13 @@ use self::judge::Judge;
 use self::surroundings::Surroundings;
 
 pub(crate) fn find(call: &Call<'_>, before: &View, after: &View, pairs: &[FilePair]) -> Vec<Flagged> {
-    let projects = [before, after].map(rutter_index::as_project);
+    let libraries = call.project().index().ok().and_then(|index| index.libraries(after));
+    let projects = [before, after].map(|view| rutter_index::as_project(view, libraries.as_ref()));
     let [old_resolver, resolver] = projects.each_ref().map(|project| Resolver::new(project));
     let all_faults = |view: &View, resolver: &Resolver<'_>, side: fn(&FilePair) -> Option<FileId>| {
-        let of = |pair: &FilePair| side(pair).map(|file| faults_in(view, resolver, file)).unwrap_or_default();
+        let of = |pair: &FilePair| {
+            side(pair).map(|file| faults_in(view, resolver, libraries.as_ref(), file)).unwrap_or_default()
+        };
         pairs.par_iter().panic_fuse().map(of).collect::<Vec<Vec<Fault>>>()
     };
     let (old, new) = (all_faults(before, &old_resolver, |it| it.old), all_faults(after, &resolver, |it| it.new));

@@ -82,7 +82,7 @@ impl<'a> Probe<'a> {
                     found
                 }
                 Expr::Member { base, .. } | Expr::Path { base, .. } => {
-                    let owner = self.owner(token, base);
+                    let owner = self.engine.owner(token, base);
                     self.engine.member(file, owner, name, want)
                 }
                 _ => Meaning::UNKNOWN,
@@ -126,15 +126,6 @@ impl<'a> Probe<'a> {
         self.engine.reset_steps();
         let symbol = Symbol { file: self.engine.open(symbol.file), def: symbol.def };
         self.lexicon.enforces_access(&mut self.engine, symbol)
-    }
-
-    /// What stands before the name that `token` ends in.
-    fn owner(&mut self, token: ExprId, base: ExprId) -> Ty<'a> {
-        let file = self.engine.home;
-        match file.expr(token) {
-            Expr::Path { .. } => self.engine.meaning(file, base, Want::Type).ty,
-            _ => self.engine.qualifier(file, base).ty,
-        }
     }
 
     fn of_name(&mut self, site: Use<'a>, name: Name<'a>, at: u32) -> Option<Absence> {
@@ -201,7 +192,7 @@ impl<'a> Probe<'a> {
     }
 
     fn of_member(&mut self, site: Use<'a>, token: ExprId, base: ExprId) -> Option<Absence> {
-        let (file, name, owner) = (self.engine.home, Name::new(site.name), self.owner(token, base));
+        let (file, name, owner) = (self.engine.home, Name::new(site.name), self.engine.owner(token, base));
         let is_super = matches!(file.expr(base), Expr::Super(_));
         if site.reference.is_write() && self.lexicon.assigns_new_members(site) {
             return None;
@@ -317,6 +308,15 @@ impl<'a> Probe<'a> {
 }
 
 impl<'a> Engine<'a> {
+    /// What stands before the name that `token` ends in.
+    pub(super) fn owner(&mut self, token: ExprId, base: ExprId) -> Ty<'a> {
+        let file = self.home;
+        match file.expr(token) {
+            Expr::Path { .. } => self.meaning(file, base, Want::Type).ty,
+            _ => self.qualifier(file, base).ty,
+        }
+    }
+
     /// Whether a library's supertype of the type around `method` could have more functions of its name.
     pub(crate) fn may_inherit_overloads(&mut self, method: Place<'a>) -> bool {
         let owner = self.this_at(method);

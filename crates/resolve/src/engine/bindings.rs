@@ -20,7 +20,7 @@ pub(crate) struct Bound<'a> {
     pub(crate) env: Env<'a>,
 }
 
-pub(super) type Bounds<'a> = SmallVec<[Bound<'a>; 4]>;
+pub(crate) type Bounds<'a> = SmallVec<[Bound<'a>; 4]>;
 
 impl<'a> Bound<'a> {
     pub(crate) fn new(file: File<'a>, row: Binding) -> Self {
@@ -126,7 +126,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The joint meaning of bindings that all hold, or may. `receiver` is what they are members of.
-    pub(super) fn meaning_of(
+    pub(crate) fn meaning_of(
         &mut self,
         found: &mut Bounds<'a>,
         want: Want,

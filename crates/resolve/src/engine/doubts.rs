@@ -108,7 +108,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The project's types that inherit from a type, at any distance. None if they are too many.
-    fn subtypes(&mut self, of: Ty<'a>) -> Option<&'a [Ty<'a>]> {
+    pub(super) fn subtypes(&mut self, of: Ty<'a>) -> Option<&'a [Ty<'a>]> {
         let key = identity(of)?;
         if let Some(&known) = self.subtypes.get(&key) {
             return known;

@@ -62,7 +62,11 @@ impl<'a> Engine<'a> {
             Expr::Member { base, name } => match file.expr(base) {
                 Expr::Super(scope) => self.super_member(file.at(scope), file.name(name), want),
                 _ => {
-                    let owner = self.qualifier(file, base);
+                    // Before a type's name stands a namespace, though a value may have that name too.
+                    let namespace =
+                        (want == Want::Type && self.traits.explicit_exports).then(|| self.meaning(file, base, want));
+                    let namespace = namespace.filter(|it| matches!(it.ty, Ty::Module(_)));
+                    let owner = namespace.unwrap_or_else(|| self.qualifier(file, base));
                     let found = self.member(file, owner.ty, file.name(name), want);
                     self.reached_through(file, base, owner, file.name(name), found)
                 }
@@ -132,7 +136,12 @@ impl<'a> Engine<'a> {
         match expr {
             Expr::Union(_) => self.union(&items),
             Expr::Tuple(_) => Ty::Tuple(self.slice(&items)),
-            _ => Ty::All(self.slice(&items)),
+            _ => {
+                let parts = items
+                    .iter()
+                    .flat_map(|item| if let Ty::All(each) = item { *each } else { std::slice::from_ref(item) });
+                Ty::All(self.slice(&parts.copied().collect::<Types<'a>>()))
+            }
         }
     }
 

@@ -165,13 +165,13 @@ impl<'a> Engine<'a> {
         let within = self.traits.extensions_within(place.map_or("", |place| place.file.path()));
         let files = self.providers(keys::extension(self.family, within, name.text));
         let prelude = place.map(|place| place.file).filter(|file| file.is_prelude());
-        if files.is_empty() && prelude.is_none() {
+        if files.is_empty() && prelude.is_none() && !place.is_some_and(|it| it.file.is_installed()) {
             self.unextended.extend(place);
             return &[];
         }
         let find = |engine: &mut Self| {
             let mut found = Vec::new();
-            for &file in prelude.iter().chain(files) {
+            for &file in prelude.iter().chain(&engine.extending(place)).chain(files) {
                 engine.depend(file, || Name::new(surface::EXTENSIONS).hash);
                 for (index, scope) in file.scopes().iter().enumerate() {
                     let candidate = file.at(ScopeId(index as u32));
@@ -199,7 +199,7 @@ impl<'a> Engine<'a> {
     }
 
     /// What an extension's type parameters stand for on a value of `ty`, if it applies to that value.
-    pub(super) fn extension_env(&mut self, extension: Place<'a>, ty: Ty<'a>, this: Ty<'a>) -> Option<Env<'a>> {
+    pub(crate) fn extension_env(&mut self, extension: Place<'a>, ty: Ty<'a>, this: Ty<'a>) -> Option<Env<'a>> {
         if extension.kind() == ScopeKind::Type {
             return Some(self.env_of(extension, ty.arguments(), this));
         }

@@ -22,6 +22,9 @@ impl<'a> Engine<'a> {
                 let path = self.member_path(path, name);
                 let is_described = standard || self.traits.imitated.contains(&name.text);
                 let described = if is_described { self.in_prelude(name, want) } else { None };
+                if described.is_some() {
+                    self.note_described(self.path_root(path));
+                }
                 let extended =
                     described.or_else(|| self.declared_member(self.type_of(base.instantiated()), name, want));
                 // It may be a value as well as a type, and then the project's extension functions may apply.
@@ -155,7 +158,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The first member called `name` in a list of types, with the overloads that it does not hide.
-    pub(super) fn member_along(
+    pub(crate) fn member_along(
         &mut self,
         lineage: &[Ty<'a>],
         receiver: Ty<'a>,

@@ -8,6 +8,7 @@ mod bindings;
 mod callers;
 mod calls;
 mod closures;
+mod consultation;
 mod crowds;
 mod derived;
 mod doubts;
@@ -18,6 +19,7 @@ mod guesses;
 mod hierarchy;
 mod implicit;
 mod inquiry;
+mod installed;
 mod labels;
 mod libraries;
 mod members;
@@ -41,6 +43,7 @@ pub use absences::Probe;
 pub(crate) use absences::token;
 pub(crate) use bindings::{Bound, END};
 use bumpalo::Bump;
+pub use consultation::{Consultation, Lack};
 use crowds::Crowds;
 pub use inquiry::{Ancestor, Inquiry, Origin};
 use memo::{Answer, Memos, Question};
@@ -55,7 +58,7 @@ pub(crate) use undescribed::{opaque, publish_members};
 
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Qualified, Source, Symbol, Target, Ty, Want};
-use crate::{Project, keys, languages, surface};
+use crate::{INSTALLED, Project, keys, languages, surface};
 
 pub(crate) struct Engine<'a> {
     project: &'a dyn Project,
@@ -102,11 +105,13 @@ pub(crate) struct Engine<'a> {
     guesses_paths: bool,
     /// Where a name is sought that its home, which is a fragment, does not bind.
     host: Option<Place<'a>>,
+    /// The root modules of which the prelude has told it something.
+    described: Vec<&'a str>,
 }
 
 impl<'a> Engine<'a> {
     pub(crate) fn new(sources: &'a dyn Opener, shared: &'a Shared, arena: &'a Bump, id: FileId) -> Self {
-        let (project, home) = (sources.project(), sources.open(id));
+        let (project, home) = (sources.project(), shared::open(sources, arena, id));
         let (family, rules) = (home.family(), languages::rules(home.family()));
         Self {
             project,
@@ -139,6 +144,7 @@ impl<'a> Engine<'a> {
             paths: Paths::default(),
             guesses_paths: false,
             host: None,
+            described: Vec::new(),
         }
     }
 
@@ -171,10 +177,13 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn open(&self, id: FileId) -> File<'a> {
-        self.sources.open(id)
+        shared::open(self.sources, self.arena, id)
     }
 
     pub(crate) fn file(&mut self, path: &str) -> Option<File<'a>> {
+        if path.starts_with(INSTALLED) {
+            return self.installed()?.file(path).map(|id| self.open(id));
+        }
         self.lookups.insert(keys::asked_path(path));
         self.project.file(path).map(|id| self.open(id)).or_else(|| self.file_through_links(path))
     }
@@ -199,7 +208,7 @@ impl<'a> Engine<'a> {
     }
 
     fn depend(&mut self, file: File<'a>, name_hash: impl FnOnce() -> u32) {
-        if (file != self.home || self.is_surveying) && !file.is_prelude() {
+        if (file != self.home || self.is_surveying) && !file.is_prelude() && !file.is_installed() {
             self.lookups.insert(keys::asked_name(file.0.path_hash, name_hash()));
         }
     }

@@ -169,7 +169,7 @@ impl<'a> Engine<'a> {
         self.ask_member(Question::ModuleMember(module, name, want), |engine| {
             engine
                 .offered(module, name, want, required)
-                .or_else(|| engine.rules.implicit_member(engine, Ty::Module(module), name))
+                .or_else(|| engine.rules.implicit_member(engine, Ty::Module(module), name, want))
                 .map(|meaning| meaning.by(Evidence::Import))
         })
     }
@@ -215,6 +215,9 @@ impl<'a> Engine<'a> {
             if !found.iter().any(|&own| engine.serves(own, want) && engine.rules.settles(own)) {
                 found = engine.namespace_bindings(path, name);
             }
+            if found.iter().all(|bound| bound.file.is_installed()) && engine.installed().is_some() {
+                found = engine.installed_bindings(from, path, name);
+            }
             found.retain(|&bound| engine.serves(bound, want));
             if !found.is_empty() {
                 engine.rules.visible(engine, from, &mut found);
@@ -229,11 +232,12 @@ impl<'a> Engine<'a> {
             if want != Want::Call && engine.has_namespace(inner) {
                 return Some(Meaning::outside(Ty::Namespace(inner)));
             }
-            engine.rules.implicit_member(engine, Ty::Namespace(path), name)
+            engine.rules.implicit_member(engine, Ty::Namespace(path), name, want)
         })
     }
 
     pub(crate) fn has_namespace(&mut self, path: &str) -> bool {
         self.is_published(keys::namespace(self.family, path))
+            || self.installed().is_some_and(|it| it.has_namespace(self.home.family_id(), self.home.path(), path))
     }
 }

@@ -12,7 +12,8 @@ use crate::rules::Overloading;
 use crate::ty::{Meaning, Overload, Place, Symbol, Target, Ty, Want};
 
 impl<'a> Engine<'a> {
-    pub(crate) fn resolve(mut self) -> Resolution {
+    /// With the root modules that the prelude described for it.
+    pub(crate) fn resolve(mut self) -> (Resolution, Vec<String>) {
         let home = self.home;
         // In `pub use wait::*` the name is the module's, though the wildcard may bring a function of that name.
         let wildcards = if self.traits.wildcards_name_types { home.0.wildcards } else { Default::default() };
@@ -38,13 +39,14 @@ impl<'a> Engine<'a> {
         relations.sort_unstable();
         relations.dedup();
         let lookups = self.sorted_lookups();
-        Resolution { outcomes, paths: self.paths.published, relations, lookups }
+        let described = self.described.iter().map(|&root| root.to_owned()).collect();
+        (Resolution { outcomes, paths: self.paths.published, relations, lookups }, described)
     }
 
-    fn outcome(&mut self, reference: Ref, role: Role) -> Outcome {
+    pub(super) fn meant(&mut self, reference: Ref, role: Role) -> Meaning<'a> {
         self.reset_steps();
         let (file, expr) = (self.home, reference.expr);
-        let meaning = match role {
+        match role {
             Role::Call => self.meaning(file, expr, Want::Value),
             Role::Type | Role::Inherit => match self.meaning(file, expr, Want::Type) {
                 named @ Meaning { target: Target::Symbols(..), .. } => named,
@@ -52,7 +54,11 @@ impl<'a> Engine<'a> {
                 _ => self.qualifier(file, expr),
             },
             Role::Value | Role::Import => self.qualifier(file, expr),
-        };
+        }
+    }
+
+    pub(super) fn outcome(&mut self, reference: Ref, role: Role) -> Outcome {
+        let (file, expr, meaning) = (self.home, reference.expr, self.meant(reference, role));
         let Target::Symbols(mut symbols, evidence) = meaning.target else {
             return match meaning.target {
                 Target::Outside => self.external_outcome(reference, meaning),
@@ -76,7 +82,7 @@ impl<'a> Engine<'a> {
         self.outcome_among(symbols, evidence).unwrap_or_else(|| self.external_outcome(reference, meaning))
     }
 
-    /// None if they are all the prelude's.
+    /// None if none is the project's.
     pub(super) fn outcome_among(&mut self, symbols: &[Symbol<'a>], evidence: Evidence) -> Option<Outcome> {
         if let &[only] = symbols {
             return self.def_ref(only).map(|only| Outcome::Resolved(only, evidence));
@@ -90,6 +96,9 @@ impl<'a> Engine<'a> {
     }
 
     fn external_outcome(&mut self, reference: Ref, meaning: Meaning<'a>) -> Outcome {
+        if let Some(declared) = meaning.installed_symbols().next() {
+            return self.installed_outcome(reference, declared);
+        }
         if let Some(outcome) = self.doubted(reference) {
             return outcome;
         }
@@ -105,10 +114,11 @@ impl<'a> Engine<'a> {
         Outcome::External(self.paths.publish(path))
     }
 
-    /// A symbol as results name it. The prelude's are not the project's.
+    /// A symbol as results name it. The prelude's and the libraries' are not the project's.
     pub(crate) fn def_ref(&mut self, symbol: Symbol<'a>) -> Option<DefRef> {
         self.depend(symbol.file, || symbol.name().hash);
-        (!symbol.file.is_prelude()).then_some(DefRef { file: symbol.file.0.id, def: symbol.def })
+        (!symbol.file.is_prelude() && !symbol.file.is_installed())
+            .then_some(DefRef { file: symbol.file.0.id, def: symbol.def })
     }
 
     pub(crate) fn relation(&mut self, kind: RelationKind, from: Symbol<'a>, to: Symbol<'a>) -> Option<Relation> {

@@ -63,7 +63,11 @@ impl<'a> Engine<'a> {
             ranked.retain(|(_, fits)| !fits.contains(&Fit::No));
         }
         if by_signature && ranked[0].0.place.has(DefFlags::DECLARATION) {
-            return [ranked[0].0][..].into();
+            // A library's types are often more than can be worked out, and so is then which overload applies.
+            let sure =
+                ranked.iter().position(|(it, fits)| !it.place.file.is_installed() || !fits.contains(&Fit::Unsure));
+            let last = sure.unwrap_or(ranked.len() - 1);
+            return ranked[..=last].iter().map(|each| each.0).collect();
         }
         if ranked.len() > CROWD {
             // If one beats all others, it is the last to beat the best so far.

@@ -5,13 +5,14 @@ use std::any::Any;
 use std::hash::Hash;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
+use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use rutter_model::{Binding, BindingFlags, FileId, Key, Lookup, Name, Rows, ScopeId, ScopeKind};
 
 use super::barrels::Barrel;
 use super::{Bound, Engine, Survey};
 use crate::ty::{File, Place, Source};
-use crate::{Project, keys};
+use crate::{Installed, Project, keys};
 
 /// Each file of a project, opened on first use.
 pub(crate) struct Sources<'p> {
@@ -23,11 +24,45 @@ pub(crate) struct Sources<'p> {
 pub(crate) trait Opener: Sync {
     fn project(&self) -> &dyn Project;
     fn open(&self, id: FileId) -> File<'_>;
+    fn installed(&self) -> Option<&dyn Installed> {
+        None
+    }
+}
+
+/// The same files, and those of the libraries.
+pub(crate) struct WithLibraries<'s>(&'s dyn Opener, &'s dyn Installed);
+
+impl Opener for WithLibraries<'_> {
+    fn project(&self) -> &dyn Project {
+        self.0.project()
+    }
+
+    fn open(&self, id: FileId) -> File<'_> {
+        self.0.open(id)
+    }
+
+    fn installed(&self) -> Option<&dyn Installed> {
+        Some(self.1)
+    }
+}
+
+/// Nobody knows how many installed files there will be, so those are opened anew in each arena.
+pub(super) fn open<'a>(sources: &'a dyn Opener, arena: &'a Bump, id: FileId) -> File<'a> {
+    match sources.installed().filter(|_| crate::installed::is_installed(id)) {
+        Some(installed) => File(arena.alloc(Source::new(id, installed.path(id), installed.facts(id)))),
+        None => sources.open(id),
+    }
 }
 
 impl<'p> Sources<'p> {
     pub(crate) fn new(project: &'p dyn Project) -> Self {
         Self { project, opened: (0..project.file_bound()).map(|_| OnceLock::new()).collect() }
+    }
+
+    /// None if nothing is installed for `file`.
+    pub(crate) fn with_libraries(&self, file: FileId) -> Option<WithLibraries<'_>> {
+        let (installed, file) = (self.project.installed()?, self.open(file));
+        installed.serves(file.family_id(), file.path()).then_some(WithLibraries(self, installed))
     }
 }
 

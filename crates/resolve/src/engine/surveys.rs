@@ -35,7 +35,9 @@ impl Engine<'_> {
 
     /// The voucher must do this in its own resolution, whether or not it needs the answer.
     pub(super) fn rely_on<T>(&mut self, survey: &Survey<T>) {
-        if survey.voucher != self.home.0.id {
+        if crate::installed::is_installed(survey.voucher) {
+            // The index itself watches what is installed.
+        } else if survey.voucher != self.home.0.id {
             self.lookups.insert(keys::asked_survey(self.open(survey.voucher).0.path_hash));
         } else if self.vouched.insert(std::ptr::from_ref(survey).addr()) {
             self.lookups.extend(&survey.lookups);

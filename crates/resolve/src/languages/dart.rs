@@ -44,7 +44,13 @@ impl Rules for Dart {
         Meaning::outside(Ty::External { name: Name::new(specifier), standard: true, path })
     }
 
-    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+    fn implicit_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
         let Ty::Namespace(related) = of else { return None };
         let (relation, path) = related.split_once(' ')?;
         let top = engine.file(path)?.top();

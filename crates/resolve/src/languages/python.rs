@@ -7,7 +7,7 @@ use super::python_roots;
 use crate::engine::Engine;
 use crate::rules::{Rules, Traits};
 use crate::ty::{File, Meaning, Place, Qualified, Ty, Want};
-use crate::{keys, paths};
+use crate::{INSTALLED, keys, paths};
 
 pub(super) struct Python;
 
@@ -84,20 +84,32 @@ impl Rules for Python {
             return folder.and_then(|folder| module_at(engine, folder, &relative)).unwrap_or(Meaning::UNKNOWN);
         }
         let top = dotted.split('.').next().unwrap_or(dotted);
-        let roots = source_roots(engine, from.file, top);
+        let roots = if from.file.is_installed() { Vec::new() } else { source_roots(engine, from.file, top) };
         let mut found = roots.iter().filter_map(|root| module_at(engine, root, &relative));
         match (found.next(), found.next()) {
             (Some(only), None) => only,
             // A library may share a namespace package with the project, or a name with a mere folder.
             (None, _) if !roots.iter().any(|root| module_file(engine, &format!("{root}/{top}")).is_some()) => {
-                let path = engine.root_path(dotted);
-                engine.external_at(Name::new(top), path)
+                engine.installed_module(from, dotted).unwrap_or_else(|| {
+                    let path = engine.root_path(dotted);
+                    engine.external_at(Name::new(top), path)
+                })
             }
             _ => Meaning::UNKNOWN,
         }
     }
 
-    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+    fn installed<'a>(&self, engine: &mut Engine<'a>, stem: &'a str, _specifier: &'a str) -> Option<Meaning<'a>> {
+        module_at(engine, stem, "")
+    }
+
+    fn implicit_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
         match of {
             Ty::Module(module) if is_package(module.file.path()) => {
                 module_at(engine, paths::folder(module.file.path()), name.text)
@@ -181,7 +193,9 @@ pub(super) fn is_package(path: &str) -> bool {
 }
 
 pub(super) fn module_file<'a>(engine: &mut Engine<'a>, stem: &str) -> Option<File<'a>> {
-    let paths = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].map(|ending| format!("{stem}{ending}"));
+    let mut paths = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].map(|ending| format!("{stem}{ending}"));
+    // Of a library only the declarations count.
+    paths.rotate_left(if stem.starts_with(INSTALLED) { 2 } else { 0 });
     paths.iter().find_map(|path| engine.file(path.trim_start_matches('/')))
 }
 
@@ -190,8 +204,14 @@ fn module_at<'a>(engine: &mut Engine<'a>, folder: &str, relative: &str) -> Optio
     if let Some(file) = module_file(engine, &stem) {
         return Some(engine.file_module(file));
     }
-    let stem = engine.real_folder(stem);
-    engine.is_published(folder_key(&stem)).then(|| Meaning::outside(Ty::Namespace(engine.text(stem.into()))))
+    let (is_folder, stem) = match engine.installed().filter(|_| stem.starts_with(INSTALLED)) {
+        Some(installed) => (installed.is_folder(&stem), stem),
+        None => {
+            let stem = engine.real_folder(stem);
+            (engine.is_published(folder_key(&stem)), stem)
+        }
+    };
+    is_folder.then(|| Meaning::outside(Ty::Namespace(engine.text(stem.into()))))
 }
 
 fn is_in_package(engine: &mut Engine<'_>, folder: &str) -> bool {

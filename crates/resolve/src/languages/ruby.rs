@@ -1,6 +1,6 @@
 //! Ruby: constants are global, and `require` names a file but brings in no names of its own.
 
-use rutter_model::{Facts, Key, Name};
+use rutter_model::{Facts, Key, Name, ScopeKind};
 
 use crate::engine::{Bound, Engine};
 use crate::rules::{Rules, Traits};
@@ -47,6 +47,11 @@ impl Rules for Ruby {
         }
     }
 
+    fn installed<'a>(&self, engine: &mut Engine<'a>, path: &'a str, specifier: &'a str) -> Option<Meaning<'a>> {
+        let file = engine.file(path)?;
+        engine.namespace_member(file, "", Name::new(specifier), Want::Value).or(Some(engine.file_module(file)))
+    }
+
     /// A method that is defined at the top level is one of every object's own, and the project may reopen a class of the prelude.
     fn undeclared_member<'a>(
         &self,
@@ -61,8 +66,26 @@ impl Rules for Ruby {
             let receiver = if matches!(of, Ty::Type(_)) { reopened } else { reopened.instantiated() };
             return engine.declared_member(receiver, name, want);
         }
+        if let Ty::Type(&Ty::Instance(owner, _)) = of
+            && let Some(found) = installed_constant(engine, owner, name, want)
+        {
+            return Some(found);
+        }
         let is_self = matches!(of, Ty::Param(..) | Ty::Type(Ty::Param(..)));
         if is_self && want == Want::Call { engine.namespace_member(from, "", name, want) } else { None }
+    }
+
+    fn beyond_scopes<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: Place<'a>,
+        name: Name<'a>,
+        _at: u32,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        from.chain()
+            .filter(|place| place.kind() == ScopeKind::Type)
+            .find_map(|owner| installed_constant(engine, owner, name, want))
     }
 
     fn unbound<'a>(&self, engine: &mut Engine<'a>, _from: Place<'a>, name: Name<'a>, _want: Want) -> Meaning<'a> {
@@ -84,6 +107,22 @@ impl Rules for Ruby {
     fn publish(&self, path: &str, _facts: Facts<'_>, keys: &mut Vec<Key>) {
         keys.push(file_key(path));
     }
+}
+
+/// A class or a module that another file of a gem puts into `owner`. Nearly every file of a gem opens its outermost module,
+/// so those that do no more are not among its parts.
+fn installed_constant<'a>(
+    engine: &mut Engine<'a>,
+    owner: Place<'a>,
+    name: Name<'a>,
+    want: Want,
+) -> Option<Meaning<'a>> {
+    let top = owner.chain().filter(|it| owner.file.is_installed() && it.kind() == ScopeKind::Type).last()?.symbol()?;
+    let top = top.file.qualified_name(top.def);
+    let namespace = format!("{} {}", top.split('.').next()?, owner.name().text);
+    let file = *engine.declaring(owner.file, &namespace, name.text).first()?;
+    let row = file.bindings_of(name).iter().find(|row| row.def.get().is_some())?;
+    engine.meaning_of(&mut [Bound::new(file, row)][..].into(), want, None)
 }
 
 fn file_key(path: &str) -> Key {

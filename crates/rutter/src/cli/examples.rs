@@ -47,6 +47,7 @@ const EXAMPLES: &[&str] = &[
     "lint src",
     "allow ../shared-library",
     "allow rutter.toml",
+    "allow --libraries",
     "log -n 20 --tool checkpoint",
     "snapshot export",
     "snapshot import",

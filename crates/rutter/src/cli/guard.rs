@@ -10,17 +10,25 @@ use super::{Builtin, root_flag, switch, with_workspace};
 pub(super) const ALLOW: Builtin = Builtin {
     name: "allow",
     define: |command| {
-        let path = Arg::new("PATH").value_parser(value_parser!(PathBuf)).required_unless_present("list");
-        command.about("Let calls name a folder as their root, or approve a project's rutter.toml").args([
-            path.help("A folder, or a project's rutter.toml"),
-            switch("list", "Show what is allowed").conflicts_with_all(["PATH", "revoke"]),
-            switch("revoke", "Take it back"),
-        ])
+        let path =
+            Arg::new("PATH").value_parser(value_parser!(PathBuf)).required_unless_present_any(["list", "libraries"]);
+        command
+            .about("Let calls name a folder as their root, approve a project's rutter.toml, or read package caches")
+            .args([
+                path.help("A folder, or a project's rutter.toml"),
+                switch("libraries", "Read installed libraries outside the roots too, such as Cargo's and Go's")
+                    .conflicts_with("PATH"),
+                switch("list", "Show what is allowed").conflicts_with_all(["PATH", "libraries", "revoke"]),
+                switch("revoke", "Take it back"),
+            ])
     },
     run: |matches| {
         Terminal::open().print(&match matches.get_one::<PathBuf>("PATH") {
             Some(path) if matches.get_flag("revoke") => rutter_workspace::guard::revoke(path)?,
             Some(path) => rutter_workspace::guard::allow(path)?,
+            None if matches.get_flag("libraries") => {
+                rutter_workspace::guard::allow_libraries(!matches.get_flag("revoke"))?
+            }
             None => rutter_workspace::guard::allowed()?,
         })
     },

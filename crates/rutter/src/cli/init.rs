@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use rutter_repo::Root;
-use rutter_workspace::{Error, Options, Result, Workspace};
+use rutter_workspace::{Error, Options, Result, Workspace, guard};
 
 use super::terminal::{self, Terminal};
 use super::{Builtin, root_flag, roots, switch};
@@ -129,7 +129,7 @@ fn chosen_hosts(matches: &ArgMatches, root: &Result<PathBuf>) -> Result<Vec<&'st
     Ok(found.into_iter().filter(|host| confirm(&format!("{verb} {}?", host.title))).collect())
 }
 
-/// Offers the model, tries each distinct command, and says what is left to do.
+/// Offers the model and the package caches, tries each distinct command, and says what is left to do.
 fn finish(matches: &ArgMatches, setup: &Setup, ready: &[(&Host, Entry)], terminal: &Terminal) -> Result<()> {
     let root = setup.root.as_deref().ok();
     let lacks_model = || {
@@ -144,6 +144,15 @@ fn finish(matches: &ArgMatches, setup: &Setup, ready: &[(&Host, Entry)], termina
             Ok(installed) => terminal.print(&installed)?,
             Err(error) => terminal::report(format_args!("warning: {error}; `rutter model install` tries again")),
         }
+    }
+    if !guard::allows_libraries() {
+        let question =
+            "Read libraries' declarations from the package caches outside the project, such as Cargo's and Go's?";
+        terminal.print(&match can_ask() && !matches.get_flag("yes") && confirm(question) {
+            true => guard::allow_libraries(true)?,
+            false => "To read the libraries in package caches outside the project too, run `rutter allow --libraries`."
+                .into(),
+        })?;
     }
     let mut tried = Vec::new();
     for (_, entry) in ready {

@@ -30,6 +30,7 @@ mod keys;
 mod knowledge;
 mod language_folders;
 mod languages;
+mod libraries;
 mod lint;
 mod manual;
 mod memory;

@@ -5,6 +5,7 @@ mod changes;
 mod cypher;
 mod explore;
 mod history;
+mod library;
 mod outline;
 mod search;
 mod status;

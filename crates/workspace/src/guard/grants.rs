@@ -23,6 +23,8 @@ pub(crate) struct Grants {
     pub(crate) roots: BTreeSet<PathBuf>,
     /// Each approved settings file with the text that was approved, so that any change ends the approval.
     settings: BTreeMap<PathBuf, String>,
+    /// The package caches and environments outside the roots may be read.
+    pub(crate) libraries: bool,
 }
 
 /// Grants a folder as a root, or approves a project's `rutter.toml` as it is now. Says what that allows.
@@ -65,6 +67,21 @@ pub fn revoke(path: &Path) -> Result<String> {
     }
 }
 
+/// Lets the installed libraries outside the roots be read, or takes that back. Says what holds from now on.
+pub fn allow_libraries(is_allowed: bool) -> Result<String> {
+    Grants::change(|grants| grants.libraries = is_allowed)?;
+    Ok(if is_allowed {
+        "Libraries are now also read from the package caches and the active Python environment. Nothing is run or downloaded."
+    } else {
+        "Only the libraries inside a root are read."
+    }
+    .into())
+}
+
+pub fn allows_libraries() -> bool {
+    Grants::load().is_ok_and(|grants| grants.libraries)
+}
+
 /// One line for each grant.
 pub fn allowed() -> Result<String> {
     let grants = Grants::load()?;
@@ -73,7 +90,8 @@ pub fn allowed() -> Result<String> {
         let is_current = fs::read(path).is_ok_and(|bytes| grants.approves(path, &bytes));
         format!("settings  {}{}", shown(path), if is_current { "" } else { " (lapsed: it has changed)" })
     });
-    let lines: Vec<String> = roots.chain(files).collect();
+    let lines: Vec<String> =
+        roots.chain(files).chain(grants.libraries.then(|| "libraries in the package caches".into())).collect();
     Ok(if lines.is_empty() {
         "Nothing is allowed beyond the roots that a server is given.".into()
     } else {

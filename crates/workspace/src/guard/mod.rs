@@ -5,4 +5,4 @@ pub(crate) mod grants;
 pub(crate) mod limits;
 pub mod masking;
 
-pub use grants::{allow, allowed, revoke};
+pub use grants::{allow, allow_libraries, allowed, allows_libraries, revoke};

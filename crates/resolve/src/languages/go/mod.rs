@@ -70,6 +70,9 @@ impl Rules for Go {
     }
 
     fn module<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
+        if from.file.is_installed() {
+            return library(engine, from, specifier);
+        }
         let manifest = paths::folders(from.file.path()).find_map(|folder| engine.file(&paths::join(folder, "go.mod")?));
         if let Some(folder) = package_folder(engine, from.file, manifest, specifier) {
             let ty = Ty::Namespace(engine.text(format!("/{folder}").into()));
@@ -81,15 +84,17 @@ impl Rules for Go {
             let file = files.iter().find(is_namesake).or(files.first());
             return file.map_or(Meaning::UNKNOWN, |&file| Meaning { ty, ..engine.file_module(file) });
         }
-        let standard = !specifier.split('/').next().is_some_and(|host| host.contains('.'));
         // With no `go.mod`, nothing says what the project itself is called.
         let mut tails = specifier.match_indices('/').map(|(at, _)| &specifier[at + 1..]).chain([""]);
         let is_own = |tail| engine.is_published(name_key(tail, paths::file_name(specifier)));
-        if manifest.is_none() && !standard && tails.any(is_own) {
+        if manifest.is_none() && !is_standard(specifier) && tails.any(is_own) {
             return Meaning::UNKNOWN;
         }
-        let path = engine.root_path(specifier);
-        Meaning::outside(Ty::External { name: Name::new(paths::file_name(specifier)), standard, path })
+        library(engine, from, specifier)
+    }
+
+    fn installed<'a>(&self, engine: &mut Engine<'a>, folder: &'a str, _specifier: &'a str) -> Option<Meaning<'a>> {
+        Some(Meaning::outside(Ty::Namespace(engine.text(format!("/{folder}").into()))))
     }
 
     /// A package whose name is not the end of its path.
@@ -98,6 +103,15 @@ impl Rules for Go {
             for row in engine.bindings(from.file.top(), Name::new("<import>")) {
                 let package = engine.meaning(from.file, row.value, Want::Value);
                 if matches!(package.ty, Ty::Namespace(path) if engine.is_published(name_key(&path[1..], name.text))) {
+                    return package;
+                }
+            }
+        }
+        if engine.installed().is_some() {
+            for row in engine.bindings(from.file.top(), Name::new("<import>")) {
+                let (package, clause) =
+                    (engine.meaning(from.file, row.value, Want::Value), format!("package {}", name.text));
+                if matches!(package.ty, Ty::Namespace(path) if !engine.declaring(from.file, path, &clause).is_empty()) {
                     return package;
                 }
             }
@@ -166,6 +180,17 @@ impl Rules for Go {
     fn relate<'a>(&self, engine: &mut Engine<'a>, file: File<'a>, relations: &mut Vec<Relation>) {
         interfaces::relate(engine, file, relations);
     }
+}
+
+fn is_standard(specifier: &str) -> bool {
+    !specifier.split('/').next().is_some_and(|host| host.contains('.'))
+}
+
+fn library<'a>(engine: &mut Engine<'a>, from: Place<'a>, specifier: &'a str) -> Meaning<'a> {
+    engine.installed_module(from, specifier).unwrap_or_else(|| {
+        let (name, path) = (Name::new(paths::file_name(specifier)), engine.root_path(specifier));
+        Meaning::outside(Ty::External { name, standard: is_standard(specifier), path })
+    })
 }
 
 fn module_key(module: &str) -> Key {

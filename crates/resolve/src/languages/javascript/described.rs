@@ -15,10 +15,13 @@ fn stub<'a>(engine: &mut Engine<'a>, name: &str) -> Option<Ty<'a>> {
 
 /// What the names of the stubs for a path start with.
 fn package<'a>(engine: &mut Engine<'a>, path: Qualified) -> Option<String> {
-    let mut parts = engine.path_root(path).trim_start_matches('@').split('/');
+    let root = engine.path_root(path);
+    let mut parts = root.trim_start_matches('@').split('/');
     let first = format!("_{}", parts.next()?).replace('-', "_");
     let both = parts.next().map(|second| format!("{first}_{second}").replace('-', "_"));
-    both.into_iter().chain([first]).find(|name| engine.has_builtin(&format!("{name}_members")))
+    let found = both.into_iter().chain([first]).find(|name| engine.has_builtin(&format!("{name}_members")))?;
+    engine.note_described(root);
+    Some(found)
 }
 
 fn listed<'a>(engine: &mut Engine<'a>, package: &str, arguments: &'a [Ty<'a>], name: Name<'a>) -> Option<Ty<'a>> {

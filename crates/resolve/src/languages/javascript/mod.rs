@@ -3,6 +3,7 @@
 mod aliases;
 mod described;
 pub(super) mod files;
+mod merged;
 mod packages;
 mod tsconfig;
 
@@ -47,6 +48,7 @@ impl Rules for JavaScript {
         let is_relative = specifier.starts_with('.');
         let found = match specifier {
             "" => Some(from.file),
+            _ if from.file.is_installed() => None,
             _ if is_relative => files::relative(engine, paths::folder(from.file.path()), specifier),
             _ => tsconfig::mapped(engine, from.file, specifier)
                 .or_else(|| aliases::mapped(engine, from.file, specifier))
@@ -57,18 +59,58 @@ impl Rules for JavaScript {
         let is_sveltekit = ["$app/", "$env/"].iter().any(|start| specifier.starts_with(start));
         match found {
             Some(file) => engine.file_module(file),
+            None if (from.file.is_installed() || !is_relative && !packages::is_own(engine, specifier))
+                && let Some(installed) = engine.installed_module(from, specifier) =>
+            {
+                installed
+            }
             None if (is_relative || is_alias && !is_sveltekit) && !files::is_asset(specifier) => Meaning::UNKNOWN,
             None if packages::is_own(engine, specifier) => Meaning::UNKNOWN,
             None => engine.external(Name::new(specifier)),
         }
     }
 
-    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+    fn installed<'a>(&self, engine: &mut Engine<'a>, path: &'a str, specifier: &'a str) -> Option<Meaning<'a>> {
+        let file = engine.file(path)?;
+        Some(match merged::declared_module(file, specifier).and_then(|place| Some((place.symbol()?, place))) {
+            Some((module, place)) => engine.naming(Ty::Module(place), module, Evidence::Import),
+            None => engine.file_module(file),
+        })
+    }
+
+    fn beyond_scopes<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        from: Place<'a>,
+        name: Name<'a>,
+        _at: u32,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
+        from.chain()
+            .filter(|_| from.file.is_installed())
+            .find_map(|place| merged::in_other_parts(engine, place, name, want))
+    }
+
+    fn implicit_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        want: Want,
+    ) -> Option<Meaning<'a>> {
         let Ty::Module(module) = of else { return None };
-        let whole = engine.exported_member(module, Name::new(WHOLE), Want::Value);
+        // `export *` passes on the members of another module's whole export, and not that itself.
+        let has_whole = !engine.bindings(module, Name::new(WHOLE)).is_empty();
+        let whole = has_whole.then(|| engine.exported_member(module, Name::new(WHOLE), Want::Value)).flatten();
+        let namesake = whole.and_then(|whole| whole.symbols().first().copied());
+        let merged = merged::in_other_parts(engine, module, name, want);
+        if let Some(found) = merged.or_else(|| merged::in_namespace_of(engine, namesake?, name, want)) {
+            return Some(found);
+        }
         match (name.text, whole) {
-            ("default", Some(whole)) => Some(whole),
+            ("default", Some(whole)) => engine.exported_member(module, Name::new(WHOLE), want).or(Some(whole)),
             ("default" | WHOLE, None) if module.scope == ScopeId::FILE => Some(engine.file_module(module.file)),
+            ("default" | WHOLE, None) if module.file.is_installed() => Some(Meaning::outside(of)),
             (_, Some(whole)) if whole.ty != of => Some(engine.member(module.file, whole.ty, name, Want::Call)),
             _ => None,
         }
@@ -94,6 +136,10 @@ impl Rules for JavaScript {
             Ty::Type(&Ty::Instance(place, _)) | Ty::Instance(place, _) => place,
             _ => return None,
         };
+        let merged = place.symbol().filter(|_| !matches!(of, Ty::Instance(..)));
+        if let Some(found) = merged.and_then(|symbol| merged::in_namespace_of(engine, symbol, name, want)) {
+            return Some(found);
+        }
         if let (Ty::Function(_), Some(around)) = (of, place.parent()) {
             let property = engine.text(format!("{}.{}", place.name().text, name.text).into());
             if let Some(found) = engine.bound_at(around, Name::new(property), END, want) {
@@ -123,6 +169,13 @@ impl Rules for JavaScript {
         }
         if let Some(imported) = aliases::automatic(engine, from.file, name, want) {
             return imported.by(Evidence::Import);
+        }
+        let mut declaring = engine.declaring(from.file, "", name.text).into_iter().filter(|file| is_script(**file));
+        if let Some(declared) = declaring.find_map(|script| engine.bound_at(script.top(), name, END, want)) {
+            return declared;
+        }
+        if from.file.is_installed() {
+            return engine.external(name);
         }
         let scripts = engine.providers(global_key(name.text));
         let found: Vec<_> = scripts

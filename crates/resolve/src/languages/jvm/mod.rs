@@ -58,7 +58,17 @@ impl Rules for Jvm {
         }
     }
 
-    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+    fn installed<'a>(&self, _engine: &mut Engine<'a>, _folder: &'a str, package: &'a str) -> Option<Meaning<'a>> {
+        Some(Meaning::outside(Ty::Namespace(package)))
+    }
+
+    fn implicit_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
         // Java finds the top-level functions of Kotlin's `Cart.kt` in a class `CartKt`.
         let is_file = name.text.len() > 2 && name.text.ends_with("Kt");
         if is_file { Some(Meaning::outside(of)) } else { libraries::described(engine, of, name) }

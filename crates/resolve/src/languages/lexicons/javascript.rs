@@ -71,7 +71,7 @@ impl Lexicon for JavaScript {
             // A literal takes the type that its place asks for, and a large one is not kept whole.
             _ => true,
         };
-        Supplier::Likely.when(is_open || is_merged || ty.file.path().contains(".d."))
+        Supplier::Likely.when(is_open || is_merged || is_own_declaration(ty.file))
     }
 
     fn export<'a>(&self, _engine: &mut Engine<'a>, site: Use<'a>, module: Place<'a>) -> Supplier {
@@ -82,7 +82,7 @@ impl Lexicon for JavaScript {
         let file = module.file;
         let is_common_js = uses_any(file, "exports") && !is_typed(file);
         let is_open = is_component(file) || !is_module(file) || is_common_js || module.scope != ScopeId::FILE;
-        Supplier::Likely.when(is_open || file.path().contains(".d."))
+        Supplier::Likely.when(is_open || is_own_declaration(file))
     }
 
     fn import<'a>(&self, engine: &mut Engine<'a>, site: Use<'a>) -> Option<(Supplier, Vec<String>)> {
@@ -167,6 +167,11 @@ impl Lexicon for JavaScript {
         ];
         EXCUSES
     }
+}
+
+/// It may lag behind the code that it describes. A library's is all that a compiler goes by.
+fn is_own_declaration(file: File<'_>) -> bool {
+    file.path().contains(".d.") && !file.is_installed()
 }
 
 fn is_typed(file: File<'_>) -> bool {

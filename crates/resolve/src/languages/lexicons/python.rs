@@ -98,7 +98,8 @@ impl Lexicon for Python {
     fn export<'a>(&self, engine: &mut Engine<'a>, site: Use<'a>, module: Place<'a>) -> Supplier {
         let is_set_elsewhere = !module.file.bindings_of(Name::new(site.name)).is_empty()
             && module.file.bindings_of(Name::new(site.name)).iter().any(|row| row.flags.contains(BindingFlags::ALIAS));
-        let is_open = binds_any(engine, module, "__getattr__ __path__") || module.file.path().ends_with(".pyi");
+        let is_open = binds_any(engine, module, "__getattr__ __path__")
+            || module.file.path().ends_with(".pyi") && !module.file.is_installed();
         Supplier::Language.when(is_special(site.name) || is_set_elsewhere).max(Supplier::Likely.when(is_open))
     }
 

@@ -4,6 +4,7 @@ mod compose;
 mod context;
 mod diagnosis;
 mod excerpt;
+mod library;
 mod neighbours;
 mod pointers;
 mod routes;
@@ -66,13 +67,15 @@ pub(crate) struct Output {
     #[serde(flatten)]
     context: Context,
     also_matching: Vec<OtherMatch>,
+    #[serde(flatten)]
+    installed: library::Named,
 }
 
 impl Merge for Output {
     fn merge(parts: Parts<'_, Self>) -> Self {
         merge_fields!(parts, {
             roots: list, indexed_files: sum, indexed_symbols: sum, symbols: list, files: list, notes: sentences,
-            subsystems: list, diagnosis: nested, sections: list, context: nested, also_matching: list,
+            subsystems: list, diagnosis: nested, sections: list, context: nested, also_matching: list, installed: nested,
         })
     }
 }
@@ -131,19 +134,19 @@ impl Tool for Explore {
         }
         let prose = report.as_ref().map(Report::prose);
         let query = query::with_relative_paths(call, prose.as_deref().unwrap_or(&query));
-        call.read(|view| {
+        let in_project = |view: &View, query: &str| {
             let filter = args.path.as_deref().map(|path| PathFilter::new(call, view, Some(path))).transpose()?;
             let scope = Scope {
                 file: &|file| filter.as_ref().is_none_or(|filter| filter.matches(view.path(file))),
                 kinds: &[],
                 text: &|file| call.text(view, file),
             };
-            let places = Places::in_query(call, view, &query)?;
+            let places = Places::in_query(call, view, query)?;
             let (mut question, mut notes) = match &report {
                 Some(report) => (Question::of_report(view, report), Vec::from_iter(cut.clone())),
-                None => read_question(view, &query, &places, &scope)?,
+                None => read_question(view, query, &places, &scope)?,
             };
-            let query = report.as_ref().map_or(Cow::Borrowed(&*query), |report| report.summary().into());
+            let query = report.as_ref().map_or(Cow::Borrowed(query), |report| report.summary().into());
             let SemanticScores { similarity, note } = if question.is_names_only {
                 SemanticScores::default()
             } else {
@@ -171,6 +174,10 @@ impl Tool for Explore {
                 is_report: report.is_some(),
             };
             Ok(compose(call, view, &ranking, &asked, Output { notes, subsystems, ..Output::default() }))
+        };
+        call.read(|view| match report.is_none().then(|| library::in_query(call, view, &query)).flatten() {
+            Some(sought) => with_libraries(call, sought, |rest| in_project(view, rest)),
+            None => in_project(view, &query),
         })
     }
 
@@ -185,7 +192,27 @@ impl Tool for Explore {
         output.context.render_after(text);
         output.diagnosis.render_after(text);
         OtherMatch::render_all(text, &output.also_matching);
+        output.installed.render(text);
     }
+}
+
+/// The answer to the rest of the query, and then what it names of the libraries.
+fn with_libraries(
+    call: &Call<'_>,
+    sought: library::Sought,
+    answer: impl FnOnce(&str) -> Result<Output>,
+) -> Result<Output> {
+    let library::Sought { mut named, rest, remarks } = sought;
+    let mut output = match if rest.is_empty() { Ok(Output::default()) } else { answer(&rest) } {
+        Ok(output) => output,
+        Err(error) if named.is_empty() => return Err(remarks.iter().fold(error, |error, it| error.with_line(it))),
+        Err(error) => Output { notes: vec![error.to_string()], ..Output::default() },
+    };
+    output.notes.extend(remarks);
+    let mut budget = call.budget();
+    budget.spend(|text| Explore::render(&output, text));
+    named.fit(budget);
+    Ok(Output { installed: named, ..output })
 }
 
 /// The start and the end of a text that is too long, since a log ends in its failure, and the note that says so.

@@ -12,12 +12,13 @@ use serde::{Deserialize, Serialize};
 
 use self::skeleton::{Heading, Signature};
 use self::tree::Entry;
+use super::library::{self, Declared, Found, Installation};
 
 pub(crate) struct Outline;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Args {
-    /// A folder, glob or file. Default: the whole project.
+    /// A folder, glob, file or installed package. Default: the whole project.
     path: Option<String>,
     /// How many levels of folders, or of nested definitions, to show.
     #[schemars(range(min = 1))]
@@ -34,13 +35,15 @@ pub(crate) struct Output {
     heading: Heading,
     /// A file's definitions, in source order.
     symbols: Vec<Signature>,
+    /// What an installed package, or a type of one, declares. What the project uses of it comes first.
+    libraries: Vec<Declared>,
     #[serde(flatten)]
     page: Page,
 }
 
 impl Merge for Output {
     fn merge(parts: Parts<'_, Self>) -> Self {
-        merge_fields!(parts, { summary: summary, entries: list, heading: nested, symbols: list, page: nested })
+        merge_fields!(parts, { summary: summary, entries: list, heading: nested, symbols: list, libraries: list, page: nested })
     }
 }
 
@@ -79,7 +82,13 @@ impl Tool for Outline {
     fn run(call: &Call<'_>, args: Args) -> Result<Output> {
         let depth = args.depth.unwrap_or(usize::MAX);
         call.read(|view| {
-            let filter = PathFilter::new(call, view, args.path.as_deref())?;
+            let filter = match PathFilter::new(call, view, args.path.as_deref()) {
+                Ok(filter) => filter,
+                Err(error) => {
+                    let typed = args.path.as_deref().unwrap_or_default();
+                    return library::instead_of(error, call, view, typed, |it, found| Ok(of_library(call, it, &found)));
+                }
+            };
             let folder = match &filter {
                 PathFilter::Under(path) => path.as_str(),
                 _ => "",
@@ -104,6 +113,14 @@ impl Tool for Outline {
         output.entries.iter().for_each(|entry| entry.render(text));
         output.heading.render(text);
         with_previous(&output.symbols).for_each(|(symbol, before)| Signature::render(text, symbol, before));
+        output.libraries.iter().for_each(|row| Declared::render_row(text, row, None));
         output.page.render(text);
     }
+}
+
+fn of_library(call: &Call<'_>, installed: &Installation<'_, '_>, found: &Found) -> Output {
+    let ((summary, rows), mut budget) = (installed.outline(found), call.budget());
+    budget.spend(|text| say!(text, "{summary}"));
+    let (libraries, page) = call.page(&mut budget, rows.len(), usize::MAX, |at| rows[at].clone(), Declared::render_row);
+    Output { summary, libraries, page, ..Output::default() }
 }

@@ -3,6 +3,7 @@
 mod blindspots;
 mod coverage;
 mod doctor;
+mod libraries;
 mod projects;
 mod summary;
 mod validation;

@@ -10,6 +10,7 @@ use rutter_workspace::{Call, Merge, Parts, Result, merge_fields};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::libraries::Libraries;
 use super::{size, tally};
 
 /// Whoever asks how a build is going does not want to wait for its end.
@@ -84,6 +85,7 @@ pub(super) struct Summary {
     progress: Option<Building>,
     /// Files for which `index_update` gave a text.
     overlaid_files: Vec<String>,
+    libraries: Option<Libraries>,
     vectors: Option<Coverage>,
     /// Why there are no vectors.
     vectors_off: Option<String>,
@@ -96,7 +98,7 @@ impl Merge for Summary {
     fn merge(parts: Parts<'_, Self>) -> Self {
         merge_fields!(parts, {
             counts: nested, languages: list, watching: all, freshness: remark, progress: optional,
-            overlaid_files: list, vectors: optional, vectors_off: optional_remark, stored_bytes: sum, imported: any,
+            overlaid_files: list, libraries: optional, vectors: optional, vectors_off: optional_remark, stored_bytes: sum, imported: any,
         })
     }
 }
@@ -136,6 +138,7 @@ pub(super) fn of(call: &Call<'_>) -> Result<Summary> {
             freshness: freshness(&status.freshness),
             progress: progress.map(|at| Building { phase: at.phase.as_str().into(), done: at.done, total: at.total }),
             overlaid_files: overlaid.map(|file| view.path(file).into()).collect(),
+            libraries: view.is_complete().then(|| Libraries::of(call, view)).flatten(),
             vectors_off: vectors.as_ref().err().map(ToString::to_string),
             vectors: vectors.ok(),
             imported: index.is_imported(),
@@ -167,6 +170,7 @@ impl Summary {
         if !self.overlaid_files.is_empty() {
             say!(text, "overlaid, in the place of the disk's text: {}", self.overlaid_files.join(", "));
         }
+        self.libraries.iter().for_each(|libraries| libraries.render(text));
         self.vectors.iter().for_each(|vectors| say!(text, "vectors: {vectors}"));
         self.vectors_off.iter().for_each(|why| say!(text, "no vectors: {why}"));
         if self.imported {

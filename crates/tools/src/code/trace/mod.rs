@@ -4,6 +4,7 @@
 
 mod across;
 mod history;
+mod library;
 mod mentions;
 mod related;
 mod remarks;
@@ -31,6 +32,7 @@ use self::related::DocumentLinks;
 use self::remarks::Beside;
 use self::rows::{Row, RowMaker};
 use super::history::CommitRow;
+use super::library::{Declared, instead_of};
 use crate::knowledge::Knowledge;
 use crate::memory::NotesBeside;
 
@@ -91,6 +93,8 @@ pub(crate) struct Output {
     /// where no use is proven.
     mentions: Vec<MentionRow>,
     mentions_total: usize,
+    /// The declarations of those `symbols` that are a library's. For a package, of what the project uses of it.
+    libraries: Vec<Declared>,
     /// For view=history, newest first.
     commits: Vec<CommitRow>,
     origin: Option<Origin>,
@@ -113,6 +117,7 @@ enum Paged {
     Proven,
     Possible,
     Mentions,
+    Libraries,
 }
 
 impl Merge for Output {
@@ -128,7 +133,7 @@ impl Merge for Output {
             commands: list, test_lines: text_only,
             view: shared, symbols: list, ambiguous: any, results: list, possible: list, possible_total: sum,
             commits: list, origin: first_present, page: nested, notes: nested, paged: text_only,
-            mentions: list, mentions_total: sum,
+            mentions: list, mentions_total: sum, libraries: list,
         })
     }
 }
@@ -211,7 +216,7 @@ impl Tool for Trace {
             output.symbols.iter().for_each(|subject| subject.render(text));
             return output.page.render(text);
         }
-        output.symbols.iter().for_each(|subject| subject.render(text));
+        render_subjects(output, text);
         if output.view == TraceView::Tests {
             output.test_lines.iter().for_each(|line| say!(text, "{line}"));
             return output.page.render(text);
@@ -221,6 +226,7 @@ impl Tool for Trace {
             Paged::Proven => rows::render_all(text, &output.results),
             Paged::Possible => rows::render_all(text, &output.possible),
             Paged::Mentions => mentions::render_all(text, &output.mentions),
+            Paged::Libraries => output.libraries.iter().for_each(|row| Declared::render_row(text, row, None)),
         }
         output.commits.iter().for_each(|commit| commit.render(text));
         output.page.render(text);
@@ -238,10 +244,16 @@ fn trace(call: &Call<'_>, own: &View, args: &Args) -> Result<Output> {
     let knowledge = (args.view == TraceView::Related).then(|| Knowledge::if_on(call, own)).flatten();
     let links = knowledge.as_ref().map(|knowledge| DocumentLinks::new(call, own, knowledge));
     let document = links.as_ref().and_then(|links| links.document(&args.symbol));
-    let (view, mut symbols) = match args.view {
-        TraceView::Related if document.is_some() => (own.clone(), Vec::new()),
-        TraceView::Related => (own.clone(), find_symbols(call, own, &args.symbol)?),
-        _ => subjects::find(call, own, &args.symbol)?,
+    let found = match args.view {
+        TraceView::Related if document.is_some() => Ok((own.clone(), Vec::new())),
+        TraceView::Related => find_symbols(call, own, &args.symbol).map(|symbols| (own.clone(), symbols)),
+        _ => subjects::find(call, own, &args.symbol),
+    };
+    let (view, mut symbols) = match found {
+        Ok(found) => found,
+        Err(error) => {
+            return instead_of(error, call, own, &args.symbol, |it, found| library::trace(call, own, args, it, found));
+        }
     };
     let view = &view;
     let filter = PathFilter::new(call, view, args.path.as_deref())?;
@@ -307,6 +319,7 @@ fn trace(call: &Call<'_>, own: &View, args: &Args) -> Result<Output> {
         let summary = remarks::summary(&query, symbol, &found, &beside);
         let summary = related::summary(summary, !found.proven.is_empty(), crossed.len());
         let summary = across::summary(summary, args.view, beyond.len());
+        let summary = summary + &library::inheritance(call, view, args.view, symbol).unwrap_or_default();
         subjects.push(Subject { symbol: Symbol::of(view, symbol), summary });
         documents.extend(crossed);
         bridged.extend(beyond);
@@ -360,6 +373,7 @@ fn trace(call: &Call<'_>, own: &View, args: &Args) -> Result<Output> {
             let row = |index: usize| maker.row(&possible[index], true);
             (output.possible, output.page) = call.page(&mut budget, possible.len(), limit, row, rows::render);
         }
+        Paged::Libraries => {}
         Paged::Mentions => {
             let row = |index: usize| mention(&mentioned[index]);
             (output.mentions, output.page) = call.page(&mut budget, mentioned.len(), limit, row, MentionRow::render);
@@ -396,6 +410,13 @@ fn list_namesakes(call: &Call<'_>, view: &View, args: &Args, symbols: &[DefRef])
     let (symbols, page) =
         call.page(&mut budget, symbols.len(), limit, subject, |text, subject, _| subject.render(text));
     Output { view: args.view, symbols, ambiguous: true, page, ..Output::default() }
+}
+
+fn render_subjects(output: &Output, text: &mut Text) {
+    for subject in &output.symbols {
+        subject.render(text);
+        output.libraries.iter().filter(|it| it.symbol == subject.symbol).for_each(|it| it.render_header(text));
+    }
 }
 
 fn render_ambiguity(text: &mut Text, count: usize) {

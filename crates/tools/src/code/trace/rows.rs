@@ -287,6 +287,12 @@ impl Row {
         Self { relation: Relation::Test, is_test: true, from, reason, ..row }
     }
 
+    /// A use of a library's `subject`, of which the view knows nothing.
+    pub(super) fn about(self, subject: &Symbol, proven: bool) -> Self {
+        let site = self.site.map(|site| SiteRow { proven, ..site });
+        Self { from: subject.qualified_name.clone(), shows_from: false, site, ..self }
+    }
+
     pub(super) fn over(self, link: Option<String>, root: Option<String>) -> Self {
         Self { link, root, ..self }
     }

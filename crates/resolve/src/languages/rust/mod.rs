@@ -1,6 +1,8 @@
 //! Rust: a crate is a tree of modules that `mod` lines declare, and Cargo manifests name the crates.
 
-use rutter_model::{Evidence, Expr, Facts, Key, Kind, Name, ScopeId, ScopeKind};
+mod traits;
+
+use rutter_model::{Evidence, Expr, ExprId, Facts, Key, Kind, Name, ScopeId, ScopeKind};
 
 use crate::engine::{Bound, END, Engine};
 use crate::rules::{Rules, Traits};
@@ -57,6 +59,7 @@ impl Rules for Rust {
         let found = match specifier {
             "self" => Some(meaning_of(engine, own)),
             "super" => parent(engine, own).map(|parent| meaning_of(engine, parent)),
+            "crate" if from.file.is_installed() => engine.installed_module(from, specifier),
             "crate" => Some(crate_root(engine, own)).map(|root| meaning_of(engine, root)),
             _ => match (specifier.strip_prefix("::"), specifier.strip_suffix('!')) {
                 (Some(name), _) => Some(named_crate(engine, from.file, Name::new(name))),
@@ -67,7 +70,13 @@ impl Rules for Rust {
         found.unwrap_or(Meaning::UNKNOWN)
     }
 
-    fn implicit_member<'a>(&self, engine: &mut Engine<'a>, of: Ty<'a>, name: Name<'a>) -> Option<Meaning<'a>> {
+    fn implicit_member<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        of: Ty<'a>,
+        name: Name<'a>,
+        _want: Want,
+    ) -> Option<Meaning<'a>> {
         let Ty::Module(module) = of else { return None };
         if name.text == "super" {
             return parent(engine, module).map(|parent| meaning_of(engine, parent));
@@ -92,12 +101,36 @@ impl Rules for Rust {
         if let Ty::Foreign(wrapper, &[inner], path) = of
             && WRAPPERS.iter().any(|(root, names)| *root == engine.path_root(path) && names.contains(&wrapper.text))
         {
+            engine.note_described(engine.path_root(path));
             let wrapper = engine.builtin("Extracted", &[inner]);
             let found = engine.member(from, wrapper, name, want);
             return Some(if found.is_library() { found.with_path(engine.member_path(path, name)) } else { found });
         }
+        if let Some(found) = traits::method(engine, from, of, name, want) {
+            return Some(found);
+        }
         let Ty::Type(&Ty::Instance(place, _)) = of else { return None };
         (place.symbol()?.row()?.kind() == Kind::Trait).then_some(Meaning::UNKNOWN)
+    }
+
+    /// The prelude gives `Result` and `Option` two methods that are some library's.
+    fn narrow<'a>(
+        &self,
+        engine: &mut Engine<'a>,
+        file: File<'a>,
+        id: ExprId,
+        found: Meaning<'a>,
+        want: Want,
+    ) -> Meaning<'a> {
+        if engine.installed().is_some()
+            && found.is_library()
+            && let Expr::Member { base, name } = file.expr(id)
+            && matches!(file.str(name), "context" | "with_context")
+        {
+            let receiver = engine.value(file, base);
+            return traits::method(engine, file, receiver, file.name(name), want).unwrap_or(found);
+        }
+        found
     }
 
     /// The type may be an alias of one for which the project implements a trait, if that trait is in scope.
@@ -258,20 +291,20 @@ fn named_crate<'a>(engine: &mut Engine<'a>, from: File<'a>, name: Name<'a>) -> M
     if from.is_prelude() {
         return engine.external(name);
     }
+    let library = if from.is_installed() { None } else { own_crate(engine, from, name) };
+    let found = library.map(|file| engine.file_module(file)).or_else(|| engine.installed_module(from.top(), name.text));
+    found.unwrap_or_else(|| engine.external(name))
+}
+
+fn own_crate<'a>(engine: &mut Engine<'a>, from: File<'a>, name: Name<'a>) -> Option<File<'a>> {
     let renamed = paths::folders(from.path()).find_map(|folder| {
         let manifest = engine.file(&paths::join(folder, "Cargo.toml")?)?;
         engine.settings(manifest, &format!("dependency {}", name.text)).next()
     });
     let manifests = engine.providers(crate_key(renamed.unwrap_or(name.text)));
     let nearest = manifests.iter().rev().max_by_key(|manifest| paths::shared_depth(manifest.path(), from.path()));
-    let library = nearest.and_then(|&manifest| {
-        let path = paths::join(paths::folder(manifest.path()), engine.settings(manifest, "lib").next()?)?;
-        engine.file(&path)
-    });
-    match library {
-        Some(file) => engine.file_module(file),
-        None => engine.external(name),
-    }
+    let path = paths::join(paths::folder(nearest?.path()), engine.settings(*nearest?, "lib").next()?)?;
+    engine.file(&path)
 }
 
 /// The macros of that name that `keep` accepts, of which a use means one.
@@ -311,7 +344,7 @@ fn imported_macro<'a>(engine: &mut Engine<'a>, place: Place<'a>, name: Name<'a>)
 }
 
 fn bare_macro<'a>(engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>) -> Meaning<'a> {
-    if !engine.is_published(macro_key(name.text)) {
+    if from.file.is_installed() || !engine.is_published(macro_key(name.text)) {
         return Meaning::outside(Ty::Unknown);
     }
     let nearby = from.chain().find_map(|outer| {
