@@ -96,7 +96,10 @@ def measure(peer: Peer, probes: list[Probe], args: argparse.Namespace) -> Iterat
         wait_until_idle(client.tree)
         started = client.call_tool("review_start", {"steps": ["the rename"]})
         review = {"review_id": started.raw["structuredContent"]["reviewId"], "step": 1, "file": str(edited.file)}
-        for label, tool, arguments in [*calls(client.list_tools(), probe, other, args.common), ("", "review_chunk", review)]:
+        for label, tool, arguments in [
+            *calls(client.list_tools(), probe, other, args.common),
+            ("", "review_chunk", review),
+        ]:
             name = f"{tool} {label}".strip()
             if not re.search(args.only, name):
                 continue

@@ -77,16 +77,20 @@ def cold_index(peer: Peer) -> Json:
 def first_build(peer: Peer, probes: Sequence[Probe]) -> Json:
     """Calls to a server that has no index, one after the other until it has. Each is timed from the end of its wait."""
     shutil.rmtree(peer.index_folder(), ignore_errors=True)
-    kinds = {"lookup": peer.lookup, "callers": peer.callers, "question": lambda _: peer.question(QUESTIONS[0])}
+    kinds = {"lookup": peer.lookup, "callers": peer.callers, "question": peer.question}
     late: list[tuple[str, int]] = []
     with McpClient(peer.serve_command(), cwd=peer.repository, env=peer.environment()) as client:
         for (kind, call), probe in zip(itertools.cycle(kinds.items()), probes, strict=False):
-            seconds = client.call_tool(*call(probe.symbol)).seconds
+            seconds = client.call_tool(*call(QUESTIONS[0] if kind == "question" else probe.symbol)).seconds
             if seconds < WAIT_SECONDS:
                 break
             late.append((kind, round((seconds - WAIT_SECONDS) * 1000)))
     usage = client.usage
-    return {"ms_after_the_wait": late, "wall_s": round(usage.wall_seconds), "peak_rss_mib": round(usage.peak_rss_bytes / MIB)}
+    return {
+        "ms_after_the_wait": late,
+        "wall_s": round(usage.wall_seconds),
+        "peak_rss_mib": round(usage.peak_rss_bytes / MIB),
+    }
 
 
 def restart(peer: Peer, probes: Sequence[Probe]) -> Json:
@@ -152,7 +156,9 @@ def edits_after(client: McpClient, peer: Peer, probes: Sequence[Probe], header: 
     try:
         for number, (path, text) in enumerate(texts.items()):
             symbol = f"freshly_added_{number}"
-            path.write_bytes(text + b"\n" + (include if path == header else b"") + f"void {symbol}(void) {{}}\n".encode())
+            path.write_bytes(
+                text + b"\n" + (include if path == header else b"") + f"void {symbol}(void) {{}}\n".encode()
+            )
             answer = client.call_tool(*peer.callers(symbol), timeout=600)
             if answer.is_error:
                 raise PeerError(answer.text)

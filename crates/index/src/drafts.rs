@@ -53,3 +53,37 @@ impl Drafts {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rutter_graph::{Content, FileInfo, FileKind};
+
+    use super::*;
+
+    #[test]
+    fn callers_share_one_draft_until_the_next_is_due() {
+        let writer = Arc::new(SnapshotWriter::new(None, crate::build::postings));
+        let add = |path| {
+            let (kind, is_test, is_vendored) = (FileKind::Text, false, false);
+            let info = FileInfo { path, kind, label: "", is_test, is_vendored, size: 0, lines: 0, hash: 0, stamp: 0 };
+            writer.add(info, Content::default()).unwrap();
+        };
+        let drafts = Drafts::of(writer.clone());
+        let files = || drafts.best().unwrap().files().count();
+        let renew = |due| {
+            lock(&drafts.state).due = Some(due);
+            drafts.renew().unwrap();
+            while lock(&drafts.state).due.is_none() {
+                std::thread::yield_now();
+            }
+        };
+        add("a.txt");
+        assert_eq!(files(), 1);
+        renew(Instant::now());
+        add("b.txt");
+        renew(Instant::now() + Duration::from_secs(3600));
+        assert_eq!(files(), 1);
+        renew(Instant::now());
+        assert_eq!(files(), 2);
+    }
+}

@@ -7,6 +7,7 @@ mod damage;
 mod edits;
 mod frameworks;
 mod freshness;
+mod includes;
 mod project;
 mod scip;
 mod sharing;
