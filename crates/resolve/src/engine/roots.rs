@@ -8,7 +8,7 @@ use crate::{keys, paths};
 
 impl<'a> Engine<'a> {
     /// The file that a path leads to, though none has that path.
-    pub(super) fn file_through_links(&mut self, path: &str) -> Option<File<'a>> {
+    pub(crate) fn file_through_links(&mut self, path: &str) -> Option<File<'a>> {
         let real = self.project.real_path(path)?;
         self.lookups.insert(keys::asked_path(&real));
         self.project.file(&real).map(|id| self.open(id))

@@ -1,6 +1,7 @@
 //! Which file an `#include` means, without the build's search path, and which headers a file reaches.
 
 use rustc_hash::FxHashSet;
+use rutter_model::roots::below;
 use rutter_model::{Binding, Expr, Facts, FileId, Key, Name, Rows};
 
 use crate::engine::Engine;
@@ -94,6 +95,11 @@ pub(super) fn candidates<'a>(engine: &mut Engine<'a>, from: File<'a>, specifier:
         if serves || is_quoted || is_search_folder || tail.contains('/') {
             found.push((serves.then_some(served.len()), file));
         }
+    }
+    if found.is_empty() {
+        // A search folder may hold a link, and the file is known only by its real path.
+        let mut ways = paths::folders(from.path()).flat_map(|it| [below(it, tail), below(&below(it, "include"), tail)]);
+        return Vec::from_iter(ways.find_map(|way| engine.file_through_links(&way)).filter(|&file| file != from));
     }
     let nearest = found.iter().map(|&(rank, _)| rank).max();
     found.into_iter().filter(|&(rank, _)| Some(rank) == nearest).map(|(_, file)| file).collect()

@@ -64,9 +64,11 @@ fn source<'a>(engine: &mut Engine<'a>, manifest: File<'a>, target: &str) -> Opti
     if let Some(file) = files::file_or_index(engine, &paths::join(folder, &target)?) {
         return Some(file);
     }
-    let root = tsconfig::source_folder(engine, folder).unwrap_or("src");
-    let mut tails = std::iter::successors(Some(target.as_str()), |tail| Some(tail.split_once('/')?.1)).take(3);
-    tails.find_map(|tail| files::file_or_index(engine, &paths::join(folder, &format!("{root}/{tail}"))?))
+    // A `rootDir` that takes in the tests too is not the build's.
+    let roots = tsconfig::source_folder(engine, folder).into_iter().chain(["src"]);
+    let tails = std::iter::successors(Some(target.as_str()), |tail| Some(tail.split_once('/')?.1)).take(3);
+    let mut sources = roots.flat_map(|root| tails.clone().map(move |tail| format!("{root}/{tail}")));
+    sources.find_map(|source| files::file_or_index(engine, &paths::join(folder, &source)?))
 }
 
 /// The path that `name/rest` spells inside one of the project's packages.
