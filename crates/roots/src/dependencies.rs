@@ -116,6 +116,14 @@ impl<'a> Dependencies<'a> {
         })
     }
 
+    pub(crate) fn taken_by_first(&self) -> Vec<(String, String)> {
+        let taken = self.needs.iter().filter(|need| need.user == 0).filter_map(|need| match &need.by {
+            By::Package(name) => Some((name.clone(), self.members[need.provider].project.name())),
+            By::Link(_) => None,
+        });
+        taken.collect()
+    }
+
     /// The roots that a chain of needs leads to from `start`, which comes first. `step` takes one.
     fn reached(&self, start: usize, step: impl Fn(&Need, usize) -> Option<usize>) -> Vec<usize> {
         let (mut found, mut next) = (vec![start], 0);

@@ -56,6 +56,11 @@ pub fn joined_for_change(call: &Call<'_>, view: &View, reach: Reach, former: &[(
     Ok(joined)
 }
 
+/// The packages that the call's root takes from others by name, each with that root.
+pub fn live_packages(call: &Call<'_>, view: &View) -> Vec<(String, String)> {
+    Dependencies::among(&member::gather(call, view, &[])).taken_by_first()
+}
+
 #[derive(Default)]
 struct Kept(Mutex<Vec<Joined>>);
 

@@ -97,7 +97,8 @@ fn each_view_of_a_trace_crosses() {
         cart.py
         14	checkout -> total (cart.py:9): return total()
         10	total -> price (../project/src/money/__init__.py:1): return price(3)
-    "#]].assert_eq(
+    "#]]
+    .assert_eq(
         &[
             trace(&["price", "--view", "callers"]),
             trace(&["price", "--view", "references"]),
@@ -385,6 +386,30 @@ fn npm_manifests_tie_roots() {
 }
 
 #[test]
+fn a_live_root_wins_over_an_installed_copy() {
+    let project = Project::new(&PACKAGE);
+    project.write("package.json", r#"{"name": "@acme/money", "main": "dist/cjs/money.cjs"}"#);
+    project.write("tsconfig.json", r#"{"compilerOptions": {"rootDir": "."}}"#);
+    project.write("../app/package.json", r#"{"dependencies": {"@acme/money": "1"}}"#);
+    project.write("../app/node_modules/@acme/money/package.json", r#"{"name": "@acme/money", "version": "0.9.0"}"#);
+    project.write("../app/node_modules/@acme/money/index.d.ts", "export declare function price(stale: 1): void;\n");
+    let alone = project.run(&["callers", "price", "--root", "../app"]);
+    assert!(alone.contains("0.9.0"), "{alone}");
+    let mut client = serve(&project);
+    assert_eq!(callers(&project, &mut client, "price"), ["/app/cart.ts:2"]);
+    for (tool, arguments) in [
+        ("code_trace", json!({"symbol": "price"})),
+        ("code_trace", json!({"symbol": "price", "root": "app"})),
+        ("code_explore", json!({"query": "price"})),
+    ] {
+        let text = client.text(tool, arguments);
+        assert!(text.contains("src/index.ts") && !text.contains("0.9.0") && !text.contains("stale"), "{text}");
+    }
+    let error = project.tidy(&client.error("code_outline", json!({"path": "@acme/money", "root": "app"})));
+    assert!(error.contains("The source of @acme/money is the root /project"), "{error}");
+}
+
+#[test]
 fn a_root_that_has_the_package_itself_takes_it_from_no_other() {
     let project = Project::new(&PACKAGE);
     project.write("../app/package.json", r#"{"dependencies": {"@acme/money": "workspace:*"}}"#);
@@ -602,6 +627,27 @@ mod links {
         link(&project, "web/common", "../other");
         assert_eq!(callers(&project, &mut client, "other/money.ts#price"), all);
         assert_eq!(callers(&project, &mut client, "shared/money.ts#price"), [""; 0]);
+    }
+
+    #[test]
+    fn imports_of_other_languages_follow_links_too() {
+        let project = Project::new(&[
+            ("go.mod", "module example.com/shop\n"),
+            ("real/tax.go", "package tax\n\nfunc InGo() {}\n"),
+            ("main.go", "package main\n\nimport \"example.com/shop/tax\"\n\nfunc main() { tax.InGo() }\n"),
+            ("real/rates.py", "def in_python():\n    pass\n"),
+            ("main.py", "from tax.rates import in_python\nin_python()\n"),
+            ("real/rates.h", "static inline int in_c(void) { return 0; }\n"),
+            ("other/rates.h", "static inline int in_c(void) { return 1; }\n"),
+            ("src/main.c", "#include <levy/rates.h>\nint main(void) { return in_c(); }\n"),
+        ]);
+        link(&project, "tax", "real");
+        link(&project, "include/levy", "../real");
+        let mut client = project.serve(&["--structured"]);
+        for (symbol, user) in [("InGo", "main.go:5"), ("in_python", "main.py:2"), ("real/rates.h#in_c", "src/main.c:2")]
+        {
+            assert_eq!(callers(&project, &mut client, symbol), [format!("/project/{user}")]);
+        }
     }
 
     #[test]

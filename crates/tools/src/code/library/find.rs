@@ -56,6 +56,10 @@ fn short_name(module: &str) -> &str {
 impl Installation<'_, '_> {
     /// `typed` starts with its module. If `may_be_bare`, it may also be a name or `Owner.member` alone.
     pub(in crate::code) fn find(&self, typed: &str, may_be_bare: bool) -> Option<Found> {
+        self.installed(typed, may_be_bare).filter(|found| self.live_root(found).is_none())
+    }
+
+    fn installed(&self, typed: &str, may_be_bare: bool) -> Option<Found> {
         let typed = typed.trim().trim_matches('`').trim_end_matches("()");
         if typed.len() > LONGEST_NAME || segments(typed).is_empty() || self.served().is_empty() {
             return None;
@@ -192,6 +196,9 @@ impl Installation<'_, '_> {
     /// What to add to the error for a name that was not found, if the libraries have anything to say.
     pub(in crate::code) fn why_not(&self, typed: &str) -> Option<String> {
         let typed = typed.trim().trim_matches('`');
+        if let Some((package, root)) = self.installed(typed, true).and_then(|found| self.live_root(&found)) {
+            return Some(format!("The source of {package} is the root {root}; name that as `root`."));
+        }
         let owner = typed.rfind(['.', '#', ':']).map(|end| (typed[..end].trim_end_matches(':'), &typed[end + 1..]));
         if let Some((owner, name)) = owner
             && let Some(found) = self.find(owner, false)

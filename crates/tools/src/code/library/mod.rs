@@ -2,6 +2,7 @@
 
 mod declared;
 mod find;
+mod live;
 mod uses;
 
 use std::cell::OnceCell;
@@ -26,6 +27,8 @@ pub(super) struct Installation<'a, 'l> {
     pub(super) libraries: &'a Libraries<'l>,
     resolver: &'a Resolver<'l>,
     served: OnceCell<Vec<(FileId, LanguageId)>>,
+    /// The packages that other roots provide, each with its root.
+    live: OnceCell<Vec<(String, String)>>,
 }
 
 /// None if nothing is installed.
@@ -36,7 +39,14 @@ pub(super) fn with<T>(
 ) -> Option<T> {
     let libraries = &call.project().index().ok()?.libraries(view)?;
     let project = rutter_index::as_project(view, Some(libraries));
-    work(&Installation { call, view, libraries, resolver: &Resolver::new(&project), served: OnceCell::new() })
+    work(&Installation {
+        call,
+        view,
+        libraries,
+        resolver: &Resolver::new(&project),
+        served: OnceCell::new(),
+        live: OnceCell::new(),
+    })
 }
 
 /// Answers for a library's symbol in the place of the `error` that the project has none of that name.
