@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, column};
+use crate::support::Project;
 
 const CLEAN: &str =
     "# Prüfung der Größe für das Café\ndef größe():\n    pass\n\ndef zahle():\n    return größe(), 'élève'\n";
@@ -40,6 +40,8 @@ fn half_written_code_keeps_the_rest_and_says_so() {
 #[cfg(unix)]
 #[test]
 fn what_cannot_be_source_is_reported_and_the_rest_is_indexed() {
+    use crate::support::column;
+
     let project = Project::new(&[("shop.py", CLEAN)]);
     project.write("deep.py", format!("x = {}{}\n", "[\n".repeat(100_000), "]\n".repeat(100_000)));
     project.write("line.py", vec![b'a'; 50 << 20]);

@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use serde_json::json;
-
 use crate::support::Project;
 
 const PAY: &str = "def pay(): pass\n";
@@ -41,6 +39,8 @@ fn a_man_page_replaces_only_a_man_page() {
 #[cfg(unix)]
 #[test]
 fn no_output_goes_through_a_link() {
+    use serde_json::json;
+
     let project = Project::new(&[("pay.py", PAY)]);
     project.call("knowledge_update", json!({"action": "decision", "content": "# Use cents\n\nAlways."}));
     project.run(&["knowledge", "export", "adr"]);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{committed_shop, found, note, serve, shop, store};
-use crate::support::{Client, Project};
+use crate::support::Project;
 
 const NOTE: &str = "The staging database is reset every night at about two";
 
@@ -54,6 +54,8 @@ fn no_acknowledged_note_is_lost_to_rivals_kills_or_cleaning() {
 #[cfg(unix)]
 #[test]
 fn a_write_that_finds_no_room_is_refused_and_loses_nothing() {
+    use crate::support::Client;
+
     let project = committed_shop();
     let rutter = project.command(&["mcp"]);
     let mut limited = std::process::Command::new("sh");

@@ -122,6 +122,7 @@ impl Client {
         }
     }
 
+    #[cfg(unix)]
     pub(crate) fn process_id(&self) -> u32 {
         self.child.id()
     }
