@@ -159,6 +159,11 @@ impl Problem {
         self.certainty == Certainty::Broken
     }
 
+    /// For output that is no tool's answer: without the mark that ends another root's folder.
+    pub fn plain_file(&self) -> String {
+        self.file.trim_start_matches("./").replace("/./", "/")
+    }
+
     pub fn render(&self, text: &mut Text) {
         let within = self.within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
         say!(text, "{}:{}{within}: {} {}", self.file, self.line, self.symbol, self.reason);

@@ -51,7 +51,7 @@ pub fn broken_uses(call: &Call<'_>, view: &View, diff: &Diff) -> Result<Vec<Brok
             cause: (by_path.get(file).map_or(file, |changed| changed.path.as_str()).to_owned(), site.symbol.clone()),
             message: format!("{} {}{}", site.symbol, site.reason, if site.reason.ends_with('?') { "" } else { "." }),
             evidence: if is_hidden { String::new() } else { rutter_secrets::mask(&site.text).into_owned() },
-            file: site.file,
+            file: site.plain_file(),
             line: site.line,
             columns: site.columns,
         }

@@ -226,6 +226,9 @@ fn a_root_that_is_asked_alone_answers_for_its_library_and_that_ones_other_users(
     let text = client.text("code_trace", json!({"symbol": "price", "view": "callers", "path": "../far/away/tool"}));
     assert!(text.contains("../far/away/tool/run.py") && !text.contains("cart.py"), "{text}");
     assert!(client.text("code_explore", json!({"query": "../far/away/tool/run.py:2"})).contains("price(1)"));
+    project.write("src/money/__init__.py", PRICE.replace("def price", "def cost"));
+    let review = project.try_run(&["review", "--root", ".", "--root", "../far/away/tool"]).stdout;
+    assert!(review.contains("../far/away/tool/run.py:2"), "{review}");
 }
 
 #[test]

@@ -24,8 +24,7 @@ pub(super) fn checked(call: &Call<'_>, view: &View, outcome: Outcome, leave: &[S
 
 fn place(problem: Problem) -> Place {
     let reason = format!("{} {ELSEWHERE}", if problem.is_broken() { "breaks" } else { "may break" });
-    let Problem { file, line, columns, text, .. } = problem;
     // As the answer will show it, which is how the caller names it.
-    let file = file.trim_start_matches("./").replace("/./", "/");
+    let (file, Problem { line, columns, text, .. }) = (problem.plain_file(), problem);
     Place { file, line, column: columns.start as u32, reason, text }
 }
