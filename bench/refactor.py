@@ -2,14 +2,17 @@
 """Apply random renames, moves and deletions to a copy of a project, and run its own check after them.
 
 A rename is of any symbol. A move gives a file or folder another name, another folder or a new one. A deletion is of a
-symbol that no proven reference names. Nothing in doubt is included or left: such a trial counts as asked. The check
-runs once for each batch, and then for each trial of a batch that fails it.
+symbol whose name only imports are proven to use. Nothing in doubt is included or left: such a trial counts as asked.
+A name that the language or a library fixes, or that is generated, must be refused, and counts as fixed. Many random
+moves and deletions are unsound, so those are drawn until enough are applied. The check runs once for each batch, and
+then for the halves of a batch that fails it.
 """
 
 from __future__ import annotations
 
 import argparse
 import contextlib
+import itertools
 import random
 import shutil
 import statistics
@@ -24,6 +27,10 @@ from mcp_client import Json, McpClient
 from product import product, structured
 
 PAGE = 200
+# For each move or deletion that is wanted.
+MOST_DRAWS = 5
+FIXED = ("must keep its name", "has no name of its own", "is generated or vendored", "not defined by code")
+OUTCOMES = ("applied", "asked", "fixed", "refused")
 
 
 @dataclass(frozen=True)
@@ -31,22 +38,25 @@ class Symbol:
     file: str
     line: int
     name: str
+    qualified_name: str
+    shares_line: bool
 
     def argument(self) -> str:
-        return f"{self.file}:{self.line}"
+        return f"{self.file}#{self.qualified_name}" if self.shares_line else f"{self.file}:{self.line}"
 
 
 def symbols(client: McpClient, suffix: str) -> list[Symbol]:
-    found: list[Symbol] = []
+    found: list[tuple[str, int, str, str]] = []
     while True:
         query = (
-            f"MATCH (s:Symbol) WHERE s.file ENDS WITH '{suffix}' RETURN s.file, s.line, s.name "
+            f"MATCH (s:Symbol) WHERE s.file ENDS WITH '{suffix}' RETURN s.file, s.line, s.name, s.qualifiedName "
             f"ORDER BY s.file, s.line, s.name SKIP {len(found)} LIMIT {PAGE}"
         )
         rows = structured(client, "graph_query", {"query": query, "token_budget": 50_000})["rows"]
         if not rows:
-            return found
-        found += [Symbol(*row) for row in rows]
+            counts = Counter(row[:2] for row in found)
+            return [Symbol(*row, shares_line=counts[row[:2]] > 1) for row in found]
+        found += map(tuple, rows)
 
 
 def renames(defined: list[Symbol]) -> Iterator[Json]:
@@ -58,11 +68,13 @@ def renames(defined: list[Symbol]) -> Iterator[Json]:
 def moves(defined: list[Symbol], chance: random.Random) -> Iterator[Json]:
     files = sorted({PurePosixPath(symbol.file) for symbol in defined})
     folders = sorted({file.parent for file in files})
+    drawn = set()
     for _ in range(100 * len(files)):
         path = chance.choice(folders if chance.random() < 0.25 else files)
         renamed = path.with_name(f"zq{path.name}") if path.name else path
         destination = chance.choice([renamed, chance.choice(folders) / path.name, path.parent / "zq" / path.name])
-        if path != destination and path not in destination.parents:
+        if path != destination and path not in destination.parents and (path, destination) not in drawn:
+            drawn.add((path, destination))
             yield {"action": "move", "path": str(path), "destination": str(destination)}
 
 
@@ -81,7 +93,8 @@ class Run:
     def apply(self, trial: Json, dry_run: bool) -> tuple[str, float]:
         result = self.client.call_tool("refactor", {**trial, "dry_run": dry_run})
         content = {} if result.is_error else result.raw["structuredContent"]
-        outcome = "refused" if result.is_error else "asked" if content["inDoubt"] else "applied"
+        refusal = "fixed" if any(words in result.text for words in FIXED) else "refused"
+        outcome = refusal if result.is_error else "asked" if content["inDoubt"] else "applied"
         if self.verbose and dry_run and outcome != "applied":
             print(f"  {outcome} {list(trial.values())}: {content.get('inDoubt', [result.text])[:2]!s:.400}")
         return outcome, result.seconds
@@ -105,16 +118,19 @@ class Run:
         half = len(trials) // 2
         return max(1, self.count_broken(trials[:half]) + self.count_broken(trials[half:]))
 
-    def measure(self, trials: Iterator[Json], count: int, batch: int) -> str:
+    def measure(self, trials: Iterator[Json], count: int, draws: int, batch: int) -> str:
         outcomes: Counter[str] = Counter()
-        applied, seconds = [], []
-        for _, trial in zip(range(count), trials, strict=False):
+        applied: list[Json] = []
+        seconds = []
+        for trial in itertools.islice(trials, draws):
+            if len(applied) == count:
+                break
             outcome, took = self.apply(trial, dry_run=True)
             outcomes[outcome] += 1
             seconds.append(took)
             applied += [trial] * (outcome == "applied")
         broken = sum(self.count_broken(applied[at : at + batch]) for at in range(0, len(applied), batch))
-        counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in ("applied", "asked", "refused"))
+        counts = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in OUTCOMES)
         return f"{counts}; {broken} broke the check; median {statistics.median(seconds or [0]) * 1000:.0f} ms"
 
 
@@ -143,12 +159,14 @@ def main() -> None:
                     raise SystemExit(f"the check fails before any change:\n{failure}")
             defined = symbols(client, arguments.suffix)
             chance.shuffle(defined)
-            used = {(row["target_file"], row["target_line"]) for row in rutter.export("references")}
-            unused = (symbol for symbol in defined if (symbol.file, symbol.line) not in used)
+            used = {row["name"] for row in rutter.export("references") if row["role"] != "import"}
+            unused = (symbol for symbol in defined if symbol.name not in used)
             deletions = ({"action": "delete", "symbol": symbol.argument()} for symbol in unused)
             kinds = {"renames": renames(defined), "moves": moves(defined, chance), "deletions": deletions}
             for name, trials in kinds.items():
-                print(f"{name}: {run.measure(trials, getattr(arguments, name), arguments.batch)}", flush=True)
+                count = getattr(arguments, name)
+                draws = count if name == "renames" else MOST_DRAWS * count
+                print(f"{name}: {run.measure(trials, count, draws, arguments.batch)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 //! nothing; a [`Journal`] applies them, and undoes what a killed process left half done.
 
 mod journal;
+pub mod lines;
 mod plan;
 mod points;
 mod rewrite;

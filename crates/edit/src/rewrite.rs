@@ -6,7 +6,7 @@ use crate::plan::Draft;
 use crate::{Change, Error, Plan, Result, Rules, at};
 
 pub struct Rewrite {
-    /// With none, an empty file is made.
+    /// With none, a file is made that has the new text.
     pub from: Option<RepoPath>,
     pub to: RepoPath,
     /// The text that the file must still have, and its new one. With none, it keeps its bytes, whatever they are.
@@ -28,7 +28,8 @@ pub fn plan_rewrites<'a>(root: &Root, rewrites: impl Iterator<Item = &'a Rewrite
                 draft.new = Some(new.clone());
                 draft.finish(rules).map_err(|why| Error::Refused(format!("{from}: {why}")))?
             }
-            _ => before.clone().or(Some(Contents { bytes: Vec::new(), permissions: Permissions::default() })),
+            (None, Some((_, new))) => Some(Contents { bytes: new.clone().into(), permissions: Permissions::default() }),
+            (_, None) => before.clone(),
         };
         if from.as_ref() == Some(to) {
             changes.push(Change { path: to.clone(), before, after, own_folder: None });

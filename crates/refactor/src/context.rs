@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use rutter_analysis::{Account, Accounts, Mention, Occurrence, Reading, Readings, Unnamed};
 use rutter_graph::{Site, View};
 use rutter_model::{DefRef, FileId, Outcome};
+use rutter_resolve::Project;
 use rutter_workspace::{Call, Error};
 
 use crate::doubts::Decisions;
@@ -17,6 +18,8 @@ use crate::words::{LineStarts, line_end};
 pub struct Context<'a> {
     pub(crate) call: &'a Call<'a>,
     pub(crate) view: &'a View,
+    /// The same, for a resolver.
+    pub(crate) project: &'a dyn Project,
     pub(crate) accounts: &'a dyn Ask,
     pub(crate) readings: &'a Readings<'a>,
     pub(crate) decisions: &'a Decisions,
@@ -27,15 +30,15 @@ pub struct Context<'a> {
 
 /// [`Accounts`] without its lifetime, which is invariant, and would tie each borrower of a context to the whole call.
 pub(crate) trait Ask {
-    fn of(&self, symbol: DefRef) -> Account;
+    fn with_occurrences(&self, symbol: DefRef) -> (Account, Vec<Occurrence>);
     fn occurrences(&self, symbol: DefRef) -> Vec<Occurrence>;
     fn mentions_of(&self, name: &str) -> Vec<Mention>;
-    fn unnamed(&self, symbol: DefRef) -> Option<Unnamed>;
+    fn unnamed_among(&self, symbol: DefRef, counts: &dyn Fn(&Unnamed) -> bool) -> Option<Unnamed>;
 }
 
 impl Ask for Accounts<'_> {
-    fn of(&self, symbol: DefRef) -> Account {
-        self.of(symbol)
+    fn with_occurrences(&self, symbol: DefRef) -> (Account, Vec<Occurrence>) {
+        self.with_occurrences(symbol)
     }
 
     fn occurrences(&self, symbol: DefRef) -> Vec<Occurrence> {
@@ -46,8 +49,8 @@ impl Ask for Accounts<'_> {
         self.mentions_of(name)
     }
 
-    fn unnamed(&self, symbol: DefRef) -> Option<Unnamed> {
-        self.unnamed(symbol)
+    fn unnamed_among(&self, symbol: DefRef, counts: &dyn Fn(&Unnamed) -> bool) -> Option<Unnamed> {
+        self.unnamed_among(symbol, counts)
     }
 }
 
@@ -59,12 +62,12 @@ pub(crate) struct Source {
 impl<'a> Context<'a> {
     pub fn new(
         call: &'a Call<'a>,
-        view: &'a View,
+        (view, project): (&'a View, &'a dyn Project),
         (accounts, readings): (&'a Accounts<'_>, &'a Readings<'a>),
         decisions: &'a Decisions,
         bound: &'a [(DefRef, FileId, u32)],
     ) -> Self {
-        Self { call, view, accounts, readings, decisions, bound, sources: RefCell::default() }
+        Self { call, view, project, accounts, readings, decisions, bound, sources: RefCell::default() }
     }
 
     /// Empty for a file that is not text.
@@ -106,6 +109,14 @@ impl<'a> Context<'a> {
         let refs = self.view.facts(file).refs().iter().enumerate();
         let written = refs.filter(|(_, reference)| reference.framework.get().is_none() && !reference.is_implicit());
         written.map(move |(index, _)| Site { file, reference: rutter_model::RefId(index as u32) })
+    }
+
+    /// The one whose token starts at a line and a column.
+    pub(crate) fn site_at(&self, file: FileId, line: u32, column: u32) -> Option<Site> {
+        let references = self.view.facts(file).refs();
+        let at = references.partition_point(|it| (it.line, it.column) < (line, column));
+        let site = Site { file, reference: rutter_model::RefId(at as u32) };
+        references.get(at).filter(|it| (it.line, it.column) == (line, column)).map(|_| site)
     }
 
     pub(crate) fn refuse(&self, file: FileId, line: u32, why: impl std::fmt::Display) -> Error {

@@ -24,7 +24,7 @@ const MOST_NAMED: usize = 8;
 type Imports = BTreeMap<FileId, Vec<usize>>;
 
 pub fn delete(cx: &Context<'_>, named: &[DefRef]) -> Result<Outcome> {
-    let (view, group) = (cx.view, crate::rename::one_group(cx, named)?);
+    let (view, group) = (cx.view, crate::rename::one_group(cx, named, |_| {})?);
     let seed = group[0];
     // One overload goes alone if it is named alone.
     let is_part = |&it: &DefRef| {
@@ -109,7 +109,7 @@ fn account_for_uses(
     doubts: &mut Doubts,
     imports: &mut Imports,
 ) -> Result<()> {
-    let (view, def, account) = (cx.view, cx.view.def(symbol), cx.accounts.of(symbol));
+    let (view, def, (account, occurrences)) = (cx.view, cx.view.def(symbol), cx.accounts.with_occurrences(symbol));
     let offset = |site: Site| cx.source(site.file).lines.offset(view.reference(site).line, view.reference(site).column);
     let stays = |&site: &Site| !patch.touches(site.file, &(offset(site)..offset(site) + 1));
     let mut uses = Vec::new();
@@ -137,7 +137,7 @@ fn account_for_uses(
     }
     account.unread.iter().for_each(|&file| doubts.ask(file, 0..0, None, "it could not be searched"));
     let has_literals = cx.dialect(symbol.file).has_structural_types && def.parent != DefId::NONE;
-    for it in cx.accounts.occurrences(symbol) {
+    for it in occurrences {
         let (span, text) = (it.span.range(), &cx.source(it.file).text);
         let is_key = || {
             let before = text[..span.start].trim_end();
@@ -159,11 +159,19 @@ fn account_for_uses(
         && def.kind() != Kind::Property
         && !rutter_analysis::callees(view, symbol, rutter_analysis::Wanted::Calls).proven.is_empty();
     let is_positional = matches!(def.kind(), Kind::Field | Kind::Variant) && !def.flags.contains(DefFlags::STATIC);
-    let reason = match account.unnamed {
-        Some(Unnamed::Test) | None if runs_code => Some("its value is made by a call, which may do more".into()),
-        Some(Unnamed::Test) | None => (is_positional && cx.dialect(symbol.file).fills_by_position)
-            .then(|| "it may be filled or numbered by its position".into()),
+    // Whoever names a test means that to go, but its helpers may have other reasons to stay.
+    let unnamed = match account.unnamed {
+        Some(Unnamed::Test) => {
+            cx.accounts.unnamed_among(symbol, &|it| matches!(it, Unnamed::LibraryBase | Unnamed::Meets(_)))
+        }
+        other => other,
+    };
+    let reason = match unnamed.filter(|it| *it != Unnamed::LibraryBase || !rutter_analysis::is_test_entry(view, symbol))
+    {
         Some(reason) => Some(reason.describe(view)),
+        None if runs_code => Some("its value is made by a call, which may do more".into()),
+        None => (is_positional && cx.dialect(symbol.file).fills_by_position)
+            .then(|| "it may be filled or numbered by its position".into()),
     };
     reason.into_iter().for_each(|reason| doubts.ask_of_symbol(symbol.file, own, reason));
     Ok(())

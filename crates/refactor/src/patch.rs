@@ -18,8 +18,8 @@ pub(crate) struct Patch {
     pub(crate) splices: BTreeMap<FileId, Vec<Splice>>,
     /// The new path of each file that moves.
     pub(crate) moves: BTreeMap<FileId, String>,
-    /// The paths of the empty files that it makes.
-    pub(crate) created: Vec<String>,
+    /// The path and the text of each file that it makes.
+    pub(crate) created: Vec<(String, String)>,
 }
 
 #[derive(Clone)]
@@ -90,8 +90,8 @@ impl Patch {
             }
             sources.push((RepoPath::new(self.path(cx.view, file))?, Some(self.text(cx, file).into())));
         }
-        for path in &self.created {
-            sources.push((RepoPath::new(path)?, Some("".into())));
+        for (path, text) in &self.created {
+            sources.push((RepoPath::new(path)?, Some(text.as_str().into())));
         }
         Ok(cx.call.project().index()?.with_sources(cx.view, &sources)?)
     }
@@ -104,8 +104,9 @@ impl Patch {
             let (from, to) = (RepoPath::new(cx.view.path(file))?, RepoPath::new(self.path(cx.view, file))?);
             rewrites.push((Rewrite { from: Some(from), to, texts }, sites));
         }
-        for path in &self.created {
-            rewrites.push((Rewrite { from: None, to: RepoPath::new(path)?, texts: None }, 0));
+        for (path, text) in &self.created {
+            let texts = Some((String::new(), text.clone()));
+            rewrites.push((Rewrite { from: None, to: RepoPath::new(path)?, texts }, 0));
         }
         Ok(rewrites)
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+pub(crate) use rutter_edit::lines::{indent_at, line_at, line_end, line_start, start_of_line};
+
 pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
@@ -20,24 +22,6 @@ pub(crate) fn is_among(list: &str, word: &str) -> bool {
 pub(crate) fn find<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
     let spans = text.match_indices(word).map(move |(at, _)| at..at + word.len());
     spans.filter(move |span| !text[..span.start].ends_with(is_word) && !text[span.end..].starts_with(is_word))
-}
-
-pub(crate) fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |at| at + 1)
-}
-
-/// Where the next line starts.
-pub(crate) fn line_end(text: &str, offset: usize) -> usize {
-    text[offset..].find('\n').map_or(text.len(), |at| offset + at + 1)
-}
-
-pub(crate) fn line_at(text: &str, offset: usize) -> &str {
-    &text[line_start(text, offset)..line_end(text, offset)]
-}
-
-pub(crate) fn indent_at(text: &str, offset: usize) -> &str {
-    let line = line_at(text, offset);
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 /// Where the path begins whose parts, joined by `separator`, lead up to `offset`.

@@ -119,7 +119,7 @@ pub(crate) fn settings<'a>(facts: Facts<'a>, key: &str) -> impl Iterator<Item = 
 }
 
 /// Whether other files see a binding of a namespace or type. An import serves only the file that makes it.
-pub(crate) fn is_member(binding: Binding) -> bool {
+pub fn is_member(binding: Binding) -> bool {
     let own = BindingFlags::ALIAS | BindingFlags::NARROWED | BindingFlags::TYPE_PARAMETER;
     !binding.flags.intersects(own) || binding.flags.contains(BindingFlags::EXPORTED)
 }

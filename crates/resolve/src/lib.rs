@@ -17,10 +17,10 @@ mod surface;
 mod ty;
 
 pub use absence::{Absence, Arity, Callees, Excuse, Receiver, Sought, Supplier};
-pub use engine::{Ancestor, Consultation, Inquiry, Lack, Origin, Probe, relayed};
+pub use engine::{Ancestor, Cause, Consultation, Holder, Inquiry, Lack, Origin, Probe, Tie, relayed};
 pub use installed::{FIRST_INSTALLED, INSTALLED, Installed};
-pub use keys::published;
-use rutter_model::{DefRef, Facts, FileId, Key, Lookup, Resolution};
+pub use keys::{is_member, published};
+use rutter_model::{DefRef, ExprId, Facts, FileId, Key, Lookup, Resolution, ScopeId};
 pub use standalone::{Names, Standalone};
 pub use surface::changed;
 pub use ty::{File, Symbol};
@@ -104,6 +104,12 @@ impl<'p> Resolver<'p> {
     pub fn probe<T>(&self, file: FileId, ask: impl FnOnce(&mut Probe<'_>) -> T) -> Option<T> {
         let arena = bumpalo::Bump::new();
         Probe::new(engine::Engine::new(&self.sources, &self.shared, &arena, file)).map(|mut probe| ask(&mut probe))
+    }
+
+    /// The types that share the member `name`, as far as a file shows whose facts are detailed. It has these `returns`.
+    pub fn ties(&self, file: FileId, name: &str, returns: &[(ScopeId, ExprId)]) -> Vec<Tie> {
+        let arena = bumpalo::Bump::new();
+        engine::Engine::new(&self.sources, &self.shared, &arena, file).ties(name, returns)
     }
 
     /// Lets `ask` put questions of its own from one file. Its answer holds as a resolution with these lookups would.

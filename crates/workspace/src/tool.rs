@@ -65,6 +65,8 @@ pub struct Spec {
     pub paths_in_query: bool,
     /// It also answers for each allowed root that a symbolic link of a default one leads into.
     pub follows_links: bool,
+    /// What a command says last if the result has not [passed](Tool::passed), and is no check's.
+    pub failure: Option<&'static str>,
 }
 
 impl Spec {
@@ -87,6 +89,7 @@ impl Spec {
             lists: &[],
             paths_in_query: false,
             follows_links: false,
+            failure: None,
         }
     }
 }

@@ -24,6 +24,9 @@ static FORMS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     .map(|form| Regex::new(&format!("(?-u){}", form.replace("[^{}\\n]", "(?u:[^{}\\n])"))).expect("it is tested"))
 });
 
+/// How far back the start of a line is sought.
+const LONGEST_COMMENT: usize = 200;
+
 /// The starts and ends of names, in pairs. One of a pair may be empty.
 #[derive(Default)]
 pub(super) struct Patterns(FxHashSet<(String, String)>);
@@ -45,7 +48,16 @@ impl Keepable for Reflects {
 
 impl Patterns {
     fn add(&mut self, text: &str) {
-        for found in FORMS.iter().flat_map(|form| form.captures_iter(text)) {
+        let is_comment = |at: usize| {
+            let line = text[text.floor_char_boundary(at.saturating_sub(LONGEST_COMMENT))..at]
+                .rsplit('\n')
+                .next()
+                .unwrap_or_default()
+                .trim_start();
+            ["//", "* ", "# "].iter().any(|mark| line.starts_with(mark)) && !line.starts_with("# define")
+        };
+        let all = FORMS.iter().flat_map(|form| form.captures_iter(text));
+        for found in all.filter(|found| !is_comment(found.get_match().start())) {
             let [start, end] = ["start", "end"].map(|part| found.name(part).map_or("", |it| it.as_str()));
             // Which side of `##` is the macro's parameter does not show.
             let pairs = if found[0].contains("##") { [(start, ""), ("", end)] } else { [(start, end); 2] };

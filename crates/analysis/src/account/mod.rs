@@ -113,16 +113,22 @@ impl<'a> Accounts<'a> {
     }
 
     pub fn of(&self, symbol: DefRef) -> Account {
+        self.with_occurrences(symbol).0
+    }
+
+    /// The same, and the [`occurrences`](Self::occurrences) that it is made from.
+    pub fn with_occurrences(&self, symbol: DefRef) -> (Account, Vec<Occurrence>) {
         let (proven, possible) = self.uses(symbol);
-        let mention = |it: Occurrence| match it.meaning {
+        let mention = |it: &Occurrence| match it.meaning {
             Meaning::Mention(kind) => {
                 Some(Mention { file: it.file, line: it.line, column: it.column, span: it.span, kind })
             }
             _ => None,
         };
-        let mentions = self.classify(symbol, &proven, &possible).into_iter().filter_map(mention).collect();
+        let occurrences = self.classify(symbol, &proven, &possible);
+        let mentions = self.likeliest_first(occurrences.iter().filter_map(mention).collect());
         let (unnamed, unread) = (self.unnamed(symbol), self.unread_beside(symbol.file));
-        Account { proven, possible, mentions: self.likeliest_first(mentions), unnamed, unread }
+        (Account { proven, possible, mentions, unnamed, unread }, occurrences)
     }
 
     /// Every place where its name, or an alias of it, stands as a whole word, by path and then by offset.

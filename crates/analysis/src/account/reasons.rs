@@ -20,37 +20,41 @@ struct Case<'s, 'a> {
     def: Def,
     name: &'a str,
     hooks: &'static Hooks,
+    counts: Counts<'s>,
 }
+
+/// Whether a reason is one of those that are asked for.
+type Counts<'s> = &'s dyn Fn(&Unnamed) -> bool;
 
 impl<'a> Accounts<'a> {
     /// The first reason, of which those that fix its name come first. Those that take reading many files are
     /// sought only for a symbol that nothing else is proven to use.
     pub fn unnamed(&self, symbol: DefRef) -> Option<Unnamed> {
+        self.unnamed_among(symbol, &|_| true)
+    }
+
+    /// The first of those that `counts` accepts, which no other then hides.
+    pub fn unnamed_among(&self, symbol: DefRef, counts: Counts<'_>) -> Option<Unnamed> {
         if symbol.def == DefId::NONE {
-            return Some(Unnamed::Loaded);
+            return Some(Unnamed::Loaded).filter(counts);
         }
         let is_used = || self.view.each_reference(symbol).any(|site| !self.is_within(site, symbol));
-        self.unnamed_by_facts(symbol).or_else(|| if is_used() { None } else { self.unnamed_by_text(symbol) })
+        let case = self.case(symbol, counts);
+        case.by_facts().or_else(|| if is_used() { None } else { case.by_text() })
     }
 
     pub(super) fn unnamed_by_facts(&self, symbol: DefRef) -> Option<Unnamed> {
-        let case = self.case(symbol);
-        case.by_itself()
-            .or_else(|| case.as_member())
-            .or_else(|| case.as_type())
-            .or_else(|| case.in_its_file())
-            .or_else(|| case.for_another())
+        self.case(symbol, &|_| true).by_facts()
     }
 
     pub(super) fn unnamed_by_text(&self, symbol: DefRef) -> Option<Unnamed> {
-        let case = self.case(symbol);
-        case.by_lookup().or_else(|| self.computed_as(symbol).map(Unnamed::Computed)).or_else(|| case.by_other_names())
+        self.case(symbol, &|_| true).by_text()
     }
 
-    fn case(&self, symbol: DefRef) -> Case<'_, 'a> {
+    fn case<'s>(&'s self, symbol: DefRef, counts: Counts<'s>) -> Case<'s, 'a> {
         let view = self.view;
         let hooks = hooks_of(view, symbol.file);
-        Case { accounts: self, view, symbol, def: view.def(symbol), name: view.name(symbol), hooks }
+        Case { accounts: self, view, symbol, def: view.def(symbol), name: view.name(symbol), hooks, counts }
     }
 }
 
@@ -66,11 +70,29 @@ pub fn is_implicit(view: &View, symbol: DefRef) -> bool {
     def.kind().is_callable() && (is_marked || !is_spelled) || rutter_syntax::hooks(facts.family()).implicit.has(name)
 }
 
-fn when(holds: bool, reason: Unnamed) -> Option<Unnamed> {
-    holds.then_some(reason)
-}
-
 impl Case<'_, '_> {
+    fn by_facts(&self) -> Option<Unnamed> {
+        self.by_itself()
+            .or_else(|| self.as_member())
+            .or_else(|| self.as_type())
+            .or_else(|| self.in_its_file())
+            .or_else(|| self.for_another())
+    }
+
+    fn by_text(&self) -> Option<Unnamed> {
+        self.by_lookup()
+            .or_else(|| self.counted(self.accounts.computed_as(self.symbol).map(Unnamed::Computed)))
+            .or_else(|| self.by_other_names())
+    }
+
+    fn counted(&self, reason: Option<Unnamed>) -> Option<Unnamed> {
+        reason.filter(self.counts)
+    }
+
+    fn when(&self, holds: bool, reason: Unnamed) -> Option<Unnamed> {
+        self.counted(holds.then_some(reason))
+    }
+
     fn has(&self, flags: DefFlags) -> bool {
         self.def.flags.intersects(flags)
     }
@@ -85,40 +107,51 @@ impl Case<'_, '_> {
         // A key that is put together at run time is a use of its group.
         let mut groups = view.facts(symbol.file).def_chain(def.parent).map(|def| DefRef { def, ..symbol });
         let group = groups.find(|&it| def.kind() == Kind::Key && view.reference_count(it) > 0);
-        when(def.is_derived() || is_stored(view, symbol), Unnamed::Derived)
-            .or_else(|| group.map(|it| Unnamed::Computed(view.facts(it.file).qualified_name(it.def) + ".*")))
-            .or_else(|| when(is_style(view, symbol), Unnamed::Computed(String::new())))
-            .or_else(|| when(def.kind() != Kind::Key && !language.is_some_and(has_uses_read), Unnamed::UsesNotRead))
-            .or_else(|| when(hooks.entry_points.has(name), Unnamed::EntryPoint))
-            .or_else(|| when(is_implicit(view, symbol), Unnamed::Implicit))
+        self.when(def.is_derived() || is_stored(view, symbol), Unnamed::Derived)
             .or_else(|| {
-                when(bases.iter().map(|it| it.symbol).chain([symbol]).any(overrides_library), Unnamed::OverridesLibrary)
+                self.counted(group.map(|it| Unnamed::Computed(view.facts(it.file).qualified_name(it.def) + ".*")))
             })
-            .or_else(|| when(is_member && !self.has(DefFlags::PRIVATE) && hooks.protocols.has(name), Unnamed::Protocol))
-            .or_else(|| when(self.has(DefFlags::DECORATED), Unnamed::Decorated))
-            .or_else(|| when(is_test(view, symbol), Unnamed::Test))
-            .or_else(|| bases.first().map(|base| Unnamed::Overrides(base.symbol)))
-            .or_else(|| when(def.kind() == Kind::Constructor, Unnamed::Serialised))
-            .or_else(|| when(!view.is_complete(), Unnamed::Unfinished))
+            .or_else(|| self.when(is_style(view, symbol), Unnamed::Computed(String::new())))
+            .or_else(|| {
+                self.when(def.kind() != Kind::Key && !language.is_some_and(has_uses_read), Unnamed::UsesNotRead)
+            })
+            .or_else(|| self.when(hooks.entry_points.has(name), Unnamed::EntryPoint))
+            .or_else(|| self.when(is_implicit(view, symbol), Unnamed::Implicit))
+            .or_else(|| {
+                self.when(
+                    bases.iter().map(|it| it.symbol).chain([symbol]).any(overrides_library),
+                    Unnamed::OverridesLibrary,
+                )
+            })
+            .or_else(|| {
+                self.when(is_member && !self.has(DefFlags::PRIVATE) && hooks.protocols.has(name), Unnamed::Protocol)
+            })
+            .or_else(|| self.when(self.has(DefFlags::DECORATED), Unnamed::Decorated))
+            .or_else(|| self.when(is_test(view, symbol), Unnamed::Test))
+            .or_else(|| self.counted(bases.first().map(|base| Unnamed::Overrides(base.symbol))))
+            .or_else(|| self.when(def.kind() == Kind::Constructor, Unnamed::Serialised))
+            .or_else(|| self.when(!view.is_complete(), Unnamed::Unfinished))
     }
 
     fn as_member(&self) -> Option<Unnamed> {
-        let Self { accounts, view, symbol, def, name, hooks } = *self;
+        let Self { accounts, view, symbol, def, name, hooks, .. } = *self;
         let (facts, owners) = (view.facts(symbol.file), owners(view, symbol));
         let any = |test: &dyn Fn(DefRef) -> bool| owners.iter().any(|&owner| test(owner));
         let is_data = def.kind().is_data();
         if def.kind() == Kind::Variant || is_data && any(&|it| view.def(it).kind() == Kind::Enum) {
-            return Some(Unnamed::Serialised);
+            return self.counted(Some(Unnamed::Serialised));
         }
         let is_decorated = |it: DefRef| view.def(it).flags.contains(DefFlags::DECORATED);
-        let is_field = is_data && (def.kind() != Kind::Constant || hooks.typing == Typing::Duck);
+        let is_field = is_data
+            && (self.counts)(&Unnamed::Serialised)
+            && (def.kind() != Kind::Constant || hooks.typing == Typing::Duck);
         if is_field && any(&|it| is_decorated(it) || accounts.is_given_away(it, true) || self.is_filled_by_place(it)) {
             return Some(Unnamed::Serialised);
         }
         if any(&|it| accounts.owners.get((it, Question::IsReopened), || is_reopened(view, it)))
             || self.is_added_to_library()
         {
-            return Some(Unnamed::Patch);
+            return self.counted(Some(Unnamed::Patch));
         }
         if self.has(DefFlags::PRIVATE) && !hooks.private_hooks.has(name) {
             return None;
@@ -133,7 +166,7 @@ impl Case<'_, '_> {
             let object = DefRef { def: facts.scope(scope?).def, ..symbol };
             let is_kept =
                 object.def != DefId::NONE && !accounts.escapes(object) && accounts.unnamed_by_facts(object).is_none();
-            return when(!is_kept, Unnamed::GivenToLibrary);
+            return self.when(!is_kept, Unnamed::GivenToLibrary);
         }
         let in_extension = scope.filter(|&it| facts.scope(it).kind() == ScopeKind::Extension);
         // A class within a class may be its settings, as `Meta` is.
@@ -145,14 +178,16 @@ impl Case<'_, '_> {
             || any(&|it| accounts.extends_library(it) || accounts.is_mixed_into_library(it))
             || any(&|it| outer(it).is_some_and(|outer| accounts.extends_library(outer)));
         let is_open = is_seen && hooks.typing != Typing::Nominal && def.flags.is_exposed();
-        when(is_seen && extends, Unnamed::LibraryBase)
+        self.when(is_seen && extends, Unnamed::LibraryBase)
             .or_else(|| {
-                when(
+                self.when(
                     is_open && any(&|it| accounts.is_given_away(it, false) || hooks.scanned.has(view.name(it))),
                     Unnamed::GivenToLibrary,
                 )
             })
-            .or_else(|| self.interface_member().filter(|_| is_open && !owners.is_empty()).map(Unnamed::Meets))
+            .or_else(|| {
+                self.counted(self.interface_member().filter(|_| is_open && !owners.is_empty()).map(Unnamed::Meets))
+            })
     }
 
     /// Whether the fields of a type may be given their values in a row, as in `Point{1, 2}`.
@@ -207,7 +242,7 @@ impl Case<'_, '_> {
     }
 
     fn as_type(&self) -> Option<Unnamed> {
-        let Self { accounts, view, symbol, def, name, hooks } = *self;
+        let Self { accounts, view, symbol, def, name, hooks, .. } = *self;
         if !def.kind().is_type() && def.kind() != Kind::Module {
             return None;
         }
@@ -231,15 +266,16 @@ impl Case<'_, '_> {
                 || view.each_reference(member).any(is_foreign)
                 || is_static && view.each_possible_reference(member).any(is_foreign)
         };
-        when(can_be_found && is_scanned(), Unnamed::Scanned)
-            .or_else(|| when(def.kind() == Kind::Module, Unnamed::Loaded))
-            .or_else(|| when(self.is_merged(), Unnamed::Patch))
+        self.when(can_be_found && is_scanned(), Unnamed::Scanned)
+            .or_else(|| self.when(def.kind() == Kind::Module, Unnamed::Loaded))
+            .or_else(|| self.when(self.is_merged(), Unnamed::Patch))
             .or_else(|| {
                 let is_named = view.each_reference(symbol).any(|site| !accounts.is_within(site, symbol));
                 if is_named {
                     None
                 } else {
-                    inner(view, symbol).map(|def| DefRef { def, ..symbol }).find(is_needed).map(Unnamed::NeededFor)
+                    let needed = inner(view, symbol).map(|def| DefRef { def, ..symbol }).find(is_needed);
+                    self.counted(needed.map(Unnamed::NeededFor))
                 }
             })
     }
@@ -277,8 +313,8 @@ impl Case<'_, '_> {
             || (hooks.loaded.has(name) || is_default_export()) && is_unimported();
         // A default export is imported without its name, also where the import's result is all that is kept.
         let is_imported_whole = || is_default_export() && view.each_reference(symbol).next().is_none();
-        when(is_loaded || is_imported_whole(), Unnamed::Loaded)
-            .or_else(|| when(self.accounts.escapes(file), Unnamed::GivenToLibrary))
+        self.when(is_loaded || is_imported_whole(), Unnamed::Loaded)
+            .or_else(|| self.when(self.accounts.escapes(file), Unnamed::GivenToLibrary))
     }
 
     fn for_another(&self) -> Option<Unnamed> {
@@ -290,9 +326,9 @@ impl Case<'_, '_> {
         let is_counted = def.kind() == Kind::Constant
             && hooks.typing == Typing::Structural
             && (!signature.contains('=') || signature.contains("iota"));
-        heir.map(Unnamed::NeededFor)
-            .or_else(|| when(is_counted, Unnamed::Serialised))
-            .or_else(|| accounts.used_twin(symbol).map(Unnamed::Twin))
+        self.counted(heir.map(Unnamed::NeededFor))
+            .or_else(|| self.when(is_counted, Unnamed::Serialised))
+            .or_else(|| self.counted(accounts.used_twin(symbol).map(Unnamed::Twin)))
     }
 
     /// What the statement that defines a type declares with it, as `struct point { .. } origin;` does.
@@ -320,12 +356,12 @@ impl Case<'_, '_> {
         let mut holders = owners(view, symbol);
         holders.extend(Vec::from_iter(holders.iter().flat_map(|&it| ancestors(view, it)).map(|it| it.symbol)));
         holders.extend((def.parent == DefId::NONE).then_some(DefRef { def: DefId::NONE, ..symbol }));
-        when(holders.into_iter().any(|it| accounts.looks_up_itself(it)), Unnamed::Computed(String::new()))
+        self.when(holders.into_iter().any(|it| accounts.looks_up_itself(it)), Unnamed::Computed(String::new()))
     }
 
     /// A setting may name its type, and a template or a serialiser the property that it stands for.
     fn by_other_names(&self) -> Option<Unnamed> {
-        let Self { accounts, view, symbol, def, name, hooks } = *self;
+        let Self { accounts, view, symbol, def, name, hooks, .. } = *self;
         if !def.flags.is_exposed() {
             return None;
         }
@@ -343,8 +379,8 @@ impl Case<'_, '_> {
         let is_set_up = |&it: &DefRef| {
             accounts.owners.get((it, Question::IsMentioned), || accounts.is_named_in_text(view.name(it)))
         };
-        when(is_serialised, Unnamed::Serialised).or_else(|| {
-            when(
+        self.when(is_serialised, Unnamed::Serialised).or_else(|| {
+            self.when(
                 (hooks.typing == Typing::Duck || self.has(DefFlags::STATIC)) && owners.iter().any(is_set_up),
                 Unnamed::GivenToLibrary,
             )

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rutter_syntax::Layout;
 
 use super::Parsed;
-use super::span::start_of_line;
+use crate::lines::{indent_at, indent_of, start_of_line};
 
 /// `content` for the place of `old`, from its first word on.
 ///
@@ -66,13 +66,4 @@ fn step<'a>(lines: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     // The stars of a block comment are aligned, not indented.
     let margins = lines.filter(|line| !line.trim_start().starts_with('*')).map(indent_of).filter(|it| !it.is_empty());
     margins.map(|margin| if margin.starts_with('\t') { "\t" } else { margin }).min_by_key(|margin| margin.len())
-}
-
-/// The indentation of the line that holds `offset`.
-pub(super) fn indent_at(text: &str, offset: usize) -> &str {
-    indent_of(&text[offset - start_of_line(text, offset).len()..])
-}
-
-fn indent_of(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

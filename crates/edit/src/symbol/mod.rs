@@ -49,7 +49,7 @@ pub(crate) fn replace(language: &Language, text: &str, name: &str, content: &str
     let end = old.start + put.len();
 
     // Only a comment that ends the new text can reach beyond it.
-    let rest = span::rest_of_line(&edited, end).trim_start();
+    let rest = crate::lines::rest_of_line(&edited, end).trim_start();
     if !rest.is_empty() && new.layout.comment_at(content.len().saturating_sub(1)).is_some() {
         let after = Layout::of(language, &edited).comment_at(end.saturating_sub(1));
         if after.is_some_and(|comment| comment.end > end) {

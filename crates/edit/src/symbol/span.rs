@@ -5,7 +5,7 @@ use std::ops::Range;
 use rutter_syntax::Declarators;
 
 use super::Parsed;
-use super::indent::indent_at;
+use crate::lines::{indent_at, rest_of_line, start_of_line};
 
 /// A comment with one of these speaks of the file, wherever it stands.
 const OF_THE_FILE: &[&str] = &["#!", "coding:", "coding=", "Copyright", "SPDX-", "frozen_string_literal"];
@@ -154,12 +154,4 @@ pub(super) fn has_word(text: &str, word: &str) -> bool {
 
 fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-pub(super) fn start_of_line(text: &str, offset: usize) -> &str {
-    text[..offset].rsplit('\n').next().unwrap_or_default()
-}
-
-pub(super) fn rest_of_line(text: &str, offset: usize) -> &str {
-    text[offset..].split('\n').next().unwrap_or_default()
 }

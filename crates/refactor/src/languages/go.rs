@@ -19,6 +19,7 @@ pub(super) static GO: Dialect = Dialect {
     predeclared: "any clear comparable max min",
     import_openers: &["import ", "import("],
     folder_is_package: true,
+    may_be_lost: |old, new| old.ends_with("_test.go") != new.ends_with("_test.go"),
     mend_move: join_package,
     check_move: check_internal,
     ..Dialect::UNKNOWN

@@ -1,14 +1,19 @@
 //! What differs between languages in renaming, moving and deleting.
 
 mod go;
+mod javascript;
+mod jvm;
 mod others;
 mod python;
 mod rust;
 
+use std::ops::Range;
+
 use rutter_graph::View;
-use rutter_model::{Facts, FileId, LanguageId};
+use rutter_model::{DefId, DefRef, Facts, FileId, LanguageId};
 use rutter_workspace::Result;
 
+use crate::Context;
 use crate::moves::Move;
 use crate::moves::specifiers::{IsRelative, starts_with_dot};
 use crate::patch::Patch;
@@ -27,6 +32,26 @@ pub(crate) struct Dialect {
     pub(crate) separate_functions: bool,
     /// An object is of any type whose members it has.
     pub(crate) has_structural_types: bool,
+    /// The types of which no value is another's, or a function.
+    pub(crate) primitives: &'static [&'static str],
+    /// Whether `value.name`, on a value that is not known, may mean a symbol that is no member of a type.
+    pub(crate) may_be_member: fn(&Context<'_>, DefRef) -> bool,
+    /// Whether a word that no edge explains means the symbol, if its place alone tells.
+    pub(crate) means: fn(&Word<'_>) -> Option<bool>,
+    /// What takes the place of a word that has two meanings, or that would have.
+    pub(crate) respell: fn(&Word<'_>, &str) -> Option<(Range<usize>, String)>,
+    /// Whether the second definition, which may have a mark before or after the name, must be renamed with the first.
+    pub(crate) goes_with: fn(&View, DefRef, DefRef) -> bool,
+    /// The other names that a symbol goes by if it has this one, always in one order.
+    pub(crate) other_names: fn(&View, DefRef, &str) -> Vec<Option<String>>,
+    /// The methods of the standard collections, which a subclass overrides without saying so.
+    pub(crate) collection_methods: &'static str,
+    /// A constructor may have a name of its own.
+    pub(crate) names_constructors: bool,
+    /// A value may be of a type that is written in place, and that takes its members' names from others.
+    pub(crate) has_unnamed_types: bool,
+    /// What stands before a parameter that takes its name from a field.
+    pub(crate) field_parameters: &'static [&'static str],
     /// A library's type meets an interface without naming it, though a literal has a type of its own.
     pub(crate) implements_unasked: bool,
     /// The built-in names that a package may define itself for some builds alone.
@@ -54,6 +79,10 @@ pub(crate) struct Dialect {
     pub(crate) imports_bring_methods: bool,
 
     pub(crate) folder_is_package: bool,
+    /// Given a file's two paths, whether a tool that finds it by its place or its name may lose it.
+    pub(crate) may_be_lost: fn(&str, &str) -> bool,
+    /// The words by which code learns where its file is.
+    pub(crate) own_place: &'static [&'static str],
     /// The stem of the file that an import of its folder means.
     pub(crate) index_stem: Option<&'static str>,
     /// Present if imports give paths.
@@ -66,6 +95,36 @@ pub(crate) struct Dialect {
     pub(crate) companion: fn(&View, &str, &str) -> Option<(String, String)>,
     /// The names by which a string or a setting may give what moves, before and after.
     pub(crate) dotted_names: fn(&Move<'_>) -> Vec<(String, String)>,
+}
+
+/// One place of the old name.
+pub(crate) struct Word<'a> {
+    pub(crate) view: &'a View,
+    pub(crate) group: &'a [DefRef],
+    pub(crate) file: FileId,
+    pub(crate) text: &'a str,
+    pub(crate) span: Range<usize>,
+}
+
+impl Word<'_> {
+    fn name(&self) -> &str {
+        &self.text[self.span.clone()]
+    }
+
+    fn before(&self) -> &str {
+        &self.text[..self.span.start]
+    }
+
+    fn after(&self) -> &str {
+        &self.text[self.span.end..]
+    }
+
+    /// The definitions around it, the outermost first.
+    fn around(&self) -> impl Iterator<Item = DefRef> {
+        let facts = self.view.parsed_facts(self.file);
+        let holds = move |&id: &DefId| (facts.def(id).start..facts.def(id).end).contains(&(self.span.start as u32));
+        facts.def_ids().filter(holds).map(|def| DefRef { file: self.file, def })
+    }
 }
 
 /// Which members of related types are one.
@@ -98,6 +157,16 @@ impl Dialect {
         members: Members::Inherited,
         separate_functions: false,
         has_structural_types: false,
+        primitives: &[],
+        may_be_member: |_, _| true,
+        means: |_| None,
+        respell: |_, _| None,
+        goes_with: |_, _, _| false,
+        other_names: |_, _, _| Vec::new(),
+        collection_methods: "",
+        names_constructors: false,
+        has_unnamed_types: true,
+        field_parameters: &[],
         implements_unasked: false,
         predeclared: "",
         has_shorthand: false,
@@ -112,6 +181,8 @@ impl Dialect {
         reexport_openers: &[],
         imports_bring_methods: false,
         folder_is_package: false,
+        may_be_lost: |_, _| false,
+        own_place: &[],
         index_stem: None,
         is_relative_import: Some(starts_with_dot),
         mend_move: |_, _, _| Ok(()),
@@ -140,13 +211,13 @@ impl Dialect {
 pub(crate) fn of(facts: Facts<'_>) -> &'static Dialect {
     static UNKNOWN: Dialect = Dialect::UNKNOWN;
     match (facts.family_id(), facts.language_id()) {
-        (_, LanguageId::Kotlin | LanguageId::Java) => &others::JVM,
+        (_, LanguageId::Kotlin | LanguageId::Java) => &jvm::JVM,
         (_, LanguageId::Swift) => &others::SWIFT,
         (_, LanguageId::Dart) => &others::DART,
         (LanguageId::C, _) => &others::C,
         (LanguageId::CSharp, _) => &others::CSHARP,
         (LanguageId::Go, _) => &go::GO,
-        (LanguageId::JavaScript, _) => &others::JAVASCRIPT,
+        (LanguageId::JavaScript, _) => &javascript::JAVASCRIPT,
         (LanguageId::Php, _) => &others::PHP,
         (LanguageId::Python, _) => &python::PYTHON,
         (LanguageId::Ruby, _) => &others::RUBY,

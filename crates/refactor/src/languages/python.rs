@@ -21,6 +21,8 @@ pub(super) static PYTHON: Dialect = Dialect {
     assignment_declares: true,
     strings_reach: Reach::Everything,
     export_lists: &["__all__"],
+    may_be_lost,
+    own_place: &["__file__"],
     stub_endings: &[".pyi"],
     empty_body: "pass",
     import_openers: &["import ", "from "],
@@ -35,6 +37,12 @@ pub(super) static PYTHON: Dialect = Dialect {
 fn module(path: &str) -> &str {
     let stem = without_extension(path);
     if file_name(stem) == "__init__" { folder(stem) } else { stem }
+}
+
+fn may_be_lost(old: &str, new: &str) -> bool {
+    let is_test = |path| file_name(path).starts_with("test") || file_name(path).ends_with("_test.py");
+    words::is_among("__main__.py conftest.py manage.py setup.py sitecustomize.py", file_name(old))
+        || is_test(old) && !is_test(new)
 }
 
 fn marker(folder: &str) -> String {
@@ -64,7 +72,7 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
             }
         }
     }
-    patch.created.extend(modules.created);
+    patch.created.extend(modules.created.into_iter().map(|path| (path, String::new())));
     Ok(())
 }
 
@@ -73,6 +81,11 @@ fn check_move(moves: &Move<'_>) -> Result<()> {
     let (cx, view) = (moves.cx, moves.cx.view);
     for (&file, to) in &moves.files {
         let old = module(view.path(file));
+        let is_marker = view.path(file) == marker(old) && moves.map(old) == old;
+        if is_marker && view.files_with_prefix(&format!("{old}/")).any(|it| !moves.files.contains_key(&it)) {
+            let why = format!("it makes {old} a package, whose other files would stay behind; move the folder");
+            return Err(cx.refuse(file, 1, why));
+        }
         let root = source_root(view, old);
         let keeps_its_name =
             within(old, root).is_some_and(|name| format!("/{}", module(to)).ends_with(&format!("/{name}")));

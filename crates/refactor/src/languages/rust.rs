@@ -8,7 +8,7 @@ use rutter_model::{DefId, DefRef, FileId, Kind, Span};
 use rutter_resolve::paths::{file_name, folder, folders, join, without_extension};
 use rutter_workspace::{Error, Result};
 
-use super::{Dialect, Members, Reach};
+use super::{Dialect, Members, Reach, Word};
 use crate::imports::{Statement, whole_lines, with_attributes};
 use crate::moves::{Move, within};
 use crate::patch::Patch;
@@ -28,6 +28,9 @@ pub(super) static RUST: Dialect = Dialect {
     reexport_openers: &["pub use ", "pub(crate) use ", "pub(super) use "],
     imports_bring_methods: true,
     is_relative_import: None,
+    means,
+    has_unnamed_types: false,
+    may_be_lost,
     mend_move,
     companion,
     ..Dialect::UNKNOWN
@@ -35,9 +38,41 @@ pub(super) static RUST: Dialect = Dialect {
 
 const ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
 
+/// The attributes whose arguments name nothing in the code.
+const PLAIN_ATTRIBUTES: &str = "allow cfg deny deprecated expect feature forbid inline link repr warn";
+
+/// Lifetimes, labels, a macro's variables, attributes and macros each have names of their own.
+fn means(word: &Word<'_>) -> Option<bool> {
+    let (view, group, before) = (word.view, word.group, words::start_of_line(word.text, word.span.start));
+    let is_macro = |it: &DefRef| view.def(*it).kind() == Kind::Macro;
+    let attribute =
+        ["#[", "#!["].iter().find_map(|mark| before.trim_start().strip_prefix(mark)).filter(|it| !it.contains(']'));
+    let is_plain = |start: &str| match start.split_once('(') {
+        Some((name, _)) => words::is_among(PLAIN_ATTRIBUTES, name),
+        // A procedural macro is a function of its crate's root.
+        None => start.is_empty() && view.def(group[0]).kind() != Kind::Function,
+    };
+    let is_invoked = word.after().strip_prefix('!').is_some_and(|it| it.trim_start().starts_with(['(', '[', '{']));
+    if before.ends_with(['\'', '$']) || attribute.is_some_and(is_plain) {
+        Some(false)
+    } else if is_invoked && group.iter().any(is_macro) {
+        let is_only = view.definitions(word.name()).iter().filter(|it| is_macro(it)).all(|it| group.contains(it));
+        (is_only && !before.ends_with("::")).then_some(true)
+    } else {
+        (is_invoked && view.def(group[0]).kind() != Kind::Function).then_some(false)
+    }
+}
+
 /// The folder that holds a file's submodules.
 fn module(path: &str) -> &str {
     if file_name(path) == "mod.rs" || ROOTS.contains(&file_name(path)) { folder(path) } else { without_extension(path) }
+}
+
+/// Cargo takes each file of these folders for a crate.
+fn may_be_lost(old: &str, new: &str) -> bool {
+    let is_target =
+        |path| words::is_among("benches bin examples tests", file_name(folder(path))) && file_name(path) != "mod.rs";
+    ROOTS.contains(&file_name(old)) || file_name(old) == "build.rs" || is_target(old) && !is_target(new)
 }
 
 /// `a.rs` and the folder `a` are one module.
@@ -66,9 +101,7 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
             continue;
         };
         let name = file_name(new);
-        if !words::is_name(name) || words::is_among(RUST.keywords, name) {
-            return Err(Error::failed(format!("{name} is no name for a module")));
-        }
+        check_name(name)?;
         let parent_after = moves.new_path(parent);
         // A test, an example or a binary has its modules beside it.
         let is_beside = folder(old) == folder(cx.view.path(parent)) && folder(new) == folder(parent_after);
@@ -86,6 +119,13 @@ fn mend_move(moves: &Move<'_>, files: &[FileId], patch: &mut Patch) -> Result<()
     Ok(())
 }
 
+fn check_name(module: &str) -> Result<()> {
+    match words::is_name(module) && !words::is_among(RUST.keywords, module) {
+        true => Ok(()),
+        false => Err(Error::failed(format!("{module} is no name for a module"))),
+    }
+}
+
 /// A `use` with braces, the offsets of the items that leave it, and the paths that take their place.
 type Nested = (Statement, Vec<usize>, BTreeSet<String>);
 
@@ -95,7 +135,10 @@ struct Adoption<'a> {
     old: &'a str,
     new: &'a str,
     parent: FileId,
+    /// The file of the nearest module above the new place.
     new_parent: FileId,
+    /// The modules between the two, which must be made. The innermost comes first.
+    missing: Vec<&'a str>,
     /// The folder of the crate's root.
     root: &'a str,
 }
@@ -113,9 +156,10 @@ impl<'a> Adoption<'a> {
             |folder: &&str| ROOTS.iter().filter_map(|name| join(folder, name)).any(|path| view.file(&path).is_some());
         let root = folders(old).find(has_root).filter(|&root| Some(root) == folders(new).find(has_root));
         let root = root.ok_or_else(|| Error::failed(format!("{new} is not in the crate that {old} is in")))?;
-        let missing =
-            || Error::failed(format!("{0} is no module; add {0}/mod.rs and its `mod` line first", folder(new)));
-        Ok(Self { moves, old, new, parent, new_parent: file_of(view, folder(new)).ok_or_else(missing)?, root })
+        let missing: Vec<&str> = folders(new).take_while(|above| file_of(view, above).is_none()).collect();
+        missing.iter().try_for_each(|module| check_name(file_name(module)))?;
+        let new_parent = folders(new).find_map(|above| file_of(view, above)).unwrap_or(parent);
+        Ok(Self { moves, old, new, parent, new_parent, missing, root })
     }
 
     fn path(&self, krate: &str, module: &str) -> String {
@@ -151,14 +195,21 @@ impl<'a> Adoption<'a> {
         }
 
         let is_outside = |(site, _): &(Site, Range<usize>)| {
-            within(self.moves.new_path(site.file), folder(self.new)).is_none() && site.file != self.new_parent
+            within(self.moves.new_path(site.file), folder(self.new)).is_none()
+                && (site.file != self.new_parent || !self.missing.is_empty())
         };
         let visibility = match &text[line.start..name.start] {
             public if public.starts_with("pub mod") => "pub ",
             _ if folder(self.new) != self.root && sites.iter().any(is_outside) => "pub(crate) ",
             _ => "",
         };
-        let declaration = format!("{head}{visibility}mod {};\n", file_name(self.new));
+        let mut declaration = format!("{head}{visibility}mod {};\n", file_name(self.new));
+        let has_mod_files = !cx.view.files_named("mod.rs").is_empty();
+        for module in &self.missing {
+            let outer = format!("{visibility}mod {};\n", file_name(module));
+            let path = format!("{module}{}", if has_mod_files { "/mod.rs" } else { ".rs" });
+            patch.created.push((path, std::mem::replace(&mut declaration, outer)));
+        }
         let there = &cx.source(self.new_parent).text;
         let is_declaration = |span: &Range<usize>| {
             let line = line_at(there, span.start);
@@ -182,7 +233,7 @@ impl<'a> Adoption<'a> {
     /// Each module above the new place must be one that the users may name.
     fn check_reach(&self, sites: &[(Site, Range<usize>)]) -> Result<()> {
         let cx = self.moves.cx;
-        for above in folders(self.new).take_while(|&it| it != self.root) {
+        for above in folders(self.new).skip(self.missing.len()).take_while(|&it| it != self.root) {
             self.check_seen(above, sites.iter().map(|(site, _)| *site))?;
         }
         // And the module must still see those that it names.

@@ -45,7 +45,23 @@ impl Move<'_> {
                 kind => doubts.ask(file, span, Some(new), format!("may name it: {}", kind.as_str())),
             }
         }
-        self.files.keys().for_each(|&file| self.find_paths_in(file, doubts));
+        for &file in self.files.keys() {
+            self.find_paths_in(file, doubts);
+            self.ask_of_its_place(file, doubts);
+        }
+    }
+
+    /// A file that leaves its folder alone, or takes another name, may count on what it had.
+    fn ask_of_its_place(&self, file: FileId, doubts: &mut Doubts) {
+        let (old, new, dialect) = (self.cx.view.path(file), self.new_path(file), self.cx.dialect(file));
+        let is_alone = self.map(folder(old)) != folder(new);
+        if (is_alone || file_name(old) != file_name(new)) && (dialect.may_be_lost)(old, new) {
+            doubts.ask_of_symbol(file, 0, "a tool finds this file by its name and its folder".into());
+        }
+        let text = &self.cx.source(file).text;
+        for span in dialect.own_place.iter().filter(|_| is_alone).flat_map(|word| words::find(text, word)) {
+            doubts.ask_of_symbol(file, span.start, "may lead from this file's folder".into());
+        }
     }
 
     /// What a path that leads to something which moves becomes. It may be read from any folder around its file.

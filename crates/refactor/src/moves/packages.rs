@@ -6,7 +6,7 @@ use rutter_model::{BindingFlags, DefRef, FileId, Kind, Name, Role, ScopeKind};
 use rutter_resolve::paths::{file_name, folder, without_extension};
 use rutter_workspace::Result;
 
-use super::{Move, rebased};
+use super::{Move, rebased, within};
 use crate::Context;
 use crate::patch::Patch;
 use crate::words::{self, line_end};
@@ -17,6 +17,8 @@ pub(crate) struct Spelling {
     pub(crate) separator: &'static str,
     /// Whether a file must have the name of the type in it.
     pub(crate) names_file_after_type: fn(&str) -> bool,
+    /// Whether the build says that a folder holds a package, whatever its name.
+    pub(crate) is_mapped: fn(&Context<'_>, &str, &str) -> bool,
 }
 
 impl Spelling {
@@ -26,6 +28,13 @@ impl Spelling {
         for &file in files {
             let (text, (own, own_after)) = (&cx.source(file).text, self.packages(moves, file)?);
             if own != own_after {
+                if let Some(gap) = view.facts(file).gaps().first() {
+                    return Err(cx.refuse(
+                        file,
+                        gap.start_line,
+                        "this could not be parsed, so the file's users are not known",
+                    ));
+                }
                 let declared =
                     self.declaration(text, &own).ok_or_else(|| cx.refuse(file, 1, "it declares no package"))?;
                 patch.replace(file, declared, &own_after);
@@ -83,10 +92,16 @@ impl Spelling {
         let (from, to) = (folder(cx.view.path(file)), folder(moves.new_path(file)));
         let follows = |folder: &str| rebased(&old, self.separator, folder, folder).is_some();
         let is_there = format!("/{to}").ends_with(&format!("/{}", old.replace(self.separator, "/")));
-        if from == to || is_there || !follows(from) {
+        if from == to || is_there || !follows(from) && !(self.is_mapped)(cx, from, &old) {
             return Ok((old.clone(), old));
         }
-        match rebased(&old, self.separator, from, to).filter(|new| new.split(self.separator).all(words::is_name)) {
+        let below = || Some(format!("{old}/{}", within(to, from)?).replace('/', self.separator));
+        let with_its_folder = || (!follows(from) && moves.map(from) == to).then(|| old.clone());
+        match with_its_folder()
+            .or_else(|| rebased(&old, self.separator, from, to))
+            .or_else(below)
+            .filter(|new| new.split(self.separator).all(words::is_name))
+        {
             Some(new) => Ok((old, new)),
             None => Err(cx.refuse(
                 file,

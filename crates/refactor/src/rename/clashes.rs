@@ -1,7 +1,7 @@
 //! Whether the new name is one that the symbol may have.
 
 use rustc_hash::FxHashMap;
-use rutter_analysis::{Accounts, owners};
+use rutter_analysis::{Accounts, Unnamed, owners};
 use rutter_graph::View;
 use rutter_locate::Symbol;
 use rutter_model::{BindingFlags, DefFlags, DefRef, FileId, Name, ScopeId, ScopeKind};
@@ -65,13 +65,13 @@ pub(super) fn check_is_free(
         }
     }
     let read = |file| cx.call.searched_text(after, file);
-    match Accounts::new(after, &read).unnamed(seed).filter(|reason| reason.fixes_name()) {
+    let fixes_name = |reason: &Unnamed| super::fixed::fixes_name(cx, group[0], reason);
+    match Accounts::new(after, &read).unnamed_among(seed, &fixes_name) {
         Some(reason)
-            if !rutter_analysis::is_test(after, seed)
-                && cx.accounts.unnamed(group[0]).is_none_or(|before| !before.fixes_name()) =>
+            if !rutter_analysis::is_test(after, seed) && cx.accounts.unnamed_among(group[0], &fixes_name).is_none() =>
         {
             let why = format!("the name {name} has a meaning of its own: {}", reason.describe(after));
-            super::sites::refuse_fixed(cx, group[0], &reason, why).map(|()| own)
+            super::fixed::refuse(cx, group[0], &reason, why).map(|()| own)
         }
         _ => Ok(own),
     }

@@ -11,7 +11,9 @@ use crate::languages::{self, Members};
 /// `seed` with its overrides and what it overrides, its overloads, prototypes, parts, constructors and twins for other builds.
 pub(super) fn of(view: &View, seed: DefRef) -> Vec<DefRef> {
     let name = view.name(seed);
-    let mut others = [view.definitions(name), view.definitions(&format!("~{name}"))].concat();
+    let names = [name.into(), format!("~{name}"), format!("@{name}"), format!("{name}=")];
+    let mut others: Vec<DefRef> = names.iter().flat_map(|name| view.definitions(name)).collect();
+    let goes_with = languages::of(view.facts(seed.file)).goes_with;
     others.retain(|&other| other != seed && !view.def(other).is_derived());
     let mut group = vec![seed];
     for next in 0.. {
@@ -21,7 +23,8 @@ pub(super) fn of(view: &View, seed: DefRef) -> Vec<DefRef> {
             tied.contains(other)
                 || are_twins(view, member, *other)
                 || makes(view, *other, member)
-                || is_inherited_with(view, member, *other, &family)
+                || goes_with(view, member, *other)
+                || view.name(*other) == view.name(member) && is_inherited_with(view, member, *other, &family)
         };
         let joined: Vec<DefRef> = others.extract_if(.., belongs).collect();
         group.extend(joined);
@@ -99,7 +102,7 @@ fn makes(view: &View, member: DefRef, ty: DefRef) -> bool {
 }
 
 /// The types that give members to an object which has this one.
-pub(super) fn family_of(view: &View, member: DefRef) -> FxHashSet<DefRef> {
+pub(crate) fn family_of(view: &View, member: DefRef) -> FxHashSet<DefRef> {
     let with =
         |ty: DefRef, relatives: Vec<rutter_analysis::Relative>| relatives.into_iter().map(|it| it.symbol).chain([ty]);
     let objects = owners(view, member).into_iter().flat_map(|ty| with(ty, descendants(view, ty)));

@@ -1,8 +1,11 @@
 //! Giving a symbol another name.
 
 mod clashes;
+mod fixed;
 mod group;
 mod implementers;
+mod other_names;
+mod shapes;
 mod sites;
 mod tokens;
 
@@ -12,6 +15,8 @@ use rutter_model::{DefRef, Kind};
 use rutter_resolve::paths::{file_name, without_extension};
 use rutter_workspace::{Error, Result};
 
+pub(crate) use self::group::family_of;
+use self::shapes::Shapes;
 use self::sites::Sites;
 use crate::moves::Move;
 use crate::verify::{Fault, Trial, refusal};
@@ -25,17 +30,26 @@ pub fn rename(cx: &Context<'_>, named: &[DefRef], new: &str) -> Result<Outcome> 
         let mut types = is_constructor.then(|| rutter_analysis::owners(cx.view, symbol)).into_iter().flatten();
         types.find(|&ty| cx.view.name(ty) == cx.view.name(symbol)).unwrap_or(symbol)
     };
-    let group = one_group(cx, &named.iter().map(or_its_type).collect::<Vec<_>>())?;
+    let (named, mut shapes) = (named.iter().map(or_its_type).collect::<Vec<_>>(), Shapes::default());
+    let group = one_group(cx, &named, |group| shapes = Shapes::of(cx, group))?;
     let (view, seed) = (cx.view, group[0]);
     let old = view.name(seed);
     if old == new {
         return Err(Error::failed(format!("{} has that name already", Symbol::of(view, seed))));
-    } else if view.def(seed).kind() == Kind::Constructor {
+    } else if view.def(seed).kind() == Kind::Constructor && !cx.dialect(seed.file).names_constructors {
         return Err(Error::failed("a constructor has no name of its own; rename its type"));
+    }
+    let readers = old.strip_prefix('@').map(|name| view.definitions(name)).unwrap_or_default();
+    if let Some(&reader) = readers.iter().find(|&&it| (cx.dialect(it.file).goes_with)(view, it, seed)) {
+        return Err(Error::failed(format!(
+            "{} reads it by its name; rename that, and it follows",
+            Symbol::of(view, reader)
+        )));
     }
     clashes::check_spelling(cx, seed, new)?;
     let members: FxHashSet<DefRef> = group.iter().copied().collect();
-    let (sites, mut doubts) = Sites::of(cx, &group, &members, new)?;
+    let (sites, mut doubts) = Sites::of(cx, (&group, &members), &shapes, new)?;
+    other_names::find(cx, &members, new, &mut doubts);
     let files = Move::of(cx, files_named_after(cx, &group, new))?;
     let moved = files.patch(&FxHashSet::default())?;
     files.find_mentions(&moved, &mut doubts);
@@ -71,8 +85,12 @@ pub fn rename(cx: &Context<'_>, named: &[DefRef], new: &str) -> Result<Outcome> 
     }
 }
 
-/// The group of the first, if it holds all the others.
-pub(crate) fn one_group(cx: &Context<'_>, named: &[DefRef]) -> Result<Vec<DefRef>> {
+/// The group of the first, if it holds all the others once `widen` has added to it.
+pub(crate) fn one_group(
+    cx: &Context<'_>,
+    named: &[DefRef],
+    widen: impl FnOnce(&mut Vec<DefRef>),
+) -> Result<Vec<DefRef>> {
     let view = cx.view;
     let is_code = |&it: &DefRef| it.def.get().is_some() && view.kind(it.file) == rutter_graph::FileKind::Source;
     let mut written: Vec<DefRef> =
@@ -90,12 +108,13 @@ pub(crate) fn one_group(cx: &Context<'_>, named: &[DefRef]) -> Result<Vec<DefRef
             facts.language()
         )));
     }
-    let group = group::of(view, seed);
+    let mut group = group::of(view, seed);
+    widen(&mut group);
     if written.iter().all(|other| group.contains(other)) {
         return Ok(group);
     }
     let all = rutter_workspace::text::some(written.iter().map(|&it| Symbol::of(view, it)), 8);
-    Err(Error::failed(format!("that names several symbols: {all}; give one as path:line or path#Owner.member")))
+    Err(Error::failed(format!("that names several symbols: {all}; give one as path#Owner.member or path:line")))
 }
 
 /// The files that the language finds by the name of the type in them, each with its new path.

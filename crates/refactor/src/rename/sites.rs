@@ -1,21 +1,24 @@
 //! Sorting every occurrence of the old name: it changes, it is in doubt, it is a mere mention, or it means something else.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use rutter_analysis::{Meaning, MentionKind, Occurrence, Unnamed, Wanted, owners, possible_users};
+use rutter_analysis::{Meaning, MentionKind, Occurrence, Wanted, owners, possible_users};
 use rutter_graph::Site;
-use rutter_locate::Symbol;
-use rutter_model::{DefFlags, DefRef, Expr, FileId, Kind, Outcome, Role};
+use rutter_model::{DefFlags, DefRef, Expr, FileId, Outcome, Role, ScopeKind};
 use rutter_resolve::paths::{file_name, without_extension};
-use rutter_workspace::{Error, Result};
+use rutter_workspace::Result;
 
 use super::group::family_of;
+use super::shapes::{Bearing, Shapes};
 use super::tokens::{Shorthand, Token};
 use crate::Context;
 use crate::doubts::Doubts;
 use crate::patch::Patch;
 use crate::words::{self, is_quoted};
+
+const MAY_BE_PASSED: &str = "its object may be passed as one";
 
 pub(super) struct Sites {
     all: Vec<Spelled>,
@@ -44,24 +47,36 @@ pub(super) struct Judge<'a> {
     pub(super) members: &'a FxHashSet<DefRef>,
     /// The types whose objects have it, and their supertypes. Empty if it is no member.
     pub(super) family: FxHashSet<DefRef>,
+    pub(super) shapes: &'a Shapes,
     possible: FxHashSet<Site>,
+    /// Whether `value.name` may mean it, where the value is not known.
+    may_be_member: OnceCell<bool>,
     pub(super) is_member: bool,
 }
 
 impl Sites {
     pub(super) fn of(
         cx: &Context<'_>,
-        group: &[DefRef],
-        members: &FxHashSet<DefRef>,
+        (group, members): (&[DefRef], &FxHashSet<DefRef>),
+        shapes: &Shapes,
         new: &str,
     ) -> Result<(Self, Doubts)> {
         let (view, mut doubts) = (cx.view, Doubts::default());
         let possible = group.iter().flat_map(|&it| possible_users(view, it, Wanted::Everything)).map(|it| it.site);
         let family = group.iter().flat_map(|&member| family_of(view, member)).collect();
         let is_member = !view.def(group[0]).kind().is_type()
-            && super::group::scope_of(view, group[0]).is_none_or(|it| it.1.kind() == rutter_model::ScopeKind::Type)
+            && super::group::scope_of(view, group[0]).is_none_or(|it| it.1.kind() == ScopeKind::Type)
             || !owners(view, group[0]).is_empty();
-        let judge = Judge { cx, group, members, family, possible: possible.collect(), is_member };
+        let judge = Judge {
+            cx,
+            group,
+            members,
+            family,
+            shapes,
+            possible: possible.collect(),
+            may_be_member: OnceCell::new(),
+            is_member,
+        };
         judge.check_name_is_ours(new, &mut doubts)?;
 
         let (mut all, mut occurrences) = (Vec::new(), cx.accounts.occurrences(group[0]));
@@ -69,7 +84,9 @@ impl Sites {
         let mut mentions = Vec::new();
         for occurrence in &occurrences {
             let (file, verdict) = (occurrence.file, judge.verdict(occurrence));
-            let (span, text) = collapsed(cx, file, occurrence.span.range(), judge.new_text(occurrence, new));
+            let special = Token::new(&judge, occurrence).ask_dialect(|dialect, word| (dialect.respell)(word, new));
+            let (span, text) = special
+                .unwrap_or_else(|| collapsed(cx, file, occurrence.span.range(), judge.new_text(occurrence, new)));
             match verdict {
                 Verdict::Ask(reason) => doubts.ask(file, span, Some(text), reason),
                 Verdict::Mention(kind) => mentions.push((kind, file, span, text)),
@@ -101,84 +118,6 @@ pub(super) fn site_of(occurrence: &Occurrence) -> Option<Site> {
 }
 
 impl Judge<'_> {
-    fn check_name_is_ours(&self, new: &str, doubts: &mut Doubts) -> Result<()> {
-        let view = self.cx.view;
-        for &member in self.group {
-            let (symbol, def) = (Symbol::of(view, member), view.def(member));
-            if view.info(member.file).is_vendored {
-                return Err(Error::failed(format!("{symbol} is generated or vendored; change what it is made from")));
-            }
-            let at = self.cx.source(member.file).lines.offset(def.line, 0);
-            let dialect = self.cx.dialect(member.file);
-            if dialect.implements_unasked {
-                super::implementers::ask(self.cx, member, doubts);
-            }
-            if !self.is_member && words::is_among(dialect.predeclared, self.name()) {
-                doubts.ask_of_symbol(member.file, at, "in other builds its uses may mean the built-in".into());
-            }
-            let is_test = is_test_name(view.name(member)) && def.kind().is_callable();
-            match self.cx.accounts.unnamed(member) {
-                _ if def.kind() == Kind::Constructor || view.name(member).starts_with('~') => {}
-                Some(Unnamed::Test | Unnamed::EntryPoint) if is_test && is_test_name(new) => {}
-                Some(Unnamed::Test | Unnamed::EntryPoint) if is_test => {
-                    doubts.ask_of_symbol(member.file, at, "a runner may find it by the start of its name".into());
-                }
-                Some(reason) if reason.fixes_name() => {
-                    refuse_fixed(
-                        self.cx,
-                        member,
-                        &reason,
-                        format!("{symbol} must keep its name: {}", reason.describe(view)),
-                    )?;
-                }
-                Some(reason) if self.may_fix_name(&reason, member) => {
-                    doubts.ask_of_symbol(member.file, at, reason.describe(view));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether code that the project does not hold, or a name that is put together, may ask for it by name.
-    fn may_fix_name(&self, reason: &Unnamed, member: DefRef) -> bool {
-        let (view, kind) = (self.cx.view, self.cx.view.def(member).kind());
-        // A type that is merely handed on gives no cause for doubt of a method that the project itself calls.
-        let is_called = || self.group.iter().any(|&it| view.each_reference(it).next().is_some());
-        match reason {
-            Unnamed::LibraryBase | Unnamed::Computed(_) | Unnamed::Loaded => kind != Kind::Module,
-            Unnamed::GivenToLibrary => kind == Kind::Method && (owners(view, member).is_empty() || !is_called()),
-            // That it is test code hides any other reason.
-            Unnamed::Test => kind == Kind::Method && self.family.iter().any(|&ty| self.extends_library(ty)),
-            _ => false,
-        }
-    }
-
-    fn extends_library(&self, ty: DefRef) -> bool {
-        let is_base = |&site: &Site| {
-            let reference = self.cx.view.reference(site);
-            reference.role() == Role::Inherit && reference.within == ty.def
-        };
-        self.cx.sites(ty.file).filter(is_base).any(|site| self.cx.target(site).is_none())
-    }
-
-    /// Whether an unproven name is imported from the project, which defines nothing else that it could be.
-    fn is_imported_as_it(&self, site: Site) -> bool {
-        let (cx, facts) = (self.cx, self.cx.view.facts(site.file));
-        let is_own_import = |import: Site| {
-            let (reference, is_module) =
-                (cx.view.reference(import), |it: Site, base| cx.view.reference(it).expr == base);
-            reference.role() == Role::Import
-                && cx.name(import) == self.name()
-                && matches!(facts.expr(reference.expr), Expr::Member { base, .. }
-                    if cx.sites(site.file).any(|it| is_module(it, base) && cx.target(it).is_some()))
-        };
-        let is_bare = || !matches!(facts.expr(cx.view.reference(site).expr), Expr::Member { .. } | Expr::Call { .. });
-        !self.is_member
-            && (is_own_import(site) || is_bare() && cx.sites(site.file).any(is_own_import))
-            && cx.view.candidates(site).iter().all(|it| self.members.contains(it))
-    }
-
     /// No string or key outside the function that defines a symbol can mean it.
     fn is_within_reach(&self, occurrence: &Occurrence) -> bool {
         self.group.iter().any(|&member| {
@@ -195,15 +134,21 @@ impl Judge<'_> {
     fn verdict(&self, occurrence: &Occurrence) -> Verdict {
         let (view, token) = (self.cx.view, Token::new(self, occurrence));
         let is_structural = self.is_member && self.cx.dialect(occurrence.file).has_structural_types;
+        if let Some(verdict) = self.by_shape(occurrence, &token) {
+            return verdict;
+        }
         match occurrence.meaning {
             Meaning::Alias => Verdict::Rename,
             Meaning::Definition(def) if self.members.contains(&def) => Verdict::Rename,
             Meaning::Definition(def) if token.is_in_constructor() && view.def(def).flags.contains(DefFlags::LOCAL) => {
                 Verdict::Rename
             }
-            Meaning::Definition(def) if is_structural && self.may_stand_in(def) => {
-                Verdict::Ask("its object may be passed as one".into())
-            }
+            Meaning::Definition(def) if is_structural => match self.shapes.of_definition(view, def) {
+                Some(Bearing::Doubted) => Verdict::Ask(MAY_BE_PASSED.into()),
+                None if self.is_added_to_object(def) => Verdict::Ask(MAY_BE_PASSED.into()),
+                _ => Verdict::Keep,
+            },
+            _ if token.defines_it() => Verdict::Rename,
             Meaning::Proven(site) | Meaning::Possible(site) | Meaning::Other(Some(site)) => match view.outcome(site) {
                 Outcome::Resolved(target, _) if self.members.contains(&target) => Verdict::Rename,
                 Outcome::Resolved(target, _)
@@ -212,12 +157,7 @@ impl Judge<'_> {
                     Verdict::Rename
                 }
                 Outcome::OneOf(choices) if choices.iter().all(|it| self.members.contains(it)) => Verdict::Rename,
-                Outcome::External(_)
-                    if self.is_member && view.external_path(site).is_some_and(|it| it.contains(".Self.")) =>
-                {
-                    Verdict::Ask("possible use".into())
-                }
-                Outcome::Unknown if self.is_imported_as_it(site) => Verdict::Rename,
+                Outcome::Unknown if self.is_out_of_reach(site) => Verdict::Keep,
                 _ if self.possible.contains(&site) || matches!(occurrence.meaning, Meaning::Possible(_)) => {
                     Verdict::Ask("possible use".into())
                 }
@@ -231,6 +171,34 @@ impl Judge<'_> {
         }
     }
 
+    /// For a key, an attribute or a use of which it is known whose member it is.
+    fn by_shape(&self, occurrence: &Occurrence, token: &Token<'_>) -> Option<Verdict> {
+        let site = site_of(occurrence).filter(|&site| self.cx.name(site) == self.name());
+        // Such a use follows its definition, if the caller includes that.
+        let is_proven =
+            site.and_then(|site| self.cx.target(site)).is_some_and(|it| self.cx.view.name(it) == self.name());
+        Some(match self.shapes.at(occurrence.file, occurrence.span.start)? {
+            Bearing::Own => Verdict::Rename,
+            _ if token.is_in_constructor() => return None,
+            Bearing::Doubted if !is_proven || token.is_key() => Verdict::Ask(MAY_BE_PASSED.into()),
+            _ => Verdict::Keep,
+        })
+    }
+
+    /// Whether an unproven `value.name` cannot mean it, since it is no member of any value.
+    fn is_out_of_reach(&self, site: Site) -> bool {
+        let (cx, facts) = (self.cx, self.cx.view.facts(site.file));
+        let named = match facts.expr(cx.view.reference(site).expr) {
+            Expr::Call { callee, .. } => facts.expr(callee),
+            other => other,
+        };
+        let may_be_member = || self.group.iter().any(|&it| (cx.dialect(it.file).may_be_member)(cx, it));
+        !self.is_member
+            && matches!(named, Expr::Member { .. })
+            && cx.view.reference(site).role() != Role::Import
+            && !self.may_be_member.get_or_init(may_be_member)
+    }
+
     pub(super) fn name(&self) -> &str {
         self.cx.view.name(self.group[0])
     }
@@ -239,8 +207,14 @@ impl Judge<'_> {
     fn unexplained(&self, token: &Token<'_>, is_structural: bool) -> Verdict {
         match token.fills_it() {
             Some(true) => Verdict::Rename,
+            _ if !matches!(token.outcome(), Some(Outcome::Resolved(..)))
+                && token.ask_dialect(|dialect, word| (dialect.means)(word)) == Some(true) =>
+            {
+                Verdict::Rename
+            }
             _ if token.is_in_constructor() || token.rebinds_it() || token.is_injected() => Verdict::Rename,
-            _ if is_structural && token.is_key() => Verdict::Ask("its object may be passed as one".into()),
+            _ if is_structural && token.is_key() => Verdict::Ask(MAY_BE_PASSED.into()),
+            None if is_structural && token.is_argument() => Verdict::Ask("a named argument or a key".into()),
             _ => Verdict::Keep,
         }
     }
@@ -257,7 +231,27 @@ impl Judge<'_> {
                 && names_it
                 && text[words::line_start(text, span.start)..span.start].matches('`').count() % 2 == 1
         };
+        // A string that is all of its own text, as the value in a struct's tag is, reads as a key.
+        let kind = if kind == MentionKind::Argument && is_quoted(text, &span) { MentionKind::String } else { kind };
+        let is_code = kind == MentionKind::Code;
         match kind {
+            _ if is_code && let Some(means) = token.ask_dialect(|dialect, word| (dialect.means)(word)) => {
+                if means {
+                    Verdict::Rename
+                } else {
+                    Verdict::Keep
+                }
+            }
+            // A writer's name has a mark that its uses set apart, as `cart.size = 1` does.
+            _ if is_code
+                && let Some(Outcome::Resolved(target, _)) = token.outcome()
+                && self.members.contains(&target) =>
+            {
+                Verdict::Rename
+            }
+            _ if is_code && token.outcome() == Some(Outcome::Local) && !cx.dialect(file).has_unnamed_types => {
+                Verdict::Keep
+            }
             _ if cx.bound.iter().any(is_bound) => Verdict::Rename,
             MentionKind::Argument => match token.fills_it() {
                 Some(true) => Verdict::Rename,
@@ -297,51 +291,28 @@ impl Judge<'_> {
         before.len() < span.start && !word.is_empty() && self.group.iter().any(leads_to)
     }
 
-    /// Whether the owner of a namesake may be passed where one of the symbol's types is wanted, or the other way round.
-    fn may_stand_in(&self, namesake: DefRef) -> bool {
+    /// Whether a namesake is given to a prototype or a function, or the symbol is, so that no type's members say what that meets.
+    fn is_added_to_object(&self, namesake: DefRef) -> bool {
         let view = self.cx.view;
-        if super::group::scope_of(view, namesake).is_some_and(|it| it.1.kind() != rutter_model::ScopeKind::Type) {
-            return false;
-        }
-        let Some(&other) = owners(view, namesake).first() else { return true };
-        let all = |ty: DefRef| {
-            let types = rutter_analysis::ancestors(view, ty).into_iter().map(|it| it.symbol).chain([ty]);
-            types.flat_map(|ty| rutter_analysis::members(view, ty)).collect::<Vec<_>>()
-        };
-        let meets = |ty: DefRef, wanted: DefRef| {
-            let has: FxHashSet<&str> = all(ty).into_iter().map(|it| view.name(it)).collect();
-            let is_there =
-                |&it: &DefRef| view.def(it).flags.contains(DefFlags::OPTIONAL) || has.contains(view.name(it));
-            view.def(wanted).kind() != Kind::Class && all(wanted).iter().all(is_there)
-        };
-        let mut own = self.group.iter().flat_map(|&member| owners(view, member)).peekable();
-        own.peek().is_none() || own.any(|own| meets(own, other) || meets(other, own))
+        let scope = |it: DefRef| super::group::scope_of(view, it).map(|it| it.1.kind());
+        let is_wanted = |it: DefRef| view.def(it).flags.contains(DefFlags::STRUCTURAL) || owners(view, it).is_empty();
+        matches!(scope(namesake), None | Some(ScopeKind::Type | ScopeKind::Extension))
+            && self.group.iter().chain([&namesake]).any(|&it| is_wanted(it))
     }
 
     /// A name that is both a key and its value becomes two.
     fn new_text(&self, occurrence: &Occurrence, new: &str) -> String {
         let (old, token) = (self.name(), Token::new(self, occurrence));
+        let is_own_key = self.shapes.at(occurrence.file, occurrence.span.start) == Some(Bearing::Own);
         match token.shorthand() {
             Some(_) if token.is_export() => new.into(),
+            Some(Shorthand::Literal) if token.is_in_constructor() && is_own_key => new.into(),
+            Some(Shorthand::Pattern) if token.defines_it() => format!("{old}: {new}"),
             Some(Shorthand::Literal) if !self.is_member || token.is_in_constructor() => format!("{old}: {new}"),
             Some(Shorthand::Literal | Shorthand::Pattern) => format!("{new}: {old}"),
             None => new.into(),
         }
     }
-}
-
-/// That libraries call a name says nothing certain of one member, so the caller may vouch for it.
-pub(super) fn refuse_fixed(cx: &Context<'_>, member: DefRef, reason: &Unnamed, why: String) -> Result<()> {
-    let place = format!("{}:{}", cx.view.path(member.file), cx.view.def(member).line);
-    match reason {
-        Unnamed::Protocol if cx.decisions.leave.contains(&place) => Ok(()),
-        Unnamed::Protocol => Err(Error::failed(format!("{why}. If none calls this one, name {place} in `leave`"))),
-        _ => Err(Error::failed(why)),
-    }
-}
-
-fn is_test_name(name: &str) -> bool {
-    name.starts_with("test") || name.starts_with("Test")
 }
 
 /// `{name: name}` becomes `{name}`, so that a rename and its reverse give the text back.

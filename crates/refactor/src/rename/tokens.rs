@@ -10,6 +10,7 @@ use rutter_model::{
 };
 
 use super::sites::{Judge, site_of};
+use crate::languages::{Dialect, Word};
 
 pub(super) struct Token<'a> {
     judge: &'a Judge<'a>,
@@ -27,7 +28,19 @@ pub(super) enum Shorthand {
 
 impl<'a> Token<'a> {
     pub(super) fn new(judge: &'a Judge<'a>, occurrence: &'a Occurrence) -> Self {
-        Self { judge, file: occurrence.file, span: occurrence.span, site: site_of(occurrence) }
+        let site =
+            site_of(occurrence).or_else(|| judge.cx.site_at(occurrence.file, occurrence.line, occurrence.column));
+        Self { judge, file: occurrence.file, span: occurrence.span, site }
+    }
+
+    /// Whether the symbol is defined by it, as it may be by a reference in `const { name } = object`.
+    pub(super) fn defines_it(&self) -> bool {
+        let mut here = self.judge.group.iter().filter(|it| it.file == self.file && !self.judge.is_member);
+        here.any(|it| self.reading().is_some_and(|reading| reading.details.contract(it.def).name == self.span))
+    }
+
+    pub(super) fn is_argument(&self) -> bool {
+        matches!(self.word(), Some(WordKind::Argument(_)))
     }
 
     fn reading(&self) -> Option<Rc<Reading>> {
@@ -36,8 +49,21 @@ impl<'a> Token<'a> {
 
     fn word(&self) -> Option<WordKind> {
         let reading = self.reading()?;
-        let at = reading.details.words.binary_search_by_key(&self.span, |word| word.span).ok()?;
-        Some(reading.details.words[at].kind)
+        // A variable's word may start at its sigil.
+        let words = &reading.details.words;
+        let last = words[..words.partition_point(|word| word.span.start <= self.span.start)].last()?;
+        (last.span.end == self.span.end).then_some(last.kind)
+    }
+
+    /// What its language says of it.
+    pub(super) fn ask_dialect<T>(&self, ask: impl FnOnce(&Dialect, &Word<'_>) -> T) -> T {
+        let (cx, file) = (self.judge.cx, self.file);
+        let (text, span) = (&cx.source(file).text, self.span.range());
+        ask(cx.dialect(file), &Word { view: cx.view, group: self.judge.group, file, text, span })
+    }
+
+    pub(super) fn outcome(&self) -> Option<rutter_model::Outcome> {
+        self.site.map(|site| self.judge.cx.view.outcome(site))
     }
 
     /// The spans of the entries of literals that begin with it.
@@ -77,7 +103,7 @@ impl<'a> Token<'a> {
         };
         match self.entry() {
             Some(entry) => (entry == self.span).then_some(Shorthand::Literal),
-            None if matches!(self.word(), Some(WordKind::Argument(_))) => None,
+            None if self.is_argument() => None,
             None => is_taken_apart.then_some(Shorthand::Pattern),
         }
     }
@@ -103,7 +129,13 @@ impl<'a> Token<'a> {
             Expr::Call { args, .. } | Expr::New { args, .. } => facts.list(args).iter().any(|it| it == argument),
             _ => false,
         };
-        let call = facts.refs().iter().find(|it| it.role() == Role::Call && takes_it(it.expr))?;
+        let Some(call) = facts.refs().iter().find(|it| it.role() == Role::Call && takes_it(it.expr)) else {
+            // The attributes of `<input>` are the platform's.
+            let is_builtin = |callee| matches!(facts.expr(callee), Expr::Builtin(_));
+            let is_native =
+                |id| takes_it(id) && matches!(facts.expr(id), Expr::Call { callee, .. } if is_builtin(callee));
+            return facts.expr_ids().any(is_native).then_some(false);
+        };
         let is_there = |&site: &Site| {
             let reference = view.reference(site);
             (reference.line, reference.column, reference.role()) == (call.line, call.column, Role::Call)
@@ -114,7 +146,16 @@ impl<'a> Token<'a> {
             return Some(self.judge.family.contains(&callee));
         }
         let params = callee_facts.params(callee_facts.scope(def.scope.get()?));
-        let is_field = self.judge.group.iter().any(|&field| self.judge.constructor_declaring(field) == Some(callee));
+        let is_named_after_it = || {
+            let header = cx.reading(callee.file)?.details.contracts.get(callee.def.index())?.header.span;
+            let source = cx.source(callee.file);
+            let (header, marks) = (header.of(&source.text), cx.dialect(callee.file).field_parameters);
+            let mut places = crate::words::find(header, self.judge.name());
+            Some(places.any(|it| marks.iter().any(|mark| header[..it.start].ends_with(mark))))
+        };
+        let is_field = self.judge.group.iter().any(|&field| self.judge.constructor_declaring(field) == Some(callee))
+            || rutter_analysis::owners(view, callee).iter().any(|ty| self.judge.family.contains(ty))
+                && is_named_after_it() == Some(true);
         params.iter().any(|param| callee_facts.str(param.name) == self.judge.name()).then_some(is_field)
     }
 

@@ -299,6 +299,9 @@ impl<'a> Engine<'a> {
                 _ => distinct.push(ty),
             }
         }
+        if self.traits.uniform_arms {
+            prefer(&mut distinct, |ty| !ty.is_nameless());
+        }
         match distinct[..] {
             [] if types.contains(&Ty::Unknown) => Ty::Unknown,
             [] => Ty::Never,

@@ -300,7 +300,7 @@ impl<'a> Engine<'a> {
     }
 
     /// What a function returns for these arguments.
-    pub(super) fn result_of(&mut self, overload: Overload<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> Ty<'a> {
+    pub(crate) fn result_of(&mut self, overload: Overload<'a>, args: &[Argument<'a>], pending: &[ExprId]) -> Ty<'a> {
         let result = self.signature(overload.place).result;
         let result = self.value(overload.place.file, result);
         self.specialise(result, overload, args, pending)

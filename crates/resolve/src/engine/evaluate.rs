@@ -1,6 +1,6 @@
 //! One case for each kind of expression, as a value and as a type.
 
-use rutter_model::{Expr, ExprId, Kind, List};
+use rutter_model::{CompoundKind, Expr, ExprId, Kind, List};
 use smallvec::SmallVec;
 
 use super::bindings::prefer;
@@ -49,7 +49,9 @@ impl<'a> Engine<'a> {
         let may_be_type = value.target == Target::Unknown || matches!(value.ty, Ty::External { .. });
         if may_be_type && matches!(value.ty, Ty::Unknown | Ty::External { .. }) && is_name() {
             let ty = self.meaning(file, id, Want::Type);
-            if !matches!(ty.ty, Ty::Unknown | Ty::Never | Ty::External { .. }) {
+            // An alias is named though the type that it stands for is not known.
+            let is_named = value.target == Target::Unknown && !ty.symbols().is_empty();
+            if is_named || !matches!(ty.ty, Ty::Unknown | Ty::Never | Ty::External { .. }) {
                 return ty;
             }
         }
@@ -99,6 +101,12 @@ impl<'a> Engine<'a> {
             Expr::Apply { base, args } => self.applied(file, base, args, want),
             Expr::Call { .. } | Expr::New { .. } if want == Want::Value => self.call(file, id),
             Expr::Named { value, .. } => self.meaning(file, value, want),
+            Expr::Unknown
+                if self.sees_through_casts
+                    && let Some(parts) = file.parts(id, CompoundKind::Cast) =>
+            {
+                self.meaning(file, parts.at(0), want)
+            }
             expr if want == Want::Type => {
                 let instance = self.spelled_type(file, id, expr);
                 Meaning::unnamed(self.type_of(instance))

@@ -30,6 +30,7 @@ mod overloads;
 mod qualified;
 mod receivers;
 mod roots;
+mod shapes;
 mod shared;
 mod surveys;
 mod this;
@@ -51,6 +52,7 @@ pub(crate) use overloads::Fit;
 use qualified::Paths;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_model::{Binding, DefId, Evidence, Expr, FileId, Key, Lookup, Name, Ref, Rows, Scope};
+pub use shapes::{Cause, Holder, Tie};
 pub(crate) use shared::{Opener, Shared, Sources};
 pub(crate) use surveys::Survey;
 pub use surveys::relayed;
@@ -98,6 +100,8 @@ pub(crate) struct Engine<'a> {
     members: FxHashMap<Place<'a>, Vec<Symbol<'a>>>,
     /// It makes a survey, and so uses no barrel's table, and records what it reads of its home as well.
     is_surveying: bool,
+    /// A value that is cast to no known type keeps its own, as it does at run time.
+    sees_through_casts: bool,
     /// The addresses of the surveys whose lookups it has taken over.
     vouched: FxHashSet<usize>,
     paths: Paths<'a>,
@@ -140,6 +144,7 @@ impl<'a> Engine<'a> {
             unextended: FxHashSet::default(),
             members: FxHashMap::default(),
             is_surveying: false,
+            sees_through_casts: false,
             vouched: FxHashSet::default(),
             paths: Paths::default(),
             guesses_paths: false,

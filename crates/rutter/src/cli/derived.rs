@@ -124,6 +124,6 @@ pub(super) fn run(name: &str, matches: &ArgMatches) -> Result<()> {
             let answer = workspace.call(tool.spec.name, arguments, Forms::TextAndJson, terminal)?;
             return script::print(terminal, &answer.json.unwrap_or_default().into());
         }
-        terminal.print_answer(workspace.call(tool.spec.name, arguments, forms(matches), terminal)?)
+        terminal.print_answer(workspace.call(tool.spec.name, arguments, forms(matches), terminal)?, tool.spec.failure)
     })
 }

@@ -52,7 +52,8 @@ fn run(matches: &ArgMatches) -> Result<()> {
         for root in workspace.roots()? {
             let pairs = arguments.iter().copied().chain([("root", root.as_str())]);
             let arguments: Object = pairs.map(|(name, value)| (name.into(), value.into())).collect();
-            verdict = verdict.and(terminal.print_answer(workspace.call(tool, arguments, forms(matches), terminal)?));
+            verdict =
+                verdict.and(terminal.print_answer(workspace.call(tool, arguments, forms(matches), terminal)?, None));
         }
         verdict
     })

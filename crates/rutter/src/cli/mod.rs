@@ -175,7 +175,7 @@ fn with_roots<T>(roots: Vec<PathBuf>, work: impl FnOnce(&Workspace, &Terminal) -
 /// Calls a tool and prints its answer.
 fn call_tool(matches: &ArgMatches, tool: &str, arguments: Object) -> Result<()> {
     with_workspace(matches, |workspace, terminal| {
-        terminal.print_answer(workspace.call(tool, arguments, forms(matches), terminal)?)
+        terminal.print_answer(workspace.call(tool, arguments, forms(matches), terminal)?, None)
     })
 }
 

@@ -32,9 +32,9 @@ impl Terminal {
     }
 
     /// Prints a tool's answer. If that is a failed check, so is the command.
-    pub(super) fn print_answer(&self, answer: Answer) -> Result<()> {
+    pub(super) fn print_answer(&self, answer: Answer, failure: Option<&'static str>) -> Result<()> {
         self.print(&answer.json.map_or(answer.text, |json| Value::Object(json).to_string()))?;
-        if answer.passed { Ok(()) } else { Err(Error::failed("the check did not pass")) }
+        if answer.passed { Ok(()) } else { Err(Error::failed(failure.unwrap_or("the check did not pass"))) }
     }
 
     /// Standard output, for a long result. The bar gives way to it.

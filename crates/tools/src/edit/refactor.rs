@@ -124,6 +124,7 @@ impl Tool for Refactor {
             },
         ],
         only_for: &[("new_name", "rename"), ("symbol", "rename"), ("path", "move"), ("destination", "move")],
+        failure: Some("the places in doubt need a decision"),
         aliases: &[("from", "path"), ("to", "destination")],
         ..Spec::new(
             Toolset::Edit,
@@ -270,8 +271,12 @@ impl Args {
         let (accounts, readings) = (Accounts::new(view, &read), rutter_changes::readings(call));
         let (decisions, bound) =
             (Decisions { include: self.include.clone(), leave: self.leave.clone() }, bound_lines(call, view));
-        let cx = Context::new(call, view, (&accounts, &readings), &decisions, &bound);
-        let symbols = || find_symbols(call, view, needed(&self.symbol, "symbol")?);
+        let project = rutter_index::as_project(view, None);
+        let cx = Context::new(call, (view, &project), (&accounts, &readings), &decisions, &bound);
+        let symbols = || {
+            let typed = needed(&self.symbol, "symbol")?;
+            rutter_refactor::defined(view, typed, find_symbols(call, view, typed)?)
+        };
         match self.action {
             Action::Rename => rutter_refactor::rename(&cx, &symbols()?, needed(&self.new_name, "new_name")?),
             Action::Delete => rutter_refactor::delete(&cx, &symbols()?),

@@ -132,6 +132,7 @@ impl Rules for JavaScript {
             Ty::Function(_) if matches!(name.text, "apply" | "bind" | "call") => {
                 return Some(Meaning::outside(Ty::Unknown));
             }
+            Ty::Type(&instance) if name.text == "prototype" => return Some(Meaning::outside(instance)),
             Ty::Function(&[function, ..]) => function.place,
             Ty::Type(&Ty::Instance(place, _)) | Ty::Instance(place, _) => place,
             _ => return None,
@@ -148,6 +149,14 @@ impl Rules for JavaScript {
         }
         let whole = engine.exported_member(place.file.top(), Name::new(WHOLE), Want::Value)?;
         (whole.ty == of).then(|| engine.exported_member(place.file.top(), name, want))?
+    }
+
+    /// `f.call(…)` and `f.apply(…)` give what `f` does.
+    fn result<'a>(&self, engine: &mut Engine<'a>, file: File<'a>, call: ExprId, _callee: Ty<'a>) -> Option<Ty<'a>> {
+        let Expr::Call { callee, .. } = file.expr(call) else { return None };
+        let Expr::Member { base, name } = file.expr(callee) else { return None };
+        let function = matches!(file.str(name), "apply" | "call").then(|| engine.value(file, base))?;
+        if let Ty::Function(&[only]) = function { Some(engine.result_of(only, &[], &[])) } else { None }
     }
 
     fn callee<'a>(

@@ -1,11 +1,12 @@
 //! Rust: a crate is a tree of modules that `mod` lines declare, and Cargo manifests name the crates.
 
+mod inference;
 mod traits;
 
 use rutter_model::{Evidence, Expr, ExprId, Facts, Key, Kind, Name, ScopeId, ScopeKind};
 
 use crate::engine::{Bound, END, Engine};
-use crate::rules::{Rules, Traits};
+use crate::rules::{Inference, Rules, Traits};
 use crate::ty::{File, Meaning, Place, Symbol, Target, Ty, Want};
 use crate::{keys, paths};
 
@@ -49,6 +50,7 @@ impl Rules for Rust {
             deref: "deref",
             top: "Anything",
             blanket_members: true,
+            inference: Some(Inference::FromContext),
             fallbacks: &[("into_iter", "next")],
             ..Traits::DEFAULT
         }
@@ -130,7 +132,7 @@ impl Rules for Rust {
             let receiver = engine.value(file, base);
             return traits::method(engine, file, receiver, file.name(name), want).unwrap_or(found);
         }
-        found
+        inference::narrow(engine, file, id, found)
     }
 
     /// The type may be an alias of one for which the project implements a trait, if that trait is in scope.
@@ -138,10 +140,26 @@ impl Rules for Rust {
         let home = engine.home();
         engine.providers(trait_method_key(name.text)).iter().any(|&file| {
             let owners = engine.bindings_anywhere(file, name).iter().filter(|row| is_trait(*file, row.scope));
-            owners
-                .filter_map(|row| file.at(row.scope).symbol())
-                .any(|owner| engine.lookup(home.top(), owner.name(), END, Want::Type).symbols().contains(&owner))
+            owners.filter_map(|row| file.at(row.scope).symbol()).any(|owner| {
+                // `use Trait as _` binds no name, and a `use` in a function none at the top.
+                let imports = [Name::new("_"), owner.name()].into_iter().flat_map(|bound| home.bindings_of(bound));
+                imports
+                    .map(|row| home.expr(row.value))
+                    .any(|it| matches!(it, Expr::Path { name, .. } if home.name(name) == owner.name()))
+                    || engine.lookup(home.top(), owner.name(), END, Want::Type).symbols().contains(&owner)
+            })
         })
+    }
+
+    /// What a trait of the project's gives to a library's type may return anything.
+    fn result<'a>(&self, engine: &mut Engine<'a>, file: File<'a>, call: ExprId, callee: Ty<'a>) -> Option<Ty<'a>> {
+        let Expr::Call { callee: mut named, .. } = file.expr(call) else { return None };
+        if let Expr::Apply { base, .. } = file.expr(named) {
+            named = base;
+        }
+        let (Expr::Member { name, .. } | Expr::Path { name, .. }) = file.expr(named) else { return None };
+        let is_undescribed = matches!(callee, Ty::Foreign(..) | Ty::External { .. } | Ty::Type(Ty::Foreign(..)));
+        (is_undescribed && self.may_extend_foreign(engine, file.name(name))).then_some(Ty::Unknown)
     }
 
     fn unbound<'a>(&self, engine: &mut Engine<'a>, from: Place<'a>, name: Name<'a>, want: Want) -> Meaning<'a> {

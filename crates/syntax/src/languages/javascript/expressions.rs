@@ -103,8 +103,9 @@ impl<'t> Walk<'t> {
             Expression::TSAsExpression(it) => self.cast(b, &it.expression, &it.type_annotation),
             Expression::TSTypeAssertion(it) => self.cast(b, &it.expression, &it.type_annotation),
             Expression::TSSatisfiesExpression(it) => {
-                self.ty(b, &it.type_annotation);
-                self.expression(b, &it.expression)
+                let (ty, value) = (self.ty(b, &it.type_annotation), self.expression(b, &it.expression));
+                b.typed(ty, value);
+                value
             }
             Expression::TSNonNullExpression(it) => self.expression(b, &it.expression),
             Expression::TSInstantiationExpression(it) => {

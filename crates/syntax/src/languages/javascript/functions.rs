@@ -211,6 +211,9 @@ impl<'t> Walk<'t> {
             (None, Some(Expression::NewExpression(_))) => b.type_of(initial),
             _ => jsdoc::parameter(b, doc, name, self.at(it.span).start),
         };
+        if written.is_some() {
+            b.typed(ty, initial);
+        }
         let is_optional = it.optional || default.is_some();
         let value = b.unbound_param(name, ty, if is_optional { ParamFlags::OPTIONAL } else { ParamFlags::empty() });
         b.param_written(self.written(written), default.map(|default| self.at(default.span())));

@@ -155,7 +155,22 @@ impl<'t> Walk<'t> {
                 b.mark(path, Role::Type)
             }
         };
-        self.apply(b, base, args)
+        let applied = self.apply(b, base, args);
+        if let ("Pick" | "Omit", Expr::Apply { args: types, .. }) = (spelled, b.read(applied))
+            && let Some(keys) = args.and_then(|args| args.params.get(1))
+        {
+            let owner = b.of(b.items(types)[0]);
+            let keys = if let TSType::TSUnionType(union) = keys { &union.types } else { std::slice::from_ref(keys) };
+            keys.iter().for_each(|key| _ = self.member_by_key(b, owner, key));
+        }
+        applied
+    }
+
+    /// The member that a type names, if that is a string.
+    fn member_by_key(&self, b: &mut Builder<'t>, owner: ExprId, key: &TSType<'_>) -> Option<ExprId> {
+        let TSType::TSLiteralType(key) = key else { return None };
+        let TSLiteral::StringLiteral(text) = &key.literal else { return None };
+        Some(b.spanned(self.content(text.span), |b| b.implied_member(owner, self.name(text.span))))
     }
 
     /// A name with dots, as a value.
@@ -189,12 +204,7 @@ impl<'t> Walk<'t> {
         let owner = self.ty(b, &it.object_type);
         let owner = b.of(owner);
         self.ty(b, &it.index_type);
-        let value = match &it.index_type {
-            TSType::TSLiteralType(key) if matches!(key.literal, TSLiteral::StringLiteral(_)) => {
-                b.implied_member(owner, self.name(key.span))
-            }
-            _ => b.index(owner, &[]),
-        };
+        let value = self.member_by_key(b, owner, &it.index_type).unwrap_or_else(|| b.index(owner, &[]));
         b.type_of(value)
     }
 

@@ -46,10 +46,11 @@ impl<'t> Walk<'t> {
 
     fn variable(&self, b: &mut Builder<'t>, variable: Variable<'_, '_>) {
         let (pattern, written) = (&variable.declarator.id, variable.declarator.type_annotation.as_deref());
+        let mut satisfied = UNKNOWN;
         let value = variable.declarator.init.as_ref().map(|value| match value {
             Expression::TSAsExpression(it) if it.type_annotation.is_const_type_reference() => &it.expression,
             Expression::TSSatisfiesExpression(it) => {
-                self.ty(b, &it.type_annotation);
+                satisfied = self.ty(b, &it.type_annotation);
                 &it.expression
             }
             _ => value,
@@ -96,6 +97,7 @@ impl<'t> Walk<'t> {
                     }
                     _ => {}
                 }
+                b.typed(satisfied, initial);
                 b.typed(ty, initial).0
             });
         }

@@ -52,7 +52,8 @@ impl Annotation {
             Expr::Attribute(it) => {
                 let base = self.read(b, &it.value);
                 let member = b.member(base, &it.attr);
-                b.mark(member, Role::Type)
+                let member = b.mark(member, Role::Type);
+                if &it.attr == "Self" { b.this() } else { member }
             }
             Expr::BinOp(it) if it.op == Operator::BitOr => {
                 let sides = [self.read(b, &it.left), self.read(b, &it.right)];

@@ -178,7 +178,20 @@ pub(super) fn implementation<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     });
 }
 
-pub(super) fn implementation_body<'t>(b: &mut Builder<'t>, node: Node<'t>) {
+/// What a macro's `struct $name` or `impl $name` gives to each type that it is used for.
+pub(super) fn template_part<'t>(b: &mut Builder<'t>, node: Node<'t>) {
+    if node.is("impl_item") {
+        return implementation_body(b, node);
+    }
+    types::generics(b, node);
+    for (_, name, written) in fields(node.field("body")) {
+        let ty = types::read(b, written);
+        let value = b.of(ty);
+        b.bind(name, value, Extent::Block, BindingFlags::VALUE);
+    }
+}
+
+fn implementation_body<'t>(b: &mut Builder<'t>, node: Node<'t>) {
     types::generics(b, node);
     if node.field("trait").exists() && !node.has("!") {
         let implemented = types::read(b, node.field("trait"));

@@ -45,8 +45,6 @@ fn body<'t>(b: &mut Builder<'t>, definition: Node<'t>) -> Vec<(&'t str, ExprId)>
     for rule in definition.all("macro_rule") {
         tokens::read(b, rule.field("right"));
     }
-    let subject =
-        |item: Node<'t>| Some(item.field("type").text()).filter(|ty| item.is("impl_item") && ty.starts_with('$'));
     let mut templates: Vec<(&str, ExprId)> = Vec::new();
     for item in definition.field("body").children() {
         match subject(item) {
@@ -54,12 +52,33 @@ fn body<'t>(b: &mut Builder<'t>, definition: Node<'t>) -> Vec<(&'t str, ExprId)>
             Some(variable) if templates.iter().any(|known| known.0 == variable) => {}
             Some(variable) => {
                 let parts = definition.field("body").children().filter(|part| subject(*part) == Some(variable));
-                let members = b.class(DefId::NONE, |b| parts.for_each(|part| items::implementation_body(b, part)));
+                let members = b.class(DefId::NONE, |b| {
+                    parts.for_each(|part| items::template_part(b, part));
+                    // The type may have more members outside the macro.
+                    b.inherit(UNKNOWN);
+                });
+                let name = template_name(b, definition, variable);
+                b.bind(name, members, Extent::Block, BindingFlags::TYPE | BindingFlags::ALIAS);
                 templates.push((variable, members));
             }
         }
     }
     templates
+}
+
+/// The macro's variable that an item defines or implements.
+pub(super) fn subject(item: Node<'_>) -> Option<&str> {
+    let written = match item.kind() {
+        "impl_item" => item.field("type").text(),
+        "struct_item" => item.field("name").text(),
+        _ => return None,
+    };
+    written.split('<').next().filter(|name| name.starts_with('$'))
+}
+
+/// The name that is bound to the members of `impl $name`. Two macros may share a scope.
+pub(super) fn template_name<'t>(b: &Builder<'t>, definition: Node<'t>, variable: &'t str) -> &'t str {
+    b.compose(&[variable, " of ", definition.field("name").text()])
 }
 
 /// Makes each type that the macro is used on, further down in its module, inherit the members of `impl $name`.

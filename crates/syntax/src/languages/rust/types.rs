@@ -2,7 +2,7 @@
 
 use rutter_model::{ExprId, ParamFlags, Role};
 
-use super::imports;
+use super::{imports, macros};
 use crate::builder::{Builder, Exprs, UNKNOWN};
 use crate::tree::Node;
 
@@ -119,8 +119,13 @@ fn is_parameter(name: Node<'_>) -> bool {
     declared.any(|parameter| parameter.field("name").text() == name.text())
 }
 
-/// A macro's `$name`, which is known only inside `impl $name`.
+/// A macro's `$name`, which is known only where that macro defines or implements a type of this name.
 pub(super) fn macro_variable<'t>(b: &mut Builder<'t>, name: Node<'t>) -> ExprId {
-    let subject = name.ancestors().find(|node| node.is("impl_item")).map(|item| item.field("type").text());
-    if subject == Some(name.text()) { b.this() } else { UNKNOWN }
+    if name.ancestors().find(|node| node.is("impl_item")).and_then(macros::subject) == Some(name.text()) {
+        return b.this();
+    }
+    let definition = name.ancestors().find(|node| node.is("mod_item") && node.text().starts_with("macro_rules"));
+    let Some(definition) = definition else { return UNKNOWN };
+    let lookup = b.lookup(macros::template_name(b, definition, name.text()), name.start());
+    b.expr(lookup)
 }

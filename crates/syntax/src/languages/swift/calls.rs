@@ -26,6 +26,14 @@ pub(super) fn chain<'t>(b: &mut Builder<'t>, operand: &Operand<'t>, expected: Ex
             b.member(owner, word(head))
         }
         "array_literal" | "dictionary_literal" if is_called => spelled_type(b, head),
+        // The grammar takes `[cart].map` for a member of a type.
+        "array_type" if head.first().is("user_type") && head.first().text().starts_with(char::is_lowercase) => {
+            let mut names = head.first().all("type_identifier");
+            let first =
+                names.next().map_or(UNKNOWN, |name| if name.text() == "self" { b.this() } else { b.name(word(name)) });
+            let item = names.fold(first, |base, name| member(b, base, name));
+            b.container("Array", &[item])
+        }
         // What a wrapper projects has the members of the value, and methods of its own.
         "simple_identifier"
             if head.text().strip_prefix('$').is_some_and(|name| name.starts_with(char::is_alphabetic)) =>
