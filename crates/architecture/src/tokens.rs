@@ -28,37 +28,6 @@ impl Token<'_> {
 
 const PAIRS: &[&str] = &["::", "->", "=>", ":=", "&&", "||", "==", "!=", "?."];
 
-fn comment_length(lexicon: &Lexicon, rest: &str) -> Option<usize> {
-    if let Some((open, close)) = lexicon.block_comment.filter(|(open, _)| rest.starts_with(open)) {
-        return Some(rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len()));
-    }
-    lexicon.line_comments.iter().any(|it| rest.starts_with(it)).then(|| rest.find('\n').unwrap_or(rest.len()))
-}
-
-/// A string's text and whole length. A quote that is never closed opens none.
-fn string<'t>(lexicon: &Lexicon, rest: &'t str) -> Option<(&'t str, usize)> {
-    let (open, close) = match rest.as_bytes() {
-        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => (3, &rest[..3]),
-        [b'#', b'"', ..] if lexicon.has_multiline_strings => (2, "\"#"),
-        [b'\'', ..] if !lexicon.has_single_quoted_strings && !is_character(rest) => return None,
-        [b'"' | b'\'' | b'`', ..] => (1, &rest[..1]),
-        _ => return None,
-    };
-    let spans_lines = open > 1 || close == "`" || lexicon.has_multiline_strings;
-    let mut at = open;
-    while let Some(&byte) = rest.as_bytes().get(at).filter(|&&byte| spans_lines || byte != b'\n') {
-        if rest.as_bytes()[at..].starts_with(close.as_bytes()) {
-            return Some((&rest[open..at], at + close.len()));
-        }
-        at += if byte == b'\\' && open != 2 { 2 } else { 1 };
-    }
-    None
-}
-
-fn is_character(quoted: &str) -> bool {
-    quoted.starts_with("'\\") || quoted.chars().nth(2) == Some('\'')
-}
-
 pub(crate) fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
@@ -78,9 +47,9 @@ pub(crate) fn tokenise<'t>(language: &str, text: &'t str) -> Vec<Token<'t>> {
                 push(if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word }, word);
             }
             word.len()
-        } else if let Some(length) = comment_length(&lexicon, rest) {
+        } else if let Some(length) = lexicon.comment_length(rest) {
             length
-        } else if let Some((content, length)) = string(&lexicon, rest) {
+        } else if let Some((content, length)) = lexicon.string(rest) {
             push(TokenKind::Text, content);
             length
         } else {

@@ -156,7 +156,7 @@ impl Index {
 
     /// The libraries that are installed for `view`, for one piece of work. None if it has met no sign of any.
     pub fn libraries<'a>(&'a self, view: &'a View) -> Option<Libraries<'a>> {
-        rutter_libraries::has_signs(view.consulted()).then(|| libraries::of(view, &self.parser))
+        rutter_libraries::has_signs(view.consulted()).then(|| libraries::for_answers(view, &self.parser))
     }
 
     /// Lays a compiler's SCIP index over this one, for the files that have not changed since it was written.

@@ -15,16 +15,22 @@ struct ViewedHost<'a> {
     parser: &'a Parser,
     /// What the view's paths in its root start with.
     top: &'a str,
+    /// Resolving has no use for them.
+    reads_docs: bool,
+}
+
+pub(crate) fn for_answers<'a>(view: &'a View, parser: &'a Parser) -> Libraries<'a> {
+    Libraries::new(ViewedHost { view, parser, top: "", reads_docs: true })
 }
 
 pub(crate) fn of<'a>(view: &'a View, parser: &'a Parser) -> Libraries<'a> {
-    Libraries::new(ViewedHost { view, parser, top: "" })
+    Libraries::new(ViewedHost { view, parser, top: "", reads_docs: false })
 }
 
 /// For the first roots of a view, one for each of `parsers`.
 pub(crate) fn of_each_root<'a>(view: &'a View, parsers: &'a [Arc<Parser>]) -> Vec<Libraries<'a>> {
     let tops = [""].into_iter().chain(view.roots().members.iter().skip(1).map(|root| root.top.as_str()));
-    tops.zip(parsers).map(|(top, parser)| Libraries::new(ViewedHost { view, parser, top })).collect()
+    tops.zip(parsers).map(|(top, parser)| Libraries::new(ViewedHost { view, parser, top, reads_docs: false })).collect()
 }
 
 /// The families of languages whose edges in `view` rest on libraries that have changed since.
@@ -51,13 +57,18 @@ impl Host for ViewedHost<'_> {
     }
 
     fn parse(&self, path: &str, text: &str) -> Option<FactsBuf> {
-        self.parser.of_library(path, text)
+        self.parser.of_library(path, text, self.reads_docs)
     }
 
     fn syntax_error(&self, path: &str, text: &str) -> Option<usize> {
         let errors = rutter_syntax::errors::new_errors(path, rutter_syntax::detect(path, text), &[], text);
         let offset = errors.iter().find(|error| error.is_certain)?.offset;
         Some(text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
+    }
+
+    fn reading(&self, path: &str) -> String {
+        let Some(language) = rutter_syntax::detect(path, "") else { return String::new() };
+        format!("{} {}", language.name, self.reads_docs && language.function_keyword.is_some())
     }
 
     fn parser_digest(&self) -> u64 {

@@ -232,9 +232,10 @@ impl Parser {
     }
 
     /// The facts of an installed file, on which the project's settings have no say.
-    pub(crate) fn of_library(&self, path: &str, text: &str) -> Option<FactsBuf> {
+    pub(crate) fn of_library(&self, path: &str, text: &str, with_docs: bool) -> Option<FactsBuf> {
         let language = rutter_syntax::detect(path, text)?;
-        let extract = || rutter_syntax::extract(language, &without_secrets(path, text, language));
+        let extract =
+            || rutter_syntax::extract_declarations(language, &without_secrets(path, text, language), with_docs);
         contain(path, || self.quarantine().attempt(path, xxh3_64(text.as_bytes()), extract))?
     }
 

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use rutter_model::{Facts, FactsBuf, FileId, LanguageId};
 use rutter_repo::{Reason, Root};
 use rutter_resolve::{FIRST_INSTALLED, Installed, paths};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use self::cache::{Cache, Stored};
 use self::disk::Disk;
@@ -56,6 +56,8 @@ pub trait Host: Send + Sync {
     fn parse(&self, path: &str, text: &str) -> Option<FactsBuf>;
     /// The line of the first that is certain.
     fn syntax_error(&self, path: &str, text: &str) -> Option<usize>;
+    /// Says how a file is parsed. Its facts are the same wherever this and its text are.
+    fn reading(&self, path: &str) -> String;
     /// A digest of the code behind [`Host::parse`].
     fn parser_digest(&self) -> u64;
 }
@@ -192,8 +194,7 @@ impl<'h> Libraries<'h> {
                 return None;
             }
         };
-        let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-        let hash = xxh3_64_with_seed(text.as_bytes(), xxh3_64_with_seed(ending.as_bytes(), 0));
+        let hash = xxh3_64_with_seed(text.as_bytes(), xxh3_64(self.host.reading(path).as_bytes()));
         let parse = || self.host.parse(&disk.shown(path), &text);
         let Some(facts) = self.cache.facts(self.host.parser_digest(), store.family(), &package, hash, parse) else {
             damaged("not parsed".into());

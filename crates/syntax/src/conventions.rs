@@ -55,33 +55,3 @@ impl Package {
         Some(Self::named(&regex::Regex::new(pattern).expect("it is tested").captures(text)?[1]))
     }
 }
-
-/// Enough of a language's spelling to tell its code from its comments and strings without parsing it.
-#[derive(Clone, Copy)]
-pub struct Lexicon {
-    pub line_comments: &'static [&'static str],
-    pub block_comment: Option<(&'static str, &'static str)>,
-    /// Otherwise an apostrophe may stand alone, as in a lifetime, and quotes one character at most.
-    pub has_single_quoted_strings: bool,
-    /// Any string may run over several lines, and `#"` opens a raw one.
-    pub has_multiline_strings: bool,
-}
-
-impl Lexicon {
-    /// What a language has unless it says otherwise.
-    pub const SLASH_COMMENTS: Self = Self::comments(&["//"], Some(("/*", "*/")));
-    pub const HASH_COMMENTS: Self = Self::comments(&["#"], None);
-
-    pub const fn comments(line: &'static [&'static str], block: Option<(&'static str, &'static str)>) -> Self {
-        Self {
-            line_comments: line,
-            block_comment: block,
-            has_single_quoted_strings: true,
-            has_multiline_strings: false,
-        }
-    }
-
-    pub const fn without_single_quoted_strings(self) -> Self {
-        Self { has_single_quoted_strings: false, ..self }
-    }
-}

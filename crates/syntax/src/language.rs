@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use rutter_model::{Details, Facts, FactsBuf};
 
+use crate::Lexicon;
 use crate::builder::{Input, Output};
-use crate::conventions::{Conventions, Lexicon};
+use crate::conventions::Conventions;
 use crate::embedded::Embedded;
 use crate::errors::Signs;
 use crate::query::Query;
@@ -84,6 +85,8 @@ pub struct Language {
     pub(crate) expand: Option<Expand>,
     /// Declarations of the standard types that carry a project's types through, in the language itself.
     pub(crate) prelude: &'static str,
+    /// Given if every function starts with it, has its body in braces, and declares what it returns.
+    pub function_keyword: Option<&'static str>,
     reader: Reader,
     prelude_facts: OnceLock<FactsBuf>,
 }
@@ -155,6 +158,7 @@ impl Language {
             repairs: Repairs::none(),
             expand: None,
             prelude: "",
+            function_keyword: None,
             reader,
             prelude_facts: OnceLock::new(),
         }
@@ -333,6 +337,7 @@ setters! {
     pub file_names: &'static [&'static str] => file_names,
     pub interpreters: &'static [&'static str] => interpreters,
     pub(crate) prelude: &'static str => prelude,
+    pub(crate) function_keyword: &'static str => Some(function_keyword),
     pub recognises: fn(&str, &str) -> bool => Some(recognises),
     pub only_if: fn(&str, &str) -> bool => Some(only_if),
     pub(crate) claims: fn(&str, &str) -> bool => Some(claims),

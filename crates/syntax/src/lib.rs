@@ -14,8 +14,10 @@ mod hooks;
 mod language;
 mod languages;
 mod layout;
+mod lexicon;
 mod query;
 mod repair;
+mod skim;
 mod sql;
 mod text;
 mod tree;
@@ -23,11 +25,12 @@ mod tree;
 use std::sync::OnceLock;
 
 pub use allocator::use_mimalloc;
-pub use conventions::{Conventions, Lexicon, Manifest, Package};
+pub use conventions::{Conventions, Manifest, Package};
 pub use detect::{Detector, detect, language_named};
 pub use hooks::{Hooks, Names, Typing};
 pub use language::{Language, Level};
 pub use layout::{Declarators, Layout};
+pub use lexicon::Lexicon;
 pub use query::Query;
 pub use repair::Rule;
 use rutter_model::{Detailed, Facts, FactsBuf};
@@ -57,6 +60,13 @@ pub fn hooks(family: &str) -> &'static Hooks {
 
 pub fn extract(language: &Language, text: &str) -> FactsBuf {
     language.extract(text, false).0
+}
+
+/// The facts of a library's file. Where a function's header says all that its callers need, its body is not read, and
+/// comments are read only `with_docs`. Lines are the text's, and offsets may not be.
+pub fn extract_declarations(language: &Language, text: &str, with_docs: bool) -> FactsBuf {
+    let skimmed = language.function_keyword.and_then(|keyword| skim::skim(&language.lexicon, keyword, text, with_docs));
+    extract(language, skimmed.as_deref().unwrap_or(text))
 }
 
 /// The same walk, which now keeps every expression and says where each stands.

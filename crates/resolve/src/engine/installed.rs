@@ -53,7 +53,7 @@ impl<'a> Engine<'a> {
         let is_installed =
             |root: &String| self.installed().is_some_and(|it| it.module(home.family_id(), home.path(), root).is_some());
         let doubts_edges = described.iter().any(is_installed);
-        let mut is_defined = FxHashMap::default();
+        let (mut is_defined, mut may_stand_in) = (FxHashMap::default(), FxHashMap::default());
         let mut outcomes = resolution.outcomes.clone();
         for (reference, outcome) in home.refs().iter().zip(&mut outcomes) {
             let is_member = self.receiver_expr(reference).is_some();
@@ -67,6 +67,12 @@ impl<'a> Engine<'a> {
                 continue;
             }
             if !*is_defined.entry(reference.name).or_insert_with(|| self.is_defined(home.name(reference.name))) {
+                continue;
+            }
+            if matches!(outcome, Outcome::External(_))
+                && !doubts_edges
+                && !*may_stand_in.entry(reference.name).or_insert_with(|| self.may_stand_in(home.name(reference.name)))
+            {
                 continue;
             }
             match (self.outcome(reference, reference.role()), &*outcome) {
@@ -92,6 +98,19 @@ impl<'a> Engine<'a> {
     fn is_defined(&mut self, name: Name<'a>) -> bool {
         self.lookups.insert(keys::asked_defined(name.hash));
         self.project.defines(name.text)
+    }
+
+    /// Whether a member of the project's called `name` could run in the place of a library's: its type has a supertype, or
+    /// needs none to meet an interface.
+    fn may_stand_in(&mut self, name: Name<'a>) -> bool {
+        let needs_none = !self.traits.dynamic && !self.traits.contracts.is_empty();
+        self.project.definitions(name.text).into_iter().any(|namesake| {
+            let file = self.open(namesake.file);
+            let row = self.bindings_anywhere(file, name).iter().find(|row| row.def == namesake.def);
+            let owner = row.map(|row| file.at(row.scope)).filter(|_| file.family() == self.family);
+            let owner = owner.filter(|place| matches!(place.kind(), ScopeKind::Type | ScopeKind::Extension));
+            owner.is_some_and(|owner| needs_none || self.signature(owner).supers.len > 0)
+        })
     }
 
     /// What stands before the name of a reference that is to a member.

@@ -22,6 +22,7 @@ pub(super) static GO: Language = Language::new("go", || tree_sitter_go::LANGUAGE
     .error_signs(&signs::SIGNS)
     .extensions(&[".go"])
     .repairs(repair::RULES)
+    .function_keyword("func")
     .prelude(include_str!("prelude.stub"));
 
 pub(super) static GO_MOD: Language = Language::manifest("go.mod", &["go.mod"], module_settings).family("go");

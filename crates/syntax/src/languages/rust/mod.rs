@@ -31,6 +31,7 @@ pub(super) static RUST: Language = Language::new("rust", || tree_sitter_rust::LA
     .repairs(repair::RULES)
     .interpreters(&["rust-script"])
     .expand(expand::items_in_macros)
+    .function_keyword("fn")
     .prelude(include_str!("prelude.stub"));
 
 fn visit<'t>(b: &mut Builder<'t>, node: Node<'t>) -> ExprId {

@@ -3,7 +3,7 @@
 use rutter_analysis::trace::{Hit, Relation, TraceView};
 use rutter_graph::{Site, View};
 use rutter_locate::{PathFilter, Symbol};
-use rutter_model::{DefId, DefRef, Role};
+use rutter_model::{DefRef, Role};
 use rutter_workspace::text::{counted, some};
 use rutter_workspace::{Call, Error, Result};
 
@@ -120,7 +120,10 @@ pub(super) fn trace(
 pub(super) fn inheritance(call: &Call<'_>, view: &View, kind: TraceView, symbol: DefRef) -> Option<String> {
     const MOST_NAMED: usize = 4;
     let def = symbol.def.get().map(|_| view.def(symbol))?;
-    let is_member = def.kind().is_callable() && (def.parent != DefId::NONE || def.qualifier.get().is_some());
+    let facts = view.facts(symbol.file);
+    let has_supertypes = |scope| facts.scope(scope).supers.len > 0;
+    let is_member =
+        def.kind().is_callable() && def.scope.get().is_some_and(|own| facts.scope_chain(own).any(has_supertypes));
     let verb = match kind {
         TraceView::Hierarchy if def.kind().is_type() => "inherits",
         _ if is_member && (kind == TraceView::Hierarchy || remarks::lists_users(kind)) => "overrides",
