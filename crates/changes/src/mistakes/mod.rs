@@ -7,6 +7,7 @@ mod faults;
 mod judge;
 mod lacks;
 mod spelling;
+mod stranded;
 mod surroundings;
 
 use std::ops::Range;
@@ -58,7 +59,8 @@ pub(crate) fn find(call: &Call<'_>, before: &View, after: &View, pairs: &[FilePa
         });
         Some(verdicts.collect::<Vec<_>>())
     };
-    pairs.par_iter().zip(&new).panic_fuse().filter_map(in_file).flatten().collect()
+    let found: Vec<Flagged> = pairs.par_iter().zip(&new).panic_fuse().filter_map(in_file).flatten().collect();
+    [found, stranded::find(before, after, pairs)].concat()
 }
 
 fn counts(files: &[Vec<Fault>]) -> FxHashMap<&Identity, usize> {

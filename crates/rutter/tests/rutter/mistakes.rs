@@ -87,3 +87,22 @@ fn the_hook_names_only_what_its_edit_newly_broke() {
 
     assert_eq!(hook("../outside.py", "nothing()\n", json!({}), json!({"type": "create"})), "");
 }
+
+#[test]
+fn a_route_that_gets_another_name_breaks_those_who_name_it() {
+    let urls = |name: &str| {
+        format!(
+            "from django.urls import path\nfrom . import views\nurlpatterns = [path('cart', views.cart, name='{name}')]\n"
+        )
+    };
+    let project = Project::new(&[
+        ("shop/urls.py", &urls("cart")),
+        ("shop/views.py", "from django.urls import reverse\ndef cart(request):\n    return reverse('cart')\n"),
+        ("shop/templates/menu.html", "<a href=\"{% url 'cart' %}\">{% url 'admin:index' %}</a>\n"),
+    ]);
+    project.commit_all();
+    project.write("shop/urls.py", urls("basket"));
+    let changes = project.call("code_changes", json!({}));
+    let flagged = [column(&changes["broken"], "file"), column(&changes["toCheck"], "file")].concat();
+    assert_eq!(flagged, ["shop/templates/menu.html", "shop/views.py"]);
+}
