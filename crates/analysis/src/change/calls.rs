@@ -4,9 +4,10 @@ use rutter_graph::Site;
 use rutter_model::{DefFlags, DefRef, Expr, ExprId, Kind, LiteralKind, ParamFlags, Role, Value};
 
 use super::arguments::{Arguments, parameters};
-use super::judge::{Delta, Judge, Verdict, broken, broken_if, in_doubt};
+use super::judge::{Delta, Judge, Verdict, broken_if, in_doubt};
 use super::types::Type;
 use crate::family::{constructors, is_type, kind_of};
+use crate::languages::calls::calls;
 use crate::languages::{Rules, rules};
 use crate::uses::{Wanted, direct_users};
 use crate::{Reading, with_body};
@@ -22,7 +23,9 @@ impl Judge<'_, '_> {
         };
         if let Some(reason) = self.refuses(&[with_body(self.after, delta.new)], with_body(self.before, delta.old), site)
         {
-            return broken(reason);
+            // Such a call still runs, and its function may well allow for a parameter that is left undefined.
+            let calls = calls(self.after.facts(site.file).language_id());
+            return broken_if(calls.needs_every_argument || !calls.is_duck_typed, reason);
         }
         let (Some(before), Some(after)) =
             (arguments.places(self.before, delta.old), arguments.places(self.after, delta.new))
