@@ -144,7 +144,7 @@ impl Tool for Explore {
             let places = Places::in_query(call, view, query)?;
             let (mut question, mut notes) = match &report {
                 Some(report) => (Question::of_report(view, report), Vec::from_iter(cut.clone())),
-                None => read_question(view, query, &places, &scope)?,
+                None => read_question(call, view, query, &places, &scope)?,
             };
             let query = report.as_ref().map_or(Cow::Borrowed(query), |report| report.summary().into());
             let SemanticScores { similarity, note } = if question.is_names_only {
@@ -227,13 +227,19 @@ fn within_limit(text: &str) -> (Cow<'_, str>, Option<String>) {
 }
 
 /// The question, and what is not as it supposes.
-fn read_question(view: &View, query: &str, places: &Places, scope: &Scope<'_>) -> Result<(Question, Vec<String>)> {
+fn read_question(
+    call: &Call<'_>,
+    view: &View,
+    query: &str,
+    places: &Places,
+    scope: &Scope<'_>,
+) -> Result<(Question, Vec<String>)> {
     if places.are_all() && places.found.is_empty() {
         return Err(Error::failed(places.problems.join("\n")));
     }
     let mut question = question_beside(view, query, places);
     let mut notes = places.problems.clone();
-    notes.extend(check_names(view, &mut question, scope, !places.found.is_empty())?);
+    notes.extend(check_names(call, view, &mut question, scope, !places.found.is_empty())?);
     if question.is_names_only {
         routes::prefer_connected(view, &mut question.mentions);
     }
@@ -254,7 +260,13 @@ fn question_beside(view: &View, query: &str, places: &Places) -> Question {
 }
 
 /// Says what is not as the question supposes. It fails rather than answer a misspelt name with another symbol.
-fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>, has_places: bool) -> Result<Vec<String>> {
+fn check_names(
+    call: &Call<'_>,
+    view: &View,
+    question: &mut Question,
+    scope: &Scope<'_>,
+    has_places: bool,
+) -> Result<Vec<String>> {
     const MOST_CHECKED: usize = 4;
     let (mut notes, mut only_in_text) = (Vec::new(), false);
     let has_source = has_places || question.mentions.iter().flat_map(|it| &it.targets).any(|it| (scope.file)(it.file));
@@ -267,7 +279,10 @@ fn check_names(view: &View, question: &mut Question, scope: &Scope<'_>, has_plac
         if !mention.targets.is_empty() || notes.len() >= MOST_CHECKED {
             continue;
         }
-        if !was_found && !mention.is_known_word(view) {
+        let path = call.project().root().relative(&mention.text).ok().filter(|_| !was_found && !mention.is_plain);
+        if let Some(why) = path.and_then(|path| call.not_indexed(&path)) {
+            notes.push(why.to_string());
+        } else if !was_found && !mention.is_known_word(view) {
             notes.push(pointers::unknown(view, mention));
         } else if question.is_names_only {
             only_in_text |= !has_source || mention.is_plain;
