@@ -161,13 +161,13 @@ fn account_for_uses(
     let is_positional = matches!(def.kind(), Kind::Field | Kind::Variant) && !def.flags.contains(DefFlags::STATIC);
     // Whoever names a test means that to go, but its helpers may have other reasons to stay.
     let unnamed = match account.unnamed {
+        Some(Unnamed::Test) if view.name(symbol).to_lowercase().starts_with("test") => None,
         Some(Unnamed::Test) => {
             cx.accounts.unnamed_among(symbol, &|it| matches!(it, Unnamed::LibraryBase | Unnamed::Meets(_)))
         }
         other => other,
     };
-    let reason = match unnamed.filter(|it| *it != Unnamed::LibraryBase || !rutter_analysis::is_test_entry(view, symbol))
-    {
+    let reason = match unnamed {
         Some(reason) => Some(reason.describe(view)),
         None if runs_code => Some("its value is made by a call, which may do more".into()),
         None => (is_positional && cx.dialect(symbol.file).fills_by_position)

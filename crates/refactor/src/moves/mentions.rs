@@ -37,7 +37,14 @@ impl Move<'_> {
                 continue;
             };
             let is_bound = |&(_, at, line): &(_, FileId, u32)| at == file && line == mention.line;
+            // One part of a path that is joined, whose other parts no longer lead there.
+            let leaves_its_folder =
+                |(from, to): &(String, String)| file_name(from) == new && folder(from) != folder(to);
+            let is_part = text[span.clone()] == new && !mention.kind.is_prose() && words::is_quoted(text, &span);
             match mention.kind {
+                _ if is_part && !patch.touches(file, &span) && self.paths.iter().any(leaves_its_folder) => {
+                    doubts.ask(file, span, None, "may be a part of its path");
+                }
                 _ if patch.touches(file, &span) || text[span.clone()] == new => {}
                 _ if cx.bound.iter().any(is_bound) => doubts.change(file, span, new),
                 kind if kind.is_prose() => doubts.mention(file, span, Some(new), kind.as_str()),
