@@ -98,7 +98,8 @@ impl<'n> Finder<'n> {
         let is_open = |it: &Found| matches!(&it.token, Token::References(references) if references.is_empty());
         for on_line in found.chunk_by_mut(|a, b| a.line == b.line) {
             let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
-            on_line.iter().filter(|it| is_open(it)).for_each(|it| *counts.entry(it.name).or_default() += 1);
+            // References count too: in `self.name = name` one of them is the definition.
+            on_line.iter().for_each(|it| *counts.entry(it.name).or_default() += 1);
             for it in on_line.iter_mut().filter(|it| is_open(it) && (!is_code || (self.is_telling)(text, it.span))) {
                 let own =
                     (is_code && counts[&it.name] == 1).then(|| defs.get(&(it.line, self.names[it.name]))).flatten();
