@@ -18,6 +18,8 @@ use crate::moves::Move;
 use crate::moves::specifiers::{IsRelative, starts_with_dot};
 use crate::patch::Patch;
 
+type Replacement = (Range<usize>, String);
+
 pub(crate) struct Dialect {
     /// With white space between. A language that has none here is not known well enough to rename or delete in.
     pub(crate) keywords: &'static str,
@@ -39,7 +41,7 @@ pub(crate) struct Dialect {
     /// Whether a word that no edge explains means the symbol, if its place alone tells.
     pub(crate) means: fn(&Word<'_>) -> Option<bool>,
     /// What takes the place of a word that has two meanings, or that would have.
-    pub(crate) respell: fn(&Word<'_>, &str) -> Option<(Range<usize>, String)>,
+    pub(crate) respell: fn(&Word<'_>, &str) -> Option<Replacement>,
     /// Whether the second definition, which may have a mark before or after the name, must be renamed with the first.
     pub(crate) goes_with: fn(&View, DefRef, DefRef) -> bool,
     /// The other names that a symbol goes by if it has this one, always in one order.
