@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rutter_graph::{Site, View};
 use rutter_locate::Symbol;
-use rutter_model::{DefId, DefRef, FileId, Outcome, RefId};
+use rutter_model::{DefId, DefRef, FileId, Kind, Outcome, RefId};
 use rutter_resolve::paths::folder;
 use rutter_workspace::{Error, Result};
 
@@ -120,10 +120,8 @@ impl<'a> Trial<'a> {
                         None => format!("`{}` would no longer lead to {}", name(), was()),
                     });
                 };
-                let denied = rutter_analysis::denied(after, new_site, new)?;
-                rutter_analysis::denied(view, site, *old)
-                    .is_none()
-                    .then(|| format!("{} would be {denied} there", was()))
+                let word = denied(after, new_site, new)?;
+                denied(view, site, *old).is_none().then(|| format!("{} would be {word} there", was()))
             }
             Outcome::OneOf(olds) => {
                 let keeps = |&site: &Site| match after.outcome(site) {
@@ -201,4 +199,11 @@ pub(crate) fn refusal(cx: &Context<'_>, faults: &[Fault]) -> Error {
         0 => error,
         more => error.with_line(&format!("and {more} more")),
     }
+}
+
+/// Why a site may not use a symbol, or the type through which a constructor is named.
+fn denied(view: &View, site: Site, symbol: DefRef) -> Option<&'static str> {
+    let is_constructor = symbol.def.get().is_some() && view.def(symbol).kind() == Kind::Constructor;
+    let types = if is_constructor { rutter_analysis::owners(view, symbol) } else { Vec::new() };
+    [symbol].into_iter().chain(types).find_map(|named| rutter_analysis::denied(view, site, named))
 }
